@@ -1,0 +1,32 @@
+export type ErrorCode =
+  | 'wrong_type'
+  | 'not_finite'
+  | 'out_of_range'
+  | 'invalid_value'
+  | 'unknown_option'
+  | 'missing_option'
+  | 'bad_index'
+  | 'bad_shape'
+  | 'duplicate_id'
+  | 'stale_handle'
+  | 'foreign_handle'
+  | 'wrong_motion'
+  | 'limit_exceeded'
+  | 'world_disposed'
+  | 'wrong_format'
+  | 'damaged_data'
+  | 'unsupported_version'
+  | 'missing_geometry'
+  | 'world_options_differ';
+
+/** What every refused call throws. The call has changed nothing. */
+export class SurefootError extends Error {
+  override readonly name = 'SurefootError';
+  /** Stable across releases, unlike the message. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

@@ -1,0 +1,204 @@
+/** A vector going in. Typed arrays and three.js vectors work too. */
+export type VectorLike = ArrayLike<number> | Readonly<Vector>;
+/** A unit quaternion going in, as `[x, y, z, w]` or `{ x, y, z, w }`. */
+export type RotationLike = ArrayLike<number> | Readonly<Rotation>;
+
+export interface Vector {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface Rotation {
+  x: number;
+  y: number;
+  z: number;
+  w: number;
+}
+
+export interface WorldOptions {
+  /** Steps a second, a whole number from 10 to 360. Default 60. */
+  tick_rate?: number;
+  /** The axis that points up. Default `'z'`. */
+  up?: 'z' | 'y';
+}
+
+export type Shape =
+  | { type: 'box'; half_extents: VectorLike }
+  | { type: 'sphere'; radius: number }
+  /** Along the body's up axis. `half_height` is that of the straight part. */
+  | { type: 'capsule' | 'cylinder'; radius: number; half_height: number }
+  /** The convex hull of vectors, or of a flat array of coordinates. */
+  | { type: 'hull'; points: readonly VectorLike[] | ArrayLike<number> }
+  /** Two-sided triangles: three numbers a vertex, three indices a triangle. */
+  | { type: 'mesh'; vertices: ArrayLike<number>; indices: ArrayLike<number> }
+  | HeightfieldShape
+  | { type: 'compound'; children: readonly CompoundChild[] };
+
+/** A two-sided surface over a grid whose first sample is at the body's origin. */
+export interface HeightfieldShape {
+  type: 'heightfield';
+  /** Row after row. Columns run along +X, and rows along +Y (+Z with `up: 'y'`). */
+  heights: ArrayLike<number>;
+  /** Samples in one row. */
+  columns: number;
+  /** Metres between samples: one number, or `[between columns, between rows]`. */
+  spacing: number | readonly [number, number];
+  /** Cells left open, each as `row * (columns - 1) + column`. */
+  holes?: ArrayLike<number>;
+}
+
+export interface CompoundChild {
+  shape: Shape;
+  position?: VectorLike;
+  rotation?: RotationLike;
+}
+
+export interface PathPoint {
+  position: VectorLike;
+  /** Left out, the rotation of the point before. */
+  rotation?: RotationLike;
+  /** Time to get here from the point before. */
+  seconds: number;
+  /** Seconds to stay here. Default 0. */
+  wait?: number;
+}
+
+export type Motion =
+  | { type: 'static' }
+  /** Goes where `move_to` says. */
+  | { type: 'driven' }
+  /** Metres and radians a second, about the centre of mass. */
+  | { type: 'velocity'; linear?: VectorLike; angular?: VectorLike }
+  /** From the body's own pose through the points. A loop goes on from the last point to the first. */
+  | { type: 'path'; points: readonly PathPoint[]; ease?: 'linear' | 'smooth'; repeat?: 'once' | 'loop' | 'ping_pong' }
+  /** The body's own pose, plus `offset` and `angle` times `sin(2π · time / period + phase)`. */
+  | { type: 'oscillate'; offset?: VectorLike; axis?: VectorLike; angle?: number; period: number; phase?: number };
+
+/** Shares, from 0 to 1 and 1 by default, of the ground's velocity that a rider keeps on leaving it. */
+export interface Transfer {
+  horizontal?: number;
+  upward?: number;
+  downward?: number;
+  /** A cap on what is kept, in m/s. Default Infinity. */
+  max_speed?: number;
+}
+
+/** What `Body.configure` can change. */
+export interface BodySettings {
+  shape?: Shape;
+  /** The point that the body turns about, in its own space. Default its origin. */
+  center_of_mass?: VectorLike;
+  /** Left out of `add_body`, the body is static. */
+  motion?: Motion;
+  /** Riders follow the whole change of pose. */
+  carry?: 'stick';
+  /** One share for all directions, or one for each. Default 1. */
+  transfer?: number | Transfer;
+  /** The body holds while it would crush a character. */
+  crush?: { response?: 'stop' };
+}
+
+export interface BodyOptions extends BodySettings {
+  /** Left out, one more than the highest body id ever used. */
+  id?: number;
+  shape: Shape;
+  position?: VectorLike;
+  rotation?: RotationLike;
+}
+
+/** What `Character.configure` can change. */
+export interface CharacterSettings {
+  /** Metres. Default 0.4. */
+  radius?: number;
+  /** Half the straight part of the capsule, in metres. Default 0.8. */
+  half_height?: number;
+  /** Metres a second across the up axis. Default 4. */
+  walk_speed?: number;
+  /** Metres a second. Default 5.5. */
+  jump_speed?: number;
+  /** Metres a second squared. Default 18. */
+  gravity?: number;
+  /** Steering in the air, in m/s²: 0 is none and Infinity is instant. Default 20. */
+  air_control?: number;
+  /** Metres a second. Default 100. */
+  max_fall_speed?: number;
+  /** The steepest ground that can be walked on, in radians. Default 50°. */
+  max_slope?: number;
+  /** The tallest step that is climbed without a jump, in metres. Default 0.4. */
+  step_height?: number;
+  /** The longest drop that is walked down without leaving the ground, in metres. Default 0.5. */
+  snap_distance?: number;
+  /** A jump still works after this many steps have ended in the air. Default 6. */
+  coyote_ticks?: number;
+  /** A press that cannot fire at once waits this many more steps. Default 6. */
+  jump_buffer_ticks?: number;
+  /** Whether the facing turns with the ground. Default true. */
+  turn_with_ground?: boolean;
+  /** Stored, but without effect: characters do not block each other. Default true. */
+  collide_with_characters?: boolean;
+  /** How fast `add_velocity` fades on the ground, in m/s². Default 20. */
+  knockback_friction?: number;
+}
+
+export interface CharacterOptions extends CharacterSettings {
+  /** Left out, one more than the highest character id ever used. */
+  id?: number;
+  /** The centre of the capsule. Default the origin. */
+  position?: VectorLike;
+}
+
+export type GroundState = 'ground' | 'steep' | 'air';
+
+export interface Contact {
+  /** The id of the body touched. */
+  body: number;
+  /** On the body's surface. */
+  point: Vector;
+  /** From the body towards the character. */
+  normal: Vector;
+  /** The gap in metres; negative inside the body. */
+  distance: number;
+}
+
+/** A bound of the solver, or the edge of the world. */
+export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates';
+
+/** What happened in one step. `tick` is the world's tick after it; `character` and `body` are ids. */
+export type WorldEvent =
+  | { type: 'jumped'; tick: number; character: number; body?: number }
+  | { type: 'left_ground'; tick: number; character: number; body: number }
+  /** `speed` is how fast the character met the ground, along its normal and relative to it. */
+  | { type: 'landed'; tick: number; character: number; body: number; speed: number }
+  /** `body` closed the gap; `bodies` are all that left no room, in order of id. */
+  | { type: 'crush'; tick: number; character: number; body: number; bodies: number[] }
+  /** The character began the step `depth` metres inside `body`. */
+  | { type: 'overlap'; tick: number; character: number; body: number; depth: number }
+  /** The character or body stopped short, somewhere safe, because a limit was reached. */
+  | { type: 'limit_reached'; tick: number; character?: number; body?: number; limit: Limit };
+
+export interface Recorder {
+  /** Ends the recording and returns the replay. Calling it again returns the same replay. */
+  finish(): Uint8Array;
+}
+
+export interface VerifyOptions {
+  /** Called after each verified step, with the steps done and the steps in all. */
+  on_progress?: (done: number, total: number) => void;
+}
+
+export interface ReplayMismatch {
+  /** The first tick whose hash is not the recorded one. */
+  tick: number;
+  expected: string;
+  actual: string;
+}
+
+export interface ReplayVerdict {
+  ok: boolean;
+  /** Steps that gave the recorded hash. */
+  ticks: number;
+  /** The hash of the world where verification ended. */
+  hash: string;
+  mismatch?: ReplayMismatch;
+}
