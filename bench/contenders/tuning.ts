@@ -1,0 +1,25 @@
+/** Departures from a peer's own sample code. crashcat's controller follows Jolt's, so they share these. */
+export interface Tuning {
+  /** Gravity is left out while a character is grounded, which spares it a collision with the floor. */
+  restWithoutGravity?: boolean;
+  /** How far around the capsule contacts are gathered, in metres. */
+  contactDistance?: number;
+  /** Triangles are solid from the front only. */
+  ignoreBackFaces?: boolean;
+  /** Decks are put at their new poses directly, and the rigid-body world is never stepped. */
+  skipWorldStep?: boolean;
+}
+
+/** Metres: the default of both peers. */
+export const DEFAULT_CONTACT_DISTANCE: number = 0.1;
+/** Metres: the gap that both peers keep by default. They lift the capsule by as much above its position. */
+export const PADDING: number = 0.02;
+
+export function describeTuning(tuning: Tuning): string[] {
+  const parts: string[] = [];
+  if (tuning.restWithoutGravity) parts.push('no gravity on ground');
+  if (tuning.contactDistance !== undefined) parts.push(`contacts within ${tuning.contactDistance} m`);
+  if (tuning.ignoreBackFaces) parts.push('no back faces');
+  if (tuning.skipWorldStep) parts.push('no world step');
+  return parts;
+}

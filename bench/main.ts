@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import type { SceneSettings } from './measure-scene.js';
+import { SCENES } from './scenes.js';
+
+const MEASUREMENTS = ['kernels', ...Object.keys(SCENES)];
+const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
+
+function parseRounds(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above zero.');
+  return Number(text);
+}
+
+/** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
+function measure(name: string, settings: SceneSettings): boolean {
+  const nodeArguments = [...process.execArgv, MEASURE_SCRIPT, name, JSON.stringify(settings)];
+  return spawnSync(process.execPath, nodeArguments, { stdio: 'inherit' }).status === 0;
+}
+
+function run(names: string[], settings: SceneSettings): void {
+  const cores = cpus();
+  console.log(`${cores[0]?.model.trim() ?? 'Unknown CPU'}, ${cores.length} cores, Node ${process.versions.node}`);
+  console.log(`Scenes are in µs of CPU time per character-tick, the median of ${settings.rounds} rounds.`);
+  const failed: string[] = [];
+  for (const name of names.length > 0 ? names : MEASUREMENTS) {
+    console.log();
+    if (!measure(name, settings)) failed.push(name);
+  }
+  if (failed.length > 0) {
+    console.error(`\nFailed: ${failed.join(', ')}`);
+    process.exitCode = 1;
+  }
+}
+
+new Command('npm run bench --')
+  .description("Times Surefoot's kernels, and whole scenes beside other character controllers.")
+  .addArgument(new Argument('[measurements...]', 'what to measure; everything by default').choices(MEASUREMENTS))
+  .option('--rounds <count>', 'timed rounds of each scene', parseRounds, 9)
+  .option('--survey', 'time many set-ups of each peer instead of its fastest', false)
+  .action(run)
+  .parse();

@@ -1,0 +1,28 @@
+// The process that main.ts starts for one measurement. Its arguments are a name and settings as JSON.
+import type { SceneSettings } from './measure-scene.js';
+import { DifferentJobsError } from './same-job.js';
+import { SCENES } from './scenes.js';
+import { formatTable } from './table.js';
+
+async function printKernels(): Promise<void> {
+  console.log('kernels: nanoseconds a call, inside WebAssembly\n');
+  const { measureKernels } = await import('./kernels.js');
+  const rows = (await measureKernels()).map(({ name, nanoseconds }) => [name, nanoseconds.toFixed(1)]);
+  console.log(formatTable(['kernel', 'ns'], rows));
+}
+
+async function printScene(name: string, settings: SceneSettings): Promise<void> {
+  const scene = SCENES[name]();
+  console.log(`${name}: ${scene.summary}; all must end within ${scene.positionTolerance} m of each other\n`);
+  const { measureScene } = await import('./measure-scene.js');
+  console.log(await measureScene(scene, settings));
+}
+
+const [name, settings] = process.argv.slice(2);
+try {
+  await (name === 'kernels' ? printKernels() : printScene(name, JSON.parse(settings)));
+} catch (error) {
+  if (!(error instanceof DifferentJobsError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}
