@@ -1,0 +1,65 @@
+import { create_world, verify_replay } from '../index.js';
+import { Crowd } from './crowd.js';
+import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
+import { checkWritable, writeWholeFile } from './files.js';
+import { buildLevel } from './level.js';
+import { formatCount, printLine } from './terminal.js';
+import { describeVerdict } from './verify.js';
+
+export interface DemoOptions {
+  ticks: number;
+  record?: string;
+}
+
+interface Run {
+  riders: number;
+  /** Spent inside `step`, which also hashes and records each tick. */
+  milliseconds: number;
+  eventCounts: Map<string, number>;
+  hash: string;
+  replay: Uint8Array;
+}
+
+async function simulate(ticks: number): Promise<Run> {
+  const world = await create_world();
+  const crowd = new Crowd(world, buildLevel(world));
+  const recorder = world.record();
+  const eventCounts = new Map<string, number>();
+  let milliseconds = 0;
+  for (let tick = 0; tick < ticks; tick++) {
+    crowd.steer(tick);
+    const start = performance.now();
+    const events = world.step();
+    milliseconds += performance.now() - start;
+    for (const { type } of events) eventCounts.set(type, (eventCounts.get(type) ?? 0) + 1);
+  }
+  const run = { riders: crowd.riders.length, milliseconds, eventCounts, hash: world.hash(), replay: recorder.finish() };
+  world.dispose();
+  return run;
+}
+
+function printRow(label: string, value: string): void {
+  printLine(`${label.padEnd(8)}${value}`);
+}
+
+/** Simulates, records and verifies the bundled level, and returns the exit status. */
+export async function demo({ ticks, record }: DemoOptions): Promise<number> {
+  if (record !== undefined) checkWritable(record);
+  printRow('level', 'a turntable, lifts, a tumbling ship, stairs, a press and a mesh floor');
+  const { riders, milliseconds, eventCounts, hash, replay } = await simulate(ticks);
+  const events = [...eventCounts].map(([type, count]) => `${type} ${formatCount(count)}`).sort();
+  printRow('riders', formatCount(riders));
+  printRow('ticks', formatCount(ticks));
+  printRow('speed', `${((milliseconds * 1000) / (ticks * riders)).toFixed(2)} µs per character-tick, while recording`);
+  printRow('events', events.join(', ') || 'none');
+  printRow('hash', hash);
+
+  const verdict = await verify_replay(replay);
+  printRow('replay', `${formatCount(replay.length)} bytes, ${describeVerdict(verdict)}`);
+  if (!verdict.ok) return EXIT_MISMATCH;
+  if (record !== undefined) {
+    writeWholeFile(record, replay);
+    printRow('saved', record);
+  }
+  return EXIT_OK;
+}
