@@ -1,0 +1,218 @@
+import { Bounds, Leaf } from '../geometry/bounds';
+import { Shape, ShapeSource } from '../geometry/shape';
+import { Lane } from '../geometry/tree';
+import { Pose } from '../math/pose';
+import { Quaternion } from '../math/quaternion';
+import { Identified } from '../math/table';
+import { Vector } from '../math/vector';
+
+export enum MotionKind {
+  Static,
+  Driven,
+  Velocity,
+  Path,
+  Oscillate,
+}
+
+export enum Ease {
+  Linear,
+  Smooth,
+}
+
+export enum Repeat {
+  Once,
+  Loop,
+  PingPong,
+}
+
+/** Angular velocities carry this many fraction bits: an hour's turning stays within a nanoradian. */
+export const SPIN_BITS: i64 = 48;
+
+/** What `configure` sets. After the first, every 8-byte word is one setting. */
+@unmanaged
+export class BodySettings extends Identified {
+  /** State, not a setting: 1 if it held in the last tick. */
+  isHeld: u32;
+  centerOfMassX: i64;
+  centerOfMassY: i64;
+  centerOfMassZ: i64;
+  transferHorizontal: i64;
+  transferUpward: i64;
+  transferDownward: i64;
+  transferMaxSpeed: i64;
+  motion: MotionKind;
+  ease: Ease;
+  repeat: Repeat;
+  /** Includes the pose that the path starts from. */
+  pointCount: i32;
+  /** A velocity, or an oscillation's offset. */
+  linearX: i64;
+  linearY: i64;
+  linearZ: i64;
+  /** An angular velocity, or the direction of an oscillation's axis. */
+  angularX: i64;
+  angularY: i64;
+  angularZ: i64;
+  /** Of an oscillation: its angle and phase in turns with 32 fraction bits, and a duration. */
+  amplitude: i64;
+  phase: i64;
+  period: i64;
+
+  @inline get centerOfMass(): Vector {
+    return Vector.inside(this, offsetof<BodySettings>('centerOfMassX'));
+  }
+
+  @inline get linear(): Vector {
+    return Vector.inside(this, offsetof<BodySettings>('linearX'));
+  }
+
+  @inline get angular(): Vector {
+    return Vector.inside(this, offsetof<BodySettings>('angularX'));
+  }
+}
+
+/** All of a body that shapes the future, apart from its path. It holds no pointer, and is saved as it is. */
+@unmanaged
+export class BodyState extends BodySettings {
+  shapeKind: i64;
+  shapeFirst: i64;
+  shapeSecond: i64;
+  shapeThird: i64;
+  /** The centre of mass in the world. */
+  centerX: i64;
+  centerY: i64;
+  centerZ: i64;
+  rotationX: i64;
+  rotationY: i64;
+  rotationZ: i64;
+  rotationW: i64;
+  /** What the last tick added to the centre and to the rotation. */
+  travelX: i64;
+  travelY: i64;
+  travelZ: i64;
+  turnX: i64;
+  turnY: i64;
+  turnZ: i64;
+  turnW: i64;
+  /** A scripted pose is a function of this count of ticks, applied to the base pose. */
+  clock: i64;
+  baseX: i64;
+  baseY: i64;
+  baseZ: i64;
+  baseRotationX: i64;
+  baseRotationY: i64;
+  baseRotationZ: i64;
+  baseRotationW: i64;
+
+  @inline get shapeName(): ShapeSource {
+    return changetype<ShapeSource>(changetype<usize>(this) + offsetof<BodyState>('shapeKind'));
+  }
+
+  @inline get center(): Vector {
+    return Vector.inside(this, offsetof<BodyState>('centerX'));
+  }
+
+  @inline get rotation(): Quaternion {
+    return Quaternion.inside(this, offsetof<BodyState>('rotationX'));
+  }
+
+  @inline get travel(): Vector {
+    return Vector.inside(this, offsetof<BodyState>('travelX'));
+  }
+
+  @inline get turn(): Quaternion {
+    return Quaternion.inside(this, offsetof<BodyState>('turnX'));
+  }
+
+  @inline get base(): Vector {
+    return Vector.inside(this, offsetof<BodyState>('baseX'));
+  }
+
+  @inline get baseRotation(): Quaternion {
+    return Quaternion.inside(this, offsetof<BodyState>('baseRotationX'));
+  }
+}
+
+/** A body's state, then what follows from it. The records behind its getters come after its fields. */
+@unmanaged
+export class Body extends BodyState {
+  shape: Shape;
+  /** `pointCount` records of `PathPoint`. */
+  path: usize;
+  /** Its place in one of the world's trees. */
+  lane: Lane | null;
+  isInStillTree: bool;
+  /** Within a step: whether its pose, and whether its rotation, changes in this tick. */
+  isMoving: bool;
+  isTurning: bool;
+  /** Its leaf covers more than its present pose. */
+  isSwept: bool;
+  isBlamed: bool;
+  isAtEdge: bool;
+  /** Whether `spinAxis` and `spinAngle`, and whether `yaw`, belong to the present `turn`. */
+  hasSpin: bool;
+  hasYaw: bool;
+  yaw: u32;
+  /** No point of the shape is further from the centre of mass. */
+  radius: i64;
+  /** At least the angle of `turn`, in radians with 30 fraction bits. */
+  angleBound: i64;
+  /** Half the angle of `turn`, in radians with 32 fraction bits. */
+  spinAngle: i64;
+  /** A velocity's half angle for one tick, in turns with 64 fraction bits. */
+  halfTurnRate: u64;
+  /** The moment of this tick that `between` shows, or -1. */
+  betweenTime: i64;
+
+  @inline get pose(): Pose {
+    return changetype<Pose>(changetype<usize>(this) + BODY_POSE);
+  }
+
+  /** Where the tick began. Valid while `isMoving`. */
+  @inline get previous(): Pose {
+    return changetype<Pose>(changetype<usize>(this) + PREVIOUS);
+  }
+
+  @inline get previousRotation(): Quaternion {
+    return Quaternion.inside(this, PREVIOUS_ROTATION);
+  }
+
+  @inline get between(): Pose {
+    return changetype<Pose>(changetype<usize>(this) + BETWEEN);
+  }
+
+  /** Of the present pose, in the world. */
+  @inline get bounds(): Bounds {
+    return changetype<Bounds>(changetype<usize>(this) + BOUNDS);
+  }
+
+  /** Of all that it sweeps in this tick. */
+  @inline get leaf(): Leaf {
+    return changetype<Leaf>(changetype<usize>(this) + LEAF);
+  }
+
+  @inline get spinAxis(): Vector {
+    return Vector.inside(this, SPIN_AXIS);
+  }
+
+  /** The unit axis of a velocity or an oscillation. */
+  @inline get scriptAxis(): Vector {
+    return Vector.inside(this, SCRIPT_AXIS);
+  }
+
+  /** What `shape` points to when it is a primitive. */
+  @inline get ownShape(): Shape {
+    return changetype<Shape>(changetype<usize>(this) + OWN_SHAPE);
+  }
+}
+
+export const BODY_POSE: usize = offsetof<Body>();
+const LEAF: usize = BODY_POSE + offsetof<Pose>();
+const PREVIOUS: usize = LEAF + offsetof<Leaf>();
+const PREVIOUS_ROTATION: usize = PREVIOUS + offsetof<Pose>();
+const BOUNDS: usize = PREVIOUS_ROTATION + offsetof<Quaternion>();
+const SPIN_AXIS: usize = BOUNDS + offsetof<Bounds>();
+const SCRIPT_AXIS: usize = SPIN_AXIS + offsetof<Vector>();
+const BETWEEN: usize = SCRIPT_AXIS + offsetof<Vector>();
+const OWN_SHAPE: usize = BETWEEN + offsetof<Pose>();
+export const BODY_BYTES: usize = OWN_SHAPE + offsetof<Shape>();

@@ -1,0 +1,132 @@
+import { Bounds, Leaf } from '../geometry/bounds';
+import { Tree } from '../geometry/tree';
+import { Block, copyRecord, element, List } from '../math/storage';
+import { bodies, movers } from './bodies';
+import { Body, MotionKind } from './body';
+import { bulge } from './delta';
+
+// Two trees hold the bodies. The still tree has most static ones and is rarely rebuilt. The active tree
+// has the movers, and static bodies that came or changed since; it is refitted on every tick.
+
+/** Cells of 1/16 m span the whole world in 32 bits. */
+const WORLD_CELL_BITS: i64 = 20;
+/** Refitting keeps a tree right but lets it get slow as bodies wander. */
+const REFITS_PER_BUILD = 256;
+/** The still tree is rebuilt once the static bodies outside it exceed this share of those inside. */
+const STRAY_SHARE = 8;
+
+const stillTree = Tree.create();
+const activeTree = Tree.create();
+const leaves = Block.reserve();
+const sweep = Bounds.scratch();
+const cells = Leaf.scratch();
+
+/** What the last search found, in no set order. */
+export const neighbours = List.create<Body>();
+
+let needsBuild = false;
+let needsRefit = false;
+let refits = 0;
+
+export function makeRoomForBodies(count: i32): void {
+  movers.makeRoom(count);
+  neighbours.makeRoom(count);
+  leaves.ensure(<usize>count * offsetof<Leaf>());
+  // Lanes are addresses, so a tree that has moved must be built again.
+  const stillStart = stillTree.start;
+  stillTree.makeRoom(count);
+  activeTree.makeRoom(count);
+  if (stillTree.start !== stillStart) {
+    stillTree.nodeCount = 0;
+    for (let index = 0; index < bodies.count; index++) bodies.at(index).isInStillTree = false;
+  }
+}
+
+/** Takes a body out of the trees. If it still exists at the next `refreshTrees`, it is put back. */
+export function unlist(body: Body): void {
+  const lane = body.lane;
+  if (lane && body.isInStillTree) lane.empty();
+  body.lane = null;
+  body.isInStillTree = false;
+  needsBuild = true;
+}
+
+function setLeaf(body: Body, bounds: Bounds): void {
+  body.leaf.setBounds(bounds, WORLD_CELL_BITS);
+  const lane = body.lane;
+  if (lane && !needsBuild) lane.set(body.leaf);
+  needsRefit = true;
+}
+
+/** Call when a body's pose or shape was set, not swept to. */
+export function boundPose(body: Body): void {
+  if (body.isInStillTree) unlist(body);
+  body.bounds.setOuter(body.pose, body.shape);
+  body.isSwept = false;
+  setLeaf(body, body.bounds);
+}
+
+/** Call after `proposePose`. The leaf covers the arc between the two poses too. */
+export function boundSweep(body: Body): void {
+  if (!body.isMoving) {
+    if (body.isSwept) boundPose(body);
+    return;
+  }
+  sweep.copy(body.bounds);
+  body.bounds.setOuter(body.pose, body.shape);
+  sweep.merge(body.bounds);
+  sweep.grow(bulge(body.radius, body.angleBound));
+  body.isSwept = true;
+  setLeaf(body, sweep);
+}
+
+function build(tree: Tree, isStill: bool): void {
+  let count = 0;
+  for (let index = 0; index < bodies.count; index++) {
+    const body = bodies.at(index);
+    if (isStill) body.isInStillTree = body.motion === MotionKind.Static;
+    if (body.isInStillTree !== isStill) continue;
+    body.leaf.item = changetype<usize>(body);
+    copyRecord(element<Leaf>(leaves.start, count++), body.leaf);
+  }
+  tree.build(leaves.start, count);
+  for (let index = 0; index < tree.laneCount; index++) {
+    const lane = tree.lane(index);
+    if (lane.item) changetype<Body>(lane.item).lane = lane;
+  }
+}
+
+/** Brings `movers` and the trees' members up to date. */
+export function listBodies(): void {
+  if (!needsBuild) return;
+  let stillCount = 0;
+  movers.count = 0;
+  for (let index = 0; index < bodies.count; index++) {
+    const body = bodies.at(index);
+    if (body.motion !== MotionKind.Static) movers.push(body);
+    stillCount += <i32>body.isInStillTree;
+  }
+  if (bodies.count - movers.count - stillCount > stillCount / STRAY_SHARE) build(stillTree, true);
+  build(activeTree, false);
+  needsBuild = false;
+  needsRefit = false;
+  refits = 0;
+}
+
+/** Call before searching, if any body has changed. */
+export function refreshTrees(): void {
+  listBodies();
+  if (!needsRefit) return;
+  needsRefit = false;
+  refits = (refits + 1) % REFITS_PER_BUILD;
+  if (refits === 0) build(activeTree, false);
+  else activeTree.refit();
+}
+
+/** Fills `neighbours`. Without `withStill`, static bodies may be left out. */
+export function findBodies(region: Bounds, withStill: bool): void {
+  cells.setBounds(region, WORLD_CELL_BITS);
+  neighbours.count = 0;
+  activeTree.search(cells, neighbours, i32.MAX_VALUE);
+  if (withStill) stillTree.search(cells, neighbours, i32.MAX_VALUE);
+}

@@ -1,0 +1,129 @@
+import { ONE, scale, shiftDown } from '../math/fixed';
+import { Pose } from '../math/pose';
+import { Quaternion } from '../math/quaternion';
+import { arcTangent, toTurn } from '../math/trigonometry';
+import { UP, Vector, ZERO } from '../math/vector';
+import { Body } from './body';
+import { tickRate } from './clock';
+
+// What follows from a body's change of pose over one tick. Within a tick, time runs from 0 to ONE; the
+// centre of mass moves in a straight line, and the body turns about it at a constant rate.
+
+/** π, rounded up, with 30 fraction bits. */
+const HALF_TURN: i64 = 3373259427;
+
+const center = Vector.scratch();
+const arm = Vector.scratch();
+const rotation = Quaternion.scratch();
+
+export function setPose(pose: Pose, body: Body, centerOfMass: Vector, orientation: Quaternion): void {
+  pose.setRotation(orientation);
+  pose.origin.copy(centerOfMass);
+  if (body.centerOfMass.isZero()) return;
+  pose.rotate(arm, body.centerOfMass);
+  pose.origin.subtract(arm);
+}
+
+/** Call after `travel` or `turn` has changed. */
+export function forgetDelta(body: Body): void {
+  body.hasSpin = false;
+  body.hasYaw = false;
+  body.betweenTime = -1;
+}
+
+export function clearDelta(body: Body): void {
+  body.travel.clear();
+  body.turn.setIdentity();
+  body.isMoving = false;
+  body.isTurning = false;
+  body.angleBound = 0;
+  forgetDelta(body);
+}
+
+/** Takes the body to a new pose, and keeps the old one and the change between them. */
+export function moveBody(body: Body, nextCenter: Vector, nextRotation: Quaternion): void {
+  clearDelta(body);
+  body.travel.setDifference(nextCenter, body.center);
+  body.isTurning = !nextRotation.equals(body.rotation);
+  body.isMoving = body.isTurning || !body.travel.isZero();
+  if (!body.isMoving) return;
+  if (body.isTurning) {
+    body.turn.setChange(body.rotation, nextRotation);
+    // An angle is at most π times the sine of its half.
+    body.angleBound = scale(min(body.turn.vector.span(), ONE), HALF_TURN);
+  }
+  body.previous.copyPose(body.pose);
+  body.previousRotation.copy(body.rotation);
+  body.center.copy(nextCenter);
+  body.rotation.copy(nextRotation);
+  setPose(body.pose, body, nextCenter, nextRotation);
+}
+
+/** Undoes `moveBody`. */
+export function moveBodyBack(body: Body): void {
+  if (!body.isMoving) return;
+  body.center.subtract(body.travel);
+  body.rotation.copy(body.previousRotation);
+  body.pose.copyPose(body.previous);
+  body.bounds.setOuter(body.pose, body.shape);
+  clearDelta(body);
+}
+
+function findSpin(body: Body): void {
+  if (body.hasSpin) return;
+  body.spinAngle = body.turn.toAxis(body.spinAxis);
+  body.hasSpin = true;
+}
+
+/** Valid until the next call for this body. */
+export function poseAt(body: Body, time: i64): Pose {
+  if (time === ONE || !body.isMoving) return body.pose;
+  if (time === 0) return body.previous;
+  if (time !== body.betweenTime) interpolate(body, time);
+  return body.between;
+}
+
+function interpolate(body: Body, time: i64): void {
+  findSpin(body);
+  center.setScaled(body.travel, time - ONE);
+  center.add(body.center);
+  rotation.setAbout(body.spinAxis, toTurn(scale(body.spinAngle, time)));
+  rotation.setProduct(rotation, body.previousRotation);
+  setPose(body.between, body, center, rotation);
+  body.betweenTime = time;
+}
+
+/** How far a point `distance` from the centre strays from its chord while turning by `angle`: ρθ²/8. */
+export function bulge(distance: i64, angle: i64): i64 {
+  return scale(scale(distance, angle >> 2) >> 1, angle);
+}
+
+/** In radians a second, as lengths are. */
+export function angularVelocity(out: Vector, body: Body): void {
+  findSpin(body);
+  out.setAdvanced(ZERO, body.spinAxis, shiftDown(body.spinAngle * tickRate, 7));
+}
+
+/** v + ω × r, at the present pose, from the last tick's change. */
+export function pointVelocity(out: Vector, body: Body, point: Vector): void {
+  arm.setDifference(point, body.center);
+  out.setMultiple(body.travel, tickRate);
+  if (body.turn.vector.isZero()) return;
+  findSpin(body);
+  arm.setMultiple(arm, tickRate);
+  arm.setCross(body.spinAxis, arm);
+  arm.setScaled(arm, shiftDown(body.spinAngle, 1));
+  out.add(arm);
+}
+
+/** The part of a rotation that is about `up`. */
+export function yawOf(turn: Quaternion, up: Vector): u32 {
+  return toTurn(2 * arcTangent(turn.vector.along(up), turn.w));
+}
+
+/** How far the last tick turned the body about the world's up. */
+export function worldYaw(body: Body): u32 {
+  if (!body.hasYaw) body.yaw = yawOf(body.turn, UP);
+  body.hasYaw = true;
+  return body.yaw;
+}

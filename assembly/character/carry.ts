@@ -1,0 +1,112 @@
+import { bitOf } from '../body/bodies';
+import { Body } from '../body/body';
+import { findBodies, neighbours } from '../body/broadphase';
+import { setPerTick } from '../body/clock';
+import { bulge, worldYaw, yawOf } from '../body/delta';
+import { Bounds } from '../geometry/bounds';
+import { scale } from '../math/fixed';
+import { Vector, ZERO } from '../math/vector';
+import { locate, setGround } from './anchor';
+import { Character, CharacterFlag, poseOrIdentity, Stance } from './character';
+import { clipInherited } from './clip';
+import { isRisingPast, land } from './ground';
+import { PlaneSet } from './planes';
+import { isPressedOn } from './relative';
+import { sweep } from './sweep';
+import { TOUCH } from './tolerances';
+
+// The platforms' part of a tick. `planCarry` changes no state, so it can be run again after a body holds.
+
+const drift = Vector.scratch();
+const end = Vector.scratch();
+const arm = Vector.scratch();
+const up = Vector.scratch();
+const region = Bounds.scratch();
+const pushes = PlaneSet.reserve();
+
+/** Whether the capsule keeps its place and its tilt in the carrier's space, and so cannot run into it. */
+function isRigidOn(carrier: Body, frame: Body | null): bool {
+  if (frame) return frame === carrier || (!frame.isTurning && !carrier.isTurning);
+  return !carrier.isTurning || carrier.pose.rowZ.equals(carrier.previous.rowZ);
+}
+
+/** Bounds all that the capsule sweeps if nothing pushes it. */
+function boundCourse(character: Character, carrier: Body | null): void {
+  let margin = character.radius + TOUCH;
+  poseOrIdentity(carrier).toOuter(end, character.displaced);
+  region.setPoint(character.position);
+  region.include(end);
+  if (carrier && carrier.isTurning) {
+    arm.setDifference(character.anchor, carrier.centerOfMass);
+    margin += bulge(arm.span() + drift.span(), carrier.angleBound) + scale(drift.span(), carrier.angleBound >> 2);
+  }
+  if (character.frame) margin += 2 * character.halfHeight;
+  else region.highZ += 2 * character.halfHeight;
+  region.grow(margin);
+}
+
+/** Works out where the platforms, and its inherited velocity, take a character in this tick. */
+export function planCarry(character: Character): void {
+  const carrier = character.carrier;
+  const frame = character.frame;
+  character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
+  character.pushCount = 0;
+  drift.clear();
+  if (!character.isGrounded) setPerTick(drift, character.inherited);
+  character.isDisplaced = !drift.isZero();
+  character.displaced.setSum(character.anchor, drift);
+  if (character.has(CharacterFlag.Embedded)) return;
+
+  const isRigid = carrier !== null && drift.isZero() && isRigidOn(carrier, frame);
+  const moves = character.isDisplaced || (carrier !== null && carrier.isMoving) || (frame !== null && frame.isTurning);
+  boundCourse(character, carrier);
+  findBodies(region, moves);
+  for (let index = 0; index < neighbours.count; index++) {
+    const body = neighbours.at(index);
+    if (body === carrier ? isRigid : !moves && !body.isMoving) continue;
+    sweep(character, drift);
+    return;
+  }
+}
+
+function turnWithGround(character: Character, ground: Body): void {
+  const frame = character.frame;
+  if (!frame) {
+    if (ground.isTurning) character.facing += worldYaw(ground);
+  } else if (frame !== ground) {
+    up.set(frame.pose.xz, frame.pose.yz, frame.pose.zz);
+    character.facing += yawOf(ground.turn, up) - yawOf(frame.turn, up);
+  }
+}
+
+/** A character in the air lands on a floor that has caught it, or loses the velocity that ran into a wall. */
+function answerPushes(character: Character): void {
+  pushes.count = 0;
+  for (let index = 0; index < <i32>character.pushCount; index++) {
+    const push = character.pushAt(index);
+    const isFloor = push.z >= character.walkableZ && isPressedOn(character, push);
+    if (isFloor && !isRisingPast(character, push.body, ZERO, push)) {
+      land(character, push.body, ZERO, push);
+      setGround(character, Stance.Ground, push.body, push);
+      return;
+    }
+    pushes.add(push, 0, push.body);
+  }
+  clipInherited(character, pushes, ZERO);
+}
+
+/** Makes the last plan come true. */
+export function commitCarry(character: Character): void {
+  const carrier = character.carrier;
+  if (character.isDisplaced) {
+    character.anchor.copy(character.displaced);
+    character.isUnsure = true;
+  }
+  if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
+  if (!character.isGrounded) {
+    if (character.pushCount > 0) answerPushes(character);
+  } else if (carrier) {
+    if (!isRigidOn(carrier, character.frame)) character.isUnsure = true;
+    if (character.turnWithGround) turnWithGround(character, carrier);
+  }
+}

@@ -1,0 +1,59 @@
+import { ONE } from '../math/fixed';
+import { Vector, ZERO } from '../math/vector';
+import { Contact } from './contact';
+import { pushOut } from './push';
+import { contactAt, contactCount, measureFrom, radius, scan } from './surroundings';
+
+// The way out for a capsule that starts inside something. Straight ways are tried side by side, a step at a
+// time, so the shortest wins. None goes through a surface that the capsule's axis was not in already.
+
+/** Steps of half a radius: 25 m for the default capsule. A longer way takes several ticks. */
+const MAX_STEPS = 128;
+const DIAGONAL: i64 = 759250125;
+const WAY_COUNT = 10;
+// biome-ignore format: one direction a line
+const ways = memory.data<i64>([
+  0, 0, 0, // the deepest contact's normal
+  0, 0, ONE,
+  ONE, 0, 0, -ONE, 0, 0,
+  0, ONE, 0, 0, -ONE, 0,
+  DIAGONAL, DIAGONAL, 0, -DIAGONAL, DIAGONAL, 0,
+  DIAGONAL, -DIAGONAL, 0, -DIAGONAL, -DIAGONAL, 0,
+]);
+
+const probe = Vector.scratch();
+const atStart = Contact.reserve();
+
+function wayAt(index: i32): Vector {
+  return changetype<Vector>(ways + <usize>index * offsetof<Vector>());
+}
+
+/** Whether the axis, at the probe, is about to enter or cross a piece that it began outside. */
+function isBarred(): bool {
+  if (!scan(probe, 0)) return true;
+  for (let index = 0; index < contactCount; index++) {
+    const contact = contactAt(index);
+    if (contact.distance > radius >> 1) continue;
+    if (!measureFrom(atStart, contact, ZERO, 0)) return true;
+    if (atStart.distance > 0 && (contact.distance < atStart.distance || contact.along(atStart) < 0)) return true;
+  }
+  return false;
+}
+
+/** Sets `end` to a free place and returns true, or to as far as it got and returns false. */
+export function findWayOut(end: Vector, deepest: Contact): bool {
+  wayAt(0).copy(deepest);
+  const isBuried = deepest.distance < 0;
+  if (pushOut(end, ZERO)) return true;
+  let open = (1 << WAY_COUNT) - 1;
+  for (let step = 1; step <= MAX_STEPS && open; step++) {
+    for (let index = 0; index < WAY_COUNT; index++) {
+      if (!(open & (1 << index))) continue;
+      probe.setAdvanced(ZERO, wayAt(index), <i64>step * (radius >> 1));
+      if (isBarred()) open &= ~(1 << index);
+      else if (pushOut(end, probe)) return true;
+    }
+  }
+  end.setAdvanced(ZERO, wayAt(0), isBuried && open & 1 ? <i64>MAX_STEPS * (radius >> 1) : 0);
+  return false;
+}

@@ -1,0 +1,57 @@
+import { Body } from '../body/body';
+import { applyTransfer } from '../body/transfer';
+import { Vector, ZERO } from '../math/vector';
+import { getGroundNormal, setGround } from './anchor';
+import { Character, CharacterFlag, Stance } from './character';
+import { MAX_FLING, surfaceVelocity } from './relative';
+
+// A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
+
+const normal = Vector.scratch();
+const surface = Vector.scratch();
+
+/** Drops the ground and takes nothing from it. */
+export function dropGround(character: Character): void {
+  setGround(character, Stance.Air, null, ZERO);
+}
+
+/** Leaves the ground with the share of its velocity that its transfer rule gives. */
+export function takeOff(character: Character): void {
+  const ground = character.ground;
+  if (ground && character.isGrounded) {
+    getGroundNormal(normal, character);
+    surfaceVelocity(surface, character, ground, ZERO, normal);
+    applyTransfer(surface, ground);
+    character.inherited.add(surface);
+    character.inherited.limitLength(MAX_FLING);
+  }
+  dropGround(character);
+}
+
+/** The velocity of a character in the air, relative to a surface that it touches `offset` from its position. */
+export function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
+  surfaceVelocity(surface, character, body, offset, facing);
+  out.setSum(character.steering, character.fall);
+  out.add(character.inherited);
+  out.subtract(surface);
+}
+
+const approach = Vector.scratch();
+
+/** Whether the character is on its way up past a surface, and so must not land on it. */
+export function isRisingPast(character: Character, body: Body, offset: Vector, facing: Vector): bool {
+  if (character.isGrounded) return false;
+  approachVelocity(approach, character, body, offset, facing);
+  return approach.z > 0;
+}
+
+/** Ends a flight's velocity. The caller sets the ground. */
+export function land(character: Character, body: Body, offset: Vector, facing: Vector): void {
+  approachVelocity(approach, character, body, offset, facing);
+  character.landingSpeed = max<i64>(-approach.along(facing), 0);
+  character.fall.clear();
+  const inherited = character.inherited;
+  if (character.has(CharacterFlag.Knocked)) inherited.set(inherited.x - surface.x, inherited.y - surface.y, 0);
+  else inherited.clear();
+  inherited.limitLength(MAX_FLING);
+}

@@ -1,0 +1,94 @@
+import { cosine } from '../math/trigonometry';
+import { Vector, ZERO } from '../math/vector';
+import { displace, reanchor, setGround } from './anchor';
+import { Character, CharacterFlag, Limit, Stance } from './character';
+import { findWayOut } from './escape';
+import { dropGround, land } from './ground';
+import { stop } from './knockback';
+import { closeCoyoteWindow } from './leniency';
+import { pushOut } from './push';
+import { isPressedOn } from './relative';
+import { stride } from './stride';
+import { support } from './support';
+import { deepestContact, enter, scan } from './surroundings';
+import { OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
+
+// Every move assumes a free start. What can break that (a spawn, a teleport, a new size, a new body) is made
+// good here at the start of the next step, so the order in which it all happened does not matter.
+
+/** A slope this much steeper than the limit (as a cosine, about 0.0003°) is the limit itself, rounded. */
+const SLOPE_SLACK: i64 = 4096;
+
+const offset = Vector.scratch();
+
+/** Works out what the settings imply. */
+export function prepareCharacter(character: Character): void {
+  character.walkableZ = cosine(<u32>character.maxSlope) - SLOPE_SLACK;
+}
+
+/** Puts the capsule's centre at a point of the world, at rest in its frame. */
+export function place(character: Character, center: Vector): void {
+  dropGround(character);
+  stop(character);
+  closeCoyoteWindow(character);
+  offset.set(0, 0, character.halfHeight);
+  character.basis.rotate(offset, offset);
+  character.position.setDifference(center, offset);
+  reanchor(character);
+  character.flags |= CharacterFlag.Placed;
+}
+
+/** Keeps the soles where they were when the radius has grown by `growth`. */
+export function regrow(character: Character, growth: i64): void {
+  offset.set(0, 0, growth);
+  displace(character, offset);
+  character.flags |= CharacterFlag.Reshaped;
+}
+
+function moveOut(character: Character): void {
+  character.flags &= ~CharacterFlag.Embedded;
+  enter(character);
+  scan(ZERO, 0);
+  const deepest = deepestContact();
+  if (!deepest || deepest.gap >= -TOUCH) return;
+  if (deepest.gap < -OVERLAP) {
+    character.overlapId = deepest.body.id;
+    character.overlapDepth = -deepest.gap;
+    if (!findWayOut(offset, deepest)) {
+      character.flags |= CharacterFlag.Embedded;
+      stop(character);
+    }
+  } else if (!pushOut(offset, ZERO)) {
+    return;
+  }
+  displace(character, offset);
+}
+
+/** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
+function standIfNear(character: Character): void {
+  if (character.isGrounded || (character.inheritedZ > 0 && character.has(CharacterFlag.Knocked))) return;
+  enter(character);
+  offset.clear();
+  support.lose();
+  if (!stride(offset, ZERO, PLACEMENT_SNAP, false)) return;
+  const body = support.body;
+  if (!body || !isPressedOn(character, support)) return;
+  displace(character, offset);
+  land(character, body, ZERO, support);
+  setGround(character, Stance.Ground, body, support);
+  character.announcedGroundId = body.id;
+}
+
+export function needsSettling(character: Character): bool {
+  return character.has(CharacterFlag.Placed | CharacterFlag.Reshaped | CharacterFlag.Embedded);
+}
+
+export function settle(character: Character): void {
+  moveOut(character);
+  // Tries at a way out may run out of rounds; what counts is the `overlap` event.
+  if (character.limit === Limit.Rounds) character.limit = Limit.None;
+  character.isUnsure = true;
+  if (character.has(CharacterFlag.Embedded)) return;
+  if (character.has(CharacterFlag.Placed)) standIfNear(character);
+  character.flags &= ~(CharacterFlag.Placed | CharacterFlag.Reshaped);
+}

@@ -1,0 +1,243 @@
+import { dot, ONE, ratio, roundProduct, scale } from '../math/fixed';
+import { squareRoot } from '../math/roots';
+import { copyRecord } from '../math/storage';
+import { UP, Vector } from '../math/vector';
+import { Limit, Stance } from './character';
+import { Contact } from './contact';
+import { addObstacle, advanceUnlessBlocked, isFloor } from './obstacle';
+import { PlaneSet } from './planes';
+import { findFooting, footing, isPerch, isStep, NO_FOOTING } from './steps';
+import { support } from './support';
+import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
+import { MAX_ROUNDS, NOISE, TOUCH } from './tolerances';
+
+// One short move over the ground. The character keeps to a floor plane, so that slopes and steps cost no
+// speed across the up axis; walls can only turn it aside on that plane. Each round scans at the present
+// answer and takes in one new floor or wall, until a scan finds nothing more to mend.
+
+const walls = PlaneSet.reserve();
+/** The walls as they cut the floor, seen from above. Empty after a stride that met none. */
+export const barriers = PlaneSet.reserve();
+
+const floor = Vector.scratch();
+let floorNeed: i64 = 0;
+
+const target = Vector.scratch();
+/** From the target to the probe, which is where the last scan was made. */
+const shift = Vector.scratch();
+const probe = Vector.scratch();
+const correction = Vector.scratch();
+const firstFree = Vector.scratch();
+const barrier = Vector.scratch();
+const steep = Contact.reserve();
+
+/** A floor seen within this range of the probe is found without a second, wider scan. */
+function nearRange(): i64 {
+  return radius >> 4;
+}
+
+function standOn(contact: Contact): void {
+  floor.copy(contact);
+  floorNeed = shift.along(contact) - contact.gap;
+}
+
+function hoverAt(rise: i64): void {
+  floor.copy(UP);
+  floorNeed = shift.z + rise;
+}
+
+/** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
+function solve(): bool {
+  barriers.count = 0;
+  correction.clear();
+  for (let index = 0; index < walls.count; index++) {
+    const wall = walls.at(index);
+    barrier.set(
+      roundProduct(wall.x * floor.z - wall.z * floor.x),
+      roundProduct(wall.y * floor.z - wall.z * floor.y),
+      0,
+    );
+    const sine = barrier.setDirection(barrier);
+    const need = scale(wall.need, floor.z) - scale(floorNeed, wall.z);
+    if (sine > 0) barriers.add(barrier, max(min(ratio(need, sine), 2 * radius), -2 * radius), wall.body);
+    else if (need > NOISE) return false;
+  }
+  if (barriers.count > 0 && (!barriers.solve(correction) || correction.length() > radius - (radius >> 2))) return false;
+  const need = floorNeed - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
+  correction.z = floor.z === ONE ? need : ratio(need, floor.z);
+  correction.subtract(shift);
+  // No hop between scans may be long enough to cross a surface.
+  correction.z = max(min(correction.z, radius >> 1), -(radius >> 1));
+  return true;
+}
+
+/** Whether the last scan already proves that `correction` ends free, and on the floor. */
+function isCorrectionProven(range: i64): bool {
+  if (correction.isZero()) return true;
+  if (correction.span() > min(range, radius >> 1) - NOISE) return false;
+  // Slipping along the floor's plane by s lifts the capsule off a corner by at most s² / 2r.
+  const pressed = correction.along(floor);
+  const slip =
+    correction.x * correction.x + correction.y * correction.y + correction.z * correction.z - pressed * pressed;
+  if (slip > radius * (TOUCH >> 2)) return false;
+  for (let index = 0; index < contactCount; index++) {
+    const contact = contactAt(index);
+    if (contact.gap + correction.along(contact) < -TOUCH) return false;
+  }
+  return true;
+}
+
+/** How far the capsule can sink before it meets a contact's plane. Ground that it touches comes before a wall. */
+function dropOnto(contact: Contact): i64 {
+  if (!isWalkable(contact)) return max(ratio(contact.gap + TOUCH / 2, contact.z), 2 * TOUCH);
+  return contact.z === ONE ? contact.rank : ratio(contact.rank, contact.z);
+}
+
+/** The contact that the capsule would sink onto first, if that is within `range`. */
+function firstBelow(deepest: Contact, range: i64): Contact | null {
+  let first: Contact | null = null;
+  let least = range;
+  const isOnSteep = !isWalkable(deepest);
+  for (let index = 0; index < contactCount; index++) {
+    const contact = contactAt(index);
+    // A seam of the steep face that it touches is no ground, whatever its normal.
+    if (contact.z <= 0 || (isOnSteep && isWalkable(contact) && contact.protrusion(deepest) < NOISE)) continue;
+    const drop = dropOnto(contact);
+    if (drop > least || (drop === least && first && !contact.precedes(first))) continue;
+    least = drop;
+    first = contact;
+  }
+  return first;
+}
+
+/** Across two platforms it stays with the one that it has, for as long as that one holds it up. */
+function restOn(contact: Contact): void {
+  let body = contact.body;
+  for (let index = 0; index < contactCount && body !== support.body; index++) {
+    const other = contactAt(index);
+    if (other.body === support.body && isWalkable(other) && other.gap + correction.along(other) <= TOUCH)
+      body = other.body;
+  }
+  support.rest(Stance.Ground, body, contact);
+}
+
+function finish(position: Vector, end: Vector): bool {
+  if (walls.count > 0) advanceUnlessBlocked(position, end);
+  else position.copy(end);
+  return true;
+}
+
+function finishOn(contact: Contact, position: Vector): bool {
+  restOn(contact);
+  probe.add(correction);
+  return finish(position, probe);
+}
+
+/** The rise that takes the lower cap out of a step. Exact for an edge, which a steep plane would overshoot. */
+function liftOver(step: Contact): i64 {
+  if (step.isFace) return step.z > 0 ? min(ratio(-step.gap, step.z), radius) : radius;
+  const below = scale(step.distance, step.z);
+  return squareRoot(radius * radius - step.distance * step.distance + below * below) + step.pointHeight;
+}
+
+/** The height of the ground that steps are measured from, once it is known. */
+let base: i64 = 0;
+let hasBase = false;
+
+/** Takes in a contact that the probe overlaps. True if it is the new floor. */
+function meet(contact: Contact, position: Vector, mayClimb: bool): bool {
+  if (isFloor(contact, position)) {
+    standOn(contact);
+    return true;
+  }
+  addObstacle(walls, contact, position, target, probe);
+  if (!mayClimb) return false;
+  copyRecord(steep, contact);
+  if (!hasBase) base = findFooting(steep, probe);
+  hasBase = true;
+  if (isStep(steep, probe, base)) {
+    walls.count--;
+    hoverAt(liftOver(steep));
+  }
+  return false;
+}
+
+/**
+ * Moves `position` by about `move`, which is at most half a radius long and lies along the present support,
+ * and updates `support`. The ground is followed down by at most `snap`. False, with nothing changed, if no
+ * way was found.
+ */
+export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool): bool {
+  target.setSum(position, move);
+  shift.clear();
+  walls.count = 0;
+  barriers.count = 0;
+  hasBase = support.isGround && isWalkable(support);
+  if (hasBase) base = position.z - scale(radius, support.z);
+  floor.copy(hasBase ? support.normal : UP);
+  floorNeed = 0;
+  let hasBeenFree = false;
+  let range = nearRange();
+
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    probe.setSum(target, shift);
+    if (!scan(probe, range)) return false;
+    const deepest = deepestContact();
+    if (deepest && deepest.gap < -TOUCH) {
+      if (isTooDeep(deepest)) return false;
+      const isOnFloor = meet(deepest, position, mayClimb);
+      if (!solve()) return false;
+      if (isOnFloor && isCorrectionProven(range)) return finishOn(deepest, position);
+      shift.add(correction);
+      continue;
+    }
+
+    if (!hasBeenFree) firstFree.copy(probe);
+    hasBeenFree = true;
+    const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
+    const below = deepest ? firstBelow(deepest, min(range, dropLeft)) : null;
+    if (!below) {
+      if (range >= dropLeft) return leaveGround(position);
+      range = dropLeft;
+      continue;
+    }
+
+    if (isWalkable(below)) {
+      const isTouching = below.gap <= TOUCH;
+      standOn(below);
+      // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
+      const isSolved = !(isTouching && move.isZero()) && solve();
+      if (isSolved && isCorrectionProven(range)) return finishOn(below, position);
+      if (isTouching) {
+        correction.clear();
+        return finishOn(below, position);
+      }
+      if (!isSolved) return false;
+    } else {
+      if (below.gap > TOUCH) {
+        hoverAt(-ratio(below.gap, below.z));
+      } else {
+        copyRecord(steep, below);
+        addObstacle(walls, below, position, target, probe);
+        const foot = findFooting(steep, probe);
+        if (isPerch(steep, probe, foot)) {
+          walls.count--;
+          support.rest(Stance.Ground, steep.body, steep);
+          return finish(position, probe);
+        }
+        // At the foot of a steep face it keeps to the ground, and does not hang on the face.
+        if (foot === NO_FOOTING || footing.gap > min(nearRange(), dropLeft)) return leaveGround(position);
+        standOn(footing);
+      }
+      if (!solve()) return false;
+    }
+    shift.add(correction);
+  }
+  subject.limit = Limit.Rounds;
+  return false;
+}
+
+function leaveGround(position: Vector): bool {
+  support.lose();
+  return finish(position, firstFree);
+}

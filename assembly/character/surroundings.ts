@@ -1,0 +1,205 @@
+import { Body } from '../body/body';
+import { findBodies, neighbours } from '../body/broadphase';
+import { poseAt } from '../body/delta';
+import { Bounds } from '../geometry/bounds';
+import { closestToSolid, closestToTriangle } from '../geometry/closest';
+import {
+  beginGathering,
+  found,
+  gatherPart,
+  hasOverflowed,
+  nextPart,
+  Part,
+  partAt,
+  partCount,
+} from '../geometry/pieces';
+import { ShapeKind } from '../geometry/shape';
+import { Triangle } from '../geometry/triangle';
+import { clamp, ONE } from '../math/fixed';
+import { IDENTITY, Pose } from '../math/pose';
+import { Block, element } from '../math/storage';
+import { Vector } from '../math/vector';
+import { Character, Limit } from './character';
+import { Contact } from './contact';
+import { MAX_SQUEEZE, TOUCH } from './tolerances';
+
+// The solver works in a space whose origin is the character's lower cap and whose axes are the character's.
+// There the capsule is always upright, and numbers are small. The pieces near it are gathered on demand;
+// a scan gives the same contacts however much more than it needs was gathered.
+
+/** The character being moved. */
+export let subject = changetype<Character>(0);
+/** Its radius, less any squeeze. */
+export let radius: i64 = 0;
+let length: i64 = 0;
+let time: i64 = 0;
+
+/** The working space in the world. Its rotation is set only when there is a frame. */
+const space = Pose.reserve();
+const inverseBasis = Pose.reserve();
+const anchor = Vector.scratch();
+const gathered = Bounds.scratch();
+let hasGathered = false;
+/** Where the moves to come are heading, so that one gathering serves several. */
+const heading = Vector.scratch();
+
+const needed = Bounds.scratch();
+const worldRegion = Bounds.scratch();
+const start = Vector.scratch();
+
+const contacts = Block.reserve();
+export let contactCount = 0;
+
+export function makeRoomForContacts(count: i32): void {
+  contacts.ensure(<usize>(count + 1) * offsetof<Contact>());
+}
+
+export function contactAt(index: i32): Contact {
+  return element<Contact>(contacts.start, index);
+}
+
+/** Puts the working space at a point, given both in the world and in the carrier's space, at a moment of the tick. */
+export function enterAt(character: Character, position: Vector, inCarrier: Vector, moment: i64): void {
+  subject = character;
+  radius = character.radius;
+  length = 2 * character.halfHeight;
+  time = moment;
+  space.origin.copy(position);
+  anchor.copy(inCarrier);
+  heading.clear();
+  hasGathered = false;
+}
+
+export function enter(character: Character): void {
+  enterAt(character, character.position, character.anchor, ONE);
+}
+
+export function expectMove(move: Vector): void {
+  const most = 4 * radius;
+  heading.set(clamp(move.x, -most, most), clamp(move.y, -most, most), clamp(move.z, -most, most));
+}
+
+/** Thins the capsule by a depth that it already had. Zero undoes it. */
+export function squeeze(depth: i64): void {
+  radius = subject.radius - clamp(depth, 0, MAX_SQUEEZE);
+}
+
+function gatherBody(body: Body, frame: Body | null): void {
+  const pose = poseAt(body, time);
+  const part = nextPart();
+  if (!frame) {
+    part.rotation = pose;
+  } else if (body === frame) {
+    part.rotation = IDENTITY;
+  } else {
+    part.setProduct(inverseBasis, pose);
+    part.rotation = part;
+  }
+  if (body === subject.carrier) part.origin.copy(anchor);
+  else pose.toInner(part.origin, space.origin);
+  gatherPart(part, body.shape, changetype<usize>(body));
+}
+
+function gather(): void {
+  gathered.copy(needed);
+  if (!heading.isZero()) {
+    needed.low.add(heading);
+    needed.high.add(heading);
+    gathered.merge(needed);
+  }
+  // Room for the small corrections of the rounds that follow.
+  gathered.grow(radius >> 4);
+  const frame = subject.frame;
+  if (frame) {
+    space.copy(poseAt(frame, time));
+    inverseBasis.setInverse(space);
+    worldRegion.setOuter(space, gathered);
+  } else {
+    worldRegion.low.setSum(gathered.low, space.origin);
+    worldRegion.high.setSum(gathered.high, space.origin);
+  }
+  findBodies(worldRegion, true);
+  beginGathering(gathered);
+  for (let index = 0; index < neighbours.count; index++) gatherBody(neighbours.at(index), frame);
+  hasGathered = true;
+}
+
+/** `start` must hold the segment's start in the part's space. */
+function measure(out: Contact, part: Part, triangle: Triangle | null, height: i64, reach: i64): bool {
+  const axis = part.rotation.rowZ;
+  const isNear = triangle
+    ? closestToTriangle(out, triangle, start, axis, height, reach)
+    : closestToSolid(out, part.shape, start, axis, height, reach);
+  if (!isNear) return false;
+  if (part.rotation !== IDENTITY) part.rotation.rotate(out.normal, out.normal);
+  out.body = changetype<Body>(part.owner);
+  out.part = part;
+  out.triangle = triangle;
+  out.gap = out.distance - radius;
+  return true;
+}
+
+/** Lists what lies within `reach` of an upright segment. False if there is too much of it. */
+function scanSegment(position: Vector, height: i64, reach: i64): bool {
+  needed.setPoint(position);
+  needed.highZ += height;
+  needed.grow(reach + TOUCH);
+  if (!hasGathered || !gathered.contains(needed)) gather();
+  contactCount = 0;
+  if (hasOverflowed) {
+    subject.limit = Limit.Pieces;
+    return false;
+  }
+  for (let index = 0; index < partCount; index++) {
+    const part = partAt(index);
+    part.toShapeSpace(start, position);
+    if (part.shape.kind <= ShapeKind.Hull)
+      contactCount += <i32>measure(contactAt(contactCount), part, null, height, reach);
+    for (let at = part.first; at < part.end; at++) {
+      contactCount += <i32>measure(contactAt(contactCount), part, changetype<Triangle>(found.at(at)), height, reach);
+    }
+  }
+  return true;
+}
+
+/** Lists the contacts of the capsule at `position` whose gap is at most `range`. False if there are too many. */
+export function scan(position: Vector, range: i64): bool {
+  return scanSegment(position, length, radius + range);
+}
+
+/** Whether anything lies within `reach` of a point. Replaces the contacts. */
+export function isOccupied(point: Vector, reach: i64): bool {
+  return !scanSegment(point, 0, reach) || contactCount > 0;
+}
+
+/** The contact with the same piece from another position, if its gap there is at most `range`. */
+export function measureFrom(out: Contact, contact: Contact, position: Vector, range: i64): bool {
+  contact.part.toShapeSpace(start, position);
+  return measure(out, contact.part, contact.triangle, length, radius + range);
+}
+
+export function deepestContact(): Contact | null {
+  if (contactCount === 0) return null;
+  let deepest = contactAt(0);
+  for (let index = 1; index < contactCount; index++) {
+    const contact = contactAt(index);
+    if (contact.rank < deepest.rank || (contact.rank === deepest.rank && contact.precedes(deepest))) deepest = contact;
+  }
+  return deepest;
+}
+
+/** How far the capsule at `position` is inside anything. */
+export function depthAt(position: Vector): i64 {
+  scan(position, 0);
+  const deepest = deepestContact();
+  return deepest ? -deepest.gap : 0;
+}
+
+/** So near the capsule's axis that the next move could cross the surface. No solve goes on from here. */
+export function isTooDeep(contact: Contact): bool {
+  return contact.distance <= radius >> 4;
+}
+
+export function isWalkable(normal: Vector): bool {
+  return normal.z >= subject.walkableZ;
+}

@@ -1,0 +1,123 @@
+import { Body } from '../body/body';
+import { neighbours } from '../body/broadphase';
+import { poseAt } from '../body/delta';
+import { ONE, scale } from '../math/fixed';
+import { copyRecord } from '../math/storage';
+import { Vector, ZERO } from '../math/vector';
+import { blame, blamePinch } from './blame';
+import { Character, Limit, MAX_PUSHES } from './character';
+import { Moment, relativeTravel } from './course';
+import { pushers, pushOut } from './push';
+import { depthAt, enterAt, squeeze } from './surroundings';
+import { MAX_SUBSTEPS, TOUCH } from './tolerances';
+
+// Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
+// more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
+// two substeps, however thin or fast, so pushing it out after each one always pushes to the right side.
+
+const from = Moment.reserve();
+const to = Moment.reserve();
+const push = Vector.scratch();
+const offset = Vector.scratch();
+
+function tryPush(character: Character, squeezed: i64): bool {
+  enterAt(character, to, to.anchor, to.time);
+  squeeze(squeezed);
+  return pushOut(push, ZERO);
+}
+
+/** Second thoughts before a pinch is believed: it may have been this tight already, or can stay behind. */
+function tryHarder(character: Character): bool {
+  enterAt(character, from, from.anchor, from.time);
+  const depth = depthAt(ZERO);
+  if (depth > 0 && tryPush(character, depth)) return true;
+  offset.setDifference(to, from);
+  if (offset.isZero() || offset.span() > character.radius >> 3) return tryPush(character, depth);
+  const carrier = character.carrier;
+  if (carrier) poseAt(carrier, to.time).toInner(to.anchor, from);
+  else to.anchor.copy(from);
+  to.locate(character);
+  character.isDisplaced = true;
+  return tryPush(character, depth);
+}
+
+function acceptPush(character: Character): void {
+  const carrier = character.carrier;
+  const frame = character.frame;
+  if (!push.isZero()) {
+    if (carrier !== frame) {
+      if (frame) poseAt(frame, to.time).rotate(push, push);
+      if (carrier) poseAt(carrier, to.time).unrotate(push, push);
+    }
+    to.anchor.add(push);
+    to.locate(character);
+    character.isDisplaced = true;
+  }
+  copyRecord(from, to);
+}
+
+/** Keeps the surfaces that it ends the tick against. */
+function keepPushes(character: Character): void {
+  for (let index = 0; index < pushers.count && <i32>character.pushCount < MAX_PUSHES; index++) {
+    if (!pushers.isBinding(index)) continue;
+    const kept = character.pushAt(character.pushCount++);
+    kept.copy(pushers.at(index));
+    kept.body = changetype<Body>(pushers.at(index).body);
+  }
+}
+
+/** With no answer to be had, everything near that moves must hold. */
+function giveUp(character: Character, limit: Limit): void {
+  if (character.limit === Limit.None) character.limit = limit;
+  blame(character.carrier);
+  blame(character.frame);
+  for (let index = 0; index < neighbours.count; index++) blame(neighbours.at(index));
+}
+
+function runSubsteps(character: Character, drift: Vector): void {
+  const longest = character.radius >> 2;
+  // A wedge throws the capsule out many times faster than it closes, so a pinch is only believed on this scale.
+  const finest = max(character.radius >> 5, 4 * TOUCH);
+  let span = ONE;
+  for (let substep = 0; substep < MAX_SUBSTEPS && span > 0; substep++) {
+    to.time = min(from.time + span, ONE);
+    span = to.time - from.time;
+    to.anchor.set(
+      from.anchorX + scale(drift.x, to.time) - scale(drift.x, from.time),
+      from.anchorY + scale(drift.y, to.time) - scale(drift.y, from.time),
+      from.anchorZ + scale(drift.z, to.time) - scale(drift.z, from.time),
+    );
+    to.locate(character);
+    const travel = relativeTravel(character, from, to, longest);
+    if (travel > longest) {
+      span /= travel / longest + 1;
+      continue;
+    }
+    if (!tryPush(character, 0)) {
+      if (travel > finest) {
+        span >>= 1;
+        continue;
+      }
+      if (!tryHarder(character)) {
+        if (!blamePinch(character, from, to)) giveUp(character, Limit.None);
+        return;
+      }
+    }
+    acceptPush(character);
+    if (from.time === ONE) {
+      keepPushes(character);
+      return;
+    }
+    if (2 * travel <= longest) span *= 2;
+  }
+  giveUp(character, Limit.Substeps);
+}
+
+/** `drift` is what its inherited velocity adds to its anchor in this tick. Changes no state. */
+export function sweep(character: Character, drift: Vector): void {
+  from.anchor.copy(character.anchor);
+  from.time = 0;
+  from.locate(character);
+  runSubsteps(character, drift);
+  character.displaced.copy(from.anchor);
+}

@@ -1,0 +1,150 @@
+import { dot, ONE, ratio } from '../math/fixed';
+import { Vector, ZERO } from '../math/vector';
+import { displace, setGround } from './anchor';
+import { Character, Limit, Stance } from './character';
+import { clipFlight, clipWalk } from './clip';
+import { isRisingPast, land, takeOff } from './ground';
+import { isPressedOn } from './relative';
+import { obstacles, SlideResult, slide } from './slide';
+import { barriers, stride } from './stride';
+import { support } from './support';
+import { depthAt, enter, expectMove, isWalkable, radius, squeeze, subject } from './surroundings';
+import { MAX_SUBSTEPS, TOUCH } from './tolerances';
+
+// A character's own move through a world that stands still, in pieces too short to cross any surface.
+
+const position = Vector.scratch();
+const before = Vector.scratch();
+const piece = Vector.scratch();
+const press = Vector.scratch();
+const leftOver = Vector.scratch();
+
+/** A failed try may have run out of rounds; that only counts if the last try fails too. */
+function strideAnyhow(snap: i64): bool {
+  const limit = subject.limit;
+  if (stride(position, piece, snap, true)) return true;
+  subject.limit = limit;
+  if (stride(position, piece, snap, false)) return true;
+  const depth = depthAt(position);
+  if (depth <= 0) return false;
+  squeeze(depth);
+  const hasMoved = stride(position, piece, snap, false);
+  squeeze(0);
+  return hasMoved;
+}
+
+function walkPiece(): bool {
+  if (!strideAnyhow(subject.snapDistance)) return false;
+  if (support.isGround && !isPressedOn(subject, support)) support.lose();
+  if (barriers.count > 0) clipWalk(subject, barriers, position);
+  return true;
+}
+
+/** Lets a stride put the character on the ground that a slide has met. False if it finds none. */
+function touchDown(move: Vector): bool {
+  const limit = subject.limit;
+  before.copy(position);
+  support.lose();
+  const hasMoved = stride(position, move, radius >> 1, true);
+  const body = support.body;
+  subject.limit = limit;
+  if (!hasMoved || !body) {
+    position.copy(before);
+    return false;
+  }
+  if (isRisingPast(subject, body, position, support) || !isPressedOn(subject, support)) support.lose();
+  return true;
+}
+
+function flyPiece(move: Vector): bool {
+  let result = slide(position, move, true);
+  if (result === SlideResult.MetGround) {
+    if (touchDown(move)) return true;
+    result = slide(position, move, false);
+  }
+  if (result === SlideResult.Failed) {
+    squeeze(depthAt(position));
+    result = slide(position, move, false);
+    squeeze(0);
+  }
+  if (result === SlideResult.Failed) return false;
+  const body = support.body;
+  if (body && support.isGround && isRisingPast(subject, body, position, support)) support.stance = Stance.Steep;
+  // A landing needs the velocity that it ends.
+  if (obstacles.count > 0 && (subject.isGrounded || !support.isGround)) clipFlight(subject, obstacles, position);
+  return true;
+}
+
+/** No one face holds a wedged character, so it moves as if in the air, and is then pressed back in. */
+function wedgedPiece(): bool {
+  press.clear();
+  press.advance(support, -max(radius >> 5, 16 * TOUCH));
+  if (!piece.isZero() && !flyPiece(piece)) return false;
+  return support.stance === Stance.Ground || flyPiece(press);
+}
+
+/** Takes the next piece off `remaining`, tilted along the ground if there is any. True if it is the last. */
+function cutPiece(remaining: Vector): bool {
+  const isOnSlope = support.isGround && support.z !== ONE && isWalkable(support);
+  // Rolling over the edge of a step turns the normal quickly.
+  const longest = support.isGround && !isWalkable(support) ? radius >> 2 : radius >> 1;
+  if (support.isGround) remaining.z = 0;
+  piece.copy(remaining);
+  if (isOnSlope) piece.z = ratio(-dot(piece.x, piece.y, 0, support.x, support.y, 0), support.z);
+  if (piece.span() <= longest) return true;
+  const count = (piece.length() + longest - 1) / longest;
+  if (count <= 1) return true;
+  expectMove(piece);
+  piece.set(piece.x / count, piece.y / count, piece.z / count);
+  remaining.subtract(piece);
+  return false;
+}
+
+/** What is left of a flight follows the velocity that obstacles have left it. */
+function redirect(remaining: Vector): void {
+  leftOver.setSum(subject.steering, subject.fall);
+  if (leftOver.setDirection(leftOver) === 0) remaining.clear();
+  else remaining.setAdvanced(ZERO, leftOver, max<i64>(remaining.along(leftOver), 0));
+}
+
+function moveInPieces(remaining: Vector): void {
+  let hasLanded = subject.isGrounded;
+  for (let substep = 0; substep < MAX_SUBSTEPS; substep++) {
+    const isLast = cutPiece(remaining);
+    const stance = support.stance;
+    const startX = position.x;
+    const startY = position.y;
+    const hasMoved =
+      stance === Stance.Ground ? walkPiece() : stance === Stance.Wedged ? wedgedPiece() : flyPiece(piece);
+    if (!hasMoved) {
+      subject.steering.clear();
+      subject.fall.clear();
+      if (subject.isGrounded) subject.inherited.clear();
+      return;
+    }
+    const body = support.body;
+    if (body && support.isGround && !hasLanded) {
+      land(subject, body, position, support);
+      hasLanded = true;
+    }
+    if (isLast) return;
+    if (support.isGround) {
+      if (stance >= Stance.Ground && position.x === startX && position.y === startY) return;
+    } else if (stance >= Stance.Ground) {
+      remaining.z = 0;
+    } else if (obstacles.count > 0 && !subject.isGrounded) {
+      redirect(remaining);
+    }
+  }
+  subject.limit = Limit.Substeps;
+}
+
+/** Moves a character by `move`, in its axes, from the present `support`, and gives it the support it ends on. */
+export function travel(character: Character, move: Vector): void {
+  enter(character);
+  position.clear();
+  moveInPieces(move);
+  displace(character, position);
+  if (character.isGrounded && !support.isGround) takeOff(character);
+  setGround(character, support.stance, support.body, support);
+}

@@ -1,0 +1,90 @@
+import { ONE, ratio, scale } from '../math/fixed';
+import { Vector } from '../math/vector';
+import { excess, squaredExcess } from './excess';
+import { Nearest } from './nearest';
+import { separateFromSolid, separateFromTriangle } from './separation';
+import { Shape } from './shape';
+import { measureSolid } from './solids';
+import { Triangle } from './triangle';
+
+/** A pull or a bracket this small (0.1 µm) is rounding. */
+const SETTLED: i64 = 2;
+/** Every other round at least halves the bracket, which starts below 2^30. */
+const MAX_SEARCH_ROUNDS = 64;
+/** Newton steps are exact on flat features, so they get the first rounds to themselves. */
+const NEWTON_ROUNDS = 4;
+/** Nearer than this (4 µm), the direction between the nearest points is noise. */
+const TOUCHING: i64 = 64;
+
+const point = Vector.scratch();
+const ownStart = Vector.scratch();
+const ownAxis = Vector.scratch();
+
+/** Sets `excess`, and returns its part along the axis: negative if the piece is nearer further up. */
+function pullAt<T>(piece: T, at: Vector, axis: Vector): i64 {
+  if (piece instanceof Triangle) piece.measurePoint(at, axis);
+  else measureSolid(changetype<Shape>(piece), at, axis);
+  return excess.along(axis);
+}
+
+/**
+ * Finds the height on the segment that is nearest to a convex piece, and leaves `excess` set for it.
+ * The pull never falls along the segment, so this is a search for its zero.
+ */
+function searchSegment<T>(piece: T, start: Vector, axis: Vector, length: i64, startPull: i64): i64 {
+  let pull = startPull;
+  let height: i64 = 0;
+  let low: i64 = 0;
+  let high = length;
+  let hasSeenEnd = false;
+  for (let round = 0; round < MAX_SEARCH_ROUNDS; round++) {
+    const next = excess.slope > 0 ? height - ratio(pull, excess.slope) : high;
+    const isTrusted = round < NEWTON_ROUNDS || (round & 1) !== 0;
+    if (!hasSeenEnd && (next >= high || !isTrusted)) height = high;
+    else height = isTrusted && next > low && next < high ? next : (low + high) >> 1;
+    point.setAdvanced(start, axis, height);
+    pull = pullAt(piece, point, axis);
+    if (pull < 0) low = height;
+    else high = height;
+    hasSeenEnd = hasSeenEnd || pull >= 0;
+    if (abs(pull) <= SETTLED || high - low <= SETTLED) break;
+  }
+  return height;
+}
+
+/** Whether a segment comes within `reach` of a triangle. If so, fills `out`. */
+export function closestToTriangle(
+  out: Nearest,
+  triangle: Triangle,
+  start: Vector,
+  axis: Vector,
+  length: i64,
+  reach: i64,
+): bool {
+  triangle.pointToOwnSpace(ownStart, start);
+  triangle.directionToOwnSpace(ownAxis, axis);
+  const endHeight = ownStart.z + scale(length, ownAxis.z);
+  if (min(ownStart.z, endHeight) > reach || max(ownStart.z, endHeight) < -reach) return false;
+  const pull = pullAt(triangle, ownStart, ownAxis);
+  out.height = pull >= -SETTLED ? 0 : searchSegment(triangle, ownStart, ownAxis, length, pull);
+  if (squaredExcess() > reach * reach) return false;
+  out.isFace = excess.isFace;
+  out.flatness = abs(ownAxis.z);
+  if (excess.span() < TOUCHING) separateFromTriangle(out, ownStart, ownAxis, length);
+  else out.distance = out.normal.setDirection(excess);
+  triangle.fromOwnSpace(out.normal);
+  return true;
+}
+
+/** Whether a segment comes within `reach` of a convex shape. If so, fills `out`. */
+export function closestToSolid(out: Nearest, shape: Shape, start: Vector, axis: Vector, length: i64, reach: i64): bool {
+  const pull = pullAt(shape, start, axis);
+  out.height = pull >= -SETTLED ? 0 : searchSegment(shape, start, axis, length, pull);
+  const rounding = shape.isSmooth ? shape.sizeX : 0;
+  if (!excess.isWithin(reach + rounding)) return false;
+  out.isFace = excess.isFace;
+  out.flatness = ONE;
+  if (excess.span() < TOUCHING) separateFromSolid(out, shape, start, axis, length);
+  else out.distance = out.normal.setDirection(excess) - rounding;
+  return out.distance <= reach;
+}

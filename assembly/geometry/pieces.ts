@@ -1,0 +1,122 @@
+import { Matrix } from '../math/matrix';
+import { Block, element, List } from '../math/storage';
+import { Vector } from '../math/vector';
+import { Bounds, Leaf } from './bounds';
+import { Child, SHAPE_CELL_BITS, Shape, ShapeKind } from './shape';
+
+/** The most pieces and parts that one gathering holds. */
+export const MAX_GATHERED: i32 = 65_536;
+/** Covers the rounding of a region's change of space: 15 µm. */
+const REGION_SLACK: i64 = 256;
+
+/** A shape as seen from the working space, with those of its pieces that lie in the gathered region. */
+@unmanaged
+export class Part extends Matrix {
+  /** The working space's origin in the shape's space. */
+  originX: i64;
+  originY: i64;
+  originZ: i64;
+  /** From the shape's axes to the working ones: often a body's own matrix, otherwise the one this starts with. */
+  rotation: Matrix;
+  shape: Shape;
+  owner: usize;
+  /** Its triangles in `found`. A convex shape has none, and is the piece itself. */
+  first: i32;
+  end: i32;
+  unused: i32;
+
+  @inline get origin(): Vector {
+    return Vector.inside(this, offsetof<Part>('originX'));
+  }
+
+  @inline toShapeSpace(out: Vector, point: Vector): void {
+    this.rotation.unrotate(out, point);
+    out.add(this.origin);
+  }
+}
+
+const parts = Block.reserve();
+export let partCount = 0;
+/** Triangles, and the children of compounds on the way to them. */
+export const found = List.create<usize>();
+/** Whether the region held more than there is room for. What was gathered is then of no use. */
+export let hasOverflowed = false;
+
+const middle = Vector.scratch();
+const half = Vector.scratch();
+const shapeMiddle = Vector.scratch();
+const shapeHalf = Vector.scratch();
+const shapeRegion = Bounds.scratch();
+const cells = Leaf.scratch();
+
+/** For all the parts, and all the pieces and parts, in the world, or else for `MAX_GATHERED`. */
+export function makeRoomForPieces(mostParts: i32, mostFound: i32): void {
+  parts.ensure(<usize>(mostParts + 1) * offsetof<Part>());
+  found.makeRoom(mostFound);
+}
+
+export function partAt(index: i32): Part {
+  return element<Part>(parts.start, index);
+}
+
+export function beginGathering(region: Bounds): void {
+  partCount = 0;
+  found.count = 0;
+  hasOverflowed = false;
+  middle.set((region.lowX + region.highX) / 2, (region.lowY + region.highY) / 2, (region.lowZ + region.highZ) / 2);
+  half.setDifference(region.high, middle);
+}
+
+/** The record for the next part. Give it a rotation and an origin, then call `gatherPart`. */
+export function nextPart(): Part {
+  return partAt(partCount);
+}
+
+export function gatherPart(part: Part, shape: Shape, owner: usize): void {
+  if (partCount >= MAX_GATHERED) {
+    hasOverflowed = true;
+    return;
+  }
+  part.shape = shape;
+  part.owner = owner;
+  part.first = found.count;
+  part.end = found.count;
+  partCount++;
+  if (shape.kind >= ShapeKind.Hull) searchPart(part, shape);
+}
+
+function searchPart(part: Part, shape: Shape): void {
+  part.toShapeSpace(shapeMiddle, middle);
+  part.rotation.unrotateExtents(shapeHalf, half);
+  shapeRegion.setAround(shapeMiddle, shapeHalf);
+  shapeRegion.grow(REGION_SLACK);
+  if (shape.kind === ShapeKind.Hull) {
+    if (!shape.overlaps(shapeRegion)) partCount--;
+    return;
+  }
+  cells.setBounds(shapeRegion, SHAPE_CELL_BITS);
+  if (!shape.tree.search(cells, found, MAX_GATHERED)) hasOverflowed = true;
+  const end = found.count;
+  if (shape.kind !== ShapeKind.Compound) {
+    part.end = end;
+    return;
+  }
+  for (let index = part.first; index < end && !hasOverflowed; index++) {
+    const child = changetype<Child>(found.at(index));
+    const inner = nextPart();
+    inner.setProduct(part.rotation, child);
+    inner.rotation = inner;
+    child.toInner(inner.origin, part.origin);
+    gatherPart(inner, child.shape, part.owner);
+  }
+}
+
+const noRoom = List.create<usize>();
+
+/** Whether a shape may have anything in a region of its own space. */
+export function mayOccupy(shape: Shape, region: Bounds): bool {
+  if (!shape.overlaps(region)) return false;
+  if (shape.kind <= ShapeKind.Hull) return true;
+  cells.setBounds(region, SHAPE_CELL_BITS);
+  return !shape.tree.search(cells, noRoom, 0);
+}

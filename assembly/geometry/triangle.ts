@@ -1,0 +1,162 @@
+import { areNarrow, clamp, dot, dotWide, ONE, roundProduct, scale } from '../math/fixed';
+import { Vector } from '../math/vector';
+import { ExactCross } from '../math/wide';
+import { excess } from './excess';
+
+/** A point this near (0.2 µm) to an edge is over the face, so that rounding leaves no crack along a seam. */
+const SEAM: i64 = 3;
+
+const toSecond = Vector.scratch();
+const toThird = Vector.scratch();
+const direction = Vector.scratch();
+const normal = Vector.scratch();
+const cross = changetype<ExactCross>(memory.data(offsetof<ExactCross>(), 8));
+
+/**
+ * A triangle baked into a space of its own, where no query multiplies two lengths. There it lies in
+ * z = 0, with its longest edge from the origin to (base, 0) and its third corner, the apex, at y > 0.
+ */
+@unmanaged
+export class Triangle {
+  originX: i64;
+  originY: i64;
+  originZ: i64;
+  base: i64;
+  /** The edges that rise to the apex: from the origin, and from the far end of the base. */
+  nearLength: i64;
+  farLength: i64;
+  nearX: i32;
+  nearY: i32;
+  farX: i32;
+  farY: i32;
+  alongX: i32;
+  alongY: i32;
+  alongZ: i32;
+  acrossX: i32;
+  acrossY: i32;
+  acrossZ: i32;
+  normalX: i32;
+  normalY: i32;
+  normalZ: i32;
+  unused: i32;
+
+  @inline get origin(): Vector {
+    return changetype<Vector>(this);
+  }
+
+  /** False if the triangle has no area. Counter-clockwise corners face the normal. */
+  bake(a: Vector, b: Vector, c: Vector): bool {
+    const ab = distanceBetween(a, b);
+    const bc = distanceBetween(b, c);
+    const ca = distanceBetween(c, a);
+    if (ab >= bc && ab >= ca) return this.bakeOnBase(a, b, c);
+    return bc >= ca ? this.bakeOnBase(b, c, a) : this.bakeOnBase(c, a, b);
+  }
+
+  private bakeOnBase(first: Vector, second: Vector, apex: Vector): bool {
+    toSecond.setDifference(second, first);
+    toThird.setDifference(apex, first);
+    cross.set(toSecond, toThird);
+    if (!cross.toDirection(normal)) return false;
+    this.origin.copy(first);
+    this.base = direction.setDirection(toSecond);
+    const apexX = toThird.along(direction);
+    storeUnit(changetype<usize>(this) + offsetof<Triangle>('alongX'), direction);
+    storeUnit(changetype<usize>(this) + offsetof<Triangle>('normalX'), normal);
+    direction.setCross(normal, direction);
+    storeUnit(changetype<usize>(this) + offsetof<Triangle>('acrossX'), direction);
+    const apexY = toThird.along(direction);
+    direction.set(apexX, apexY, 0);
+    this.nearLength = direction.setDirection(direction);
+    this.nearX = <i32>direction.x;
+    this.nearY = <i32>direction.y;
+    direction.set(apexX - this.base, apexY, 0);
+    this.farLength = direction.setDirection(direction);
+    this.farX = <i32>direction.x;
+    this.farY = <i32>direction.y;
+    return apexY > 0;
+  }
+
+  @inline heightOf(point: Vector): i64 {
+    const x = point.x - this.originX;
+    return dot(x, point.y - this.originY, point.z - this.originZ, this.normalX, this.normalY, this.normalZ);
+  }
+
+  /** A direction, or an offset from the origin, in the triangle's space. */
+  @inline toOwnSpace(out: Vector, x: i64, y: i64, z: i64): void {
+    if (areNarrow(x, y, z)) {
+      out.x = roundProduct(x * this.alongX + y * this.alongY + z * this.alongZ);
+      out.y = roundProduct(x * this.acrossX + y * this.acrossY + z * this.acrossZ);
+      out.z = roundProduct(x * this.normalX + y * this.normalY + z * this.normalZ);
+    } else {
+      out.x = dotWide(x, y, z, this.alongX, this.alongY, this.alongZ);
+      out.y = dotWide(x, y, z, this.acrossX, this.acrossY, this.acrossZ);
+      out.z = dotWide(x, y, z, this.normalX, this.normalY, this.normalZ);
+    }
+  }
+
+  pointToOwnSpace(out: Vector, point: Vector): void {
+    this.toOwnSpace(out, point.x - this.originX, point.y - this.originY, point.z - this.originZ);
+  }
+
+  directionToOwnSpace(out: Vector, unit: Vector): void {
+    this.toOwnSpace(out, unit.x, unit.y, unit.z);
+  }
+
+  fromOwnSpace(vector: Vector): void {
+    vector.set(
+      dot(vector.x, vector.y, vector.z, this.alongX, this.acrossX, this.normalX),
+      dot(vector.x, vector.y, vector.z, this.alongY, this.acrossY, this.normalY),
+      dot(vector.x, vector.y, vector.z, this.alongZ, this.acrossZ, this.normalZ),
+    );
+  }
+
+  /** Sets `excess` for a point and an axis in the triangle's space. */
+  measurePoint(point: Vector, axis: Vector): void {
+    const x = point.x;
+    const y = point.y;
+    const farX = x - this.base;
+    excess.z = point.z;
+    if (y < -SEAM) {
+      excess.x = x - clamp(x, 0, this.base);
+      excess.y = y;
+      excess.slope = excess.x === 0 ? ONE - roundProduct(axis.x * axis.x) : ONE;
+      excess.isFace = false;
+      return;
+    }
+    // The tests on x keep rounding from stretching a needle beyond its tip.
+    const isPastNear = x < -SEAM || dot(x, y, 0, -this.nearY, this.nearX, 0) > SEAM;
+    const isPastFar = farX > SEAM || dot(farX, y, 0, this.farY, -this.farX, 0) > SEAM;
+    excess.isFace = !isPastNear && !isPastFar;
+    if (excess.isFace) {
+      excess.x = 0;
+      excess.y = 0;
+      excess.slope = roundProduct(axis.z * axis.z);
+    } else if (isPastNear && (!isPastFar || dot(x, y, 0, this.nearX, this.nearY, 0) < this.nearLength)) {
+      measureEdge(x, y, this.nearX, this.nearY, this.nearLength, axis);
+    } else {
+      measureEdge(farX, y, this.farX, this.farY, this.farLength, axis);
+    }
+  }
+}
+
+/** For an edge that starts at the origin. */
+function measureEdge(x: i64, y: i64, unitX: i64, unitY: i64, length: i64, axis: Vector): void {
+  const along = dot(x, y, 0, unitX, unitY, 0);
+  const nearest = clamp(along, 0, length);
+  excess.x = x - scale(nearest, unitX);
+  excess.y = y - scale(nearest, unitY);
+  const parallel = nearest === along ? roundProduct(axis.x * unitX + axis.y * unitY) : 0;
+  excess.slope = ONE - roundProduct(parallel * parallel);
+}
+
+function storeUnit(address: usize, unit: Vector): void {
+  store<i32>(address, <i32>unit.x);
+  store<i32>(address, <i32>unit.y, 4);
+  store<i32>(address, <i32>unit.z, 8);
+}
+
+function distanceBetween(a: Vector, b: Vector): i64 {
+  direction.setDifference(a, b);
+  return direction.length();
+}

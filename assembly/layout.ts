@@ -1,0 +1,32 @@
+// What the facade must know of the core's memory and commands. The build turns these very definitions into
+// `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
+
+export { BODY_POSE, Body, BodySettings, Ease, MotionKind, Repeat, SPIN_BITS } from './body/body';
+export { DURATION_BITS } from './body/clock';
+export { PathPoint } from './body/path';
+export { Character, CharacterFlag, CharacterSettings, Limit, Stance } from './character/character';
+export { Contact } from './character/contact';
+export { MAX_LENIENCY_TICKS } from './character/leniency';
+export { Geometry } from './geometry/library';
+export { ShapeKind } from './geometry/shape';
+export { METRE, ONE } from './math/fixed';
+export * from './math/limits';
+export { Pose } from './math/pose';
+export { EventKind, EventRecord } from './world/events';
+export {
+  BodyCommand,
+  CharacterCommand,
+  Command,
+  CommandKind,
+  KIND_BITS,
+  MoveCommand,
+  PoseCommand,
+  ValueCommand,
+  VectorCommand,
+  VelocityCommand,
+} from './world/protocol';
+export { Reading } from './world/readings';
+export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './world/snapshot';
+export { WorldState } from './world/state';
+export { Status } from './world/status';
+export { MAX_AMPLITUDE, MAX_SLOPE } from './world/validate';

@@ -1,0 +1,100 @@
+import { bodies } from '../body/bodies';
+import { CHARACTER_BYTES, Character, CharacterSettings, characters } from '../character/character';
+import { setFrame, setLocalGravity } from '../character/frames';
+import { addVelocity, setVelocity } from '../character/knockback';
+import { place, prepareCharacter, regrow } from '../character/placement';
+import { isWithin, ONE, roundProduct } from '../math/fixed';
+import { MAX_CHARACTERS, MAX_COORDINATE, MAX_SPEED } from '../math/limits';
+import { allocate, copyRecord } from '../math/storage';
+import { findById, placeOf } from '../math/table';
+import { cosine, sine } from '../math/trigonometry';
+import { Vector } from '../math/vector';
+import { CharacterCommand, CommandKind, copyGiven, MoveCommand, ValueCommand, VectorCommand } from './protocol';
+import { checkNewId, makeRoomForStep } from './registry';
+import { world } from './state';
+import { Status } from './status';
+import { isValidCharacterSettings } from './validate';
+
+/** The rounding of a unit vector's parts can make it this much longer. */
+const LONGEST_MOVE: i64 = ONE + 1;
+
+const settings = changetype<CharacterSettings>(memory.data(offsetof<CharacterSettings>(), 8));
+const move = Vector.scratch();
+
+export function addCharacter(command: CharacterCommand): Status {
+  if (characters.count >= MAX_CHARACTERS) return Status.TooManyCharacters;
+  if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(command.settings)) return Status.Malformed;
+  const status = checkNewId(characters, command.id, world.highestCharacterId);
+  if (status !== Status.Ok) return status;
+
+  const character = allocate<Character>(CHARACTER_BYTES);
+  character.id = command.id ? command.id : world.highestCharacterId + 1;
+  world.highestCharacterId = max(world.highestCharacterId, character.id);
+  characters.insert(placeOf(characters, character.id), character);
+  copyGiven<CharacterSettings>(character, command.settings, u64.MAX_VALUE);
+  prepareCharacter(character);
+  place(character, command.vector);
+  makeRoomForStep();
+  return Status.Ok;
+}
+
+export function configureCharacter(character: Character, command: CharacterCommand): Status {
+  copyRecord<CharacterSettings>(settings, character);
+  copyGiven(settings, command.settings, command.given);
+  if (!isValidCharacterSettings(settings)) return Status.Malformed;
+  const growth = settings.radius - character.radius;
+  copyRecord<CharacterSettings>(character, settings);
+  prepareCharacter(character);
+  regrow(character, growth);
+  return Status.Ok;
+}
+
+export function removeCharacter(character: Character): void {
+  characters.removeAt(placeOf(characters, character.id));
+  heap.free(changetype<usize>(character));
+}
+
+export function setMove(character: Character, command: MoveCommand): Status {
+  let x = <i64>command.x;
+  let y = <i64>command.y;
+  if (!isWithin(x, -ONE, ONE) || !isWithin(y, -ONE, ONE)) return Status.Malformed;
+  if (x * x + y * y > LONGEST_MOVE * LONGEST_MOVE) {
+    move.set(x, y, 0);
+    move.setDirection(move);
+    x = move.x;
+    y = move.y;
+  }
+  if (command.yaw) {
+    const yawCosine = cosine(command.yaw);
+    const yawSine = sine(command.yaw);
+    const turnedX = roundProduct(x * yawCosine - y * yawSine);
+    y = roundProduct(x * yawSine + y * yawCosine);
+    x = turnedX;
+  }
+  character.moveX = <i32>x;
+  character.moveY = <i32>y;
+  return Status.Ok;
+}
+
+export function applyVector(character: Character, command: VectorCommand): Status {
+  const isTeleport = command.kind === CommandKind.TeleportCharacter;
+  if (!command.vector.isWithin(isTeleport ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
+  if (isTeleport) place(character, command.vector);
+  else if (command.kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
+  else setVelocity(character, command.vector);
+  return Status.Ok;
+}
+
+export function applyValue(character: Character, command: ValueCommand): Status {
+  if (command.kind === CommandKind.SetFacing) {
+    character.facing = command.value;
+    return Status.Ok;
+  }
+  if (command.kind === CommandKind.SetFrame) {
+    const frame = findById(bodies, command.value);
+    if (command.value && !frame) return Status.NoSuchObject;
+    setFrame(character, frame);
+  }
+  setLocalGravity(character, command.isOn !== 0);
+  return Status.Ok;
+}

@@ -1,0 +1,131 @@
+import { Body } from '../body/body';
+import { refreshTrees } from '../body/broadphase';
+import { tickRate } from '../body/clock';
+import { angularVelocity, pointVelocity } from '../body/delta';
+import { getGroundNormal } from '../character/anchor';
+import { Character, Limit } from '../character/character';
+import { getWish } from '../character/locomotion';
+import { touchPoint } from '../character/relative';
+import { contactAt, contactCount, enter, scan } from '../character/surroundings';
+import { PLACEMENT_SNAP } from '../character/tolerances';
+import { dot, ratio } from '../math/fixed';
+import { Quaternion } from '../math/quaternion';
+import { UP, Vector, ZERO } from '../math/vector';
+
+// What the facade's getters ask. Nothing here changes state.
+
+export enum Reading {
+  Position,
+  Rotation,
+  Velocity,
+  RelativeVelocity,
+  GroundNormal,
+  GroundVelocity,
+  FrameVelocity,
+  FrameAngularVelocity,
+  Up,
+  MoveVelocity,
+}
+
+/** A vector or a rotation, in the world's axes. */
+export const answer = Quaternion.scratch();
+
+const normal = Vector.scratch();
+const point = Vector.scratch();
+const carried = Vector.scratch();
+
+function relativeVelocity(out: Vector, character: Character): void {
+  out.setSum(character.steering, character.fall);
+  out.add(character.inherited);
+  getGroundNormal(normal, character);
+  if (character.isGrounded && normal.z >= character.walkableZ)
+    out.z = ratio(-dot(out.x, out.y, 0, normal.x, normal.y, 0), normal.z);
+  character.basis.rotate(out, out);
+}
+
+function groundVelocity(out: Vector, character: Character): void {
+  const ground = character.ground;
+  out.clear();
+  if (!ground) return;
+  getGroundNormal(normal, character);
+  touchPoint(point, character, ZERO, normal);
+  pointVelocity(out, ground, point);
+}
+
+function worldVelocity(out: Vector, character: Character): void {
+  const frame = character.frame;
+  carried.clear();
+  if (character.isGrounded) groundVelocity(carried, character);
+  else if (frame) pointVelocity(carried, frame, character.position);
+  relativeVelocity(out, character);
+  out.add(carried);
+}
+
+export function readCharacter(character: Character, reading: Reading): void {
+  const out = answer.vector;
+  const frame = character.frame;
+  out.clear();
+  switch (reading) {
+    case Reading.Position:
+      out.z = character.halfHeight;
+      character.basis.rotate(out, out);
+      out.add(character.position);
+      break;
+    case Reading.Rotation:
+      answer.setAbout(UP, <u32>(<i32>character.facing / 2));
+      if (frame) answer.setProduct(frame.rotation, answer);
+      break;
+    case Reading.Velocity:
+      worldVelocity(out, character);
+      break;
+    case Reading.RelativeVelocity:
+      relativeVelocity(out, character);
+      break;
+    case Reading.GroundNormal:
+      getGroundNormal(out, character);
+      character.basis.rotate(out, out);
+      break;
+    case Reading.GroundVelocity:
+      groundVelocity(out, character);
+      break;
+    case Reading.FrameVelocity:
+      if (frame) out.setMultiple(frame.travel, tickRate);
+      break;
+    case Reading.FrameAngularVelocity:
+      if (frame) angularVelocity(out, frame);
+      break;
+    case Reading.Up:
+      character.basis.rotate(out, UP);
+      break;
+    case Reading.MoveVelocity:
+      getWish(out, character);
+      character.basis.rotate(out, out);
+      break;
+  }
+}
+
+/** The point is taken from `answer`. */
+export function readPointVelocity(body: Body): void {
+  point.copy(answer.vector);
+  pointVelocity(answer.vector, body, point);
+}
+
+/** Lists what the character touches, and returns how many. */
+export function readContacts(character: Character): i32 {
+  refreshTrees();
+  enter(character);
+  scan(ZERO, PLACEMENT_SNAP);
+  character.limit = Limit.None;
+  return contactCount;
+}
+
+/** Puts the point, or the normal, of a contact that `readContacts` listed in `answer`. Returns the contact. */
+export function readContact(character: Character, index: i32, isPoint: bool): usize {
+  const contact = contactAt(index);
+  const out = answer.vector;
+  if (isPoint) contact.getPoint(out);
+  else out.copy(contact);
+  character.basis.rotate(out, out);
+  if (isPoint) out.add(character.position);
+  return changetype<usize>(contact);
+}

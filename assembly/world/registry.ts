@@ -1,0 +1,88 @@
+import { bodies } from '../body/bodies';
+import { Body } from '../body/body';
+import { boundPose, makeRoomForBodies, unlist } from '../body/broadphase';
+import { forgetDelta, setPose } from '../body/delta';
+import { prepareMotion } from '../body/motion';
+import { PathPoint } from '../body/path';
+import { characters } from '../character/character';
+import { makeRoomForContacts } from '../character/surroundings';
+import { geometryNamed } from '../geometry/library';
+import { MAX_GATHERED, makeRoomForPieces } from '../geometry/pieces';
+import { Shape } from '../geometry/shape';
+import { List } from '../math/storage';
+import { findById, Identified } from '../math/table';
+import { Vector } from '../math/vector';
+import { makeRoomForEvents } from './events';
+import { Status } from './status';
+
+// Keeps what is derived from the bodies' state in step with it, and makes all the room that a step can need.
+
+let worldParts: i64 = 0;
+let worldPieces: i64 = 0;
+
+const corner = Vector.scratch();
+
+/** Call after anything was added. */
+export function makeRoomForStep(): void {
+  const mostFound = <i32>min<i64>(worldParts + worldPieces, MAX_GATHERED);
+  const mostParts = <i32>min<i64>(worldParts, MAX_GATHERED);
+  makeRoomForPieces(mostParts, mostFound);
+  makeRoomForContacts(<i32>min<i64>(worldPieces, 2 * MAX_GATHERED));
+  makeRoomForBodies(bodies.count);
+  makeRoomForEvents(characters.count, bodies.count);
+}
+
+function countShape(shape: Shape, times: i64): void {
+  if (!changetype<usize>(shape)) return;
+  worldParts += times * shape.partCount;
+  worldPieces += times * shape.pieceCount;
+}
+
+/** Call after a body's settings or shape have changed. Its geometry must be in the library. */
+export function linkBody(body: Body): void {
+  countShape(body.shape, -1);
+  const geometry = geometryNamed(body.shapeName);
+  const shape = geometry ? geometry.shape : body.ownShape;
+  if (!geometry) shape.setPrimitive(body.shapeName);
+  body.shape = shape;
+  countShape(shape, 1);
+  corner.set(
+    max(shape.highX - body.centerOfMassX, body.centerOfMassX - shape.lowX),
+    max(shape.highY - body.centerOfMassY, body.centerOfMassY - shape.lowY),
+    max(shape.highZ - body.centerOfMassZ, body.centerOfMassZ - shape.lowZ),
+  );
+  body.radius = corner.length();
+  prepareMotion(body);
+  unlist(body);
+}
+
+/** Call after a body's centre or rotation was set outside a step. */
+export function repose(body: Body): void {
+  body.isMoving = false;
+  body.isTurning = false;
+  setPose(body.pose, body, body.center, body.rotation);
+  forgetDelta(body);
+  boundPose(body);
+}
+
+/** Gives the body a copy of `pointCount` points. */
+export function setPath(body: Body, points: usize): void {
+  const bytes = <usize>body.pointCount * offsetof<PathPoint>();
+  heap.free(body.path);
+  body.path = bytes ? heap.alloc(bytes) : 0;
+  memory.copy(body.path, points, bytes);
+}
+
+/** The caller takes it out of `bodies`. */
+export function freeBody(body: Body): void {
+  unlist(body);
+  countShape(body.shape, -1);
+  heap.free(body.path);
+  heap.free(changetype<usize>(body));
+}
+
+/** Whether an object can be added with an id, where zero asks for the one after `highest`. */
+export function checkNewId<T extends Identified>(list: List<T>, id: u32, highest: u32): Status {
+  if (id === 0) return highest === u32.MAX_VALUE ? Status.IdsExhausted : Status.Ok;
+  return findById(list, id) ? Status.DuplicateId : Status.Ok;
+}

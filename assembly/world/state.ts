@@ -1,0 +1,17 @@
+/** The world's own state. A snapshot holds it, then the bodies, then the characters. */
+@unmanaged
+export class WorldState {
+  tick: i64;
+  tickRate: i32;
+  /** The core always has Z up. This only keeps a snapshot out of a world whose facade has other axes. */
+  isYUp: i32;
+  highestBodyId: u32;
+  highestCharacterId: u32;
+  bodyCount: i32;
+  characterCount: i32;
+  /** 1 if a body has come, gone, jumped or changed its shape since the last step. */
+  haveBodiesChanged: i32;
+  unused: i32;
+}
+
+export const world = changetype<WorldState>(memory.data(offsetof<WorldState>(), 8));

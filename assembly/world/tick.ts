@@ -1,0 +1,92 @@
+import { movers } from '../body/bodies';
+import { boundSweep, listBodies, refreshTrees } from '../body/broadphase';
+import { proposePose } from '../body/motion';
+import { reanchor } from '../character/anchor';
+import { commitCarry } from '../character/carry';
+import { Character, CharacterFlag, characters, Limit } from '../character/character';
+import { dropGround } from '../character/ground';
+import { jump } from '../character/jump';
+import { stop } from '../character/knockback';
+import { countCoyoteTime, takePress } from '../character/leniency';
+import { moveOnItsOwn, takeInput } from '../character/locomotion';
+import { needsSettling, settle } from '../character/placement';
+import { clamp } from '../math/fixed';
+import { MAX_COORDINATE } from '../math/limits';
+import { resolveCarries } from './crush';
+import { announceGround, announceLimit, announceTrouble, clearEvents, EventKind, emit } from './events';
+import { world } from './state';
+
+/** False only when no character needs settling. It saves a pass over them, and is not state. */
+let maySettle = false;
+
+export function expectSettling(): void {
+  maySettle = true;
+}
+
+function settleCharacters(): void {
+  if (!maySettle && !world.haveBodiesChanged) return;
+  refreshTrees();
+  maySettle = false;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (world.haveBodiesChanged || needsSettling(character)) settle(character);
+    maySettle = maySettle || needsSettling(character);
+  }
+  world.haveBodiesChanged = 0;
+}
+
+function moveBodies(): void {
+  listBodies();
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    proposePose(body);
+    boundSweep(body);
+    if (body.isAtEdge) emit(EventKind.LimitReached, 0, body.id, Limit.Coordinates);
+  }
+  refreshTrees();
+}
+
+function stopAtEdge(character: Character): void {
+  const position = character.position;
+  dropGround(character);
+  stop(character);
+  position.set(
+    clamp(position.x, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(position.y, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(position.z, -MAX_COORDINATE, MAX_COORDINATE),
+  );
+  reanchor(character);
+  character.limit = Limit.Coordinates;
+  character.flags |= CharacterFlag.Reshaped;
+  maySettle = true;
+}
+
+function moveCharacter(character: Character): void {
+  announceTrouble(character);
+  announceGround(character);
+  commitCarry(character);
+  announceGround(character);
+  if (!character.has(CharacterFlag.Embedded)) {
+    takeInput(character);
+    if (takePress(character)) {
+      emit(EventKind.Jumped, character.id, character.announcedGroundId);
+      jump(character);
+      announceGround(character);
+    }
+    moveOnItsOwn(character);
+  }
+  if (!character.position.isWithin(MAX_COORDINATE)) stopAtEdge(character);
+  character.isUnsure = false;
+  countCoyoteTime(character);
+  announceGround(character);
+  announceLimit(character);
+}
+
+export function tick(): void {
+  clearEvents();
+  settleCharacters();
+  moveBodies();
+  resolveCarries();
+  for (let index = 0; index < characters.count; index++) moveCharacter(characters.at(index));
+  world.tick++;
+}

@@ -1,0 +1,26 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { compile, ROOT } from './compile.js';
+import { refuseFloats } from './floats.js';
+import { generateLayout } from './layout.js';
+
+// Builds the core, and the two files that the facade takes from it. `--names` keeps function names for a profiler.
+
+const ENTRY = 'assembly/index.ts';
+
+// The optimiser could fold a float away in one build and keep it in another, so both are checked.
+refuseFloats(await compile(ENTRY, { target: 'debug' }), 'unoptimised core');
+const core = await compile(ENTRY, { target: 'release', withNames: process.argv.includes('--names') });
+refuseFloats(core, 'core');
+const layout = await generateLayout();
+
+const generated = join(ROOT, 'src/generated');
+const dist = join(ROOT, 'dist');
+await rm(dist, { recursive: true, force: true });
+await mkdir(dist);
+await mkdir(generated, { recursive: true });
+await writeFile(join(dist, 'core.wasm'), core);
+await writeFile(join(generated, 'layout.ts'), layout);
+// Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker.
+const inlined = `export const CORE_BASE64: string = '${Buffer.from(core).toString('base64')}';`;
+await writeFile(join(generated, 'core.ts'), `// Generated from ${ENTRY} by the build.\n${inlined}\n`);

@@ -1,0 +1,57 @@
+import { fileURLToPath } from 'node:url';
+import asc from 'assemblyscript/asc';
+import binaryen from 'assemblyscript/binaryen';
+
+export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
+
+/** Functions up to this many operations are inlined everywhere: engines do not inline across WebAssembly calls. */
+const ALWAYS_INLINE_SIZE = 40;
+
+export type Target = 'release' | 'debug';
+
+export interface CompileOptions {
+  target: Target;
+  /** Keeps function names, for a profiler. */
+  withNames?: boolean;
+  transforms?: asc.APIOptions['transforms'];
+}
+
+/** Compiles an AssemblyScript entry file, given from the project's root, with the core's options. */
+export async function compile(
+  entry: string,
+  { target, withNames = false, transforms }: CompileOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
+  let binary = new Uint8Array();
+  const flags = ['--baseDir', ROOT, '--config', 'asconfig.json', '--target', target, '--outFile', 'module.wasm'];
+  const { error, stderr } = await asc.main([entry, ...flags, ...(withNames ? ['--debug'] : [])], {
+    transforms,
+    writeFile(_name, contents) {
+      if (typeof contents !== 'string') binary = new Uint8Array(contents);
+    },
+  });
+  if (error || stderr.toString().includes('WARNING')) throw new Error(`${entry} does not compile cleanly:\n${stderr}`);
+  return target === 'release' ? inline(binary, withNames) : binary;
+}
+
+/** Calls `use` on a parsed module, and frees it. */
+export function withModule<Result>(binary: Uint8Array, use: (module: binaryen.Module) => Result): Result {
+  const module = binaryen.readBinary(binary);
+  try {
+    const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
+    module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals);
+    return use(module);
+  } finally {
+    module.dispose();
+  }
+}
+
+function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer> {
+  return withModule(binary, (module) => {
+    binaryen.setOptimizeLevel(3);
+    binaryen.setShrinkLevel(0);
+    binaryen.setDebugInfo(withNames);
+    binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
+    module.optimize();
+    return new Uint8Array(module.emitBinary());
+  });
+}

@@ -1,0 +1,112 @@
+import { readLong } from '../core/fixed.js';
+import { SurefootError } from '../error.js';
+import { MAX_COORDINATE, MAX_EXTENT, MAX_SPEED, METRE, ONE } from '../generated/layout.js';
+import type { Rotation, Vector } from '../types.js';
+import { checkNumber, isList, wrongType } from './values.js';
+
+// The core always has Z up. With `up: 'y'`, the user's (x, y, z) is the core's (x, -z, y): a quarter turn
+// about X, which is exact and keeps the handedness, so it serves for a quaternion's vector part too.
+
+export const COORDINATE_LIMIT: number = MAX_COORDINATE / METRE;
+export const EXTENT_LIMIT: number = MAX_EXTENT / METRE;
+export const SPEED_LIMIT: number = MAX_SPEED / METRE;
+/** A length of 1 within 5%: `[0, 0, 0.71, 0.71]` passes, and an axis with an angle does not. */
+const ROTATION_SQUARE_SLACK = 0.1;
+
+export function newVector(): Vector {
+  return { x: 0, y: 0, z: 0 };
+}
+
+export function newRotation(): Rotation {
+  return { x: 0, y: 0, z: 0, w: 1 };
+}
+
+export function toCoreAxes(out: Vector, x: number, y: number, z: number, isYUp: boolean): void {
+  out.x = x;
+  out.y = isYUp ? -z : y;
+  out.z = isYUp ? y : z;
+}
+
+export function isWithin(value: unknown, limit: number): value is number {
+  return typeof value === 'number' && value >= -limit && value <= limit;
+}
+
+/** Fills `out` from either form. */
+function checkParts(out: Vector, value: unknown, count: number, name: string, limit: number, isYUp: boolean): unknown {
+  const parts = value as Record<string | number, unknown> | null | undefined;
+  // Objects come first: they are what a game passes on every tick.
+  const isNamed = typeof value === 'object' && parts?.x !== undefined;
+  if (!parts || (!isNamed && !(isList(value) && value.length === count))) {
+    throw wrongType(name, count === 3 ? '[x, y, z] or { x, y, z }' : '[x, y, z, w] or { x, y, z, w }', value);
+  }
+  const x = isNamed ? parts.x : parts[0];
+  const y = isNamed ? parts.y : parts[1];
+  const z = isNamed ? parts.z : parts[2];
+  if (isWithin(x, limit) && isWithin(y, limit) && isWithin(z, limit)) toCoreAxes(out, x, y, z, isYUp);
+  else for (const [key, part] of Object.entries({ x, y, z })) checkNumber(part, `${name}.${key}`, -limit, limit);
+  if (count === 3) return undefined;
+  return isNamed ? parts.w : parts[3];
+}
+
+/** Checks a user's vector, each part within ±`limit`, and puts it in `out` in the core's axes. */
+export function checkVector(value: unknown, name: string, limit: number, isYUp: boolean, out = newVector()): Vector {
+  checkParts(out, value, 3, name, limit, isYUp);
+  return out;
+}
+
+export function checkRotation(value: unknown, name: string, isYUp: boolean, out = newRotation()): Rotation {
+  const w = checkParts(out, value, 4, name, Number.MAX_VALUE, isYUp);
+  out.w = isWithin(w, Number.MAX_VALUE) ? w : checkNumber(w, `${name}.w`);
+  const square = out.x * out.x + out.y * out.y + out.z * out.z + out.w * out.w;
+  if (Math.abs(square - 1) <= ROTATION_SQUARE_SLACK) return out;
+  const cause = `${name} must be a quaternion of length 1, not ${Math.sqrt(square)}`;
+  throw new SurefootError('invalid_value', `${cause}; rotation_about(axis, angle) makes one.`);
+}
+
+export function lengthOf({ x, y, z }: Vector): number {
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
+export function checkRate(rate: number, name: string, limit: number, unit: string): void {
+  if (rate > limit)
+    throw new SurefootError('out_of_range', `${name} is ${rate} ${unit}, over the limit of ${limit} ${unit}.`);
+}
+
+/** A vector whose whole length is within a limit. */
+export function checkVelocity(value: unknown, name: string, limit: number, unit: string, isYUp: boolean): Vector {
+  const velocity = checkVector(value, name, Number.MAX_VALUE, isYUp);
+  checkRate(lengthOf(velocity), name, limit, unit);
+  return velocity;
+}
+
+/** Fills a user's `out`, or a new vector, from three i64 at a word index. `unit` is what stands for 1. */
+export function giveVector<Out extends Vector>(
+  out: Out | undefined,
+  words: Int32Array,
+  at: number,
+  unit: number,
+  isYUp: boolean,
+): Out {
+  if (out !== undefined && (typeof out !== 'object' || out === null || isList(out)))
+    throw wrongType('out', 'an object to fill', out);
+  const x = readLong(words, at) / unit;
+  const y = readLong(words, at + 2) / unit;
+  const z = readLong(words, at + 4) / unit;
+  const vector = out ?? (newVector() as Out);
+  vector.x = x;
+  vector.y = isYUp ? z : y;
+  vector.z = isYUp ? 0 - y : z;
+  return vector;
+}
+
+export function giveRotation<Out extends Rotation>(
+  out: Out | undefined,
+  words: Int32Array,
+  at: number,
+  isYUp: boolean,
+): Out {
+  const w = readLong(words, at + 6) / ONE;
+  const rotation = giveVector(out === undefined ? (newRotation() as Out) : out, words, at, ONE, isYUp);
+  rotation.w = w;
+  return rotation;
+}

@@ -1,0 +1,258 @@
+import { encodeConfigureCharacter } from './arguments/character-options.js';
+import { checkAngle, checkBoolean, checkNumber } from './arguments/values.js';
+import {
+  COORDINATE_LIMIT,
+  checkVector,
+  checkVelocity,
+  giveRotation,
+  giveVector,
+  isWithin,
+  SPEED_LIMIT,
+} from './arguments/vectors.js';
+import { Body } from './body.js';
+import { readLong, toTurns, toUnit } from './core/fixed.js';
+import type { Link } from './core/link.js';
+import {
+  BodyLayout,
+  CharacterFlag,
+  CharacterLayout,
+  CommandKind,
+  CommandLayout,
+  ContactLayout,
+  METRE,
+  MoveCommandLayout,
+  ONE,
+  Reading,
+  Stance,
+  ValueCommandLayout,
+  VectorCommandLayout,
+} from './generated/layout.js';
+import { type Handles, Locator } from './handle.js';
+import type { CharacterSettings, Contact, GroundState, Rotation, Vector, VectorLike } from './types.js';
+
+function compareContacts(a: Contact, b: Contact): number {
+  const byPoint = a.point.x - b.point.x || a.point.y - b.point.y || a.point.z - b.point.z;
+  return a.body - b.body || a.distance - b.distance || byPoint;
+}
+
+/** A capsule that walks and jumps. Every call throws `stale_handle` once it is gone. */
+export class Character {
+  readonly id: number;
+  readonly #locator: Locator;
+  readonly #handles: Handles<Character>;
+  readonly #bodies: Handles<Body>;
+
+  /** @internal */
+  constructor(link: Link, handles: Handles<Character>, bodies: Handles<Body>, id: number) {
+    this.id = id;
+    this.#locator = new Locator(link, 'character', id);
+    this.#handles = handles;
+    this.#bodies = bodies;
+  }
+
+  /**
+   * Where to walk, until changed: along X and Y (X and -Z with `up: 'y'`) of the reference frame, or else of
+   * the world. Its length is capped at 1, it is turned by `yaw`, and scaled by `walk_speed`.
+   */
+  set_move(x: number, y: number, yaw = 0): void {
+    // Dividing by the larger part keeps the direction; the core then caps the length.
+    const larger =
+      isWithin(x, 1) && isWithin(y, 1) ? 1 : Math.max(Math.abs(checkNumber(x, 'x')), Math.abs(checkNumber(y, 'y')));
+    const turns = yaw === 0 ? 0 : toTurns(checkAngle(yaw, 'yaw'));
+    const command = this.#locator.queue(CommandKind.SetMove, MoveCommandLayout.BYTES);
+    const { words } = this.#locator.link;
+    words[command + MoveCommandLayout.x / 4] = toUnit(larger === 1 ? x : x / larger);
+    words[command + MoveCommandLayout.y / 4] = toUnit(larger === 1 ? y : y / larger);
+    words[command + MoveCommandLayout.yaw / 4] = turns;
+    words[command + MoveCommandLayout.unused / 4] = 0;
+  }
+
+  /** A press. It fires once: in the next step if it can, or else within `jump_buffer_ticks`. */
+  jump(): void {
+    this.#locator.queue(CommandKind.Jump, CommandLayout.BYTES);
+  }
+
+  /** Radians about up, from the X axis of the reference frame or the world. It does not steer. */
+  set_facing(yaw: number): void {
+    this.#queueValue(CommandKind.SetFacing, toTurns(checkAngle(yaw, 'yaw')), false);
+  }
+
+  /** A knock in world axes. It lifts the character off if it points up, and fades on the ground. */
+  add_velocity(velocity: VectorLike): void {
+    this.#queueVelocity(CommandKind.AddVelocity, velocity);
+  }
+
+  /** Replaces the whole velocity, relative to the world. It then behaves as a knock does. */
+  set_velocity(velocity: VectorLike): void {
+    this.#queueVelocity(CommandKind.SetCharacterVelocity, velocity);
+  }
+
+  /** Puts the capsule's centre there, at rest in its reference frame, which it keeps. */
+  teleport(position: VectorLike): void {
+    const center = checkVector(position, 'position', COORDINATE_LIMIT, this.#locator.link.isYUp);
+    this.#locator.queueVector(CommandKind.TeleportCharacter, VectorCommandLayout.BYTES, center);
+  }
+
+  /** Changes the settings given, and keeps the others. A new size keeps the soles where they are. */
+  configure(options: CharacterSettings): void {
+    this.#locator.find();
+    this.#locator.link.submit(encodeConfigureCharacter(this.#locator.id, options));
+  }
+
+  remove(): void {
+    this.#locator.remove(CommandKind.RemoveCharacter);
+    this.#handles.retire(this.#locator.id);
+  }
+
+  /** The centre of the capsule. */
+  get_position<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.Position, METRE, out);
+  }
+
+  /** Takes up to `get_up()`, and +X to the facing. */
+  get_rotation<Out extends Rotation = Rotation>(out?: Out): Out {
+    const { link } = this.#locator;
+    link.core.read(this.#locator.current(), Reading.Rotation);
+    return giveRotation(out, link.words, link.answer, link.isYUp);
+  }
+
+  /** Relative to the world, with the motion of whatever carries it. */
+  get_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.Velocity, METRE, out);
+  }
+
+  /** Relative to its ground, or in the air to its reference frame or else the world. In world axes. */
+  get_relative_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.RelativeVelocity, METRE, out);
+  }
+
+  is_grounded(): boolean {
+    return this.#field(CharacterLayout.stance) >= Stance.Ground;
+  }
+
+  get_ground_state(): GroundState {
+    const stance = this.#field(CharacterLayout.stance);
+    if (stance === Stance.Air) return 'air';
+    return stance === Stance.Steep ? 'steep' : 'ground';
+  }
+
+  /** What it stands on or slides down; `undefined` in the air. */
+  get_ground_body(): Body | undefined {
+    return this.#body(CharacterLayout.groundId);
+  }
+
+  /** Zero in the air. */
+  get_ground_normal<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.GroundNormal, ONE, out);
+  }
+
+  /** Of the ground body at the point of contact. Zero in the air. */
+  get_ground_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.GroundVelocity, METRE, out);
+  }
+
+  /** One for each convex piece or triangle within 5 mm, in order of body id and distance. */
+  get_contacts(): Contact[] {
+    const { link } = this.#locator;
+    const address = this.#locator.current();
+    const contacts = Array.from({ length: link.core.countContacts(address) }, (_, index): Contact => {
+      link.core.contact(address, index, 1);
+      const point = giveVector<Vector>(undefined, link.words, link.answer, METRE, link.isYUp);
+      const record = link.core.contact(address, index, 0);
+      return {
+        body: link.field(link.field(record, ContactLayout.body), BodyLayout.id),
+        point,
+        normal: giveVector<Vector>(undefined, link.words, link.answer, ONE, link.isYUp),
+        distance: readLong(link.words, (record + ContactLayout.gap) >>> 2) / METRE,
+      };
+    });
+    return contacts.sort(compareContacts);
+  }
+
+  /** The magnitude, in m/s². */
+  get_gravity(): number {
+    const at = (this.#locator.current() + CharacterLayout.gravity) >>> 2;
+    return readLong(this.#locator.link.words, at) / METRE;
+  }
+
+  set_gravity(gravity: number): void {
+    this.configure({ gravity: checkNumber(gravity, 'gravity') });
+  }
+
+  /**
+   * Makes the character follow a body's pose, in the air too, with the body's up and its axes for input.
+   * With `local_gravity`, gravity acts against that up. The world velocity is kept.
+   */
+  set_reference_frame(body: Body, local_gravity = false): void {
+    this.#queueValue(
+      CommandKind.SetFrame,
+      Body.idIn(this.#locator.link, body),
+      checkBoolean(local_gravity, 'local_gravity'),
+    );
+  }
+
+  /** Stands the character upright, turns local gravity off, and hands over the frame's motion by its `transfer`. */
+  clear_reference_frame(): void {
+    this.#queueValue(CommandKind.SetFrame, 0, false);
+  }
+
+  get_reference_frame(): Body | undefined {
+    return this.#body(CharacterLayout.frameId);
+  }
+
+  /** Of the frame's centre of mass over the last step. Zero with no frame. */
+  get_reference_frame_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.FrameVelocity, METRE, out);
+  }
+
+  /** In rad/s over the last step. Zero with no frame. */
+  get_reference_frame_angular_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.FrameAngularVelocity, METRE, out);
+  }
+
+  /** Whether gravity acts against `get_up()`, or else down the world's up axis. */
+  set_reference_frame_gravity(on: boolean): void {
+    this.#queueValue(CommandKind.SetLocalGravity, 0, checkBoolean(on, 'on'));
+  }
+
+  get_reference_frame_gravity(): boolean {
+    return (this.#field(CharacterLayout.flags) & CharacterFlag.LocalGravity) !== 0;
+  }
+
+  /** The reference frame's up axis, or else the world's. */
+  get_up<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.Up, ONE, out);
+  }
+
+  /** The velocity that `set_move` asks for, in world axes, with no platform motion in it. */
+  get_world_move_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return this.#read(Reading.MoveVelocity, METRE, out);
+  }
+
+  #queueValue(kind: number, value: number, isOn: boolean): void {
+    const command = this.#locator.queue(kind, ValueCommandLayout.BYTES);
+    const { words } = this.#locator.link;
+    words[command + ValueCommandLayout.value / 4] = value;
+    words[command + ValueCommandLayout.isOn / 4] = Number(isOn);
+  }
+
+  #queueVelocity(kind: number, velocity: VectorLike): void {
+    const checked = checkVelocity(velocity, 'velocity', SPEED_LIMIT, 'm/s', this.#locator.link.isYUp);
+    this.#locator.queueVector(kind, VectorCommandLayout.BYTES, checked);
+  }
+
+  #read<Out extends Vector>(reading: number, unit: number, out: Out | undefined): Out {
+    const { link } = this.#locator;
+    link.core.read(this.#locator.current(), reading);
+    return giveVector(out, link.words, link.answer, unit, link.isYUp);
+  }
+
+  #field(offset: number): number {
+    return this.#locator.link.field(this.#locator.current(), offset);
+  }
+
+  #body(offset: number): Body | undefined {
+    const id = this.#field(offset);
+    return id === 0 ? undefined : this.#bodies.get(id);
+  }
+}

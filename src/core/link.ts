@@ -1,0 +1,198 @@
+import { SurefootError } from '../error.js';
+import { CommandKind, CommandLayout, SnapshotHeaderLayout, Status, WorldStateLayout } from '../generated/layout.js';
+import { readLong } from './fixed.js';
+import type { CoreExports } from './instance.js';
+import { refusal } from './refusal.js';
+import { tagOf } from './writer.js';
+
+/** Enough for a small match. The inbox doubles when one tick's input outgrows it, up to the larger size. */
+const FIRST_INBOX_BYTES = 16_384;
+const MAX_QUEUE_BYTES = 16_777_216;
+
+/** Told of all that changes a world, in order. */
+export interface Listener {
+  /** The bytes are only valid during the call. */
+  onCommands(bytes: Uint8Array): void;
+  onStep(): void;
+  onDispose(): void;
+}
+
+/**
+ * The way into one world's core. Commands that cannot fail wait in the core's inbox until the next step or
+ * reading, so a tick's input costs no calls into WebAssembly.
+ */
+export class Link {
+  readonly tickRate: number;
+  readonly isYUp: boolean;
+  /** Views of the core's memory. Any call that may allocate replaces them. */
+  words: Int32Array = new Int32Array();
+  bytes: Uint8Array = new Uint8Array();
+  /** Changes whenever an address that a handle has kept may be wrong. */
+  epoch = 0;
+  /** The word index of the core's answer to a reading. */
+  readonly answer: number;
+  listeners: readonly Listener[] = [];
+
+  private exports: CoreExports | undefined;
+  private readonly state: number;
+  private inbox = 0;
+  private capacity = 0;
+  private queued = 0;
+
+  constructor(exports: CoreExports, tickRate: number, isYUp: boolean) {
+    this.exports = exports;
+    this.tickRate = tickRate;
+    this.isYUp = isYUp;
+    this.state = exports.start(tickRate, Number(isYUp));
+    this.answer = exports.answerAddress() >>> 2;
+    this.resizeInbox(FIRST_INBOX_BYTES);
+  }
+
+  get core(): CoreExports {
+    if (!this.exports) throw new SurefootError('world_disposed', 'The world has been disposed.');
+    return this.exports;
+  }
+
+  get tick(): number {
+    this.flush();
+    return readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
+  }
+
+  /** An unsigned 32-bit field. */
+  field(address: number, offset: number): number {
+    return this.words[(address + offset) >>> 2] >>> 0;
+  }
+
+  stateField(offset: number): number {
+    return this.field(this.state, offset);
+  }
+
+  /** Queues a command, and returns the index of its first word. The caller writes every other word. */
+  queue(kind: number, bytes: number, id: number): number {
+    if (this.queued + bytes > this.capacity) this.makeRoom();
+    const at = (this.inbox + this.queued) >>> 2;
+    this.queued += bytes;
+    this.words[at] = tagOf(kind, bytes);
+    this.words[at + 1] = id;
+    return at;
+  }
+
+  /** Applies what is queued, so that the core can be read. */
+  flush(): CoreExports {
+    const core = this.core;
+    if (this.queued > 0) this.applyInbox(this.takeQueue());
+    return core;
+  }
+
+  /** Applies commands now. Throws, with nothing changed by it, at the first that is refused. */
+  submit(commands: Uint8Array, id = 0): void {
+    this.openInbox(commands.length);
+    this.bytes.set(commands, this.inbox);
+    this.applyAndShrink(commands.length, id);
+  }
+
+  /** Queues stored commands for the next step, which throws if one is refused. */
+  queueStored(commands: Uint8Array): void {
+    this.openInbox(commands.length);
+    this.bytes.set(commands, this.inbox);
+    this.queued = commands.length;
+  }
+
+  /** The snapshot's size must fit a command. */
+  restore(snapshot: Uint8Array): void {
+    const length = CommandLayout.BYTES + snapshot.length;
+    this.openInbox(length);
+    this.words[this.inbox >>> 2] = tagOf(CommandKind.Restore, length);
+    this.words[(this.inbox >>> 2) + 1] = 0;
+    this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
+    this.applyAndShrink(length, 0);
+  }
+
+  /** Returns the number of events. */
+  step(): number {
+    const length = this.takeQueue();
+    const count = this.core.step(length);
+    this.refreshViews();
+    if (count < 0) throw refusal(-count);
+    if (this.listeners.length > 0) {
+      this.tell(length);
+      for (const listener of this.listeners) listener.onStep();
+    }
+    return count;
+  }
+
+  /** A view of the core's own copy, valid until the next call. */
+  save(): Uint8Array {
+    const core = this.flush();
+    const length = core.save();
+    this.refreshViews();
+    const start = core.snapshotAddress() >>> 0;
+    return this.bytes.subarray(start, start + length);
+  }
+
+  /** The index of the two words of the world's hash. Read `words` after calling this. */
+  hash(): number {
+    const core = this.flush();
+    core.save();
+    this.refreshViews();
+    return (core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
+  }
+
+  dispose(): void {
+    if (!this.exports) return;
+    for (const listener of this.listeners) listener.onDispose();
+    this.exports = undefined;
+    this.words = new Int32Array();
+    this.bytes = new Uint8Array();
+    this.epoch++;
+  }
+
+  private takeQueue(): number {
+    const length = this.queued;
+    this.queued = 0;
+    return length;
+  }
+
+  private tell(length: number): void {
+    for (const listener of this.listeners) listener.onCommands(this.bytes.subarray(this.inbox, this.inbox + length));
+  }
+
+  private applyInbox(length: number, id = 0): void {
+    const status = this.core.apply(length);
+    this.refreshViews();
+    if (status !== Status.Ok) throw refusal(status, id);
+    if (this.listeners.length > 0) this.tell(length);
+  }
+
+  private applyAndShrink(length: number, id: number): void {
+    this.epoch++;
+    try {
+      this.applyInbox(length, id);
+    } finally {
+      if (this.capacity > MAX_QUEUE_BYTES) this.resizeInbox(FIRST_INBOX_BYTES);
+    }
+  }
+
+  private openInbox(bytes: number): void {
+    this.flush();
+    if (bytes > this.capacity) this.resizeInbox(bytes);
+  }
+
+  private makeRoom(): void {
+    this.flush();
+    if (this.capacity < MAX_QUEUE_BYTES) this.resizeInbox(Math.min(2 * this.capacity, MAX_QUEUE_BYTES));
+  }
+
+  private resizeInbox(bytes: number): void {
+    this.inbox = this.core.resizeInbox(bytes) >>> 0;
+    this.capacity = bytes;
+    this.refreshViews();
+  }
+
+  /** Growing a memory empties every view of it. */
+  private refreshViews(): void {
+    if (this.words.length > 0) return;
+    this.words = new Int32Array(this.core.memory.buffer);
+    this.bytes = new Uint8Array(this.core.memory.buffer);
+  }
+}

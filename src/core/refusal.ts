@@ -1,0 +1,63 @@
+import { type ErrorCode, SurefootError } from '../error.js';
+import {
+  MAX_BODIES,
+  MAX_CHARACTERS,
+  MAX_EXTENT,
+  MAX_PIECES,
+  METRE,
+  RULES_VERSION,
+  SNAPSHOT_FORMAT,
+  Status,
+} from '../generated/layout.js';
+
+function explain(status: number, id: number): [ErrorCode, string] {
+  switch (status) {
+    case Status.DuplicateId:
+      return ['duplicate_id', `id ${id} is already in use.`];
+    case Status.IdsExhausted:
+      return ['limit_exceeded', 'The highest id, 4294967295, has been used, so there is no next one; give an id.'];
+    case Status.TooManyBodies:
+      return ['limit_exceeded', `A world holds at most ${MAX_BODIES} bodies.`];
+    case Status.TooManyCharacters:
+      return ['limit_exceeded', `A world holds at most ${MAX_CHARACTERS} characters.`];
+    case Status.TooManyPieces:
+      return [
+        'limit_exceeded',
+        `A world holds at most ${MAX_PIECES} triangles, removed ones included until prune_geometry().`,
+      ];
+    case Status.FlatHull:
+      return ['bad_shape', 'shape has a hull whose points lie in one plane; use a mesh for a flat surface.'];
+    case Status.NoTriangles:
+      return ['bad_shape', 'shape has a mesh or heightfield in which no triangle has an area.'];
+    case Status.ShapeTooLarge:
+      return ['out_of_range', `shape has a compound that reaches more than ${MAX_EXTENT / METRE} m from its origin.`];
+    case Status.HashCollision:
+      return ['bad_shape', 'shape has the content hash of a different shape in this world.'];
+    case Status.NotASnapshot:
+      return ['wrong_format', 'The bytes are not a snapshot: restore() takes what save() gave.'];
+    case Status.UnknownVersion:
+      return [
+        'unsupported_version',
+        `The snapshot is not of format ${SNAPSHOT_FORMAT} and rules ${RULES_VERSION}, which this release reads.`,
+      ];
+    case Status.DamagedSnapshot:
+      return ['damaged_data', 'The snapshot is damaged or cut short: its checksum is wrong.'];
+    case Status.ImpossibleState:
+      return ['damaged_data', 'The snapshot holds a state that no world can have.'];
+    case Status.MissingGeometry:
+      return [
+        'missing_geometry',
+        'The snapshot names a hull, mesh, heightfield or compound that this world lacks; add it first, or use serialize().',
+      ];
+    case Status.OptionsDiffer:
+      return ['world_options_differ', 'The snapshot is from a world with another tick_rate or up.'];
+    default:
+      // The facade checks these itself, so they come from stored commands.
+      return ['damaged_data', 'A stored command is malformed, or does not fit the object that it names.'];
+  }
+}
+
+/** The error for a command that the core refused. */
+export function refusal(status: number, id = 0): SurefootError {
+  return new SurefootError(...explain(status, id));
+}

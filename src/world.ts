@@ -1,0 +1,146 @@
+import { encodeAddBody } from './arguments/body-options.js';
+import { encodeAddCharacter } from './arguments/character-options.js';
+import { checkChoice, checkOptions, orDefault } from './arguments/options.js';
+import { checkBytes, checkId, checkInteger, wrongType } from './arguments/values.js';
+import { Body } from './body.js';
+import { Character } from './character.js';
+import { toHex } from './core/fixed.js';
+import { instantiateCore } from './core/instance.js';
+import { Link } from './core/link.js';
+import { CommandWriter } from './core/writer.js';
+import { readEvents } from './events.js';
+import {
+  BodyLayout,
+  CommandKind,
+  CommandLayout,
+  MAX_TICK_RATE,
+  MIN_TICK_RATE,
+  WorldStateLayout,
+} from './generated/layout.js';
+import { findRecord, Handles } from './handle.js';
+import { checkSnapshot, readChunks } from './replay/container.js';
+import { startRecording } from './replay/recorder.js';
+import { openWorld, serializeWorld } from './replay/stored-world.js';
+import type { BodyOptions, CharacterOptions, Recorder, WorldEvent, WorldOptions } from './types.js';
+
+/** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
+export class World {
+  readonly #link: Link;
+  readonly #bodies: Handles<Body>;
+  readonly #characters: Handles<Character>;
+
+  /** @internal */
+  constructor(link: Link) {
+    this.#link = link;
+    this.#bodies = new Handles((id) => new Body(link, this.#bodies, id));
+    this.#characters = new Handles((id) => new Character(link, this.#characters, this.#bodies, id));
+  }
+
+  /** The steps taken so far. */
+  get tick(): number {
+    return this.#link.tick;
+  }
+
+  add_body(options: BodyOptions): Body {
+    return this.#bodies.get(this.#add(encodeAddBody(this.#link, options), WorldStateLayout.highestBodyId));
+  }
+
+  add_character(options: CharacterOptions = {}): Character {
+    return this.#characters.get(
+      this.#add(encodeAddCharacter(options, this.#link.isYUp), WorldStateLayout.highestCharacterId),
+    );
+  }
+
+  /** `undefined` if there is none with that id. */
+  get_body(id: number): Body | undefined {
+    return findRecord(this.#link, 'body', checkId(id)) ? this.#bodies.get(id) : undefined;
+  }
+
+  /** `undefined` if there is none with that id. */
+  get_character(id: number): Character | undefined {
+    return findRecord(this.#link, 'character', checkId(id)) ? this.#characters.get(id) : undefined;
+  }
+
+  /** In order of id. */
+  get_bodies(): Body[] {
+    return this.#list(this.#link.core.bodyAt, this.#bodies);
+  }
+
+  /** In order of id. */
+  get_characters(): Character[] {
+    return this.#list(this.#link.core.characterAt, this.#characters);
+  }
+
+  /** Runs one tick, and returns its events: by character id, and for each character in the order they happened. */
+  step(): WorldEvent[] {
+    return readEvents(this.#link, this.#link.step());
+  }
+
+  /** Sixteen hex digits over everything that shapes the future. */
+  hash(): string {
+    const at = this.#link.hash();
+    return toHex(this.#link.words[at], this.#link.words[at + 1]);
+  }
+
+  /** The changing state, for `restore`. It is written over `into` if it fits there; use the array returned. */
+  save(into?: Uint8Array): Uint8Array {
+    if (into !== undefined && !(into instanceof Uint8Array)) throw wrongType('into', 'a Uint8Array', into);
+    const snapshot = this.#link.save();
+    if (!into || into.length < snapshot.length) return snapshot.slice();
+    into.set(snapshot);
+    return into.length === snapshot.length ? into : into.subarray(0, snapshot.length);
+  }
+
+  /** Goes back, or forward, to what `save` gave, in this world or one with the same options and geometry. */
+  restore(bytes: Uint8Array | ArrayBuffer): void {
+    this.#link.restore(checkSnapshot(checkBytes(bytes, 'bytes')));
+  }
+
+  /** The whole world, geometry included, for `load_world`. */
+  serialize(): Uint8Array {
+    return serializeWorld(this.#link);
+  }
+
+  /** Starts a replay from the world as it is now. */
+  record(): Recorder {
+    return startRecording(this.#link);
+  }
+
+  /** Frees the hulls, meshes, heightfields and compounds that no body has. Snapshots that name them no longer restore. */
+  prune_geometry(): void {
+    this.#link.submit(new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0));
+  }
+
+  /** Lets go of the world's memory now, not when the last handle is collected. Any later call throws. */
+  dispose(): void {
+    this.#link.dispose();
+  }
+
+  #add([command, id]: [Uint8Array, number], highestId: number): number {
+    this.#link.submit(command, id);
+    return id || this.#link.stateField(highestId);
+  }
+
+  #list<Handle extends object>(recordAt: (index: number) => number, handles: Handles<Handle>): Handle[] {
+    const list: Handle[] = [];
+    // Both kinds of record start with their id.
+    for (let record = recordAt(0); record !== 0; record = recordAt(list.length)) {
+      list.push(handles.get(this.#link.field(record, BodyLayout.id)));
+    }
+    return list;
+  }
+}
+
+/** An empty world. */
+export async function create_world(options: WorldOptions = {}): Promise<World> {
+  const given = checkOptions(options, 'create_world', ['tick_rate', 'up']);
+  const tickRate = checkInteger(orDefault(given.tick_rate, 60), 'tick_rate', MIN_TICK_RATE, MAX_TICK_RATE);
+  const isYUp = checkChoice(orDefault(given.up, 'z'), 'up', { z: false, y: true });
+  return new World(new Link(await instantiateCore(), tickRate, isYUp));
+}
+
+/** A new world from what `World.serialize` gave. */
+export async function load_world(bytes: Uint8Array | ArrayBuffer): Promise<World> {
+  const [stored] = readChunks(checkBytes(bytes, 'bytes'), 'world');
+  return new World(await openWorld(stored));
+}
