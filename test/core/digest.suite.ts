@@ -1,0 +1,29 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { for_all, positive, signed } from './draw.js';
+import { long, place } from './module.js';
+
+const digest = (words: bigint[]) => long.digest(place(words), 8 * words.length);
+const contents = fc.array(signed(63), { minLength: 1, maxLength: 40, size: 'max' });
+
+describe('digest', () => {
+  test('a change to any one word changes it', () => {
+    for_all([contents, fc.nat(), positive(64)], (words, index, change) => {
+      const at = index % words.length;
+      expect(digest(words.with(at, words[at] ^ change))).not.toBe(digest(words));
+    });
+  });
+
+  test('it depends on the words given, not on their address or on what follows', () => {
+    for_all([contents, signed(63)], (words, next) => {
+      expect(long.digest(place([...words, next]), 8 * words.length)).toBe(digest(words));
+    });
+  });
+
+  test('it tells apart runs of zeros of every length, and a single bit in every place', () => {
+    const zeros = (count: number) => new Array<bigint>(count).fill(0n);
+    const digests = Array.from({ length: 100 }, (_, count) => digest(zeros(count)));
+    for (let bit = 0; bit < 11 * 64; bit++) digests.push(digest(zeros(11).with(bit >> 6, 1n << BigInt(bit & 63))));
+    expect(new Set(digests).size).toBe(digests.length);
+  });
+});
