@@ -18,6 +18,7 @@ import {
   BODY_POSE,
   BodyLayout,
   CommandKind,
+  MAX_TICK_RATE,
   METRE,
   MotionKind,
   PoseCommandLayout,
@@ -28,6 +29,8 @@ import { type Handles, Locator } from './handle.js';
 import type { BodySettings, Rotation, RotationLike, Vector, VectorLike } from './types.js';
 
 const ORIGIN = BODY_POSE + PoseLayout.originX;
+/** Metres a second. The present position is rounded, so a move at exactly the limit can seem this much faster. */
+const FASTEST_MOVE = SPEED_LIMIT + MAX_TICK_RATE / METRE;
 
 // Checked arguments, on their way into a command.
 const givenPosition = newVector();
@@ -65,7 +68,7 @@ export class Body {
     const y = givenPosition.y - readLong(link.words, origin + 2) / METRE;
     const z = givenPosition.z - readLong(link.words, origin + 4) / METRE;
     const speed = Math.sqrt(x * x + y * y + z * z) * link.tickRate;
-    if (speed > SPEED_LIMIT) {
+    if (speed > FASTEST_MOVE) {
       const cause = `move_to would move body ${this.id} at ${speed} m/s, over the limit of ${SPEED_LIMIT} m/s`;
       throw new SurefootError('out_of_range', `${cause}; use teleport for a jump.`);
     }

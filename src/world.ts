@@ -1,7 +1,7 @@
 import { encodeAddBody } from './arguments/body-options.js';
 import { encodeAddCharacter } from './arguments/character-options.js';
 import { checkChoice, checkOptions, orDefault } from './arguments/options.js';
-import { checkBytes, checkId, checkInteger, wrongType } from './arguments/values.js';
+import { checkBytes, checkId, checkInteger, isBuiltIn, wrongType } from './arguments/values.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
 import { toHex } from './core/fixed.js';
@@ -17,9 +17,10 @@ import {
   MIN_TICK_RATE,
   WorldStateLayout,
 } from './generated/layout.js';
-import { findRecord, Handles } from './handle.js';
-import { checkSnapshot, readChunks } from './replay/container.js';
+import { findRecord, Handles, type Noun } from './handle.js';
+import { readChunks } from './replay/container.js';
 import { startRecording } from './replay/recorder.js';
+import { restoreSnapshot } from './replay/snapshot.js';
 import { openWorld, serializeWorld } from './replay/stored-world.js';
 import type { BodyOptions, CharacterOptions, Recorder, WorldEvent, WorldOptions } from './types.js';
 
@@ -42,13 +43,11 @@ export class World {
   }
 
   add_body(options: BodyOptions): Body {
-    return this.#bodies.get(this.#add(encodeAddBody(this.#link, options), WorldStateLayout.highestBodyId));
+    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options)));
   }
 
   add_character(options: CharacterOptions = {}): Character {
-    return this.#characters.get(
-      this.#add(encodeAddCharacter(options, this.#link.isYUp), WorldStateLayout.highestCharacterId),
-    );
+    return this.#characters.get(this.#add('character', encodeAddCharacter(options, this.#link.isYUp)));
   }
 
   /** `undefined` if there is none with that id. */
@@ -84,7 +83,8 @@ export class World {
 
   /** The changing state, for `restore`. It is written over `into` if it fits there; use the array returned. */
   save(into?: Uint8Array): Uint8Array {
-    if (into !== undefined && !(into instanceof Uint8Array)) throw wrongType('into', 'a Uint8Array', into);
+    if (into !== undefined && !(into instanceof Uint8Array) && !isBuiltIn(into, 'Uint8Array'))
+      throw wrongType('into', 'a Uint8Array', into);
     const snapshot = this.#link.save();
     if (!into || into.length < snapshot.length) return snapshot.slice();
     into.set(snapshot);
@@ -93,7 +93,7 @@ export class World {
 
   /** Goes back, or forward, to what `save` gave, in this world or one with the same options and geometry. */
   restore(bytes: Uint8Array | ArrayBuffer): void {
-    this.#link.restore(checkSnapshot(checkBytes(bytes, 'bytes')));
+    restoreSnapshot(this.#link, checkBytes(bytes, 'bytes'));
   }
 
   /** The whole world, geometry included, for `load_world`. */
@@ -111,14 +111,14 @@ export class World {
     this.#link.submit(new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0));
   }
 
-  /** Lets go of the world's memory now, not when the last handle is collected. Any later call throws. */
+  /** Lets go of the world's memory now, not when the last handle is collected. Any other call then throws. */
   dispose(): void {
     this.#link.dispose();
   }
 
-  #add([command, id]: [Uint8Array, number], highestId: number): number {
-    this.#link.submit(command, id);
-    return id || this.#link.stateField(highestId);
+  #add(noun: Noun, [command, id]: [Uint8Array, number]): number {
+    this.#link.submit(command, { noun, id });
+    return id || this.#link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
   }
 
   #list<Handle extends object>(recordAt: (index: number) => number, handles: Handles<Handle>): Handle[] {

@@ -35,7 +35,7 @@ export function writeCommandRotation(words: Int32Array, command: number, rotatio
 }
 
 function writeTransfer(writer: CommandWriter, value: unknown): void {
-  if (typeof value !== 'number' && typeof value !== 'object')
+  if (typeof value !== 'number' && (typeof value !== 'object' || value === null))
     throw wrongType('transfer', 'a number or an object', value);
   const share = typeof value === 'number' ? checkNumber(value, 'transfer', 0, 1) : 1;
   const rule =
@@ -49,7 +49,7 @@ function writeTransfer(writer: CommandWriter, value: unknown): void {
     writer.setLong(SETTINGS + offset, checkNumber(orDefault(rule[key], share), `transfer.${key}`, 0, 1) * ONE);
   }
   const most = orDefault(rule.max_speed, Infinity);
-  const cap = most === Infinity ? UNLIMITED : checkNumber(most, 'transfer.max_speed', 0, SPEED_LIMIT) * METRE;
+  const cap = most === Infinity ? UNLIMITED : checkNumber(most, 'transfer.max_speed', 0, SPEED_LIMIT, 'm/s') * METRE;
   writer.setLong(SETTINGS + Settings.transferMaxSpeed, cap);
 }
 

@@ -23,12 +23,12 @@ type Converter = (value: unknown, name: string) => number;
 const SIZE_LIMIT = MAX_CHARACTER_SIZE / METRE;
 
 const between =
-  (low: number, high: number): Converter =>
+  (low: number, high: number, unit: string): Converter =>
   (value, name) =>
-    checkNumber(value, name, low, high) * METRE;
-const size = between(0, SIZE_LIMIT);
-const speed = between(0, SPEED_LIMIT);
-const acceleration = between(0, MAX_ACCELERATION / METRE);
+    checkNumber(value, name, low, high, unit) * METRE;
+const size = between(0, SIZE_LIMIT, 'm');
+const speed = between(0, SPEED_LIMIT, 'm/s');
+const acceleration = between(0, MAX_ACCELERATION / METRE, 'm/s²');
 const rate: Converter = (value, name) => (value === Infinity ? UNLIMITED : acceleration(value, name));
 const fallSpeed: Converter = (value, name) => speed(value === Infinity ? SPEED_LIMIT : value, name);
 const ticks: Converter = (value, name) => checkInteger(value, name, 0, MAX_LENIENCY_TICKS);
@@ -45,7 +45,7 @@ const slope: Converter = (value, name) => {
 
 /** Each setting's place, unit and default. */
 const SETTINGS: Readonly<Record<keyof CharacterSettings, [number, Converter, number | boolean]>> = {
-  radius: [Settings.radius, between(0.01, SIZE_LIMIT), 0.4],
+  radius: [Settings.radius, between(0.01, SIZE_LIMIT, 'm'), 0.4],
   half_height: [Settings.halfHeight, size, 0.8],
   walk_speed: [Settings.walkSpeed, speed, 4],
   jump_speed: [Settings.jumpSpeed, speed, 5.5],

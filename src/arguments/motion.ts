@@ -74,15 +74,25 @@ function writeOscillation(motion: Options, { writer, settings, tickRate, isYUp }
   if (isTurning !== (motion.angle !== undefined) || (!isTurning && motion.offset === undefined)) {
     throw new SurefootError(
       'missing_option',
-      "motion needs the option 'offset', or both 'axis' and 'angle', or all three.",
+      "An 'oscillate' motion needs the option 'offset', or both 'axis' and 'angle', or all three.",
     );
   }
-  const period = checkNumber(motion.period, 'motion.period', MIN_PERIOD_SECONDS, MAX_SECONDS);
+  const period = checkNumber(motion.period, 'motion.period', MIN_PERIOD_SECONDS, MAX_SECONDS, 's');
   const offset = checkVector(orDefault(motion.offset, [0, 0, 0]), 'motion.offset', EXTENT_LIMIT, isYUp);
   const mostAngle = Math.floor(toRadians(MAX_AMPLITUDE));
-  const angle = checkNumber(orDefault(motion.angle, 0), 'motion.angle', -mostAngle, mostAngle);
-  checkRate((2 * Math.PI * lengthOf(offset)) / period, 'The top speed of motion', SPEED_LIMIT, 'm/s');
-  checkRate((2 * Math.PI * Math.abs(angle)) / period, 'The top spin of motion', MAX_SPIN, 'rad/s');
+  const angle = checkNumber(orDefault(motion.angle, 0), 'motion.angle', -mostAngle, mostAngle, 'rad');
+  checkRate(
+    (2 * Math.PI * lengthOf(offset)) / period,
+    'The top speed that motion.offset and motion.period give',
+    SPEED_LIMIT,
+    'm/s',
+  );
+  checkRate(
+    (2 * Math.PI * Math.abs(angle)) / period,
+    'The top spin that motion.angle and motion.period give',
+    MAX_SPIN,
+    'rad/s',
+  );
   writer.setVector(settings + Settings.linearX, offset, METRE);
   if (isTurning)
     writer.setVector(settings + Settings.angularX, checkAxis(motion.axis, 'motion.axis', isYUp), SPIN_UNIT);
@@ -107,6 +117,9 @@ function checkLeg(from: Pose, to: Pose, seconds: number, name: string): void {
     z: to.position.z - from.position.z,
   });
   const angle = angleBetween(from.rotation, to.rotation);
+  if (seconds === 0 && Math.max(distance, angle) > SAME_POSE) {
+    throw new SurefootError('out_of_range', `The pose changes ${name}, so its seconds must be more than 0.`);
+  }
   if (distance > SAME_POSE) checkRate(distance / seconds, `The speed ${name}`, SPEED_LIMIT, 'm/s');
   if (angle > SAME_POSE) checkRate(angle / seconds, `The spin ${name}`, MAX_SPIN, 'rad/s');
 }
@@ -137,8 +150,8 @@ function writePath(motion: Options, { writer, settings, start, tickRate, isYUp }
     const position = checkVector(point.position, `${name}.position`, COORDINATE_LIMIT, isYUp);
     const rotation =
       point.rotation === undefined ? last.rotation : checkRotation(point.rotation, `${name}.rotation`, isYUp);
-    const seconds = checkNumber(point.seconds, `${name}.seconds`, 0, MAX_SECONDS);
-    const wait = checkNumber(orDefault(point.wait, 0), `${name}.wait`, 0, MAX_SECONDS);
+    const seconds = checkNumber(point.seconds, `${name}.seconds`, 0, MAX_SECONDS, 's');
+    const wait = checkNumber(orDefault(point.wait, 0), `${name}.wait`, 0, MAX_SECONDS, 's');
     legs.push({ position, rotation, seconds });
     checkLeg(last, legs[index], seconds, `on the way to ${name}`);
     last = legs[index];
@@ -147,7 +160,7 @@ function writePath(motion: Options, { writer, settings, start, tickRate, isYUp }
     writer.setVector(at + PathPointLayout.positionX, position, METRE);
     if (point.rotation !== undefined) writer.setRotation(at + PathPointLayout.rotationX, rotation, ONE);
     writer.setLong(at + PathPointLayout.arrival, toDuration(elapsed + seconds, tickRate));
-    elapsed = checkNumber(elapsed + seconds + wait, 'The seconds of the whole path', 0, MAX_SECONDS);
+    elapsed = checkNumber(elapsed + seconds + wait, 'The time of the whole path', 0, MAX_SECONDS, 's');
     writer.setLong(at + PathPointLayout.departure, toDuration(elapsed, tickRate));
   }
   if (repeat === Repeat.Loop)

@@ -1,5 +1,5 @@
 import { SurefootError } from '../error.js';
-import { describe, isList, wrongType } from './values.js';
+import { describe, isBuiltIn, wrongType } from './values.js';
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -30,9 +30,9 @@ function suggest(wrong: string, known: readonly string[]): string {
   return isNear ? `Did you mean '${nearest}'?` : `It takes: ${known.join(', ')}.`;
 }
 
+/** A `Map` or a promise has no keys, so it would pass for an object with every option left out. */
 export function checkObject(value: unknown, name: string): Options {
-  const isRecord = typeof value === 'object' && value !== null && !isList(value) && !(value instanceof Promise);
-  if (!isRecord) throw wrongType(name, 'an object', value);
+  if (!isBuiltIn(value, 'Object') && !isBuiltIn(value, 'Module')) throw wrongType(name, 'an object', value);
   return value as Options;
 }
 

@@ -26,7 +26,7 @@ function writeHeader({ writer }: Place, kind: number, first: number, second = 0,
 }
 
 function checkSize(value: unknown, name: string, low = SMALLEST): number {
-  return checkNumber(value, name, low, EXTENT_LIMIT) * METRE;
+  return checkNumber(value, name, low, EXTENT_LIMIT, 'm') * METRE;
 }
 
 function checkCount(count: number, name: string, things: string, low: number, high: number): number {
@@ -44,7 +44,9 @@ function countTriples(list: ArrayLike<unknown>, name: string): number {
 /** The name is only put together for a bad value: a list can have millions. */
 function lengthAt(list: ArrayLike<unknown>, index: number, name: string): number {
   const value = list[index];
-  return isWithin(value, EXTENT_LIMIT) ? value : checkNumber(value, `${name}[${index}]`, -EXTENT_LIMIT, EXTENT_LIMIT);
+  return isWithin(value, EXTENT_LIMIT)
+    ? value
+    : checkNumber(value, `${name}[${index}]`, -EXTENT_LIMIT, EXTENT_LIMIT, 'm');
 }
 
 function indexAt(list: ArrayLike<unknown>, index: number, name: string, count: number, things: string): number {
@@ -72,7 +74,7 @@ function writeFlatPoints({ writer, isYUp }: Place, list: ArrayLike<unknown>, nam
 
 function writeBox(shape: Options, place: Place): void {
   const name = `${place.name}.half_extents`;
-  const half = checkVector(shape.half_extents, name, EXTENT_LIMIT, false);
+  const half = checkVector(shape.half_extents, name, Number.MAX_VALUE, false);
   const [x, y, z] = Object.entries(half).map(([key, value]) => checkSize(value, `${name}.${key}`));
   writeHeader(place, ShapeKind.Box, x, place.isYUp ? z : y, place.isYUp ? y : z);
 }
@@ -93,7 +95,8 @@ function writeRound(kind: number, lowestHalfHeight: number): (shape: Options, pl
 function writeHull(shape: Options, place: Place): void {
   const name = `${place.name}.points`;
   const points = checkList(shape.points, name, 'an array of points');
-  const isFlat = typeof points[0] === 'number';
+  // By majority, so that a bad first point is not taken for a change of form.
+  const isFlat = [0, 1, 2].filter((index) => typeof points[index] === 'number').length >= 2;
   const count = checkCount(isFlat ? countTriples(points, name) : points.length, name, 'points', 4, MAX_HULL_POINTS);
   writeHeader(place, ShapeKind.Hull, count);
   if (isFlat) writeFlatPoints(place, points, name);
@@ -119,11 +122,13 @@ function writeMesh(shape: Options, place: Place): void {
 }
 
 function checkSpacing(value: unknown, name: string, samples: number): number {
-  const spacing = Math.round(checkSize(value, name));
-  if (spacing * (samples - 1) <= EXTENT_LIMIT * METRE) return spacing;
+  const spacing = checkSize(value, name);
+  const widest = (EXTENT_LIMIT * METRE) / (samples - 1);
+  // Rounding up must not take a field that just fits over the limit.
+  if (spacing <= widest) return Math.min(Math.round(spacing), Math.floor(widest));
   throw new SurefootError(
     'out_of_range',
-    `${name} of ${value} over ${samples} samples reaches beyond ${EXTENT_LIMIT} m.`,
+    `${name} of ${value} m over ${samples} samples reaches beyond the limit of ${EXTENT_LIMIT} m.`,
   );
 }
 

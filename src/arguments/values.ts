@@ -2,16 +2,27 @@ import { SurefootError } from '../error.js';
 
 const MAX_SHOWN_LETTERS = 40;
 
-/** A value as an error message shows it. Control characters are escaped, since messages reach terminals. */
+/** Control characters are escaped, since messages reach terminals. */
+function printable(text: string): string {
+  const shown = text.length > MAX_SHOWN_LETTERS ? `${text.slice(0, MAX_SHOWN_LETTERS)}…` : text;
+  return shown.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
+}
+
+/** By its class, or else by its keys: either shows what was passed by mistake. */
+function describeObject(value: object): string {
+  const name: unknown = Object.getPrototypeOf(value)?.constructor?.name;
+  if (typeof name === 'string' && name !== '' && name !== 'Object') return `an instance of ${printable(name)}`;
+  const keys = Object.keys(value).slice(0, MAX_SHOWN_LETTERS);
+  return keys.length === 0 ? 'an empty object' : `{ ${printable(keys.join(', '))} }`;
+}
+
+/** A value as an error message shows it. */
 export function describe(value: unknown): string {
-  if (typeof value === 'string') {
-    const shown = value.length > MAX_SHOWN_LETTERS ? `${value.slice(0, MAX_SHOWN_LETTERS)}…` : value;
-    return `'${shown.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`)}'`;
-  }
-  if (typeof value === 'bigint') return `the BigInt ${value}`;
+  if (typeof value === 'string') return `'${printable(value)}'`;
+  if (typeof value === 'bigint') return `the BigInt ${printable(String(value))}`;
   if (isList(value)) return `an array of ${value.length}`;
   if (value instanceof Promise) return 'a promise (is an await missing?)';
-  if (typeof value === 'object') return value === null ? 'null' : 'an object';
+  if (typeof value === 'object') return value === null ? 'null' : describeObject(value);
   return typeof value === 'function' || typeof value === 'symbol' ? `a ${typeof value}` : String(value);
 }
 
@@ -28,11 +39,18 @@ export function checkList(value: unknown, name: string, wanted: string): ArrayLi
   return value;
 }
 
-export function checkNumber(value: unknown, name: string, low = -Number.MAX_VALUE, high = Number.MAX_VALUE): number {
+export function checkNumber(
+  value: unknown,
+  name: string,
+  low = -Number.MAX_VALUE,
+  high = Number.MAX_VALUE,
+  unit = '',
+): number {
   if (typeof value !== 'number') throw wrongType(name, 'a number', value);
   if (value >= low && value <= high) return value;
-  if (!Number.isFinite(value)) throw new SurefootError('not_finite', `${name} must be a finite number, not ${value}.`);
-  throw new SurefootError('out_of_range', `${name} must be from ${low} to ${high}, not ${value}.`);
+  const range = high === Number.MAX_VALUE ? '' : ` from ${low} to ${high}${unit && ` ${unit}`}`;
+  if (Number.isFinite(value)) throw new SurefootError('out_of_range', `${name} must be${range}, not ${value}.`);
+  throw new SurefootError('not_finite', `${name} must be a finite number${range}, not ${value}.`);
 }
 
 export function checkInteger(value: unknown, name: string, low: number, high: number): number {
@@ -50,7 +68,7 @@ export function checkId(value: unknown, name = 'id'): number {
 const MAX_ANGLE = 10_000_000;
 
 export function checkAngle(value: unknown, name: string): number {
-  return checkNumber(value, name, -MAX_ANGLE, MAX_ANGLE);
+  return checkNumber(value, name, -MAX_ANGLE, MAX_ANGLE, 'rad');
 }
 
 export function checkBoolean(value: unknown, name: string): boolean {
@@ -58,9 +76,17 @@ export function checkBoolean(value: unknown, name: string): boolean {
   return value;
 }
 
+/** Unlike `instanceof`, this also knows a value from another realm, such as a frame or a test's sandbox. */
+export function isBuiltIn(value: unknown, name: string): boolean {
+  return Object.prototype.toString.call(value) === `[object ${name}]`;
+}
+
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (value instanceof Uint8Array) return value;
-  if (value instanceof ArrayBuffer) return value.byteLength > 0 ? new Uint8Array(value) : new Uint8Array();
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  throw wrongType(name, 'a Uint8Array', value);
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && !isBuiltIn(value, 'ArrayBuffer')) throw wrongType(name, 'a Uint8Array or an ArrayBuffer', value);
+  const buffer = isView ? value.buffer : (value as ArrayBuffer);
+  // A buffer that was transferred away is empty, and refuses a new view.
+  if (buffer.byteLength === 0) return new Uint8Array();
+  return isView ? new Uint8Array(buffer, value.byteOffset, value.byteLength) : new Uint8Array(buffer);
 }

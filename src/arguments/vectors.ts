@@ -12,6 +12,8 @@ export const EXTENT_LIMIT: number = MAX_EXTENT / METRE;
 export const SPEED_LIMIT: number = MAX_SPEED / METRE;
 /** A length of 1 within 5%: `[0, 0, 0.71, 0.71]` passes, and an axis with an angle does not. */
 const ROTATION_SQUARE_SLACK = 0.1;
+/** A direction scaled to a limit can come out a few roundings longer. This is far less than the core's last bit. */
+const RATE_SLACK = 1 + 4 * Number.EPSILON;
 
 export function newVector(): Vector {
   return { x: 0, y: 0, z: 0 };
@@ -43,12 +45,12 @@ function checkParts(out: Vector, value: unknown, count: number, name: string, li
   const y = isNamed ? parts.y : parts[1];
   const z = isNamed ? parts.z : parts[2];
   if (isWithin(x, limit) && isWithin(y, limit) && isWithin(z, limit)) toCoreAxes(out, x, y, z, isYUp);
-  else for (const [key, part] of Object.entries({ x, y, z })) checkNumber(part, `${name}.${key}`, -limit, limit);
+  else for (const [key, part] of Object.entries({ x, y, z })) checkNumber(part, `${name}.${key}`, -limit, limit, 'm');
   if (count === 3) return undefined;
   return isNamed ? parts.w : parts[3];
 }
 
-/** Checks a user's vector, each part within ±`limit`, and puts it in `out` in the core's axes. */
+/** Checks a user's vector, each part within ±`limit` metres, and puts it in `out` in the core's axes. */
 export function checkVector(value: unknown, name: string, limit: number, isYUp: boolean, out = newVector()): Vector {
   checkParts(out, value, 3, name, limit, isYUp);
   return out;
@@ -68,7 +70,7 @@ export function lengthOf({ x, y, z }: Vector): number {
 }
 
 export function checkRate(rate: number, name: string, limit: number, unit: string): void {
-  if (rate > limit)
+  if (rate > limit * RATE_SLACK)
     throw new SurefootError('out_of_range', `${name} is ${rate} ${unit}, over the limit of ${limit} ${unit}.`);
 }
 
@@ -76,7 +78,15 @@ export function checkRate(rate: number, name: string, limit: number, unit: strin
 export function checkVelocity(value: unknown, name: string, limit: number, unit: string, isYUp: boolean): Vector {
   const velocity = checkVector(value, name, Number.MAX_VALUE, isYUp);
   checkRate(lengthOf(velocity), name, limit, unit);
+  // A spin has more fraction bits than the slack allows for.
+  for (const axis of ['x', 'y', 'z'] as const) velocity[axis] = Math.max(-limit, Math.min(velocity[axis], limit));
   return velocity;
+}
+
+/** Writing to a frozen object throws a `TypeError`. Catching it costs nothing, where asking first would. */
+function explainUnfilled(error: unknown): unknown {
+  if (!(error instanceof TypeError)) return error;
+  return new SurefootError('wrong_type', 'out must be an object to fill, not one that is frozen or read-only.');
 }
 
 /** Fills a user's `out`, or a new vector, from three i64 at a word index. `unit` is what stands for 1. */
@@ -93,9 +103,13 @@ export function giveVector<Out extends Vector>(
   const y = readLong(words, at + 2) / unit;
   const z = readLong(words, at + 4) / unit;
   const vector = out ?? (newVector() as Out);
-  vector.x = x;
-  vector.y = isYUp ? z : y;
-  vector.z = isYUp ? 0 - y : z;
+  try {
+    vector.x = x;
+    vector.y = isYUp ? z : y;
+    vector.z = isYUp ? 0 - y : z;
+  } catch (error) {
+    throw explainUnfilled(error);
+  }
   return vector;
 }
 
@@ -107,6 +121,10 @@ export function giveRotation<Out extends Rotation>(
 ): Out {
   const w = readLong(words, at + 6) / ONE;
   const rotation = giveVector(out === undefined ? (newRotation() as Out) : out, words, at, ONE, isYUp);
-  rotation.w = w;
+  try {
+    rotation.w = w;
+  } catch (error) {
+    throw explainUnfilled(error);
+  }
   return rotation;
 }

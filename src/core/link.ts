@@ -2,7 +2,7 @@ import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, SnapshotHeaderLayout, Status, WorldStateLayout } from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { CoreExports } from './instance.js';
-import { refusal } from './refusal.js';
+import { type Newcomer, refusal } from './refusal.js';
 import { tagOf } from './writer.js';
 
 /** Enough for a small match. The inbox doubles when one tick's input outgrows it, up to the larger size. */
@@ -49,7 +49,11 @@ export class Link {
   }
 
   get core(): CoreExports {
-    if (!this.exports) throw new SurefootError('world_disposed', 'The world has been disposed.');
+    if (!this.exports)
+      throw new SurefootError(
+        'world_disposed',
+        'The world has been disposed, so neither it nor its bodies and characters can be used.',
+      );
     return this.exports;
   }
 
@@ -85,10 +89,10 @@ export class Link {
   }
 
   /** Applies commands now. Throws, with nothing changed by it, at the first that is refused. */
-  submit(commands: Uint8Array, id = 0): void {
+  submit(commands: Uint8Array, newcomer?: Newcomer): void {
     this.openInbox(commands.length);
     this.bytes.set(commands, this.inbox);
-    this.applyAndShrink(commands.length, id);
+    this.applyAndShrink(commands.length, newcomer);
   }
 
   /** Queues stored commands for the next step, which throws if one is refused. */
@@ -105,7 +109,7 @@ export class Link {
     this.words[this.inbox >>> 2] = tagOf(CommandKind.Restore, length);
     this.words[(this.inbox >>> 2) + 1] = 0;
     this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
-    this.applyAndShrink(length, 0);
+    this.applyAndShrink(length);
   }
 
   /** Returns the number of events. */
@@ -157,17 +161,17 @@ export class Link {
     for (const listener of this.listeners) listener.onCommands(this.bytes.subarray(this.inbox, this.inbox + length));
   }
 
-  private applyInbox(length: number, id = 0): void {
+  private applyInbox(length: number, newcomer?: Newcomer): void {
     const status = this.core.apply(length);
     this.refreshViews();
-    if (status !== Status.Ok) throw refusal(status, id);
+    if (status !== Status.Ok) throw refusal(status, newcomer);
     if (this.listeners.length > 0) this.tell(length);
   }
 
-  private applyAndShrink(length: number, id: number): void {
+  private applyAndShrink(length: number, newcomer?: Newcomer): void {
     this.epoch++;
     try {
-      this.applyInbox(length, id);
+      this.applyInbox(length, newcomer);
     } finally {
       if (this.capacity > MAX_QUEUE_BYTES) this.resizeInbox(FIRST_INBOX_BYTES);
     }

@@ -10,12 +10,21 @@ import {
   Status,
 } from '../generated/layout.js';
 
-function explain(status: number, id: number): [ErrorCode, string] {
+/** The object that a command adds. */
+export interface Newcomer {
+  noun: string;
+  id: number;
+}
+
+function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
   switch (status) {
     case Status.DuplicateId:
-      return ['duplicate_id', `id ${id} is already in use.`];
+      return ['duplicate_id', `There is already a ${noun} with id ${id}; leave id out to get a new one.`];
     case Status.IdsExhausted:
-      return ['limit_exceeded', 'The highest id, 4294967295, has been used, so there is no next one; give an id.'];
+      return [
+        'limit_exceeded',
+        `The highest ${noun} id, 4294967295, has been used, so there is no next one; give an id.`,
+      ];
     case Status.TooManyBodies:
       return ['limit_exceeded', `A world holds at most ${MAX_BODIES} bodies.`];
     case Status.TooManyCharacters:
@@ -23,7 +32,7 @@ function explain(status: number, id: number): [ErrorCode, string] {
     case Status.TooManyPieces:
       return [
         'limit_exceeded',
-        `A world holds at most ${MAX_PIECES} triangles, removed ones included until prune_geometry().`,
+        `A world holds at most ${MAX_PIECES} triangles, and shape would pass that; removed ones count until prune_geometry().`,
       ];
     case Status.FlatHull:
       return ['bad_shape', 'shape has a hull whose points lie in one plane; use a mesh for a flat surface.'];
@@ -47,7 +56,7 @@ function explain(status: number, id: number): [ErrorCode, string] {
     case Status.MissingGeometry:
       return [
         'missing_geometry',
-        'The snapshot names a hull, mesh, heightfield or compound that this world lacks; add it first, or use serialize().',
+        'The snapshot names a hull, mesh, heightfield or compound that this world lacks; add a body with that shape first, or use serialize() and load_world().',
       ];
     case Status.OptionsDiffer:
       return ['world_options_differ', 'The snapshot is from a world with another tick_rate or up.'];
@@ -58,6 +67,6 @@ function explain(status: number, id: number): [ErrorCode, string] {
 }
 
 /** The error for a command that the core refused. */
-export function refusal(status: number, id = 0): SurefootError {
-  return new SurefootError(...explain(status, id));
+export function refusal(status: number, newcomer: Newcomer = { noun: 'body or character', id: 0 }): SurefootError {
+  return new SurefootError(...explain(status, newcomer));
 }

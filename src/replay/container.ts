@@ -1,12 +1,12 @@
-import { refusal } from '../core/refusal.js';
-import { MAX_COMMAND_BYTES, Writer } from '../core/writer.js';
+import { Writer } from '../core/writer.js';
 import { SurefootError } from '../error.js';
-import { CommandLayout, RULES_VERSION, SNAPSHOT_MAGIC, Status } from '../generated/layout.js';
+import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
 
 // The envelope of serialized worlds and replays; `docs/formats.md` has the bytes. It is read outside the core,
 // so that a file can be checked, and its rules version learnt, before any core is chosen for it.
 
 export type FileKind = 'world' | 'replay';
+type StoredKind = FileKind | 'snapshot';
 
 const FORMAT_VERSION = 1;
 const HEADER_BYTES = 8;
@@ -16,9 +16,9 @@ const CHECKSUM_BYTES = 4;
 
 /** "SFWD", "SFRP" and "SFSS", as they read in a file. */
 const KINDS = {
-  world: { magic: 0x4457_4653, noun: 'serialized world', reader: 'load_world()' },
-  replay: { magic: 0x5052_4653, noun: 'replay', reader: 'verify_replay()' },
-  snapshot: { magic: SNAPSHOT_MAGIC, noun: 'snapshot', reader: 'world.restore()' },
+  world: { magic: 0x4457_4653, format: FORMAT_VERSION, noun: 'serialized world', reader: 'load_world()' },
+  replay: { magic: 0x5052_4653, format: FORMAT_VERSION, noun: 'replay', reader: 'verify_replay()' },
+  snapshot: { magic: SNAPSHOT_MAGIC, format: SNAPSHOT_FORMAT, noun: 'snapshot', reader: 'world.restore()' },
 } as const;
 
 export const ChunkKind = { World: 1, Steps: 2, End: 3 } as const;
@@ -69,7 +69,7 @@ export class FileWriter {
   }
 }
 
-function checkMagic(bytes: Uint8Array, kind: keyof typeof KINDS): void {
+function checkMagic(bytes: Uint8Array, kind: StoredKind): void {
   const magic = bytes.length < 4 ? 0 : bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24);
   if (magic === KINDS[kind].magic) return;
   const actual = Object.values(KINDS).find((other) => other.magic === magic);
@@ -78,26 +78,36 @@ function checkMagic(bytes: Uint8Array, kind: keyof typeof KINDS): void {
   throw new SurefootError('wrong_format', `This is not a ${KINDS[kind].noun}: ${cause}.`);
 }
 
-/** What can be told without the core. */
-export function checkSnapshot(bytes: Uint8Array): Uint8Array {
-  checkMagic(bytes, 'snapshot');
-  if (bytes.length % 8 !== 0 || bytes.length + CommandLayout.BYTES > MAX_COMMAND_BYTES)
-    throw refusal(Status.DamagedSnapshot);
-  return bytes;
-}
-
-export function damaged(kind: FileKind, cause: string): SurefootError {
+export function damaged(kind: StoredKind, cause: string): SurefootError {
   return new SurefootError('damaged_data', `The ${KINDS[kind].noun} is damaged: ${cause}.`);
 }
 
-function checkVersions(view: DataView, kind: FileKind): void {
+export function cutShort(bytes: Uint8Array, kind: StoredKind): SurefootError {
+  return damaged(kind, `it is cut short at ${bytes.length} bytes`);
+}
+
+/** Runs commands from a file. The core's reason for refusing one is about a call that the user never made. */
+export function applyingStored(kind: FileKind, place: string, apply: () => void): void {
+  try {
+    apply();
+  } catch (error) {
+    if (!(error instanceof SurefootError) || error.code === 'unsupported_version') throw error;
+    throw damaged(kind, `its checksums hold, but a command ${place} is malformed or does not fit the world`);
+  }
+}
+
+/** All three formats start with a magic number and two versions. */
+export function checkHeader(bytes: Uint8Array, kind: StoredKind): void {
+  checkMagic(bytes, kind);
+  if (bytes.length < HEADER_BYTES) throw cutShort(bytes, kind);
+  const view = viewOf(bytes);
   const format = view.getUint16(4, true);
   const rules = view.getUint16(6, true);
-  if (format === FORMAT_VERSION && rules === RULES_VERSION) return;
+  if (format === KINDS[kind].format && rules === RULES_VERSION) return;
   const found = `The ${KINDS[kind].noun} has format ${format} and rules ${rules}`;
   throw new SurefootError(
     'unsupported_version',
-    `${found}; this release reads format ${FORMAT_VERSION} and rules ${RULES_VERSION}.`,
+    `${found}; this release reads format ${KINDS[kind].format} and rules ${RULES_VERSION}.`,
   );
 }
 
@@ -106,19 +116,16 @@ function checkVersions(view: DataView, kind: FileKind): void {
  * a replay is that, any number of `Steps`, and an `End`.
  */
 export function readChunks(bytes: Uint8Array, kind: FileKind): Uint8Array[] {
-  checkMagic(bytes, kind);
-  const cutShort = (): SurefootError => damaged(kind, `it is cut short at ${bytes.length} bytes`);
-  if (bytes.length < HEADER_BYTES) throw cutShort();
+  checkHeader(bytes, kind);
   const view = viewOf(bytes);
-  checkVersions(view, kind);
   const lastKind = kind === 'world' ? ChunkKind.World : ChunkKind.End;
   const chunks: Uint8Array[] = [];
   let checksum = crc32(bytes.subarray(0, HEADER_BYTES), 0);
   let at = HEADER_BYTES;
   for (let chunkKind = 0; chunkKind !== lastKind; ) {
-    if (at + CHUNK_HEAD_BYTES > bytes.length) throw cutShort();
+    if (at + CHUNK_HEAD_BYTES > bytes.length) throw cutShort(bytes, kind);
     const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
-    if (end + CHECKSUM_BYTES > bytes.length) throw cutShort();
+    if (end + CHECKSUM_BYTES > bytes.length) throw cutShort(bytes, kind);
     checksum = crc32(bytes.subarray(at, end), checksum);
     if (checksum !== view.getUint32(end, true)) throw damaged(kind, `the chunk at byte ${at} fails its checksum`);
     chunkKind = view.getUint32(at, true);
@@ -131,6 +138,6 @@ export function readChunks(bytes: Uint8Array, kind: FileKind): Uint8Array[] {
     chunks.push(new Uint8Array(bytes.subarray(at + CHUNK_HEAD_BYTES, end)));
     at = end + CHECKSUM_BYTES;
   }
-  if (at !== bytes.length) throw damaged(kind, `${bytes.length - at} bytes follow its end`);
+  if (at !== bytes.length) throw damaged(kind, `it should end after ${at} bytes, but has ${bytes.length}`);
   return chunks;
 }

@@ -9,7 +9,7 @@ import {
   MAX_TICK_RATE,
   MIN_TICK_RATE,
 } from '../generated/layout.js';
-import { ChunkKind, damaged, type FileKind, FileWriter, viewOf } from './container.js';
+import { applyingStored, ChunkKind, damaged, type FileKind, FileWriter, viewOf } from './container.js';
 
 // A stored world is its options, then the commands that rebuild it: its geometry, and a restore.
 
@@ -52,12 +52,15 @@ export async function openWorld(stored: Uint8Array, kind: FileKind = 'world'): P
   if (tickRate < MIN_TICK_RATE || tickRate > MAX_TICK_RATE || view.getUint32(4, true) > 1) {
     throw damaged(kind, 'its options are out of range');
   }
+  if (stored.length === OPTIONS_BYTES) throw damaged(kind, 'it has no snapshot');
   const link = new Link(await instantiateCore(), tickRate, view.getUint32(4, true) === 1);
   // One command at a time, so that the core never holds the whole file.
   for (let at = OPTIONS_BYTES; at < stored.length; ) {
     const length = at + 4 > stored.length ? 0 : 8 * (view.getUint32(at, true) >>> KIND_BITS);
     if (length === 0) throw damaged(kind, 'one of its commands is cut short');
-    link.submit(stored.subarray(at, at + length));
+    const expected = at + length < stored.length ? CommandKind.AddGeometry : CommandKind.Restore;
+    if (stored[at] % (1 << KIND_BITS) !== expected) throw damaged(kind, 'it is not geometry followed by one snapshot');
+    applyingStored(kind, 'that rebuilds its state', () => link.submit(stored.subarray(at, at + length)));
     at += length;
   }
   return link;

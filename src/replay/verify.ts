@@ -3,7 +3,7 @@ import { checkBytes, wrongType } from '../arguments/values.js';
 import { toHex } from '../core/fixed.js';
 import type { Link } from '../core/link.js';
 import type { ReplayVerdict, VerifyOptions } from '../types.js';
-import { damaged, readChunks, viewOf } from './container.js';
+import { applyingStored, damaged, readChunks, viewOf } from './container.js';
 import { EntryLayout } from './recorder.js';
 import { openWorld } from './stored-world.js';
 
@@ -45,8 +45,11 @@ function play(
 ): ReplayVerdict {
   let ticks = 0;
   for (const { hashLow, hashHigh, commands } of entriesOf(chunks)) {
-    link.queueStored(commands);
-    if (ticks < total) link.step();
+    applyingStored('replay', `after ${ticks} of its ${total} steps`, () => {
+      link.queueStored(commands);
+      if (ticks < total) link.step();
+      else link.flush();
+    });
     const at = link.hash();
     const isSame = link.words[at] === hashLow && link.words[at + 1] === hashHigh;
     if (isSame && ticks < total) {
