@@ -17,6 +17,7 @@ import { create_world } from 'surefoot';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { Crowd, placeOf } from '../src/cli/crowd.js';
 import { buildLevel, FLOOR_REACH } from '../src/cli/level.js';
+import { with_move_reversed } from './api/files.js';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const onWindows = process.platform === 'win32';
@@ -147,11 +148,23 @@ describe('surefoot verify', () => {
   let serialized: Uint8Array;
   beforeAll(async () => {
     const world = await create_world();
-    world.add_character({ position: [0, 0, 5] });
+    const player = world.add_character({ position: [0, 0, 5] });
     const recorder = world.record();
-    for (let tick = 0; tick < 30; tick++) world.step();
+    for (let tick = 0; tick < 30; tick++) {
+      player.set_move(1, 0);
+      world.step();
+    }
     replay = recorder.finish();
     serialized = world.serialize();
+  });
+
+  test('names the tick of a changed input, and exits with 1', () => {
+    writeFileSync(join(folder, 'given'), with_move_reversed(replay, 16));
+    expect(surefoot('verify', 'given')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^mismatch at tick 17: recorded [0-9a-f]{16}, simulated [0-9a-f]{16}\n$/),
+      stderr: '',
+    });
   });
 
   test('refuses a missing file and a folder', () => {
@@ -161,7 +174,7 @@ describe('surefoot verify', () => {
   });
 
   test.each<[string, () => Uint8Array | string, RegExp]>([
-    ['an empty file', () => '', /wrong_format|damaged_data/],
+    ['an empty file', () => '', /it is empty.*wrong_format/],
     ['text', () => 'These words are no replay. '.repeat(10), /wrong_format/],
     ['a serialized world', () => serialized, /wrong_format/],
     ['a cut replay', () => replay.subarray(0, replay.length - 9), /damaged_data/],

@@ -1,0 +1,109 @@
+// A small world with every shape and motion in it, and a game that gives it every command.
+import { create_world, rotation_about, type Shape, type World, type WorldOptions } from 'surefoot';
+import type { Random } from '../support/random.js';
+
+export const BOX = { type: 'box', half_extents: [2, 2, 0.25] } satisfies Shape;
+export const HULL = { type: 'hull', points: [-2, -2, 0, 2, -2, 0, 0, 2, 0, 0, 0, -1] } satisfies Shape;
+export const MESH = {
+  type: 'mesh',
+  vertices: [-2, -2, 0, 2, -2, 0, 2, 2, 0, -2, 2, 0],
+  indices: [0, 1, 2, 0, 2, 3],
+} satisfies Shape;
+export const FIELD = {
+  type: 'heightfield',
+  heights: [0, 0, 0, 0, 0.2, 0],
+  columns: 3,
+  spacing: 2,
+  holes: [1],
+} satisfies Shape;
+export const COMPOUND = {
+  type: 'compound',
+  children: [{ shape: { type: 'cylinder', radius: 2, half_height: 0.2 } }, { shape: HULL, position: [1, 0, 0.3] }],
+} satisfies Shape;
+const SHAPES: Shape[] = [
+  BOX,
+  HULL,
+  MESH,
+  FIELD,
+  COMPOUND,
+  { type: 'sphere', radius: 1 },
+  { type: 'capsule', radius: 1, half_height: 1 },
+];
+
+/** Each body has a character on it, and the first character has its body as a frame. */
+export async function create_sample(options: WorldOptions = {}) {
+  const world = await create_world(options);
+  const spinner = world.add_body({
+    shape: COMPOUND,
+    motion: { type: 'velocity', linear: [0.5, 0, 0], angular: [0, 0, 1] },
+  });
+  const driven = world.add_body({ shape: BOX, position: [6, 0, 0], motion: { type: 'driven' } });
+  const points = [
+    { position: [12, 0, 2], seconds: 0.5, wait: 0.1 },
+    { position: [12, 1, 0], rotation: rotation_about([0, 0, 1], 1), seconds: 0.5 },
+  ];
+  world.add_body({ shape: MESH, position: [12, 0, 0], motion: { type: 'path', points, repeat: 'loop' } });
+  world.add_body({
+    shape: HULL,
+    position: [18, 0, 0],
+    motion: { type: 'oscillate', offset: [0, 0, 1], axis: [1, 0, 0], angle: 0.2, period: 2 },
+  });
+  const still = world.add_body({ shape: FIELD, position: [23.5, -0.5, 0] });
+  const [player] = [0, 6, 12, 18, 24].map((x) => world.add_character({ position: [x, 0, 1.5] }));
+  player.set_reference_frame(spinner, true);
+  for (let tick = 0; tick < 15; tick++) world.step();
+  return { world, spinner, driven, still, player };
+}
+
+/** Gives every kind of command once, and leaves as many objects as there were. */
+export function give_every_command(world: World, random: Random): void {
+  const character = random.pick(world.get_characters());
+  const spinner = world.get_bodies()[0];
+  const added = world.add_body({ shape: random.pick(SHAPES), position: random.vector(10), motion: { type: 'driven' } });
+  const guest = world.add_character({ position: random.vector(10) });
+  character.set_move(random.between(-1, 1), random.between(-1, 1), random.between(-4, 4));
+  character.jump();
+  character.set_facing(random.between(-4, 4));
+  character.add_velocity(random.vector(1));
+  character.configure({ walk_speed: random.between(1, 6) });
+  character.set_gravity(random.between(10, 20));
+  guest.set_velocity(random.vector(3));
+  guest.teleport(random.vector(5));
+  guest.set_reference_frame(added);
+  guest.set_reference_frame_gravity(true);
+  spinner.set_velocity(random.vector(1), random.vector(0.3));
+  added.configure({
+    shape: { type: 'compound', children: [{ shape: BOX, position: random.vector(1) }] },
+    transfer: 0.5,
+  });
+  added.teleport(random.vector(1), random.rotation());
+  added.move_to(random.vector(1), random.rotation());
+  const saved = world.save();
+  world.step();
+  world.restore(saved);
+  world.step();
+  guest.clear_reference_frame();
+  guest.remove();
+  added.remove();
+  if (random.chance(0.5)) world.prune_geometry();
+}
+
+/** Calls every getter, and returns what they gave. */
+export function read_everything(world: World): unknown[] {
+  const bodies = world
+    .get_bodies()
+    .map((body) => [
+      body.id,
+      body.is_held(),
+      body.get_position(),
+      body.get_rotation(),
+      body.get_point_velocity([1, 2, 3]),
+    ]);
+  const characters = world.get_characters().map((character) => {
+    const getters = Object.getOwnPropertyNames(Object.getPrototypeOf(character)).filter((name) =>
+      /^(get|is)_/.test(name),
+    );
+    return getters.map((name) => Reflect.get(character, name).call(character));
+  });
+  return [world.tick, bodies, characters];
+}

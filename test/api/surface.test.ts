@@ -1,0 +1,288 @@
+import { readFileSync } from 'node:fs';
+import * as surefoot from 'surefoot';
+import { type BodySettings, type CharacterSettings, create_world } from 'surefoot';
+import { describe, expect, test } from 'vitest';
+import { expect_near } from '../support/expect.js';
+import { block, floor, moving, standing_at } from '../support/fixtures.js';
+import { STANDING } from '../support/formulas.js';
+import { expect_refusal } from './refusals.js';
+import { BOX, create_sample, HULL, MESH } from './sample.js';
+
+/** Metres: how far from a surface a character may rest. */
+const RESTING_GAP = 0.005;
+const SNAKE_CASE = /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/;
+
+const members_of = (object: object) =>
+  [object, Object.getPrototypeOf(object)].flatMap(Object.getOwnPropertyNames).filter((name) => name !== 'constructor');
+
+async function create_standing(settings: CharacterSettings = {}) {
+  const world = await create_world();
+  const ground = world.add_body(floor());
+  const player = world.add_character(standing_at(0, 0, settings));
+  const run = (ticks: number) => Array.from({ length: ticks }, () => world.step()).flat();
+  run(2);
+  return { world, ground, player, run };
+}
+
+describe('names', () => {
+  test('the entry exports the documented values and no others', () => {
+    expect(Object.keys(surefoot).sort()).toEqual([
+      'SurefootError',
+      'atan2',
+      'cos',
+      'create_world',
+      'load_world',
+      'rotation_about',
+      'sin',
+      'verify_replay',
+    ]);
+  });
+
+  test('every member is snake_case', async () => {
+    const { world, still, player } = await create_sample();
+    expect([world, still, player].flatMap(members_of).filter((name) => !SNAKE_CASE.test(name))).toEqual([]);
+  });
+
+  test.each(['index', 'world', 'body', 'character', 'error', 'types', 'trigonometry', 'replay/verify'])(
+    '%s.d.ts shows no internals and no any',
+    (file) => {
+      const text = readFileSync(new URL(`../../dist/${file}.d.ts`, import.meta.url), 'utf8');
+      const code = text.replace(/\/\*.*?\*\//gs, '');
+      expect(code).not.toMatch(
+        /\bany\b|\bbigint\b|\bLink\b|\bHandles\b|\bstatic \w|core\/|generated\/|\b[a-z]+[A-Z]\w*/,
+      );
+    },
+  );
+});
+
+describe('ids', () => {
+  test('count on from the highest ever used, apart for bodies and characters', async () => {
+    const world = await create_world();
+    expect([world.add_body({ shape: BOX }).id, world.add_character().id]).toEqual([1, 1]);
+    world.add_character({ id: 10 }).remove();
+    expect([{ id: 5 }, {}, { id: 10 }].map((options) => world.add_character(options).id)).toEqual([5, 11, 10]);
+    expect(world.get_characters().map(({ id }) => id)).toEqual([1, 5, 10, 11]);
+    expect(world.add_body({ shape: BOX }).id).toBe(2);
+    expect([world.get_body(3), world.get_character(2)]).toEqual([undefined, undefined]);
+  });
+
+  test('have a counter that is hashed, stored and restored', async () => {
+    const world = await create_world();
+    const [saved, hash] = [world.save(), world.hash()];
+    world.add_character().remove();
+    expect(world.hash()).not.toBe(hash);
+    expect((await surefoot.load_world(world.serialize())).add_character().id).toBe(2);
+    world.restore(saved);
+    expect(world.add_character().id).toBe(1);
+  });
+
+  test('use all 32 bits, and then run out by name', async () => {
+    const id = 2 ** 32 - 1;
+    const world = await create_world();
+    const ground = world.add_body({ ...floor(), id });
+    const player = world.add_character({ id, position: [0, 0, STANDING + 0.1] });
+    player.set_reference_frame(ground);
+    expect(Array.from({ length: 20 }, () => world.step()).flat()).toMatchObject([
+      { type: 'landed', character: id, body: id },
+    ]);
+    expect([player.get_ground_body()?.id, player.get_reference_frame()?.id, player.get_contacts()[0].body]).toEqual([
+      id,
+      id,
+      id,
+    ]);
+    expect_refusal(() => world.add_character(), 'limit_exceeded', 'highest character id');
+    expect_refusal(() => world.add_body({ shape: BOX }), 'limit_exceeded', 'highest body id');
+    expect(world.add_character({ id: 1 }).id).toBe(1);
+  });
+});
+
+describe('handles', () => {
+  test('are the same object however they are reached, even after a restore undoes a removal', async () => {
+    const { world, ground, player } = await create_standing();
+    const saved = world.save();
+    player.remove();
+    ground.remove();
+    world.restore(saved);
+    for (const found of [world.get_body(1), world.get_bodies()[0], player.get_ground_body()])
+      expect(found).toBe(ground);
+    for (const found of [world.get_character(1), world.get_characters()[0]]) expect(found).toBe(player);
+  });
+
+  test('follow their id when a restore moves the records', async () => {
+    const world = await create_world();
+    const later = world.add_character({ id: 9, position: [9, 0, 0] });
+    const before = world.save();
+    const earlier = world.add_character({ id: 2, position: [2, 0, 0] });
+    const after = world.save();
+    world.restore(before);
+    expect(later.get_position().x).toBe(9);
+    expect_refusal(() => earlier.get_position(), 'stale_handle');
+    world.restore(after);
+    expect([earlier.get_position().x, later.get_position().x]).toEqual([2, 9]);
+  });
+});
+
+test.each(['z', 'y'] as const)(
+  'with up %s, every getter of a vector or rotation fills and returns its out',
+  async (up) => {
+    const { spinner, player } = await create_sample({ up });
+    let count = 0;
+    for (const handle of [spinner, player]) {
+      for (const name of members_of(handle).filter((member) =>
+        /^get_.*(position|rotation|velocity|normal|up)$/.test(member),
+      )) {
+        const get = Reflect.get(handle, name).bind(handle, ...(name === 'get_point_velocity' ? [[1, 2, 3]] : []));
+        const out = { x: Number.NaN, label: 'kept' };
+        expect(get(out)).toBe(out);
+        expect(out).toEqual({ ...get(), label: 'kept' });
+        expect(get()).not.toBe(get());
+        count++;
+      }
+    }
+    expect(count).toBe(13);
+  },
+);
+
+test('get_contacts gives the floor and a wall, and nothing in the air', async () => {
+  const { world, ground, player, run } = await create_standing();
+  const wall = world.add_body(block('box', [1, -5, 0], [2, 5, 3]));
+  player.set_move(1, 0);
+  run(30);
+  const [below, ahead, ...others] = player.get_contacts();
+  expect([below.body, ahead.body, others]).toEqual([ground.id, wall.id, []]);
+  expect_near(below.normal, [0, 0, 1]);
+  expect_near(below.point, [0.6, 0, 0], RESTING_GAP);
+  expect_near(ahead.normal, [-1, 0, 0]);
+  expect_near(ahead.point.x, 1);
+  expect_near(ahead.distance, 0.6 - player.get_position().x);
+  player.teleport([0, 0, 10]);
+  expect(player.get_contacts()).toEqual([]);
+});
+
+describe('configure', () => {
+  const UNUSUAL: Required<CharacterSettings> = {
+    radius: 0.3,
+    half_height: 0.5,
+    walk_speed: 7,
+    jump_speed: 3,
+    gravity: 9,
+    air_control: Infinity,
+    max_fall_speed: 20,
+    max_slope: 0.5,
+    step_height: 0.1,
+    snap_distance: 0.2,
+    coyote_ticks: 2,
+    jump_buffer_ticks: 3,
+    turn_with_ground: false,
+    collide_with_characters: false,
+    knockback_friction: 5,
+  };
+
+  /** The record of a lone character's settings, as the snapshot has it after the two headers, its id and its flags. */
+  async function settings_bytes(added: CharacterSettings, configured: CharacterSettings): Promise<Uint8Array> {
+    const world = await create_world();
+    world.add_character(added).configure(configured);
+    const start = (await create_world()).save().length + 8;
+    return world.save().slice(start, start + 8 * Object.keys(UNUSUAL).length);
+  }
+
+  test.each(Object.entries(UNUSUAL))(
+    "sets a character's %s as add_character does, and keeps the rest",
+    async (name, value) => {
+      const [others, whole] = [{ ...UNUSUAL, [name]: undefined }, await settings_bytes(UNUSUAL, {})];
+      expect(await settings_bytes(others, { [name]: value })).toEqual(whole);
+      expect(await settings_bytes(others, {})).not.toEqual(whole);
+    },
+  );
+
+  test("a character's new size keeps its soles down, and its new speeds apply at once", async () => {
+    const { player, run } = await create_standing();
+    player.configure(UNUSUAL);
+    player.set_move(1, 0);
+    run(60);
+    expect_near(player.get_position(), [7, 0, 0.8], RESTING_GAP);
+    player.jump();
+    run(1);
+    expect_near(player.get_velocity().z, 3 - 9 / 60);
+    expect(player.get_gravity()).toBe(9);
+  });
+
+  const BODY: BodySettings = {
+    shape: HULL,
+    center_of_mass: [1, 0, 0],
+    motion: moving([1, 0, 0], [0, 0, 1]),
+    transfer: { upward: 0.5 },
+  };
+
+  test.each(Object.entries(BODY))("sets a body's %s as add_body does, and keeps the rest", async (name, value) => {
+    const [whole, changed] = [await create_world(), await create_world()];
+    whole.add_body({ shape: BOX, ...BODY });
+    const body = changed.add_body({ shape: BOX, ...BODY, [name]: name === 'shape' ? BOX : undefined });
+    expect(changed.hash()).not.toBe(whole.hash());
+    body.configure({ [name]: value });
+    for (const world of [whole, changed]) world.step();
+    expect(changed.hash()).toBe(whole.hash());
+  });
+
+  test("with nothing in it changes no body's future", async () => {
+    const [{ world }, { world: untouched }] = [await create_sample(), await create_sample()];
+    for (const body of world.get_bodies()) body.configure({ motion: undefined });
+    for (const each of [world, untouched]) each.step();
+    expect(world.hash()).toBe(untouched.hash());
+  });
+});
+
+describe("a character's velocity", () => {
+  test('add_velocity adds, and set_velocity replaces', async () => {
+    const world = await create_world();
+    const flier = world.add_character({ gravity: 0 });
+    flier.add_velocity([1, 0, 0]);
+    flier.add_velocity({ x: 2, y: 0, z: 1 });
+    world.step();
+    expect_near(flier.get_velocity(), [3, 0, 1]);
+    flier.set_velocity(Float32Array.of(0, 6, 0));
+    world.step();
+    expect_near(flier.get_velocity(), [0, 6, 0]);
+    expect_near(flier.get_position(), [3 / 60, 6 / 60, 1 / 60]);
+  });
+
+  test('a knock fades on the ground, and lifts off if it points up', async () => {
+    const { player, run } = await create_standing();
+    const [speed, friction] = [10, 20];
+    player.add_velocity([speed, 0, 0]);
+    expect(run(60)).toEqual([]);
+    expect_near(player.get_velocity(), [0, 0, 0]);
+    // Stepping in ticks is off the continuous distance by less than one tick's travel.
+    expect_near(player.get_position().x, speed ** 2 / (2 * friction), speed / 60);
+    player.add_velocity([0, 0, 3]);
+    expect(run(1)).toMatchObject([{ type: 'left_ground' }]);
+  });
+});
+
+test('prune_geometry frees only what no body has, and keeps the hash', async () => {
+  const world = await create_world();
+  const [first, , unique] = [HULL, HULL, MESH].map((shape) => world.add_body({ shape }));
+  const withMesh = world.save();
+  unique.remove();
+  const withHulls = world.save();
+  first.remove();
+  const [hash, size] = [world.hash(), world.serialize().length];
+  world.prune_geometry();
+  expect(world.hash()).toBe(hash);
+  expect(world.serialize().length).toBeLessThan(size);
+  world.restore(withHulls);
+  expect_refusal(() => world.restore(withMesh), 'missing_geometry');
+});
+
+test('save writes into an array that fits, and else makes a new one', async () => {
+  const { world } = await create_sample();
+  const saved = world.save();
+  const [exact, roomy, small] = [0, 9, -1].map((extra) => new Uint8Array(saved.length + extra).fill(7));
+  expect(world.save(exact)).toBe(exact);
+  expect(world.save(roomy).buffer).toBe(roomy.buffer);
+  for (const into of [exact, roomy, small]) expect(world.save(into)).toEqual(saved);
+  expect([...roomy.subarray(saved.length), ...small].every((byte) => byte === 7)).toBe(true);
+  world.step();
+  world.save();
+  expect(saved).toEqual(exact);
+});
