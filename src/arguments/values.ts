@@ -39,6 +39,14 @@ export function checkList(value: unknown, name: string, wanted: string): ArrayLi
   return value;
 }
 
+function badNumber(value: unknown, name: string, low: number, high: number, unit: string): SurefootError {
+  if (typeof value !== 'number') return wrongType(name, 'a number', value);
+  const range = high === Number.MAX_VALUE ? '' : ` from ${low} to ${high}${unit && ` ${unit}`}`;
+  if (Number.isFinite(value)) return new SurefootError('out_of_range', `${name} must be${range}, not ${value}.`);
+  return new SurefootError('not_finite', `${name} must be a finite number${range}, not ${value}.`);
+}
+
+/** Kept short, so that engines inline it into the calls that a game makes on every tick. */
 export function checkNumber(
   value: unknown,
   name: string,
@@ -46,11 +54,8 @@ export function checkNumber(
   high = Number.MAX_VALUE,
   unit = '',
 ): number {
-  if (typeof value !== 'number') throw wrongType(name, 'a number', value);
-  if (value >= low && value <= high) return value;
-  const range = high === Number.MAX_VALUE ? '' : ` from ${low} to ${high}${unit && ` ${unit}`}`;
-  if (Number.isFinite(value)) throw new SurefootError('out_of_range', `${name} must be${range}, not ${value}.`);
-  throw new SurefootError('not_finite', `${name} must be a finite number${range}, not ${value}.`);
+  if (typeof value === 'number' && value >= low && value <= high) return value;
+  throw badNumber(value, name, low, high, unit);
 }
 
 export function checkInteger(value: unknown, name: string, low: number, high: number): number {
