@@ -338,3 +338,18 @@ test('the character after the 200,000th is refused by name', async () => {
   for (const _ of range(200_000)) world.add_character();
   expect_refusal(() => world.add_character(), 'limit_exceeded', 'at most 200000 characters');
 });
+
+test('taking a fast-turning frame from across the world leaves a state that can be restored', async () => {
+  const world = await create_world({ tick_rate: 360 });
+  const random = new Random(3);
+  const corner = [EDGE, -EDGE, EDGE];
+  const frame = world.add_body({ shape: BOX, position: corner, motion: { type: 'driven' } });
+  for (const _ of range(100)) {
+    frame.move_to(corner, random.rotation());
+    world.step();
+    const stranger = world.add_character({ position: random.vector(EDGE) });
+    stranger.set_reference_frame(frame);
+    world.restore(world.save());
+    stranger.remove();
+  }
+});
