@@ -347,7 +347,7 @@ test('taking a fast-turning frame from across the world leaves a state that can 
   for (const _ of range(100)) {
     frame.move_to(corner, random.rotation());
     world.step();
-    const stranger = world.add_character({ position: random.vector(EDGE) });
+    const stranger = world.add_character({ position: corner.map((part) => -part) });
     stranger.set_reference_frame(frame);
     world.restore(world.save());
     stranger.remove();
