@@ -12,6 +12,11 @@ import { tickRate } from './clock';
 /** π, rounded up, with 30 fraction bits. */
 const HALF_TURN: i64 = 3373259427;
 
+/** 65 km from the centre of mass: beyond any shape. */
+const FAR_ARM: i64 = 0x100_0000_0000;
+/** A point so far out that it would go further in a tick (67,000 km) is given this, so that nothing overflows. */
+const LONGEST_ARC: i64 = 0x4_0000_0000_0000;
+
 const center = Vector.scratch();
 const arm = Vector.scratch();
 const rotation = Quaternion.scratch();
@@ -110,10 +115,14 @@ export function pointVelocity(out: Vector, body: Body, point: Vector): void {
   out.setMultiple(body.travel, tickRate);
   if (body.turn.vector.isZero()) return;
   findSpin(body);
-  arm.setMultiple(arm, tickRate);
+  // A few more bits are kept for the product with the tick rate, unless the point is so far that they would not fit.
+  const bits: i64 = arm.isWithin(FAR_ARM) ? 8 : 0;
+  arm.setMultiple(arm, (<i64>1) << bits);
   arm.setCross(body.spinAxis, arm);
   arm.setScaled(arm, shiftDown(body.spinAngle, 1));
-  out.add(arm);
+  arm.limitLength(LONGEST_ARC);
+  arm.setMultiple(arm, tickRate);
+  out.set(out.x + shiftDown(arm.x, bits), out.y + shiftDown(arm.y, bits), out.z + shiftDown(arm.z, bits));
 }
 
 /** The part of a rotation that is about `up`. */

@@ -1,5 +1,5 @@
 import { ratio, scale, shiftDown } from '../math/fixed';
-import { MAX_COORDINATE } from '../math/limits';
+import { MAX_COORDINATE, MAX_TICK } from '../math/limits';
 import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
 import { sine } from '../math/trigonometry';
@@ -56,6 +56,7 @@ function scriptedPose(body: Body): void {
   runScript(body);
   center.add(body.base);
   rotation.setProduct(rotation, body.baseRotation);
+  rotation.normalize();
 }
 
 /** Shifts the base pose so that the motion goes on from where the body now is. */
@@ -64,8 +65,6 @@ export function continueFromPose(body: Body): void {
     body.clock = 0;
     body.base.copy(body.center);
     body.baseRotation.copy(body.rotation);
-    // Each new velocity builds on the last one's rounding.
-    if (body.motion === MotionKind.Velocity) body.baseRotation.normalize();
     return;
   }
   runScript(body);
@@ -103,7 +102,7 @@ export function proposePose(body: Body): void {
   if (body.motion === MotionKind.Driven) {
     moveBody(body, body.base, body.baseRotation);
   } else {
-    body.clock++;
+    body.clock = min(body.clock + 1, MAX_TICK);
     scriptedPose(body);
     moveBody(body, center, rotation);
   }

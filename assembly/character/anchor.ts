@@ -11,6 +11,13 @@ export function locate(character: Character): void {
   else character.position.copy(character.anchor);
 }
 
+/** The centre of the capsule, in the world. */
+export function getCenter(out: Vector, character: Character): void {
+  out.set(0, 0, character.halfHeight);
+  character.basis.rotate(out, out);
+  out.add(character.position);
+}
+
 /** Derives the anchor from the world position. This rounds, so it is for hand-overs only. */
 export function reanchor(character: Character): void {
   const carrier = character.isGrounded ? character.ground : character.frame;

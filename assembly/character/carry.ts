@@ -51,6 +51,7 @@ export function planCarry(character: Character): void {
   const frame = character.frame;
   character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
   character.pushCount = 0;
+  character.isStalled = 0;
   drift.clear();
   if (!character.isGrounded) setPerTick(drift, character.inherited);
   character.isDisplaced = !drift.isZero();
@@ -104,6 +105,7 @@ export function commitCarry(character: Character): void {
   }
   if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
   if (!character.isGrounded) {
+    if (character.isStalled) character.inherited.clear();
     if (character.pushCount > 0) answerPushes(character);
   } else if (carrier) {
     if (!isRigidOn(carrier, character.frame)) character.isUnsure = true;

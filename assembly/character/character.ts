@@ -164,7 +164,8 @@ export class Character extends CharacterState {
   displacedY: i64;
   displacedZ: i64;
   closerId: u32;
-  unused: u32;
+  /** Whether its inherited velocity has run into a dead end. */
+  isStalled: u32;
 
   @inline get position(): Vector {
     return Vector.inside(this, offsetof<Character>('positionX'));

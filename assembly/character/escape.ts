@@ -2,7 +2,7 @@ import { ONE } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { Contact } from './contact';
 import { pushOut } from './push';
-import { contactAt, contactCount, measureFrom, radius, scan } from './surroundings';
+import { contactAt, contactCount, deepestContact, isTooDeep, measureFrom, radius, scan } from './surroundings';
 
 // The way out for a capsule that starts inside something. Straight ways are tried side by side, a step at a
 // time, so the shortest wins. None goes through a surface that the capsule's axis was not in already.
@@ -22,38 +22,48 @@ const ways = memory.data<i64>([
 ]);
 
 const probe = Vector.scratch();
-const atStart = Contact.reserve();
+const previous = Vector.scratch();
+const before = Contact.reserve();
 
 function wayAt(index: i32): Vector {
   return changetype<Vector>(ways + <usize>index * offsetof<Vector>());
 }
 
-/** Whether the axis, at the probe, is about to enter or cross a piece that it began outside. */
+/** Whether the step from `previous` to `probe` takes the axis into, or across, a piece that it was outside. */
 function isBarred(): bool {
   if (!scan(probe, 0)) return true;
   for (let index = 0; index < contactCount; index++) {
     const contact = contactAt(index);
     if (contact.distance > radius >> 1) continue;
-    if (!measureFrom(atStart, contact, ZERO, 0)) return true;
-    if (atStart.distance > 0 && (contact.distance < atStart.distance || contact.along(atStart) < 0)) return true;
+    if (!measureFrom(before, contact, previous, radius)) return true;
+    if (before.distance > 0 && (contact.distance <= 0 || contact.along(before) < 0)) return true;
   }
   return false;
+}
+
+/** Whether the last scan leaves a push any hope. */
+function isShallow(): bool {
+  const deepest = deepestContact();
+  return !deepest || !isTooDeep(deepest);
 }
 
 /** Sets `end` to a free place and returns true, or to as far as it got and returns false. */
 export function findWayOut(end: Vector, deepest: Contact): bool {
   wayAt(0).copy(deepest);
-  const isBuried = deepest.distance < 0;
+  const depth = -deepest.distance;
   if (pushOut(end, ZERO)) return true;
   let open = (1 << WAY_COUNT) - 1;
+  // No other way can be shorter than the depth, so one that is out of reach needs no rivals.
+  if (depth > <i64>MAX_STEPS * (radius >> 1)) open = 1;
   for (let step = 1; step <= MAX_STEPS && open; step++) {
     for (let index = 0; index < WAY_COUNT; index++) {
       if (!(open & (1 << index))) continue;
+      previous.setAdvanced(ZERO, wayAt(index), <i64>(step - 1) * (radius >> 1));
       probe.setAdvanced(ZERO, wayAt(index), <i64>step * (radius >> 1));
       if (isBarred()) open &= ~(1 << index);
-      else if (pushOut(end, probe)) return true;
+      else if (isShallow() && pushOut(end, probe)) return true;
     }
   }
-  end.setAdvanced(ZERO, wayAt(0), isBuried && open & 1 ? <i64>MAX_STEPS * (radius >> 1) : 0);
+  end.setAdvanced(ZERO, wayAt(0), depth > 0 && open & 1 ? <i64>MAX_STEPS * (radius >> 1) : 0);
   return false;
 }

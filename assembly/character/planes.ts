@@ -23,10 +23,13 @@ export class Plane extends Vector {
   }
 }
 
-/** One for each round, and one rule. */
-const MAX_PLANES = MAX_ROUNDS + 1;
-/** Planes whose normals differ by a smaller sine (0.004°) have no crease that can be trusted. */
-const MIN_SINE: i64 = ONE >> 14;
+/** Room for planes that are rules, beside the one surface of each round. */
+export const MAX_RULES = 16;
+const MAX_PLANES = MAX_ROUNDS + MAX_RULES;
+/** Planes whose normals differ by a smaller sine (0.05 seconds of arc) have no crease that can be trusted. */
+const MIN_SINE: i64 = ONE >> 22;
+/** Sines carry this many more bits than unit values, because a thin wedge magnifies their rounding. */
+const SINE_BITS: i64 = 14;
 /** A crease further off than this is no solution. It keeps the arithmetic in range. */
 const MAX_SHIFT: i64 = 4_000_000 * METRE;
 
@@ -92,8 +95,12 @@ export class PlaneSet {
     const other = this.at(second);
     const pair = bit(first) | bit(second);
     this.binding = pair;
-    crease.setCross(plane, other);
-    const sine = crease.setDirection(crease);
+    crease.set(
+      plane.y * other.z - plane.z * other.y,
+      plane.z * other.x - plane.x * other.z,
+      plane.x * other.y - plane.y * other.x,
+    );
+    const sine = crease.setDirection(crease) >> (30 - SINE_BITS);
     across.setCross(crease, plane);
     shift.copy(onFirst);
     if (!reach(shift, other, across, sine)) return false;
@@ -111,7 +118,7 @@ export class PlaneSet {
       pusher = index;
       pushSign = rate < 0 ? -1 : 1;
       across.setMultiple(crease, pushSign);
-      if (!reach(shift, third, across, abs(rate))) return false;
+      if (!reach(shift, third, across, abs(rate) << SINE_BITS)) return false;
     }
     for (let index = 0; index < pusher; index++) {
       if (this.at(index).shortfall(shift) <= 2 * NOISE) continue;
@@ -124,8 +131,8 @@ export class PlaneSet {
 
 /** Moves `shift` onto a plane, along a direction that meets it with the given sine. */
 function reach(shift: Vector, plane: Plane, direction: Vector, sine: i64): bool {
-  if (sine < MIN_SINE) return false;
-  const distance = ratio(plane.shortfall(shift), sine);
+  if (sine < MIN_SINE << SINE_BITS) return false;
+  const distance = ratio(plane.shortfall(shift) << SINE_BITS, sine);
   if (abs(distance) > MAX_SHIFT) return false;
   shift.advance(direction, distance);
   return true;

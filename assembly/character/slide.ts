@@ -9,8 +9,8 @@ import { Plane, PlaneSet } from './planes';
 import { isPressedOn } from './relative';
 import { findFooting, isStep } from './steps';
 import { support } from './support';
-import { deepestContact, isTooDeep, isWalkable, scan, subject } from './surroundings';
-import { MAX_ROUNDS, TOUCH, WALL_LEAN } from './tolerances';
+import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, scan, subject } from './surroundings';
+import { MAX_ROUNDS, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from './tolerances';
 
 // One short move through the air, to the free point nearest its end. The deepest contact is taken first and
 // the scan repeated, so a seam behind a face never gets to turn the character aside.
@@ -46,22 +46,30 @@ function isStairEdge(contact: Contact): bool {
   return isStep(met, probe, findFooting(met, probe));
 }
 
+/** A corner's plane can stop the capsule short of the corner itself. */
+function isHeldUp(position: Vector): bool {
+  scan(position, PLACEMENT_SNAP >> 1);
+  for (let index = 0; index < contactCount; index++) if (contactAt(index).z > 0) return true;
+  return false;
+}
+
 /** Sets `support` from the obstacles. Steep faces are ground together if their joint push is walkable. */
-function findSupport(): void {
+function findSupport(position: Vector): void {
   let flattest: Plane | null = null;
   weight.count = 0;
   for (let index = 0; index < obstacles.count; index++) {
     const plane = obstacles.at(index);
     if (!plane.body) continue;
     weight.add(plane, scale(METRE, plane.z), plane.body);
-    if (plane.z > WALL_LEAN && (!flattest || plane.z > flattest.z)) flattest = plane;
+    if (plane.z > 0 && (!flattest || plane.z > flattest.z)) flattest = plane;
   }
   if (!flattest) return;
-  support.rest(Stance.Steep, flattest.body, flattest);
-  if (weight.count < 2 || !weight.solve(shift)) return;
-  shift.setDirection(shift);
-  const isWedge = popcnt(weight.binding) > 1 && isWalkable(shift) && isPressedOn(subject, shift);
-  if (isWedge) support.rest(Stance.Wedged, flattest.body, shift);
+  if (flattest.z > WALL_LEAN) support.rest(Stance.Steep, flattest.body, flattest);
+  if (!weight.solve(shift)) return;
+  // A lone wall that leans by a hair pushes too little for its push to have a direction.
+  if (shift.setDirection(shift) < METRE >> 8) return;
+  if (isWalkable(shift) && isPressedOn(subject, shift) && isHeldUp(position))
+    support.rest(Stance.Wedged, flattest.body, shift);
 }
 
 /** Moves `position` by about `move`, which is at most half a radius long, and updates `support`. */
@@ -82,7 +90,7 @@ export function slide(position: Vector, move: Vector, mayLand: bool): SlideResul
         position.copy(probe);
       } else {
         advanceUnlessBlocked(position, probe);
-        findSupport();
+        findSupport(position);
       }
       return SlideResult.Moved;
     }

@@ -1,5 +1,4 @@
 import { METRE, ratio, scale } from '../math/fixed';
-import { copyRecord } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Contact } from './contact';
 import { contactAt, contactCount, isOccupied, isWalkable, radius, scan, subject } from './surroundings';
@@ -13,10 +12,7 @@ const PROBE_RADIUS: i64 = METRE / 50;
 /** Staying on a step is allowed this much (5 cm) more height than getting onto it, so that nothing flickers. */
 const PERCH_SLACK: i64 = METRE / 20;
 
-export const NO_FOOTING: i64 = i64.MIN_VALUE;
-
-/** The contact that `findFooting` chose. */
-export const footing = Contact.reserve();
+const NO_FOOTING: i64 = i64.MIN_VALUE;
 
 const probe = Vector.scratch();
 const level = Vector.scratch();
@@ -35,9 +31,7 @@ export function findFooting(steep: Contact, position: Vector): i64 {
     if (!isWalkable(contact) || contact.flatness < subject.walkableZ || height > steep.pointHeight) continue;
     // Seen from above, a lower seam of the steep face itself has a walkable normal.
     if (!contact.isFace && !contact.part.shape.isSmooth && contact.protrusion(steep) < radius >> 5) continue;
-    if (height < highest || (height === highest && !contact.precedes(footing))) continue;
-    highest = height;
-    copyRecord(footing, contact);
+    highest = max(highest, height);
   }
   return highest === NO_FOOTING ? NO_FOOTING : position.z + highest;
 }

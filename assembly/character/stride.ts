@@ -1,12 +1,12 @@
-import { dot, ONE, ratio, roundProduct, scale } from '../math/fixed';
+import { clamp, dot, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { squareRoot } from '../math/roots';
 import { copyRecord } from '../math/storage';
 import { UP, Vector } from '../math/vector';
-import { Limit, Stance } from './character';
+import { Stance } from './character';
 import { Contact } from './contact';
 import { addObstacle, advanceUnlessBlocked, isFloor } from './obstacle';
-import { PlaneSet } from './planes';
-import { findFooting, footing, isPerch, isStep, NO_FOOTING } from './steps';
+import { MAX_RULES, PlaneSet } from './planes';
+import { findFooting, isPerch, isStep } from './steps';
 import { support } from './support';
 import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
 import { MAX_ROUNDS, NOISE, TOUCH } from './tolerances';
@@ -16,7 +16,7 @@ import { MAX_ROUNDS, NOISE, TOUCH } from './tolerances';
 // answer and takes in one new floor or wall, until a scan finds nothing more to mend.
 
 const walls = PlaneSet.reserve();
-/** The walls as they cut the floor, seen from above. Empty after a stride that met none. */
+/** The walls as they cut the floor, seen from above; `height` is 1 for an overhang. Empty if a stride met none. */
 export const barriers = PlaneSet.reserve();
 
 const floor = Vector.scratch();
@@ -46,6 +46,12 @@ function hoverAt(rise: i64): void {
   floorNeed = shift.z + rise;
 }
 
+function sinkOnto(contact: Contact): void {
+  correction.set(0, 0, contact.z === ONE ? -contact.gap : -ratio(contact.gap, contact.z));
+  if (isWalkable(contact)) standOn(contact);
+  else hoverAt(correction.z);
+}
+
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
 function solve(): bool {
   barriers.count = 0;
@@ -59,15 +65,17 @@ function solve(): bool {
     );
     const sine = barrier.setDirection(barrier);
     const need = scale(wall.need, floor.z) - scale(floorNeed, wall.z);
-    if (sine > 0) barriers.add(barrier, max(min(ratio(need, sine), 2 * radius), -2 * radius), wall.body);
+    if (sine > 0)
+      barriers.add(barrier, clamp(ratio(need, sine), -2 * radius, 2 * radius), wall.body, <i64>(wall.z < 0));
     else if (need > NOISE) return false;
   }
   if (barriers.count > 0 && (!barriers.solve(correction) || correction.length() > radius - (radius >> 2))) return false;
   const need = floorNeed - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
   correction.z = floor.z === ONE ? need : ratio(need, floor.z);
   correction.subtract(shift);
-  // No hop between scans may be long enough to cross a surface.
-  correction.z = max(min(correction.z, radius >> 1), -(radius >> 1));
+  // The axis overlaps its last place, so no surface can be crossed between two scans.
+  const longestHop = (radius >> 1) + subject.halfHeight;
+  correction.z = clamp(correction.z, -longestHop, longestHop);
   return true;
 }
 
@@ -93,15 +101,15 @@ function dropOnto(contact: Contact): i64 {
   return contact.z === ONE ? contact.rank : ratio(contact.rank, contact.z);
 }
 
-/** The contact that the capsule would sink onto first, if that is within `range`. */
-function firstBelow(deepest: Contact, range: i64): Contact | null {
+/** Of the contacts whose normal has at least this Z, the one that the capsule would sink onto first within `range`. */
+function firstBelow(deepest: Contact, range: i64, leastZ: i64): Contact | null {
   let first: Contact | null = null;
   let least = range;
   const isOnSteep = !isWalkable(deepest);
   for (let index = 0; index < contactCount; index++) {
     const contact = contactAt(index);
     // A seam of the steep face that it touches is no ground, whatever its normal.
-    if (contact.z <= 0 || (isOnSteep && isWalkable(contact) && contact.protrusion(deepest) < NOISE)) continue;
+    if (contact.z < leastZ || (isOnSteep && isWalkable(contact) && abs(contact.protrusion(deepest)) < NOISE)) continue;
     const drop = dropOnto(contact);
     if (drop > least || (drop === least && first && !contact.precedes(first))) continue;
     least = drop;
@@ -135,7 +143,11 @@ function finishOn(contact: Contact, position: Vector): bool {
 
 /** The rise that takes the lower cap out of a step. Exact for an edge, which a steep plane would overshoot. */
 function liftOver(step: Contact): i64 {
-  if (step.isFace) return step.z > 0 ? min(ratio(-step.gap, step.z), radius) : radius;
+  if (step.isFace) {
+    // How far the face goes up is not known, so it is climbed in a few hops that leave the headroom alone.
+    const hop = max(radius >> 1, subject.stepHeight >> 3);
+    return step.z > 0 ? min(ratio(-step.gap, step.z), hop) : hop;
+  }
   const below = scale(step.distance, step.z);
   return squareRoot(radius * radius - step.distance * step.distance + below * below) + step.pointHeight;
 }
@@ -144,9 +156,18 @@ function liftOver(step: Contact): i64 {
 let base: i64 = 0;
 let hasBase = false;
 
+/** Where an overhang met the last floor still holds over the next, or the two floors would take turns for ever. */
+function keepHeadroom(): void {
+  for (let index = 0; index < barriers.count && walls.count < MAX_RULES; index++) {
+    const line = barriers.at(index);
+    if (line.height > 0 && barriers.isBinding(index)) walls.add(line, line.need, line.body);
+  }
+}
+
 /** Takes in a contact that the probe overlaps. True if it is the new floor. */
 function meet(contact: Contact, position: Vector, mayClimb: bool): bool {
   if (isFloor(contact, position)) {
+    keepHeadroom();
     standOn(contact);
     return true;
   }
@@ -195,45 +216,35 @@ export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool
     if (!hasBeenFree) firstFree.copy(probe);
     hasBeenFree = true;
     const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
-    const below = deepest ? firstBelow(deepest, min(range, dropLeft)) : null;
+    const below = deepest ? firstBelow(deepest, min(range, dropLeft), 1) : null;
     if (!below) {
       if (range >= dropLeft) return leaveGround(position);
       range = dropLeft;
       continue;
     }
 
-    if (isWalkable(below)) {
-      const isTouching = below.gap <= TOUCH;
-      standOn(below);
+    if (below.gap > TOUCH || isWalkable(below)) {
+      // Straight down. Following the walls down as well could lead back into what it has just left.
+      sinkOnto(below);
       // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
-      const isSolved = !(isTouching && move.isZero()) && solve();
-      if (isSolved && isCorrectionProven(range)) return finishOn(below, position);
-      if (isTouching) {
-        correction.clear();
-        return finishOn(below, position);
-      }
-      if (!isSolved) return false;
+      if (below.gap <= TOUCH && (move.isZero() || !isCorrectionProven(range))) correction.clear();
+      if (isWalkable(below) && isCorrectionProven(range)) return finishOn(below, position);
     } else {
-      if (below.gap > TOUCH) {
-        hoverAt(-ratio(below.gap, below.z));
-      } else {
-        copyRecord(steep, below);
-        addObstacle(walls, below, position, target, probe);
-        const foot = findFooting(steep, probe);
-        if (isPerch(steep, probe, foot)) {
-          walls.count--;
-          support.rest(Stance.Ground, steep.body, steep);
-          return finish(position, probe);
-        }
-        // At the foot of a steep face it keeps to the ground, and does not hang on the face.
-        if (foot === NO_FOOTING || footing.gap > min(nearRange(), dropLeft)) return leaveGround(position);
-        standOn(footing);
+      copyRecord(steep, below);
+      addObstacle(walls, below, position, target, probe);
+      const ground = firstBelow(steep, min(nearRange(), dropLeft), subject.walkableZ);
+      if (ground) standOn(ground);
+      if (isPerch(steep, probe, findFooting(steep, probe))) {
+        walls.count--;
+        support.rest(Stance.Ground, steep.body, steep);
+        return finish(position, probe);
       }
+      // At the foot of a steep face it keeps to the ground, and does not hang on the face.
+      if (!ground) return leaveGround(position);
       if (!solve()) return false;
     }
     shift.add(correction);
   }
-  subject.limit = Limit.Rounds;
   return false;
 }
 

@@ -9,7 +9,7 @@ import { Character, Limit, MAX_PUSHES } from './character';
 import { Moment, relativeTravel } from './course';
 import { pushers, pushOut } from './push';
 import { depthAt, enterAt, squeeze } from './surroundings';
-import { MAX_SUBSTEPS, TOUCH } from './tolerances';
+import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from './tolerances';
 
 // Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
@@ -29,7 +29,8 @@ function tryPush(character: Character, squeezed: i64): bool {
 /** Second thoughts before a pinch is believed: it may have been this tight already, or can stay behind. */
 function tryHarder(character: Character): bool {
   enterAt(character, from, from.anchor, from.time);
-  const depth = depthAt(ZERO);
+  // Only half of what a walk allows, so that whoever a mover has squeezed can still walk out.
+  const depth = min(depthAt(ZERO), MAX_SQUEEZE >> 1);
   if (depth > 0 && tryPush(character, depth)) return true;
   offset.setDifference(to, from);
   if (offset.isZero() || offset.span() > character.radius >> 3) return tryPush(character, depth);
@@ -38,6 +39,7 @@ function tryHarder(character: Character): bool {
   else to.anchor.copy(from);
   to.locate(character);
   character.isDisplaced = true;
+  character.isStalled = 1;
   return tryPush(character, depth);
 }
 

@@ -1,5 +1,5 @@
 import { dot, ONE, ratio } from '../math/fixed';
-import { Vector, ZERO } from '../math/vector';
+import { UP, Vector, ZERO } from '../math/vector';
 import { displace, setGround } from './anchor';
 import { Character, Limit, Stance } from './character';
 import { clipFlight, clipWalk } from './clip';
@@ -8,51 +8,52 @@ import { isPressedOn } from './relative';
 import { obstacles, SlideResult, slide } from './slide';
 import { barriers, stride } from './stride';
 import { support } from './support';
-import { depthAt, enter, expectMove, isWalkable, radius, squeeze, subject } from './surroundings';
+import { deepestContact, depthAt, enter, expectMove, isWalkable, radius, scan, squeeze, subject } from './surroundings';
 import { MAX_SUBSTEPS, TOUCH } from './tolerances';
 
 // A character's own move through a world that stands still, in pieces too short to cross any surface.
 
 const position = Vector.scratch();
+const start = Vector.scratch();
+const normal = Vector.scratch();
 const before = Vector.scratch();
 const piece = Vector.scratch();
+const drop = Vector.scratch();
 const press = Vector.scratch();
 const leftOver = Vector.scratch();
 
-/** A failed try may have run out of rounds; that only counts if the last try fails too. */
-function strideAnyhow(snap: i64): bool {
-  const limit = subject.limit;
-  if (stride(position, piece, snap, true)) return true;
-  subject.limit = limit;
-  if (stride(position, piece, snap, false)) return true;
-  const depth = depthAt(position);
-  if (depth <= 0) return false;
-  squeeze(depth);
-  const hasMoved = stride(position, piece, snap, false);
-  squeeze(0);
-  return hasMoved;
-}
-
-function walkPiece(): bool {
-  if (!strideAnyhow(subject.snapDistance)) return false;
-  if (support.isGround && !isPressedOn(subject, support)) support.lose();
-  if (barriers.count > 0) clipWalk(subject, barriers, position);
-  return true;
-}
-
 /** Lets a stride put the character on the ground that a slide has met. False if it finds none. */
 function touchDown(move: Vector): bool {
-  const limit = subject.limit;
   before.copy(position);
   support.lose();
   const hasMoved = stride(position, move, radius >> 1, true);
   const body = support.body;
-  subject.limit = limit;
-  if (!hasMoved || !body) {
-    position.copy(before);
-    return false;
+  if (hasMoved && body) {
+    if (!isRisingPast(subject, body, position, support) && isPressedOn(subject, support)) return true;
+    support.lose();
+    // Lifted by the floor alone, it flies on as it was. Walls and ceilings need a slide, which takes speed.
+    if (barriers.count === 0 && obstacles.count === 0) return true;
   }
-  if (isRisingPast(subject, body, position, support) || !isPressedOn(subject, support)) support.lose();
+  position.copy(before);
+  return false;
+}
+
+function slideSqueezed(move: Vector): bool {
+  squeeze(depthAt(position));
+  const result = slide(position, move, false);
+  squeeze(0);
+  return result !== SlideResult.Failed;
+}
+
+/** A character that cannot even drop straight down is wedged, and so can jump out. */
+function fallOrJam(height: i64): bool {
+  subject.steering.clear();
+  drop.set(0, 0, height);
+  if (slideSqueezed(drop)) return true;
+  scan(position, TOUCH);
+  const contact = deepestContact();
+  if (!contact || !isPressedOn(subject, UP)) return false;
+  support.rest(Stance.Wedged, contact.body, UP);
   return true;
 }
 
@@ -62,12 +63,7 @@ function flyPiece(move: Vector): bool {
     if (touchDown(move)) return true;
     result = slide(position, move, false);
   }
-  if (result === SlideResult.Failed) {
-    squeeze(depthAt(position));
-    result = slide(position, move, false);
-    squeeze(0);
-  }
-  if (result === SlideResult.Failed) return false;
+  if (result === SlideResult.Failed && !slideSqueezed(move)) return move.z < 0 && fallOrJam(move.z);
   const body = support.body;
   if (body && support.isGround && isRisingPast(subject, body, position, support)) support.stance = Stance.Steep;
   // A landing needs the velocity that it ends.
@@ -79,8 +75,17 @@ function flyPiece(move: Vector): bool {
 function wedgedPiece(): bool {
   press.clear();
   press.advance(support, -max(radius >> 5, 16 * TOUCH));
-  if (!piece.isZero() && !flyPiece(piece)) return false;
-  return support.stance === Stance.Ground || flyPiece(press);
+  if (piece.isZero()) return flyPiece(press);
+  return flyPiece(piece) && (support.stance === Stance.Ground || flyPiece(press));
+}
+
+/** Where no stride finds a way, as in a tight squeeze, the plainer rules of a slide always do. */
+function walkPiece(): bool {
+  const snap = subject.snapDistance;
+  if (!stride(position, piece, snap, true) && !stride(position, piece, snap, false)) return wedgedPiece();
+  if (support.isGround && !isPressedOn(subject, support)) support.lose();
+  if (barriers.count > 0) clipWalk(subject, barriers, position);
+  return true;
 }
 
 /** Takes the next piece off `remaining`, tilted along the ground if there is any. True if it is the last. */
@@ -112,11 +117,13 @@ function moveInPieces(remaining: Vector): void {
   for (let substep = 0; substep < MAX_SUBSTEPS; substep++) {
     const isLast = cutPiece(remaining);
     const stance = support.stance;
-    const startX = position.x;
-    const startY = position.y;
+    const ground = support.body;
+    normal.copy(support);
+    start.copy(position);
     const hasMoved =
       stance === Stance.Ground ? walkPiece() : stance === Stance.Wedged ? wedgedPiece() : flyPiece(piece);
     if (!hasMoved) {
+      if (position.equals(start)) support.rest(stance, ground, normal);
       subject.steering.clear();
       subject.fall.clear();
       if (subject.isGrounded) subject.inherited.clear();
@@ -129,7 +136,7 @@ function moveInPieces(remaining: Vector): void {
     }
     if (isLast) return;
     if (support.isGround) {
-      if (stance >= Stance.Ground && position.x === startX && position.y === startY) return;
+      if (stance >= Stance.Ground && position.x === start.x && position.y === start.y) return;
     } else if (stance >= Stance.Ground) {
       remaining.z = 0;
     } else if (obstacles.count > 0 && !subject.isGrounded) {

@@ -16,6 +16,12 @@ const NEWTON_ROUNDS = 4;
 /** Nearer than this (4 µm), the direction between the nearest points is noise. */
 const TOUCHING: i64 = 64;
 
+/**
+ * Nearer than this (8 mm), a pull that counts as settled can hide a real tilt. The distance is then taken to
+ * the end of the segment that is lowest over the plane, so that it errs on the safe side.
+ */
+const GRAZING: i64 = 0x2_0000;
+
 const point = Vector.scratch();
 const ownStart = Vector.scratch();
 const ownAxis = Vector.scratch();
@@ -52,6 +58,18 @@ function searchSegment<T>(piece: T, start: Vector, axis: Vector, length: i64, st
   return height;
 }
 
+/** False if the segment may reach into the piece, so that the excess says nothing. */
+function takeExcess(out: Nearest, axis: Vector, length: i64): bool {
+  out.distance = out.normal.setDirection(excess);
+  if (out.distance < GRAZING) {
+    const tilt = out.normal.along(axis);
+    const lowest = tilt < 0 ? length : 0;
+    out.distance -= scale(out.height - lowest, tilt);
+    out.height = lowest;
+  }
+  return out.distance >= TOUCHING;
+}
+
 /** Whether a segment comes within `reach` of a triangle. If so, fills `out`. */
 export function closestToTriangle(
   out: Nearest,
@@ -70,8 +88,7 @@ export function closestToTriangle(
   if (squaredExcess() > reach * reach) return false;
   out.isFace = excess.isFace;
   out.flatness = abs(ownAxis.z);
-  if (excess.span() < TOUCHING) separateFromTriangle(out, ownStart, ownAxis, length);
-  else out.distance = out.normal.setDirection(excess);
+  if (!takeExcess(out, ownAxis, length)) separateFromTriangle(out, ownStart, ownAxis, length);
   triangle.fromOwnSpace(out.normal);
   return true;
 }
@@ -84,7 +101,7 @@ export function closestToSolid(out: Nearest, shape: Shape, start: Vector, axis: 
   if (!excess.isWithin(reach + rounding)) return false;
   out.isFace = excess.isFace;
   out.flatness = ONE;
-  if (excess.span() < TOUCHING) separateFromSolid(out, shape, start, axis, length);
-  else out.distance = out.normal.setDirection(excess) - rounding;
+  if (takeExcess(out, axis, length)) out.distance -= rounding;
+  else separateFromSolid(out, shape, start, axis, length);
   return out.distance <= reach;
 }

@@ -7,6 +7,8 @@ export class Excess extends Vector {
   slope: i64;
   /** Whether the nearest point lies inside a flat face. */
   isFace: bool;
+  /** Set by a triangle: whether the nearest point is one of its corners. */
+  isCorner: bool;
 }
 
 /** What the point queries answer in. */

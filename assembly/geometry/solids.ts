@@ -58,7 +58,9 @@ function measureHull(shape: Shape, point: Vector, axis: Vector): void {
     if (triangle.heightOf(point) <= 0) continue;
     triangle.pointToOwnSpace(ownPoint, point);
     triangle.measurePoint(ownPoint, axis);
-    const square = squaredExcess();
+    // A corner that ties with one of its edges, within the rounding at this size, has the wrong normal.
+    const doubt = excess.isCorner ? min<i64>(excess.span(), ONE) * ((triangle.base >> 26) + 8) : 0;
+    const square = squaredExcess() + doubt;
     if (square < least || excess.isFace) {
       least = square;
       nearest = triangle;

@@ -120,7 +120,8 @@ export class Triangle {
     if (y < -SEAM) {
       excess.x = x - clamp(x, 0, this.base);
       excess.y = y;
-      excess.slope = excess.x === 0 ? ONE - roundProduct(axis.x * axis.x) : ONE;
+      excess.isCorner = excess.x !== 0;
+      excess.slope = excess.isCorner ? ONE : ONE - roundProduct(axis.x * axis.x);
       excess.isFace = false;
       return;
     }
@@ -132,7 +133,11 @@ export class Triangle {
       excess.x = 0;
       excess.y = 0;
       excess.slope = roundProduct(axis.z * axis.z);
-    } else if (isPastNear && (!isPastFar || dot(x, y, 0, this.nearX, this.nearY, 0) < this.nearLength)) {
+    } else if (
+      isPastNear
+        ? dot(x, y, 0, this.nearX, this.nearY, 0) < this.nearLength
+        : dot(farX, y, 0, this.farX, this.farY, 0) >= this.farLength
+    ) {
       measureEdge(x, y, this.nearX, this.nearY, this.nearLength, axis);
     } else {
       measureEdge(farX, y, this.farX, this.farY, this.farLength, axis);
@@ -146,7 +151,8 @@ function measureEdge(x: i64, y: i64, unitX: i64, unitY: i64, length: i64, axis: 
   const nearest = clamp(along, 0, length);
   excess.x = x - scale(nearest, unitX);
   excess.y = y - scale(nearest, unitY);
-  const parallel = nearest === along ? roundProduct(axis.x * unitX + axis.y * unitY) : 0;
+  excess.isCorner = nearest !== along;
+  const parallel = excess.isCorner ? 0 : roundProduct(axis.x * unitX + axis.y * unitY);
   excess.slope = ONE - roundProduct(parallel * parallel);
 }
 

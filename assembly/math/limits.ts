@@ -32,3 +32,5 @@ export const MAX_PIECES: i32 = 4_200_000;
 export const MAX_HULL_POINTS: i32 = 2048;
 export const MAX_COMPOUND_DEPTH: i32 = 8;
 export const MAX_PATH_POINTS: i32 = 4096;
+/** Of all paths together. With the most bodies and characters, a snapshot still fits one command. */
+export const MAX_WORLD_PATH_POINTS: i32 = 2_000_000;

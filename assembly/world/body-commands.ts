@@ -8,14 +8,14 @@ import { characters } from '../character/character';
 import { setFrame, setLocalGravity } from '../character/frames';
 import { dropGround, takeOff } from '../character/ground';
 import { ShapeSource } from '../geometry/shape';
-import { MAX_BODIES, MAX_COORDINATE } from '../math/limits';
+import { MAX_BODIES, MAX_COORDINATE, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { allocate, copyRecord } from '../math/storage';
 import { placeOf } from '../math/table';
 import { UP, Vector, ZERO } from '../math/vector';
 import { internedName, internShape } from './geometry-commands';
 import { BodyCommand, copyGiven, PoseCommand, VelocityCommand } from './protocol';
-import { checkNewId, freeBody, linkBody, makeRoomForStep, repose, setPath } from './registry';
+import { checkNewId, freeBody, linkBody, makeRoomForStep, repose, setPath, worldPathPoints } from './registry';
 import { world } from './state';
 import { Status } from './status';
 import { isValidBodySettings, isValidGivenRotation, isValidPath } from './validate';
@@ -47,11 +47,12 @@ function pointsOf(command: BodyCommand): usize {
 let isShapeGiven = false;
 
 /** Checks `settings` with the command's own on top, then its path and its shape, which is built last. */
-function readBody(command: BodyCommand, given: u64): Status {
+function readBody(command: BodyCommand, given: u64, formerPointCount: i32): Status {
   const motionWords = given & MOTION_WORDS;
   if (motionWords !== 0 && motionWords !== MOTION_WORDS) return Status.Malformed;
   copyGiven(settings, command.settings, given);
   if (!isValidBodySettings(settings)) return Status.Malformed;
+  if (worldPathPoints - formerPointCount + settings.pointCount > MAX_WORLD_PATH_POINTS) return Status.TooManyPathPoints;
   const pointCount = motionWords ? settings.pointCount : 0;
   const source = pointsOf(command) + <usize>pointCount * offsetof<PathPoint>();
   if (source > command.end || !isValidPath(pointsOf(command), pointCount, false)) return Status.Malformed;
@@ -61,6 +62,7 @@ function readBody(command: BodyCommand, given: u64): Status {
 
 /** Gives the body what `readBody` has read, with its origin at `position`. */
 function applySettings(body: Body, command: BodyCommand, isMotionGiven: bool): void {
+  const formerPointCount = body.pointCount;
   copyGiven<BodySettings>(body, settings, u64.MAX_VALUE);
   if (isShapeGiven) {
     copyRecord(body.shapeName, internedName);
@@ -75,7 +77,7 @@ function applySettings(body: Body, command: BodyCommand, isMotionGiven: bool): v
   repose(body);
   if (isMotionGiven) {
     body.clock = 0;
-    setPath(body, pointsOf(command));
+    setPath(body, pointsOf(command), formerPointCount);
     if (body.motion === MotionKind.Path) completePath(body);
   }
 }
@@ -85,7 +87,7 @@ export function addBody(command: BodyCommand): Status {
   turn.setIdentity();
   if (!readPose(command, turn)) return Status.Malformed;
   let status = checkNewId(bodies, command.id, world.highestBodyId);
-  if (status === Status.Ok) status = readBody(command, u64.MAX_VALUE);
+  if (status === Status.Ok) status = readBody(command, u64.MAX_VALUE, 0);
   if (status !== Status.Ok) return status;
   if (!isShapeGiven) return Status.Malformed;
 
@@ -109,7 +111,7 @@ export function addBody(command: BodyCommand): Status {
 
 export function configureBody(body: Body, command: BodyCommand): Status {
   copyRecord<BodySettings>(settings, body);
-  const status = readBody(command, command.given);
+  const status = readBody(command, command.given, body.pointCount);
   if (status !== Status.Ok) return status;
   const isMotionGiven = (command.given & MOTION_WORDS) !== 0;
   const isCenterMoved = !settings.centerOfMass.equals(body.centerOfMass);

@@ -2,7 +2,7 @@ import { Body } from '../body/body';
 import { refreshTrees } from '../body/broadphase';
 import { tickRate } from '../body/clock';
 import { angularVelocity, pointVelocity } from '../body/delta';
-import { getGroundNormal } from '../character/anchor';
+import { getCenter, getGroundNormal } from '../character/anchor';
 import { Character, Limit } from '../character/character';
 import { getWish } from '../character/locomotion';
 import { touchPoint } from '../character/relative';
@@ -67,9 +67,7 @@ export function readCharacter(character: Character, reading: Reading): void {
   out.clear();
   switch (reading) {
     case Reading.Position:
-      out.z = character.halfHeight;
-      character.basis.rotate(out, out);
-      out.add(character.position);
+      getCenter(out, character);
       break;
     case Reading.Rotation:
       answer.setAbout(UP, <u32>(<i32>character.facing / 2));

@@ -19,6 +19,7 @@ import { Status } from './status';
 
 let worldParts: i64 = 0;
 let worldPieces: i64 = 0;
+export let worldPathPoints = 0;
 
 const corner = Vector.scratch();
 
@@ -65,9 +66,10 @@ export function repose(body: Body): void {
   boundPose(body);
 }
 
-/** Gives the body a copy of `pointCount` points. */
-export function setPath(body: Body, points: usize): void {
+/** Gives the body a copy of `pointCount` points, in place of `formerCount`. */
+export function setPath(body: Body, points: usize, formerCount: i32): void {
   const bytes = <usize>body.pointCount * offsetof<PathPoint>();
+  worldPathPoints += body.pointCount - formerCount;
   heap.free(body.path);
   body.path = bytes ? heap.alloc(bytes) : 0;
   memory.copy(body.path, points, bytes);
@@ -77,6 +79,7 @@ export function setPath(body: Body, points: usize): void {
 export function freeBody(body: Body): void {
   unlist(body);
   countShape(body.shape, -1);
+  worldPathPoints -= body.pointCount;
   heap.free(body.path);
   heap.free(changetype<usize>(body));
 }

@@ -107,8 +107,10 @@ function restoreBody(body: Body, state: BodyState): void {
   const poseStart = offsetof<BodyState>('centerX');
   const isSameKind = body.id !== 0 && areWordsEqual(to + 8, from + 8, poseStart - 8);
   const isSamePose = isSameKind && areWordsEqual(to + poseStart, from + poseStart, offsetof<BodyState>() - poseStart);
+  const formerPointCount = body.pointCount;
   copyRecord<BodyState>(body, state);
-  if (!isSameKind || !areWordsEqual(body.path, pathOf(state), pathBytes(state))) setPath(body, pathOf(state));
+  if (!isSameKind || !areWordsEqual(body.path, pathOf(state), pathBytes(state)))
+    setPath(body, pathOf(state), formerPointCount);
   if (!isSameKind) linkBody(body);
   if (!isSamePose) repose(body);
 }

@@ -10,6 +10,7 @@ export enum Status {
   TooManyBodies,
   TooManyCharacters,
   TooManyPieces,
+  TooManyPathPoints,
   FlatHull,
   NoTriangles,
   ShapeTooLarge,

@@ -1,20 +1,21 @@
 import { movers } from '../body/bodies';
 import { boundSweep, listBodies, refreshTrees } from '../body/broadphase';
 import { proposePose } from '../body/motion';
-import { reanchor } from '../character/anchor';
+import { getCenter } from '../character/anchor';
 import { commitCarry } from '../character/carry';
 import { Character, CharacterFlag, characters, Limit } from '../character/character';
-import { dropGround } from '../character/ground';
 import { jump } from '../character/jump';
-import { stop } from '../character/knockback';
 import { countCoyoteTime, takePress } from '../character/leniency';
 import { moveOnItsOwn, takeInput } from '../character/locomotion';
-import { needsSettling, settle } from '../character/placement';
+import { needsSettling, place, settle } from '../character/placement';
 import { clamp } from '../math/fixed';
-import { MAX_COORDINATE } from '../math/limits';
+import { MAX_CHARACTER_SIZE, MAX_COORDINATE, MAX_TICK } from '../math/limits';
+import { Vector } from '../math/vector';
 import { resolveCarries } from './crush';
 import { announceGround, announceLimit, announceTrouble, clearEvents, EventKind, emit } from './events';
 import { world } from './state';
+
+const center = Vector.scratch();
 
 /** False only when no character needs settling. It saves a pass over them, and is not state. */
 let maySettle = false;
@@ -46,18 +47,18 @@ function moveBodies(): void {
   refreshTrees();
 }
 
-function stopAtEdge(character: Character): void {
-  const position = character.position;
-  dropGround(character);
-  stop(character);
-  position.set(
-    clamp(position.x, -MAX_COORDINATE, MAX_COORDINATE),
-    clamp(position.y, -MAX_COORDINATE, MAX_COORDINATE),
-    clamp(position.z, -MAX_COORDINATE, MAX_COORDINATE),
+/** The limit is on the capsule's centre, which is what the game gives and gets. */
+function keepInWorld(character: Character): void {
+  if (character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE)) return;
+  getCenter(center, character);
+  if (center.isWithin(MAX_COORDINATE)) return;
+  center.set(
+    clamp(center.x, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(center.y, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(center.z, -MAX_COORDINATE, MAX_COORDINATE),
   );
-  reanchor(character);
+  place(character, center);
   character.limit = Limit.Coordinates;
-  character.flags |= CharacterFlag.Reshaped;
   maySettle = true;
 }
 
@@ -75,7 +76,7 @@ function moveCharacter(character: Character): void {
     }
     moveOnItsOwn(character);
   }
-  if (!character.position.isWithin(MAX_COORDINATE)) stopAtEdge(character);
+  keepInWorld(character);
   character.isUnsure = false;
   countCoyoteTime(character);
   announceGround(character);
@@ -88,5 +89,5 @@ export function tick(): void {
   moveBodies();
   resolveCarries();
   for (let index = 0; index < characters.count; index++) moveCharacter(characters.at(index));
-  world.tick++;
+  world.tick = min(world.tick + 1, MAX_TICK);
 }

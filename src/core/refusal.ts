@@ -4,6 +4,7 @@ import {
   MAX_CHARACTERS,
   MAX_EXTENT,
   MAX_PIECES,
+  MAX_WORLD_PATH_POINTS,
   METRE,
   RULES_VERSION,
   SNAPSHOT_FORMAT,
@@ -34,6 +35,8 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
         'limit_exceeded',
         `A world holds at most ${MAX_PIECES} triangles, and shape would pass that; removed ones count until prune_geometry().`,
       ];
+    case Status.TooManyPathPoints:
+      return ['limit_exceeded', `The paths of one world have at most ${MAX_WORLD_PATH_POINTS} points in all.`];
     case Status.FlatHull:
       return ['bad_shape', 'shape has a hull whose points lie in one plane; use a mesh for a flat surface.'];
     case Status.NoTriangles:

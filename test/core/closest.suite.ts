@@ -122,9 +122,11 @@ function check_distance(name: string, piece: Piece, query: Query, from: number, 
   const from_core = wanted + piece.rounding;
   const answer = ask(name, piece, query);
   if (!answer || from_core < from || from_core >= to) return;
-  const slack = from_core >= SMALLEST_RADIUS ? (query.span * SETTLED) / from_core : 0;
-  const tolerance = tolerance_of(piece) + slack;
-  const error = from_core > TOUCHING + tolerance ? Math.abs(answer.distance - wanted) : answer.distance - wanted;
+  const slack = (query.span * SETTLED) / Math.max(from_core, TOUCHING);
+  const tolerance = tolerance_of(piece) + (from_core >= SMALLEST_RADIUS ? slack : 0);
+  // Where the axis all but touches the piece, the answer may be too small by the slack, but never too large.
+  const shortfall = from_core > TOUCHING + tolerance + 2 * slack ? wanted - answer.distance : 0;
+  const error = Math.max(answer.distance - wanted, from_core >= SMALLEST_RADIUS ? shortfall : shortfall - 2 * slack);
   expect_within(`${name}: the distance`, error, tolerance, { piece: piece.given, ...query });
 }
 
