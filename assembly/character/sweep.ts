@@ -82,8 +82,10 @@ function runSubsteps(character: Character, drift: Vector): void {
   const finest = max(character.radius >> 5, 4 * TOUCH);
   let span = ONE;
   for (let substep = 0; substep < MAX_SUBSTEPS && span > 0; substep++) {
-    to.time = min(from.time + span, ONE);
-    span = to.time - from.time;
+    // Even parts, because a sliver of time at the end would meet none of the surfaces that it ends against.
+    const timeLeft = ONE - from.time;
+    span = span >= timeLeft ? timeLeft : timeLeft / ((timeLeft + span - 1) / span);
+    to.time = from.time + span;
     to.anchor.set(
       from.anchorX + scale(drift.x, to.time) - scale(drift.x, from.time),
       from.anchorY + scale(drift.y, to.time) - scale(drift.y, from.time),

@@ -1,0 +1,37 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].map((page) => ({
+  page,
+  text: readFileSync(join(ROOT, page), 'utf8'),
+}));
+
+const examples = pages.flatMap(({ page, text }) =>
+  [...text.matchAll(/```[jt]s\n(.*?)```(?:\s*```text\n(.*?)```)?/gs)].map(([, code, output], index) => ({
+    name: `${page}, example ${index + 1}`,
+    code,
+    output,
+  })),
+);
+
+test('the README has an example', () => {
+  expect(examples[0].name).toBe('README.md, example 1');
+});
+
+// From the project's root, 'surefoot' is the built package, as it is for a reader.
+test.each(examples)('$name prints what the page says', ({ code, output }) => {
+  const options = { cwd: ROOT, input: code, encoding: 'utf8', env: { ...process.env, FORCE_COLOR: '0' } } as const;
+  expect(execFileSync(process.execPath, ['--input-type=module'], options)).toBe(output);
+});
+
+test('every link leads to a file', () => {
+  const targets = pages.flatMap(({ page, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  );
+  expect(targets).toContain('docs/architecture.md');
+  expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
+});
