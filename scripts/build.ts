@@ -8,6 +8,7 @@ import { generateLayout } from './layout.js';
 
 const ENTRY = 'assembly/index.ts';
 
+console.error('Compiling the core, which takes a few seconds...');
 // The optimiser could fold a float away in one build and keep it in another, so both are checked.
 refuseFloats(await compile(ENTRY, { target: 'debug' }), 'unoptimised core');
 const core = await compile(ENTRY, { target: 'release', withNames: process.argv.includes('--names') });

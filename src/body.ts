@@ -1,40 +1,14 @@
-import { encodeConfigureBody, writeCommandRotation } from './arguments/body-options.js';
+import { encodeConfigureBody } from './arguments/body-options.js';
 import { checkAngular, checkLinear, motionName, SPIN_UNIT } from './arguments/motion.js';
 import { wrongType } from './arguments/values.js';
-import {
-  COORDINATE_LIMIT,
-  checkRotation,
-  checkVector,
-  giveRotation,
-  giveVector,
-  newRotation,
-  newVector,
-  SPEED_LIMIT,
-} from './arguments/vectors.js';
-import { readLong, writeVector } from './core/fixed.js';
+import { COORDINATE_LIMIT, checkVector, giveRotation, giveVector } from './arguments/vectors.js';
+import { writeVector } from './core/fixed.js';
 import type { Link } from './core/link.js';
 import { SurefootError } from './error.js';
-import {
-  BODY_POSE,
-  BodyLayout,
-  CommandKind,
-  MAX_TICK_RATE,
-  METRE,
-  MotionKind,
-  PoseCommandLayout,
-  PoseLayout,
-  VelocityCommandLayout,
-} from './generated/layout.js';
+import { BodyLayout, CommandKind, METRE, MotionKind, VelocityCommandLayout } from './generated/layout.js';
 import { type Handles, Locator } from './handle.js';
+import { ORIGIN, queuePose } from './pose-command.js';
 import type { BodySettings, Rotation, RotationLike, Vector, VectorLike } from './types.js';
-
-const ORIGIN = BODY_POSE + PoseLayout.originX;
-/** Metres a second. The present position is rounded, so a move at exactly the limit can seem this much faster. */
-const FASTEST_MOVE = SPEED_LIMIT + MAX_TICK_RATE / METRE;
-
-// Checked arguments, on their way into a command.
-const givenPosition = newVector();
-const givenRotation = newRotation();
 
 /** A solid thing in a world. Every call throws `stale_handle` once it is gone. */
 export class Body {
@@ -61,27 +35,14 @@ export class Body {
 
   /** Sets the pose that a `driven` body reaches at the end of the next step, pushing what is in the way. */
   move_to(position: VectorLike, rotation?: RotationLike): void {
-    const { link } = this.#locator;
-    const origin = (this.#findWith(MotionKind.Driven, 'move_to') + ORIGIN) >>> 2;
-    checkVector(position, 'position', COORDINATE_LIMIT, link.isYUp, givenPosition);
-    const x = givenPosition.x - readLong(link.words, origin) / METRE;
-    const y = givenPosition.y - readLong(link.words, origin + 2) / METRE;
-    const z = givenPosition.z - readLong(link.words, origin + 4) / METRE;
-    const speed = Math.sqrt(x * x + y * y + z * z) * link.tickRate;
-    if (speed > FASTEST_MOVE) {
-      const cause = `move_to would move body ${this.id} at ${speed} m/s, over the limit of ${SPEED_LIMIT} m/s`;
-      throw new SurefootError('out_of_range', `${cause}; use teleport for a jump.`);
-    }
-    this.#queuePose(CommandKind.MoveTo, rotation);
+    queuePose(this.#locator, this.#findWith(MotionKind.Driven, 'move_to'), CommandKind.MoveTo, position, rotation);
   }
 
   /** Puts the body there at once, with its riders. It sweeps nothing and gives nobody speed. */
   teleport(position: VectorLike, rotation?: RotationLike): void {
-    const { link } = this.#locator;
-    checkVector(position, 'position', COORDINATE_LIMIT, link.isYUp, givenPosition);
-    this.#queuePose(CommandKind.TeleportBody, rotation);
+    queuePose(this.#locator, this.#locator.find(), CommandKind.TeleportBody, position, rotation);
     // `move_to` reads the position without flushing.
-    link.flush();
+    this.#locator.link.flush();
   }
 
   /** For a `velocity` body, in m/s and rad/s. An `angular` left out is zero. */
@@ -115,9 +76,9 @@ export class Body {
   /** The body's velocity at a point of the world, from the last step's change of pose. */
   get_point_velocity<Out extends Vector = Vector>(point: VectorLike, out?: Out): Out {
     const { link } = this.#locator;
-    checkVector(point, 'point', COORDINATE_LIMIT, link.isYUp, givenPosition);
+    const checked = checkVector(point, 'point', COORDINATE_LIMIT, link.isYUp);
     const address = this.#locator.current();
-    writeVector(link.words, link.answer, givenPosition, METRE);
+    writeVector(link.words, link.answer, checked, METRE);
     link.core.pointVelocity(address);
     return giveVector(out, link.words, link.answer, METRE, link.isYUp);
   }
@@ -143,13 +104,5 @@ export class Body {
     if (motion === wanted) return address;
     const cause = `${call} needs a body with motion: { type: '${motionName(wanted)}' }`;
     throw new SurefootError('wrong_motion', `${cause}, but the motion of body ${this.id} is '${motionName(motion)}'.`);
-  }
-
-  /** With the position that is in `givenPosition`. */
-  #queuePose(kind: number, rotation: RotationLike | undefined): void {
-    const { link } = this.#locator;
-    const checked = rotation === undefined ? undefined : checkRotation(rotation, 'rotation', link.isYUp, givenRotation);
-    const command = this.#locator.queueVector(kind, PoseCommandLayout.BYTES, givenPosition);
-    writeCommandRotation(link.words, command, checked);
   }
 }

@@ -163,6 +163,10 @@ export class Body extends BodyState {
   halfTurnRate: u64;
   /** The moment of this tick that `between` shows, or -1. */
   betweenTime: i64;
+  /** The version of the trees that `nearby` was found in, and how many it has: -1 for too many. */
+  nearbyVersion: u64;
+  nearbyCount: i32;
+  unused: i32;
 
   @inline get pose(): Pose {
     return changetype<Pose>(changetype<usize>(this) + BODY_POSE);
@@ -191,6 +195,15 @@ export class Body extends BodyState {
     return changetype<Leaf>(changetype<usize>(this) + LEAF);
   }
 
+  /** A region around its leaf. `nearby` lists all bodies that reach into it. */
+  @inline get vicinity(): Leaf {
+    return changetype<Leaf>(changetype<usize>(this) + VICINITY);
+  }
+
+  @inline get nearby(): usize {
+    return changetype<usize>(this) + NEARBY;
+  }
+
   @inline get spinAxis(): Vector {
     return Vector.inside(this, SPIN_AXIS);
   }
@@ -206,9 +219,13 @@ export class Body extends BodyState {
   }
 }
 
+export const MAX_NEARBY: i32 = 8;
+
 export const BODY_POSE: usize = offsetof<Body>();
 const LEAF: usize = BODY_POSE + offsetof<Pose>();
-const PREVIOUS: usize = LEAF + offsetof<Leaf>();
+const VICINITY: usize = LEAF + offsetof<Leaf>();
+const NEARBY: usize = VICINITY + offsetof<Leaf>();
+const PREVIOUS: usize = NEARBY + <usize>MAX_NEARBY * sizeof<usize>();
 const PREVIOUS_ROTATION: usize = PREVIOUS + offsetof<Pose>();
 const BOUNDS: usize = PREVIOUS_ROTATION + offsetof<Quaternion>();
 const SPIN_AXIS: usize = BOUNDS + offsetof<Bounds>();

@@ -1,8 +1,9 @@
 import { Bounds, Leaf } from '../geometry/bounds';
 import { Tree } from '../geometry/tree';
+import { METRE } from '../math/fixed';
 import { Block, copyRecord, element, List } from '../math/storage';
 import { bodies, movers } from './bodies';
-import { Body, MotionKind } from './body';
+import { Body, MAX_NEARBY, MotionKind } from './body';
 import { bulge } from './delta';
 
 // Two trees hold the bodies. The still tree has most static ones and is rarely rebuilt. The active tree
@@ -14,6 +15,9 @@ const WORLD_CELL_BITS: i64 = 20;
 const REFITS_PER_BUILD = 256;
 /** The still tree is rebuilt once the static bodies outside it exceed this share of those inside. */
 const STRAY_SHARE = 8;
+
+/** Takes in a character of the default size on the body, and its jump. */
+export const VICINITY: i64 = 4 * METRE;
 
 const stillTree = Tree.create();
 const activeTree = Tree.create();
@@ -27,6 +31,8 @@ export const neighbours = List.create<Body>();
 let needsBuild = false;
 let needsRefit = false;
 let refits = 0;
+/** Changes whenever the trees do. */
+let version: u64 = 1;
 
 export function makeRoomForBodies(count: i32): void {
   movers.makeRoom(count);
@@ -108,6 +114,7 @@ export function listBodies(): void {
   }
   if (bodies.count - movers.count - stillCount > stillCount / STRAY_SHARE) build(stillTree, true);
   build(activeTree, false);
+  version++;
   needsBuild = false;
   needsRefit = false;
   refits = 0;
@@ -117,16 +124,50 @@ export function listBodies(): void {
 export function refreshTrees(): void {
   listBodies();
   if (!needsRefit) return;
+  version++;
   needsRefit = false;
   refits = (refits + 1) % REFITS_PER_BUILD;
   if (refits === 0) build(activeTree, false);
   else activeTree.refit();
 }
 
-/** Fills `neighbours`. Without `withStill`, static bodies may be left out. */
-export function findBodies(region: Bounds, withStill: bool): void {
-  cells.setBounds(region, WORLD_CELL_BITS);
+/** All riders of a body search the same few metres, so the trees are searched once a tick for all of them. */
+function findNearby(body: Body): void {
+  body.vicinity.setGrown(body.leaf, VICINITY >> WORLD_CELL_BITS);
   neighbours.count = 0;
+  const fits =
+    activeTree.search(body.vicinity, neighbours, MAX_NEARBY) && stillTree.search(body.vicinity, neighbours, MAX_NEARBY);
+  for (let index = 0; index < neighbours.count; index++)
+    store<Body>(body.nearby + <usize>index * sizeof<usize>(), neighbours.at(index));
+  body.nearbyCount = fits ? neighbours.count : -1;
+  body.nearbyVersion = version;
+}
+
+function countNearby(body: Body): i32 {
+  if (body.nearbyVersion !== version) findNearby(body);
+  return body.nearbyCount;
+}
+
+/** Whether no other body comes within `VICINITY` of this one during the tick. */
+export function isAlone(body: Body): bool {
+  return countNearby(body) === 1;
+}
+
+/**
+ * Fills `neighbours`. Without `withStill`, static bodies may be left out. Naming a body that the region is
+ * likely to be near makes the search faster, and changes nothing else.
+ */
+export function findBodies(region: Bounds, withStill: bool, hint: Body | null): void {
+  cells.setBounds(region, WORLD_CELL_BITS);
+  const isCovered = hint !== null && countNearby(hint) >= 0 && hint.vicinity.contains(cells);
+  neighbours.count = 0;
+  if (hint && isCovered) {
+    for (let index = 0; index < hint.nearbyCount; index++) {
+      const body = load<Body>(hint.nearby + <usize>index * sizeof<usize>());
+      if (body.leaf.overlaps(cells)) neighbours.push(body);
+    }
+    return;
+  }
   activeTree.search(cells, neighbours, i32.MAX_VALUE);
   if (withStill) stillTree.search(cells, neighbours, i32.MAX_VALUE);
 }

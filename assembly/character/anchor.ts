@@ -48,6 +48,7 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
   character.stance = stance;
   character.ground = body;
   character.groundId = body ? body.id : 0;
+  if (body) character.landmark = body;
   stored.copy(normal);
   if (!body) {
     stored.clear();

@@ -1,6 +1,6 @@
 import { bitOf } from '../body/bodies';
 import { Body } from '../body/body';
-import { findBodies, neighbours } from '../body/broadphase';
+import { findBodies, isAlone, neighbours, VICINITY } from '../body/broadphase';
 import { setPerTick } from '../body/clock';
 import { bulge, worldYaw, yawOf } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
@@ -13,7 +13,7 @@ import { isRisingPast, land } from './ground';
 import { PlaneSet } from './planes';
 import { isPressedOn } from './relative';
 import { sweep } from './sweep';
-import { TOUCH } from './tolerances';
+import { PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 // The platforms' part of a tick. `planCarry` changes no state, so it can be run again after a body holds.
 
@@ -45,6 +45,11 @@ function boundCourse(character: Character, carrier: Body | null): void {
   region.grow(margin);
 }
 
+/** A capsule that touches a body stays within its own length of it, so what is far from one is far from both. */
+function isOutOfReach(character: Character, ground: Body): bool {
+  return 2 * (character.radius + character.halfHeight) + PLACEMENT_SNAP < VICINITY && isAlone(ground);
+}
+
 /** Works out where the platforms, and its inherited velocity, take a character in this tick. */
 export function planCarry(character: Character): void {
   const carrier = character.carrier;
@@ -59,9 +64,10 @@ export function planCarry(character: Character): void {
   if (character.has(CharacterFlag.Embedded)) return;
 
   const isRigid = carrier !== null && drift.isZero() && isRigidOn(carrier, frame);
+  if (carrier && isRigid && character.isGrounded && isOutOfReach(character, carrier)) return;
   const moves = character.isDisplaced || (carrier !== null && carrier.isMoving) || (frame !== null && frame.isTurning);
   boundCourse(character, carrier);
-  findBodies(region, moves);
+  findBodies(region, moves, character.landmark);
   for (let index = 0; index < neighbours.count; index++) {
     const body = neighbours.at(index);
     if (body === carrier ? isRigid : !moves && !body.isMoving) continue;

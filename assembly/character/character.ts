@@ -149,6 +149,8 @@ export class Character extends CharacterState {
   frame: Body | null;
   /** The ground if it stands, otherwise the frame. */
   carrier: Body | null;
+  /** A body that it is probably near: its last ground. It only speeds up searches. */
+  landmark: Body | null;
   /** Whether the platforms' motion has changed its anchor, and whether it must look for its ground again. */
   isDisplaced: bool;
   isUnsure: bool;

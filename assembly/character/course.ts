@@ -106,7 +106,7 @@ export function relativeTravel(character: Character, from: Moment, to: Moment, l
   region.include(to);
   region.include(to.top);
   region.grow(margin);
-  findBodies(region, true);
+  findBodies(region, true, character.landmark);
   let furthest: i64 = 0;
   for (let index = 0; index < neighbours.count; index++) {
     const body = neighbours.at(index);

@@ -118,7 +118,7 @@ function gather(): void {
     worldRegion.low.setSum(gathered.low, space.origin);
     worldRegion.high.setSum(gathered.high, space.origin);
   }
-  findBodies(worldRegion, true);
+  findBodies(worldRegion, true, subject.landmark);
   beginGathering(gathered);
   for (let index = 0; index < neighbours.count; index++) gatherBody(neighbours.at(index), frame);
   hasGathered = true;

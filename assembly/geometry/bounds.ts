@@ -125,6 +125,31 @@ export class Leaf {
     this.highZ = -toCell(-bounds.highZ, bits);
   }
 
+  /** Whether `low` reaches no lower and `high` no higher than these bounds. Each has a fourth word, which is ignored. */
+  @inline private spans(low: usize, high: usize): bool {
+    const own = changetype<usize>(this);
+    const isBelow = i32x4.lt_s(v128.load(low), v128.load(own));
+    const isAbove = i32x4.gt_s(v128.load(high), v128.load(own, offsetof<Leaf>('highX')));
+    return (i32x4.bitmask(v128.or(isBelow, isAbove)) & 7) === 0;
+  }
+
+  @inline contains(other: Leaf): bool {
+    return this.spans(changetype<usize>(other), changetype<usize>(other) + offsetof<Leaf>('highX'));
+  }
+
+  @inline overlaps(other: Leaf): bool {
+    return this.spans(changetype<usize>(other) + offsetof<Leaf>('highX'), changetype<usize>(other));
+  }
+
+  setGrown(other: Leaf, cells: i64): void {
+    this.lowX = toCell(<i64>other.lowX - cells, 0);
+    this.lowY = toCell(other.lowY - cells, 0);
+    this.lowZ = toCell(other.lowZ - cells, 0);
+    this.highX = toCell(other.highX + cells, 0);
+    this.highY = toCell(other.highY + cells, 0);
+    this.highZ = toCell(other.highZ + cells, 0);
+  }
+
   /** The middle along axis 0, 1 or 2. */
   @inline middle(axis: usize): i32 {
     const at = changetype<usize>(this) + axis * 4;

@@ -131,6 +131,7 @@ export function removeBody(body: Body): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     if (character.ground === body) takeOff(character);
+    if (character.landmark === body) character.landmark = null;
     if (character.frame !== body) continue;
     setFrame(character, null);
     setLocalGravity(character, false);

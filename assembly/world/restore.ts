@@ -149,6 +149,7 @@ function restoreCharacters(count: i32): void {
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
     character.carrier = character.isGrounded ? character.ground : character.frame;
+    character.landmark = character.ground;
     prepareCharacter(character);
     locate(character);
   }

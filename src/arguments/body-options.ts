@@ -9,7 +9,6 @@ import {
   BodySettingsLayout as Settings,
   UNLIMITED,
 } from '../generated/layout.js';
-import type { Rotation } from '../types.js';
 import { type Pose, writeMotion } from './motion.js';
 import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
 import { writeShape } from './shape.js';
@@ -23,15 +22,6 @@ const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' 
 /** The bits of a command's `given` for the words from one offset up to another. */
 function wordsBetween(start: number, end: number): number {
   return (1 << (end / 8)) - (1 << (start / 8));
-}
-
-/** Puts a rotation in a `PoseCommand` that starts at a word index. Left out, it is all zeros. */
-export function writeCommandRotation(words: Int32Array, command: number, rotation: Rotation | undefined): void {
-  const at = command + BodyCommandLayout.rotationX / 4;
-  words[at] = rotation ? toUnit(rotation.x) : 0;
-  words[at + 1] = rotation ? toUnit(rotation.y) : 0;
-  words[at + 2] = rotation ? toUnit(rotation.z) : 0;
-  words[at + 3] = rotation ? toUnit(rotation.w) : 0;
 }
 
 function writeTransfer(writer: CommandWriter, value: unknown): void {
@@ -92,7 +82,9 @@ export function encodeAddBody(link: Link, value: unknown): [Uint8Array, number] 
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
   const writer = writeSettings(link, options, DEFAULTS, { position, rotation });
   writer.setVector(BodyCommandLayout.x, position, METRE);
-  writeCommandRotation(writer.words, 0, rotation);
+  for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
+    writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
+  }
   return [writer.finish(CommandKind.AddBody, id), id];
 }
 

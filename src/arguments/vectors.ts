@@ -11,7 +11,7 @@ export const COORDINATE_LIMIT: number = MAX_COORDINATE / METRE;
 export const EXTENT_LIMIT: number = MAX_EXTENT / METRE;
 export const SPEED_LIMIT: number = MAX_SPEED / METRE;
 /** A length of 1 within 5%: `[0, 0, 0.71, 0.71]` passes, and an axis with an angle does not. */
-const ROTATION_SQUARE_SLACK = 0.1;
+export const ROTATION_SQUARE_SLACK = 0.1;
 /** A direction scaled to a limit can come out a few roundings longer. This is far less than the core's last bit. */
 const RATE_SLACK = 1 + 4 * Number.EPSILON;
 
@@ -36,7 +36,6 @@ export function isWithin(value: unknown, limit: number): value is number {
 /** Fills `out` from either form. */
 function checkParts(out: Vector, value: unknown, count: number, name: string, limit: number, isYUp: boolean): unknown {
   const parts = value as Record<string | number, unknown> | null | undefined;
-  // Objects come first: they are what a game passes on every tick.
   const isNamed = typeof value === 'object' && parts?.x !== undefined;
   if (!parts || (!isNamed && !(isList(value) && value.length === count))) {
     throw wrongType(name, count === 3 ? '[x, y, z] or { x, y, z }' : '[x, y, z, w] or { x, y, z, w }', value);
@@ -50,13 +49,15 @@ function checkParts(out: Vector, value: unknown, count: number, name: string, li
   return isNamed ? parts.w : parts[3];
 }
 
-/** Checks a user's vector, each part within ±`limit` metres, and puts it in `out` in the core's axes. */
-export function checkVector(value: unknown, name: string, limit: number, isYUp: boolean, out = newVector()): Vector {
+/** Checks a user's vector, each part within ±`limit` metres, and gives it in the core's axes. */
+export function checkVector(value: unknown, name: string, limit: number, isYUp: boolean): Vector {
+  const out = newVector();
   checkParts(out, value, 3, name, limit, isYUp);
   return out;
 }
 
-export function checkRotation(value: unknown, name: string, isYUp: boolean, out = newRotation()): Rotation {
+export function checkRotation(value: unknown, name: string, isYUp: boolean): Rotation {
+  const out = newRotation();
   const w = checkParts(out, value, 4, name, Number.MAX_VALUE, isYUp);
   out.w = isWithin(w, Number.MAX_VALUE) ? w : checkNumber(w, `${name}.w`);
   const square = out.x * out.x + out.y * out.y + out.z * out.z + out.w * out.w;

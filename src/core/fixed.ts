@@ -8,7 +8,7 @@ const WORD = 0x1_0000_0000;
 
 /** Half away from zero, so that left equals right. */
 export function round(value: number): number {
-  return value < 0 ? -Math.round(-value) : Math.round(value);
+  return Math.trunc(value + (value < 0 ? -0.5 : 0.5));
 }
 
 /** Rounds a scaled value below 2^53, and stores it as an i64 at a word index. */
