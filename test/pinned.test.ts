@@ -44,8 +44,8 @@ async function play(options: WorldOptions): Promise<string> {
 }
 
 test.each([
-  [{}, 'a55f5b24dc08a735'],
-  [{ up: 'y', tick_rate: 30 }, 'd6ea1f54eddfced3'],
+  [{}, 'cc065344a056837d'],
+  [{ up: 'y', tick_rate: 30 }, '20badd56551fff94'],
 ] as const)('the rules have not changed, with options %j', async (options, hash) => {
   expect(await play(options)).toBe(hash);
 });

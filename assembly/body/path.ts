@@ -2,6 +2,7 @@ import { ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
 import { element } from '../math/storage';
+import { StoredPose } from '../math/stored-pose';
 import { toTurn } from '../math/trigonometry';
 import { Vector } from '../math/vector';
 import { Body, Ease, Repeat } from './body';
@@ -9,24 +10,9 @@ import { DURATION_BITS } from './clock';
 
 /** A pose of the body's origin, and when the body gets there and leaves, from the start of the path. */
 @unmanaged
-export class PathPoint {
-  positionX: i64;
-  positionY: i64;
-  positionZ: i64;
-  rotationX: i64;
-  rotationY: i64;
-  rotationZ: i64;
-  rotationW: i64;
+export class PathPoint extends StoredPose {
   arrival: i64;
   departure: i64;
-
-  @inline get position(): Vector {
-    return changetype<Vector>(this);
-  }
-
-  @inline get rotation(): Quaternion {
-    return Quaternion.inside(this, offsetof<PathPoint>('rotationX'));
-  }
 }
 
 const matrix = Matrix.scratch();

@@ -1,6 +1,6 @@
 import { Body } from '../body/body';
 import { Vector } from '../math/vector';
-import { Character, Stance } from './character';
+import { Character, CharacterFlag, Stance } from './character';
 
 const offset = Vector.scratch();
 
@@ -27,6 +27,11 @@ export function reanchor(character: Character): void {
   locate(character);
 }
 
+export function forgetBerth(character: Character): void {
+  character.flags &= ~CharacterFlag.LeftBerth;
+  character.berth.clear();
+}
+
 /** Moves the character by an offset in its own axes. */
 export function displace(character: Character, by: Vector): void {
   if (by.isZero()) return;
@@ -45,7 +50,7 @@ export function displace(character: Character, by: Vector): void {
 export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
   const frame = character.frame;
   const stored = character.groundNormal;
-  character.stance = stance;
+  character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
   character.ground = body;
   character.groundId = body ? body.id : 0;
   if (body) character.landmark = body;

@@ -9,6 +9,8 @@ export enum Stance {
   /** Touching a slope too steep to stand on. */
   Steep,
   Ground,
+  /** On the edge of a step, which holds it only for as long as there is footing below. */
+  Perched,
   /** Held up by steep faces that lean against each other. It counts as ground. */
   Wedged,
 }
@@ -21,8 +23,8 @@ export enum CharacterFlag {
   Reshaped = 4,
   /** It is inside something, and no way out has been found. */
   Embedded = 8,
-  /** Its inherited velocity was given by the game, so a landing does not end it. */
-  Knocked = 16,
+  /** A teleport of its ground has moved it since the last step, and `berth` says from where. */
+  LeftBerth = 16,
   All = 31,
 }
 
@@ -80,6 +82,14 @@ export class CharacterState extends CharacterSettings {
   inheritedX: i64;
   inheritedY: i64;
   inheritedZ: i64;
+  /** The part of the inherited velocity that the game gave it, which a landing does not end. */
+  knockX: i64;
+  knockY: i64;
+  knockZ: i64;
+  /** In its frame's space. */
+  berthX: i64;
+  berthY: i64;
+  berthZ: i64;
   /** In the ground body's space. */
   groundNormalX: i64;
   groundNormalY: i64;
@@ -110,6 +120,14 @@ export class CharacterState extends CharacterSettings {
 
   @inline get inherited(): Vector {
     return Vector.inside(this, offsetof<CharacterState>('inheritedX'));
+  }
+
+  @inline get knock(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('knockX'));
+  }
+
+  @inline get berth(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('berthX'));
   }
 
   @inline get groundNormal(): Vector {

@@ -5,7 +5,7 @@ import { ONE } from '../math/fixed';
 import { Matrix } from '../math/matrix';
 import { arcTangent, cosine, sine, toTurn } from '../math/trigonometry';
 import { UP, Vector } from '../math/vector';
-import { reanchor } from './anchor';
+import { forgetBerth, reanchor } from './anchor';
 import { Character, CharacterFlag, poseOrIdentity } from './character';
 import { MAX_FLING } from './relative';
 
@@ -41,13 +41,17 @@ function convertVelocities(character: Character, next: Body | null): void {
   change.rotate(steering, steering);
   change.rotate(character.fall, character.fall);
   change.rotate(inherited, inherited);
+  change.rotate(character.knock, character.knock);
+  character.knock.limitLength(MAX_FLING);
   if (character.isGrounded) {
     inherited.z = 0;
   } else {
     character.fall.z += steering.z;
     if (last) {
       pointVelocity(velocity, last, character.position);
-      if (!next) applyTransfer(velocity, last);
+      // One that other ground has only just let go has had its share, and was never carried by the frame.
+      const wasCarried = character.announcedGroundId === 0 || character.announcedGroundId === last.id;
+      if (!next && wasCarried) applyTransfer(velocity, last);
       basis.unrotate(velocity, velocity);
       inherited.add(velocity);
     }
@@ -73,6 +77,7 @@ export function setFrame(character: Character, next: Body | null): void {
   change.setProduct(inverse, character.basis);
   turnFacing(character);
   convertVelocities(character, next);
+  forgetBerth(character);
   character.frame = next;
   character.frameId = next ? next.id : 0;
   character.flags |= CharacterFlag.Reshaped;

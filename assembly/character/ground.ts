@@ -1,8 +1,9 @@
 import { Body } from '../body/body';
 import { applyTransfer } from '../body/transfer';
+import { clamp } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { getGroundNormal, setGround } from './anchor';
-import { Character, CharacterFlag, Stance } from './character';
+import { Character, Stance } from './character';
 import { MAX_FLING, surfaceVelocity } from './relative';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
@@ -50,8 +51,11 @@ export function land(character: Character, body: Body, offset: Vector, facing: V
   approachVelocity(approach, character, body, offset, facing);
   character.landingSpeed = max<i64>(-approach.along(facing), 0);
   character.fall.clear();
-  const inherited = character.inherited;
-  if (character.has(CharacterFlag.Knocked)) inherited.set(inherited.x - surface.x, inherited.y - surface.y, 0);
-  else inherited.clear();
-  inherited.limitLength(MAX_FLING);
+  // A knock goes on along the ground, as far as walls and the ground's own motion have left any of it.
+  const knock = character.knock;
+  knock.z = 0;
+  const knockSpeed = normal.setDirection(knock);
+  approach.setDifference(character.inherited, surface);
+  knock.setAdvanced(ZERO, normal, clamp(approach.along(normal), 0, knockSpeed));
+  character.inherited.copy(knock);
 }

@@ -14,7 +14,10 @@ export function jump(character: Character): void {
 export function applyGravity(character: Character): void {
   const sky = skyward(character);
   const fall = character.fall;
-  const speedToGain = character.maxFallSpeed + fall.along(sky);
-  fall.advance(sky, -min(perTick(character.gravity), speedToGain));
+  // It stops speeding up at the limit, and its own fall is slowed to it. An inherited fall is left alone.
+  const ownRoom = character.maxFallSpeed + fall.along(sky);
+  const inheritedRise = character.inherited.along(sky);
+  const room = inheritedRise > 0 ? ownRoom + inheritedRise : min(ownRoom, max<i64>(ownRoom + inheritedRise, 0));
+  fall.advance(sky, -min(perTick(character.gravity), room));
   fall.limitLength(MAX_FLING);
 }

@@ -1,43 +1,58 @@
+import { perTick } from '../body/clock';
 import { pointVelocity } from '../body/delta';
+import { clamp, METRE } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { getGroundNormal } from './anchor';
-import { Character, CharacterFlag } from './character';
+import { Character } from './character';
 import { dropGround, takeOff } from './ground';
-import { closeCoyoteWindow } from './leniency';
+import { shortenCoyoteWindow } from './leniency';
 import { MAX_FLING, surfaceVelocity } from './relative';
+
+/** A knock that rises slower than this (1 mm/s) is along the ground, rounded. */
+const LIFT_OFF_SPEED: i64 = METRE / 1000;
 
 const own = Vector.scratch();
 const normal = Vector.scratch();
 const carried = Vector.scratch();
+const heading = Vector.scratch();
 
 function knock(character: Character, velocity: Vector): void {
+  if (character.isGrounded) velocity.z = 0;
   character.inherited.add(velocity);
-  if (character.isGrounded) character.inheritedZ = 0;
   character.inherited.limitLength(MAX_FLING);
-  if (!character.inherited.isZero()) character.flags |= CharacterFlag.Knocked;
+  character.knock.add(velocity);
+  character.knock.limitLength(MAX_FLING);
 }
 
 /** `velocity` is in the world's axes. */
 export function addVelocity(character: Character, velocity: Vector): void {
   character.basis.unrotate(own, velocity);
-  if (own.z > 0) {
+  if (own.z > LIFT_OFF_SPEED && character.isGrounded) {
     takeOff(character);
-    closeCoyoteWindow(character);
+    shortenCoyoteWindow(character);
   }
   knock(character, own);
+}
+
+/** On the ground, all of the inherited velocity is a knock. */
+export function fadeKnockback(character: Character): void {
+  const inherited = character.inherited;
+  inherited.limitLength(max<i64>(inherited.length() - perTick(character.knockbackFriction), 0));
+  character.knock.copy(inherited);
 }
 
 export function stop(character: Character): void {
   character.steering.clear();
   character.fall.clear();
   character.inherited.clear();
-  character.flags &= ~CharacterFlag.Knocked;
+  character.knock.clear();
 }
 
 /** `velocity` is relative to the world. */
 export function setVelocity(character: Character, velocity: Vector): void {
   const frame = character.frame;
   const ground = character.ground;
+  const steeringSpeed = heading.setDirection(character.steering);
   stop(character);
   own.copy(velocity);
   if (frame) {
@@ -45,15 +60,19 @@ export function setVelocity(character: Character, velocity: Vector): void {
     own.subtract(carried);
     frame.pose.unrotate(own, own);
   }
+  carried.clear();
   if (ground && character.isGrounded) {
     getGroundNormal(normal, character);
     surfaceVelocity(carried, character, ground, ZERO, normal);
-    if (own.z > carried.z) {
-      dropGround(character);
-      closeCoyoteWindow(character);
-    } else {
-      own.subtract(carried);
-    }
+  }
+  own.subtract(carried);
+  // As much as the input accounts for stays steering, or the next step would add it a second time.
+  character.steering.advance(heading, clamp(own.along(heading), 0, steeringSpeed));
+  own.subtract(character.steering);
+  if (character.isGrounded && own.z > LIFT_OFF_SPEED) {
+    dropGround(character);
+    shortenCoyoteWindow(character);
+    character.inherited.copy(carried);
   }
   knock(character, own);
 }

@@ -23,6 +23,11 @@ export function closeCoyoteWindow(character: Character): void {
   character.coyoteLeft = 0;
 }
 
+/** After a launch, only a press made while it still stood can fire. */
+export function shortenCoyoteWindow(character: Character): void {
+  character.coyoteLeft = 1;
+}
+
 /** Call at the end of each step. */
 export function countCoyoteTime(character: Character): void {
   if (character.isGrounded) character.coyoteLeft = <u16>(character.coyoteTicks + 1);

@@ -2,9 +2,10 @@ import { perTick, setPerTick } from '../body/clock';
 import { scale } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { getGroundNormal } from './anchor';
-import { Character, CharacterFlag, Stance } from './character';
+import { Character, Stance } from './character';
 import { takeOff } from './ground';
 import { applyGravity } from './jump';
+import { fadeKnockback } from './knockback';
 import { isPressedOn } from './relative';
 import { support } from './support';
 import { travel } from './travel';
@@ -39,14 +40,7 @@ export function takeInput(character: Character): void {
   steering.advance(downhill, max<i64>(-steering.along(downhill), 0));
 }
 
-function fadeKnockback(character: Character): void {
-  const knockback = character.inherited;
-  if (!knockback.isZero())
-    knockback.limitLength(max<i64>(knockback.length() - perTick(character.knockbackFriction), 0));
-  if (knockback.isZero()) character.flags &= ~CharacterFlag.Knocked;
-}
-
-/** Whether it has nowhere to go, and nothing has happened that could have taken its ground away. */
+/** Whether it has nowhere to go, and stands on plain ground that has not shifted under it. */
 function isAtRest(character: Character): bool {
   const isStill = character.steering.isZero() && character.inherited.isZero();
   return isStill && !character.isUnsure && character.stance === Stance.Ground;
@@ -56,7 +50,7 @@ function isAtRest(character: Character): bool {
 function walk(character: Character): bool {
   // Without a frame, only a change of settings can stop gravity pressing, and that makes it unsure.
   if (isAtRest(character) && !character.frame) return true;
-  support.stance = character.stance;
+  support.stance = character.stance === Stance.Perched ? Stance.Ground : character.stance;
   support.body = character.ground;
   getGroundNormal(support, character);
   if (!isPressedOn(character, support)) {
@@ -67,7 +61,7 @@ function walk(character: Character): bool {
   move.setSum(character.steering, character.inherited);
   setPerTick(move, move);
   travel(character, move);
-  if (character.isGrounded && character.has(CharacterFlag.Knocked)) fadeKnockback(character);
+  if (character.isGrounded && !(character.inherited.isZero() && character.knock.isZero())) fadeKnockback(character);
   return true;
 }
 

@@ -2,7 +2,7 @@ import { Vector } from '../math/vector';
 import { Contact } from './contact';
 import { PlaneSet } from './planes';
 import { isWalkable, measureFrom, radius } from './surroundings';
-import { NOISE } from './tolerances';
+import { NOISE, TOUCH } from './tolerances';
 
 // A move is tried at its end, where the capsule may be well inside a corner. The normal found there is not
 // the one it would meet first, so for corners these rules also look from where the move began.
@@ -24,8 +24,9 @@ export function addObstacle(planes: PlaneSet, contact: Contact, start: Vector, t
   let chosen = contact;
   let seenFrom = probe;
   offset.setDifference(start, probe);
-  const cutsStart = contact.gap + offset.along(contact) < -NOISE;
-  if (cutsStart && !contact.isFace && measureFrom(fromStart, contact, start, radius)) {
+  // A face that the start merely touches keeps its own plane: from the start, its edge may look like a corner.
+  const cutsStart = contact.gap + offset.along(contact) < (contact.isFace ? -TOUCH - NOISE : -NOISE);
+  if (cutsStart && measureFrom(fromStart, contact, start, radius)) {
     chosen = fromStart;
     seenFrom = start;
   }

@@ -1,6 +1,6 @@
 import { cosine } from '../math/trigonometry';
 import { Vector, ZERO } from '../math/vector';
-import { displace, reanchor, setGround } from './anchor';
+import { displace, forgetBerth, reanchor, setGround } from './anchor';
 import { Character, CharacterFlag, Limit, Stance } from './character';
 import { findWayOut } from './escape';
 import { dropGround, land } from './ground';
@@ -14,7 +14,7 @@ import { deepestContact, enter, scan } from './surroundings';
 import { OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 // Every move assumes a free start. What can break that (a spawn, a teleport, a new size, a new body) is made
-// good here at the start of the next step, so the order in which it all happened does not matter.
+// good here at the start of the next step, so a character can be added before or after its floor.
 
 /** A slope this much steeper than the limit (as a cosine, about 0.0003°) is the limit itself, rounded. */
 const SLOPE_SLACK: i64 = 4096;
@@ -28,6 +28,7 @@ export function prepareCharacter(character: Character): void {
 
 /** Puts the capsule's centre at a point of the world, at rest in its frame. */
 export function place(character: Character, center: Vector): void {
+  forgetBerth(character);
   dropGround(character);
   stop(character);
   closeCoyoteWindow(character);
@@ -54,7 +55,7 @@ function moveOut(character: Character): void {
   if (deepest.gap < -OVERLAP) {
     character.overlapId = deepest.body.id;
     character.overlapDepth = -deepest.gap;
-    if (!findWayOut(offset, deepest)) {
+    if (!findWayOut(offset, deepest, !character.has(CharacterFlag.Placed))) {
       character.flags |= CharacterFlag.Embedded;
       stop(character);
     }
@@ -66,7 +67,7 @@ function moveOut(character: Character): void {
 
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
-  if (character.isGrounded || (character.inheritedZ > 0 && character.has(CharacterFlag.Knocked))) return;
+  if (character.isGrounded || character.knockZ > 0) return;
   enter(character);
   offset.clear();
   support.lose();
@@ -84,6 +85,7 @@ export function needsSettling(character: Character): bool {
 }
 
 export function settle(character: Character): void {
+  forgetBerth(character);
   moveOut(character);
   // Tries at a way out may run out of rounds; what counts is the `overlap` event.
   if (character.limit === Limit.Rounds) character.limit = Limit.None;

@@ -12,7 +12,9 @@ export class Plane extends Vector {
   height: i64;
   /** Null for a plane that is a rule, not a surface. */
   body: Body | null;
-  unused: u32;
+  /** Set on a stride's barriers: whether the wall behind it faces down. */
+  isOverhang: bool;
+  unused: u16;
 
   @inline get normal(): Vector {
     return this;
@@ -61,12 +63,13 @@ export class PlaneSet {
     return (this.binding & bit(index)) !== 0;
   }
 
-  add(normal: Vector, need: i64, body: Body | null, height: i64 = 0): void {
+  add(normal: Vector, need: i64, body: Body | null, height: i64 = 0): Plane {
     const plane = this.at(this.count++);
     plane.copy(normal);
     plane.need = need;
     plane.body = body;
     plane.height = height;
+    return plane;
   }
 
   /** If a plane fails the best shift for the planes before it, the new best lies on that plane. */

@@ -1,14 +1,18 @@
-import { METRE, ratio, scale } from '../math/fixed';
+import { dot, METRE, ratio, scale } from '../math/fixed';
+import { copyRecord } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Contact } from './contact';
-import { contactAt, contactCount, isOccupied, isWalkable, radius, scan, subject } from './surroundings';
+import { contactAt, contactCount, deepestContact, isWalkable, radius, scan, scanPoint, subject } from './surroundings';
 import { NOISE, TOUCH, WALL_LEAN } from './tolerances';
 
-// A steep contact is a step if there is walkable ground at its foot and it ends within a step's height of that
-// ground. Neither test needs a mesh's adjacency, so both work across seams and between bodies.
+// A steep contact is a step if there is footing below it, and its top is within a step's height of that footing.
+// No test here needs a mesh's adjacency, so all work across seams and between bodies. They all scan, which
+// replaces the list of contacts: pass them a copy.
 
-/** The probe above a step (2 cm) is thick enough to notice a curved wall, and thin enough for steep stairs. */
+/** The probe above a step (2 cm) is thick enough to notice a curved wall. */
 const PROBE_RADIUS: i64 = METRE / 50;
+/** A tread is looked for this far (1 cm) behind an edge, from three times as far above it. */
+const TREAD_INSET: i64 = METRE / 100;
 /** Staying on a step is allowed this much (5 cm) more height than getting onto it, so that nothing flickers. */
 const PERCH_SLACK: i64 = METRE / 20;
 
@@ -16,46 +20,83 @@ const NO_FOOTING: i64 = i64.MIN_VALUE;
 
 const probe = Vector.scratch();
 const level = Vector.scratch();
+const apart = Vector.scratch();
+const lowerEdge = Contact.reserve();
 
 function tallestPerch(): i64 {
   return max(subject.stepHeight, subject.snapDistance) + PERCH_SLACK;
 }
 
-/** The height of the highest walkable ground at the foot of a steep contact. Replaces the contacts. */
+/** Sets `probe` to a contact's point and `level` to its normal seen from above. Returns the sine of its slope. */
+function aimAt(contact: Contact, position: Vector): i64 {
+  contact.getPoint(probe);
+  probe.add(position);
+  level.set(contact.x, contact.y, 0);
+  return level.setDirection(level);
+}
+
+/** Whether a contact is on the edge of a walkable face, as a stair's is. */
+function hasTread(edge: Contact, position: Vector): bool {
+  if (edge.isFace) return false;
+  aimAt(edge, position);
+  probe.advance(level, -TREAD_INSET);
+  probe.z += 3 * TREAD_INSET;
+  scanPoint(probe, 4 * TREAD_INSET);
+  const nearest = deepestContact();
+  return nearest !== null && nearest.isFace && nearest.distance > 0 && isWalkable(nearest);
+}
+
+/** The height of walkable ground where it meets a step: a sloping face goes on rising up to the step's foot. */
+function heightAtFoot(ground: Contact, steep: Contact): i64 {
+  if (!ground.isFace) return ground.pointHeight;
+  const rise = ratio(-dot(apart.x, apart.y, 0, ground.x, ground.y, 0), ground.z);
+  return min(ground.pointHeight + max<i64>(rise, 0), steep.pointHeight);
+}
+
+/** The height of the highest walkable ground, or stair, at the foot of a steep contact. */
 export function findFooting(steep: Contact, position: Vector): i64 {
   scan(position, tallestPerch());
+  aimAt(steep, position);
   let highest = NO_FOOTING;
+  let highestEdge = NO_FOOTING;
   for (let index = 0; index < contactCount; index++) {
     const contact = contactAt(index);
     const height = contact.pointHeight;
-    if (!isWalkable(contact) || contact.flatness < subject.walkableZ || height > steep.pointHeight) continue;
+    if (contact.z <= 0 || contact.flatness < subject.walkableZ || height > steep.pointHeight + TOUCH) continue;
+    contact.getPoint(apart);
+    apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
     // Seen from above, a lower seam of the steep face itself has a walkable normal.
-    if (!contact.isFace && !contact.part.shape.isSmooth && contact.protrusion(steep) < radius >> 5) continue;
-    highest = max(highest, height);
+    const isSeam = !contact.isFace && !contact.part.shape.isSmooth && abs(contact.protrusion(steep)) < radius >> 5;
+    if (isWalkable(contact) && !isSeam) {
+      highest = max(highest, heightAtFoot(contact, steep));
+    } else if (!contact.isFace && apart.along(level) < -2 * TREAD_INSET) {
+      if (height < highestEdge || (height === highestEdge && !contact.precedes(lowerEdge))) continue;
+      highestEdge = height;
+      copyRecord(lowerEdge, contact);
+    }
   }
+  if (highestEdge > highest && hasTread(lowerEdge, position)) highest = highestEdge;
   return highest === NO_FOOTING ? NO_FOOTING : position.z + highest;
 }
 
-/** Whether a steep surface, followed uphill from a contact, has ended by a height. Replaces the contacts. */
-export function endsBelow(steep: Contact, position: Vector, top: i64): bool {
+/** Whether a steep surface, followed uphill from a contact, has ended or become walkable by a height. */
+function endsBelow(steep: Contact, position: Vector, top: i64): bool {
   const rise = top + TOUCH - position.z - steep.pointHeight;
   if (rise < 0 || steep.z < -WALL_LEAN) return false;
-  level.set(steep.x, steep.y, 0);
-  const sine = level.setDirection(level);
+  const sine = aimAt(steep, position);
   const climb = rise + PROBE_RADIUS + NOISE;
-  steep.getPoint(probe);
-  probe.add(position);
   probe.advance(level, -min(ratio(scale(climb, steep.z), sine), 2 * climb));
   probe.z += climb;
-  return !isOccupied(probe, PROBE_RADIUS);
+  return (scanPoint(probe, PROBE_RADIUS) && contactCount === 0) || hasTread(steep, position);
 }
 
-/** Whether a steep contact over ground at the height `base` can be walked up. Replaces the contacts. */
+/** Whether a steep contact over footing at the height `base` can be walked up. */
 export function isStep(steep: Contact, position: Vector, base: i64): bool {
   return base !== NO_FOOTING && endsBelow(steep, position, base + subject.stepHeight);
 }
 
 /** Whether it can be stayed on: also true of a drop that is too tall to climb but short enough to snap down. */
-export function isPerch(steep: Contact, position: Vector, base: i64): bool {
+export function isPerch(steep: Contact, position: Vector): bool {
+  const base = findFooting(steep, position);
   return isStep(steep, position, base) || (base !== NO_FOOTING && endsBelow(steep, position, base + tallestPerch()));
 }

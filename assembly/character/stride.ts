@@ -1,3 +1,4 @@
+import { MotionKind } from '../body/body';
 import { clamp, dot, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { squareRoot } from '../math/roots';
 import { copyRecord } from '../math/storage';
@@ -15,8 +16,11 @@ import { MAX_ROUNDS, NOISE, TOUCH } from './tolerances';
 // speed across the up axis; walls can only turn it aside on that plane. Each round scans at the present
 // answer and takes in one new floor or wall, until a scan finds nothing more to mend.
 
+/** The cosine of 0.1°. */
+const LEVEL: i64 = ONE - 1635;
+
 const walls = PlaneSet.reserve();
-/** The walls as they cut the floor, seen from above; `height` is 1 for an overhang. Empty if a stride met none. */
+/** The walls as they cut the floor, seen from above. Empty if a stride met none. */
 export const barriers = PlaneSet.reserve();
 
 const floor = Vector.scratch();
@@ -65,9 +69,9 @@ function solve(): bool {
     );
     const sine = barrier.setDirection(barrier);
     const need = scale(wall.need, floor.z) - scale(floorNeed, wall.z);
-    if (sine > 0)
-      barriers.add(barrier, clamp(ratio(need, sine), -2 * radius, 2 * radius), wall.body, <i64>(wall.z < 0));
-    else if (need > NOISE) return false;
+    if (sine === 0 && need > NOISE) return false;
+    if (sine === 0) continue;
+    barriers.add(barrier, clamp(ratio(need, sine), -2 * radius, 2 * radius), wall.body).isOverhang = wall.z < 0;
   }
   if (barriers.count > 0 && (!barriers.solve(correction) || correction.length() > radius - (radius >> 2))) return false;
   const need = floorNeed - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
@@ -118,15 +122,23 @@ function firstBelow(deepest: Contact, range: i64, leastZ: i64): Contact | null {
   return first;
 }
 
-/** Across two platforms it stays with the one that it has, for as long as that one holds it up. */
+/** A mover under its soles comes before static ground. Otherwise it keeps the ground that it has. */
+function claimOf(contact: Contact): i32 {
+  const isMover = contact.body.motion !== MotionKind.Static;
+  if (contact.body === support.body) return isMover ? 3 : 1;
+  return isMover && contact.isFace ? 2 : 0;
+}
+
+/** Of several bodies that hold the character up, exactly one carries it. */
 function restOn(contact: Contact): void {
-  let body = contact.body;
-  for (let index = 0; index < contactCount && body !== support.body; index++) {
+  let chosen = contact;
+  for (let index = 0; index < contactCount; index++) {
     const other = contactAt(index);
-    if (other.body === support.body && isWalkable(other) && other.gap + correction.along(other) <= TOUCH)
-      body = other.body;
+    if (other === chosen || !isWalkable(other) || other.gap + correction.along(other) > TOUCH) continue;
+    const lead = claimOf(other) - claimOf(chosen);
+    if (lead > 0 || (lead === 0 && claimOf(other) > 0 && other.body.id < chosen.body.id)) chosen = other;
   }
-  support.rest(Stance.Ground, body, contact);
+  support.rest(Stance.Ground, chosen.body, contact);
 }
 
 function finish(position: Vector, end: Vector): bool {
@@ -152,15 +164,16 @@ function liftOver(step: Contact): i64 {
   return squareRoot(radius * radius - step.distance * step.distance + below * below) + step.pointHeight;
 }
 
-/** The height of the ground that steps are measured from, once it is known. */
+/** The height of the level ground that the stride began on, if it did. */
 let base: i64 = 0;
-let hasBase = false;
+let isOnLevelGround = false;
+let hasClimbed = false;
 
 /** Where an overhang met the last floor still holds over the next, or the two floors would take turns for ever. */
 function keepHeadroom(): void {
   for (let index = 0; index < barriers.count && walls.count < MAX_RULES; index++) {
     const line = barriers.at(index);
-    if (line.height > 0 && barriers.isBinding(index)) walls.add(line, line.need, line.body);
+    if (line.isOverhang && barriers.isBinding(index)) walls.add(line, line.need, line.body);
   }
 }
 
@@ -174,11 +187,11 @@ function meet(contact: Contact, position: Vector, mayClimb: bool): bool {
   addObstacle(walls, contact, position, target, probe);
   if (!mayClimb) return false;
   copyRecord(steep, contact);
-  if (!hasBase) base = findFooting(steep, probe);
-  hasBase = true;
-  if (isStep(steep, probe, base)) {
+  // Pressing against a wall from level ground is common, and needs no search for footing.
+  if (isStep(steep, probe, isOnLevelGround && shift.z <= 0 ? base : findFooting(steep, probe))) {
     walls.count--;
     hoverAt(liftOver(steep));
+    hasClimbed = true;
   }
   return false;
 }
@@ -193,10 +206,11 @@ export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool
   shift.clear();
   walls.count = 0;
   barriers.count = 0;
-  hasBase = support.isGround && isWalkable(support);
-  if (hasBase) base = position.z - scale(radius, support.z);
-  floor.copy(hasBase ? support.normal : UP);
+  isOnLevelGround = support.isGround && support.z > LEVEL;
+  base = position.z - radius;
+  floor.copy(support.isGround && isWalkable(support) ? support.normal : UP);
   floorNeed = 0;
+  hasClimbed = false;
   let hasBeenFree = false;
   let range = nearRange();
 
@@ -234,7 +248,7 @@ export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool
       addObstacle(walls, below, position, target, probe);
       const ground = firstBelow(steep, min(nearRange(), dropLeft), subject.walkableZ);
       if (ground) standOn(ground);
-      if (isPerch(steep, probe, findFooting(steep, probe))) {
+      if (isPerch(steep, probe)) {
         walls.count--;
         support.rest(Stance.Ground, steep.body, steep);
         return finish(position, probe);
@@ -249,6 +263,8 @@ export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool
 }
 
 function leaveGround(position: Vector): bool {
+  // A climb that ends on nothing would be height for free, and a hop on every tick that it is tried.
+  if (hasClimbed) return false;
   support.lose();
   return finish(position, firstFree);
 }

@@ -167,9 +167,9 @@ export function scan(position: Vector, range: i64): bool {
   return scanSegment(position, length, radius + range);
 }
 
-/** Whether anything lies within `reach` of a point. Replaces the contacts. */
-export function isOccupied(point: Vector, reach: i64): bool {
-  return !scanSegment(point, 0, reach) || contactCount > 0;
+/** Lists what lies within `reach` of a point. False if there is too much of it. */
+export function scanPoint(point: Vector, reach: i64): bool {
+  return scanSegment(point, 0, reach);
 }
 
 /** The contact with the same piece from another position, if its gap there is at most `range`. */

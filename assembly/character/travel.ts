@@ -1,3 +1,4 @@
+import { Body } from '../body/body';
 import { dot, ONE, ratio } from '../math/fixed';
 import { UP, Vector, ZERO } from '../math/vector';
 import { displace, setGround } from './anchor';
@@ -71,18 +72,36 @@ function flyPiece(move: Vector): bool {
   return true;
 }
 
-/** No one face holds a wedged character, so it moves as if in the air, and is then pressed back in. */
-function wedgedPiece(): bool {
+/** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */
+function slideAndPress(): bool {
   press.clear();
   press.advance(support, -max(radius >> 5, 16 * TOUCH));
   if (piece.isZero()) return flyPiece(press);
   return flyPiece(piece) && (support.stance === Stance.Ground || flyPiece(press));
 }
 
+function stayWedged(ground: Body | null): void {
+  position.copy(start);
+  support.rest(Stance.Wedged, ground, normal);
+}
+
+/** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
+function wedgedPiece(): bool {
+  const ground = support.body;
+  if (!piece.isZero() && stride(position, piece, radius >> 2, true) && support.isGround && barriers.count === 0)
+    return true;
+  stayWedged(ground);
+  const hasMoved = slideAndPress();
+  if (support.isGround || position.z <= start.z + TOUCH) return hasMoved;
+  stayWedged(ground);
+  piece.clear();
+  return slideAndPress();
+}
+
 /** Where no stride finds a way, as in a tight squeeze, the plainer rules of a slide always do. */
 function walkPiece(): bool {
   const snap = subject.snapDistance;
-  if (!stride(position, piece, snap, true) && !stride(position, piece, snap, false)) return wedgedPiece();
+  if (!stride(position, piece, snap, true) && !stride(position, piece, snap, false)) return slideAndPress();
   if (support.isGround && !isPressedOn(subject, support)) support.lose();
   if (barriers.count > 0) clipWalk(subject, barriers, position);
   return true;

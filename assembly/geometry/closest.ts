@@ -59,9 +59,11 @@ function searchSegment<T>(piece: T, start: Vector, axis: Vector, length: i64, st
 }
 
 /** False if the segment may reach into the piece, so that the excess says nothing. */
-function takeExcess(out: Nearest, axis: Vector, length: i64): bool {
+function takeExcess(out: Nearest, axis: Vector, length: i64, pieceSize: i64): bool {
   out.distance = out.normal.setDirection(excess);
   if (out.distance < GRAZING) {
+    // The normal is tilted by the piece's rounding over the distance, which the segment's length magnifies.
+    if (out.distance * out.distance <= (SETTLED + 1 + (pieceSize >> 29)) * length) return false;
     const tilt = out.normal.along(axis);
     const lowest = tilt < 0 ? length : 0;
     out.distance -= scale(out.height - lowest, tilt);
@@ -88,7 +90,7 @@ export function closestToTriangle(
   if (squaredExcess() > reach * reach) return false;
   out.isFace = excess.isFace;
   out.flatness = abs(ownAxis.z);
-  if (!takeExcess(out, ownAxis, length)) separateFromTriangle(out, ownStart, ownAxis, length);
+  if (!takeExcess(out, ownAxis, length, triangle.base)) separateFromTriangle(out, ownStart, ownAxis, length);
   triangle.fromOwnSpace(out.normal);
   return true;
 }
@@ -101,7 +103,7 @@ export function closestToSolid(out: Nearest, shape: Shape, start: Vector, axis: 
   if (!excess.isWithin(reach + rounding)) return false;
   out.isFace = excess.isFace;
   out.flatness = ONE;
-  if (takeExcess(out, axis, length)) out.distance -= rounding;
+  if (takeExcess(out, axis, length, shape.reach)) out.distance -= rounding;
   else separateFromSolid(out, shape, start, axis, length);
   return out.distance <= reach;
 }

@@ -1,5 +1,5 @@
 import { Pose } from '../math/pose';
-import { Quaternion } from '../math/quaternion';
+import { StoredPose } from '../math/stored-pose';
 import { Vector, ZERO } from '../math/vector';
 import { Bounds } from './bounds';
 import { Tree } from './tree';
@@ -52,23 +52,7 @@ export class ShapeSource {
 }
 
 @unmanaged
-export class ChildSource {
-  positionX: i64;
-  positionY: i64;
-  positionZ: i64;
-  rotationX: i64;
-  rotationY: i64;
-  rotationZ: i64;
-  rotationW: i64;
-
-  @inline get position(): Vector {
-    return changetype<Vector>(this);
-  }
-
-  @inline get rotation(): Quaternion {
-    return Quaternion.inside(this, offsetof<ChildSource>('rotationX'));
-  }
-
+export class ChildSource extends StoredPose {
   @inline get shape(): ShapeSource {
     return changetype<ShapeSource>(changetype<usize>(this) + offsetof<ChildSource>());
   }
@@ -100,6 +84,11 @@ export class Shape extends Bounds {
 
   @inline get tree(): Tree {
     return changetype<Tree>(changetype<usize>(this) + offsetof<Shape>('treeStart'));
+  }
+
+  /** At least the distance of any of its points from its origin. Its rounding grows with this. */
+  @inline get reach(): i64 {
+    return max(-this.lowX, this.highX) + max(-this.lowY, this.highY) + max(-this.lowZ, this.highZ);
   }
 
   /** A sphere or a capsule: all that lies within its radius of a point or a segment. */

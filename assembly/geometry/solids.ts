@@ -49,15 +49,21 @@ function measureCylinder(shape: Shape, point: Vector, axis: Vector): void {
   excess.slope += roundProduct(outward * outward + roundProduct(around * around) * ratio(outside, distance));
 }
 
-/** The nearest point lies on a triangle that faces the point. */
+/** From outside, the nearest point lies on a triangle that faces the point. */
 function measureHull(shape: Shape, point: Vector, axis: Vector): void {
   let nearest: Triangle | null = null;
   let least = i64.MAX_VALUE;
+  let isOutside = false;
+  // Triangles of one face disagree by this much about which side a point is on.
+  const rounding = (shape.reach >> 28) + 4;
   for (let index = 0; index < shape.itemCount; index++) {
     const triangle = element<Triangle>(shape.items, index);
-    if (triangle.heightOf(point) <= 0) continue;
+    const height = triangle.heightOf(point);
+    if (height <= -rounding) continue;
     triangle.pointToOwnSpace(ownPoint, point);
     triangle.measurePoint(ownPoint, axis);
+    // Right under a face is inside, whatever the others say.
+    isOutside = height > 0 || (isOutside && !excess.isFace);
     // A corner that ties with one of its edges, within the rounding at this size, has the wrong normal.
     const doubt = excess.isCorner ? min<i64>(excess.span(), ONE) * ((triangle.base >> 26) + 8) : 0;
     const square = squaredExcess() + doubt;
@@ -67,7 +73,7 @@ function measureHull(shape: Shape, point: Vector, axis: Vector): void {
       if (excess.isFace) break;
     }
   }
-  if (!nearest) {
+  if (!nearest || !isOutside) {
     excess.clear();
     return;
   }

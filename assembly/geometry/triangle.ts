@@ -18,9 +18,10 @@ const cross = changetype<ExactCross>(memory.data(offsetof<ExactCross>(), 8));
  */
 @unmanaged
 export class Triangle {
-  originX: i64;
-  originY: i64;
-  originZ: i64;
+  /** The middle of the base. Measuring from here halves the rounding on a long triangle. */
+  middleX: i64;
+  middleY: i64;
+  middleZ: i64;
   base: i64;
   /** The edges that rise to the apex: from the origin, and from the far end of the base. */
   nearLength: i64;
@@ -40,7 +41,7 @@ export class Triangle {
   normalZ: i32;
   unused: i32;
 
-  @inline get origin(): Vector {
+  @inline get middle(): Vector {
     return changetype<Vector>(this);
   }
 
@@ -58,9 +59,10 @@ export class Triangle {
     toThird.setDifference(apex, first);
     cross.set(toSecond, toThird);
     if (!cross.toDirection(normal)) return false;
-    this.origin.copy(first);
+    this.middle.set((first.x + second.x) / 2, (first.y + second.y) / 2, (first.z + second.z) / 2);
     this.base = direction.setDirection(toSecond);
-    const apexX = toThird.along(direction);
+    toThird.setDifference(apex, this.middle);
+    const apexX = toThird.along(direction) + (this.base >> 1);
     storeUnit(changetype<usize>(this) + offsetof<Triangle>('alongX'), direction);
     storeUnit(changetype<usize>(this) + offsetof<Triangle>('normalX'), normal);
     direction.setCross(normal, direction);
@@ -78,11 +80,11 @@ export class Triangle {
   }
 
   @inline heightOf(point: Vector): i64 {
-    const x = point.x - this.originX;
-    return dot(x, point.y - this.originY, point.z - this.originZ, this.normalX, this.normalY, this.normalZ);
+    const x = point.x - this.middleX;
+    return dot(x, point.y - this.middleY, point.z - this.middleZ, this.normalX, this.normalY, this.normalZ);
   }
 
-  /** A direction, or an offset from the origin, in the triangle's space. */
+  /** A direction, or an offset from the middle, in the triangle's space. */
   @inline toOwnSpace(out: Vector, x: i64, y: i64, z: i64): void {
     if (areNarrow(x, y, z)) {
       out.x = roundProduct(x * this.alongX + y * this.alongY + z * this.alongZ);
@@ -96,7 +98,8 @@ export class Triangle {
   }
 
   pointToOwnSpace(out: Vector, point: Vector): void {
-    this.toOwnSpace(out, point.x - this.originX, point.y - this.originY, point.z - this.originZ);
+    this.toOwnSpace(out, point.x - this.middleX, point.y - this.middleY, point.z - this.middleZ);
+    out.x += this.base >> 1;
   }
 
   directionToOwnSpace(out: Vector, unit: Vector): void {

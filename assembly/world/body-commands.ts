@@ -3,8 +3,8 @@ import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
 import { clearDelta, yawOf } from '../body/delta';
 import { beginOscillation, centerFor, continueFromPose, prepareMotion } from '../body/motion';
 import { completePath, PathPoint } from '../body/path';
-import { locate } from '../character/anchor';
-import { characters } from '../character/character';
+import { forgetBerth, locate } from '../character/anchor';
+import { Character, CharacterFlag, characters } from '../character/character';
 import { setFrame, setLocalGravity } from '../character/frames';
 import { dropGround, takeOff } from '../character/ground';
 import { ShapeSource } from '../geometry/shape';
@@ -29,7 +29,6 @@ const rotation = Quaternion.scratch();
 const turn = Quaternion.scratch();
 const position = Vector.scratch();
 const target = Vector.scratch();
-const up = Vector.scratch();
 
 /** Sets `rotation` to the command's, or else to `otherwise`. False if the pose is out of range. */
 function readPose(command: PoseCommand, otherwise: Quaternion): bool {
@@ -149,13 +148,25 @@ export function moveTo(body: Body, command: PoseCommand): Status {
   return Status.Ok;
 }
 
+/**
+ * A character framed to one body and standing on another goes with whichever is teleported. If both are, in
+ * either order, it goes with its frame, from where it was before either.
+ */
+function prepareForTeleport(character: Character, body: Body): void {
+  const frame = character.frame;
+  if (!frame || frame === character.carrier || (body !== frame && body !== character.carrier)) return;
+  if (!character.has(CharacterFlag.LeftBerth)) frame.pose.toInner(character.berth, character.position);
+  character.flags |= CharacterFlag.LeftBerth;
+  if (body !== frame) return;
+  dropGround(character);
+  character.anchor.copy(character.berth);
+  forgetBerth(character);
+  character.flags |= CharacterFlag.Placed;
+}
+
 export function teleportBody(body: Body, command: PoseCommand): Status {
   if (!readPose(command, body.rotation)) return Status.Malformed;
-  // Whoever has it as a frame comes along, even from other ground.
-  for (let index = 0; index < characters.count; index++) {
-    const character = characters.at(index);
-    if (character.frame === body && character.ground !== body) dropGround(character);
-  }
+  for (let index = 0; index < characters.count; index++) prepareForTeleport(characters.at(index), body);
   turn.setChange(body.rotation, rotation);
   body.rotation.copy(rotation);
   centerFor(body.center, body, command.vector, rotation);
@@ -165,8 +176,7 @@ export function teleportBody(body: Body, command: PoseCommand): Status {
     const character = characters.at(index);
     if (character.carrier !== body) continue;
     locate(character);
-    character.basis.rotate(up, UP);
-    if (character.frame !== body && character.turnWithGround) character.facing += yawOf(turn, up);
+    if (!character.frame && character.turnWithGround) character.facing += yawOf(turn, UP);
   }
   world.haveBodiesChanged = 1;
   return Status.Ok;

@@ -67,6 +67,8 @@ export function isValidCharacterState(state: CharacterState): bool {
     state.steeringZ === 0 &&
     state.fall.isWithin(2 * MAX_FLING) &&
     state.inherited.isWithin(2 * MAX_FLING) &&
+    state.knock.isWithin(2 * MAX_FLING) &&
+    state.berth.isWithin(MAX_OFFSET) &&
     state.groundNormal.isWithin(ONE + ONE / 8) &&
     isWithin(state.moveX, -ONE - 8, ONE + 8) &&
     isWithin(state.moveY, -ONE - 8, ONE + 8)

@@ -124,9 +124,11 @@ function check_distance(name: string, piece: Piece, query: Query, from: number, 
   if (!answer || from_core < from || from_core >= to) return;
   const slack = (query.span * SETTLED) / Math.max(from_core, TOUCHING);
   const tolerance = tolerance_of(piece) + (from_core >= SMALLEST_RADIUS ? slack : 0);
-  // Where the axis all but touches the piece, the answer may be too small by the slack, but never too large.
-  const shortfall = from_core > TOUCHING + tolerance + 2 * slack ? wanted - answer.distance : 0;
-  const error = Math.max(answer.distance - wanted, from_core >= SMALLEST_RADIUS ? shortfall : shortfall - 2 * slack);
+  // Where the axis all but touches the piece, rounding hides its tilt. The answer may then be too small by what
+  // that tilt could amount to, or be a way out, but it is never too large.
+  const doubt = from_core >= SMALLEST_RADIUS ? 0 : (query.span * tolerance_of(piece)) / Math.max(from_core, TOUCHING);
+  const shortfall = from_core > TOUCHING + tolerance + doubt ? wanted - answer.distance - doubt : 0;
+  const error = Math.max(answer.distance - wanted, shortfall);
   expect_within(`${name}: the distance`, error, tolerance, { piece: piece.given, ...query });
 }
 

@@ -64,13 +64,15 @@ export function segment_to_triangle([p, q]: Segment, triangle: Triangle): number
   const p_height = dot(subtract(p, a), normal) / length(normal);
   const q_height = dot(subtract(q, a), normal) / length(normal);
   if (p_height * q_height < 0 && is_over_face(mix(p, q, p_height / (p_height - q_height)), triangle, normal)) return 0;
-  return Math.min(
+  const nearest = Math.min(
     is_over_face(p, triangle, normal) ? Math.abs(p_height) : Infinity,
     is_over_face(q, triangle, normal) ? Math.abs(q_height) : Infinity,
     segment_to_segment(p, q, a, b),
     segment_to_segment(p, q, b, c),
     segment_to_segment(p, q, c, a),
   );
+  // Nothing in the plane is nearer than the plane. A long edge almost parallel to the segment can round to less.
+  return p_height * q_height > 0 ? Math.max(nearest, Math.min(Math.abs(p_height), Math.abs(q_height))) : nearest;
 }
 
 /** The signed distance to a convex solid is convex along a line, so a golden-section search finds its least. */
