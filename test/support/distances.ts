@@ -8,11 +8,15 @@ export type Triangle = readonly [Vec, Vec, Vec];
 const SEARCH_ROUNDS = 40;
 const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
 
-export function point_to_segment(point: Vec, start: Vec, end: Vec): number {
+function nearest_on_segment(point: Vec, start: Vec, end: Vec): Vec {
   const along = subtract(end, start);
   const squared = dot(along, along);
   const share = squared === 0 ? 0 : clamp(dot(subtract(point, start), along) / squared, 0, 1);
-  return distance(point, add_scaled(start, along, share));
+  return add_scaled(start, along, share);
+}
+
+export function point_to_segment(point: Vec, start: Vec, end: Vec): number {
+  return distance(point, nearest_on_segment(point, start, end));
 }
 
 export function point_to_box(point: Vec, half_extents: Vec): number {
@@ -61,18 +65,19 @@ export function segment_to_segment(p: Vec, q: Vec, a: Vec, b: Vec): number {
 export function segment_to_triangle([p, q]: Segment, triangle: Triangle): number {
   const [a, b, c] = triangle;
   const normal = triangle_normal(triangle);
-  const p_height = dot(subtract(p, a), normal) / length(normal);
-  const q_height = dot(subtract(q, a), normal) / length(normal);
+  // A sliver's normal is inexact, so heights are taken from a point of the triangle that is close by.
+  const edge_points = [nearest_on_segment(p, a, b), nearest_on_segment(p, b, c)];
+  const near = edge_points[distance(p, edge_points[0]) < distance(p, edge_points[1]) ? 0 : 1];
+  const p_height = dot(subtract(p, near), normal) / length(normal);
+  const q_height = dot(subtract(q, near), normal) / length(normal);
   if (p_height * q_height < 0 && is_over_face(mix(p, q, p_height / (p_height - q_height)), triangle, normal)) return 0;
-  const nearest = Math.min(
+  return Math.min(
     is_over_face(p, triangle, normal) ? Math.abs(p_height) : Infinity,
     is_over_face(q, triangle, normal) ? Math.abs(q_height) : Infinity,
     segment_to_segment(p, q, a, b),
     segment_to_segment(p, q, b, c),
     segment_to_segment(p, q, c, a),
   );
-  // Nothing in the plane is nearer than the plane. A long edge almost parallel to the segment can round to less.
-  return p_height * q_height > 0 ? Math.max(nearest, Math.min(Math.abs(p_height), Math.abs(q_height))) : nearest;
 }
 
 /** The signed distance to a convex solid is convex along a line, so a golden-section search finds its least. */
