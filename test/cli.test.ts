@@ -17,7 +17,7 @@ import { create_world } from 'surefoot';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { Crowd, placeOf } from '../src/cli/crowd.js';
 import { buildLevel, FLOOR_REACH } from '../src/cli/level.js';
-import { with_move_reversed } from './api/files.js';
+import { withMoveReversed } from './api/files.js';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const onWindows = process.platform === 'win32';
@@ -159,7 +159,7 @@ describe('surefoot verify', () => {
   });
 
   test('names the tick of a changed input, and exits with 1', () => {
-    writeFileSync(join(folder, 'given'), with_move_reversed(replay, 16));
+    writeFileSync(join(folder, 'given'), withMoveReversed(replay, 16));
     expect(surefoot('verify', 'given')).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/^mismatch at tick 17: recorded [0-9a-f]{16}, simulated [0-9a-f]{16}\n$/),

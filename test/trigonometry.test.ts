@@ -20,11 +20,11 @@ const angles = fc.oneof(
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
 const points = fc.oneof(fc.tuple(finite, finite), fc.tuple(share, share));
 
-function for_all<Value>(values: fc.Arbitrary<Value>, check: (value: Value) => void): void {
+function forAll<Value>(values: fc.Arbitrary<Value>, check: (value: Value) => void): void {
   fc.assert(fc.property(values, check), SETTINGS);
 }
 
-function refusal_of(call: () => unknown): string {
+function refusalOf(call: () => unknown): string {
   try {
     call();
   } catch (error) {
@@ -36,7 +36,7 @@ function refusal_of(call: () => unknown): string {
 
 describe('sin and cos', () => {
   test("agree with Math's over the whole range, and stay within ±1", () => {
-    for_all(angles, (angle) => {
+    forAll(angles, (angle) => {
       expect(Math.abs(sin(angle) - Math.sin(angle))).toBeLessThanOrEqual(SINE_TOLERANCE);
       expect(Math.abs(cos(angle) - Math.cos(angle))).toBeLessThanOrEqual(SINE_TOLERANCE);
       expect(Math.max(Math.abs(sin(angle)), Math.abs(cos(angle)))).toBeLessThanOrEqual(1);
@@ -44,7 +44,7 @@ describe('sin and cos', () => {
   });
 
   test('sin is exactly odd, and cos exactly even', () => {
-    for_all(angles, (angle) => {
+    forAll(angles, (angle) => {
       expect(sin(-angle) + sin(angle)).toBe(0);
       expect(cos(-angle)).toBe(cos(angle));
     });
@@ -57,7 +57,7 @@ describe('sin and cos', () => {
 
 describe('atan2', () => {
   test("agrees with Math's at every size", () => {
-    for_all(points, ([y, x]) => {
+    forAll(points, ([y, x]) => {
       // Adding zero takes the sign off a zero.
       const wanted = Math.atan2(y + 0, x + 0);
       const tolerance = RELATIVE_TOLERANCE * Math.abs(wanted) + Number.MIN_VALUE;
@@ -66,7 +66,7 @@ describe('atan2', () => {
   });
 
   test('is exactly odd in y', () => {
-    for_all(points, ([y, x]) => {
+    forAll(points, ([y, x]) => {
       if (y !== 0) expect(atan2(-y, x)).toBe(-atan2(y, x));
     });
   });
@@ -82,7 +82,7 @@ describe('rotation_about', () => {
   const axes = fc.tuple(share, share, share).filter((axis) => Math.hypot(...axis) > 0.001);
 
   test('gives the unit quaternion, however long the axis is', () => {
-    for_all(fc.tuple(axes, fc.integer({ min: -950, max: 1023 }), angles), ([axis, exponent, angle]) => {
+    forAll(fc.tuple(axes, fc.integer({ min: -950, max: 1023 }), angles), ([axis, exponent, angle]) => {
       const [a, b, c] = axis.map((part) => part * 2 ** exponent);
       const { x, y, z, w } = rotation_about([a, b, c], angle);
       const wanted = [...axis.map((part) => (part / Math.hypot(...axis)) * Math.sin(angle / 2)), Math.cos(angle / 2)];
@@ -92,7 +92,7 @@ describe('rotation_about', () => {
   });
 
   test('the opposite angle and the opposite axis both give the exact inverse, with no negative zero', () => {
-    for_all(fc.tuple(axes, angles), ([[a, b, c], angle]) => {
+    forAll(fc.tuple(axes, angles), ([[a, b, c], angle]) => {
       const { x, y, z, w } = rotation_about([a, b, c], angle);
       const inverse = { x: 0 - x, y: 0 - y, z: 0 - z, w };
       expect(rotation_about([a, b, c], -angle)).toEqual(inverse);
@@ -106,9 +106,9 @@ describe('rotation_about', () => {
 });
 
 describe('refusals', () => {
-  const of_angles = [sin, cos, (angle: number) => rotation_about([0, 0, 1], angle)];
-  const of_numbers = [
-    ...of_angles,
+  const ofAngles = [sin, cos, (angle: number) => rotation_about([0, 0, 1], angle)];
+  const ofNumbers = [
+    ...ofAngles,
     (y: number) => atan2(y, 1),
     (x: number) => atan2(1, x),
     (part: number) => rotation_about([1, part, 0], 1),
@@ -123,18 +123,18 @@ describe('refusals', () => {
     [null, 'wrong_type'],
     [undefined, 'wrong_type'],
   ])('%s is refused as %s', (value, code) => {
-    for (const call of of_numbers) expect(refusal_of(() => call(value as number))).toBe(code);
+    for (const call of ofNumbers) expect(refusalOf(() => call(value as number))).toBe(code);
   });
 
   test.each([-1, 1])('an angle is taken up to its limit and no further, with sign %d', (sign) => {
-    for (const call of of_angles) {
-      expect(refusal_of(() => call(sign * MAX_ANGLE))).toBe('accepted');
-      expect(refusal_of(() => call(sign * (MAX_ANGLE + 1e-8)))).toBe('out_of_range');
+    for (const call of ofAngles) {
+      expect(refusalOf(() => call(sign * MAX_ANGLE))).toBe('accepted');
+      expect(refusalOf(() => call(sign * (MAX_ANGLE + 1e-8)))).toBe('out_of_range');
     }
   });
 
   test('an axis must be a vector with a direction', () => {
-    expect(refusal_of(() => rotation_about([0, 0, 0], 1))).toBe('invalid_value');
-    expect(refusal_of(() => rotation_about('z' as never, 1))).toBe('wrong_type');
+    expect(refusalOf(() => rotation_about([0, 0, 0], 1))).toBe('invalid_value');
+    expect(refusalOf(() => rotation_about('z' as never, 1))).toBe('wrong_type');
   });
 });

@@ -30,7 +30,7 @@ export function takeOff(character: Character): void {
 }
 
 /** The velocity of a character in the air, relative to a surface that it touches `offset` from its position. */
-export function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
+function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
   surfaceVelocity(surface, character, body, offset, facing);
   out.setSum(character.steering, character.fall);
   out.add(character.inherited);

@@ -10,7 +10,7 @@ const FRACTION: i64 = ONE - 1;
 /** Lengths below this (128 m) can be multiplied by unit values with no split. */
 const NARROW: i64 = 0x8000_0000;
 /** What `ratio` gives when the true answer is larger. Sums of a few of these still fit. */
-export const SATURATED: i64 = 0x1000_0000_0000_0000;
+const SATURATED: i64 = 0x1000_0000_0000_0000;
 
 /** Drops the 30 fraction bits that a product with a unit value has gained. */
 export function roundProduct(product: i64): i64 {

@@ -19,7 +19,7 @@ export function newVector(): Vector {
   return { x: 0, y: 0, z: 0 };
 }
 
-export function newRotation(): Rotation {
+function newRotation(): Rotation {
   return { x: 0, y: 0, z: 0, w: 1 };
 }
 

@@ -13,14 +13,14 @@ import {
   type World,
 } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { bad, expect_refusal, expect_rejection, unless_refused } from './refusals.js';
-import { BOX, COMPOUND, create_sample, FIELD, HULL, MESH } from './sample.js';
+import { bad, expectRefusal, expectRejection, unlessRefused } from './refusals.js';
+import { BOX, COMPOUND, createSample, FIELD, HULL, MESH } from './sample.js';
 
-type Sample = Awaited<ReturnType<typeof create_sample>>;
+type Sample = Awaited<ReturnType<typeof createSample>>;
 
 /** Plays a short recorded game with `interfere` in the middle, while input is waiting, and gives all its traces. */
 async function play(interfere: (sample: Sample) => void): Promise<unknown> {
-  const sample = await create_sample();
+  const sample = await createSample();
   const { world, player, driven } = sample;
   const recorder = world.record();
   player.set_move(1, 0);
@@ -32,8 +32,7 @@ async function play(interfere: (sample: Sample) => void): Promise<unknown> {
 }
 
 const undisturbed = await play(() => {});
-const expect_no_trace = async (interfere: (sample: Sample) => void) =>
-  expect(await play(interfere)).toEqual(undisturbed);
+const expectNoTrace = async (interfere: (sample: Sample) => void) => expect(await play(interfere)).toEqual(undisturbed);
 
 const POSE = [
   [6, 0, 0],
@@ -140,12 +139,12 @@ const MAY_BE_INFINITE = /air_control|knockback_friction|max_fall_speed|max_speed
 
 describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
   test('refuses a bad value at every place, by its name, and leaves no trace', async () => {
-    invoke((await create_sample())[target], method, good);
-    await expect_no_trace((sample) => {
+    invoke((await createSample())[target], method, good);
+    await expectNoTrace((sample) => {
       for (const [path, part] of places(good)) {
         const name = path.findLast((key) => !/^\d+$/.test(key));
         const refuse = (value: unknown, code: ErrorCode, message?: string) =>
-          expect_refusal(() => invoke(sample[target], method, replaced(good, path, value)), code, message);
+          expectRefusal(() => invoke(sample[target], method, replaced(good, path, value)), code, message);
         for (const value of WRONG_TYPES) refuse(value, 'wrong_type', name);
         if (typeof part === 'string') refuse('other', 'invalid_value', `${name} cannot be 'other'`);
         else refuse('1', 'wrong_type', name);
@@ -164,7 +163,7 @@ describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
   });
 
   test('takes any value at any place, or refuses it by name', async () => {
-    const serialized = (await create_sample()).world.serialize();
+    const serialized = (await createSample()).world.serialize();
     const odd = fc.oneof(
       fc.double(),
       fc.constantFrom(undefined, -0, 0, -1, 0.5, 1e-9, 1e-6, 16, 31, 2000, 16_000, 1e6, 1.2e8, 2 ** 32, 1e300),
@@ -176,12 +175,12 @@ describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
         withSparseArray: true,
       }),
     );
-    const { id } = Object((await create_sample())[target]);
+    const { id } = Object((await createSample())[target]);
     const property = fc.asyncProperty(fc.constantFrom(...places(good)), odd, async ([path], value) => {
       const world = await load_world(serialized);
       const object = target === 'world' ? world : target === 'player' ? world.get_character(id) : world.get_body(id);
       const hash = world.hash();
-      const outcome = await unless_refused(() => [invoke(bad(object), method, replaced(good, path, value))]);
+      const outcome = await unlessRefused(() => [invoke(bad(object), method, replaced(good, path, value))]);
       if (!outcome) expect(world.hash()).toBe(hash);
       for (let tick = 0; tick < 2; tick++) world.step();
       world.restore(world.save());
@@ -216,7 +215,7 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
   ['unknown_option', "no option 'walkSpeed'. Did you mean 'walk_speed'?", character({ walkSpeed: 1 })],
   ['unknown_option', "Did you mean 'radius'?", character({ raduis: 1 })],
   ['unknown_option', "Did you mean 'half_extents'?", shape({ type: 'box', extents: [1, 1, 1] })],
-  ['unknown_option', "Did you mean 'center_of_mass'?", body({ centre_of_mass: [0, 0, 0] })],
+  ['unknown_option', "Did you mean 'center_of_mass'?", body({ centreOfMass: [0, 0, 0] })],
   ['unknown_option', "configure has no option 'id'", ({ player }) => player.configure(bad({ id: 2 }))],
   ['unknown_option', "'a\\u{1b}[2J\\u{a}\\u{202e}'", character({ 'a\u001b[2J\n\u202e': 1 })],
   ['unknown_option', "xxx…'", character({ ['x'.repeat(100_000)]: 1 })],
@@ -319,10 +318,10 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
   ['wrong_type', 'frozen', ({ player }) => player.get_rotation(bad(Object.seal({ x: 0, y: 0, z: 0 })))],
   ['wrong_type', 'into must be a Uint8Array', ({ world }) => world.save(bad([]))],
   ['wrong_type', 'is an await missing?', ({ world }) => world.restore(bad(Promise.resolve()))],
-])('%s: %s', (code, message, call) => expect_no_trace((sample) => expect_refusal(() => call(sample), code, message)));
+])('%s: %s', (code, message, call) => expectNoTrace((sample) => expectRefusal(() => call(sample), code, message)));
 
 /** Calls each method with good arguments. */
-function calls_on(target: World | Body | Character, frame: Body, saved?: Uint8Array): (() => unknown)[] {
+function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Array): (() => unknown)[] {
   const special: Record<string, unknown[]> = { configure: [{}], set_reference_frame: [frame], restore: [saved] };
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(target)).filter(
     (name) => !/constructor|dispose/.test(name),
@@ -334,31 +333,31 @@ function calls_on(target: World | Body | Character, frame: Body, saved?: Uint8Ar
 
 describe('handles', () => {
   test('whose object is gone refuse every call', async () => {
-    const { world, player, driven, still } = await create_sample();
+    const { world, player, driven, still } = await createSample();
     player.remove();
     driven.remove();
     const hash = world.hash();
-    for (const call of calls_on(player, still)) expect_refusal(call, 'stale_handle', 'no character 1');
-    for (const call of calls_on(driven, still)) expect_refusal(call, 'stale_handle', 'no body 2');
-    expect_refusal(() => world.get_characters()[0].set_reference_frame(driven), 'stale_handle', 'no body 2');
+    for (const call of callsOn(player, still)) expectRefusal(call, 'stale_handle', 'no character 1');
+    for (const call of callsOn(driven, still)) expectRefusal(call, 'stale_handle', 'no body 2');
+    expectRefusal(() => world.get_characters()[0].set_reference_frame(driven), 'stale_handle', 'no body 2');
     expect(world.hash()).toBe(hash);
   });
 
   test('of another world are refused', async () => {
-    const { still } = await create_sample();
-    await expect_no_trace(({ player }) =>
-      expect_refusal(() => player.set_reference_frame(still), 'foreign_handle', 'Body 5'),
+    const { still } = await createSample();
+    await expectNoTrace(({ player }) =>
+      expectRefusal(() => player.set_reference_frame(still), 'foreign_handle', 'Body 5'),
     );
   });
 
   test('of a disposed world refuse every call, as it does', async () => {
-    const { world, player, driven } = await create_sample();
+    const { world, player, driven } = await createSample();
     const saved = world.save();
     player.jump();
     world.dispose();
     world.dispose();
     for (const target of [world, player, driven]) {
-      for (const call of calls_on(target, driven, saved)) expect_refusal(call, 'world_disposed');
+      for (const call of callsOn(target, driven, saved)) expectRefusal(call, 'world_disposed');
     }
   });
 });
@@ -376,7 +375,7 @@ test.each<[ErrorCode, string, () => Promise<unknown>]>([
   ['wrong_type', 'on_progress must be a function', () => verify_replay(new Uint8Array(), { on_progress: bad(1) })],
   ['unknown_option', "Did you mean 'on_progress'?", () => verify_replay(new Uint8Array(), bad({ onProgress: 1 }))],
 ])('rejects with %s: %s', async (code, message, call) => {
-  await expect_rejection(call(), code, message);
+  await expectRejection(call(), code, message);
 });
 
 test('the trigonometry refuses what is not a finite number', () => {
@@ -389,9 +388,9 @@ test('the trigonometry refuses what is not a finite number', () => {
     (x: number) => rotation_about([x, 0, 1], 1),
   ];
   for (const call of calls) {
-    for (const value of [Number.NaN, Infinity]) expect_refusal(() => call(value), 'not_finite');
-    for (const value of WRONG_TYPES) expect_refusal(() => call(bad(value)), 'wrong_type');
+    for (const value of [Number.NaN, Infinity]) expectRefusal(() => call(value), 'not_finite');
+    for (const value of WRONG_TYPES) expectRefusal(() => call(bad(value)), 'wrong_type');
   }
-  expect_refusal(() => sin(1e8), 'out_of_range', '10000000 rad');
-  expect_refusal(() => rotation_about([0, 0, 0], 1), 'invalid_value');
+  expectRefusal(() => sin(1e8), 'out_of_range', '10000000 rad');
+  expectRefusal(() => rotation_about([0, 0, 0], 1), 'invalid_value');
 });

@@ -4,7 +4,7 @@ export const SNAPSHOT_HEADER_BYTES = 16;
 const FILE_HEADER_BYTES = 8;
 export const ENTRY_HEADER_BYTES = 12;
 
-export const view_of = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function crc32(bytes: Uint8Array, earlier: number): number {
   let crc = ~earlier;
@@ -21,7 +21,7 @@ function absorb(lane: bigint, word: bigint): bigint {
 }
 
 export function digest(bytes: Uint8Array): bigint {
-  const view = view_of(bytes);
+  const view = viewOf(bytes);
   const lanes = [1n, 2n, 3n, 4n];
   const count = Math.floor(bytes.length / 8);
   for (let index = 0; index < count; index++) {
@@ -32,8 +32,8 @@ export function digest(bytes: Uint8Array): bigint {
 }
 
 /** Makes a snapshot's checksum right, in place. */
-export function seal_snapshot(snapshot: Uint8Array): Uint8Array {
-  view_of(snapshot).setBigUint64(8, digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES)), true);
+export function sealSnapshot(snapshot: Uint8Array): Uint8Array {
+  viewOf(snapshot).setBigUint64(8, digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES)), true);
   return snapshot;
 }
 
@@ -43,8 +43,8 @@ export interface Chunk {
 }
 
 /** Copies, so they can be changed. */
-export function chunks_of(file: Uint8Array): Chunk[] {
-  const view = view_of(file);
+export function chunksOf(file: Uint8Array): Chunk[] {
+  const view = viewOf(file);
   const chunks: Chunk[] = [];
   for (let at = FILE_HEADER_BYTES; at < file.length; ) {
     const end = at + 8 + view.getUint32(at + 4, true);
@@ -55,9 +55,9 @@ export function chunks_of(file: Uint8Array): Chunk[] {
 }
 
 /** A file with the header of `model`, these chunks, and right checksums. */
-export function file_of(model: Uint8Array, chunks: readonly Chunk[]): Uint8Array {
+export function fileOf(model: Uint8Array, chunks: readonly Chunk[]): Uint8Array {
   const file = new Uint8Array(chunks.reduce((sum, { contents }) => sum + contents.length + 12, FILE_HEADER_BYTES));
-  const view = view_of(file);
+  const view = viewOf(file);
   file.set(model.subarray(0, FILE_HEADER_BYTES));
   let checksum = crc32(file.subarray(0, FILE_HEADER_BYTES), 0);
   let at = FILE_HEADER_BYTES;
@@ -74,10 +74,10 @@ export function file_of(model: Uint8Array, chunks: readonly Chunk[]): Uint8Array
 }
 
 /** Views of each command, header included. */
-export function commands_of(bytes: Uint8Array): Uint8Array[] {
+export function commandsOf(bytes: Uint8Array): Uint8Array[] {
   const commands: Uint8Array[] = [];
   for (let at = 0; at < bytes.length; ) {
-    const length = 8 * (view_of(bytes).getUint32(at, true) >>> 6);
+    const length = 8 * (viewOf(bytes).getUint32(at, true) >>> 6);
     commands.push(bytes.subarray(at, at + length));
     at += length;
   }
@@ -85,11 +85,11 @@ export function commands_of(bytes: Uint8Array): Uint8Array[] {
 }
 
 /** Views of each entry of a replay, header included. */
-export function entries_of(chunks: readonly Chunk[]): Uint8Array[] {
+export function entriesOf(chunks: readonly Chunk[]): Uint8Array[] {
   const entries: Uint8Array[] = [];
   for (const { contents } of chunks.slice(1)) {
     for (let at = 0; at < contents.length; ) {
-      const length = ENTRY_HEADER_BYTES + view_of(contents).getUint32(at + 8, true);
+      const length = ENTRY_HEADER_BYTES + viewOf(contents).getUint32(at + 8, true);
       entries.push(contents.subarray(at, at + length));
       at += length;
     }
@@ -98,9 +98,9 @@ export function entries_of(chunks: readonly Chunk[]): Uint8Array[] {
 }
 
 /** A replay with right checksums, in which one entry's first command, a `set_move`, goes the other way along X. */
-export function with_move_reversed(replay: Uint8Array, entry: number): Uint8Array {
-  const chunks = chunks_of(replay);
-  const move = view_of(entries_of(chunks)[entry].subarray(ENTRY_HEADER_BYTES));
+export function withMoveReversed(replay: Uint8Array, entry: number): Uint8Array {
+  const chunks = chunksOf(replay);
+  const move = viewOf(entriesOf(chunks)[entry].subarray(ENTRY_HEADER_BYTES));
   move.setInt32(8, -move.getInt32(8, true), true);
-  return file_of(replay, chunks);
+  return fileOf(replay, chunks);
 }

@@ -5,18 +5,18 @@ import { expect, test } from 'vitest';
 import { BodyLayout, MAX_TICK, ONE, WorldStateLayout } from '../../src/generated/layout.js';
 import { Random } from '../support/random.js';
 import {
-  chunks_of,
-  commands_of,
+  chunksOf,
+  commandsOf,
   digest,
   ENTRY_HEADER_BYTES,
-  entries_of,
-  file_of,
+  entriesOf,
+  fileOf,
   SNAPSHOT_HEADER_BYTES,
-  seal_snapshot,
-  view_of,
+  sealSnapshot,
+  viewOf,
 } from './files.js';
-import { unless_refused } from './refusals.js';
-import { BOX, create_sample, give_every_command, read_everything } from './sample.js';
+import { unlessRefused } from './refusals.js';
+import { BOX, createSample, giveEveryCommand, readEverything } from './sample.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 500);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -43,7 +43,7 @@ const changes = fc.array(change, { minLength: 1, maxLength: 3 });
 type Changes = typeof changes extends fc.Arbitrary<infer Value> ? Value : never;
 
 function mutate(bytes: Uint8Array, list: Changes): void {
-  const view = view_of(bytes);
+  const view = viewOf(bytes);
   for (const { place, how, word } of list) {
     if (how === 'long') view.setBigInt64(8 * (place % (bytes.length >> 3)), word, true);
     else if (how === 'half') view.setInt32(4 * (place % (bytes.length >> 2)), Number(BigInt.asIntN(32, word)), true);
@@ -51,9 +51,9 @@ function mutate(bytes: Uint8Array, list: Changes): void {
   }
 }
 
-function expect_usable(world: World): void {
+function expectUsable(world: World): void {
   for (let tick = 0; tick < 4; tick++) {
-    read_everything(world);
+    readEverything(world);
     const saved = world.save();
     world.step();
     const next = world.hash();
@@ -82,58 +82,58 @@ function fuzz(name: string, prepare: () => Promise<(list: Changes, choice: numbe
 }
 
 fuzz('a changed snapshot is refused and changes nothing, or gives a usable world', async () => {
-  const { world: sample } = await create_sample();
+  const { world: sample } = await createSample();
   const [saved, serialized, hash] = [sample.save(), sample.serialize(), sample.hash()];
   return async (list) => {
     const world = await load_world(serialized);
     const snapshot = saved.slice();
     mutate(snapshot.subarray(SNAPSHOT_HEADER_BYTES), list);
-    const isAccepted = await unless_refused(() => {
-      world.restore(seal_snapshot(snapshot));
+    const isAccepted = await unlessRefused(() => {
+      world.restore(sealSnapshot(snapshot));
       return true;
     });
-    if (isAccepted) expect_usable(world);
+    if (isAccepted) expectUsable(world);
     else expect(world.hash()).toBe(hash);
     return isAccepted === true;
   };
 });
 
 fuzz('a changed world is refused, or is usable', async () => {
-  const serialized = (await create_sample()).world.serialize();
+  const serialized = (await createSample()).world.serialize();
   return async (list, choice) => {
-    const chunks = chunks_of(serialized);
+    const chunks = chunksOf(serialized);
     const { contents } = chunks[0];
-    const sources = commands_of(contents.subarray(8)).map((command) => command.subarray(8));
+    const sources = commandsOf(contents.subarray(8)).map((command) => command.subarray(8));
     const snapshot = sources.pop() as Uint8Array;
     const names = sources.map(digest);
     mutate([contents, ...sources][choice % (sources.length + 1)], list);
     // Bodies name geometry by its digest, so they must follow the change for it to be simulated.
-    const view = view_of(snapshot);
+    const view = viewOf(snapshot);
     for (let at = 0; at < snapshot.length; at += 8) {
       const index = names.indexOf(view.getBigUint64(at, true));
       if (index >= 0) view.setBigUint64(at, digest(sources[index]), true);
     }
-    seal_snapshot(snapshot);
-    const world = await unless_refused(() => load_world(file_of(serialized, chunks)));
+    sealSnapshot(snapshot);
+    const world = await unlessRefused(() => load_world(fileOf(serialized, chunks)));
     if (!world) return false;
     expect((await load_world(world.serialize())).hash()).toBe(world.hash());
-    expect_usable(world);
+    expectUsable(world);
     return true;
   };
 });
 
 fuzz('a changed replay is refused, or gets a verdict', async () => {
-  const { world } = await create_sample();
+  const { world } = await createSample();
   const recorder = world.record();
   const random = new Random(SEED);
-  for (let round = 0; round < 2; round++) give_every_command(world, random);
+  for (let round = 0; round < 2; round++) giveEveryCommand(world, random);
   const replay = recorder.finish();
   return async (list, choice) => {
-    const chunks = chunks_of(replay);
-    const entries = entries_of(chunks);
-    const targets = [...entries, ...entries.flatMap((entry) => commands_of(entry.subarray(ENTRY_HEADER_BYTES)))];
+    const chunks = chunksOf(replay);
+    const entries = entriesOf(chunks);
+    const targets = [...entries, ...entries.flatMap((entry) => commandsOf(entry.subarray(ENTRY_HEADER_BYTES)))];
     mutate(targets[choice % targets.length], list);
-    const verdict = await unless_refused(() => verify_replay(file_of(replay, chunks)));
+    const verdict = await unlessRefused(() => verify_replay(fileOf(replay, chunks)));
     if (verdict) expect(verdict.ok).toBe(verdict.mismatch === undefined);
     return verdict !== undefined;
   };
@@ -149,6 +149,6 @@ test.each([
   const world = await create_world();
   world.add_body({ shape: BOX, motion: { type: 'oscillate', axis: [1, 0, 0], angle: 1, period: 1 } });
   const snapshot = world.save();
-  view_of(snapshot).setBigInt64(SNAPSHOT_HEADER_BYTES + offset, BigInt(value), true);
-  if (await unless_refused(() => [world.restore(seal_snapshot(snapshot))])) expect_usable(world);
+  viewOf(snapshot).setBigInt64(SNAPSHOT_HEADER_BYTES + offset, BigInt(value), true);
+  if (await unlessRefused(() => [world.restore(sealSnapshot(snapshot))])) expectUsable(world);
 });

@@ -10,12 +10,12 @@ import {
   type WorldEvent,
 } from 'surefoot';
 import { describe, expect, test, vi } from 'vitest';
-import { expect_near } from '../support/expect.js';
-import { block, DECK_KINDS, deck, floor, moving, range, standing_at } from '../support/fixtures.js';
+import { expectNear } from '../support/expect.js';
+import { block, DECK_KINDS, deck, floor, moving, range, standingAt } from '../support/fixtures.js';
 import { STANDING } from '../support/formulas.js';
 import { Random } from '../support/random.js';
-import { expect_refusal } from './refusals.js';
-import { BOX, HULL, read_everything } from './sample.js';
+import { expectRefusal } from './refusals.js';
+import { BOX, HULL, readEverything } from './sample.js';
 
 /** Metres: how far above its ground a character may rest. */
 const RESTING_GAP = 0.005;
@@ -26,10 +26,10 @@ const MEBIBYTE = 1 << 20;
 const run = (world: World, ticks: number): WorldEvent[] => range(ticks).flatMap(() => world.step());
 
 /** Steps, and checks that each state on the way is one that a snapshot may hold. */
-function expect_simulates(world: World, ticks = 12): void {
+function expectSimulates(world: World, ticks = 12): void {
   for (let tick = 0; tick < ticks; tick++) {
     world.restore(world.save());
-    read_everything(world);
+    readEverything(world);
     world.step();
   }
 }
@@ -46,16 +46,16 @@ describe('the promised range', () => {
       const { x, y, z } = rider.get_position();
       ends.push([x - far, y - far, z - far]);
     }
-    for (const end of ends) expect_near(end, ends[0]);
+    for (const end of ends) expectNear(end, ends[0]);
   });
 
   test.each(DECK_KINDS)('a %s 10 km across is walked on near its rim', async (kind) => {
     const world = await create_world();
     world.add_body(deck(kind, 5000));
-    const walker = world.add_character(standing_at(4990, 7));
+    const walker = world.add_character(standingAt(4990, 7));
     walker.set_move(1, 0);
     run(world, 60);
-    expect_near(walker.get_position(), [4994, 7, STANDING], RESTING_GAP);
+    expectNear(walker.get_position(), [4994, 7, STANDING], RESTING_GAP);
     expect(walker.is_grounded()).toBe(true);
   });
 
@@ -63,9 +63,9 @@ describe('the promised range', () => {
     test('a deck at 1,000 m/s and 30 rad/s keeps its rider', async () => {
       const world = await create_world({ tick_rate });
       world.add_body({ ...deck('box', 8), motion: moving([1000, 0, 0], [0, 0, 30]) });
-      const rider = world.add_character(standing_at(3, 0));
+      const rider = world.add_character(standingAt(3, 0));
       run(world, tick_rate);
-      expect_near(rider.get_position(), [1000 + 3 * Math.cos(30), 3 * Math.sin(30), STANDING], RESTING_GAP);
+      expectNear(rider.get_position(), [1000 + 3 * Math.cos(30), 3 * Math.sin(30), STANDING], RESTING_GAP);
     });
 
     test('a thin wall stops a character at 1,000 m/s', async () => {
@@ -74,7 +74,7 @@ describe('the promised range', () => {
       const shot = world.add_character({ gravity: 0 });
       shot.set_velocity([1000, 0, 0]);
       run(world, tick_rate);
-      expect_near(shot.get_position(), [249.6, 0, 0], RESTING_GAP);
+      expectNear(shot.get_position(), [249.6, 0, 0], RESTING_GAP);
     });
   });
 
@@ -85,7 +85,7 @@ describe('the promised range', () => {
       const id = order === 'rising' ? index + 1 : count - index;
       const [x, y] = [6 * (id % 250), 6 * Math.floor(id / 250)];
       world.add_body({ id, shape: BOX, position: [x, y, -0.25], motion: id % 2 ? moving([0, 0, 1]) : undefined });
-      world.add_character({ id, ...standing_at(x, y) });
+      world.add_character({ id, ...standingAt(x, y) });
     }
     run(world, 3);
     const riders = world.get_characters();
@@ -110,10 +110,10 @@ describe('the promised range', () => {
     }
     const world = await create_world();
     world.add_body({ shape: { type: 'mesh', vertices, indices } });
-    const walker = world.add_character(standing_at(990, 999.3));
+    const walker = world.add_character(standingAt(990, 999.3));
     walker.set_move(1, 0);
     run(world, 60);
-    expect_near(walker.get_position(), [994, 999.3, STANDING], RESTING_GAP);
+    expectNear(walker.get_position(), [994, 999.3, STANDING], RESTING_GAP);
     world.dispose();
   });
 
@@ -131,7 +131,7 @@ describe('the promised range', () => {
         motion: moving([0, 0, 0], [0, 0, 1]),
       });
     }
-    const players = range(8).map((index) => world.add_character(standing_at(2 * index, 0)));
+    const players = range(8).map((index) => world.add_character(standingAt(2 * index, 0)));
     const random = new Random(1);
     world.record();
     const sizes = range(2000).map(() => {
@@ -155,7 +155,7 @@ describe('the promised range', () => {
     const worlds = await Promise.all(range(1000).map(() => create_world()));
     for (const [index, world] of worlds.entries()) {
       world.add_body(floor());
-      world.add_character(standing_at(0, 0)).set_move((index % 500) / 500, 0);
+      world.add_character(standingAt(0, 0)).set_move((index % 500) / 500, 0);
     }
     for (const world of worlds) run(world, 3);
     expect(new Set(worlds.map((world) => world.hash())).size).toBe(500);
@@ -178,7 +178,7 @@ describe.each([
     shot.set_velocity(along(2000));
     expect(run(world, 5)).toMatchObject([{ type: 'limit_reached', character: shot.id, limit: 'coordinates' }]);
     expect(reach(shot)).toBe(EDGE);
-    expect_simulates(world);
+    expectSimulates(world);
   });
 
   test('holds a body, and says so', async () => {
@@ -192,7 +192,7 @@ describe.each([
     expect(body.is_held()).toBe(true);
     expect(reach(body)).toBeGreaterThan(EDGE - 50);
     expect(reach(body)).toBeLessThanOrEqual(EDGE);
-    expect_simulates(world);
+    expectSimulates(world);
   });
 });
 
@@ -295,7 +295,7 @@ describe.each([10, 360])('values exactly at a limit, at %i ticks a second:', (ti
         character.jump();
       }
     }
-    expect_simulates(world);
+    expectSimulates(world);
   });
 
   test('the top speed and spin are taken in any direction', async () => {
@@ -312,14 +312,14 @@ describe.each([10, 360])('values exactly at a limit, at %i ticks a second:', (ti
       driven.move_to(target, random.rotation());
       world.step();
     }
-    expect_near(driven.get_position(), target);
+    expectNear(driven.get_position(), target);
   });
 
   test('knocks that pile up do not wrap', async () => {
     const world = await create_world({ tick_rate });
     const shot = world.add_character({ gravity: 0 });
     for (const _ of range(100_000)) shot.add_velocity([2000, 0, 0]);
-    expect_simulates(world, 3);
+    expectSimulates(world, 3);
     expect(shot.get_velocity().x).toBeGreaterThanOrEqual(2000);
     expect(shot.get_position().x).toBeGreaterThan(0);
   });
@@ -336,7 +336,7 @@ test('a hull of the most points and the largest size is landed on', async () => 
 test('the character after the 200,000th is refused by name', async () => {
   const world = await create_world();
   for (const _ of range(200_000)) world.add_character();
-  expect_refusal(() => world.add_character(), 'limit_exceeded', 'at most 200000 characters');
+  expectRefusal(() => world.add_character(), 'limit_exceeded', 'at most 200000 characters');
 });
 
 test('taking a fast-turning frame from across the world leaves a state that can be restored', async () => {

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 /** Lets a test pass what the types forbid. */
 export const bad = (value: unknown): never => value as never;
 
-function check_error(error: unknown, code?: ErrorCode, message?: string | RegExp): SurefootError {
+function checkError(error: unknown, code?: ErrorCode, message?: string | RegExp): SurefootError {
   if (!(error instanceof SurefootError)) throw error;
   if (code && error.code !== code) expect.fail(`Wanted ${code}, got ${error.code}: ${error.message}`);
   if (message) expect(error.message).toMatch(message);
@@ -13,32 +13,32 @@ function check_error(error: unknown, code?: ErrorCode, message?: string | RegExp
   return error;
 }
 
-export function expect_refusal(call: () => unknown, code?: ErrorCode, message?: string | RegExp): SurefootError {
+export function expectRefusal(call: () => unknown, code?: ErrorCode, message?: string | RegExp): SurefootError {
   try {
     call();
   } catch (error) {
-    return check_error(error, code, message);
+    return checkError(error, code, message);
   }
   return expect.fail(`Not refused: ${call}`);
 }
 
-export function expect_rejection(
+export function expectRejection(
   promise: Promise<unknown>,
   code?: ErrorCode,
   message?: string | RegExp,
 ): Promise<SurefootError> {
   return promise.then(
     () => expect.fail('Not refused.'),
-    (error) => check_error(error, code, message),
+    (error) => checkError(error, code, message),
   );
 }
 
 /** The result, or `undefined` if the call was refused by name. Any other failure is thrown. */
-export async function unless_refused<Result>(call: () => Result | Promise<Result>): Promise<Result | undefined> {
+export async function unlessRefused<Result>(call: () => Result | Promise<Result>): Promise<Result | undefined> {
   try {
     return await call();
   } catch (error) {
-    check_error(error);
+    checkError(error);
     return undefined;
   }
 }

@@ -31,7 +31,7 @@ const SHAPES: Shape[] = [
 ];
 
 /** Each body has a character on it, and the first character has its body as a frame. */
-export async function create_sample(options: WorldOptions = {}) {
+export async function createSample(options: WorldOptions = {}) {
   const world = await create_world(options);
   const spinner = world.add_body({
     shape: COMPOUND,
@@ -56,7 +56,7 @@ export async function create_sample(options: WorldOptions = {}) {
 }
 
 /** Gives every kind of command once, and leaves as many objects as there were. */
-export function give_every_command(world: World, random: Random): void {
+export function giveEveryCommand(world: World, random: Random): void {
   const character = random.pick(world.get_characters());
   const spinner = world.get_bodies()[0];
   const added = world.add_body({ shape: random.pick(SHAPES), position: random.vector(10), motion: { type: 'driven' } });
@@ -89,7 +89,7 @@ export function give_every_command(world: World, random: Random): void {
 }
 
 /** Calls every getter, and returns what they gave. */
-export function read_everything(world: World): unknown[] {
+export function readEverything(world: World): unknown[] {
   const bodies = world
     .get_bodies()
     .map((body) => [

@@ -4,28 +4,28 @@ import { create_world, type ErrorCode, load_world, verify_replay, type WorldOpti
 import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.js';
 import {
-  chunks_of,
-  commands_of,
+  chunksOf,
+  commandsOf,
   digest,
   ENTRY_HEADER_BYTES,
-  entries_of,
-  file_of,
+  entriesOf,
+  fileOf,
   SNAPSHOT_HEADER_BYTES,
-  view_of,
-  with_move_reversed,
+  viewOf,
+  withMoveReversed,
 } from './files.js';
-import { bad, expect_refusal, expect_rejection } from './refusals.js';
-import { BOX, create_sample, give_every_command, HULL, read_everything } from './sample.js';
+import { bad, expectRefusal, expectRejection } from './refusals.js';
+import { BOX, createSample, giveEveryCommand, HULL, readEverything } from './sample.js';
 
 const options: fc.Arbitrary<WorldOptions> = fc.record({
   tick_rate: fc.constantFrom(60, 144, 360),
   up: fc.constantFrom('z', 'y'),
 });
-const for_any_game = (check: (given: WorldOptions, seed: number) => Promise<void>) =>
+const forAnyGame = (check: (given: WorldOptions, seed: number) => Promise<void>) =>
   fc.assert(fc.asyncProperty(options, fc.nat(), check), { seed: 1, numRuns: 15, includeErrorInReport: true });
 
 /** Five ticks with one `set_move` each, begun at tick 3, and one more `set_move` after them. */
-async function create_small() {
+async function createSmall() {
   const world = await create_world();
   world.add_body({ shape: HULL });
   const player = world.add_character({ position: [0, 0, 1.2] });
@@ -41,43 +41,43 @@ async function create_small() {
 
 describe('round trips', () => {
   test('a loaded world has the same bytes, readings and future', () =>
-    for_any_game(async (given, seed) => {
-      const { world, player } = await create_sample(given);
-      give_every_command(world, new Random(seed));
+    forAnyGame(async (given, seed) => {
+      const { world, player } = await createSample(given);
+      giveEveryCommand(world, new Random(seed));
       player.jump();
       const loaded = await load_world(world.serialize());
       expect(Buffer.compare(loaded.serialize(), world.serialize())).toBe(0);
       for (let round = 0; round < 4; round++) {
-        expect(read_everything(loaded)).toEqual(read_everything(world));
-        for (const each of [world, loaded]) give_every_command(each, new Random(seed, round));
+        expect(readEverything(loaded)).toEqual(readEverything(world));
+        for (const each of [world, loaded]) giveEveryCommand(each, new Random(seed, round));
         expect([loaded.step(), loaded.hash()]).toEqual([world.step(), world.hash()]);
       }
     }));
 
   test('two overlapping recordings of every command verify', () =>
-    for_any_game(async (given, seed) => {
-      const { world, player } = await create_sample(given);
+    forAnyGame(async (given, seed) => {
+      const { world, player } = await createSample(given);
       const random = new Random(seed);
       const first = world.record();
-      give_every_command(world, random);
+      giveEveryCommand(world, random);
       player.jump();
       const second = world.record();
-      give_every_command(world, random);
+      giveEveryCommand(world, random);
       player.set_move(0, 1);
       expect(await verify_replay(first.finish())).toEqual({ ok: true, ticks: 4, hash: world.hash() });
-      for (let round = 0; round < 12; round++) give_every_command(world, random);
+      for (let round = 0; round < 12; round++) giveEveryCommand(world, random);
       const replay = second.finish();
-      expect(chunks_of(replay).length).toBeGreaterThan(2);
+      expect(chunksOf(replay).length).toBeGreaterThan(2);
       expect(await verify_replay(replay)).toEqual({ ok: true, ticks: 26, hash: world.hash() });
     }));
 
   test('reading, saving and recording change neither the hash nor the future', () =>
-    for_any_game(async (given, seed) => {
-      const [{ world: watched }, { world: alone }] = [await create_sample(given), await create_sample(given)];
+    forAnyGame(async (given, seed) => {
+      const [{ world: watched }, { world: alone }] = [await createSample(given), await createSample(given)];
       for (let round = 0; round < 6; round++) {
-        for (const each of [watched, alone]) give_every_command(each, new Random(seed, round));
+        for (const each of [watched, alone]) giveEveryCommand(each, new Random(seed, round));
         const hash = watched.hash();
-        read_everything(watched);
+        readEverything(watched);
         watched.save();
         watched.serialize();
         watched.record();
@@ -88,7 +88,7 @@ describe('round trips', () => {
     }));
 
   test('a replay holds removed geometry, which a restore while recording can name', async () => {
-    const { world, still } = await create_sample();
+    const { world, still } = await createSample();
     const saved = world.save();
     still.remove();
     const recorder = world.record();
@@ -107,7 +107,7 @@ describe('round trips', () => {
   });
 
   test('disposing of a world ends its recordings, with the input that was waiting', async () => {
-    const [disposed, kept] = [await create_sample(), await create_sample()];
+    const [disposed, kept] = [await createSample(), await createSample()];
     const recorders = [disposed.world.record(), disposed.world.record()];
     for (const { world, player } of [disposed, kept]) {
       world.step();
@@ -120,7 +120,7 @@ describe('round trips', () => {
   });
 
   test('input that outgrows the queue in one tick is all recorded', async () => {
-    const { world, player } = await create_sample();
+    const { world, player } = await createSample();
     const recorder = world.record();
     for (let count = 0; count < 5000; count++) player.add_velocity([0.001, 0, 0]);
     world.step();
@@ -128,12 +128,12 @@ describe('round trips', () => {
   });
 
   test('bytes may be unaligned, a Buffer, a view, from another realm, or changed once passed', async () => {
-    const { world, snapshot, serialized, replay } = await create_small();
+    const { world, snapshot, serialized, replay } = await createSmall();
     const hash = world.hash();
     const forms = (bytes: Uint8Array) => [
       Uint8Array.of(0, ...bytes).subarray(1),
       Buffer.from(bytes),
-      view_of(bytes),
+      viewOf(bytes),
       bytes.slice().buffer,
       runInNewContext('Uint8Array.from(bytes)', { bytes }),
       runInNewContext('Uint8Array.from(bytes).buffer', { bytes }),
@@ -147,7 +147,7 @@ describe('round trips', () => {
   });
 
   test('on_progress hears of every step, and what it throws comes out as it is', async () => {
-    const { replay } = await create_small();
+    const { replay } = await createSmall();
     const heard: string[] = [];
     await verify_replay(replay, { on_progress: (done, total) => heard.push(`${done}/${total}`) });
     expect(heard).toEqual(['1/5', '2/5', '3/5', '4/5', '5/5']);
@@ -155,9 +155,9 @@ describe('round trips', () => {
   });
 
   test('the checksums are the documented ones', async () => {
-    const { world, snapshot, serialized, replay } = await create_small();
+    const { world, snapshot, serialized, replay } = await createSmall();
     expect(digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES))).toBe(BigInt(`0x${world.hash()}`));
-    for (const file of [serialized, replay]) expect(file_of(file, chunks_of(file))).toEqual(file);
+    for (const file of [serialized, replay]) expect(fileOf(file, chunksOf(file))).toEqual(file);
   });
 });
 
@@ -168,23 +168,23 @@ describe('a replay changed under right checksums', () => {
     [4, 8],
     [5, 8],
   ])('in the input of entry %i parts at tick %i', async (entry, tick) => {
-    const { replay } = await create_small();
-    const recorded = view_of(entries_of(chunks_of(replay))[entry]).getBigUint64(0, true);
-    const verdict = await verify_replay(with_move_reversed(replay, entry));
+    const { replay } = await createSmall();
+    const recorded = viewOf(entriesOf(chunksOf(replay))[entry]).getBigUint64(0, true);
+    const verdict = await verify_replay(withMoveReversed(replay, entry));
     const expected = recorded.toString(16).padStart(16, '0');
     expect(verdict).toMatchObject({ ok: false, ticks: entry, mismatch: { tick, expected, actual: verdict.hash } });
   });
 
   test('to hold a command that does not fit is damaged, and the step is named', async () => {
-    const { replay } = await create_small();
-    const chunks = chunks_of(replay);
-    view_of(entries_of(chunks)[2]).setUint32(ENTRY_HEADER_BYTES + 4, 99, true);
-    await expect_rejection(verify_replay(file_of(replay, chunks)), 'damaged_data', 'after 2 of its 5 steps');
+    const { replay } = await createSmall();
+    const chunks = chunksOf(replay);
+    viewOf(entriesOf(chunks)[2]).setUint32(ENTRY_HEADER_BYTES + 4, 99, true);
+    await expectRejection(verify_replay(fileOf(replay, chunks)), 'damaged_data', 'after 2 of its 5 steps');
   });
 
   test('to lack a chunk, or have one out of place, is damaged', async () => {
-    const { replay } = await create_small();
-    const [world, steps, end] = chunks_of(replay);
+    const { replay } = await createSmall();
+    const [world, steps, end] = chunksOf(replay);
     const unknown = { ...steps, kind: 9 };
     for (const chunks of [
       [],
@@ -196,24 +196,24 @@ describe('a replay changed under right checksums', () => {
       [world, unknown, end],
       [world, { ...steps, kind: end.kind }],
     ]) {
-      await expect_rejection(verify_replay(file_of(replay, chunks)), 'damaged_data');
+      await expectRejection(verify_replay(fileOf(replay, chunks)), 'damaged_data');
     }
   });
 });
 
 test('a world that lacks its geometry or its snapshot is damaged', async () => {
-  const { serialized } = await create_small();
-  const [{ kind, contents }] = chunks_of(serialized);
-  const [geometry, restore] = commands_of(contents.subarray(8));
+  const { serialized } = await createSmall();
+  const [{ kind, contents }] = chunksOf(serialized);
+  const [geometry, restore] = commandsOf(contents.subarray(8));
   for (const commands of [[], [geometry], [restore], [restore, geometry]]) {
     const chunk = { kind, contents: Buffer.concat([contents.subarray(0, 8), ...commands]) };
-    await expect_rejection(load_world(file_of(serialized, [chunk])), 'damaged_data', 'serialized world');
+    await expectRejection(load_world(fileOf(serialized, [chunk])), 'damaged_data', 'serialized world');
   }
 });
 
 describe.each(['snapshot', 'serialized', 'replay'] as const)('the reader of a %s', (kind) => {
   async function prepare() {
-    const small = await create_small();
+    const small = await createSmall();
     const read = {
       snapshot: async (bytes: Uint8Array) => small.world.restore(bytes),
       serialized: load_world,
@@ -222,7 +222,7 @@ describe.each(['snapshot', 'serialized', 'replay'] as const)('the reader of a %s
     return {
       ...small,
       good: small[kind],
-      refuse: (bytes: Uint8Array, code: ErrorCode, message?: string) => expect_rejection(read(bytes), code, message),
+      refuse: (bytes: Uint8Array, code: ErrorCode, message?: string) => expectRejection(read(bytes), code, message),
     };
   }
 
@@ -259,7 +259,7 @@ describe.each(['snapshot', 'serialized', 'replay'] as const)('the reader of a %s
 
   test('finds a buffer that was transferred away empty', async () => {
     const { good, refuse } = await prepare();
-    const forms = [good, good.buffer, view_of(good)];
+    const forms = [good, good.buffer, viewOf(good)];
     structuredClone(good.buffer, { transfer: [good.buffer] });
     for (const form of forms) await refuse(bad(form), 'wrong_format', 'it is empty');
   });
@@ -267,11 +267,11 @@ describe.each(['snapshot', 'serialized', 'replay'] as const)('the reader of a %s
 
 describe('a snapshot in another world', () => {
   test('needs the geometry that it names', async () => {
-    const { world, snapshot } = await create_small();
+    const { world, snapshot } = await createSmall();
     const other = await create_world();
     other.add_body({ shape: BOX });
     const before = other.serialize();
-    expect_refusal(() => other.restore(snapshot), 'missing_geometry');
+    expectRefusal(() => other.restore(snapshot), 'missing_geometry');
     expect(other.serialize()).toEqual(before);
     other.add_body({ shape: HULL }).remove();
     other.restore(snapshot);
@@ -282,10 +282,10 @@ describe('a snapshot in another world', () => {
     [{ tick_rate: 30 }, "tick_rate 30 and up 'z'"],
     [{ up: 'y' }, "tick_rate 60 and up 'y'"],
   ])('needs the same options, not %j', async (given, own) => {
-    const { snapshot } = await create_small();
+    const { snapshot } = await createSmall();
     const other = await create_world(given);
     const hash = other.hash();
-    expect_refusal(
+    expectRefusal(
       () => other.restore(snapshot),
       'world_options_differ',
       `tick_rate 60 and up 'z', but this one has ${own}`,

@@ -2,23 +2,23 @@ import { readFileSync } from 'node:fs';
 import * as surefoot from 'surefoot';
 import { type BodySettings, type CharacterSettings, create_world } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_near } from '../support/expect.js';
-import { block, floor, moving, standing_at } from '../support/fixtures.js';
+import { expectNear } from '../support/expect.js';
+import { block, floor, moving, standingAt } from '../support/fixtures.js';
 import { STANDING } from '../support/formulas.js';
-import { expect_refusal } from './refusals.js';
-import { BOX, create_sample, HULL, MESH } from './sample.js';
+import { expectRefusal } from './refusals.js';
+import { BOX, createSample, HULL, MESH } from './sample.js';
 
 /** Metres: how far from a surface a character may rest. */
 const RESTING_GAP = 0.005;
 const SNAKE_CASE = /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/;
 
-const members_of = (object: object) =>
+const membersOf = (object: object) =>
   [object, Object.getPrototypeOf(object)].flatMap(Object.getOwnPropertyNames).filter((name) => name !== 'constructor');
 
-async function create_standing(settings: CharacterSettings = {}) {
+async function createStanding(settings: CharacterSettings = {}) {
   const world = await create_world();
   const ground = world.add_body(floor());
-  const player = world.add_character(standing_at(0, 0, settings));
+  const player = world.add_character(standingAt(0, 0, settings));
   const run = (ticks: number) => Array.from({ length: ticks }, () => world.step()).flat();
   run(2);
   return { world, ground, player, run };
@@ -39,8 +39,8 @@ describe('names', () => {
   });
 
   test('every member is snake_case', async () => {
-    const { world, still, player } = await create_sample();
-    expect([world, still, player].flatMap(members_of).filter((name) => !SNAKE_CASE.test(name))).toEqual([]);
+    const { world, still, player } = await createSample();
+    expect([world, still, player].flatMap(membersOf).filter((name) => !SNAKE_CASE.test(name))).toEqual([]);
   });
 
   test.each(['index', 'world', 'body', 'character', 'error', 'types', 'trigonometry', 'replay/verify'])(
@@ -90,15 +90,15 @@ describe('ids', () => {
       id,
       id,
     ]);
-    expect_refusal(() => world.add_character(), 'limit_exceeded', 'highest character id');
-    expect_refusal(() => world.add_body({ shape: BOX }), 'limit_exceeded', 'highest body id');
+    expectRefusal(() => world.add_character(), 'limit_exceeded', 'highest character id');
+    expectRefusal(() => world.add_body({ shape: BOX }), 'limit_exceeded', 'highest body id');
     expect(world.add_character({ id: 1 }).id).toBe(1);
   });
 });
 
 describe('handles', () => {
   test('are the same object however they are reached, even after a restore undoes a removal', async () => {
-    const { world, ground, player } = await create_standing();
+    const { world, ground, player } = await createStanding();
     const saved = world.save();
     player.remove();
     ground.remove();
@@ -116,7 +116,7 @@ describe('handles', () => {
     const after = world.save();
     world.restore(before);
     expect(later.get_position().x).toBe(9);
-    expect_refusal(() => earlier.get_position(), 'stale_handle');
+    expectRefusal(() => earlier.get_position(), 'stale_handle');
     world.restore(after);
     expect([earlier.get_position().x, later.get_position().x]).toEqual([2, 9]);
   });
@@ -125,10 +125,10 @@ describe('handles', () => {
 test.each(['z', 'y'] as const)(
   'with up %s, every getter of a vector or rotation fills and returns its out',
   async (up) => {
-    const { spinner, player } = await create_sample({ up });
+    const { spinner, player } = await createSample({ up });
     let count = 0;
     for (const handle of [spinner, player]) {
-      for (const name of members_of(handle).filter((member) =>
+      for (const name of membersOf(handle).filter((member) =>
         /^get_.*(position|rotation|velocity|normal|up)$/.test(member),
       )) {
         const get = Reflect.get(handle, name).bind(handle, ...(name === 'get_point_velocity' ? [[1, 2, 3]] : []));
@@ -144,17 +144,17 @@ test.each(['z', 'y'] as const)(
 );
 
 test('get_contacts gives the floor and a wall, and nothing in the air', async () => {
-  const { world, ground, player, run } = await create_standing();
+  const { world, ground, player, run } = await createStanding();
   const wall = world.add_body(block('box', [1, -5, 0], [2, 5, 3]));
   player.set_move(1, 0);
   run(30);
   const [below, ahead, ...others] = player.get_contacts();
   expect([below.body, ahead.body, others]).toEqual([ground.id, wall.id, []]);
-  expect_near(below.normal, [0, 0, 1]);
-  expect_near(below.point, [0.6, 0, 0], RESTING_GAP);
-  expect_near(ahead.normal, [-1, 0, 0]);
-  expect_near(ahead.point.x, 1);
-  expect_near(ahead.distance, 0.6 - player.get_position().x);
+  expectNear(below.normal, [0, 0, 1]);
+  expectNear(below.point, [0.6, 0, 0], RESTING_GAP);
+  expectNear(ahead.normal, [-1, 0, 0]);
+  expectNear(ahead.point.x, 1);
+  expectNear(ahead.distance, 0.6 - player.get_position().x);
   player.teleport([0, 0, 10]);
   expect(player.get_contacts()).toEqual([]);
 });
@@ -179,7 +179,7 @@ describe('configure', () => {
   };
 
   /** The record of a lone character's settings, as the snapshot has it after the two headers, its id and its flags. */
-  async function settings_bytes(added: CharacterSettings, configured: CharacterSettings): Promise<Uint8Array> {
+  async function settingsBytes(added: CharacterSettings, configured: CharacterSettings): Promise<Uint8Array> {
     const world = await create_world();
     world.add_character(added).configure(configured);
     const start = (await create_world()).save().length + 8;
@@ -189,21 +189,21 @@ describe('configure', () => {
   test.each(Object.entries(UNUSUAL))(
     "sets a character's %s as add_character does, and keeps the rest",
     async (name, value) => {
-      const [others, whole] = [{ ...UNUSUAL, [name]: undefined }, await settings_bytes(UNUSUAL, {})];
-      expect(await settings_bytes(others, { [name]: value })).toEqual(whole);
-      expect(await settings_bytes(others, {})).not.toEqual(whole);
+      const [others, whole] = [{ ...UNUSUAL, [name]: undefined }, await settingsBytes(UNUSUAL, {})];
+      expect(await settingsBytes(others, { [name]: value })).toEqual(whole);
+      expect(await settingsBytes(others, {})).not.toEqual(whole);
     },
   );
 
   test("a character's new size keeps its soles down, and its new speeds apply at once", async () => {
-    const { player, run } = await create_standing();
+    const { player, run } = await createStanding();
     player.configure(UNUSUAL);
     player.set_move(1, 0);
     run(60);
-    expect_near(player.get_position(), [7, 0, 0.8], RESTING_GAP);
+    expectNear(player.get_position(), [7, 0, 0.8], RESTING_GAP);
     player.jump();
     run(1);
-    expect_near(player.get_velocity().z, 3 - 9 / 60);
+    expectNear(player.get_velocity().z, 3 - 9 / 60);
     expect(player.get_gravity()).toBe(9);
   });
 
@@ -225,7 +225,7 @@ describe('configure', () => {
   });
 
   test("with nothing in it changes no body's future", async () => {
-    const [{ world }, { world: untouched }] = [await create_sample(), await create_sample()];
+    const [{ world }, { world: untouched }] = [await createSample(), await createSample()];
     for (const body of world.get_bodies()) body.configure({ motion: undefined });
     for (const each of [world, untouched]) each.step();
     expect(world.hash()).toBe(untouched.hash());
@@ -239,21 +239,21 @@ describe("a character's velocity", () => {
     flier.add_velocity([1, 0, 0]);
     flier.add_velocity({ x: 2, y: 0, z: 1 });
     world.step();
-    expect_near(flier.get_velocity(), [3, 0, 1]);
+    expectNear(flier.get_velocity(), [3, 0, 1]);
     flier.set_velocity(Float32Array.of(0, 6, 0));
     world.step();
-    expect_near(flier.get_velocity(), [0, 6, 0]);
-    expect_near(flier.get_position(), [3 / 60, 6 / 60, 1 / 60]);
+    expectNear(flier.get_velocity(), [0, 6, 0]);
+    expectNear(flier.get_position(), [3 / 60, 6 / 60, 1 / 60]);
   });
 
   test('a knock fades on the ground, and lifts off if it points up', async () => {
-    const { player, run } = await create_standing();
+    const { player, run } = await createStanding();
     const [speed, friction] = [10, 20];
     player.add_velocity([speed, 0, 0]);
     expect(run(60)).toEqual([]);
-    expect_near(player.get_velocity(), [0, 0, 0]);
+    expectNear(player.get_velocity(), [0, 0, 0]);
     // Stepping in ticks is off the continuous distance by less than one tick's travel.
-    expect_near(player.get_position().x, speed ** 2 / (2 * friction), speed / 60);
+    expectNear(player.get_position().x, speed ** 2 / (2 * friction), speed / 60);
     player.add_velocity([0, 0, 3]);
     expect(run(1)).toMatchObject([{ type: 'left_ground' }]);
   });
@@ -271,11 +271,11 @@ test('prune_geometry frees only what no body has, and keeps the hash', async () 
   expect(world.hash()).toBe(hash);
   expect(world.serialize().length).toBeLessThan(size);
   world.restore(withHulls);
-  expect_refusal(() => world.restore(withMesh), 'missing_geometry');
+  expectRefusal(() => world.restore(withMesh), 'missing_geometry');
 });
 
 test('save writes into an array that fits, and else makes a new one', async () => {
-  const { world } = await create_sample();
+  const { world } = await createSample();
   const saved = world.save();
   const [exact, roomy, small] = [0, 9, -1].map((extra) => new Uint8Array(saved.length + extra).fill(7));
   expect(world.save(exact)).toBe(exact);

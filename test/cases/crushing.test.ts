@@ -1,7 +1,7 @@
 import type { BodyOptions, Motion } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_near, expect_position } from '../support/expect.js';
-import { body_of, type Level, populate } from '../support/fairground.js';
+import { expectNear, expectPosition } from '../support/expect.js';
+import { bodyOf, type Level, populate } from '../support/fairground.js';
 import {
   BLOCK_KINDS,
   type BlockKind,
@@ -12,12 +12,12 @@ import {
   pairs,
   range,
   ride,
-  standing_at,
+  standingAt,
 } from '../support/fixtures.js';
-import { jump_height, STANDING, TICK } from '../support/formulas.js';
+import { jumpHeight, STANDING, TICK } from '../support/formulas.js';
 import { Random } from '../support/random.js';
-import { position_of, RADIUS } from '../support/readings.js';
-import { create_scene } from '../support/scene.js';
+import { positionOf, RADIUS } from '../support/readings.js';
+import { createScene } from '../support/scene.js';
 import { SPEED_TOLERANCE } from '../support/tolerances.js';
 import { add, ZERO } from '../support/vectors.js';
 
@@ -40,7 +40,7 @@ describe('a sinking ceiling', () => {
       const underside = () => ceiling.get_position().z - 0.25;
       const sink = (ticks: number) => {
         for (const _ of range(ticks)) {
-          if (type === 'driven') ceiling.move_to(add(position_of(ceiling), [0, 0, -TICK]));
+          if (type === 'driven') ceiling.move_to(add(positionOf(ceiling), [0, 0, -TICK]));
           scene.step();
         }
       };
@@ -48,22 +48,22 @@ describe('a sinking ceiling', () => {
       expect(ceiling.is_held()).toBe(false);
       sink(25);
       const first = scene.events[0].tick;
-      expect_near(first, 37, 1, 'tick of the first crush');
+      expectNear(first, 37, 1, 'tick of the first crush');
       const crush = { type: 'crush', character: rider.id, body: ceiling.id, bodies: [platform.id, ceiling.id] };
       expect(scene.events).toEqual(range(61 - first).map((index) => ({ ...crush, tick: first + index })));
       expect(ceiling.is_held()).toBe(true);
-      expect_near(underside(), HEAD_HEIGHT, HOLD_TOLERANCE);
-      expect_near(ceiling.get_point_velocity(ZERO), ZERO, 0);
-      expect_position(rider, [0, 0, STANDING], 60);
+      expectNear(underside(), HEAD_HEIGHT, HOLD_TOLERANCE);
+      expectNear(ceiling.get_point_velocity(ZERO), ZERO, 0);
+      expectPosition(rider, [0, 0, STANDING], 60);
 
       rider.set_move(1, 0);
       sink(30);
       expect(ceiling.is_held()).toBe(false);
       // It lost the held ticks, and does not hurry to make them up.
-      expect_near(underside(), 3 - (90 - scene.events_of('crush').length) * TICK);
+      expectNear(underside(), 3 - (90 - scene.eventsOf('crush').length) * TICK);
       const before = underside();
       sink(30);
-      expect_near(underside(), before - 0.5);
+      expectNear(underside(), before - 0.5);
     },
   );
 
@@ -75,7 +75,7 @@ describe('a sinking ceiling', () => {
     expect(ceiling.is_held()).toBe(true);
     rider.remove();
     scene.step(5);
-    expect_position(ceiling, [0, 0, 3.5], 6);
+    expectPosition(ceiling, [0, 0, 3.5], 6);
     expect(ceiling.is_held()).toBe(false);
   });
 
@@ -83,9 +83,9 @@ describe('a sinking ceiling', () => {
     const { scene, rider } = await ride(floor());
     const ceiling = scene.add_body({ ...block('box', [-9, -9, 8], [9, 9, 8.1]), motion: moving([0, 0, -speed]) });
     scene.step(30);
-    const free_ticks = Math.floor((8 - HEAD_HEIGHT) / (speed * TICK));
-    expect_position(ceiling, [0, 0, 8.05 - free_ticks * speed * TICK], 30);
-    expect_position(rider, [0, 0, STANDING], 30);
+    const freeTicks = Math.floor((8 - HEAD_HEIGHT) / (speed * TICK));
+    expectPosition(ceiling, [0, 0, 8.05 - freeTicks * speed * TICK], 30);
+    expectPosition(rider, [0, 0, STANDING], 30);
   });
 
   test('a floor that slides sideways under it is not blamed', async () => {
@@ -93,7 +93,7 @@ describe('a sinking ceiling', () => {
     const ceiling = scene.add_body({ ...block('box', [-9, -9, 3], [9, 9, 4]), motion: moving([0, 0, -1]) });
     scene.step(60);
     expect([ceiling.is_held(), platform.is_held()]).toEqual([true, false]);
-    expect_position(rider, [1, 0, STANDING], 60);
+    expectPosition(rider, [1, 0, STANDING], 60);
   });
 });
 
@@ -102,7 +102,7 @@ describe('a lift under a beam', () => {
     'P4 a %s holds for all its riders in that tick, and a jump then inherits nothing',
     async (kind) => {
       const { scene, platform, rider } = await ride({ ...deck(kind, 6), motion: moving([0, 0, 2]) });
-      const [early, late] = [-4, 4].map((x) => scene.add_character(standing_at(x, 0)));
+      const [early, late] = [-4, 4].map((x) => scene.add_character(standingAt(x, 0)));
       const beam = scene.add_body(block(kind, [-1, -9, 3.01], [1, 9, 4]));
       // There is 0.61 m of room: 18 ticks use 0.6, and the 19th does not fit.
       expect(scene.step(18)).toEqual([]);
@@ -111,13 +111,13 @@ describe('a lift under a beam', () => {
       expect(crushes).toEqual([
         { type: 'crush', tick: 19, character: rider.id, body: platform.id, bodies: [platform.id, beam.id] },
       ]);
-      expect_position(rider, [0, 0, STANDING + 0.6], 19);
-      expect_position(late, [4, 0, STANDING + 0.6], 19);
-      expect_near(late.get_ground_velocity(), ZERO, SPEED_TOLERANCE);
+      expectPosition(rider, [0, 0, STANDING + 0.6], 19);
+      expectPosition(late, [4, 0, STANDING + 0.6], 19);
+      expectNear(late.get_ground_velocity(), ZERO, SPEED_TOLERANCE);
       late.jump();
       scene.step(40, (tick) => {
-        expect_position(early, [-4, 0, STANDING + 0.6 + jump_height(tick + 1)], tick);
-        expect_position(late, [4, 0, STANDING + 0.6 + jump_height(tick)], tick);
+        expectPosition(early, [-4, 0, STANDING + 0.6 + jumpHeight(tick + 1)], tick);
+        expectPosition(late, [4, 0, STANDING + 0.6 + jumpHeight(tick)], tick);
       });
     },
   );
@@ -131,10 +131,10 @@ describe('several movers', () => {
   });
 
   /** Runs the level in several orders of creation, which must all agree, and returns one of the runs. */
-  async function run_in_any_order({ bodies, characters }: Level, ticks: number) {
+  async function runInAnyOrder({ bodies, characters }: Level, ticks: number) {
     const runs = [];
     for (const seed of range(4)) {
-      const [scene, random] = [await create_scene(), new Random(seed)];
+      const [scene, random] = [await createScene(), new Random(seed)];
       populate(scene, { bodies: random.shuffled(bodies), characters: random.shuffled(characters) });
       const hashes: string[] = [];
       scene.step(ticks, () => hashes.push(scene.world.hash()));
@@ -149,12 +149,12 @@ describe('several movers', () => {
     'P5 two %s walls that close at 1 and %d m/s leave room for the character',
     async (kind, speed) => {
       const bodies = [{ ...floor(), id: 1 }, wall(kind, 2, -2.01, 1), wall(kind, 3, 1.3, -speed)];
-      const scene = await run_in_any_order({ bodies, characters: [{ ...standing_at(0, 0), id: 1 }] }, 90);
-      const [left, right] = [body_of(scene.world, 2), body_of(scene.world, 3)];
+      const scene = await runInAnyOrder({ bodies, characters: [{ ...standingAt(0, 0), id: 1 }] }, 90);
+      const [left, right] = [bodyOf(scene.world, 2), bodyOf(scene.world, 3)];
       expect([left.is_held(), right.is_held()]).toEqual([true, true]);
-      expect_near(right.get_position().x - left.get_position().x - 1, 2 * RADIUS, 2 * HOLD_TOLERANCE);
+      expectNear(right.get_position().x - left.get_position().x - 1, 2 * RADIUS, 2 * HOLD_TOLERANCE);
       expect(scene.events.at(-1)).toMatchObject({ type: 'crush', tick: 90, character: 1, bodies: [2, 3] });
-      expect(scene.events_of('overlap')).toEqual([]);
+      expect(scene.eventsOf('overlap')).toEqual([]);
     },
   );
 
@@ -167,19 +167,19 @@ describe('several movers', () => {
     // Each character has 5 mm to spare behind the wall ahead, less than a tick's travel.
     const pitch = 1 + 2 * RADIUS + 0.005;
     const train = ids.map((id, index) => wall(kind, id, -1 - RADIUS - index * pitch, 1));
-    const characters = range(3).map((index) => ({ ...standing_at(-index * pitch, 0), id: index + 1 }));
+    const characters = range(3).map((index) => ({ ...standingAt(-index * pitch, 0), id: index + 1 }));
     const bodies = [{ ...floor(), id: 1 }, wall(kind, 5, RADIUS + 0.51, 0), ...train];
-    const scene = await run_in_any_order({ bodies, characters }, 40);
+    const scene = await runInAnyOrder({ bodies, characters }, 40);
     const first = scene.events.filter((event) => event.tick <= 31);
     expect(first).toMatchObject(ids.map((body, index) => ({ type: 'crush', tick: 31, character: index + 1, body })));
     ids.forEach((id, index) => {
-      expect_near(body_of(scene.world, id).get_position().x, -0.5 - RADIUS - index * pitch + 30 * TICK);
+      expectNear(bodyOf(scene.world, id).get_position().x, -0.5 - RADIUS - index * pitch + 30 * TICK);
     });
   });
 });
 
 test('a swinging door holds against a character in a corner', async () => {
-  const { scene, rider } = await ride(floor(), standing_at(2, 1));
+  const { scene, rider } = await ride(floor(), standingAt(2, 1));
   scene.add_body(block('box', [-5, 1 + RADIUS, 0], [5, 3, 4]));
   scene.add_body(block('box', [2 + RADIUS, 0.9, 0], [3, 3, 4]));
   scene.add_body(block('box', [1, 0.9, 0], [2 - RADIUS, 3, 4]));
@@ -188,5 +188,5 @@ test('a swinging door holds against a character in a corner', async () => {
   scene.step(90);
   expect(door.is_held()).toBe(true);
   expect(scene.events.at(-1)).toMatchObject({ type: 'crush', character: rider.id, body: door.id });
-  expect_position(rider, [2, 1, STANDING], 90);
+  expectPosition(rider, [2, 1, STANDING], 90);
 });

@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest';
-import { expect_grounded, expect_near } from '../support/expect.js';
-import { deck, floor, moving, RAMP_KINDS, ramp, ride, standing_at } from '../support/fixtures.js';
-import {
-  fall_depth,
-  GRAVITY,
-  JUMP_SPEED,
-  LANDING_TICK,
-  STANDING,
-  standing_on_slope,
-  TICK,
-} from '../support/formulas.js';
+import { expectGrounded, expectNear } from '../support/expect.js';
+import { deck, floor, moving, RAMP_KINDS, ramp, ride, standingAt } from '../support/fixtures.js';
+import { fallDepth, GRAVITY, JUMP_SPEED, LANDING_TICK, STANDING, standingOnSlope, TICK } from '../support/formulas.js';
 import { SPEED_TOLERANCE } from '../support/tolerances.js';
 import { radians, type Vec } from '../support/vectors.js';
 
@@ -19,8 +11,8 @@ test.each([0, 0.004])('a character placed %d m over a deck rides from the first 
     { position: [0, 0, STANDING + gap] },
   );
   scene.step(10, (tick) => {
-    expect_grounded(rider, tick);
-    expect_near(rider.get_position().x, 0.1 * tick);
+    expectGrounded(rider, tick);
+    expectNear(rider.get_position().x, 0.1 * tick);
   });
   expect(scene.events).toEqual([]);
 });
@@ -32,12 +24,12 @@ test.each<[Vec]>([[[0, 0, 0]], [[6, 0, 0]], [[0, 0, 20]], [[2, 2, -5.5]]])(
     const names = { character: rider.id, body: platform.id };
     scene.step(4);
     rider.jump();
-    const take_off = scene.step();
-    expect(take_off).toHaveLength(2);
-    expect(take_off).toContainEqual({ type: 'jumped', tick: 5, ...names });
-    expect(take_off).toContainEqual({ type: 'left_ground', tick: 5, ...names });
+    const takeOff = scene.step();
+    expect(takeOff).toHaveLength(2);
+    expect(takeOff).toContainEqual({ type: 'jumped', tick: 5, ...names });
+    expect(takeOff).toContainEqual({ type: 'left_ground', tick: 5, ...names });
     expect(scene.step(60)).toEqual([{ type: 'landed', tick: 4 + LANDING_TICK, ...names, speed: expect.any(Number) }]);
-    expect_near(scene.events_of('landed')[0].speed, GRAVITY * LANDING_TICK * TICK - JUMP_SPEED, SPEED_TOLERANCE);
+    expectNear(scene.eventsOf('landed')[0].speed, GRAVITY * LANDING_TICK * TICK - JUMP_SPEED, SPEED_TOLERANCE);
   },
 );
 
@@ -53,16 +45,16 @@ test('walking off a ledge reports leaving it and landing below, once each', asyn
 
 test.each(RAMP_KINDS)('the landing speed on a %s slope is along its normal', async (kind) => {
   const slope = radians(30);
-  const drop = (fall_depth(29) + fall_depth(30)) / 2;
-  const position = [5, 1, 5 * Math.tan(slope) + standing_on_slope(slope) + drop];
+  const drop = (fallDepth(29) + fallDepth(30)) / 2;
+  const position = [5, 1, 5 * Math.tan(slope) + standingOnSlope(slope) + drop];
   const { scene } = await ride(ramp(kind, slope, 10), { position });
   expect(scene.step(60)).toMatchObject([{ type: 'landed', tick: 30 }]);
-  expect_near(scene.events_of('landed')[0].speed, GRAVITY * 30 * TICK * Math.cos(slope), SPEED_TOLERANCE);
+  expectNear(scene.eventsOf('landed')[0].speed, GRAVITY * 30 * TICK * Math.cos(slope), SPEED_TOLERANCE);
 });
 
 test('events come in order of id, whatever the order of creation, and later steps leave them alone', async () => {
-  const { scene } = await ride(floor(), standing_at(0, 0, { id: 50 }));
-  for (const id of [7, 900, 3]) scene.add_character(standing_at(0, id / 20, { id }));
+  const { scene } = await ride(floor(), standingAt(0, 0, { id: 50 }));
+  for (const id of [7, 900, 3]) scene.add_character(standingAt(0, id / 20, { id }));
   for (const character of scene.world.get_characters()) character.jump();
   const events = scene.world.step();
   const copy = structuredClone(events);

@@ -1,42 +1,42 @@
 import type { BodyOptions, CharacterOptions, Shape } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_grounded, expect_near, expect_position, expect_rotation } from '../support/expect.js';
+import { expectGrounded, expectNear, expectPosition, expectRotation } from '../support/expect.js';
 import {
   BLOCK_KINDS,
   type BlockKind,
   block,
-  block_shape,
+  blockShape,
   deck,
   moving,
   pairs,
   range,
   ride,
-  standing_at,
+  standingAt,
 } from '../support/fixtures.js';
 import {
-  fall_depth,
+  fallDepth,
   GRAVITY,
   JUMP_SPEED,
-  jump_height,
+  jumpHeight,
   LANDING_TICK,
   STANDING,
   TICK,
   WALK_SPEED,
 } from '../support/formulas.js';
-import { MeshBuilder } from '../support/mesh_builder.js';
-import { about, compose, IDENTITY, type Quaternion, rotate, to_local, to_pose, to_world } from '../support/poses.js';
-import { facing_of, HALF_HEIGHT, lower_cap_of, pose_of, position_of, RADIUS, spot_on } from '../support/readings.js';
+import { MeshBuilder } from '../support/mesh-builder.js';
+import { about, compose, IDENTITY, type Quaternion, rotate, toLocal, toPose, toWorld } from '../support/poses.js';
+import { facingOf, HALF_HEIGHT, lowerCapOf, poseOf, positionOf, RADIUS, spotOn } from '../support/readings.js';
 import { ANGLE_TOLERANCE, ARC_TOLERANCE, DRIFT_TOLERANCE, SPEED_TOLERANCE } from '../support/tolerances.js';
 import {
   add,
-  add_scaled,
+  addScaled,
   cross,
   heading,
   mix,
   radians,
   scale,
   subtract,
-  to_vec,
+  toVec,
   type Vec,
   X,
   Y,
@@ -49,8 +49,8 @@ const DECK_TOP = 0.5;
 
 /** A framed character standing in the middle of a ship that has the given rotation. */
 async function aboard(kind: BlockKind, rotation: Quaternion, local_gravity: boolean, settings: CharacterOptions = {}) {
-  const position = add_scaled(rotate(rotation, [0, 0, DECK_TOP + RADIUS]), Z, HALF_HEIGHT);
-  const ship = { shape: block_shape(kind, [8, 8, DECK_TOP]), rotation, motion: moving(ZERO) };
+  const position = addScaled(rotate(rotation, [0, 0, DECK_TOP + RADIUS]), Z, HALF_HEIGHT);
+  const ship = { shape: blockShape(kind, [8, 8, DECK_TOP]), rotation, motion: moving(ZERO) };
   const parts = await ride(ship, { position, ...settings });
   parts.rider.set_reference_frame(parts.platform, local_gravity);
   return parts;
@@ -68,9 +68,9 @@ describe('input', () => {
   test('F1 follows the axes of a frame turned by 90°', async () => {
     const { scene, rider } = await aboard('box', about(Z, Math.PI / 2), false);
     rider.set_move(1, 0);
-    expect_near(rider.get_world_move_velocity(), [0, 4, 0], SPEED_TOLERANCE);
+    expectNear(rider.get_world_move_velocity(), [0, 4, 0], SPEED_TOLERANCE);
     scene.step(60);
-    expect_position(rider, [0, 4, DECK_TOP + STANDING], 60);
+    expectPosition(rider, [0, 4, DECK_TOP + STANDING], 60);
   });
 
   test.each(pairs(BLOCK_KINDS, [0.4, 1.6, 3]))(
@@ -83,11 +83,11 @@ describe('input', () => {
       rider.set_move(0, 1, 0.5);
       const wish = scale(heading(Math.PI / 2 + 0.5), WALK_SPEED);
       scene.step(60, (tick) => {
-        expect_near(rider.get_world_move_velocity(), rotate(rotation, wish), SPEED_TOLERANCE);
-        expect_near(spot_on(platform, rider), add_scaled([0, 0, DECK_TOP + RADIUS], wish, tick * TICK));
+        expectNear(rider.get_world_move_velocity(), rotate(rotation, wish), SPEED_TOLERANCE);
+        expectNear(spotOn(platform, rider), addScaled([0, 0, DECK_TOP + RADIUS], wish, tick * TICK));
       });
-      expect_near(rider.get_relative_velocity(), rotate(rotation, wish), SPEED_TOLERANCE);
-      expect_near(rider.get_velocity(), add(rotate(rotation, wish), [30, -10, 5]), SPEED_TOLERANCE);
+      expectNear(rider.get_relative_velocity(), rotate(rotation, wish), SPEED_TOLERANCE);
+      expectNear(rider.get_velocity(), add(rotate(rotation, wish), [30, -10, 5]), SPEED_TOLERANCE);
     },
   );
 
@@ -97,8 +97,8 @@ describe('input', () => {
     rider.set_move(1, 0);
     scene.step();
     expect(rider.get_reference_frame()).toBeUndefined();
-    expect_near(rider.get_world_move_velocity(), [WALK_SPEED, 0, 0], SPEED_TOLERANCE);
-    expect_position(rider, [WALK_SPEED * TICK, 0, STANDING], 61);
+    expectNear(rider.get_world_move_velocity(), [WALK_SPEED, 0, 0], SPEED_TOLERANCE);
+    expectPosition(rider, [WALK_SPEED * TICK, 0, STANDING], 61);
   });
 });
 
@@ -110,12 +110,12 @@ describe('gravity', () => {
     async (kind, air_control) => {
       const { scene, rider } = await aboard(kind, tilt, false, { air_control });
       const up = rotate(tilt, Z);
-      expect_near(rider.get_up(), up, ANGLE_TOLERANCE);
+      expectNear(rider.get_up(), up, ANGLE_TOLERANCE);
       scene.step(5);
-      const start = position_of(rider);
+      const start = positionOf(rider);
       rider.jump();
       scene.step(30, (tick) => {
-        expect_position(rider, add_scaled(add_scaled(start, up, JUMP_SPEED * tick * TICK), Z, -fall_depth(tick)), tick);
+        expectPosition(rider, addScaled(addScaled(start, up, JUMP_SPEED * tick * TICK), Z, -fallDepth(tick)), tick);
       });
     },
   );
@@ -125,12 +125,12 @@ describe('gravity', () => {
     async (kind, degrees) => {
       const rotation = about(X, radians(degrees));
       const { scene, rider } = await aboard(kind, rotation, true);
-      expect_near(rider.get_up(), rotate(rotation, Z), ANGLE_TOLERANCE);
+      expectNear(rider.get_up(), rotate(rotation, Z), ANGLE_TOLERANCE);
       scene.step(5);
       rider.jump();
       scene.step(40, (tick) => {
-        expect_position(rider, rotate(rotation, [0, 0, DECK_TOP + STANDING + jump_height(tick)]), tick, ARC_TOLERANCE);
-        expect_grounded(rider, tick, tick >= LANDING_TICK);
+        expectPosition(rider, rotate(rotation, [0, 0, DECK_TOP + STANDING + jumpHeight(tick)]), tick, ARC_TOLERANCE);
+        expectGrounded(rider, tick, tick >= LANDING_TICK);
       });
     },
   );
@@ -145,7 +145,7 @@ describe('gravity', () => {
     expect([rider.get_reference_frame_gravity(), rider.get_gravity()]).toEqual([true, 6]);
     scene.step(10);
     const velocity = add(scale(Z, -GRAVITY * 10 * TICK), scale(rotate(tilt, Z), -6 * 10 * TICK));
-    expect_near(rider.get_velocity(), velocity, SPEED_TOLERANCE);
+    expectNear(rider.get_velocity(), velocity, SPEED_TOLERANCE);
   });
 
   test.each(BLOCK_KINDS)('F4 drops a character off a %s ship that rolls over, unless it is local', async (kind) => {
@@ -154,12 +154,12 @@ describe('gravity', () => {
     held.set_reference_frame(platform, true);
     scene.step();
     platform.set_velocity(ZERO, [Math.PI, 0, 0]);
-    scene.step(60, (tick) => expect_grounded(held, tick));
+    scene.step(60, (tick) => expectGrounded(held, tick));
     platform.set_velocity(ZERO, ZERO);
     scene.step(60);
     expect(rider.get_ground_state()).toBe('air');
-    expect(rider.get_position().z).toBeLessThan(-DECK_TOP - STANDING - fall_depth(60) / 2);
-    expect_position(held, [3, 0, -DECK_TOP - STANDING], 121);
+    expect(rider.get_position().z).toBeLessThan(-DECK_TOP - STANDING - fallDepth(60) / 2);
+    expectPosition(held, [3, 0, -DECK_TOP - STANDING], 121);
   });
 });
 
@@ -185,10 +185,10 @@ describe('a tumbling ship', () => {
     triangles: mesh.shape(),
   };
 
-  async function path_aboard(shape: Shape, type: 'static' | 'velocity' | 'driven'): Promise<Vec[]> {
+  async function pathAboard(shape: Shape, type: 'static' | 'velocity' | 'driven'): Promise<Vec[]> {
     const { scene, platform, rider } = await ride(
       { shape, motion: { type }, center_of_mass: [4, 1, -2] },
-      standing_at(0.01, 0),
+      standingAt(0.01, 0),
     );
     rider.set_reference_frame(platform, true);
     scene.step();
@@ -201,18 +201,18 @@ describe('a tumbling ship', () => {
       rider.set_move(tick < 170 ? 1 : -0.5, tick < 170 ? 0 : 0.3);
       if (tick === 75 || tick === 150) rider.jump();
       scene.step();
-      return to_local(pose_of(platform), position_of(rider));
+      return toLocal(poseOf(platform), positionOf(rider));
     });
   }
 
   test.each(pairs(Object.keys(hulls), ['velocity', 'driven'] as const))(
     'F3 of %s with %s motion is walked, climbed and jumped on as if at rest',
     async (name, type) => {
-      const at_rest = await path_aboard(hulls[name], 'static');
-      expect_near(at_rest[74], [0.01 + 75 * WALK_SPEED * TICK, 0, 1 + STANDING]);
-      expect_near(at_rest[167], [8 - RADIUS, 0, 1 + STANDING + jump_height(18)]);
-      (await path_aboard(hulls[name], type)).forEach((place, tick) => {
-        expect_near(place, at_rest[tick], undefined, `place aboard on tick ${tick}`);
+      const atRest = await pathAboard(hulls[name], 'static');
+      expectNear(atRest[74], [0.01 + 75 * WALK_SPEED * TICK, 0, 1 + STANDING]);
+      expectNear(atRest[167], [8 - RADIUS, 0, 1 + STANDING + jumpHeight(18)]);
+      (await pathAboard(hulls[name], type)).forEach((place, tick) => {
+        expectNear(place, atRest[tick], undefined, `place aboard on tick ${tick}`);
       });
     },
   );
@@ -230,12 +230,12 @@ describe('following', () => {
     expect(rider.get_reference_frame()?.id).toBe(platform.id);
     platform.set_velocity(linear, angular);
     scene.step(120, (tick) => {
-      const pose = to_pose(add_scaled(centre, linear, tick * TICK), about(angular, 1.3 * tick * TICK));
-      expect_position(rider, to_world(pose, subtract([10, 0, 5], centre)), tick);
-      expect_rotation(rider.get_rotation(), pose.rotation);
-      expect_near(rider.get_reference_frame_velocity(), linear, SPEED_TOLERANCE);
-      expect_near(rider.get_reference_frame_angular_velocity(), angular, SPEED_TOLERANCE);
-      expect_near(rider.get_relative_velocity(), ZERO, SPEED_TOLERANCE);
+      const pose = toPose(addScaled(centre, linear, tick * TICK), about(angular, 1.3 * tick * TICK));
+      expectPosition(rider, toWorld(pose, subtract([10, 0, 5], centre)), tick);
+      expectRotation(rider.get_rotation(), pose.rotation);
+      expectNear(rider.get_reference_frame_velocity(), linear, SPEED_TOLERANCE);
+      expectNear(rider.get_reference_frame_angular_velocity(), angular, SPEED_TOLERANCE);
+      expectNear(rider.get_relative_velocity(), ZERO, SPEED_TOLERANCE);
     });
   });
 
@@ -246,8 +246,8 @@ describe('following', () => {
     platform.set_velocity(ZERO, [0, 0, 1]);
     scene.step(90, (tick) => {
       const turned = about(Z, tick * TICK);
-      expect_position(rider, rotate(turned, [10 + 2 * tick * TICK, 0, 5]), tick);
-      expect_near(rider.get_relative_velocity(), rotate(turned, [2, 0, 0]), SPEED_TOLERANCE);
+      expectPosition(rider, rotate(turned, [10 + 2 * tick * TICK, 0, 5]), tick);
+      expectNear(rider.get_relative_velocity(), rotate(turned, [2, 0, 0]), SPEED_TOLERANCE);
     });
   });
 
@@ -257,7 +257,7 @@ describe('following', () => {
     platform.set_velocity([20, 0, 0]);
     rider.jump();
     scene.step(40, (tick) => {
-      expect_near(spot_on(platform, rider), [0, 0, DECK_TOP + RADIUS + jump_height(tick)], undefined, `tick ${tick}`);
+      expectNear(spotOn(platform, rider), [0, 0, DECK_TOP + RADIUS + jumpHeight(tick)], undefined, `tick ${tick}`);
       if (tick === 10) platform.set_velocity([-20, 15, 8], [0, 0, 2]);
     });
   });
@@ -274,8 +274,8 @@ describe('following', () => {
       scene.step();
       rider.set_reference_frame(frame);
       scene.step(60, (tick) => {
-        expect_position(rider, add_scaled([0, 0, STANDING], velocity, (tick + 1) * TICK), tick);
-        expect_near(rider.get_velocity(), velocity, SPEED_TOLERANCE);
+        expectPosition(rider, addScaled([0, 0, STANDING], velocity, (tick + 1) * TICK), tick);
+        expectNear(rider.get_velocity(), velocity, SPEED_TOLERANCE);
       });
     },
   );
@@ -285,20 +285,20 @@ describe('following', () => {
     scene.add_body(block('box', [12, -9, 2], [12.1, 9, 12]));
     rider.set_reference_frame(platform);
     platform.set_velocity([30, 0, 0]);
-    scene.step(10, (tick) => expect_position(rider, [Math.min(10 + tick / 2, 12 - RADIUS), 0, 5], tick));
+    scene.step(10, (tick) => expectPosition(rider, [Math.min(10 + tick / 2, 12 - RADIUS), 0, 5], tick));
   });
 
   test("a body's teleport takes a framed character along, and a character's keeps its frame", async () => {
     const { scene, platform, rider } = await adrift({ motion: { type: 'driven' } });
     rider.set_reference_frame(platform, true);
-    const pose = to_pose([100, 0, 0], about(Y, 1));
+    const pose = toPose([100, 0, 0], about(Y, 1));
     platform.teleport(pose.position, pose.rotation);
     scene.step(3);
-    expect_position(rider, to_world(pose, [10, 0, 5]), 3);
-    expect_near(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
+    expectPosition(rider, toWorld(pose, [10, 0, 5]), 3);
+    expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
     rider.teleport([0, 0, 7]);
     scene.step();
-    expect_position(rider, [0, 0, 7], 4);
+    expectPosition(rider, [0, 0, 7], 4);
     expect(rider.get_reference_frame()?.id).toBe(platform.id);
     expect(rider.get_reference_frame_gravity()).toBe(true);
   });
@@ -316,23 +316,23 @@ describe('entering', () => {
     rider.set_velocity(velocity);
     scene.step();
     for (const frame of [platform, other]) {
-      const start = lower_cap_of(rider);
+      const start = lowerCapOf(rider);
       rider.set_reference_frame(frame);
-      expect_near(rider.get_velocity(), velocity, SPEED_TOLERANCE);
-      const relative = subtract(velocity, to_vec(frame.get_point_velocity(start)));
-      expect_near(rider.get_relative_velocity(), relative, SPEED_TOLERANCE);
-      scene.step(20, (tick) => expect_near(lower_cap_of(rider), add_scaled(start, velocity, tick * TICK)));
+      expectNear(rider.get_velocity(), velocity, SPEED_TOLERANCE);
+      const relative = subtract(velocity, toVec(frame.get_point_velocity(start)));
+      expectNear(rider.get_relative_velocity(), relative, SPEED_TOLERANCE);
+      scene.step(20, (tick) => expectNear(lowerCapOf(rider), addScaled(start, velocity, tick * TICK)));
     }
   });
 
   test('the frame of the deck underfoot does not disturb a rider', async () => {
     const { scene, platform, rider } = await ride(
       { ...deck('box', 8), motion: moving([50, 0, 0], [0, 0, 1]) },
-      standing_at(5, 0),
+      standingAt(5, 0),
     );
-    const spot = spot_on(platform, rider);
+    const spot = spotOn(platform, rider);
     scene.step(30, (tick) => {
-      expect_near(spot_on(platform, rider), spot, DRIFT_TOLERANCE, `spot on tick ${tick}`);
+      expectNear(spotOn(platform, rider), spot, DRIFT_TOLERANCE, `spot on tick ${tick}`);
       if (tick === 10) rider.set_reference_frame(platform);
       if (tick === 20) rider.clear_reference_frame();
     });
@@ -347,8 +347,8 @@ describe('entering', () => {
       const { platform, rider } = await adrift({ rotation: compose(tilt, about(Z, 2)) });
       rider.set_facing(0.7);
       rider.set_reference_frame(platform);
-      expect_near(rider.get_position(), add_scaled([10, 0, 5 - HALF_HEIGHT], rotate(tilt, Z), HALF_HEIGHT));
-      expect_rotation(rider.get_rotation(), compose(tilt, about(Z, 0.7)));
+      expectNear(rider.get_position(), addScaled([10, 0, 5 - HALF_HEIGHT], rotate(tilt, Z), HALF_HEIGHT));
+      expectRotation(rider.get_rotation(), compose(tilt, about(Z, 0.7)));
     },
   );
 
@@ -356,9 +356,9 @@ describe('entering', () => {
     const { platform, rider } = await adrift({ rotation: [0, 1, 0, 0] });
     rider.set_facing(yaw);
     rider.set_reference_frame(platform);
-    expect_near(rider.get_position(), [10, 0, 5 - 2 * HALF_HEIGHT]);
-    expect_near(rider.get_up(), [0, 0, -1], ANGLE_TOLERANCE);
-    expect_near(facing_of(rider), heading(yaw), ANGLE_TOLERANCE);
+    expectNear(rider.get_position(), [10, 0, 5 - 2 * HALF_HEIGHT]);
+    expectNear(rider.get_up(), [0, 0, -1], ANGLE_TOLERANCE);
+    expectNear(facingOf(rider), heading(yaw), ANGLE_TOLERANCE);
   });
 });
 
@@ -371,22 +371,19 @@ describe('leaving', () => {
       platform.set_velocity([50, 5, -3], [spin, 0, 0]);
       rider.jump();
       scene.step(15);
-      const [velocity, lower_cap] = [to_vec(rider.get_velocity()), lower_cap_of(rider)];
+      const [velocity, lowerCap] = [toVec(rider.get_velocity()), lowerCapOf(rider)];
       if (how === 'cleared') rider.clear_reference_frame();
       else platform.remove();
       expect(rider.get_reference_frame()).toBeUndefined();
       expect(rider.get_reference_frame_gravity()).toBe(false);
-      expect_near(rider.get_up(), Z, ANGLE_TOLERANCE);
-      expect_rotation(rider.get_rotation(), IDENTITY);
-      expect_near(lower_cap_of(rider), lower_cap);
-      expect_near(rider.get_reference_frame_velocity(), ZERO, 0);
-      expect_near(rider.get_reference_frame_angular_velocity(), ZERO, 0);
-      expect_near(rider.get_velocity(), velocity, SPEED_TOLERANCE);
+      expectNear(rider.get_up(), Z, ANGLE_TOLERANCE);
+      expectRotation(rider.get_rotation(), IDENTITY);
+      expectNear(lowerCapOf(rider), lowerCap);
+      expectNear(rider.get_reference_frame_velocity(), ZERO, 0);
+      expectNear(rider.get_reference_frame_angular_velocity(), ZERO, 0);
+      expectNear(rider.get_velocity(), velocity, SPEED_TOLERANCE);
       scene.step(5, (tick) => {
-        expect_near(
-          lower_cap_of(rider),
-          add_scaled(add_scaled(lower_cap, velocity, tick * TICK), Z, -fall_depth(tick)),
-        );
+        expectNear(lowerCapOf(rider), addScaled(addScaled(lowerCap, velocity, tick * TICK), Z, -fallDepth(tick)));
       });
     },
   );
@@ -400,8 +397,8 @@ describe('leaving', () => {
       scene.step(30);
       rider.clear_reference_frame();
       const velocity = add([6, 0, 0], cross(Z, scale(heading(0.5), 10)));
-      expect_near(rider.get_velocity(), scale(velocity, transfer), SPEED_TOLERANCE);
-      expect_near(facing_of(rider), heading(0.5), ANGLE_TOLERANCE);
+      expectNear(rider.get_velocity(), scale(velocity, transfer), SPEED_TOLERANCE);
+      expectNear(facingOf(rider), heading(0.5), ANGLE_TOLERANCE);
     },
   );
 });

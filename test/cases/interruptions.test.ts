@@ -1,14 +1,14 @@
 // What the game does to a character, or to what carries it, in the middle of play.
 import { describe, expect, test } from 'vitest';
-import { BLOCK_KINDS, block, deck, floor, moving, ride, standing_at } from '../support/fixtures.js';
+import { BLOCK_KINDS, block, deck, floor, moving, ride, standingAt } from '../support/fixtures.js';
 import { STANDING } from '../support/formulas.js';
 import { about } from '../support/poses.js';
-import { create_scene } from '../support/scene.js';
+import { createScene } from '../support/scene.js';
 import { X } from '../support/vectors.js';
 
 describe('a knock', () => {
   test.each([30, 0, -3])('of %d m/s up still ends in a fall at max_fall_speed', async (rise) => {
-    const scene = await create_scene();
+    const scene = await createScene();
     const character = scene.add_character({ max_fall_speed: 5 });
     character.add_velocity([0, 0, rise]);
     scene.step(240);
@@ -28,12 +28,12 @@ describe('a knock', () => {
     expect(rider.get_velocity()).toMatchObject({ x: 0, y: 2 });
   });
 
-  test.each([true, false])('upwards adds to a jump of the same tick; knock first: %s', async (is_knock_first) => {
+  test.each([true, false])('upwards adds to a jump of the same tick; knock first: %s', async (isKnockFirst) => {
     const { scene, rider } = await ride(floor());
     scene.step();
-    if (!is_knock_first) rider.jump();
+    if (!isKnockFirst) rider.jump();
     rider.add_velocity([0, 0, 2]);
-    if (is_knock_first) rider.jump();
+    if (isKnockFirst) rider.jump();
     scene.step();
     expect(rider.get_velocity().z).toBeCloseTo(2 + 5.5 - 18 / 60, 4);
   });
@@ -45,7 +45,7 @@ describe('a knock', () => {
     scene.step();
     rider.jump();
     scene.step(10);
-    expect(scene.events_of('jumped')).toEqual([]);
+    expect(scene.eventsOf('jumped')).toEqual([]);
   });
 });
 
@@ -61,7 +61,7 @@ test('set_velocity does not count the walk twice', async () => {
 
 describe('framed to a ship and standing on a crate', () => {
   async function aboard() {
-    const scene = await create_scene();
+    const scene = await createScene();
     const ship = scene.add_body({ ...deck('box', 9), motion: moving([10, 0, 0]), transfer: 0 });
     const crate = scene.add_body({ ...deck('box', 1, [0, 0, 1]), motion: moving([10, 0, 0]) });
     const character = scene.add_character({ position: [0, 0, 1 + STANDING] });
@@ -78,9 +78,9 @@ describe('framed to a ship and standing on a crate', () => {
 
   test('it goes along once when both are, in either order', async () => {
     const hashes = [];
-    for (const is_reversed of [false, true]) {
+    for (const isReversed of [false, true]) {
       const { scene, character, bodies } = await aboard();
-      for (const body of is_reversed ? bodies.toReversed() : bodies) body.teleport({ ...body.get_position(), x: 101 });
+      for (const body of isReversed ? bodies.toReversed() : bodies) body.teleport({ ...body.get_position(), x: 101 });
       expect(scene.step(6)).toEqual([]);
       expect(character.get_position().x).toBeCloseTo(102, 4);
       hashes.push(scene.world.hash());
@@ -88,26 +88,26 @@ describe('framed to a ship and standing on a crate', () => {
     expect(hashes[0]).toBe(hashes[1]);
   });
 
-  test.each([false, true])('it keeps the crate’s share when both are removed; crate first: %s', async (is_reversed) => {
+  test.each([false, true])('it keeps the crate’s share when both are removed; crate first: %s', async (isReversed) => {
     const { character, bodies } = await aboard();
-    for (const body of is_reversed ? bodies.toReversed() : bodies) body.remove();
+    for (const body of isReversed ? bodies.toReversed() : bodies) body.remove();
     expect(character.get_velocity().x).toBeCloseTo(10, 4);
   });
 });
 
 describe.each(BLOCK_KINDS)('a character stays on its side of a %s', (kind) => {
   test('when it grows under it', async () => {
-    const { scene, rider } = await ride(floor(), standing_at(0, 0, { half_height: 0.3, position: [0, 0, 0.7] }));
+    const { scene, rider } = await ride(floor(), standingAt(0, 0, { half_height: 0.3, position: [0, 0, 0.7] }));
     scene.add_body(block(kind, [-3, -3, 1.6], [3, 3, 1.8]));
     scene.step();
-    scene.configure_character(rider, { half_height: 0.8 });
+    scene.configureCharacter(rider, { half_height: 0.8 });
     scene.step(5);
     expect(rider.get_position().z).toBeCloseTo(STANDING, 3);
-    expect(scene.events_of('overlap').length).toBeGreaterThan(0);
+    expect(scene.eventsOf('overlap').length).toBeGreaterThan(0);
   });
 
   test('when its frame is cleared under it, upside down', async () => {
-    const scene = await create_scene();
+    const scene = await createScene();
     const ship = scene.add_body({ ...block(kind, [-9, -9, -0.25], [9, 9, 0.25]), rotation: about(X, Math.PI) });
     const character = scene.add_character();
     character.set_reference_frame(ship, true);

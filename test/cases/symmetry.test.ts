@@ -1,20 +1,20 @@
 import fc from 'fast-check';
 import { type Character, create_world, type Vector } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_near, expect_position } from '../support/expect.js';
-import { body_of, character_of, fairground, give_input, input_at, populate, SHIP_ID } from '../support/fairground.js';
+import { expectNear, expectPosition } from '../support/expect.js';
+import { bodyOf, characterOf, fairground, giveInput, inputAt, populate, SHIP_ID } from '../support/fairground.js';
 import { range } from '../support/fixtures.js';
-import { jump_height, STANDING, standing_on_slope, TICK, WALK_SPEED } from '../support/formulas.js';
+import { jumpHeight, STANDING, standingOnSlope, TICK, WALK_SPEED } from '../support/formulas.js';
 import { Random } from '../support/random.js';
-import { change_level, change_rotation, MIRROR_X, TO_Y_UP } from '../support/reflect.js';
-import { create_scene } from '../support/scene.js';
+import { changeLevel, changeRotation, MIRROR_X, TO_Y_UP } from '../support/reflect.js';
+import { createScene } from '../support/scene.js';
 import { ANGLE_TOLERANCE } from '../support/tolerances.js';
-import { to_vec, type Vec, Y } from '../support/vectors.js';
+import { toVec, type Vec, Y } from '../support/vectors.js';
 
 const TICKS = 300;
 
 /** Exact equality, except that zero has no sign. */
-function expect_same(actual: readonly number[], expected: readonly number[], label: string): void {
+function expectSame(actual: readonly number[], expected: readonly number[], label: string): void {
   if (actual.some((value, index) => value !== expected[index])) expect(actual, label).toEqual(expected);
 }
 
@@ -27,9 +27,9 @@ test('hashes and events do not depend on the order of creation or of input', asy
       ...characters.map((character) => () => world.add_character(character)),
     ];
     for (const addition of arrange<() => unknown>(additions)) addition();
-    character_of(world, 3).set_reference_frame(body_of(world, SHIP_ID), true);
+    characterOf(world, 3).set_reference_frame(bodyOf(world, SHIP_ID), true);
     const history = range(TICKS).map((tick) => {
-      for (const { id } of arrange(characters)) give_input(world, id, input_at(seed, tick, id));
+      for (const { id } of arrange(characters)) giveInput(world, id, inputAt(seed, tick, id));
       return JSON.stringify([world.step(), world.hash()]);
     });
     world.dispose();
@@ -44,30 +44,28 @@ test('hashes and events do not depend on the order of creation or of input', asy
 test.each(range(6))(
   'W10 a box level and its inputs mirrored in X give exactly mirrored positions, draw %d',
   async (seed) => {
-    const [scene, mirrored] = [await create_scene(), await create_world()];
-    const level = fairground(seed, { only_boxes: true });
+    const [scene, mirrored] = [await createScene(), await create_world()];
+    const level = fairground(seed, { onlyBoxes: true });
     populate(scene, level);
-    populate(mirrored, change_level(MIRROR_X, level));
+    populate(mirrored, changeLevel(MIRROR_X, level));
     for (const tick of range(TICKS)) {
       for (const { id } of level.characters) {
-        const { move, jump } = input_at(seed, tick, id);
-        give_input(scene.world, id, { move, jump });
-        give_input(mirrored, id, { move: move && [-move[0], move[1]], jump });
+        const { move, jump } = inputAt(seed, tick, id);
+        giveInput(scene.world, id, { move, jump });
+        giveInput(mirrored, id, { move: move && [-move[0], move[1]], jump });
       }
       scene.step();
       mirrored.step();
       for (const { id } of level.characters) {
-        const [original, image] = [scene.world, mirrored].map((world) =>
-          to_vec(character_of(world, id).get_position()),
-        );
-        expect_same(image, MIRROR_X.point(original), `character ${id} on tick ${tick + 1}`);
+        const [original, image] = [scene.world, mirrored].map((world) => toVec(characterOf(world, id).get_position()));
+        expectSame(image, MIRROR_X.point(original), `character ${id} on tick ${tick + 1}`);
       }
     }
   },
 );
 
 describe("up: 'y'", () => {
-  const vectors_of = (character: Character): Vector[] => [
+  const vectorsOf = (character: Character): Vector[] => [
     character.get_position(),
     character.get_velocity(),
     character.get_relative_velocity(),
@@ -80,55 +78,51 @@ describe("up: 'y'", () => {
   ];
 
   test.each(range(4))("gives exactly the swapped results of up: 'z', draw %d", async (seed) => {
-    const [z_up, scene] = [await create_world(), await create_scene({ up: 'y' })];
-    const [level, y_up] = [fairground(seed), scene.world];
-    populate(z_up, level);
-    populate(scene, change_level(TO_Y_UP, level));
-    const worlds = [z_up, y_up];
+    const [zUp, scene] = [await create_world(), await createScene({ up: 'y' })];
+    const [level, yUp] = [fairground(seed), scene.world];
+    populate(zUp, level);
+    populate(scene, changeLevel(TO_Y_UP, level));
+    const worlds = [zUp, yUp];
     for (const tick of range(TICKS)) {
       for (const world of worlds) {
-        const swap = (vector: Vec) => (world === y_up ? TO_Y_UP.point(vector) : vector);
-        for (const { id } of level.characters) give_input(world, id, input_at(seed, tick, id));
-        if (tick === 5) character_of(world, 3).set_reference_frame(body_of(world, SHIP_ID), true);
-        if (tick === 20) character_of(world, 2).set_facing(1);
-        if (tick === 40) character_of(world, 4).set_move(0.3, 1, 2);
-        if (tick === 60) character_of(world, 5).add_velocity(swap([1, 2, 6]));
-        if (tick === 80) character_of(world, 6).teleport(swap([-12, 3, 4]));
-        if (tick === 100) body_of(world, 2).set_velocity(swap([0.2, -0.4, 0.1]), swap([0, 0.05, -1]));
+        const swap = (vector: Vec) => (world === yUp ? TO_Y_UP.point(vector) : vector);
+        for (const { id } of level.characters) giveInput(world, id, inputAt(seed, tick, id));
+        if (tick === 5) characterOf(world, 3).set_reference_frame(bodyOf(world, SHIP_ID), true);
+        if (tick === 20) characterOf(world, 2).set_facing(1);
+        if (tick === 40) characterOf(world, 4).set_move(0.3, 1, 2);
+        if (tick === 60) characterOf(world, 5).add_velocity(swap([1, 2, 6]));
+        if (tick === 80) characterOf(world, 6).teleport(swap([-12, 3, 4]));
+        if (tick === 100) bodyOf(world, 2).set_velocity(swap([0.2, -0.4, 0.1]), swap([0, 0.05, -1]));
       }
-      expect(scene.step()).toEqual(z_up.step());
+      expect(scene.step()).toEqual(zUp.step());
       for (const { id } of level.characters) {
-        const [original, swapped] = worlds.map((world) => character_of(world, id));
+        const [original, swapped] = worlds.map((world) => characterOf(world, id));
         const label = `character ${id} on tick ${tick + 1}`;
-        expect_same(
-          vectors_of(swapped).flatMap(to_vec),
-          vectors_of(original).map(to_vec).flatMap(TO_Y_UP.point),
-          label,
-        );
+        expectSame(vectorsOf(swapped).flatMap(toVec), vectorsOf(original).map(toVec).flatMap(TO_Y_UP.point), label);
         const { x, y, z, w } = swapped.get_rotation();
-        expect_same([x, y, z, w], change_rotation(TO_Y_UP, original.get_rotation()), label);
+        expectSame([x, y, z, w], changeRotation(TO_Y_UP, original.get_rotation()), label);
       }
     }
   });
 
   test('walks along -Z for a +Y input, and jumps along +Y', async () => {
-    const scene = await create_scene({ up: 'y' });
+    const scene = await createScene({ up: 'y' });
     scene.add_body({ shape: { type: 'cylinder', radius: 9, half_height: 1 }, position: [0, -1, 0] });
     const character = scene.add_character({ position: [0, STANDING, 0] });
-    expect_near(character.get_up(), Y, ANGLE_TOLERANCE);
+    expectNear(character.get_up(), Y, ANGLE_TOLERANCE);
     character.set_move(0, 1);
     character.jump();
     scene.step(40, (tick) =>
-      expect_position(character, [0, STANDING + jump_height(tick), -WALK_SPEED * tick * TICK], tick),
+      expectPosition(character, [0, STANDING + jumpHeight(tick), -WALK_SPEED * tick * TICK], tick),
     );
   });
 
   test("a heightfield's rows run along +Z", async () => {
-    const scene = await create_scene({ up: 'y' });
+    const scene = await createScene({ up: 'y' });
     scene.add_body({ shape: { type: 'heightfield', heights: [0, 0, 2, 2, 4, 4], columns: 2, spacing: [3, 4] } });
-    const resting = (z: number): Vec => [1, z / 2 + standing_on_slope(Math.atan(0.5)), z];
+    const resting = (z: number): Vec => [1, z / 2 + standingOnSlope(Math.atan(0.5)), z];
     const character = scene.add_character({ position: resting(1) });
     character.set_move(0, -1);
-    scene.step(90, (tick) => expect_position(character, resting(1 + WALK_SPEED * tick * TICK), tick));
+    scene.step(90, (tick) => expectPosition(character, resting(1 + WALK_SPEED * tick * TICK), tick));
   });
 });

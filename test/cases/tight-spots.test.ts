@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { BLOCK_KINDS, block, floor, moving, range, ride, standing_at } from '../support/fixtures.js';
-import { build_junkyard } from '../support/junkyard.js';
-import { MeshBuilder } from '../support/mesh_builder.js';
+import { BLOCK_KINDS, block, floor, moving, range, ride, standingAt } from '../support/fixtures.js';
+import { buildJunkyard } from '../support/junkyard.js';
+import { MeshBuilder } from '../support/mesh-builder.js';
 import { about } from '../support/poses.js';
 import { Random } from '../support/random.js';
-import { create_scene } from '../support/scene.js';
+import { createScene } from '../support/scene.js';
 import { Y } from '../support/vectors.js';
 
 /** Ticks in the air at one height. The top of a jump takes one or two. */
@@ -13,8 +13,8 @@ const LONGEST_HANG = 30;
 test.each(range(12))(
   'in a junkyard nobody gets inside, through or hung up, and no bound is met, draw %d',
   async (seed) => {
-    const [scene, random] = [await create_scene(), new Random(seed)];
-    const crowd = build_junkyard(scene, random);
+    const [scene, random] = [await createScene(), new Random(seed)];
+    const crowd = buildJunkyard(scene, random);
     const hangs = crowd.map(() => 0);
     for (const _ of range(500)) {
       for (const character of crowd) {
@@ -25,13 +25,13 @@ test.each(range(12))(
       const heights = crowd.map((character) => character.get_position().z);
       scene.step();
       crowd.forEach((character, index) => {
-        const is_hanging = !character.is_grounded() && Math.abs(character.get_position().z - heights[index]) < 1e-4;
-        hangs[index] = is_hanging ? hangs[index] + 1 : 0;
+        const isHanging = !character.is_grounded() && Math.abs(character.get_position().z - heights[index]) < 1e-4;
+        hangs[index] = isHanging ? hangs[index] + 1 : 0;
       });
       expect(Math.max(...hangs)).toBeLessThan(LONGEST_HANG);
     }
-    expect([...scene.events_of('overlap'), ...scene.events_of('limit_reached')]).toEqual([]);
-    expect(scene.events_of('landed').length).toBeGreaterThan(crowd.length);
+    expect([...scene.eventsOf('overlap'), ...scene.eventsOf('limit_reached')]).toEqual([]);
+    expect(scene.eventsOf('landed').length).toBeGreaterThan(crowd.length);
   },
 );
 
@@ -39,7 +39,7 @@ describe('a dead end', () => {
   test.each([0.5, 2, 10])(
     'a shaft that narrows by %d° a side holds the character up, and it can jump',
     async (degrees) => {
-      const scene = await create_scene();
+      const scene = await createScene();
       const lean = (degrees * Math.PI) / 180;
       for (const side of [-1, 1]) {
         const shape = { type: 'box', half_extents: [0.5, 5, 20] } as const;
@@ -57,7 +57,7 @@ describe('a dead end', () => {
   );
 
   test('walking up a valley under a sloping roof comes to rest, with no bound met', async () => {
-    const scene = await create_scene();
+    const scene = await createScene();
     const valley = new MeshBuilder()
       .polygon([-5, 0, -1], [10, 0, 2], [10, 5, 4], [-5, 5, 1])
       .polygon([-5, 0, -1], [10, 0, 2], [10, -5, 4], [-5, -5, 1])
@@ -71,7 +71,7 @@ describe('a dead end', () => {
     expect(character.get_position()).toEqual(rest);
     // The room between valley and roof is 5 - 0.6x, and the capsule needs a little over 2.4.
     expect(rest.x).toBeCloseTo(4.2, 1);
-    expect(scene.events_of('limit_reached')).toEqual([]);
+    expect(scene.eventsOf('limit_reached')).toEqual([]);
   });
 
   test.each(BLOCK_KINDS)('a tunnel of %ss exactly its height is walked through on a moving floor', async (kind) => {
@@ -83,17 +83,17 @@ describe('a dead end', () => {
   });
 
   test('a sealed cell that is too low reports the overlap on every tick, and lets nobody through its walls', async () => {
-    const scene = await create_scene();
+    const scene = await createScene();
     scene.add_body(block('mesh', [-1, -1, 0], [1, 1, 2.2]));
     const character = scene.add_character({ position: [0, 0, 1.1] });
     scene.step(10);
-    expect(scene.events_of('overlap').map(({ tick }) => tick)).toEqual(range(10).map((index) => index + 1));
+    expect(scene.eventsOf('overlap').map(({ tick }) => tick)).toEqual(range(10).map((index) => index + 1));
     expect(character.get_position().z).toBeCloseTo(1.1, 3);
   });
 });
 
 test.each([0.02, 0.1, 0.25])('a capsule of radius %d climbs a step that is taller than its cap', async (radius) => {
-  const { scene, rider } = await ride(floor(), standing_at(0, 0, { radius, position: [0, 0, radius + 0.8] }));
+  const { scene, rider } = await ride(floor(), standingAt(0, 0, { radius, position: [0, 0, radius + 0.8] }));
   scene.add_body(block('box', [1, -9, 0], [9, 9, 0.38]));
   rider.set_move(1, 0);
   scene.step(60);

@@ -1,11 +1,11 @@
 import type { Transfer } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_grounded, expect_near, expect_position } from '../support/expect.js';
-import { BLOCK_KINDS, block, DECK_KINDS, deck, moving, pairs, ride, standing_at } from '../support/fixtures.js';
-import { GRAVITY, JUMP_SPEED, jump_height, LANDING_TICK, STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
-import { position_of, RADIUS } from '../support/readings.js';
+import { expectGrounded, expectNear, expectPosition } from '../support/expect.js';
+import { BLOCK_KINDS, block, DECK_KINDS, deck, moving, pairs, ride, standingAt } from '../support/fixtures.js';
+import { GRAVITY, JUMP_SPEED, jumpHeight, LANDING_TICK, STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
+import { positionOf, RADIUS } from '../support/readings.js';
 import { SPEED_TOLERANCE } from '../support/tolerances.js';
-import { add, add_scaled, heading, scale, subtract, type Vec, Z, ZERO } from '../support/vectors.js';
+import { add, addScaled, heading, scale, subtract, type Vec, Z, ZERO } from '../support/vectors.js';
 
 /** A share of the speed. It admits no tick's worth of turning, which would be 1.7%. */
 const TANGENT_SHARE = 0.001;
@@ -16,13 +16,13 @@ describe('jumping on a moving deck', () => {
     async (kind, air_control) => {
       const { scene, rider } = await ride(
         { ...deck(kind, 3), motion: moving([6, 0, 0]) },
-        standing_at(0, 0, { air_control }),
+        standingAt(0, 0, { air_control }),
       );
       scene.step(50, (tick) => {
-        expect_position(rider, [0.1 * tick, 0, STANDING + jump_height(Math.max(tick - 5, 0))], tick);
+        expectPosition(rider, [0.1 * tick, 0, STANDING + jumpHeight(Math.max(tick - 5, 0))], tick);
         if (tick === 5) rider.jump();
       });
-      expect(scene.events_of('landed').map((event) => event.tick)).toEqual([5 + LANDING_TICK]);
+      expect(scene.eventsOf('landed').map((event) => event.tick)).toEqual([5 + LANDING_TICK]);
     },
   );
 
@@ -33,7 +33,7 @@ describe('jumping on a moving deck', () => {
     scene.step(45, (tick) => {
       // The tick of take-off is still carried; the tick of landing is still flown.
       x += tick === 1 || tick > LANDING_TICK ? 0.1 : 0.1 * transfer;
-      expect_position(rider, [x, 0, STANDING + jump_height(tick)], tick);
+      expectPosition(rider, [x, 0, STANDING + jumpHeight(tick)], tick);
     });
   });
 
@@ -44,30 +44,30 @@ describe('jumping on a moving deck', () => {
       scene.step(3);
       rider.jump();
       scene.step(40, (tick) => {
-        expect_position(rider, [0, 0, STANDING + speed * (3 + tick) * TICK + jump_height(tick)], tick);
-        expect_grounded(rider, tick, tick >= LANDING_TICK);
+        expectPosition(rider, [0, 0, STANDING + speed * (3 + tick) * TICK + jumpHeight(tick)], tick);
+        expectGrounded(rider, tick, tick >= LANDING_TICK);
       });
     },
   );
 
   test.each(pairs([1, -2.5], [1, 20, 77]))(
     'D4 off a disc at %d rad/s on tick %d, flight follows the tangent',
-    async (rate, jump_tick) => {
+    async (rate, jumpTick) => {
       const { scene, rider } = await ride(
         { ...deck('cylinder', 6), motion: moving(ZERO, [0, 0, rate]) },
-        standing_at(5, 0),
+        standingAt(5, 0),
       );
-      scene.step(jump_tick - 1);
+      scene.step(jumpTick - 1);
       rider.jump();
       scene.step();
-      const angle = rate * jump_tick * TICK;
+      const angle = rate * jumpTick * TICK;
       const tangent = scale(heading(angle + Math.PI / 2), 5 * rate);
-      let last = position_of(rider);
-      expect_near(last, add_scaled([0, 0, STANDING + jump_height(1)], heading(angle), 5));
+      let last = positionOf(rider);
+      expectNear(last, addScaled([0, 0, STANDING + jumpHeight(1)], heading(angle), 5));
       scene.step(30, (tick) => {
-        const [x, y] = subtract(position_of(rider), last);
-        expect_near([x / TICK, y / TICK, 0], tangent, TANGENT_SHARE * 5 * Math.abs(rate), `velocity on tick ${tick}`);
-        last = position_of(rider);
+        const [x, y] = subtract(positionOf(rider), last);
+        expectNear([x / TICK, y / TICK, 0], tangent, TANGENT_SHARE * 5 * Math.abs(rate), `velocity on tick ${tick}`);
+        last = positionOf(rider);
       });
     },
   );
@@ -79,7 +79,7 @@ describe('jumping on a moving deck', () => {
       const { scene, rider } = await ride({ ...deck(kind, 3), motion });
       scene.add_body({ ...block(kind, [-1, -3, 0], [-RADIUS - 0.05, 3, 4]), motion });
       rider.jump();
-      scene.step(40, (tick) => expect_position(rider, [speed * tick * TICK, 0, STANDING + jump_height(tick)], tick));
+      scene.step(40, (tick) => expectPosition(rider, [speed * tick * TICK, 0, STANDING + jumpHeight(tick)], tick));
     },
   );
 
@@ -87,7 +87,7 @@ describe('jumping on a moving deck', () => {
     const children = [block('box', [-3, -3, -1], [3, 3, 0]), block('box', [-1, -3, 0], [-RADIUS - 0.05, 3, 4])];
     const { scene, rider } = await ride({ shape: { type: 'compound', children }, motion: moving([50, 0, 0]) });
     rider.jump();
-    scene.step(40, (tick) => expect_position(rider, [50 * tick * TICK, 0, STANDING + jump_height(tick)], tick));
+    scene.step(40, (tick) => expectPosition(rider, [50 * tick * TICK, 0, STANDING + jumpHeight(tick)], tick));
   });
 
   test('what the deck does after take-off does not reach the character', async () => {
@@ -95,7 +95,7 @@ describe('jumping on a moving deck', () => {
     rider.jump();
     scene.step();
     platform.set_velocity([-6, 3, 0]);
-    scene.step(30, (tick) => expect_position(rider, [0.1 * (tick + 1), 0, STANDING + jump_height(tick + 1)], tick));
+    scene.step(30, (tick) => expectPosition(rider, [0.1 * (tick + 1), 0, STANDING + jumpHeight(tick + 1)], tick));
   });
 });
 
@@ -112,7 +112,7 @@ describe('the transfer rule', () => {
     const { scene, rider } = await ride({ ...deck('box', 10), motion: moving(velocity), transfer });
     rider.jump();
     scene.step(3, (tick) => {
-      expect_near(rider.get_velocity(), add_scaled(kept, Z, JUMP_SPEED - GRAVITY * tick * TICK), SPEED_TOLERANCE);
+      expectNear(rider.get_velocity(), addScaled(kept, Z, JUMP_SPEED - GRAVITY * tick * TICK), SPEED_TOLERANCE);
     });
   });
 
@@ -122,16 +122,16 @@ describe('the transfer rule', () => {
     scene.step(45);
     expect(rider.get_ground_state()).toBe('air');
     const { x, y } = rider.get_velocity();
-    expect_near([x, y, 0], [6 * transfer, WALK_SPEED, 0], SPEED_TOLERANCE);
+    expectNear([x, y, 0], [6 * transfer, WALK_SPEED, 0], SPEED_TOLERANCE);
   });
 
   test('spin counts about the centre of mass, not the origin', async () => {
     const body = { ...deck('box', 10), center_of_mass: [2, 0, 0], motion: moving([1, 0, 0], [0, 0, 2]) };
-    const { scene, rider } = await ride(body, standing_at(5, 0));
+    const { scene, rider } = await ride(body, standingAt(5, 0));
     rider.jump();
     scene.step();
     const spin = scale(heading(2 * TICK + Math.PI / 2), 2 * 3);
-    expect_near(rider.get_velocity(), add(spin, [1, 0, JUMP_SPEED - GRAVITY * TICK]), SPEED_TOLERANCE);
+    expectNear(rider.get_velocity(), add(spin, [1, 0, JUMP_SPEED - GRAVITY * TICK]), SPEED_TOLERANCE);
   });
 
   test('landing on other ground ends the inherited motion', async () => {
@@ -142,7 +142,7 @@ describe('the transfer rule', () => {
     scene.step(60);
     rider.set_move(0, 0);
     scene.step();
-    expect_grounded(rider, 61);
-    expect_near(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
+    expectGrounded(rider, 61);
+    expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
   });
 });

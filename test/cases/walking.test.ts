@@ -1,25 +1,25 @@
 import type { BodyOptions } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { expect_grounded, expect_near, expect_position } from '../support/expect.js';
+import { expectGrounded, expectNear, expectPosition } from '../support/expect.js';
 import {
   BLOCK_KINDS,
   type BlockKind,
   block,
-  block_shape,
+  blockShape,
   floor,
   pairs,
   range,
   ride,
-  standing_at,
+  standingAt,
 } from '../support/fixtures.js';
 import { STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
-import { MeshBuilder } from '../support/mesh_builder.js';
+import { MeshBuilder } from '../support/mesh-builder.js';
 import { about, rotate } from '../support/poses.js';
 import { Random } from '../support/random.js';
-import { position_of, RADIUS } from '../support/readings.js';
-import { create_scene } from '../support/scene.js';
+import { positionOf, RADIUS } from '../support/readings.js';
+import { createScene } from '../support/scene.js';
 import { ANGLE_TOLERANCE, DRIFT_TOLERANCE, MAX_OVERLAP, SPEED_TOLERANCE } from '../support/tolerances.js';
-import { add_scaled, heading, radians, type Vec, Z, ZERO } from '../support/vectors.js';
+import { addScaled, heading, radians, type Vec, Z, ZERO } from '../support/vectors.js';
 
 describe('input', () => {
   test.each<[number, number, number, Vec]>([
@@ -31,11 +31,11 @@ describe('input', () => {
   ])('set_move(%d, %d, %d) is capped, turned and scaled, and holds until changed', async (x, y, yaw, velocity) => {
     const { scene, rider } = await ride(floor());
     rider.set_move(x, y, yaw);
-    scene.step(60, (tick) => expect_position(rider, add_scaled([0, 0, STANDING], velocity, tick * TICK), tick));
-    expect_near(rider.get_velocity(), velocity, SPEED_TOLERANCE);
-    const stop = position_of(rider);
+    scene.step(60, (tick) => expectPosition(rider, addScaled([0, 0, STANDING], velocity, tick * TICK), tick));
+    expectNear(rider.get_velocity(), velocity, SPEED_TOLERANCE);
+    const stop = positionOf(rider);
     rider.set_move(0, 0);
-    scene.step(5, (tick) => expect_position(rider, stop, tick, DRIFT_TOLERANCE));
+    scene.step(5, (tick) => expectPosition(rider, stop, tick, DRIFT_TOLERANCE));
   });
 
   test.each([
@@ -47,7 +47,7 @@ describe('input', () => {
     scene.add_body(block('box', [3, -5, 0], [4, 5, 9]));
     rider.set_move(1, 0);
     scene.step(90);
-    expect_position(rider, [3 - radius, 0, radius + half_height], 90);
+    expectPosition(rider, [3 - radius, 0, radius + half_height], 90);
   });
 });
 
@@ -77,18 +77,18 @@ describe('seams', () => {
   };
 
   test.each(Object.keys(floors))('W1 a floor of %s causes no bump or snag at 9 m/s', async (name) => {
-    const scene = await create_scene();
+    const scene = await createScene();
     for (const body of floors[name]) scene.add_body(body);
     // From the origin, 0°, 45° and 90° run exactly along seams and over their crossings.
     const walkers = pairs([0, 0.37], [0, 17, 45, 90]).map(([start, degrees]) => {
-      const character = scene.add_character(standing_at(start, start, { walk_speed: 9 }));
+      const character = scene.add_character(standingAt(start, start, { walk_speed: 9 }));
       character.set_move(1, 0, radians(degrees));
       return { character, start, direction: heading(radians(degrees)) };
     });
     scene.step(40, (tick) => {
       for (const { character, start, direction } of walkers) {
-        expect_position(character, add_scaled([start, start, STANDING], direction, 0.15 * tick), tick);
-        expect_near(character.get_ground_normal(), Z, ANGLE_TOLERANCE, `normal on tick ${tick}`);
+        expectPosition(character, addScaled([start, start, STANDING], direction, 0.15 * tick), tick);
+        expectNear(character.get_ground_normal(), Z, ANGLE_TOLERANCE, `normal on tick ${tick}`);
       }
     });
     expect(scene.events).toEqual([]);
@@ -101,7 +101,7 @@ describe('seams', () => {
       for (const y of range(8)) scene.add_body(block(kind, [RADIUS, y - 1, 0], [1, y, 3]));
       rider.set_move(1, 0, radians(degrees));
       const along = WALK_SPEED * Math.sin(radians(degrees));
-      scene.step(90, (tick) => expect_position(rider, [0, along * tick * TICK, STANDING], tick));
+      scene.step(90, (tick) => expectPosition(rider, [0, along * tick * TICK, STANDING], tick));
     },
   );
 });
@@ -110,29 +110,29 @@ describe('corners', () => {
   test.each(pairs(BLOCK_KINDS, [120, 90, 30]))(
     'W5 %s walls that meet at %d° give a dead stop, and let go at once',
     async (kind, degrees) => {
-      const half_angle = radians(degrees / 2);
+      const halfAngle = radians(degrees / 2);
       for (const [turn, aim] of pairs([0, 0.7], [0, 0.3])) {
         const turned = (x: number): Vec => rotate(about(Z, turn), [x, 0, STANDING]);
-        const rest = -RADIUS / Math.sin(half_angle);
+        const rest = -RADIUS / Math.sin(halfAngle);
         const { scene, rider } = await ride(floor(), { position: turned(rest - 1) });
         for (const side of [-1, 1]) {
-          const rotation = about(Z, turn - side * half_angle);
+          const rotation = about(Z, turn - side * halfAngle);
           scene.add_body({
-            shape: block_shape(kind, [6, 0.25, 2]),
+            shape: blockShape(kind, [6, 0.25, 2]),
             position: rotate(rotation, [-5, side * 0.25, 2]),
             rotation,
           });
         }
         rider.set_move(1, 0, turn + aim);
         scene.step(60);
-        expect_position(rider, turned(rest), 60);
-        const stop = position_of(rider);
+        expectPosition(rider, turned(rest), 60);
+        const stop = positionOf(rider);
         scene.step(20, (tick) => {
-          expect_position(rider, stop, tick, DRIFT_TOLERANCE);
-          expect_near(rider.get_velocity(), ZERO, SPEED_TOLERANCE, 'velocity in the corner');
+          expectPosition(rider, stop, tick, DRIFT_TOLERANCE);
+          expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE, 'velocity in the corner');
         });
         rider.set_move(-1, 0, turn);
-        scene.step(5, (tick) => expect_position(rider, turned(rest - WALK_SPEED * tick * TICK), tick));
+        scene.step(5, (tick) => expectPosition(rider, turned(rest - WALK_SPEED * tick * TICK), tick));
         expect(scene.events).toEqual([]);
       }
     },
@@ -141,13 +141,13 @@ describe('corners', () => {
   test.each(pairs(BLOCK_KINDS, [0.1, 0.3]))(
     'the outer corner of a %s, missed by %d m, is rounded',
     async (kind, miss) => {
-      const { scene, rider } = await ride(floor(), standing_at(0, miss));
+      const { scene, rider } = await ride(floor(), standingAt(0, miss));
       scene.add_body(block(kind, [1, -3, 0], [2, 0, 3]));
       rider.set_move(1, 0);
-      scene.step(90, (tick) => expect_grounded(rider, tick));
+      scene.step(90, (tick) => expectGrounded(rider, tick));
       expect(rider.get_position().x).toBeGreaterThan(3);
       // It is turned aside by no more than it needs, give or take a tick's walk.
-      expect_near(rider.get_position().y, RADIUS, WALK_SPEED * TICK);
+      expectNear(rider.get_position().y, RADIUS, WALK_SPEED * TICK);
     },
   );
 
@@ -156,7 +156,7 @@ describe('corners', () => {
     scene.add_body(block(kind, [1, RADIUS + 0.001, 0], [5, 2, 3]));
     scene.add_body(block(kind, [1, -2, 0], [5, -RADIUS - 0.001, 3]));
     rider.set_move(1, 0);
-    scene.step(90, (tick) => expect_position(rider, [WALK_SPEED * tick * TICK, 0, STANDING], tick));
+    scene.step(90, (tick) => expectPosition(rider, [WALK_SPEED * tick * TICK, 0, STANDING], tick));
   });
 });
 
@@ -171,19 +171,19 @@ describe('starting inside something', () => {
   test.each(pairs(Object.keys(obstacles), [0.05, RADIUS, 0.6]))(
     'W6 a character in a %s by %d m ends outside, at rest',
     async (name, depth) => {
-      const { scene, rider } = await ride(floor(), standing_at(depth - RADIUS, 0));
+      const { scene, rider } = await ride(floor(), standingAt(depth - RADIUS, 0));
       const obstacle = scene.add_body(obstacles[name]);
-      scene.step(60, (tick) => expect_near(rider.get_velocity(), ZERO, SPEED_TOLERANCE, `velocity on tick ${tick}`));
+      scene.step(60, (tick) => expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE, `velocity on tick ${tick}`));
       expect(scene.events[0]).toMatchObject({ type: 'overlap', tick: 1, character: rider.id, body: obstacle.id });
       expect(scene.gap(rider, obstacle)).toBeGreaterThan(-MAX_OVERLAP);
       // A mesh is hollow, so there the nearer side of the face may be the inner one.
       if (name !== 'mesh' || depth < RADIUS) {
-        expect_near(scene.events_of('overlap')[0].depth, depth);
-        expect_position(rider, [-RADIUS, 0, STANDING], 60);
+        expectNear(scene.eventsOf('overlap')[0].depth, depth);
+        expectPosition(rider, [-RADIUS, 0, STANDING], 60);
       }
-      const rest = position_of(rider);
-      expect(scene.step(10, (tick) => expect_position(rider, rest, tick, DRIFT_TOLERANCE))).toEqual([]);
-      expect(scene.find_stuck()).toEqual([]);
+      const rest = positionOf(rider);
+      expect(scene.step(10, (tick) => expectPosition(rider, rest, tick, DRIFT_TOLERANCE))).toEqual([]);
+      expect(scene.findStuck()).toEqual([]);
     },
   );
 
@@ -194,9 +194,9 @@ describe('starting inside something', () => {
         position: [1, 0, STANDING - depth],
       });
       scene.step(60, () => expect(rider.get_position().z).toBeLessThan(STANDING + MAX_OVERLAP));
-      expect_position(rider, [1, 0, STANDING], 60);
-      expect_grounded(rider, 60);
-      expect_near(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
+      expectPosition(rider, [1, 0, STANDING], 60);
+      expectGrounded(rider, 60);
+      expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
     },
   );
 });
@@ -208,9 +208,9 @@ test('the contacts name the floor and the wall, with points on them and normals 
   scene.step(30);
   const [below, ahead, ...others] = rider.get_contacts().toSorted((a, b) => a.body - b.body);
   expect([below.body, ahead.body, ...others]).toEqual([platform.id, wall.id]);
-  expect_near(below.point, [1 - RADIUS, 0, 0]);
-  expect_near(below.normal, Z, ANGLE_TOLERANCE);
-  expect_near(ahead.point.x, 1);
-  expect_near(ahead.normal, [-1, 0, 0], ANGLE_TOLERANCE);
-  expect_near([below.distance, ahead.distance, 0], ZERO);
+  expectNear(below.point, [1 - RADIUS, 0, 0]);
+  expectNear(below.normal, Z, ANGLE_TOLERANCE);
+  expectNear(ahead.point.x, 1);
+  expectNear(ahead.normal, [-1, 0, 0], ANGLE_TOLERANCE);
+  expectNear([below.distance, ahead.distance, 0], ZERO);
 });

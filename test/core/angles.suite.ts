@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { for_all, signed, unit_value } from './draw.js';
+import { forAll, signed, unitValue } from './draw.js';
 import { ONE } from './exact.js';
 import { core, long } from './module.js';
-import { expect_within } from './within.js';
+import { expectWithin } from './within.js';
 
 const TURN = 2 ** 32;
 /** Units of 2^-30. Half is the last rounding; the rest is the series, which has two more bits. */
@@ -22,21 +22,21 @@ const turns = fc.oneof(
 
 describe('angles', () => {
   test('sine and cosine are within a unit, and never beyond 1', () => {
-    for_all(
+    forAll(
       [turns],
       (turn) => {
         const angle = (turn / TURN) * 2 * Math.PI;
         const [sine, cosine] = [Number(long.sine(turn)), Number(long.cosine(turn))];
-        expect_within('sine', Math.abs(sine - Math.sin(angle) * 2 ** 30), SINE_TOLERANCE);
-        expect_within('cosine', Math.abs(cosine - Math.cos(angle) * 2 ** 30), SINE_TOLERANCE);
-        expect_within('size', Math.max(Math.abs(sine), Math.abs(cosine)) - 2 ** 30, 0);
+        expectWithin('sine', Math.abs(sine - Math.sin(angle) * 2 ** 30), SINE_TOLERANCE);
+        expectWithin('cosine', Math.abs(cosine - Math.cos(angle) * 2 ** 30), SINE_TOLERANCE);
+        expectWithin('size', Math.max(Math.abs(sine), Math.abs(cosine)) - 2 ** 30, 0);
       },
       20_000,
     );
   });
 
   test('sine is exactly odd, cosine exactly even, and both mirror about the quarter turn', () => {
-    for_all([turns], (turn) => {
+    forAll([turns], (turn) => {
       const [sine, cosine] = [long.sine(turn), long.cosine(turn)];
       expect([long.sine(-turn), long.cosine(-turn)]).toEqual([-sine, cosine]);
       expect([long.sine(TURN / 2 - turn), long.cosine(TURN / 2 - turn)]).toEqual([sine, -cosine]);
@@ -50,11 +50,11 @@ describe('angles', () => {
   });
 
   test('arcTangent is accurate in every quadrant, and exactly odd in y', () => {
-    for_all(
-      [unit_value, unit_value],
+    forAll(
+      [unitValue, unitValue],
       (y, x) => {
         const angle = long.arcTangent(y, x);
-        expect_within('arcTangent', Math.abs(Number(angle) - Math.atan2(Number(y), Number(x)) * TURN), ARC_TOLERANCE);
+        expectWithin('arcTangent', Math.abs(Number(angle) - Math.atan2(Number(y), Number(x)) * TURN), ARC_TOLERANCE);
         if (y !== 0n) expect(long.arcTangent(-y, x)).toBe(-angle);
       },
       20_000,
@@ -63,11 +63,11 @@ describe('angles', () => {
   });
 
   test('toTurn wraps, and is exactly odd', () => {
-    for_all([signed(40)], (radians) => {
+    forAll([signed(40)], (radians) => {
       const wanted = Number(radians) / (2 * Math.PI);
       const error = core.toTurn(radians) - wanted;
       const tolerance = TURN_TOLERANCE + (TURN_TOLERANCE_PER_TURN * Math.abs(wanted)) / TURN;
-      expect_within('toTurn', Math.abs(error - TURN * Math.round(error / TURN)), tolerance);
+      expectWithin('toTurn', Math.abs(error - TURN * Math.round(error / TURN)), tolerance);
       expect(core.toTurn(-radians) >>> 0).toBe(-core.toTurn(radians) >>> 0);
     });
   });

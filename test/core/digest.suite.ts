@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { for_all, positive, signed } from './draw.js';
+import { forAll, positive, signed } from './draw.js';
 import { long, place } from './module.js';
 
 const digest = (words: bigint[]) => long.digest(place(words), 8 * words.length);
@@ -8,14 +8,14 @@ const contents = fc.array(signed(63), { minLength: 1, maxLength: 40, size: 'max'
 
 describe('digest', () => {
   test('a change to any one word changes it', () => {
-    for_all([contents, fc.nat(), positive(64)], (words, index, change) => {
+    forAll([contents, fc.nat(), positive(64)], (words, index, change) => {
       const at = index % words.length;
       expect(digest(words.with(at, words[at] ^ change))).not.toBe(digest(words));
     });
   });
 
   test('it depends on the words given, not on their address or on what follows', () => {
-    for_all([contents, signed(63)], (words, next) => {
+    forAll([contents, signed(63)], (words, next) => {
       expect(long.digest(place([...words, next]), 8 * words.length)).toBe(digest(words));
     });
   });

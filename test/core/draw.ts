@@ -2,12 +2,12 @@
 import fc from 'fast-check';
 import { Random } from '../support/random.js';
 import { normalize, type Vec, X, Y, Z } from '../support/vectors.js';
-import { direction_of, ONE } from './exact.js';
+import { directionOf, ONE } from './exact.js';
 
 const SEED = 24;
 const RUNS = 3000;
 
-export function for_all<Values extends [unknown, ...unknown[]]>(
+export function forAll<Values extends [unknown, ...unknown[]]>(
   arbitraries: { [Index in keyof Values]: fc.Arbitrary<Values[Index]> },
   check: (...values: Values) => void,
   runs = RUNS,
@@ -21,8 +21,8 @@ export function for_all<Values extends [unknown, ...unknown[]]>(
 }
 
 /** For scenes whose parts depend on each other. A seed does not shrink, so failures must name their input. */
-export function for_scenes(runs: number, check: (random: Random) => void): void {
-  for_all([fc.noShrink(fc.noBias(fc.nat()))], (seed) => check(new Random(seed)), runs);
+export function forScenes(runs: number, check: (random: Random) => void): void {
+  forAll([fc.noShrink(fc.noBias(fc.nat()))], (seed) => check(new Random(seed)), runs);
 }
 
 /** From 0 up to, but not including, 2^bits. One in four is a power of two or next to one. */
@@ -40,7 +40,7 @@ export function magnitude(bits: number): fc.Arbitrary<bigint> {
 export const positive = (bits: number) => magnitude(bits).filter((value) => value > 0n);
 
 export function signed(bits: number): fc.Arbitrary<bigint> {
-  return fc.tuple(magnitude(bits), fc.boolean()).map(([value, is_negative]) => (is_negative ? -value : value));
+  return fc.tuple(magnitude(bits), fc.boolean()).map(([value, isNegative]) => (isNegative ? -value : value));
 }
 
 /** Parts of unrelated sizes, or all of about one size. */
@@ -56,19 +56,19 @@ export function vector(bits: number, count = 3): fc.Arbitrary<bigint[]> {
 function unit(count: number): fc.Arbitrary<bigint[]> {
   return vector(40, count)
     .filter((parts) => parts.some((part) => part !== 0n))
-    .map((parts) => direction_of(parts).map((part) => BigInt(Math.round(part))));
+    .map((parts) => directionOf(parts).map((part) => BigInt(Math.round(part))));
 }
 
-export const unit_vector = unit(3);
+export const unitVector = unit(3);
 export const quaternion = unit(4);
-export const unit_value = fc.oneof(signed(30), fc.bigInt(-ONE, ONE));
+export const unitValue = fc.oneof(signed(30), fc.bigInt(-ONE, ONE));
 
-export function log_uniform(random: Random, low: number, high: number): number {
+export function logUniform(random: Random, low: number, high: number): number {
   return low * (high / low) ** random.next();
 }
 
 /** Often along an axis or a diagonal, where ties are. */
-export function any_direction(random: Random): Vec {
+export function anyDirection(random: Random): Vec {
   if (random.chance(0.6)) return normalize(random.vector(1));
   const [x, y, z] = random.pick<Vec>([X, Y, Z, Z, [1, 1, 0], [0, 1, 1], [1, 1, 1]]);
   return normalize([x * random.pick([-1, 1]), y * random.pick([-1, 1]), z * random.pick([-1, 1])]);

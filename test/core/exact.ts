@@ -13,16 +13,16 @@ export function rounded(value: bigint, divisor: bigint): bigint {
   return BigInt(sign(value)) * ((2n * size(value) + divisor) / (2n * divisor));
 }
 
-export function exact_dot(a: readonly bigint[], b: readonly bigint[]): bigint {
+export function exactDot(a: readonly bigint[], b: readonly bigint[]): bigint {
   return a.reduce((sum, part, index) => sum + part * b[index], 0n);
 }
 
-export function exact_cross([x, y, z]: readonly bigint[], [a, b, c]: readonly bigint[]): bigint[] {
+export function exactCross([x, y, z]: readonly bigint[], [a, b, c]: readonly bigint[]): bigint[] {
   return [y * c - z * b, z * a - x * c, x * b - y * a];
 }
 
 /** Rounded down. */
-export function exact_root(value: bigint): bigint {
+export function exactRoot(value: bigint): bigint {
   let root = value;
   for (let next = (root + 1n) / 2n; next < root; next = (root + value / root) / 2n) root = next;
   return root;
@@ -31,19 +31,19 @@ export function exact_root(value: bigint): bigint {
 export const norm = (parts: readonly bigint[]) => Math.hypot(...parts.map(Number));
 
 /** The true direction in unit values, not rounded. */
-export const direction_of = (parts: readonly bigint[]) => parts.map((part) => (Number(part) / norm(parts)) * 2 ** 30);
+export const directionOf = (parts: readonly bigint[]) => parts.map((part) => (Number(part) / norm(parts)) * 2 ** 30);
 
 /** The largest difference between matching parts. */
 export function difference(actual: readonly bigint[], wanted: readonly number[]): number {
   return Math.max(...actual.map((part, index) => Math.abs(Number(part) - wanted[index])));
 }
 
-export const to_length = (metres: number) => BigInt(Math.round(metres * 2 ** 24));
-export const to_units = (parts: readonly number[]) => parts.map((part) => BigInt(Math.round(part * 2 ** 30)));
-export const to_metres = (length: bigint) => Number(length) / 2 ** 24;
-export const from_units = (parts: readonly bigint[]) => parts.map((part) => Number(part) / 2 ** 30) as unknown as Vec;
+export const toLength = (metres: number) => BigInt(Math.round(metres * 2 ** 24));
+export const toUnits = (parts: readonly number[]) => parts.map((part) => BigInt(Math.round(part * 2 ** 30)));
+export const toMetres = (length: bigint) => Number(length) / 2 ** 24;
+export const fromUnits = (parts: readonly bigint[]) => parts.map((part) => Number(part) / 2 ** 30) as unknown as Vec;
 
 /** The nearest that the core can hold, so that it and the checker are asked the same question. */
-export const snap = (metres: number) => to_metres(to_length(metres));
-export const snap_point = ([x, y, z]: Vec): Vec => [snap(x), snap(y), snap(z)];
-export const snap_unit = (unit: Vec) => from_units(to_units(unit));
+export const snap = (metres: number) => toMetres(toLength(metres));
+export const snapPoint = ([x, y, z]: Vec): Vec => [snap(x), snap(y), snap(z)];
+export const snapUnit = (unit: Vec) => fromUnits(toUnits(unit));

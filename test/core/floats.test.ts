@@ -11,7 +11,7 @@ function assemble(fields: string): Uint8Array {
   return binary;
 }
 
-const vector_function = (body: string) => `(func (export "run") (param v128) (result v128) ${body})`;
+const vectorFunction = (body: string) => `(func (export "run") (param v128) (result v128) ${body})`;
 
 describe('the search for floats', () => {
   test.each([
@@ -19,9 +19,9 @@ describe('the search for floats', () => {
     ['f32.load', '(func (result i32) (i32.reinterpret_f32 (f32.load (i32.const 0))))'],
     ['f64', '(global (export "value") f64 (f64.const 1))'],
     // No float type appears in these: only the instruction gives them away.
-    ['f32x4.add', vector_function('(f32x4.add (local.get 0) (local.get 0))')],
-    ['f64x2.sqrt', vector_function('(f64x2.sqrt (local.get 0))')],
-    ['i32x4.trunc_sat_f32x4_s', vector_function('(i32x4.trunc_sat_f32x4_s (local.get 0))')],
+    ['f32x4.add', vectorFunction('(f32x4.add (local.get 0) (local.get 0))')],
+    ['f64x2.sqrt', vectorFunction('(f64x2.sqrt (local.get 0))')],
+    ['i32x4.trunc_sat_f32x4_s', vectorFunction('(i32x4.trunc_sat_f32x4_s (local.get 0))')],
   ])('finds a planted %s', (instruction, fields) => {
     const binary = assemble(fields);
     expect(findFloats(binary).join()).toContain(instruction);
@@ -29,7 +29,7 @@ describe('the search for floats', () => {
   });
 
   test('is not fooled by names, data or hexadecimal constants', () => {
-    const constant = vector_function('(i32x4.add (local.get 0) (v128.const i32x4 0xf32 0xf64 0xf3200000 0xf16))');
+    const constant = vectorFunction('(i32x4.add (local.get 0) (v128.const i32x4 0xf32 0xf64 0xf3200000 0xf16))');
     expect(findFloats(assemble(`(data (i32.const 0) "\\" f64.add") (func (export "f32")) ${constant}`))).toEqual([]);
   });
 

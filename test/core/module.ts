@@ -29,7 +29,7 @@ export function place(words: readonly bigint[]): number {
   return address;
 }
 
-export function place_cells(cells: readonly number[]): number {
+export function placeCells(cells: readonly number[]): number {
   const address = take(4 * cells.length);
   new Int32Array(memory.buffer, address, cells.length).set(cells);
   return address;

@@ -1,11 +1,11 @@
 // Random convex pieces, each known both to the core and to the float checker.
 import type { Shape } from 'surefoot';
-import { type Segment, segment_to_triangle, type Triangle } from '../support/distances.js';
+import { type Segment, segmentToTriangle, type Triangle } from '../support/distances.js';
 import type { Random } from '../support/random.js';
 import { Solid } from '../support/solid.js';
-import { add, add_scaled, cross, dot, length, mix, normalize, scale, type Vec } from '../support/vectors.js';
-import { any_direction, log_uniform } from './draw.js';
-import { snap, snap_point, to_length } from './exact.js';
+import { add, addScaled, cross, dot, length, mix, normalize, scale, type Vec } from '../support/vectors.js';
+import { anyDirection, logUniform } from './draw.js';
+import { snap, snapPoint, toLength } from './exact.js';
 import { core, place } from './module.js';
 
 /** The first members of the core's `ShapeKind`. */
@@ -29,49 +29,49 @@ export interface Piece {
   point(random: Random): Vec;
 }
 
-export const place_point = (point: Vec) => place(point.map(to_length));
+export const placePoint = (point: Vec) => place(point.map(toLength));
 
 /** Zero if the core refuses the points. */
-export function build_hull(points: readonly Vec[]): number {
-  return core.buildShape(place([KINDS.hull, BigInt(points.length), 0n, 0n, ...points.flat().map(to_length)]));
+export function buildHull(points: readonly Vec[]): number {
+  return core.buildShape(place([KINDS.hull, BigInt(points.length), 0n, 0n, ...points.flat().map(toLength)]));
 }
 
 function primitive(given: Shape & { type: keyof typeof KINDS }, sizes: Vec) {
   const solid = new Solid(given);
-  const address = core.buildShape(place([KINDS[given.type], ...sizes.map(to_length)]));
+  const address = core.buildShape(place([KINDS[given.type], ...sizes.map(toLength)]));
   return { given, address, rounding: 0, distance: (segment: Segment) => solid.distance(segment) };
 }
 
-function spanned_by(corners: readonly Vec[]) {
+function spannedBy(corners: readonly Vec[]) {
   return {
     extent: Math.max(...corners.map(length)),
     rounding: 0,
     support: (direction: Vec) => Math.max(...corners.map((corner) => dot(corner, direction))),
     point(random: Random) {
       const [a, b, c] = random.shuffled(corners);
-      const share = () => random.pick([0, random.next(), log_uniform(random, 1e-7, 1)]);
+      const share = () => random.pick([0, random.next(), logUniform(random, 1e-7, 1)]);
       return mix(mix(a, b, share()), c, share());
     },
   };
 }
 
-const any_size = (random: Random, most: number) =>
-  snap(random.chance(0.4) ? most * random.between(0.5, 1) : log_uniform(random, SMALLEST_SIZE, most));
-const end_or_between = (random: Random) => random.pick([-1, 1, random.between(-1, 1), random.between(-1, 1)]);
+const anySize = (random: Random, most: number) =>
+  snap(random.chance(0.4) ? most * random.between(0.5, 1) : logUniform(random, SMALLEST_SIZE, most));
+const endOrBetween = (random: Random) => random.pick([-1, 1, random.between(-1, 1), random.between(-1, 1)]);
 
 function box(random: Random, most: number): Piece {
-  const [x, y, z] = [any_size(random, most), any_size(random, most), any_size(random, most)];
+  const [x, y, z] = [anySize(random, most), anySize(random, most), anySize(random, most)];
   return {
     ...primitive({ type: 'box', half_extents: [x, y, z] }, [x, y, z]),
     extent: length([x, y, z]),
     support: ([a, b, c]) => Math.abs(a) * x + Math.abs(b) * y + Math.abs(c) * z,
-    point: (random) => [x * end_or_between(random), y * end_or_between(random), z * end_or_between(random)],
+    point: (random) => [x * endOrBetween(random), y * endOrBetween(random), z * endOrBetween(random)],
   };
 }
 
 function smooth(random: Random, most: number, type: 'sphere' | 'capsule'): Piece {
-  const radius = any_size(random, most);
-  const half_height = type === 'sphere' ? 0 : any_size(random, most);
+  const radius = anySize(random, most);
+  const half_height = type === 'sphere' ? 0 : anySize(random, most);
   return {
     ...primitive(type === 'sphere' ? { type, radius } : { type, radius, half_height }, [radius, 0, half_height]),
     extent: radius + half_height,
@@ -79,13 +79,13 @@ function smooth(random: Random, most: number, type: 'sphere' | 'capsule'): Piece
     support: (direction) => radius * length(direction) + Math.abs(direction[2]) * half_height,
     point(random) {
       const share = random.pick([1, 1, 1, 0, random.next()]);
-      return add_scaled([0, 0, half_height * end_or_between(random)], any_direction(random), radius * share);
+      return addScaled([0, 0, half_height * endOrBetween(random)], anyDirection(random), radius * share);
     },
   };
 }
 
 function cylinder(random: Random, most: number): Piece {
-  const [radius, half_height] = [any_size(random, most), any_size(random, most)];
+  const [radius, half_height] = [anySize(random, most), anySize(random, most)];
   return {
     ...primitive({ type: 'cylinder', radius, half_height }, [radius, 0, half_height]),
     extent: Math.hypot(radius, half_height),
@@ -93,36 +93,36 @@ function cylinder(random: Random, most: number): Piece {
     point(random) {
       const angle = random.pick([0, random.between(-Math.PI, Math.PI)]);
       const out = radius * random.pick([1, 1, 1, 0, random.next()]);
-      return [out * Math.cos(angle), out * Math.sin(angle), half_height * end_or_between(random)];
+      return [out * Math.cos(angle), out * Math.sin(angle), half_height * endOrBetween(random)];
     },
   };
 }
 
 function hull(random: Random, most: number): Piece {
-  const size = any_size(random, most);
-  const flatness = random.pick([1, log_uniform(random, 0.01, 1)]);
+  const size = anySize(random, most);
+  const flatness = random.pick([1, logUniform(random, 0.01, 1)]);
   const points = Array.from({ length: 4 + random.below(6) }, () => {
     const [x, y, z] = scale(normalize(random.vector(1)), size);
-    return snap_point([x, y, z * flatness]);
+    return snapPoint([x, y, z * flatness]);
   });
   const given: Shape = { type: 'hull', points };
   const solid = new Solid(given);
-  return { given, address: build_hull(points), distance: (segment) => solid.distance(segment), ...spanned_by(points) };
+  return { given, address: buildHull(points), distance: (segment) => solid.distance(segment), ...spannedBy(points) };
 }
 
 /** With the apex `width` from the base, and anywhere along it: needles and caps both. */
 function triangle(random: Random, base: number, width: number): Piece {
-  const along = any_direction(random);
+  const along = anyDirection(random);
   const across = normalize(cross(along, random.vector(1)));
-  const first = add_scaled(random.vector(base / 10), along, -base / 2);
+  const first = addScaled(random.vector(base / 10), along, -base / 2);
   const share = random.pick([0, 1, random.next(), random.next()]);
-  const apex = add(add_scaled(first, along, base * share), scale(across, width));
-  const [a, b, c] = random.shuffled([first, add_scaled(first, along, base), apex]).map(snap_point);
+  const apex = add(addScaled(first, along, base * share), scale(across, width));
+  const [a, b, c] = random.shuffled([first, addScaled(first, along, base), apex]).map(snapPoint);
   return {
     given: [a, b, c],
-    address: core.bakeTriangle(place_point(a), place_point(b), place_point(c)),
-    distance: (segment) => segment_to_triangle(segment, [a, b, c]),
-    ...spanned_by([a, b, c]),
+    address: core.bakeTriangle(placePoint(a), placePoint(b), placePoint(c)),
+    distance: (segment) => segmentToTriangle(segment, [a, b, c]),
+    ...spannedBy([a, b, c]),
   };
 }
 
@@ -137,8 +137,8 @@ export const SOLIDS = {
 
 export const TRIANGLES = {
   triangle(random: Random, most: number) {
-    const base = any_size(random, most);
+    const base = anySize(random, most);
     return triangle(random, base, base * random.between(0.1, 1));
   },
-  sliver: (random: Random, most: number) => triangle(random, any_size(random, most), log_uniform(random, 1e-6, 1e-2)),
+  sliver: (random: Random, most: number) => triangle(random, anySize(random, most), logUniform(random, 1e-6, 1e-2)),
 };

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { Random } from '../support/random.js';
-import { add_scaled, dot, length, normalize, scale, type Vec } from '../support/vectors.js';
-import { any_direction, for_scenes, log_uniform } from './draw.js';
-import { snap, snap_unit, to_length, to_metres, to_units } from './exact.js';
+import { addScaled, dot, length, normalize, scale, type Vec } from '../support/vectors.js';
+import { anyDirection, forScenes, logUniform } from './draw.js';
+import { snap, snapUnit, toLength, toMetres, toUnits } from './exact.js';
 import { core, place, read } from './module.js';
-import { type Plane, shortest_shift, shortfall } from './shortest_shift.js';
-import { expect_within } from './within.js';
+import { type Plane, shortestShift, shortfall } from './shortest-shift.js';
+import { expectWithin } from './within.js';
 
 const RUNS = 5000;
 /** Metres: twice what the solver calls noise, and the rounding on top. */
@@ -15,82 +15,82 @@ const SLACK_PER_METRE = 1e-8;
 /** A shift this many times the largest need is out of a wedge too thin to be a way out. */
 const ABSURD_RATIO = 1000;
 
-const plane_of = (normal: Vec, need: number): Plane => ({ normal: snap_unit(normal), need: snap(need) });
+const planeOf = (normal: Vec, need: number): Plane => ({ normal: snapUnit(normal), need: snap(need) });
 
-function any_planes(random: Random): Plane[] {
-  const size = log_uniform(random, 1e-4, 30);
+function anyPlanes(random: Random): Plane[] {
+  const size = logUniform(random, 1e-4, 30);
   return Array.from({ length: 1 + random.below(8) }, () =>
-    plane_of(any_direction(random), size * random.pick([0, random.between(-2, 1), random.between(-2, 1)])),
+    planeOf(anyDirection(random), size * random.pick([0, random.between(-2, 1), random.between(-2, 1)])),
   );
 }
 
 /** Planes that pass through one point or near it, and all allow it. */
-function planes_around(random: Random, normals: Vec[]): Plane[] {
-  const point = random.vector(log_uniform(random, 1e-3, 2));
-  const room = () => random.pick([0, log_uniform(random, 1e-7, 0.1)]);
-  return normals.map((normal) => plane_of(normal, dot(normal, point) - room()));
+function planesAround(random: Random, normals: Vec[]): Plane[] {
+  const point = random.vector(logUniform(random, 1e-3, 2));
+  const room = () => random.pick([0, logUniform(random, 1e-7, 0.1)]);
+  return normals.map((normal) => planeOf(normal, dot(normal, point) - room()));
 }
 
-function corner_planes(random: Random): Plane[] {
-  return planes_around(
+function cornerPlanes(random: Random): Plane[] {
+  return planesAround(
     random,
-    Array.from({ length: 2 + random.below(9) }, () => any_direction(random)),
+    Array.from({ length: 2 + random.below(9) }, () => anyDirection(random)),
   );
 }
 
 /** As the rounds on a curved surface, or the triangles of an almost flat floor, give them. */
-function nearly_parallel_planes(random: Random): Plane[] {
-  const surfaces = Array.from({ length: 1 + random.below(3) }, () => any_direction(random));
+function nearlyParallelPlanes(random: Random): Plane[] {
+  const surfaces = Array.from({ length: 1 + random.below(3) }, () => anyDirection(random));
   const normals = Array.from({ length: 2 + random.below(7) }, () =>
-    normalize(add_scaled(random.pick(surfaces), random.vector(1), log_uniform(random, 1e-7, 0.1))),
+    normalize(addScaled(random.pick(surfaces), random.vector(1), logUniform(random, 1e-7, 0.1))),
   );
-  return planes_around(random, normals);
+  return planesAround(random, normals);
 }
 
-function wedge_planes(random: Random): Plane[] {
-  const normal = any_direction(random);
-  const opposite = normalize(add_scaled(scale(normal, -1), random.vector(1), log_uniform(random, 1e-7, 1)));
-  const pinch = [normal, opposite].map((side) => plane_of(side, random.between(-0.05, 0.1)));
-  return random.shuffled([...pinch, ...any_planes(random).slice(0, random.below(3))]);
+function wedgePlanes(random: Random): Plane[] {
+  const normal = anyDirection(random);
+  const opposite = normalize(addScaled(scale(normal, -1), random.vector(1), logUniform(random, 1e-7, 1)));
+  const pinch = [normal, opposite].map((side) => planeOf(side, random.between(-0.05, 0.1)));
+  return random.shuffled([...pinch, ...anyPlanes(random).slice(0, random.below(3))]);
 }
 
 /** Returns whether the solver found a shift. */
 function check(planes: Plane[]): boolean {
   core.clearPlanes();
-  for (const { normal, need } of planes) core.addPlane(place(to_units(normal)), to_length(need));
+  for (const { normal, need } of planes) core.addPlane(place(toUnits(normal)), toLength(need));
   const out = place([0n, 0n, 0n]);
-  const is_solved = core.solvePlanes(out) === 1;
+  const isSolved = core.solvePlanes(out) === 1;
   // Near a crease a rounding moves the answer a long way, so the solver need only match a slightly harder problem.
-  const harder = (some: Plane[]) => shortest_shift(some.map(({ normal, need }) => ({ normal, need: need + SLACK })));
+  const harder = (some: Plane[]) => shortestShift(some.map(({ normal, need }) => ({ normal, need: need + SLACK })));
   const best = harder(planes);
   const absurd = ABSURD_RATIO * Math.max(SLACK, ...planes.map(({ need }) => Math.abs(need)));
-  if (is_solved) {
-    const shift = read(out, 3).map(to_metres) as unknown as Vec;
+  if (isSolved) {
+    const shift = read(out, 3).map(toMetres) as unknown as Vec;
     const tolerance = SLACK + SLACK_PER_METRE * length(shift);
-    expect_within('a plane', Math.max(...planes.map((plane) => shortfall(plane, shift))), tolerance, planes);
-    if (best && length(best) < absurd) expect_within('the length', length(shift) - length(best), tolerance, planes);
+    expectWithin('a plane', Math.max(...planes.map((plane) => shortfall(plane, shift))), tolerance, planes);
+    if (best && length(best) < absurd) expectWithin('the length', length(shift) - length(best), tolerance, planes);
   } else {
-    expect_within('a refusal', best ? absurd / length(best) : 0, 1, { planes, best });
+    expectWithin('a refusal', best ? absurd / length(best) : 0, 1, { planes, best });
     const blamed = harder(planes.filter((_, index) => core.isBinding(index)));
-    expect_within('the blame', blamed ? absurd / ABSURD_RATIO / length(blamed) : 0, 1, { planes, blamed });
+    expectWithin('the blame', blamed ? absurd / ABSURD_RATIO / length(blamed) : 0, 1, { planes, blamed });
   }
-  return is_solved;
+  return isSolved;
 }
 
 describe('the plane solver', () => {
   test.each([
-    ['any planes', any_planes],
-    ['wedges', wedge_planes],
+    ['any planes', anyPlanes],
+    ['wedges', wedgePlanes],
   ])('finds the shortest shift for %s, or rightly finds none', (_, make) => {
     const outcomes = new Set<boolean>();
-    for_scenes(RUNS, (random) => outcomes.add(check(make(random))));
+    forScenes(RUNS, (random) => outcomes.add(check(make(random))));
     expect(outcomes).toEqual(new Set([true, false]));
   });
 
   test.each([
-    ['many planes through a corner', corner_planes],
-    ['nearly parallel planes', nearly_parallel_planes],
+    ['many planes through a corner', cornerPlanes],
+    ['nearly parallel planes', nearlyParallelPlanes],
   ])('finds the shortest shift for %s', (_, make) => {
-    for_scenes(RUNS, (random) => check(make(random)));
+    forScenes(RUNS, (random) => check(make(random)));
   });
 });

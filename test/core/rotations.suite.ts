@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { for_all, quaternion, signed, vector } from './draw.js';
-import { difference, direction_of, exact_cross, exact_dot, negated, norm, ONE, rounded } from './exact.js';
+import { forAll, quaternion, signed, vector } from './draw.js';
+import { difference, directionOf, exactCross, exactDot, negated, norm, ONE, rounded } from './exact.js';
 import { core, long, output, place, read } from './module.js';
-import { expect_within } from './within.js';
+import { expectWithin } from './within.js';
 
 /** Units of 2^-30: the inverse root's 30 bits, and a rounding. */
 const UNIT_TOLERANCE = 2;
@@ -12,16 +12,16 @@ const HALF_ANGLE_TOLERANCE = 10;
 /** A share of the arm (37 µm at 5 km): a rounded quaternion is not quite of unit length, and its matrix rounds. */
 const ROTATION_TOLERANCE = 8 / 2 ** 30;
 
-function exact_product(a: bigint[], b: bigint[]): bigint[] {
-  const turned = exact_cross(a, b).map((part, index) => part + a[3] * b[index] + b[3] * a[index]);
-  return [...turned, a[3] * b[3] - exact_dot(a.slice(0, 3), b)];
+function exactProduct(a: bigint[], b: bigint[]): bigint[] {
+  const turned = exactCross(a, b).map((part, index) => part + a[3] * b[index] + b[3] * a[index]);
+  return [...turned, a[3] * b[3] - exactDot(a.slice(0, 3), b)];
 }
 
 /** q v q*, divided by the squared length of q. */
-function exact_rotation(rotation: bigint[], point: bigint[]): number[] {
+function exactRotation(rotation: bigint[], point: bigint[]): number[] {
   const inverse = [...negated(rotation.slice(0, 3)), rotation[3]];
-  const turned = exact_product(exact_product(rotation, [...point, 0n]), inverse);
-  return turned.map((part) => Number(part) / Number(exact_dot(rotation, rotation)));
+  const turned = exactProduct(exactProduct(rotation, [...point, 0n]), inverse);
+  return turned.map((part) => Number(part) / Number(exactDot(rotation, rotation)));
 }
 
 function normalized(rotation: bigint[]): bigint[] {
@@ -30,7 +30,7 @@ function normalized(rotation: bigint[]): bigint[] {
   return read(address, 4);
 }
 
-const matrix_of = (rotation: bigint[]) => output(9, (out) => core.setRotation(out, place(rotation)));
+const matrixOf = (rotation: bigint[]) => output(9, (out) => core.setRotation(out, place(rotation)));
 const rotated = (matrix: bigint[], point: bigint[]) =>
   output(3, (out) => core.rotate(out, place(matrix), place(point)));
 const unrotated = (matrix: bigint[], point: bigint[]) =>
@@ -38,10 +38,10 @@ const unrotated = (matrix: bigint[], point: bigint[]) =>
 
 describe('quaternions', () => {
   test('a product rounds each part once, even when it writes over an argument', () => {
-    for_all([quaternion, quaternion, fc.nat(1)], (a, b, target) => {
+    forAll([quaternion, quaternion, fc.nat(1)], (a, b, target) => {
       const addresses = [place(a), place(b)];
       core.setProduct(addresses[target], ...addresses);
-      expect(read(addresses[target], 4)).toEqual(exact_product(a, b).map((part) => rounded(part, ONE)));
+      expect(read(addresses[target], 4)).toEqual(exactProduct(a, b).map((part) => rounded(part, ONE)));
     });
   });
 
@@ -50,58 +50,58 @@ describe('quaternions', () => {
       fc.bigInt(ONE / 2n + 2n, 2n * ONE - 4n),
       signed(28).map((offset) => ONE + offset),
     );
-    for_all([quaternion, lengths], (unit, length) => {
+    forAll([quaternion, lengths], (unit, length) => {
       const given = unit.map((part) => rounded(part * length, ONE));
       const result = normalized(given);
-      expect_within('normalize', difference(result, direction_of(given)), UNIT_TOLERANCE);
+      expectWithin('normalize', difference(result, directionOf(given)), UNIT_TOLERANCE);
       expect(normalized(negated(given))).toEqual(negated(result));
     });
   });
 
   test('normalize leaves the rounding of a true rotation alone', () => {
-    for_all([quaternion], (unit) => {
+    forAll([quaternion], (unit) => {
       expect(normalized(unit)).toEqual(unit);
     });
   });
 
   test('toAxis gives the axis and half the angle', () => {
-    for_all([quaternion], (rotation) => {
+    forAll([quaternion], (rotation) => {
       const part = rotation.slice(0, 3);
       const axis = place([0n, 0n, 0n]);
-      const half_angle = Number(long.toAxis(axis, place(rotation)));
+      const halfAngle = Number(long.toAxis(axis, place(rotation)));
       const wanted = Math.atan2(norm(part), Number(rotation[3])) * 2 ** 32;
-      expect_within('half angle', Math.abs(half_angle - wanted), HALF_ANGLE_TOLERANCE);
-      expect_within('axis', difference(read(axis, 3), norm(part) > 0 ? direction_of(part) : [0, 0, 0]), UNIT_TOLERANCE);
+      expectWithin('half angle', Math.abs(halfAngle - wanted), HALF_ANGLE_TOLERANCE);
+      expectWithin('axis', difference(read(axis, 3), norm(part) > 0 ? directionOf(part) : [0, 0, 0]), UNIT_TOLERANCE);
     });
   });
 });
 
 describe('matrices', () => {
   test('rotate and unrotate round each part once, narrow or wide', () => {
-    for_all([quaternion, vector(61)], (rotation, point) => {
-      const matrix = matrix_of(rotation);
+    forAll([quaternion, vector(61)], (rotation, point) => {
+      const matrix = matrixOf(rotation);
       const rows = [0, 3, 6].map((first) => matrix.slice(first, first + 3));
       const columns = [0, 1, 2].map((column) => rows.map((row) => row[column]));
-      expect(rotated(matrix, point)).toEqual(rows.map((row) => rounded(exact_dot(row, point), ONE)));
-      expect(unrotated(matrix, point)).toEqual(columns.map((column) => rounded(exact_dot(column, point), ONE)));
+      expect(rotated(matrix, point)).toEqual(rows.map((row) => rounded(exactDot(row, point), ONE)));
+      expect(unrotated(matrix, point)).toEqual(columns.map((column) => rounded(exactDot(column, point), ONE)));
     });
   });
 
   test('a matrix turns as its quaternion does, and unrotate turns back', () => {
-    for_all([quaternion, vector(52)], (rotation, point) => {
-      const matrix = matrix_of(rotation);
+    forAll([quaternion, vector(52)], (rotation, point) => {
+      const matrix = matrixOf(rotation);
       const turned = rotated(matrix, point);
       const tolerance = 1 + ROTATION_TOLERANCE * norm(point);
-      expect_within('rotate', difference(turned, exact_rotation(rotation, point)), tolerance);
-      expect_within('round trip', difference(unrotated(matrix, turned), point.map(Number)), 2 * tolerance);
+      expectWithin('rotate', difference(turned, exactRotation(rotation, point)), tolerance);
+      expectWithin('round trip', difference(unrotated(matrix, turned), point.map(Number)), 2 * tolerance);
     });
   });
 
   test('a mirrored rotation of a mirrored point gives mirrored bits', () => {
-    for_all([quaternion, vector(61), fc.nat(2)], (rotation, point, axis) => {
+    forAll([quaternion, vector(61), fc.nat(2)], (rotation, point, axis) => {
       const mirror = (parts: bigint[]) => parts.with(axis, -parts[axis]);
       const image = [...negated(mirror(rotation.slice(0, 3))), rotation[3]];
-      expect(rotated(matrix_of(image), mirror(point))).toEqual(mirror(rotated(matrix_of(rotation), point)));
+      expect(rotated(matrixOf(image), mirror(point))).toEqual(mirror(rotated(matrixOf(rotation), point)));
     });
   });
 });

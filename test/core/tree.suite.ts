@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.js';
-import { log_uniform } from './draw.js';
-import { core, place_cells } from './module.js';
+import { logUniform } from './draw.js';
+import { core, placeCells } from './module.js';
 
 const MAX_CELL = 0x7fff_fffe;
 const SEARCHES = 12;
@@ -11,47 +11,47 @@ type Box = number[];
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 /** Items are aligned addresses, and never zero. */
-const item_of = (index: number) => 8 * (index + 1);
+const itemOf = (index: number) => 8 * (index + 1);
 const overlaps = (a: Box, b: Box) => [0, 1, 2].every((axis) => a[axis] <= b[axis + 3] && b[axis] <= a[axis + 3]);
 
-function box_around(middle: readonly number[], half: () => number): Box {
+function boxAround(middle: readonly number[], half: () => number): Box {
   const cell = (value: number) => Math.max(-MAX_CELL, Math.min(MAX_CELL, Math.round(value)));
   return [...middle.map((part) => cell(part - half())), ...middle.map((part) => cell(part + half()))];
 }
 
 const LAYOUTS: Record<string, (random: Random) => Box> = {
-  'scattered boxes': (random) => box_around(random.vector(1000), () => log_uniform(random, 1, 500)),
-  'boxes that touch and repeat': (random) => box_around(random.vector(3), () => random.below(2)),
+  'scattered boxes': (random) => boxAround(random.vector(1000), () => logUniform(random, 1, 500)),
+  'boxes that touch and repeat': (random) => boxAround(random.vector(3), () => random.below(2)),
   'one box many times': () => [0, 0, 0, 1, 1, 1],
-  'boxes of every size along a line': (random) => box_around([log_uniform(random, 1, MAX_CELL), 0, 0], () => 1),
-  'boxes out to the last cell': (random) => box_around(random.vector(2 ** 32), () => log_uniform(random, 1, 2 ** 32)),
+  'boxes of every size along a line': (random) => boxAround([logUniform(random, 1, MAX_CELL), 0, 0], () => 1),
+  'boxes out to the last cell': (random) => boxAround(random.vector(2 ** 32), () => logUniform(random, 1, 2 ** 32)),
 };
 
 /** Returns the spare bytes. */
 function build(boxes: Box[]): number {
-  return core.buildTree(place_cells(boxes.flatMap((box, index) => [...box, item_of(index), 0])), boxes.length);
+  return core.buildTree(placeCells(boxes.flatMap((box, index) => [...box, itemOf(index), 0])), boxes.length);
 }
 
-function check_search(boxes: Box[], region: Box): void {
+function checkSearch(boxes: Box[], region: Box): void {
   const wanted = range(boxes.length)
     .filter((index) => overlaps(boxes[index], region))
-    .map(item_of);
-  const found = range(core.searchTree(place_cells(region), wanted.length)).map((index) => core.foundAt(index));
+    .map(itemOf);
+  const found = range(core.searchTree(placeCells(region), wanted.length)).map((index) => core.foundAt(index));
   expect(found.sort((a, b) => a - b).join()).toBe(wanted.join());
-  if (wanted.length > 0) expect(core.searchTree(place_cells(region), wanted.length - 1)).toBe(-1);
+  if (wanted.length > 0) expect(core.searchTree(placeCells(region), wanted.length - 1)).toBe(-1);
 }
 
 describe('the tree', () => {
-  test.each(Object.entries(LAYOUTS))('finds what brute force finds among %s', (_, any_box) => {
+  test.each(Object.entries(LAYOUTS))('finds what brute force finds among %s', (_, anyBox) => {
     for (const count of [...range(70), 255, 256, 257, 1023, 1025, 4097]) {
       const random = new Random(count);
-      const boxes = range(count).map(() => any_box(random));
+      const boxes = range(count).map(() => anyBox(random));
       build(boxes);
-      check_search(
+      checkSearch(
         boxes,
-        box_around([0, 0, 0], () => MAX_CELL),
+        boxAround([0, 0, 0], () => MAX_CELL),
       );
-      for (const _ of range(SEARCHES)) check_search(boxes, any_box(random));
+      for (const _ of range(SEARCHES)) checkSearch(boxes, anyBox(random));
     }
   });
 
@@ -60,7 +60,7 @@ describe('the tree', () => {
     const edges = [4 ** 6, 4 ** 7, 4 ** 8].flatMap((power) => [power, power + 1, power + 2, 2 * power + 2]);
     const ragged = [5, 6, 7, 8].map((levels) => (4 ** (levels + 1) - 1) / 3 + 1);
     for (const count of [...range(1400), ...edges, ...ragged]) {
-      const leaves = place_cells(new Array(8 * count).fill(8));
+      const leaves = placeCells(new Array(8 * count).fill(8));
       expect(core.buildTree(leaves, count), `${count} leaves`).toBeGreaterThanOrEqual(0);
     }
   });

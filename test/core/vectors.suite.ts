@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { for_all, magnitude, signed, unit_vector, vector } from './draw.js';
-import { difference, direction_of, exact_cross, negated, norm, ONE, rounded, sign, size } from './exact.js';
+import { forAll, magnitude, signed, unitVector, vector } from './draw.js';
+import { difference, directionOf, exactCross, negated, norm, ONE, rounded, sign, size } from './exact.js';
 import { core, long, output, place, read } from './module.js';
-import { expect_within } from './within.js';
+import { expectWithin } from './within.js';
 
 /** Units of 2^-30: the inverse root's 30 bits, and two roundings. */
 const DIRECTION_TOLERANCE = 2;
 /** A length rounds by a unit, and has the error of its direction as a share. */
-const length_tolerance = (length: number) => 1 + (length * DIRECTION_TOLERANCE) / 2 ** 30;
+const lengthTolerance = (length: number) => 1 + (length * DIRECTION_TOLERANCE) / 2 ** 30;
 
 const mirrors = fc.array(fc.constantFrom(-1n, 1n), { minLength: 3, maxLength: 3 });
 const mirrored = (parts: bigint[], signs: bigint[]) => parts.map((part, index) => part * signs[index]);
@@ -27,26 +27,26 @@ function limited(source: bigint[], limit: bigint): bigint[] {
 
 describe('vectors', () => {
   test('setDirection gives the direction and the length', () => {
-    for_all(
+    forAll(
       [vector(61).filter((source) => norm(source) > 0)],
       (source) => {
         const { direction, length } = direct(source);
-        expect_within('direction', difference(direction, direction_of(source)), DIRECTION_TOLERANCE);
-        expect_within('length', Math.abs(Number(length) - norm(source)), length_tolerance(norm(source)));
+        expectWithin('direction', difference(direction, directionOf(source)), DIRECTION_TOLERANCE);
+        expectWithin('length', Math.abs(Number(length) - norm(source)), lengthTolerance(norm(source)));
       },
       20_000,
     );
   });
 
   test('setDirection is exact along an axis, and for zero', () => {
-    for_all([signed(61), fc.nat(2)], (value, axis) => {
+    forAll([signed(61), fc.nat(2)], (value, axis) => {
       const source = [0n, 0n, 0n].with(axis, value);
       expect(direct(source)).toEqual({ direction: source.with(axis, BigInt(sign(value)) * ONE), length: size(value) });
     });
   });
 
   test('setDirection gives mirrored and swapped bits for mirrored and swapped axes', () => {
-    for_all([vector(61), mirrors], (source, signs) => {
+    forAll([vector(61), mirrors], (source, signs) => {
       const { direction, length } = direct(source);
       const image = (parts: bigint[]) => mirrored(parts, signs).toReversed();
       expect(direct(image(source))).toEqual({ direction: image(direction), length });
@@ -54,8 +54,8 @@ describe('vectors', () => {
   });
 
   test('setCross rounds each part once, even when it writes over an argument', () => {
-    for_all([unit_vector, vector(61)], (unit, other) => {
-      const wanted = exact_cross(unit, other).map((part) => rounded(part, ONE));
+    forAll([unitVector, vector(61)], (unit, other) => {
+      const wanted = exactCross(unit, other).map((part) => rounded(part, ONE));
       expect(output(3, (out) => core.setCross(out, place(unit), place(negated(other))))).toEqual(negated(wanted));
       for (const target of [0, 1]) {
         const addresses = [place(unit), place(other)];
@@ -66,13 +66,13 @@ describe('vectors', () => {
   });
 
   test('limitLength leaves a short vector alone, and shortens a long one along itself', () => {
-    for_all([vector(60), magnitude(61), mirrors], (source, limit, signs) => {
+    forAll([vector(60), magnitude(61), mirrors], (source, limit, signs) => {
       const result = limited(source, limit);
       const length = norm(source);
-      if (length + length_tolerance(length) <= limit) expect(result).toEqual(source);
+      if (length + lengthTolerance(length) <= limit) expect(result).toEqual(source);
       const kept = Math.min(length, Number(limit));
       const wanted = source.map((part) => (length === 0 ? 0 : (Number(part) * kept) / length));
-      expect_within('limitLength', difference(result, wanted), length_tolerance(kept));
+      expectWithin('limitLength', difference(result, wanted), lengthTolerance(kept));
       expect(limited(mirrored(source, signs), limit)).toEqual(mirrored(result, signs));
     });
   });

@@ -1,5 +1,5 @@
 /** Throws unless an error is within its tolerance. NaN is not. `input` is shown on failure. */
-export function expect_within(what: string, error: number, tolerance: number, input?: unknown): void {
+export function expectWithin(what: string, error: number, tolerance: number, input?: unknown): void {
   if (error <= tolerance) return;
   throw new Error(`${what} is off by ${error}, over ${tolerance}${input ? `, for ${JSON.stringify(input)}` : ''}`);
 }

@@ -5,7 +5,7 @@ export interface Bounds {
   high: Vec;
 }
 
-export function bounds_of(points: readonly Vec[]): Bounds {
+export function boundsOf(points: readonly Vec[]): Bounds {
   const low: [number, number, number] = [Infinity, Infinity, Infinity];
   const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
   for (const point of points) {
@@ -17,7 +17,7 @@ export function bounds_of(points: readonly Vec[]): Bounds {
   return { low, high };
 }
 
-export function corners_of({ low, high }: Bounds): Vec[] {
+export function cornersOf({ low, high }: Bounds): Vec[] {
   return [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => [
     (bits & 1 ? high : low)[0],
     (bits & 2 ? high : low)[1],
@@ -25,7 +25,7 @@ export function corners_of({ low, high }: Bounds): Vec[] {
   ]);
 }
 
-export function bounds_distance(a: Bounds, b: Bounds): number {
+export function boundsDistance(a: Bounds, b: Bounds): number {
   return length([
     Math.max(a.low[0] - b.high[0], b.low[0] - a.high[0], 0),
     Math.max(a.low[1] - b.high[1], b.low[1] - a.high[1], 0),

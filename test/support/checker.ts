@@ -1,8 +1,8 @@
 // Judges one tick from what the public getters showed before and after it. It shares no code with the core.
 import type { WorldEvent } from 'surefoot';
 import type { Segment } from './distances.js';
-import { passed_through } from './passage.js';
-import { type Pose, to_local } from './poses.js';
+import { passedThrough } from './passage.js';
+import { type Pose, toLocal } from './poses.js';
 import type { Solid } from './solid.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
 
@@ -35,50 +35,50 @@ export interface Violation {
 export interface Verdict {
   violations: Violation[];
   /** The deepest overlap that no event announced, however small, in metres. */
-  worst_depth: number;
+  worstDepth: number;
 }
 
-function local_axis({ axis }: CharacterView, { pose }: BodyView): Segment {
-  return [to_local(pose, axis[0]), to_local(pose, axis[1])];
+function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment {
+  return [toLocal(pose, axis[0]), toLocal(pose, axis[1])];
 }
 
 /** The gap between capsule and body, negative for an overlap, or `reach` if that is less. */
-export function gap_between(character: CharacterView, body: BodyView, reach = Infinity): number {
-  return body.solid.distance(local_axis(character, body), character.radius + reach) - character.radius;
+export function gapBetween(character: CharacterView, body: BodyView, reach = Infinity): number {
+  return body.solid.distance(localAxis(character, body), character.radius + reach) - character.radius;
 }
 
-export function nearest_gap(character: CharacterView, view: View): number {
+export function nearestGap(character: CharacterView, view: View): number {
   let nearest = Infinity;
-  for (const body of view.bodies.values()) nearest = gap_between(character, body, nearest);
+  for (const body of view.bodies.values()) nearest = gapBetween(character, body, nearest);
   return nearest;
 }
 
-function went_through(before: View, after: View, character_id: number, body_id: number): boolean {
-  const [character_before, body_before] = [before.characters.get(character_id), before.bodies.get(body_id)];
-  const [character, body] = [after.characters.get(character_id), after.bodies.get(body_id)];
-  if (!character_before || !body_before || !character || !body) return false;
+function wentThrough(before: View, after: View, characterId: number, bodyId: number): boolean {
+  const [characterBefore, bodyBefore] = [before.characters.get(characterId), before.bodies.get(bodyId)];
+  const [character, body] = [after.characters.get(characterId), after.bodies.get(bodyId)];
+  if (!characterBefore || !bodyBefore || !character || !body) return false;
   // In the body's space it makes no difference which of the two moved.
-  const from = local_axis(character_before, body_before);
-  return passed_through(body.solid, from, local_axis(character, body), character.radius);
+  const from = localAxis(characterBefore, bodyBefore);
+  return passedThrough(body.solid, from, localAxis(character, body), character.radius);
 }
 
-export function judge_tick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
+export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
   const announced = new Set(events.filter((event) => event.type === 'overlap').map((event) => event.character));
   const violations: Violation[] = [];
-  let worst_depth = 0;
+  let worstDepth = 0;
   for (const [character, capsule] of after.characters) {
     let nearest = Infinity;
     for (const [body, view] of after.bodies) {
-      const gap = gap_between(capsule, view, 2 * MAX_HOVER);
+      const gap = gapBetween(capsule, view, 2 * MAX_HOVER);
       nearest = Math.min(nearest, gap);
       if (announced.has(character)) continue;
-      worst_depth = Math.max(worst_depth, -gap);
+      worstDepth = Math.max(worstDepth, -gap);
       if (-gap > MAX_OVERLAP) violations.push({ kind: 'overlap', character, body, metres: -gap });
-      else if (went_through(before, after, character, body)) violations.push({ kind: 'pass_through', character, body });
+      else if (wentThrough(before, after, character, body)) violations.push({ kind: 'pass_through', character, body });
     }
     if (capsule.is_grounded && nearest > MAX_HOVER) {
-      violations.push({ kind: 'hover', character, metres: nearest_gap(capsule, after) });
+      violations.push({ kind: 'hover', character, metres: nearestGap(capsule, after) });
     }
   }
-  return { violations, worst_depth };
+  return { violations, worstDepth };
 }

@@ -1,6 +1,6 @@
 // A seeded level with everything going on at once, as plain data that tests can reorder, mirror or swap.
 import type { BodyOptions, CharacterOptions, Shape, World } from 'surefoot';
-import { block, block_shape, deck, floor, moving, range } from './fixtures.js';
+import { block, blockShape, deck, floor, moving, range } from './fixtures.js';
 import { STANDING } from './formulas.js';
 import { about } from './poses.js';
 import { Random } from './random.js';
@@ -37,13 +37,13 @@ function movers(random: Random): BodyOptions[] {
   ];
 }
 
-function clutter_shapes(only_boxes: boolean, random: Random): Shape[] {
+function clutterShapes(onlyBoxes: boolean, random: Random): Shape[] {
   const size = (): Vec => [random.between(0.3, 1), random.between(0.3, 1), random.between(0.1, 0.8)];
-  if (only_boxes) return range(7).map(() => block_shape('box', size()));
+  if (onlyBoxes) return range(7).map(() => blockShape('box', size()));
   return [
-    block_shape('box', size()),
-    block_shape('mesh', size()),
-    block_shape('compound', size()),
+    blockShape('box', size()),
+    blockShape('mesh', size()),
+    blockShape('compound', size()),
     { type: 'hull', points: range(10).map(() => random.vector(1)) },
     { type: 'sphere', radius: 0.8 },
     { type: 'capsule', radius: 0.4, half_height: 0.7 },
@@ -51,9 +51,9 @@ function clutter_shapes(only_boxes: boolean, random: Random): Shape[] {
   ];
 }
 
-export function fairground(seed: number, { only_boxes = false } = {}): Level {
+export function fairground(seed: number, { onlyBoxes = false } = {}): Level {
   const random = new Random(seed);
-  const clutter = clutter_shapes(only_boxes, random).map((shape, index) => ({
+  const clutter = clutterShapes(onlyBoxes, random).map((shape, index) => ({
     shape,
     position: [-6 + 2 * index, 8.5, 0.1],
     rotation: index % 2 === 0 ? random.rotation() : about(Z, random.between(-3, 3)),
@@ -78,15 +78,15 @@ export function fairground(seed: number, { only_boxes = false } = {}): Level {
 }
 
 /** Depends only on its arguments, so a tick can be played again, and characters in any order. */
-export function input_at(seed: number, tick: number, id: number): Input {
+export function inputAt(seed: number, tick: number, id: number): Input {
   if (id === PINNED_ID) return { jump: false };
   const random = new Random(seed, tick, id);
   const jump = random.chance(0.02);
   return random.chance(0.06) ? { move: [random.between(-1, 1), random.between(-1, 1)], jump } : { jump };
 }
 
-export function give_input(world: World, id: number, { move, jump }: Input): void {
-  const character = character_of(world, id);
+export function giveInput(world: World, id: number, { move, jump }: Input): void {
+  const character = characterOf(world, id);
   if (move) character.set_move(move[0], move[1]);
   if (jump) character.jump();
 }
@@ -96,13 +96,13 @@ export function populate(target: Pick<World, 'add_body' | 'add_character'>, { bo
   for (const character of characters) target.add_character(character);
 }
 
-export function body_of(world: World, id: number) {
+export function bodyOf(world: World, id: number) {
   const body = world.get_body(id);
   if (!body) throw new Error(`There is no body ${id}.`);
   return body;
 }
 
-export function character_of(world: World, id: number) {
+export function characterOf(world: World, id: number) {
   const character = world.get_character(id);
   if (!character) throw new Error(`There is no character ${id}.`);
   return character;

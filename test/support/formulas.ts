@@ -12,21 +12,21 @@ export const GRAVITY = 18;
 export const LANDING_TICK = 36;
 
 /** How far something falls from rest, when each tick changes its speed first and its position second. */
-export function fall_depth(ticks: number, gravity = GRAVITY, tick = TICK): number {
+export function fallDepth(ticks: number, gravity = GRAVITY, tick = TICK): number {
   return (gravity * tick * tick * ticks * (ticks + 1)) / 2;
 }
 
 /** The height over level ground after `ticks` steps of a jump; zero once it has landed. */
-export function jump_height(ticks: number, speed = JUMP_SPEED, gravity = GRAVITY, tick = TICK): number {
-  return Math.max(0, speed * tick * ticks - fall_depth(ticks, gravity, tick));
+export function jumpHeight(ticks: number, speed = JUMP_SPEED, gravity = GRAVITY, tick = TICK): number {
+  return Math.max(0, speed * tick * ticks - fallDepth(ticks, gravity, tick));
 }
 
 /** How far before the foot of a slope a capsule on the floor first touches it. */
-export function distance_from_foot(slope: number): number {
+export function distanceFromFoot(slope: number): number {
   return RADIUS * Math.tan(slope / 2);
 }
 
 /** The height of a resting capsule's centre over the point of a slope straight below it. */
-export function standing_on_slope(slope: number): number {
+export function standingOnSlope(slope: number): number {
   return RADIUS / Math.cos(slope) + HALF_HEIGHT;
 }

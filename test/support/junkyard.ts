@@ -7,7 +7,7 @@ import { add, type Vec } from './vectors.js';
 
 const HALF_WIDTH = 7;
 
-function any_shape(random: Random, is_child = false): Shape {
+function anyShape(random: Random, isChild = false): Shape {
   const size = () => (random.chance(0.15) ? random.between(0.01, 0.1) : random.between(0.2, 2.5));
   const points = (count: number) => range(count).map(() => random.vector(2));
   const makers: (() => Shape)[] = [
@@ -18,12 +18,12 @@ function any_shape(random: Random, is_child = false): Shape {
     () => ({ type: 'mesh', vertices: points(12).flat(), indices: range(12) }),
     () => ({ type: 'heightfield', columns: 6, spacing: 0.6, heights: range(36).map(() => random.between(0, 0.6)) }),
   ];
-  if (is_child || random.chance(0.8)) return random.pick(makers)();
-  const child = () => ({ shape: any_shape(random, true), position: random.vector(1.5), rotation: random.rotation() });
+  if (isChild || random.chance(0.8)) return random.pick(makers)();
+  const child = () => ({ shape: anyShape(random, true), position: random.vector(1.5), rotation: random.rotation() });
   return { type: 'compound', children: range(3).map(child) };
 }
 
-function any_motion(random: Random, position: Vec): Motion {
+function anyMotion(random: Random, position: Vec): Motion {
   const point = { position: add(position, random.vector(4)), rotation: random.rotation(), seconds: 2 };
   return random.pick<Motion>([
     { type: 'velocity', angular: random.vector(3) },
@@ -32,7 +32,7 @@ function any_motion(random: Random, position: Vec): Motion {
   ]);
 }
 
-function any_build(random: Random): CharacterSettings {
+function anyBuild(random: Random): CharacterSettings {
   return {
     radius: random.between(0.2, 0.7),
     half_height: random.between(0, 1),
@@ -43,7 +43,7 @@ function any_build(random: Random): CharacterSettings {
   };
 }
 
-export function build_junkyard(scene: Scene, random: Random): Character[] {
+export function buildJunkyard(scene: Scene, random: Random): Character[] {
   const [near, far] = [HALF_WIDTH, HALF_WIDTH + 0.2];
   const ground = scene.add_body(block('box', [-far, -far, -1], [far, far, 0]));
   for (const side of [-1, 1]) {
@@ -54,11 +54,11 @@ export function build_junkyard(scene: Scene, random: Random): Character[] {
   const spot = (height: number): Vec => [random.between(-6, 6), random.between(-6, 6), height];
   for (const _ of range(12)) {
     const position = spot(random.between(-0.5, 2));
-    const motion = random.chance(0.35) ? any_motion(random, position) : undefined;
-    scene.add_body({ shape: any_shape(random), position, rotation: random.rotation(), motion });
+    const motion = random.chance(0.35) ? anyMotion(random, position) : undefined;
+    scene.add_body({ shape: anyShape(random), position, rotation: random.rotation(), motion });
   }
   return range(8).map(() => {
-    const character = scene.add_character({ position: spot(10), ...(random.chance(0.5) ? any_build(random) : {}) });
+    const character = scene.add_character({ position: spot(10), ...(random.chance(0.5) ? anyBuild(random) : {}) });
     if (random.chance(0.2)) character.set_reference_frame(ground);
     return character;
   });

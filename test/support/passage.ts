@@ -1,7 +1,7 @@
 // Decides whether a capsule can have got from one place to another without going through a solid.
 import type { Segment } from './distances.js';
 import type { Solid } from './solid.js';
-import { add_scaled, distance, length, mix, normalize, type Vec } from './vectors.js';
+import { addScaled, distance, length, mix, normalize, type Vec } from './vectors.js';
 
 /**
  * A route is blocked where the axis comes within this share of the radius of a surface. Only the ends
@@ -22,11 +22,11 @@ const between = (from: Segment, to: Segment, share: number): Segment => [
   mix(from[0], to[0], share),
   mix(from[1], to[1], share),
 ];
-const travel_between = (from: Segment, to: Segment) => Math.max(distance(from[0], to[0]), distance(from[1], to[1]));
+const travelBetween = (from: Segment, to: Segment) => Math.max(distance(from[0], to[0]), distance(from[1], to[1]));
 
 /** Advances by the distance to the solid each time, so it cannot step over the thinnest surface. */
-function is_open(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
-  const travel = travel_between(from, to);
+function isOpen(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
+  const travel = travelBetween(from, to);
   for (let done = 0; done < travel; ) {
     const room = solid.distance(between(from, to, done / travel), Math.max(radius, travel - done));
     if (room < BLOCKED_SHARE * radius) return false;
@@ -39,17 +39,17 @@ function is_open(solid: Solid, from: Segment, to: Segment, radius: number): bool
  * True if neither the straight route nor one with a single bend is open. Both axes are in the solid's space.
  * Sliding never turns a move by more than a right angle, which keeps a bend within half the travel of the line.
  */
-export function passed_through(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
-  const travel = travel_between(from, to);
+export function passedThrough(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
+  const travel = travelBetween(from, to);
   // So short a move cannot carry the axis across a surface without ending in an overlap.
-  if (travel < radius / 2 || is_open(solid, from, to, radius)) return false;
+  if (travel < radius / 2 || isOpen(solid, from, to, radius)) return false;
   for (const size of DETOUR_SHARES) {
     for (const share of BEND_SHARES) {
       const [bottom, top] = between(from, to, share);
       for (const direction of DIRECTIONS) {
         const offset = (size * travel) / 2;
-        const bend: Segment = [add_scaled(bottom, direction, offset), add_scaled(top, direction, offset)];
-        if (is_open(solid, from, bend, radius) && is_open(solid, bend, to, radius)) return false;
+        const bend: Segment = [addScaled(bottom, direction, offset), addScaled(top, direction, offset)];
+        if (isOpen(solid, from, bend, radius) && isOpen(solid, bend, to, radius)) return false;
       }
     }
   }

@@ -1,5 +1,5 @@
 import type { RotationLike, VectorLike } from 'surefoot';
-import { add, add_scaled, cross, normalize, scale, subtract, to_vec, type Vec, ZERO } from './vectors.js';
+import { add, addScaled, cross, normalize, scale, subtract, toVec, type Vec, ZERO } from './vectors.js';
 
 export type Quaternion = readonly [number, number, number, number];
 
@@ -11,14 +11,14 @@ export interface Pose {
 export const IDENTITY: Quaternion = [0, 0, 0, 1];
 
 /** Normalised again, because a rounded quaternion would also scale what it turns. */
-export function to_quaternion(q: RotationLike): Quaternion {
+export function toQuaternion(q: RotationLike): Quaternion {
   const [x, y, z, w] = 'x' in q ? [q.x, q.y, q.z, q.w] : [q[0], q[1], q[2], q[3]];
   const size = Math.sqrt(x * x + y * y + z * z + w * w);
   return [x / size, y / size, z / size, w / size];
 }
 
-export function to_pose(position: VectorLike = ZERO, rotation: RotationLike = IDENTITY): Pose {
-  return { position: to_vec(position), rotation: to_quaternion(rotation) };
+export function toPose(position: VectorLike = ZERO, rotation: RotationLike = IDENTITY): Pose {
+  return { position: toVec(position), rotation: toQuaternion(rotation) };
 }
 
 export function about(axis: Vec, angle: number): Quaternion {
@@ -42,13 +42,13 @@ export function compose(second: Quaternion, first: Quaternion): Quaternion {
 export function rotate(q: Quaternion, v: Vec): Vec {
   const axis: Vec = [q[0], q[1], q[2]];
   const twice = scale(cross(axis, v), 2);
-  return add(add_scaled(v, twice, q[3]), cross(axis, twice));
+  return add(addScaled(v, twice, q[3]), cross(axis, twice));
 }
 
-export function angle_between(a: Quaternion, b: Quaternion): number {
+export function angleBetween(a: Quaternion, b: Quaternion): number {
   const [x, y, z, w] = compose(inverse(a), b);
   return 2 * Math.atan2(Math.hypot(x, y, z), Math.abs(w));
 }
 
-export const to_world = (pose: Pose, point: Vec): Vec => add(pose.position, rotate(pose.rotation, point));
-export const to_local = (pose: Pose, point: Vec): Vec => rotate(inverse(pose.rotation), subtract(point, pose.position));
+export const toWorld = (pose: Pose, point: Vec): Vec => add(pose.position, rotate(pose.rotation, point));
+export const toLocal = (pose: Pose, point: Vec): Vec => rotate(inverse(pose.rotation), subtract(point, pose.position));

@@ -1,8 +1,8 @@
 // A controller that never moved would pass every safety check, so this one asks for movement.
 import type { Character, World } from 'surefoot';
-import { to_local, to_world } from './poses.js';
-import { pose_of, position_of } from './readings.js';
-import { across, length, subtract, to_vec } from './vectors.js';
+import { toLocal, toWorld } from './poses.js';
+import { poseOf, positionOf } from './readings.js';
+import { across, length, subtract, toVec } from './vectors.js';
 
 /** Metres across the up axis. Far more than jitter, and an eighth of what a free walk covers in one try. */
 const ESCAPE_DISTANCE = 0.25;
@@ -10,22 +10,22 @@ const TICKS_PER_TRY = 30;
 const HEADINGS = 8;
 
 /** Measures from a mark on the ground, so that being carried is not taken for walking. */
-function start_measuring(character: Character): () => number {
+function startMeasuring(character: Character): () => number {
   const ground = character.get_ground_body() ?? character.get_reference_frame();
-  const start = position_of(character);
-  const mark = ground ? to_local(pose_of(ground), start) : start;
+  const start = positionOf(character);
+  const mark = ground ? toLocal(poseOf(ground), start) : start;
   return () => {
-    const moved = subtract(position_of(character), ground ? to_world(pose_of(ground), mark) : mark);
-    return length(across(moved, to_vec(character.get_up())));
+    const moved = subtract(positionOf(character), ground ? toWorld(poseOf(ground), mark) : mark);
+    return length(across(moved, toVec(character.get_up())));
   };
 }
 
 /** The ids of characters that can neither walk nor jump away in any direction. The world is left as it was. */
-export function find_stuck(world: World): number[] {
+export function findStuck(world: World): number[] {
   const saved = world.save();
   const stuck = new Set(world.get_characters());
   for (let attempt = 0; attempt < 2 * HEADINGS && stuck.size > 0; attempt++) {
-    const trying = [...stuck].map((character) => ({ character, measure: start_measuring(character) }));
+    const trying = [...stuck].map((character) => ({ character, measure: startMeasuring(character) }));
     for (const { character } of trying) {
       character.set_move(1, 0, (2 * Math.PI * attempt) / HEADINGS);
       if (attempt >= HEADINGS) character.jump();

@@ -43,8 +43,8 @@ export class Random {
     return [this.between(-reach, reach), this.between(-reach, reach), this.between(-reach, reach)];
   }
 
-  rotation(max_angle = Math.PI): Quaternion {
-    return about(this.vector(1), this.between(-max_angle, max_angle));
+  rotation(maxAngle = Math.PI): Quaternion {
+    return about(this.vector(1), this.between(-maxAngle, maxAngle));
   }
 }
 

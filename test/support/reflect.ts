@@ -2,7 +2,7 @@
 import type { Motion, RotationLike, Shape, VectorLike } from 'surefoot';
 import type { Level } from './fairground.js';
 import type { Quaternion } from './poses.js';
-import { to_points, to_vec, type Vec } from './vectors.js';
+import { toPoints, toVec, type Vec } from './vectors.js';
 
 export interface AxisChange {
   point(value: Vec): Vec;
@@ -10,39 +10,39 @@ export interface AxisChange {
   axis(value: Vec): Vec;
 }
 
-const z_up_to_y_up = ([x, y, z]: Vec): Vec => [x, z, -y];
+const zUpToYUp = ([x, y, z]: Vec): Vec => [x, z, -y];
 
-export const TO_Y_UP: AxisChange = { point: z_up_to_y_up, axis: z_up_to_y_up };
+export const TO_Y_UP: AxisChange = { point: zUpToYUp, axis: zUpToYUp };
 export const MIRROR_X: AxisChange = { point: ([x, y, z]) => [-x, y, z], axis: ([x, y, z]) => [x, -y, -z] };
 
-export function change_rotation(change: AxisChange, q: RotationLike): Quaternion {
-  return [...change.axis(to_vec(q)), 'w' in q ? q.w : q[3]];
+export function changeRotation(change: AxisChange, q: RotationLike): Quaternion {
+  return [...change.axis(toVec(q)), 'w' in q ? q.w : q[3]];
 }
 
 const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset'];
 const AXIS_FIELDS = ['angular', 'axis'];
 
 /** Changes whichever vectors and rotations the options have at their top level. */
-function change_fields<Options extends object>(change: AxisChange, options: Options): Options {
+function changeFields<Options extends object>(change: AxisChange, options: Options): Options {
   const entries = Object.entries(options).map(([name, value]) => {
-    if (POINT_FIELDS.includes(name)) return [name, change.point(to_vec(value))];
-    if (AXIS_FIELDS.includes(name)) return [name, change.axis(to_vec(value))];
-    return [name, name === 'rotation' ? change_rotation(change, value) : value];
+    if (POINT_FIELDS.includes(name)) return [name, change.point(toVec(value))];
+    if (AXIS_FIELDS.includes(name)) return [name, change.axis(toVec(value))];
+    return [name, name === 'rotation' ? changeRotation(change, value) : value];
   });
   return Object.fromEntries(entries);
 }
 
-function change_shape(change: AxisChange, shape: Shape): Shape {
+function changeShape(change: AxisChange, shape: Shape): Shape {
   switch (shape.type) {
     case 'box':
-      return { ...shape, half_extents: change.point(to_vec(shape.half_extents)).map(Math.abs) };
+      return { ...shape, half_extents: change.point(toVec(shape.half_extents)).map(Math.abs) };
     case 'hull':
-      return { ...shape, points: (shape.points as VectorLike[]).map((point) => change.point(to_vec(point))) };
+      return { ...shape, points: (shape.points as VectorLike[]).map((point) => change.point(toVec(point))) };
     case 'mesh':
-      return { ...shape, vertices: to_points(shape.vertices).flatMap(change.point) };
+      return { ...shape, vertices: toPoints(shape.vertices).flatMap(change.point) };
     case 'compound': {
-      const children = shape.children.map((child) => ({ ...child, shape: change_shape(change, child.shape) }));
-      return { ...shape, children: children.map((child) => change_fields(change, child)) };
+      const children = shape.children.map((child) => ({ ...child, shape: changeShape(change, child.shape) }));
+      return { ...shape, children: children.map((child) => changeFields(change, child)) };
     }
     case 'heightfield':
       throw new Error('A heightfield has no exact twin, because its rows would run the other way.');
@@ -51,18 +51,18 @@ function change_shape(change: AxisChange, shape: Shape): Shape {
   }
 }
 
-function change_motion(change: AxisChange, motion: Motion): Motion {
-  if (motion.type !== 'path') return change_fields(change, motion);
-  return { ...motion, points: motion.points.map((point) => change_fields(change, point)) };
+function changeMotion(change: AxisChange, motion: Motion): Motion {
+  if (motion.type !== 'path') return changeFields(change, motion);
+  return { ...motion, points: motion.points.map((point) => changeFields(change, point)) };
 }
 
-export function change_level(change: AxisChange, { bodies, characters }: Level): Level {
+export function changeLevel(change: AxisChange, { bodies, characters }: Level): Level {
   return {
     bodies: bodies.map((body) => ({
-      ...change_fields(change, body),
-      shape: change_shape(change, body.shape),
-      ...(body.motion && { motion: change_motion(change, body.motion) }),
+      ...changeFields(change, body),
+      shape: changeShape(change, body.shape),
+      ...(body.motion && { motion: changeMotion(change, body.motion) }),
     })),
-    characters: characters.map((character) => change_fields(change, character)),
+    characters: characters.map((character) => changeFields(change, character)),
   };
 }

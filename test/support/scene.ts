@@ -10,16 +10,16 @@ import {
   type WorldEvent,
   type WorldOptions,
 } from 'surefoot';
-import { type CharacterView, gap_between, judge_tick, nearest_gap, type View, type Violation } from './checker.js';
+import { type CharacterView, gapBetween, judgeTick, nearestGap, type View, type Violation } from './checker.js';
 import type { UpAxis } from './pieces.js';
-import { find_stuck } from './progress.js';
-import { HALF_HEIGHT, pose_of, position_of, RADIUS } from './readings.js';
+import { findStuck } from './progress.js';
+import { HALF_HEIGHT, poseOf, positionOf, RADIUS } from './readings.js';
 import { Solid } from './solid.js';
-import { add_scaled, to_vec } from './vectors.js';
+import { addScaled, toVec } from './vectors.js';
 
 export interface SceneOptions extends WorldOptions {
   /** Whether a violation throws from `step`, or is only added to `violations`. Default `'throw'`. */
-  on_violation?: 'throw' | 'collect';
+  onViolation?: 'throw' | 'collect';
 }
 
 interface CapsuleSize {
@@ -41,14 +41,14 @@ export class Scene {
   readonly events: WorldEvent[] = [];
   readonly violations: (Violation & { tick: number })[] = [];
   /** The deepest overlap so far that no event announced, in metres. */
-  worst_depth = 0;
+  worstDepth = 0;
   private readonly solids = new Map<number, Solid>();
   private readonly sizes = new Map<number, CapsuleSize>();
 
   constructor(
     readonly world: World,
     private readonly up: UpAxis,
-    private readonly on_violation: 'throw' | 'collect',
+    private readonly onViolation: 'throw' | 'collect',
   ) {}
 
   add_body(options: BodyOptions): Body {
@@ -63,12 +63,12 @@ export class Scene {
     return character;
   }
 
-  configure_body(body: Body, settings: BodySettings): void {
+  configureBody(body: Body, settings: BodySettings): void {
     body.configure(settings);
     if (settings.shape) this.solids.set(body.id, new Solid(settings.shape, this.up));
   }
 
-  configure_character(character: Character, settings: CharacterSettings): void {
+  configureCharacter(character: Character, settings: CharacterSettings): void {
     character.configure(settings);
     const { radius, half_height } = remembered(this.sizes, character.id);
     this.sizes.set(character.id, {
@@ -77,40 +77,40 @@ export class Scene {
     });
   }
 
-  /** Steps under the checker and returns the events. `after_each` gets the steps done in this call, from 1. */
-  step(count = 1, after_each?: (done: number, events: WorldEvent[]) => void): WorldEvent[] {
-    const first_event = this.events.length;
+  /** Steps under the checker and returns the events. `afterEach` gets the steps done in this call, from 1. */
+  step(count = 1, afterEach?: (done: number, events: WorldEvent[]) => void): WorldEvent[] {
+    const firstEvent = this.events.length;
     for (let done = 1; done <= count; done++) {
       // Looking again just before the step keeps a teleport from counting as movement.
       const before = this.view();
       const events = this.world.step();
       this.events.push(...events);
       this.judge(before, events);
-      after_each?.(done, events);
+      afterEach?.(done, events);
     }
-    return this.events.slice(first_event);
+    return this.events.slice(firstEvent);
   }
 
-  events_of<Type extends WorldEvent['type']>(type: Type): Extract<WorldEvent, { type: Type }>[] {
+  eventsOf<Type extends WorldEvent['type']>(type: Type): Extract<WorldEvent, { type: Type }>[] {
     return this.events.filter((event): event is Extract<WorldEvent, { type: Type }> => event.type === type);
   }
 
   /** Metres from the capsule to the body, or to the nearest one; negative for an overlap. */
   gap(character: Character, body?: Body): number {
-    const [capsule, view] = [this.view_character(character), this.view()];
-    return body ? gap_between(capsule, remembered(view.bodies, body.id)) : nearest_gap(capsule, view);
+    const [capsule, view] = [this.viewCharacter(character), this.view()];
+    return body ? gapBetween(capsule, remembered(view.bodies, body.id)) : nearestGap(capsule, view);
   }
 
   /** The ids of characters that cannot walk away. The world is left as it was. */
-  find_stuck(): number[] {
-    return find_stuck(this.world);
+  findStuck(): number[] {
+    return findStuck(this.world);
   }
 
-  private view_character(character: Character): CharacterView {
+  private viewCharacter(character: Character): CharacterView {
     const { radius, half_height } = remembered(this.sizes, character.id);
-    const [centre, up] = [position_of(character), to_vec(character.get_up())];
+    const [centre, up] = [positionOf(character), toVec(character.get_up())];
     return {
-      axis: [add_scaled(centre, up, -half_height), add_scaled(centre, up, half_height)],
+      axis: [addScaled(centre, up, -half_height), addScaled(centre, up, half_height)],
       radius,
       is_grounded: character.is_grounded(),
     };
@@ -119,21 +119,21 @@ export class Scene {
   private view(): View {
     const view: View = { bodies: new Map(), characters: new Map() };
     for (const body of this.world.get_bodies()) {
-      view.bodies.set(body.id, { solid: remembered(this.solids, body.id), pose: pose_of(body) });
+      view.bodies.set(body.id, { solid: remembered(this.solids, body.id), pose: poseOf(body) });
     }
     for (const character of this.world.get_characters()) {
-      view.characters.set(character.id, this.view_character(character));
+      view.characters.set(character.id, this.viewCharacter(character));
     }
     return view;
   }
 
   private judge(before: View, events: readonly WorldEvent[]): void {
     const after = this.view();
-    const { violations, worst_depth } = judge_tick(before, after, events);
-    this.worst_depth = Math.max(this.worst_depth, worst_depth);
+    const { violations, worstDepth } = judgeTick(before, after, events);
+    this.worstDepth = Math.max(this.worstDepth, worstDepth);
     for (const violation of violations) {
       this.violations.push({ tick: this.world.tick, ...violation });
-      if (this.on_violation === 'collect') continue;
+      if (this.onViolation === 'collect') continue;
       const [from, to] = [before, after].map((view) => view.characters.get(violation.character)?.axis[0].join(', '));
       throw new Error(
         `Tick ${this.world.tick}: ${JSON.stringify(violation)}; the lower cap went from ${from} to ${to}.`,
@@ -142,6 +142,6 @@ export class Scene {
   }
 }
 
-export async function create_scene({ on_violation = 'throw', ...options }: SceneOptions = {}): Promise<Scene> {
-  return new Scene(await create_world(options), options.up ?? 'z', on_violation);
+export async function createScene({ onViolation = 'throw', ...options }: SceneOptions = {}): Promise<Scene> {
+  return new Scene(await create_world(options), options.up ?? 'z', onViolation);
 }

@@ -7,7 +7,7 @@ export const X: Vec = [1, 0, 0];
 export const Y: Vec = [0, 1, 0];
 export const Z: Vec = [0, 0, 1];
 
-export const to_vec = (v: VectorLike): Vec => ('x' in v ? [v.x, v.y, v.z] : [v[0], v[1], v[2]]);
+export const toVec = (v: VectorLike): Vec => ('x' in v ? [v.x, v.y, v.z] : [v[0], v[1], v[2]]);
 export const add = (a: Vec, b: Vec): Vec => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const subtract = (a: Vec, b: Vec): Vec => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const scale = (a: Vec, factor: number): Vec => [a[0] * factor, a[1] * factor, a[2] * factor];
@@ -22,17 +22,17 @@ export function cross(a: Vec, b: Vec): Vec {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
-export function add_scaled(a: Vec, b: Vec, factor: number): Vec {
+export function addScaled(a: Vec, b: Vec, factor: number): Vec {
   return [a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor];
 }
 
 export function mix(a: Vec, b: Vec, share: number): Vec {
-  return add_scaled(a, subtract(b, a), share);
+  return addScaled(a, subtract(b, a), share);
 }
 
 /** The part of `a` at right angles to the unit vector `axis`. */
 export function across(a: Vec, axis: Vec): Vec {
-  return add_scaled(a, axis, -dot(a, axis));
+  return addScaled(a, axis, -dot(a, axis));
 }
 
 /** The level unit vector at `angle` from +X, with +Z up. */
@@ -41,7 +41,7 @@ export function heading(angle: number): Vec {
 }
 
 /** Reads a flat array of coordinates. */
-export function to_points(coordinates: ArrayLike<number>): Vec[] {
+export function toPoints(coordinates: ArrayLike<number>): Vec[] {
   return Array.from({ length: coordinates.length / 3 }, (_, index) => [
     coordinates[3 * index],
     coordinates[3 * index + 1],

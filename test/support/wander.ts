@@ -1,12 +1,12 @@
 // Lets a crowd wander and jump through a mesh under the checker, and counts what went wrong.
 import type { Character } from 'surefoot';
-import { type Triangle, triangle_normal } from './distances.js';
-import { mesh_triangles, type UpAxis, up_vector } from './pieces.js';
+import { type Triangle, triangleNormal } from './distances.js';
+import { meshTriangles, type UpAxis, upVector } from './pieces.js';
 import { Random } from './random.js';
-import { HALF_HEIGHT, position_of, RADIUS } from './readings.js';
-import { create_scene, type Scene } from './scene.js';
+import { HALF_HEIGHT, positionOf, RADIUS } from './readings.js';
+import { createScene, type Scene } from './scene.js';
 import { Solid } from './solid.js';
-import { across, add_scaled, dot, length, mix, normalize, subtract, type Vec } from './vectors.js';
+import { across, addScaled, dot, length, mix, normalize, subtract, type Vec } from './vectors.js';
 
 export interface Mesh {
   vertices: ArrayLike<number>;
@@ -24,21 +24,21 @@ export interface WanderOptions {
 
 export interface WanderFigures {
   /** Metres, of overlaps that no event announced. */
-  worst_depth: number;
+  worstDepth: number;
   /** Character-ticks that ended over 1 mm inside without an event. */
   overlaps: number;
   /** Everyone starts in the clear, so these are faults too. */
-  overlap_events: number;
+  overlapEvents: number;
   hovers: number;
-  pass_throughs: number;
-  limit_events: number;
+  passThroughs: number;
+  limitEvents: number;
   /** Characters that could not walk away at one of the checks, and where. */
   stuck: { character: number; tick: number; position: Vec }[];
   /** Times that someone fell off the level and was put back. */
   falls: number;
   jumps: number;
   /** The level distance covered by the average character. */
-  metres_walked: number;
+  metresWalked: number;
   violations: Scene['violations'];
 }
 
@@ -54,23 +54,23 @@ const LEAST_FLOOR_COSINE = Math.cos(Math.PI / 6);
 const SPAWN_TRIES = 10_000;
 
 /** Picks places over the flatter triangles, evenly by area, where a capsule touches nothing. */
-function spawner(mesh: Mesh, triangles: Triangle[], up_axis: UpAxis, random: Random): () => Vec {
-  const up = up_vector(up_axis);
-  const solid = new Solid({ type: 'mesh', vertices: mesh.vertices, indices: mesh.indices }, up_axis);
-  const floors = triangles.filter((face) => Math.abs(dot(normalize(triangle_normal(face)), up)) > LEAST_FLOOR_COSINE);
+function spawner(mesh: Mesh, triangles: Triangle[], upAxis: UpAxis, random: Random): () => Vec {
+  const up = upVector(upAxis);
+  const solid = new Solid({ type: 'mesh', vertices: mesh.vertices, indices: mesh.indices }, upAxis);
+  const floors = triangles.filter((face) => Math.abs(dot(normalize(triangleNormal(face)), up)) > LEAST_FLOOR_COSINE);
   let total = 0;
-  const running_areas = floors.map((face) => {
-    total += length(triangle_normal(face));
+  const runningAreas = floors.map((face) => {
+    total += length(triangleNormal(face));
     return total;
   });
   return () => {
     for (let attempt = 0; attempt < SPAWN_TRIES && floors.length > 0; attempt++) {
       const area = random.between(0, total);
-      const [a, b, c] = floors[running_areas.findIndex((running) => running >= area)];
+      const [a, b, c] = floors[runningAreas.findIndex((running) => running >= area)];
       const point = mix(a, mix(b, c, random.next()), Math.sqrt(random.next()));
-      const lower_cap = add_scaled(point, up, RADIUS + SPAWN_DROP);
-      const room = solid.distance([lower_cap, add_scaled(lower_cap, up, 2 * HALF_HEIGHT)], 2 * RADIUS);
-      if (room > RADIUS) return add_scaled(lower_cap, up, HALF_HEIGHT);
+      const lowerCap = addScaled(point, up, RADIUS + SPAWN_DROP);
+      const room = solid.distance([lowerCap, addScaled(lowerCap, up, 2 * HALF_HEIGHT)], 2 * RADIUS);
+      if (room > RADIUS) return addScaled(lowerCap, up, HALF_HEIGHT);
     }
     throw new Error('The mesh has no floor with room for a character.');
   };
@@ -82,12 +82,12 @@ function steer(character: Character, tick: number, random: Random): void {
 }
 
 export async function wander(mesh: Mesh, options: WanderOptions = {}): Promise<WanderFigures> {
-  const { characters = 100, ticks = 3600, up: up_axis = 'z', seed = 1 } = options;
-  const [up, random] = [up_vector(up_axis), new Random(seed)];
-  const triangles = mesh_triangles(mesh.vertices, mesh.indices);
+  const { characters = 100, ticks = 3600, up: upAxis = 'z', seed = 1 } = options;
+  const [up, random] = [upVector(upAxis), new Random(seed)];
+  const triangles = meshTriangles(mesh.vertices, mesh.indices);
   const lowest = triangles.flat().reduce((least, vertex) => Math.min(least, dot(vertex, up)), Infinity);
-  const spawn = spawner(mesh, triangles, up_axis, random);
-  const scene = await create_scene({ up: up_axis, on_violation: 'collect' });
+  const spawn = spawner(mesh, triangles, upAxis, random);
+  const scene = await createScene({ up: upAxis, onViolation: 'collect' });
   scene.add_body({ shape: { type: 'mesh', vertices: mesh.vertices, indices: mesh.indices } });
   const crowd = Array.from({ length: characters }, () =>
     scene.add_character({ position: spawn(), collide_with_characters: false }),
@@ -97,34 +97,34 @@ export async function wander(mesh: Mesh, options: WanderOptions = {}): Promise<W
   let [falls, metres] = [0, 0];
   for (let tick = 1; tick <= ticks; tick++) {
     for (const character of crowd) steer(character, tick, random);
-    const starts = crowd.map(position_of);
+    const starts = crowd.map(positionOf);
     scene.step();
     crowd.forEach((character, index) => {
-      const position = position_of(character);
+      const position = positionOf(character);
       metres += length(across(subtract(position, starts[index]), up));
       if (dot(position, up) > lowest - FALL_DEPTH) return;
       character.teleport(spawn());
       falls++;
     });
     if (tick % TICKS_BETWEEN_PROGRESS_CHECKS !== 0 && tick !== ticks) continue;
-    const ids = scene.find_stuck();
+    const ids = scene.findStuck();
     for (const character of crowd.filter(({ id }) => ids.includes(id) && !stuck.has(id))) {
-      stuck.set(character.id, { character: character.id, tick, position: position_of(character) });
+      stuck.set(character.id, { character: character.id, tick, position: positionOf(character) });
     }
   }
 
   const count = (kind: string) => scene.violations.filter((violation) => violation.kind === kind).length;
   return {
-    worst_depth: scene.worst_depth,
+    worstDepth: scene.worstDepth,
     overlaps: count('overlap'),
-    overlap_events: scene.events_of('overlap').length,
+    overlapEvents: scene.eventsOf('overlap').length,
     hovers: count('hover'),
-    pass_throughs: count('pass_through'),
-    limit_events: scene.events_of('limit_reached').length,
+    passThroughs: count('pass_through'),
+    limitEvents: scene.eventsOf('limit_reached').length,
     stuck: [...stuck.values()],
     falls,
-    jumps: scene.events_of('jumped').length,
-    metres_walked: metres / characters,
+    jumps: scene.eventsOf('jumped').length,
+    metresWalked: metres / characters,
     violations: scene.violations,
   };
 }

@@ -1,5 +1,5 @@
 import { range } from './fixtures.js';
-import { MeshBuilder } from './mesh_builder.js';
+import { MeshBuilder } from './mesh-builder.js';
 import { about } from './poses.js';
 import { Random } from './random.js';
 import { add, heading, radians, scale, type Vec, Y, Z } from './vectors.js';
@@ -8,7 +8,7 @@ import { add, heading, radians, scale, type Vec, Y, Z } from './vectors.js';
 const HALF_SIZE = 16;
 const WALL_HEIGHT = 8;
 
-function add_walls(mesh: MeshBuilder): void {
+function addWalls(mesh: MeshBuilder): void {
   const wall = ([x0, y0]: number[], [x1, y1]: number[], bottom = -1) =>
     mesh.polygon([x0, y0, bottom], [x1, y1, bottom], [x1, y1, WALL_HEIGHT], [x0, y0, WALL_HEIGHT]);
   for (const side of [-1, 1]) {
@@ -27,7 +27,7 @@ function add_walls(mesh: MeshBuilder): void {
   }
 }
 
-function add_stairs(mesh: MeshBuilder): void {
+function addStairs(mesh: MeshBuilder): void {
   for (const [y, rise, tread] of [
     [3, 0.18, 0.3],
     [8, 0.3, 0.5],
@@ -40,13 +40,13 @@ function add_stairs(mesh: MeshBuilder): void {
   }
 }
 
-function add_ramps(mesh: MeshBuilder): void {
+function addRamps(mesh: MeshBuilder): void {
   [15, 35, 48, 55, 70].forEach((degrees, index) => {
     mesh.box([-8, 2 + index * 3, 0.5], [3, 1.2, 0.1], about(Y, radians(degrees)));
   });
 }
 
-function add_pillars(mesh: MeshBuilder, random: Random): void {
+function addPillars(mesh: MeshBuilder, random: Random): void {
   for (const index of range(9)) {
     const centre: Vec = [-13 + 4.5 * (index % 3), -13 + 4.5 * Math.floor(index / 3), 0];
     const [sides, radius] = [3 + index, random.between(0.2, 1)];
@@ -58,15 +58,15 @@ function add_pillars(mesh: MeshBuilder, random: Random): void {
 }
 
 /** Four walled rooms joined by doorways: stairs, ramps, pillars with rubble, and bumpy ground. +Z is up. */
-export function mesh_level(seed: number) {
+export function meshLevel(seed: number) {
   const [mesh, random] = [new MeshBuilder(), new Random(seed)];
   mesh.grid(2 * HALF_SIZE, 2 * HALF_SIZE, (column, row) => {
     const [x, y] = [column - HALF_SIZE, row - HALF_SIZE];
     return [x, y, x > 0 && y < 0 ? new Random(seed, column, row).between(-0.45, 0.45) : 0];
   });
-  add_walls(mesh);
-  add_stairs(mesh);
-  add_ramps(mesh);
-  add_pillars(mesh, random);
+  addWalls(mesh);
+  addStairs(mesh);
+  addRamps(mesh);
+  addPillars(mesh, random);
   return mesh.shape();
 }

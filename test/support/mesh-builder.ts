@@ -1,8 +1,8 @@
-import { corners_of } from './bounds.js';
-import { IDENTITY, type Quaternion, to_world } from './poses.js';
+import { cornersOf } from './bounds.js';
+import { IDENTITY, type Quaternion, toWorld } from './poses.js';
 import { scale, type Vec } from './vectors.js';
 
-/** Corners of each face of a box, numbered as `corners_of` lists them. */
+/** Corners of each face of a box, numbered as `cornersOf` lists them. */
 const BOX_FACES = [
   [0, 2, 3, 1],
   [4, 5, 7, 6],
@@ -12,8 +12,8 @@ const BOX_FACES = [
   [1, 3, 7, 5],
 ];
 
-export function box_corners(half_extents: Vec): Vec[] {
-  return corners_of({ low: scale(half_extents, -1), high: half_extents });
+export function boxCorners(half_extents: Vec): Vec[] {
+  return cornersOf({ low: scale(half_extents, -1), high: half_extents });
 }
 
 /** Collects triangles. No vertex is shared, so the core gets no help in finding seams. */
@@ -29,7 +29,7 @@ export class MeshBuilder {
   }
 
   box(position: Vec, half_extents: Vec, rotation: Quaternion = IDENTITY): this {
-    const corners = box_corners(half_extents).map((corner) => to_world({ position, rotation }, corner));
+    const corners = boxCorners(half_extents).map((corner) => toWorld({ position, rotation }, corner));
     for (const face of BOX_FACES) this.polygon(...face.map((corner) => corners[corner]));
     return this;
   }

@@ -18,7 +18,7 @@ function meeting(a: Plane, b: Plane, c: Plane): Vec {
 }
 
 /** The shortest shift is zero, or the nearest point of one plane, of a crease of two or of a corner of three. */
-export function shortest_shift(planes: readonly Plane[]): Vec | undefined {
+export function shortestShift(planes: readonly Plane[]): Vec | undefined {
   const candidates = [ZERO];
   planes.forEach((a, first) => {
     candidates.push(scale(a.normal, a.need / dot(a.normal, a.normal)));
