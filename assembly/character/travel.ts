@@ -152,6 +152,8 @@ function moveInPieces(remaining: Vector): void {
     if (body && support.isGround && !hasLanded) {
       land(subject, body, position, support);
       hasLanded = true;
+      // Moving on in a wedge would be judged as flight until the landing is recorded, and could undo it.
+      if (support.stance === Stance.Wedged) return;
     }
     if (isLast) return;
     if (support.isGround) {

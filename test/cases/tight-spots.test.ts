@@ -5,7 +5,7 @@ import { MeshBuilder } from '../support/mesh-builder.js';
 import { about } from '../support/poses.js';
 import { Random } from '../support/random.js';
 import { createScene } from '../support/scene.js';
-import { Y } from '../support/vectors.js';
+import { type Vec, Y } from '../support/vectors.js';
 
 /** Ticks in the air at one height. The top of a jump takes one or two. */
 const LONGEST_HANG = 30;
@@ -55,6 +55,28 @@ describe('a dead end', () => {
       expect(character.get_position().z).toBeCloseTo(0.8 + 0.795, 1);
     },
   );
+
+  test('landing at speed where a steep face meets a wall ends on the ground, however hard it presses', async () => {
+    const scene = await createScene({ tick_rate: 20 });
+    scene.add_body(block('box', [0.4, -30, -20], [2, 30, 20]));
+    // A face of 40° whose crease with the wall rises at 17°.
+    const face = (x: number, y: number): Vec => [x, y, 0.3 * y - 0.79 * x];
+    scene.add_body({
+      shape: new MeshBuilder().polygon(face(-9, -30), face(2, -30), face(2, 30), face(-9, 30)).shape(),
+    });
+    const crowd = range(40).map((heading) => {
+      const character = scene.add_character({
+        position: [0, 0, 2],
+        max_slope: 0.6,
+        walk_speed: 8,
+        air_control: Infinity,
+      });
+      character.set_move(1, 0, heading / 20);
+      return character;
+    });
+    scene.step(20);
+    expect(crowd.filter((character) => !character.is_grounded()).map(({ id }) => id)).toEqual([]);
+  });
 
   test('walking up a valley under a sloping roof comes to rest, with no bound met', async () => {
     const scene = await createScene();
