@@ -88,6 +88,13 @@ export function poseAt(body: Body, time: i64): Pose {
   return body.between;
 }
 
+/** Takes a direction from one body's axes to another's, at a moment of the tick. Null stands for the world. */
+export function changeAxes(vector: Vector, from: Body | null, to: Body | null, time: i64): void {
+  if (from === to) return;
+  if (from) poseAt(from, time).rotate(vector, vector);
+  if (to) poseAt(to, time).unrotate(vector, vector);
+}
+
 function interpolate(body: Body, time: i64): void {
   findSpin(body);
   center.setScaled(body.travel, time - ONE);
@@ -101,6 +108,13 @@ function interpolate(body: Body, time: i64): void {
 /** How far a point `distance` from the centre strays from its chord while turning by `angle`: ρθ²/8. */
 export function bulge(distance: i64, angle: i64): i64 {
   return scale(scale(distance, angle >> 2) >> 1, angle);
+}
+
+/** How far a point that a turning body carries, and that moves `drift` across it meanwhile, strays from its chord. */
+export function carriedBulge(body: Body, point: Vector, drift: i64, span: i64): i64 {
+  const angle = scale(body.angleBound, span);
+  arm.setDifference(point, body.centerOfMass);
+  return bulge(arm.span() + drift, angle) + scale(drift, angle >> 2);
 }
 
 /** In radians a second, as lengths are. */

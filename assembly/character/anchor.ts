@@ -1,5 +1,7 @@
 import { Body } from '../body/body';
-import { Vector } from '../math/vector';
+import { changeAxes } from '../body/delta';
+import { ONE } from '../math/fixed';
+import { Vector, ZERO } from '../math/vector';
 import { Character, CharacterFlag, Stance } from './character';
 
 const offset = Vector.scratch();
@@ -20,7 +22,7 @@ export function getCenter(out: Vector, character: Character): void {
 
 /** Derives the anchor from the world position. This rounds, so it is for hand-overs only. */
 export function reanchor(character: Character): void {
-  const carrier = character.isGrounded ? character.ground : character.frame;
+  const carrier = character.dueCarrier;
   character.carrier = carrier;
   if (carrier) carrier.pose.toInner(character.anchor, character.position);
   else character.anchor.copy(character.position);
@@ -35,41 +37,27 @@ export function forgetBerth(character: Character): void {
 /** Moves the character by an offset in its own axes. */
 export function displace(character: Character, by: Vector): void {
   if (by.isZero()) return;
-  const carrier = character.carrier;
-  const frame = character.frame;
   offset.copy(by);
-  if (carrier !== frame) {
-    if (frame) frame.pose.rotate(offset, offset);
-    if (carrier) carrier.pose.unrotate(offset, offset);
-  }
+  changeAxes(offset, character.frame, character.carrier, ONE);
   character.anchor.add(offset);
   locate(character);
 }
 
 /** `normal` is in the character's axes. */
 export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
-  const frame = character.frame;
-  const stored = character.groundNormal;
   character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
   character.ground = body;
   character.groundId = body ? body.id : 0;
-  if (body) character.landmark = body;
-  stored.copy(normal);
-  if (!body) {
-    stored.clear();
-  } else if (body !== frame) {
-    if (frame) frame.pose.rotate(stored, stored);
-    body.pose.unrotate(stored, stored);
+  character.groundNormal.copy(body ? normal : ZERO);
+  if (body) {
+    character.landmark = body;
+    changeAxes(character.groundNormal, character.frame, body, ONE);
   }
-  if ((character.isGrounded ? body : frame) !== character.carrier) reanchor(character);
+  if (character.dueCarrier !== character.carrier) reanchor(character);
 }
 
 /** In the character's axes. */
 export function getGroundNormal(out: Vector, character: Character): void {
-  const ground = character.ground;
-  const frame = character.frame;
   out.copy(character.groundNormal);
-  if (!ground || ground === frame) return;
-  ground.pose.rotate(out, out);
-  if (frame) frame.pose.unrotate(out, out);
+  if (character.ground) changeAxes(out, character.ground, character.frame, ONE);
 }

@@ -2,9 +2,9 @@ import { bitOf } from '../body/bodies';
 import { Body } from '../body/body';
 import { findBodies, isAlone, neighbours, VICINITY } from '../body/broadphase';
 import { setPerTick } from '../body/clock';
-import { bulge, worldYaw, yawOf } from '../body/delta';
+import { carriedBulge, worldYaw, yawOf } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
-import { scale } from '../math/fixed';
+import { ONE } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { locate, setGround } from './anchor';
 import { Character, CharacterFlag, poseOrIdentity, Stance } from './character';
@@ -19,7 +19,6 @@ import { PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 const drift = Vector.scratch();
 const end = Vector.scratch();
-const arm = Vector.scratch();
 const up = Vector.scratch();
 const region = Bounds.scratch();
 const pushes = PlaneSet.reserve();
@@ -36,10 +35,7 @@ function boundCourse(character: Character, carrier: Body | null): void {
   poseOrIdentity(carrier).toOuter(end, character.displaced);
   region.setPoint(character.position);
   region.include(end);
-  if (carrier && carrier.isTurning) {
-    arm.setDifference(character.anchor, carrier.centerOfMass);
-    margin += bulge(arm.span() + drift.span(), carrier.angleBound) + scale(drift.span(), carrier.angleBound >> 2);
-  }
+  if (carrier && carrier.isTurning) margin += carriedBulge(carrier, character.anchor, drift.span(), ONE);
   if (character.frame) margin += 2 * character.halfHeight;
   else region.highZ += 2 * character.halfHeight;
   region.grow(margin);

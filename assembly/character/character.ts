@@ -165,7 +165,7 @@ export class Character extends CharacterState {
   walkableZ: i64;
   ground: Body | null;
   frame: Body | null;
-  /** The ground if it stands, otherwise the frame. */
+  /** The body whose space the anchor is in. */
   carrier: Body | null;
   /** A body that it is probably near: its last ground. It only speeds up searches. */
   landmark: Body | null;
@@ -194,6 +194,11 @@ export class Character extends CharacterState {
   /** Its anchor after the platforms have moved, if `isDisplaced`. */
   @inline get displaced(): Vector {
     return Vector.inside(this, offsetof<Character>('displacedX'));
+  }
+
+  /** What should carry it: the ground if it stands, otherwise the frame. */
+  @inline get dueCarrier(): Body | null {
+    return this.isGrounded ? this.ground : this.frame;
   }
 
   /** The rotation from its axes to the world's. */

@@ -1,7 +1,7 @@
 import { bitOf } from '../body/bodies';
 import { Body } from '../body/body';
 import { findBodies, neighbours } from '../body/broadphase';
-import { bulge, poseAt } from '../body/delta';
+import { bulge, carriedBulge, poseAt } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
 import { mayOccupy } from '../geometry/pieces';
 import { scale } from '../math/fixed';
@@ -56,10 +56,8 @@ function carryBulge(character: Character, from: Moment, to: Moment): i64 {
   const span = to.time - from.time;
   let stray: i64 = 0;
   if (carrier && carrier.isTurning) {
-    first.setDifference(from.anchor, carrier.centerOfMass);
     second.setDifference(to.anchor, from.anchor);
-    const angle = scale(carrier.angleBound, span);
-    stray = bulge(first.span() + second.span(), angle) + scale(second.span(), angle >> 2);
+    stray = carriedBulge(carrier, from.anchor, second.span(), span);
   }
   if (frame && frame.isTurning) stray += bulge(2 * character.halfHeight, scale(frame.angleBound, span));
   return stray;

@@ -1,6 +1,6 @@
 import { Body } from '../body/body';
 import { neighbours } from '../body/broadphase';
-import { poseAt } from '../body/delta';
+import { changeAxes, poseAt } from '../body/delta';
 import { ONE, scale } from '../math/fixed';
 import { copyRecord } from '../math/storage';
 import { Vector, ZERO } from '../math/vector';
@@ -44,13 +44,8 @@ function tryHarder(character: Character): bool {
 }
 
 function acceptPush(character: Character): void {
-  const carrier = character.carrier;
-  const frame = character.frame;
   if (!push.isZero()) {
-    if (carrier !== frame) {
-      if (frame) poseAt(frame, to.time).rotate(push, push);
-      if (carrier) poseAt(carrier, to.time).unrotate(push, push);
-    }
+    changeAxes(push, character.frame, character.carrier, to.time);
     to.anchor.add(push);
     to.locate(character);
     character.isDisplaced = true;

@@ -3,7 +3,7 @@ import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 
 /** Covers the rounding of a rotation at the far end of the largest shape: a quarter of a millimetre. */
-const ROTATION_SLACK: i64 = 4096;
+const ROTATION_MARGIN: i64 = 4096;
 
 const middle = Vector.scratch();
 const half = Vector.scratch();
@@ -88,7 +88,7 @@ export class Bounds {
     pose.toOuter(middle, middle);
     pose.rotateExtents(half, half);
     this.setAround(middle, half);
-    this.grow(ROTATION_SLACK);
+    this.grow(ROTATION_MARGIN);
   }
 }
 

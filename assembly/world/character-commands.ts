@@ -85,11 +85,7 @@ export function applyVector(character: Character, command: VectorCommand): Statu
   return Status.Ok;
 }
 
-export function applyValue(character: Character, command: ValueCommand): Status {
-  if (command.kind === CommandKind.SetFacing) {
-    character.facing = command.value;
-    return Status.Ok;
-  }
+export function applyFrame(character: Character, command: ValueCommand): Status {
   if (command.kind === CommandKind.SetFrame) {
     const frame = findById(bodies, command.value);
     if (command.value && !frame) return Status.NoSuchObject;

@@ -7,7 +7,7 @@ import { findById } from '../math/table';
 import { addBody, configureBody, moveTo, removeBody, setBodyVelocity, teleportBody } from './body-commands';
 import {
   addCharacter,
-  applyValue,
+  applyFrame,
   applyVector,
   configureCharacter,
   removeCharacter,
@@ -67,15 +67,23 @@ function applyToCharacter(command: Command): Status {
     pressJump(character);
     return Status.Ok;
   }
-  if (kind !== CommandKind.SetFacing) expectSettling();
-  if (kind === CommandKind.ConfigureCharacter)
-    return configureCharacter(character, changetype<CharacterCommand>(command));
-  if (kind === CommandKind.RemoveCharacter) {
-    removeCharacter(character);
+  if (kind === CommandKind.SetFacing) {
+    character.facing = changetype<ValueCommand>(command).value;
     return Status.Ok;
   }
-  if (leastBytes(kind) === offsetof<ValueCommand>()) return applyValue(character, changetype<ValueCommand>(command));
-  return applyVector(character, changetype<VectorCommand>(command));
+  expectSettling();
+  switch (kind) {
+    case CommandKind.ConfigureCharacter:
+      return configureCharacter(character, changetype<CharacterCommand>(command));
+    case CommandKind.RemoveCharacter:
+      removeCharacter(character);
+      return Status.Ok;
+    case CommandKind.SetFrame:
+    case CommandKind.SetLocalGravity:
+      return applyFrame(character, changetype<ValueCommand>(command));
+    default:
+      return applyVector(character, changetype<VectorCommand>(command));
+  }
 }
 
 function applyToBody(command: Command): Status {

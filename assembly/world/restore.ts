@@ -148,7 +148,7 @@ function restoreCharacters(count: i32): void {
     copyRecord<CharacterState>(character, element<CharacterState>(savedCharacters, index));
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
-    character.carrier = character.isGrounded ? character.ground : character.frame;
+    character.carrier = character.dueCarrier;
     character.landmark = character.ground;
     prepareCharacter(character);
     locate(character);

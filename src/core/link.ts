@@ -127,19 +127,15 @@ export class Link {
 
   /** A view of the core's own copy, valid until the next call. */
   save(): Uint8Array {
-    const core = this.flush();
-    const length = core.save();
-    this.refreshViews();
-    const start = core.snapshotAddress() >>> 0;
+    const length = this.writeSnapshot();
+    const start = this.core.snapshotAddress() >>> 0;
     return this.bytes.subarray(start, start + length);
   }
 
   /** The index of the two words of the world's hash. Read `words` after calling this. */
   hash(): number {
-    const core = this.flush();
-    core.save();
-    this.refreshViews();
-    return (core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
+    this.writeSnapshot();
+    return (this.core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
   }
 
   dispose(): void {
@@ -149,6 +145,12 @@ export class Link {
     this.words = new Int32Array();
     this.bytes = new Uint8Array();
     this.epoch++;
+  }
+
+  private writeSnapshot(): number {
+    const length = this.flush().save();
+    this.refreshViews();
+    return length;
   }
 
   private takeQueue(): number {
