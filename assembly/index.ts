@@ -1,13 +1,23 @@
 import { bodies } from './body/bodies';
 import { Body } from './body/body';
 import { setTickRate } from './body/clock';
+import { findPoseIn } from './body/family';
 import { Character, characters } from './character/character';
 import { library } from './geometry/library';
 import { Block } from './math/storage';
 import { findById } from './math/table';
 import { applyCommands } from './world/commands';
 import { eventCount, events } from './world/events';
-import { answer, Reading, readCharacter, readContact, readContacts, readPointVelocity } from './world/readings';
+import {
+  answer,
+  answerPose,
+  Reading,
+  readCharacter,
+  readContact,
+  readContacts,
+  readPointVelocity,
+} from './world/readings';
+import { renderBody, renderCharacter } from './world/render';
 import { snapshot, writeSnapshot } from './world/snapshot';
 import { world } from './world/state';
 import { Status } from './world/status';
@@ -86,6 +96,19 @@ export function read(character: usize, reading: Reading): void {
 
 export function pointVelocity(body: usize): void {
   readPointVelocity(changetype<Body>(body));
+}
+
+/** These three answer with a `StoredPose`. `alpha` is a unit value, and a `space` of zero is the world. */
+export function bodyRenderPose(body: usize, alpha: i32): void {
+  renderBody(answerPose, changetype<Body>(body), alpha);
+}
+
+export function characterRenderPose(character: usize, alpha: i32): void {
+  renderCharacter(answerPose, changetype<Character>(character), alpha);
+}
+
+export function poseIn(body: usize, space: usize): void {
+  findPoseIn(answerPose, changetype<Body>(body), changetype<Body | null>(space));
 }
 
 export function countContacts(character: usize): i32 {

@@ -1,23 +1,36 @@
 // What the facade must know of the core's memory and commands. The build turns these very definitions into
 // `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
 
-export { BODY_POSE, Body, BodySettings, Ease, MotionKind, Repeat, SPIN_BITS } from './body/body';
+export { BODY_POLICIES, BODY_POSE, Body, BodySettings, Ease, MotionKind, Repeat, SPIN_BITS } from './body/body';
 export { DURATION_BITS } from './body/clock';
 export { PathPoint } from './body/path';
+export {
+  DEFAULT_CRUSH_TICKS,
+  DEFAULT_DAMAGE,
+  LiftExit,
+  LiftPhase,
+  LiftRiders,
+  LiftStart,
+  MAX_WARNING_TICKS,
+  Policies,
+  Response,
+  UpField,
+} from './body/policies';
 export { Character, CharacterFlag, CharacterSettings, Limit, Stance } from './character/character';
 export { Contact } from './character/contact';
-export { MAX_LENIENCY_TICKS } from './character/leniency';
 export { Geometry } from './geometry/library';
 export { ShapeKind } from './geometry/shape';
 export { METRE, ONE } from './math/fixed';
 export * from './math/limits';
 export { Pose } from './math/pose';
+export { StoredPose } from './math/stored-pose';
 export { EventKind, EventRecord } from './world/events';
 export {
   BodyCommand,
   CharacterCommand,
   Command,
   CommandKind,
+  HealthCommand,
   KIND_BITS,
   MoveCommand,
   PoseCommand,

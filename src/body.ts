@@ -5,10 +5,26 @@ import { COORDINATE_LIMIT, checkVector, giveRotation, giveVector } from './argum
 import { writeVector } from './core/fixed.js';
 import type { Link } from './core/link.js';
 import { SurefootError } from './error.js';
-import { BodyLayout, CommandKind, METRE, MotionKind, VelocityCommandLayout } from './generated/layout.js';
-import { type Handles, Locator } from './handle.js';
-import { ORIGIN, queuePose } from './pose-command.js';
-import type { BodySettings, Rotation, RotationLike, Vector, VectorLike } from './types.js';
+import {
+  BODY_POLICIES,
+  BODY_POSE,
+  BodyLayout,
+  CommandKind,
+  CommandLayout,
+  LiftPhase,
+  LiftStart,
+  METRE,
+  MotionKind,
+  PoliciesLayout,
+  PoseLayout,
+  VelocityCommandLayout,
+} from './generated/layout.js';
+import { findRecord, type Handles, Locator } from './handle.js';
+import { queuePose } from './pose-command.js';
+import { checkAlpha, givePose } from './render-pose.js';
+import type { BodySettings, LiftState, RenderPose, Rotation, RotationLike, Vector, VectorLike } from './types.js';
+
+const ORIGIN = BODY_POSE + PoseLayout.originX;
 
 /** A solid thing in a world. Every call throws `stale_handle` once it is gone. */
 export class Body {
@@ -24,8 +40,8 @@ export class Body {
   }
 
   /** @internal The id of a value that must be a body of the linked world. */
-  static idIn(link: Link, value: unknown): number {
-    if (typeof value !== 'object' || value === null || !(#locator in value)) throw wrongType('body', 'a Body', value);
+  static idIn(link: Link, value: unknown, name = 'body'): number {
+    if (typeof value !== 'object' || value === null || !(#locator in value)) throw wrongType(name, 'a Body', value);
     const locator = value.#locator;
     if (locator.link !== link)
       throw new SurefootError('foreign_handle', `Body ${locator.id} belongs to another world.`);
@@ -33,15 +49,15 @@ export class Body {
     return locator.id;
   }
 
-  /** Sets the pose that a `driven` body reaches at the end of the next step, pushing what is in the way. */
+  /** Sets the pose, in its parent's space, that a `driven` body reaches at the end of the next step, pushing what is in the way. */
   move_to(position: VectorLike, rotation?: RotationLike): void {
     queuePose(this.#locator, this.#findWith(MotionKind.Driven, 'move_to'), CommandKind.MoveTo, position, rotation);
   }
 
-  /** Puts the body there at once, with its riders. It sweeps nothing and gives nobody speed. */
+  /** Puts the body there, in its parent's space, with its children and riders. It sweeps nothing and gives nobody speed. */
   teleport(position: VectorLike, rotation?: RotationLike): void {
-    queuePose(this.#locator, this.#locator.find(), CommandKind.TeleportBody, position, rotation);
-    // `move_to` reads the position without flushing.
+    // Alone in the queue, since the core may refuse it, and at once, since `move_to` reads the position without flushing.
+    queuePose(this.#locator, this.#locator.current(), CommandKind.TeleportBody, position, rotation);
     this.#locator.link.flush();
   }
 
@@ -55,12 +71,37 @@ export class Body {
     writeVector(link.words, command + VelocityCommandLayout.angularX / 4, spin, SPIN_UNIT);
   }
 
-  /** Whether the body held still in the last step, so as not to crush a character or leave the world. */
-  is_held(): boolean {
-    return this.#locator.link.field(this.#locator.current(), BodyLayout.isHeld) !== 0;
+  /** Makes a waiting lift run, from the next step on. Does nothing to one that is running or has arrived. */
+  start(): void {
+    this.#queueForLift(CommandKind.StartLift, 'start');
   }
 
-  /** Of the body's origin, which need not be its centre of mass. */
+  /** Puts a lift back at the start of its path, as `teleport` does, to wait again. */
+  reset(): void {
+    this.#queueForLift(CommandKind.ResetLift, 'reset');
+  }
+
+  /** `undefined` if the body is not a lift. */
+  get_lift_state(): LiftState | undefined {
+    if (this.#policy(PoliciesLayout.liftStart) === LiftStart.None) return undefined;
+    const phase = this.#policy(PoliciesLayout.liftPhase);
+    if (phase === LiftPhase.Waiting) return 'waiting';
+    return phase === LiftPhase.Arrived ? 'arrived' : 'running';
+  }
+
+  /** `undefined` if it has none. */
+  get_parent(): Body | undefined {
+    const id = this.#policy(PoliciesLayout.parentId);
+    return id === 0 ? undefined : this.#handles.get(id);
+  }
+
+  /** Whether the body held still in the last step, so as not to crush a character or leave the world. */
+  is_held(): boolean {
+    const address = this.#locator.current();
+    return this.#locator.link.bytes[address + BodyLayout.isHeld] !== 0;
+  }
+
+  /** Of the body's origin in the world, which need not be its centre of mass. */
   get_position<Out extends Vector = Vector>(out?: Out): Out {
     const { link } = this.#locator;
     const at = (this.#locator.current() + ORIGIN) >>> 2;
@@ -83,19 +124,41 @@ export class Body {
     return giveVector(out, link.words, link.answer, METRE, link.isYUp);
   }
 
+  /** Its pose in the world between the last tick, at an `alpha` of 0, and this one, at 1. */
+  get_render_pose<Out extends RenderPose = RenderPose>(alpha: number, out?: Out): Out {
+    const { link } = this.#locator;
+    link.core.bodyRenderPose(this.#locator.current(), checkAlpha(alpha));
+    return givePose(out, link, link.isYUp);
+  }
+
   /** Changes the settings given, and keeps the others. A new motion starts from the present pose. */
   configure(options: BodySettings): void {
     const { link } = this.#locator;
     const address = this.#locator.current();
-    const position = giveVector<Vector>(undefined, link.words, (address + ORIGIN) >>> 2, METRE, false);
-    const rotation = giveRotation<Rotation>(undefined, link.words, (address + BodyLayout.rotationX) >>> 2, false);
-    link.submit(encodeConfigureBody(link, this.#locator.id, options, { position, rotation }));
+    const poseIn = (parentId = this.#policy(PoliciesLayout.parentId)): RenderPose => {
+      link.core.poseIn(address, findRecord(link, 'body', parentId));
+      return givePose<RenderPose>(undefined, link, false);
+    };
+    link.submit(encodeConfigureBody(link, this.#locator.id, options, poseIn));
   }
 
-  /** Its riders leave it as if they had walked off, and whoever has it as a frame loses the frame. */
+  /** Its riders leave it as if they had walked off, whoever has it as a frame loses that, and its children stay. */
   remove(): void {
     this.#locator.remove(CommandKind.RemoveBody);
     this.#handles.retire(this.#locator.id);
+  }
+
+  #policy(offset: number): number {
+    return this.#locator.link.field(this.#locator.current(), BODY_POLICIES + offset);
+  }
+
+  #queueForLift(kind: number, call: string): void {
+    if (this.get_lift_state() === undefined)
+      throw new SurefootError(
+        'wrong_motion',
+        `${call} needs a body with the option 'lift', which body ${this.id} lacks.`,
+      );
+    this.#locator.queue(kind, CommandLayout.BYTES);
   }
 
   #findWith(wanted: number, call: string): number {

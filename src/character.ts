@@ -10,7 +10,7 @@ import {
   SPEED_LIMIT,
 } from './arguments/vectors.js';
 import { Body } from './body.js';
-import { readLong, toTurns, toUnit } from './core/fixed.js';
+import { readLong, toTurns, toUnit, writeLong } from './core/fixed.js';
 import type { Link } from './core/link.js';
 import {
   BodyLayout,
@@ -19,6 +19,8 @@ import {
   CommandKind,
   CommandLayout,
   ContactLayout,
+  HealthCommandLayout,
+  MAX_HEALTH,
   METRE,
   MoveCommandLayout,
   ONE,
@@ -28,7 +30,8 @@ import {
   VectorCommandLayout,
 } from './generated/layout.js';
 import { type Handles, Locator } from './handle.js';
-import type { CharacterSettings, Contact, GroundState, Rotation, Vector, VectorLike } from './types.js';
+import { checkAlpha, givePose } from './render-pose.js';
+import type { CharacterSettings, Contact, GroundState, RenderPose, Rotation, Vector, VectorLike } from './types.js';
 
 function compareContacts(a: Contact, b: Contact): number {
   const byPoint = a.point.x - b.point.x || a.point.y - b.point.y || a.point.z - b.point.z;
@@ -72,6 +75,21 @@ export class Character {
     this.#locator.queue(CommandKind.Jump, CommandLayout.BYTES);
   }
 
+  /** Multiplies a jump's upward speed by `jump_cut`, once. A press that is still waiting is cut when it fires. */
+  release_jump(): void {
+    this.#locator.queue(CommandKind.ReleaseJump, CommandLayout.BYTES);
+  }
+
+  /** Holds until changed, from the next step on. It stands up only once there is headroom. */
+  set_crouch(on: boolean): void {
+    this.#queueValue(CommandKind.SetCrouch, 0, checkBoolean(on, 'on'));
+  }
+
+  /** Lets go of `one_way` ground in the next step. Does nothing on other ground. */
+  drop_through(): void {
+    this.#locator.queue(CommandKind.DropThrough, CommandLayout.BYTES);
+  }
+
   /** Radians about up, from the X axis of the reference frame or the world. It does not steer. */
   set_facing(yaw: number): void {
     this.#queueValue(CommandKind.SetFacing, toTurns(checkAngle(yaw, 'yaw')), false);
@@ -89,8 +107,20 @@ export class Character {
 
   /** Puts the capsule's centre there, at rest in its reference frame, which it keeps. */
   teleport(position: VectorLike): void {
-    const center = checkVector(position, 'position', COORDINATE_LIMIT, this.#locator.link.isYUp);
-    this.#locator.queueVector(CommandKind.TeleportCharacter, VectorCommandLayout.BYTES, center);
+    this.#queuePosition(CommandKind.TeleportCharacter, position);
+  }
+
+  /** 0 kills it at once, with a `killed` event in the next step. Does nothing to the dead. */
+  set_health(health: number): void {
+    // Only a true zero kills.
+    const scaled = checkNumber(health, 'health', 0, MAX_HEALTH / METRE) && Math.max(health * METRE, 1);
+    const command = this.#locator.queue(CommandKind.SetHealth, HealthCommandLayout.BYTES);
+    writeLong(this.#locator.link.words, command + HealthCommandLayout.health / 4, scaled);
+  }
+
+  /** A `teleport` that leaves it alive, standing, and with its full `health`. */
+  revive(position: VectorLike): void {
+    this.#queuePosition(CommandKind.Revive, position);
   }
 
   /** Changes the settings given, and keeps the others. A new size keeps the soles where they are. */
@@ -130,6 +160,20 @@ export class Character {
     return this.#field(CharacterLayout.stance) >= Stance.Ground;
   }
 
+  is_alive(): boolean {
+    return !this.#has(CharacterFlag.Dead);
+  }
+
+  /** 0 when it is dead. */
+  get_health(): number {
+    return this.#length(CharacterLayout.health);
+  }
+
+  /** Whether it has its `crouch_half_height` now, whatever `set_crouch` last asked for. */
+  is_crouching(): boolean {
+    return this.#has(CharacterFlag.Crouching);
+  }
+
   get_ground_state(): GroundState {
     const stance = this.#field(CharacterLayout.stance);
     if (stance === Stance.Air) return 'air';
@@ -146,7 +190,7 @@ export class Character {
     return this.#read(Reading.GroundNormal, ONE, out);
   }
 
-  /** Of the ground body at the point of contact. Zero in the air. */
+  /** Of the ground's surface at the point of contact, a conveyor's included. Zero in the air. */
   get_ground_velocity<Out extends Vector = Vector>(out?: Out): Out {
     return this.#read(Reading.GroundVelocity, METRE, out);
   }
@@ -169,10 +213,19 @@ export class Character {
     return contacts.sort(compareContacts);
   }
 
+  /**
+   * Where to draw the capsule's centre between the last tick, at an `alpha` of 0, and this one, at 1. A rider keeps
+   * to its deck, and the height gained or lost on steps is drawn over a few ticks.
+   */
+  get_render_pose<Out extends RenderPose = RenderPose>(alpha: number, out?: Out): Out {
+    const { link } = this.#locator;
+    link.core.characterRenderPose(this.#locator.current(), checkAlpha(alpha));
+    return givePose(out, link, link.isYUp);
+  }
+
   /** The magnitude, in m/s². */
   get_gravity(): number {
-    const at = (this.#locator.current() + CharacterLayout.gravity) >>> 2;
-    return readLong(this.#locator.link.words, at) / METRE;
+    return this.#length(CharacterLayout.gravity);
   }
 
   set_gravity(gravity: number): void {
@@ -216,10 +269,10 @@ export class Character {
   }
 
   get_reference_frame_gravity(): boolean {
-    return (this.#field(CharacterLayout.flags) & CharacterFlag.LocalGravity) !== 0;
+    return this.#has(CharacterFlag.LocalGravity);
   }
 
-  /** The reference frame's up axis, or else the world's. */
+  /** The reference frame's up axis or `up_field`, or else the world's. */
   get_up<Out extends Vector = Vector>(out?: Out): Out {
     return this.#read(Reading.Up, ONE, out);
   }
@@ -236,6 +289,11 @@ export class Character {
     words[command + ValueCommandLayout.isOn / 4] = Number(isOn);
   }
 
+  #queuePosition(kind: number, position: VectorLike): void {
+    const center = checkVector(position, 'position', COORDINATE_LIMIT, this.#locator.link.isYUp);
+    this.#locator.queueVector(kind, VectorCommandLayout.BYTES, center);
+  }
+
   #queueVelocity(kind: number, velocity: VectorLike): void {
     const checked = checkVelocity(velocity, 'velocity', SPEED_LIMIT, 'm/s', this.#locator.link.isYUp);
     this.#locator.queueVector(kind, VectorCommandLayout.BYTES, checked);
@@ -249,6 +307,16 @@ export class Character {
 
   #field(offset: number): number {
     return this.#locator.link.field(this.#locator.current(), offset);
+  }
+
+  #has(flag: number): boolean {
+    return (this.#field(CharacterLayout.flags) & flag) !== 0;
+  }
+
+  /** A field with the fraction bits of a length. */
+  #length(offset: number): number {
+    const at = (this.#locator.current() + offset) >>> 2;
+    return readLong(this.#locator.link.words, at) / METRE;
   }
 
   #body(offset: number): Body | undefined {

@@ -5,6 +5,8 @@ export type ErrorCode =
   | 'invalid_value'
   | 'unknown_option'
   | 'missing_option'
+  | 'conflicting_options'
+  | 'parent_cycle'
   | 'bad_index'
   | 'bad_shape'
   | 'duplicate_id'

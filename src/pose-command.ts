@@ -7,29 +7,19 @@ import {
   SPEED_LIMIT,
 } from './arguments/vectors.js';
 import { SurefootError } from './error.js';
-import {
-  BODY_POSE,
-  CommandKind,
-  MAX_TICK_RATE,
-  METRE,
-  ONE,
-  PoseCommandLayout,
-  PoseLayout,
-} from './generated/layout.js';
+import { BodyLayout, CommandKind, MAX_TICK_RATE, METRE, ONE, PoseCommandLayout } from './generated/layout.js';
 import type { Locator } from './handle.js';
 
 // `move_to` runs for every driven body on every tick. Engines box each number that crosses a call they have not
 // inlined, which tripled its cost, so this is one function with local constants. The general checks run only to
 // name what is wrong with an argument.
 
-/** Where a body's record has the position of its origin. */
-export const ORIGIN: number = BODY_POSE + PoseLayout.originX;
-
 const LIMIT = COORDINATE_LIMIT;
 const SLACK = ROTATION_SQUARE_SLACK;
 const LENGTH_UNIT = METRE;
 const ROTATION_UNIT = ONE;
 const WORD = 0x1_0000_0000;
+const OWN_ORIGIN = BodyLayout.ownOrigin;
 const POSITION = PoseCommandLayout.x / 4;
 const ROTATION = PoseCommandLayout.rotationX / 4;
 /** The present position is rounded, so a move at exactly the limit can seem this much faster. */
@@ -88,7 +78,7 @@ export function queuePose(locator: Locator, address: number, kind: number, posit
   if (kind === CommandKind.MoveTo) {
     const { words } = link;
     let square = 0;
-    for (let axis = 0, at = (address + ORIGIN) >>> 2; axis < 3; axis++, at += 2) {
+    for (let axis = 0, at = words[(address + OWN_ORIGIN) >>> 2] >>> 2; axis < 3; axis++, at += 2) {
       const travel = pose[axis] - (words[at + 1] * WORD + (words[at] >>> 0));
       square += travel * travel;
     }

@@ -1,3 +1,5 @@
+import type { Body } from './body.js';
+
 /** A vector going in. Typed arrays and three.js vectors work too. */
 export type VectorLike = ArrayLike<number> | Readonly<Vector>;
 /** A unit quaternion going in, as `[x, y, z, w]` or `{ x, y, z, w }`. */
@@ -14,6 +16,12 @@ export interface Rotation {
   y: number;
   z: number;
   w: number;
+}
+
+/** Where to draw something. As an `out`, `{ position: mesh.position, rotation: mesh.quaternion }` moves a three.js mesh. */
+export interface RenderPose {
+  position: Vector;
+  rotation: Rotation;
 }
 
 export interface WorldOptions {
@@ -84,19 +92,62 @@ export interface Transfer {
   max_speed?: number;
 }
 
-/** What `Body.configure` can change. */
+/** A body that runs its `path` once, until `reset()`. */
+export interface Lift {
+  /** `on_board` (default) starts in the step after a character stands on its deck. `start()` works with either. */
+  start?: 'on_board' | 'manual';
+  /** While it runs, `contained` riders walk but cannot leave the deck, and `locked` ones ignore input. Default `free`. */
+  riders?: 'free' | 'contained' | 'locked';
+  /** What riders get at arrival, times `transfer`: nothing (default), the lift's last velocity, or one in world axes. */
+  exit?: 'stay' | 'inherit' | { launch: VectorLike };
+}
+
+export type LiftState = 'waiting' | 'running' | 'arrived';
+
+export type CrushResponse = 'stop' | 'yield' | 'damage' | 'kill' | 'report';
+
+/** What a body does when it leaves a character no room. */
+export interface Crush {
+  /** Default `stop`. */
+  response?: CrushResponse;
+  /** For `damage` and `kill`: the fewest ticks from `crush_warning` to harm. Default 30. */
+  warning_ticks?: number;
+  /** For `yield`: how long the body backs away. Default 30. */
+  yield_ticks?: number;
+  /** For `damage`: the health taken each time. Default 10. */
+  damage?: number;
+  /** For `damage`: the ticks from one time to the next. Default 30. */
+  interval_ticks?: number;
+}
+
+/** What `Body.configure` can change. An object given replaces the whole of that setting. */
 export interface BodySettings {
   shape?: Shape;
   /** The point that the body turns about, in its own space. Default its origin. */
   center_of_mass?: VectorLike;
   /** Left out of `add_body`, the body is static. */
   motion?: Motion;
-  /** Riders follow the whole change of pose. */
-  carry?: 'stick';
+  /** A body, or its id, in whose space the poses and motion are given. `configure` keeps the pose in the world. */
+  parent?: Body | number | null;
+  /** `stick` (default) for the whole change of pose, or the share, from 0 to 1, of the motion along the surface. */
+  carry?: 'stick' | number;
   /** One share for all directions, or one for each. Default 1. */
   transfer?: number | Transfer;
-  /** The body holds while it would crush a character. */
-  crush?: { response?: 'stop' };
+  /** Riders are left in the air when it drops away faster than this, and than their gravity, in m/s². Default Infinity. */
+  detach_acceleration?: number;
+  /** Needs a `path` that is run `once`. */
+  lift?: Lift | null;
+  crush?: Crush;
+  /** Makes it a conveyor: m/s in its own space. */
+  surface_velocity?: VectorLike;
+  /** Solid only as ground, to a character that comes from above. Default false. */
+  one_way?: boolean;
+  /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */
+  trigger?: boolean;
+  /** Up for characters that have it as their frame: away from its centre of mass, or towards its own up axis. */
+  up_field?: 'radial' | 'axial' | null;
+  /** A 32-bit set. It exists for the characters whose `mask` shares a bit with it. Default 1. */
+  layers?: number;
 }
 
 export interface BodyOptions extends BodySettings {
@@ -119,6 +170,8 @@ export interface CharacterSettings {
   jump_speed?: number;
   /** Metres a second squared. Default 18. */
   gravity?: number;
+  /** How fast it gains and loses speed on the ground, in m/s². Default Infinity. */
+  acceleration?: number;
   /** Steering in the air, in m/s²: 0 is none and Infinity is instant. Default 20. */
   air_control?: number;
   /** Metres a second. Default 100. */
@@ -133,10 +186,22 @@ export interface CharacterSettings {
   coyote_ticks?: number;
   /** A press that cannot fire at once waits this many more steps. Default 6. */
   jump_buffer_ticks?: number;
+  /** The share of a jump's upward speed that `release_jump` leaves. Default 0.5. */
+  jump_cut?: number;
   /** Whether the facing turns with the ground. Default true. */
   turn_with_ground?: boolean;
-  /** Stored, but without effect: characters do not block each other. Default true. */
+  /** Two characters block each other if both have this, and each one's `mask` meets the other's `layers`. Default true. */
   collide_with_characters?: boolean;
+  /** What it starts and revives with. `configure` also gives it to a living character. Default 100. */
+  health?: number;
+  /** `half_height` while it crouches, if that is less. Default 0.3. */
+  crouch_half_height?: number;
+  /** `walk_speed` while it crouches. Default 2. */
+  crouch_speed?: number;
+  /** A 32-bit set: what it is, to other characters and to queries. Default 1. */
+  layers?: number;
+  /** A 32-bit set: the layers that it meets. Default all. */
+  mask?: number;
   /** How fast `add_velocity` fades on the ground, in m/s². Default 20. */
   knockback_friction?: number;
 }
@@ -162,7 +227,7 @@ export interface Contact {
 }
 
 /** A bound of the solver, or the edge of the world. */
-export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates';
+export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' | 'triggers' | 'crowd';
 
 /** What happened in one step. `tick` is the world's tick after it; `character` and `body` are ids. */
 export type WorldEvent =
@@ -172,8 +237,18 @@ export type WorldEvent =
   | { type: 'landed'; tick: number; character: number; body: number; speed: number }
   /** `body` closed the gap; `bodies` are all that left no room, in order of id. */
   | { type: 'crush'; tick: number; character: number; body: number; bodies: number[] }
-  /** The character began the step `depth` metres inside `body`. */
-  | { type: 'overlap'; tick: number; character: number; body: number; depth: number }
+  /** `body` may harm the character in `ticks` ticks, as things are going, and never sooner than its `warning_ticks`. */
+  | { type: 'crush_warning'; tick: number; character: number; body: number; ticks: number }
+  /** `health` is what is left. */
+  | { type: 'damage'; tick: number; character: number; body: number; amount: number; health: number }
+  /** There is no `body` after `set_health(0)`. */
+  | { type: 'killed'; tick: number; character: number; body?: number }
+  /** The character is, or began the step, `depth` metres inside `body`, or inside the character `other`. */
+  | { type: 'overlap'; tick: number; character: number; body?: number; other?: number; depth: number }
+  | { type: 'lift_started'; tick: number; character?: undefined; body: number }
+  | { type: 'lift_arrived'; tick: number; character?: undefined; body: number }
+  | { type: 'trigger_enter'; tick: number; character: number; body: number }
+  | { type: 'trigger_exit'; tick: number; character: number; body: number }
   /** The character or body stopped short, somewhere safe, because a limit was reached. */
   | { type: 'limit_reached'; tick: number; character?: number; body?: number; limit: Limit };
 

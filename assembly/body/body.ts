@@ -5,6 +5,7 @@ import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { Identified } from '../math/table';
 import { Vector } from '../math/vector';
+import { PolicyState } from './policies';
 
 export enum MotionKind {
   Static,
@@ -31,8 +32,10 @@ export const SPIN_BITS: i64 = 48;
 /** What `configure` sets. After the first, every 8-byte word is one setting. */
 @unmanaged
 export class BodySettings extends Identified {
-  /** State, not a setting: 1 if it held in the last tick. */
-  isHeld: u32;
+  /** State, not settings: 1 if it held in the last tick, 1 if its `PolicyState` is saved, and ticks to back away for. */
+  isHeld: u8;
+  hasPolicies: u8;
+  yieldLeft: u16;
   centerOfMassX: i64;
   centerOfMassY: i64;
   centerOfMassZ: i64;
@@ -71,7 +74,7 @@ export class BodySettings extends Identified {
   }
 }
 
-/** All of a body that shapes the future, apart from its path. It holds no pointer, and is saved as it is. */
+/** All of a body that shapes the future, apart from its path and its policies. It holds no pointer, and is saved as it is. */
 @unmanaged
 export class BodyState extends BodySettings {
   shapeKind: i64;
@@ -94,7 +97,7 @@ export class BodyState extends BodySettings {
   turnY: i64;
   turnZ: i64;
   turnW: i64;
-  /** A scripted pose is a function of this count of ticks, applied to the base pose. */
+  /** A scripted pose is a function of this count of ticks, applied to the base pose, in the parent's space. */
   clock: i64;
   baseX: i64;
   baseY: i64;
@@ -147,12 +150,42 @@ export class Body extends BodyState {
   isTurning: bool;
   /** Its leaf covers more than its present pose. */
   isSwept: bool;
+  /** Within a step: whether its pose in its parent's space changes, and what this tick added to its clock. */
+  isSelfMoving: bool;
+  clockStep: i8;
   isBlamed: bool;
+  mustHold: bool;
   isAtEdge: bool;
+  /** For the pass that is going on, and false outside it. */
+  isMarked: bool;
+  /** Whether it or an ancestor has a motion, whether one has a scripted motion, and whether one reports its crushes. */
+  isMobile: bool;
+  isScripted: bool;
+  isReported: bool;
+  /** Whether a rider may get anything but the whole change of pose. */
+  hasCarryRule: bool;
+  /** A mover or a conveyor. */
+  isTransport: bool;
+  /** Whether a character can be inside it: it is one-way, or reported. */
+  isSoft: bool;
+  hasJustArrived: bool;
+  depth: u8;
   /** Whether `spinAxis` and `spinAngle`, and whether `yaw`, belong to the present `turn`. */
   hasSpin: bool;
   hasYaw: bool;
   yaw: u32;
+  parent: Body | null;
+  childCount: i32;
+  /** Itself or its nearest ancestor that is a lift. */
+  lift: Body | null;
+  /** Its origin in its parent's space. */
+  ownOrigin: Vector;
+  /** Its layers: in the low half if it is solid, and in the high half if it is a trigger. */
+  presence: u64;
+  /** The sweep in which it last had leave to enter a character. */
+  excusedIn: u64;
+  /** How far its ancestors' turning takes its centre from the straight way in this tick. */
+  stray: i64;
   /** No point of the shape is further from the centre of mass. */
   radius: i64;
   /** At least the angle of `turn`, in radians with 30 fraction bits. */
@@ -166,7 +199,40 @@ export class Body extends BodyState {
   /** The version of the trees that `nearby` was found in, and how many it has: -1 for too many. */
   nearbyVersion: u64;
   nearbyCount: i32;
-  unused: i32;
+
+  @inline get policies(): PolicyState {
+    return changetype<PolicyState>(changetype<usize>(this) + BODY_POLICIES);
+  }
+
+  @inline get layers(): u64 {
+    return this.policies.layers;
+  }
+
+  @inline get isTrigger(): bool {
+    return this.policies.isTrigger !== 0;
+  }
+
+  /** The centre of mass and the rotation in its parent's space, or else in the world. */
+  @inline get ownCenter(): Vector {
+    return this.parent ? this.policies.center : this.center;
+  }
+
+  @inline get ownRotation(): Quaternion {
+    return this.parent ? this.policies.rotation : this.rotation;
+  }
+
+  /** Of a child: its own pose where the tick began, and room for `ownOrigin`. */
+  @inline get formerOwnCenter(): Vector {
+    return Vector.inside(this, FORMER_OWN_CENTER);
+  }
+
+  @inline get formerOwnRotation(): Quaternion {
+    return Quaternion.inside(this, FORMER_OWN_ROTATION);
+  }
+
+  @inline get childOrigin(): Vector {
+    return Vector.inside(this, CHILD_ORIGIN);
+  }
 
   @inline get pose(): Pose {
     return changetype<Pose>(changetype<usize>(this) + BODY_POSE);
@@ -221,7 +287,7 @@ export class Body extends BodyState {
 
 export const MAX_NEARBY: i32 = 8;
 
-export const BODY_POSE: usize = offsetof<Body>();
+export const BODY_POSE: usize = (offsetof<Body>() + 7) & ~7;
 const LEAF: usize = BODY_POSE + offsetof<Pose>();
 const VICINITY: usize = LEAF + offsetof<Leaf>();
 const NEARBY: usize = VICINITY + offsetof<Leaf>();
@@ -232,4 +298,8 @@ const SPIN_AXIS: usize = BOUNDS + offsetof<Bounds>();
 const SCRIPT_AXIS: usize = SPIN_AXIS + offsetof<Vector>();
 const BETWEEN: usize = SCRIPT_AXIS + offsetof<Vector>();
 const OWN_SHAPE: usize = BETWEEN + offsetof<Pose>();
-export const BODY_BYTES: usize = OWN_SHAPE + offsetof<Shape>();
+export const BODY_POLICIES: usize = OWN_SHAPE + offsetof<Shape>();
+const FORMER_OWN_CENTER: usize = BODY_POLICIES + offsetof<PolicyState>();
+const FORMER_OWN_ROTATION: usize = FORMER_OWN_CENTER + offsetof<Vector>();
+const CHILD_ORIGIN: usize = FORMER_OWN_ROTATION + offsetof<Quaternion>();
+export const BODY_BYTES: usize = CHILD_ORIGIN + offsetof<Vector>();

@@ -2,15 +2,15 @@ import { Bounds, Leaf } from '../geometry/bounds';
 import { Tree } from '../geometry/tree';
 import { METRE } from '../math/fixed';
 import { Block, copyRecord, element, List } from '../math/storage';
-import { bodies, movers } from './bodies';
-import { Body, MAX_NEARBY, MotionKind } from './body';
+import { bodies, makeRoomInLists, movers, sortBodies } from './bodies';
+import { Body, MAX_NEARBY } from './body';
 import { bulge } from './delta';
 
 // Two trees hold the bodies. The still tree has most static ones and is rarely rebuilt. The active tree
 // has the movers, and static bodies that came or changed since; it is refitted on every tick.
 
 /** Cells of 1/16 m span the whole world in 32 bits. */
-const WORLD_CELL_BITS: i64 = 20;
+export const WORLD_CELL_BITS: i64 = 20;
 /** Refitting keeps a tree right but lets it get slow as bodies wander. */
 const REFITS_PER_BUILD = 256;
 /** The still tree is rebuilt once the static bodies outside it exceed this share of those inside. */
@@ -35,7 +35,7 @@ let refits = 0;
 let version: u64 = 1;
 
 export function makeRoomForBodies(count: i32): void {
-  movers.makeRoom(count);
+  makeRoomInLists(count);
   neighbours.makeRoom(count);
   leaves.ensure(<usize>count * offsetof<Leaf>());
   // Lanes are addresses, so a tree that has moved must be built again.
@@ -81,16 +81,21 @@ export function boundSweep(body: Body): void {
   sweep.copy(body.bounds);
   body.bounds.setOuter(body.pose, body.shape);
   sweep.merge(body.bounds);
-  sweep.grow(bulge(body.radius, body.angleBound));
+  sweep.grow(bulge(body.radius, body.angleBound) + body.stray);
+  boundRegion(body, sweep);
+}
+
+/** Lets searches find a mover anywhere in a region, until its pose is next bounded. */
+export function boundRegion(body: Body, region: Bounds): void {
   body.isSwept = true;
-  setLeaf(body, sweep);
+  setLeaf(body, region);
 }
 
 function build(tree: Tree, isStill: bool): void {
   let count = 0;
   for (let index = 0; index < bodies.count; index++) {
     const body = bodies.at(index);
-    if (isStill) body.isInStillTree = body.motion === MotionKind.Static;
+    if (isStill) body.isInStillTree = !body.isMobile;
     if (body.isInStillTree !== isStill) continue;
     body.leaf.item = changetype<usize>(body);
     copyRecord(element<Leaf>(leaves.start, count++), body.leaf);
@@ -102,16 +107,12 @@ function build(tree: Tree, isStill: bool): void {
   }
 }
 
-/** Brings `movers` and the trees' members up to date. */
+/** Brings the lists of bodies and the trees' members up to date. */
 export function listBodies(): void {
   if (!needsBuild) return;
   let stillCount = 0;
-  movers.count = 0;
-  for (let index = 0; index < bodies.count; index++) {
-    const body = bodies.at(index);
-    if (body.motion !== MotionKind.Static) movers.push(body);
-    stillCount += <i32>body.isInStillTree;
-  }
+  sortBodies();
+  for (let index = 0; index < bodies.count; index++) stillCount += <i32>bodies.at(index).isInStillTree;
   if (bodies.count - movers.count - stillCount > stillCount / STRAY_SHARE) build(stillTree, true);
   build(activeTree, false);
   version++;
@@ -129,6 +130,13 @@ export function refreshTrees(): void {
   refits = (refits + 1) % REFITS_PER_BUILD;
   if (refits === 0) build(activeTree, false);
   else activeTree.refit();
+}
+
+/** For poses that are only tried. They do not bring the next build nearer. */
+export function refitTrees(): void {
+  version++;
+  needsRefit = false;
+  activeTree.refit();
 }
 
 /** All riders of a body search the same few metres, so the trees are searched once a tick for all of them. */
@@ -154,20 +162,25 @@ export function isAlone(body: Body): bool {
 }
 
 /**
- * Fills `neighbours`. Without `withStill`, static bodies may be left out. Naming a body that the region is
- * likely to be near makes the search faster, and changes nothing else.
+ * Fills `neighbours` with bodies whose `presence` meets `mask`. Without `withStill`, static bodies may be left
+ * out. Naming a body that the region is likely to be near makes the search faster, and changes nothing else.
  */
-export function findBodies(region: Bounds, withStill: bool, hint: Body | null): void {
+export function findBodies(region: Bounds, withStill: bool, hint: Body | null, mask: u64): void {
   cells.setBounds(region, WORLD_CELL_BITS);
   const isCovered = hint !== null && countNearby(hint) >= 0 && hint.vicinity.contains(cells);
   neighbours.count = 0;
   if (hint && isCovered) {
     for (let index = 0; index < hint.nearbyCount; index++) {
       const body = load<Body>(hint.nearby + <usize>index * sizeof<usize>());
-      if (body.leaf.overlaps(cells)) neighbours.push(body);
+      if (body.leaf.overlaps(cells) && (body.presence & mask) !== 0) neighbours.push(body);
     }
     return;
   }
   activeTree.search(cells, neighbours, i32.MAX_VALUE);
   if (withStill) stillTree.search(cells, neighbours, i32.MAX_VALUE);
+  const count = neighbours.count;
+  neighbours.count = 0;
+  for (let index = 0; index < count; index++) {
+    if (neighbours.at(index).presence & mask) neighbours.push(neighbours.at(index));
+  }
 }

@@ -7,7 +7,7 @@ import { Body } from './body';
 import { tickRate } from './clock';
 
 // What follows from a body's change of pose over one tick. Within a tick, time runs from 0 to ONE; the
-// centre of mass moves in a straight line, and the body turns about it at a constant rate.
+// centre of mass moves in a straight line in its parent's space, and the body turns about it at a constant rate.
 
 /** π, rounded up, with 30 fraction bits. */
 const HALF_TURN: i64 = 3373259427;
@@ -42,6 +42,7 @@ export function clearDelta(body: Body): void {
   body.isMoving = false;
   body.isTurning = false;
   body.angleBound = 0;
+  body.stray = 0;
   forgetDelta(body);
 }
 
@@ -74,7 +75,7 @@ export function moveBodyBack(body: Body): void {
   clearDelta(body);
 }
 
-function findSpin(body: Body): void {
+export function findSpin(body: Body): void {
   if (body.hasSpin) return;
   body.spinAngle = body.turn.toAxis(body.spinAxis);
   body.hasSpin = true;
@@ -96,9 +97,17 @@ export function changeAxes(vector: Vector, from: Body | null, to: Body | null, t
 }
 
 function interpolate(body: Body, time: i64): void {
+  const parent = body.parent;
+  if (parent) {
+    // A child keeps to its parent's arc.
+    const outer = poseAt(parent, time);
+    center.setBetween(body.formerOwnCenter, body.ownCenter, time);
+    outer.toOuter(center, center);
+  } else {
+    center.setScaled(body.travel, time - ONE);
+    center.add(body.center);
+  }
   findSpin(body);
-  center.setScaled(body.travel, time - ONE);
-  center.add(body.center);
   rotation.setAbout(body.spinAxis, toTurn(scale(body.spinAngle, time)));
   rotation.setProduct(rotation, body.previousRotation);
   setPose(body.between, body, center, rotation);
@@ -114,7 +123,7 @@ export function bulge(distance: i64, angle: i64): i64 {
 export function carriedBulge(body: Body, point: Vector, drift: i64, span: i64): i64 {
   const angle = scale(body.angleBound, span);
   arm.setDifference(point, body.centerOfMass);
-  return bulge(arm.span() + drift, angle) + scale(drift, angle >> 2);
+  return bulge(arm.span() + drift, angle) + scale(drift, angle >> 2) + body.stray;
 }
 
 /** In radians a second, as lengths are. */

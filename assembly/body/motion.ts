@@ -1,18 +1,19 @@
-import { ratio, scale, shiftDown } from '../math/fixed';
-import { MAX_COORDINATE, MAX_TICK } from '../math/limits';
+import { clamp, ONE, ratio, scale, shiftDown } from '../math/fixed';
+import { MAX_CHILD_OFFSET, MAX_COORDINATE, MAX_EXTENT, MAX_TICK } from '../math/limits';
 import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
 import { sine } from '../math/trigonometry';
-import { Vector } from '../math/vector';
+import { Vector, ZERO } from '../math/vector';
 import { multiplyHigh } from '../math/wide';
 import { Body, MotionKind, SPIN_BITS } from './body';
 import { DURATION_BITS, perTick, tickRate } from './clock';
-import { moveBody, moveBodyBack, setPose } from './delta';
+import { carriedBulge, moveBody, moveBodyBack } from './delta';
+import { isUnderWay } from './lift';
 import { poseOnPath } from './path';
 
 // A scripted pose is the base pose plus a function of the clock. Nothing accumulates, so nothing drifts,
 // and a body holds by leaving its clock alone. A path gives whole poses, so its base is only what
-// teleports have added. A driven body's base is its target.
+// teleports have added. A driven body's base is its target. All of it is in the parent's space.
 
 /** 2^64 / π. */
 const INVERSE_PI: u64 = 5871781006564002453;
@@ -63,27 +64,29 @@ function scriptedPose(body: Body): void {
 export function continueFromPose(body: Body): void {
   if (body.motion < MotionKind.Path) {
     body.clock = 0;
-    body.base.copy(body.center);
-    body.baseRotation.copy(body.rotation);
+    body.base.copy(body.ownCenter);
+    body.baseRotation.copy(body.ownRotation);
     return;
   }
   runScript(body);
-  body.base.setDifference(body.center, center);
+  body.base.setDifference(body.ownCenter, center);
   body.baseRotation.setIdentity();
-  if (rotation.equals(body.rotation)) return;
+  if (rotation.equals(body.ownRotation)) return;
   rotation.setInverse(rotation);
-  body.baseRotation.setProduct(rotation, body.rotation);
+  body.baseRotation.setProduct(rotation, body.ownRotation);
   body.baseRotation.normalize();
 }
 
-/** Puts a new body where its phase has it, with the pose it was given as the middle of its swing. */
-export function beginOscillation(body: Body): void {
-  body.base.copy(body.center);
-  body.baseRotation.copy(body.rotation);
+export function isScriptInRange(body: Body): bool {
   scriptedPose(body);
-  body.center.copy(center);
-  body.rotation.copy(rotation);
-  setPose(body.pose, body, center, rotation);
+  return center.isWithin((body.parent ? MAX_CHILD_OFFSET : MAX_COORDINATE) + 2 * MAX_EXTENT);
+}
+
+/** Sets the body's own pose to the one that its script has for its clock. */
+export function jumpToScript(body: Body): void {
+  scriptedPose(body);
+  body.ownCenter.copy(center);
+  body.ownRotation.copy(rotation);
 }
 
 /** Where the centre of mass is when the body's origin has this pose. */
@@ -96,24 +99,98 @@ export function centerFor(out: Vector, body: Body, position: Vector, orientation
   out.setSum(position, arm);
 }
 
-/** Takes a body that is not static to its pose for this tick. */
-export function proposePose(body: Body): void {
-  body.isHeld = 0;
-  if (body.motion === MotionKind.Driven) {
-    moveBody(body, body.base, body.baseRotation);
-  } else {
-    body.clock = min(body.clock + 1, MAX_TICK);
-    scriptedPose(body);
-    moveBody(body, center, rotation);
-  }
-  body.isAtEdge = body.isMoving && !body.pose.origin.isWithin(MAX_COORDINATE);
-  if (body.isAtEdge) holdBody(body);
+/** Derives a child's `ownOrigin` from its own pose. */
+export function findOwnOrigin(child: Body): void {
+  centerFor(arm, child, ZERO, child.ownRotation);
+  child.childOrigin.setDifference(child.ownCenter, arm);
 }
 
-/** Takes back this tick's motion. A driven body loses its target. */
-export function holdBody(body: Body): void {
-  moveBodyBack(body);
+function compose(child: Body, parent: Body): void {
+  parent.pose.toOuter(center, child.ownCenter);
+  rotation.setProduct(parent.rotation, child.ownRotation);
+  rotation.normalize();
+}
+
+/** Sets a child's centre and rotation in the world from its own pose, outside a step. */
+export function placeInParent(body: Body): void {
+  const parent = body.parent;
+  if (!parent) return;
+  compose(body, parent);
+  body.center.copy(center);
+  body.rotation.copy(rotation);
+}
+
+/** Takes a child from where the tick began to where its own pose and its parent's put it. */
+export function followParent(child: Body, parent: Body): void {
+  compose(child, parent);
+  moveBody(child, center, rotation);
+  arm.setDifference(child.ownCenter, child.formerOwnCenter);
+  child.stray = parent.isTurning ? carriedBulge(parent, child.ownCenter, arm.span(), ONE) : parent.stray;
+}
+
+/** Forwards, backwards while it yields, and not at all while a lift waits. */
+function stepClock(body: Body): void {
+  let step: i64 = 1;
+  if (body.yieldLeft > 0) {
+    body.yieldLeft--;
+    step = -1;
+  }
+  if (body.lift === body && !isUnderWay(body)) step = 0;
+  const next = clamp(body.clock + step, body.motion === MotionKind.Path ? 0 : -MAX_TICK, MAX_TICK);
+  body.clockStep = <i8>(next - body.clock);
+  body.clock = next;
+}
+
+function proposeForChild(child: Body, parent: Body, nextCenter: Vector, nextRotation: Quaternion): void {
+  child.formerOwnCenter.copy(child.ownCenter);
+  child.formerOwnRotation.copy(child.ownRotation);
+  child.isSelfMoving = !nextCenter.equals(child.ownCenter) || !nextRotation.equals(child.ownRotation);
+  child.ownCenter.copy(nextCenter);
+  child.ownRotation.copy(nextRotation);
+  if (child.isSelfMoving) findOwnOrigin(child);
+  child.isAtEdge = child.isSelfMoving && !child.ownOrigin.isWithin(MAX_CHILD_OFFSET);
+  if (child.isAtEdge) holdOwnMotion(child);
+  followParent(child, parent);
+}
+
+/** Takes a mover to its pose for this tick, after its parent. */
+export function proposePose(body: Body): void {
+  body.isHeld = 0;
+  body.clockStep = 0;
+  if (body.motion > MotionKind.Driven) stepClock(body);
+  let nextCenter = body.base;
+  let nextRotation = body.baseRotation;
+  if (body.clockStep !== 0) {
+    scriptedPose(body);
+    nextCenter = center;
+    nextRotation = rotation;
+  } else if (body.motion !== MotionKind.Driven) {
+    nextCenter = body.ownCenter;
+    nextRotation = body.ownRotation;
+  }
+  const parent = body.parent;
+  if (parent) {
+    proposeForChild(body, parent, nextCenter, nextRotation);
+    return;
+  }
+  moveBody(body, nextCenter, nextRotation);
+  body.isSelfMoving = body.isMoving;
+  body.isAtEdge = body.isMoving && !body.pose.origin.isWithin(MAX_COORDINATE);
+  if (body.isAtEdge) holdOwnMotion(body);
+}
+
+/** Takes back this tick's own motion. A driven body loses its target. A child must then follow its parent again. */
+export function holdOwnMotion(body: Body): void {
+  if (body.parent) {
+    body.ownCenter.copy(body.formerOwnCenter);
+    body.ownRotation.copy(body.formerOwnRotation);
+    findOwnOrigin(body);
+  } else {
+    moveBodyBack(body);
+  }
+  body.isSelfMoving = false;
   body.isHeld = 1;
+  body.clock -= body.clockStep;
+  body.clockStep = 0;
   if (body.motion === MotionKind.Driven) continueFromPose(body);
-  else body.clock--;
 }

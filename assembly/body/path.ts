@@ -6,7 +6,7 @@ import { StoredPose } from '../math/stored-pose';
 import { toTurn } from '../math/trigonometry';
 import { Vector } from '../math/vector';
 import { Body, Ease, Repeat } from './body';
-import { DURATION_BITS } from './clock';
+import { DURATION_BITS, MAX_DURATION } from './clock';
 
 /** A pose of the body's origin, and when the body gets there and leaves, from the start of the path. */
 @unmanaged
@@ -26,13 +26,25 @@ function pointAt(body: Body, index: i32): PathPoint {
 
 /** Starts the path at the body's pose, and gives each point with a rotation of zeros the one before it. */
 export function completePath(body: Body): void {
-  pointAt(body, 0).position.copy(body.pose.origin);
-  pointAt(body, 0).rotation.copy(body.rotation);
+  pointAt(body, 0).position.copy(body.ownOrigin);
+  pointAt(body, 0).rotation.copy(body.ownRotation);
   for (let index = 1; index < body.pointCount; index++) {
     const rotation = pointAt(body, index).rotation;
     if (rotation.squaredLength() === 0) rotation.copy(pointAt(body, index - 1).rotation);
     else rotation.normalize();
   }
+}
+
+/** The tick in which a path that is run once gets to its last point. */
+export function arrivalTick(body: Body): i64 {
+  return (pointAt(body, body.pointCount - 1).arrival + (1 << DURATION_BITS) - 1) >> DURATION_BITS;
+}
+
+/** A lift hands its riders the velocity of its last tick, so that must not be a sliver of one. */
+export function arriveOnWholeTick(body: Body): void {
+  const last = pointAt(body, body.pointCount - 1);
+  last.arrival = min(arrivalTick(body) << DURATION_BITS, pointAt(body, body.pointCount - 2).departure + MAX_DURATION);
+  last.departure = max(last.departure, last.arrival);
 }
 
 function centerAt(out: Vector, body: Body, point: PathPoint): void {

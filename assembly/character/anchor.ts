@@ -1,7 +1,7 @@
 import { Body } from '../body/body';
-import { changeAxes } from '../body/delta';
 import { ONE } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
+import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag, Stance } from './character';
 
 const offset = Vector.scratch();
@@ -30,15 +30,15 @@ export function reanchor(character: Character): void {
 }
 
 export function forgetBerth(character: Character): void {
-  character.flags &= ~CharacterFlag.LeftBerth;
-  character.berth.clear();
+  if (character.has(CharacterFlag.LeftBerth)) character.extras.berth.clear();
+  character.mark(CharacterFlag.LeftBerth, false);
 }
 
 /** Moves the character by an offset in its own axes. */
 export function displace(character: Character, by: Vector): void {
   if (by.isZero()) return;
   offset.copy(by);
-  changeAxes(offset, character.frame, character.carrier, ONE);
+  toAxesOf(character.carrier, offset, character, ONE);
   character.anchor.add(offset);
   locate(character);
 }
@@ -51,13 +51,17 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
   character.groundNormal.copy(body ? normal : ZERO);
   if (body) {
     character.landmark = body;
-    changeAxes(character.groundNormal, character.frame, body, ONE);
+    toAxesOf(body, character.groundNormal, character, ONE);
   }
+  const ended = character.isGrounded
+    ? CharacterFlag.Rising | CharacterFlag.Dropping
+    : CharacterFlag.Contained | CharacterFlag.Locked;
+  character.mark(ended, false);
   if (character.dueCarrier !== character.carrier) reanchor(character);
 }
 
 /** In the character's axes. */
 export function getGroundNormal(out: Vector, character: Character): void {
   out.copy(character.groundNormal);
-  if (character.ground) changeAxes(out, character.ground, character.frame, ONE);
+  if (character.ground) fromAxesOf(character.ground, out, character, ONE);
 }

@@ -1,56 +1,81 @@
 import { Body } from '../body/body';
 import { poseAt } from '../body/delta';
-import { IDENTITY } from '../math/pose';
+import { commonAncestor, responseOf } from '../body/family';
+import { Response } from '../body/policies';
 import { Vector } from '../math/vector';
-import { Character, MAX_CRUSHERS } from './character';
+import { axesAt } from './axes';
+import { Character, Fate, MAX_CRUSHERS } from './character';
 import { Moment } from './course';
-import { Plane } from './planes';
+import { excuse, isExcused } from './leeway';
+import { MAX_PLANES, Plane } from './planes';
 import { pushers } from './push';
+import { mayHarm } from './threats';
+
+export enum Verdict {
+  /** Nothing that moves took the room. */
+  Nobody,
+  /** A body is to hold, or the character is to die. */
+  Answered,
+  /** A body has leave to enter the character, and the sweep can go on. */
+  Excused,
+}
 
 /** A surface that advances less than this (0.25 µm) in a substep is only rounding. */
 const STILL: i64 = 4;
+/** Each pose between a body and the ancestor that it is judged against rounds by this much more. */
+const STILL_PER_LEVEL: i64 = 8;
 
 const point = Vector.scratch();
 const earlier = Vector.scratch();
 const normal = Vector.scratch();
+const closers = memory.data((MAX_PLANES + 1) * sizeof<usize>(), 8);
+let closerCount = 0;
 
 /** Whether any body has been blamed since this was last cleared. */
 export let hasBlamed = false;
+/** In a forecast, a warning has always run. */
+let isForecast = false;
 
-export function clearBlame(): void {
+export function clearBlame(isLookingAhead: bool): void {
   hasBlamed = false;
+  isForecast = isLookingAhead;
 }
 
-/** Asks a body to answer for a crush, once every character has been tried. False if it is not moving. */
-export function blame(body: Body | null): bool {
-  if (!body || !body.isMoving) return false;
+/** Asks a body that moves to hold, once every character has been tried. */
+export function blame(body: Body | null): void {
+  if (!body || !body.isMoving) return;
   body.isBlamed = true;
   hasBlamed = true;
-  return true;
 }
 
 /** Adds a body to those that the character's `crush` event names. */
-function name(character: Character, body: Body): void {
-  const ids = character.crushers;
-  const count = <usize>character.crusherCount;
-  for (let index: usize = 0; index < count; index++) if (load<u32>(ids + index * 4) === body.id) return;
-  if (count === <usize>MAX_CRUSHERS) return;
-  store<u32>(ids + count * 4, body.id);
-  character.crusherCount++;
+function name(character: Character, body: Body, isCloser: bool): void {
+  const count = <i32>character.crusherCount;
+  let index = 0;
+  while (index < count && character.crusherAt(index) !== body.id) index++;
+  if (index === MAX_CRUSHERS) return;
+  store<u32>(character.crushers + <usize>index * 4, body.id);
+  character.crusherCount = <u8>max(count, index + 1);
+  if (isCloser) character.closerBits |= (<u8>1) << (<u8>index);
 }
 
-function blameCloser(character: Character, body: Body): bool {
-  if (!blame(body)) return false;
-  name(character, body);
-  if (character.closerId === 0) character.closerId = body.id;
-  return true;
+function closerAt(index: i32): Body {
+  return load<Body>(closers + <usize>index * sizeof<usize>());
 }
 
-/** Whether the body's surface advances on the capsule. A floor that slides sideways under it does not. */
-function isClosing(character: Character, plane: Plane, body: Body, from: Moment, to: Moment): bool {
-  if (!body.isMoving) return false;
-  const frame = character.frame;
-  const basis = frame ? poseAt(frame, to.time) : IDENTITY;
+function addCloser(body: Body): void {
+  store<Body>(closers + <usize>closerCount * sizeof<usize>(), body);
+  closerCount++;
+}
+
+function bindingBody(index: i32): Body | null {
+  return pushers.isBinding(index) ? pushers.at(index).body : null;
+}
+
+/** Whether the body's surface advances on the capsule, seen from `rest`. A floor that slides under it does not. */
+function isClosing(character: Character, plane: Plane, body: Body, rest: Body | null, from: Moment, to: Moment): bool {
+  if (body === rest) return false;
+  const basis = axesAt(character, to.time);
   point.set(0, 0, plane.height);
   point.advance(plane, -character.radius);
   basis.rotate(point, point);
@@ -58,28 +83,82 @@ function isClosing(character: Character, plane: Plane, body: Body, from: Moment,
   point.add(to);
   poseAt(body, to.time).toInner(earlier, point);
   poseAt(body, from.time).toOuter(earlier, earlier);
+  if (rest) {
+    poseAt(rest, from.time).toInner(earlier, earlier);
+    poseAt(rest, to.time).toOuter(earlier, earlier);
+  }
   point.subtract(earlier);
-  return point.along(normal) > STILL;
+  return point.along(normal) > STILL + STILL_PER_LEVEL * <i64>body.depth;
 }
 
-/** After a push has failed between two moments, blames whoever took the room. False if nobody did. */
-export function blamePinch(character: Character, from: Moment, to: Moment): bool {
-  let isBlamed = false;
+/** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
+function findRestFrame(): Body | null {
+  let rest: Body | null = null;
+  let isFirst = true;
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (!body) continue;
+    rest = isFirst ? body : commonAncestor(rest, body);
+    isFirst = false;
+  }
+  return rest;
+}
+
+function findClosers(character: Character, from: Moment, to: Moment): void {
+  const rest = findRestFrame();
+  const frame = character.frame;
+  closerCount = 0;
   // If no surface advances, the capsule was turned or dragged into the pinch, and whatever moves answers.
-  for (let pass = 0; pass < 2 && !isBlamed; pass++) {
+  for (let pass = 0; pass < 2 && closerCount === 0; pass++) {
     for (let index = 0; index < pushers.count; index++) {
-      const body = pushers.at(index).body;
-      if (!body || !pushers.isBinding(index)) continue;
-      if (pass === 1 || isClosing(character, pushers.at(index), body, from, to)) {
-        isBlamed = blameCloser(character, body) || isBlamed;
-      }
+      const body = bindingBody(index);
+      if (!body || !body.isMoving) continue;
+      if (pass === 1 || isClosing(character, pushers.at(index), body, rest, from, to)) addCloser(body);
     }
-    const frame = character.frame;
-    if (!isBlamed && frame && frame.isTurning) isBlamed = blameCloser(character, frame);
+    if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
   }
-  for (let index = 0; index < pushers.count && isBlamed; index++) {
-    const body = pushers.at(index).body;
-    if (body && pushers.isBinding(index)) name(character, body);
+}
+
+/** A one-way body passes through a character before it would crush one. */
+function excuseOneWays(): bool {
+  let hasExcused = false;
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (!body || !body.policies.isOneWay) continue;
+    excuse(body);
+    hasExcused = true;
   }
-  return isBlamed;
+  return hasExcused;
+}
+
+/** After a push has failed between two moments, has whoever took the room answer: holds first, then kills. */
+export function judgePinch(character: Character, from: Moment, to: Moment): Verdict {
+  if (excuseOneWays()) return Verdict.Excused;
+  findClosers(character, from, to);
+  if (closerCount === 0) return Verdict.Nobody;
+  let isHolding = false;
+  let killerId: u32 = 0;
+  for (let index = 0; index < closerCount; index++) {
+    const body = closerAt(index);
+    name(character, body, true);
+    if (body.policies.response === Response.Kill && (isForecast || mayHarm(body, character))) {
+      if (killerId === 0 || body.id < killerId) killerId = body.id;
+    } else if (responseOf(body) !== Response.Report || isExcused(body)) {
+      // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
+      blame(body);
+      isHolding = true;
+      if (character.closerId === 0) character.closerId = body.id;
+    }
+  }
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (body) name(character, body, false);
+  }
+  if (isHolding) return Verdict.Answered;
+  if (character.closerId === 0) character.closerId = killerId ? killerId : closerAt(0).id;
+  character.killerId = killerId;
+  character.fate = killerId ? Fate.Killed : Fate.Pinned;
+  if (killerId) return Verdict.Answered;
+  for (let index = 0; index < closerCount; index++) excuse(closerAt(index));
+  return Verdict.Excused;
 }

@@ -4,14 +4,16 @@ import { findBodies, isAlone, neighbours, VICINITY } from '../body/broadphase';
 import { setPerTick } from '../body/clock';
 import { carriedBulge, worldYaw, yawOf } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
-import { ONE } from '../math/fixed';
-import { Vector, ZERO } from '../math/vector';
+import { ONE, scale } from '../math/fixed';
+import { UP, Vector, ZERO } from '../math/vector';
 import { locate, setGround } from './anchor';
-import { Character, CharacterFlag, poseOrIdentity, Stance } from './character';
+import { toAxesOf } from './axes';
+import { Character, CharacterFlag, Fate, poseOrIdentity, Stance } from './character';
 import { clipInherited } from './clip';
-import { isRisingPast, land } from './ground';
+import { detachedVelocity, findSlip, followsRule } from './grip';
+import { dropGround, isRisingPast, land } from './ground';
 import { PlaneSet } from './planes';
-import { isPressedOn } from './relative';
+import { isPressedOn, MAX_FLING } from './relative';
 import { sweep } from './sweep';
 import { PLACEMENT_SNAP, TOUCH } from './tolerances';
 
@@ -36,6 +38,7 @@ function boundCourse(character: Character, carrier: Body | null): void {
   region.setPoint(character.position);
   region.include(end);
   if (carrier && carrier.isTurning) margin += carriedBulge(carrier, character.anchor, drift.span(), ONE);
+  else if (carrier) margin += carrier.stray;
   if (character.frame) margin += 2 * character.halfHeight;
   else region.highZ += 2 * character.halfHeight;
   region.grow(margin);
@@ -52,18 +55,24 @@ export function planCarry(character: Character): void {
   const frame = character.frame;
   character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
   character.pushCount = 0;
-  character.isStalled = 0;
+  character.isStalled = false;
+  character.fate = Fate.None;
   drift.clear();
-  if (!character.isGrounded) setPerTick(drift, character.inherited);
+  if (!character.isGrounded) {
+    setPerTick(drift, character.inherited);
+    toAxesOf(frame, drift, character, ONE);
+  } else if (carrier && carrier.hasCarryRule && !character.has(CharacterFlag.Embedded)) {
+    findSlip(drift, character, carrier);
+  }
   character.isDisplaced = !drift.isZero();
   character.displaced.setSum(character.anchor, drift);
-  if (character.has(CharacterFlag.Embedded)) return;
+  if (character.has(CharacterFlag.Embedded | CharacterFlag.Dead)) return;
 
   const isRigid = carrier !== null && drift.isZero() && isRigidOn(carrier, frame);
   if (carrier && isRigid && character.isGrounded && isOutOfReach(character, carrier)) return;
   const moves = character.isDisplaced || (carrier !== null && carrier.isMoving) || (frame !== null && frame.isTurning);
   boundCourse(character, carrier);
-  findBodies(region, moves, character.landmark);
+  findBodies(region, moves, character.landmark, character.mask);
   for (let index = 0; index < neighbours.count; index++) {
     const body = neighbours.at(index);
     if (body === carrier ? isRigid : !moves && !body.isMoving) continue;
@@ -74,12 +83,16 @@ export function planCarry(character: Character): void {
 
 function turnWithGround(character: Character, ground: Body): void {
   const frame = character.frame;
+  let yaw: u32 = 0;
   if (!frame) {
-    if (ground.isTurning) character.facing += worldYaw(ground);
+    if (ground.isTurning) yaw = worldYaw(ground);
   } else if (frame !== ground) {
-    up.set(frame.pose.xz, frame.pose.yz, frame.pose.zz);
-    character.facing += yawOf(ground.turn, up) - yawOf(frame.turn, up);
+    character.basis.rotate(up, UP);
+    yaw = yawOf(ground.turn, up) - yawOf(frame.turn, up);
   }
+  if (followsRule(character, ground)) yaw = <u32>scale(<i32>yaw, ground.policies.carry);
+  character.groundYaw = <i32>yaw;
+  character.facing += yaw;
 }
 
 /** A character in the air lands on a floor that has caught it, or loses the velocity that ran into a wall. */
@@ -98,6 +111,14 @@ function answerPushes(character: Character): void {
   clipInherited(character, pushes, ZERO);
 }
 
+function detach(character: Character, ground: Body): void {
+  character.isDetached = false;
+  detachedVelocity(drift, character, ground);
+  character.inherited.add(drift);
+  character.inherited.limitLength(MAX_FLING);
+  dropGround(character);
+}
+
 /** Makes the last plan come true. */
 export function commitCarry(character: Character): void {
   const carrier = character.carrier;
@@ -106,6 +127,9 @@ export function commitCarry(character: Character): void {
     character.isUnsure = true;
   }
   if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
+  character.mayDetach = false;
+  if (carrier && character.isDetached) detach(character, carrier);
+  if (character.fate === Fate.Pinned) character.mark(CharacterFlag.Pinned, true);
   if (!character.isGrounded) {
     if (character.isStalled) character.inherited.clear();
     if (character.pushCount > 0) answerPushes(character);

@@ -1,8 +1,11 @@
 import { Body } from '../body/body';
+import { Matrix } from '../math/matrix';
 import { IDENTITY, Pose } from '../math/pose';
+import { Quaternion } from '../math/quaternion';
 import { List } from '../math/storage';
 import { Identified } from '../math/table';
 import { Vector } from '../math/vector';
+import { EXTRAS_BYTES, Extras } from './extras';
 
 export enum Stance {
   Air,
@@ -25,7 +28,30 @@ export enum CharacterFlag {
   Embedded = 8,
   /** A teleport of its ground has moved it since the last step, and `berth` says from where. */
   LeftBerth = 16,
-  All = 31,
+  /** Its frame has an up field, so its axes are the frame's, turned by `tilt`. */
+  Tilted = 32,
+  Threatened = 64,
+  InTrigger = 128,
+  /** With none of these, its `Extras` are all zeros, and are not saved. */
+  HasExtras = 240,
+  Dead = 0x100,
+  /** It has died since the last step, and no event has said so. */
+  Unmourned = 0x200,
+  WantsCrouch = 0x400,
+  Crouching = 0x800,
+  /** In a jump that has not been cut. */
+  Rising = 0x1000,
+  /** The press that is waiting has been released already. */
+  Released = 0x2000,
+  WantsDrop = 0x4000,
+  /** On its way down through one-way ground. */
+  Dropping = 0x8000,
+  /** A reported body has entered it. */
+  Pinned = 0x1_0000,
+  /** A lift keeps it on its deck, and a lift ignores its input too. */
+  Contained = 0x2_0000,
+  Locked = 0x4_0000,
+  All = 0x7_ffff,
 }
 
 export enum Limit {
@@ -35,6 +61,15 @@ export enum Limit {
   Pieces,
   Holds,
   Coordinates,
+  Triggers,
+  Crowd,
+}
+
+/** What comes of a pinch that no body holds for. */
+export enum Fate {
+  None,
+  Pinned,
+  Killed,
 }
 
 /** What `configure` sets. After the first, every 8-byte word is one setting. */
@@ -43,7 +78,7 @@ export class CharacterSettings extends Identified {
   /** State, not a setting. */
   flags: u32;
   radius: i64;
-  halfHeight: i64;
+  standingHalfHeight: i64;
   walkSpeed: i64;
   jumpSpeed: i64;
   gravity: i64;
@@ -58,11 +93,18 @@ export class CharacterSettings extends Identified {
   turnWithGround: i64;
   collideWithCharacters: i64;
   knockbackFriction: i64;
+  acceleration: i64;
+  jumpCut: i64;
+  fullHealth: i64;
+  crouchHalfHeight: i64;
+  crouchSpeed: i64;
+  layers: u64;
+  mask: u64;
 }
 
 /**
- * All of a character that shapes the future. It holds no pointer, and is saved as it is. Velocities,
- * input and facing are in the character's axes: its frame's, or else the world's.
+ * All of a character that shapes the future, apart from its extras. It holds no pointer, and is saved as it is.
+ * Velocities, input and facing are in the character's axes: its frame's, or else the world's.
  */
 @unmanaged
 export class CharacterState extends CharacterSettings {
@@ -86,14 +128,13 @@ export class CharacterState extends CharacterSettings {
   knockX: i64;
   knockY: i64;
   knockZ: i64;
-  /** In its frame's space. */
-  berthX: i64;
-  berthY: i64;
-  berthZ: i64;
   /** In the ground body's space. */
   groundNormalX: i64;
   groundNormalY: i64;
   groundNormalZ: i64;
+  health: i64;
+  /** How far below its true height it is drawn, after steps. State, so that a rollback does not jolt a camera. */
+  stepLag: i64;
   moveX: i32;
   moveY: i32;
   facing: u32;
@@ -126,10 +167,6 @@ export class CharacterState extends CharacterSettings {
     return Vector.inside(this, offsetof<CharacterState>('knockX'));
   }
 
-  @inline get berth(): Vector {
-    return Vector.inside(this, offsetof<CharacterState>('berthX'));
-  }
-
   @inline get groundNormal(): Vector {
     return Vector.inside(this, offsetof<CharacterState>('groundNormalX'));
   }
@@ -138,8 +175,17 @@ export class CharacterState extends CharacterSettings {
     return this.stance >= Stance.Ground;
   }
 
+  @inline get isAlive(): bool {
+    return !this.has(CharacterFlag.Dead);
+  }
+
+  /** Whether it has any of the flags. */
   @inline has(flag: CharacterFlag): bool {
     return (this.flags & flag) !== 0;
+  }
+
+  @inline mark(flag: CharacterFlag, isOn: bool): void {
+    this.flags = isOn ? this.flags | flag : this.flags & ~flag;
   }
 }
 
@@ -161,6 +207,14 @@ export class Character extends CharacterState {
   positionX: i64;
   positionY: i64;
   positionZ: i64;
+  /** Where it was when the last tick began, and what else was different then. Only valid with `hasHistory`. */
+  formerX: i64;
+  formerY: i64;
+  formerZ: i64;
+  formerHalfHeight: i32;
+  formerStepLag: i32;
+  /** Standing or crouching. */
+  halfHeight: i64;
   /** The least Z of a normal that can be stood on. */
   walkableZ: i64;
   ground: Body | null;
@@ -174,6 +228,8 @@ export class Character extends CharacterState {
   isUnsure: bool;
   pushCount: u8;
   crusherCount: u8;
+  /** How far its ground turned it in the last tick. */
+  groundYaw: i32;
   /** The bodies whose holding would change where the platforms take it. */
   dependencies: u64;
   limit: Limit;
@@ -185,10 +241,26 @@ export class Character extends CharacterState {
   displacedZ: i64;
   closerId: u32;
   /** Whether its inherited velocity has run into a dead end. */
-  isStalled: u32;
+  isStalled: bool;
+  /** A bit for each of `crushers` that closed the gap. */
+  closerBits: u8;
+  hasHistory: bool;
+  /** Whether it was put where it is since the last step. */
+  isNewlyPlaced: bool;
+  fate: Fate;
+  killerId: u32;
+  /** Whether `carried` is set for this tick, and whether its ground drops away from it. */
+  mayDetach: bool;
+  isDetached: bool;
+  /** Whether it takes its turn with the crowd. */
+  isInCrowd: bool;
 
   @inline get position(): Vector {
     return Vector.inside(this, offsetof<Character>('positionX'));
+  }
+
+  @inline get former(): Vector {
+    return Vector.inside(this, offsetof<Character>('formerX'));
   }
 
   /** Its anchor after the platforms have moved, if `isDisplaced`. */
@@ -201,23 +273,67 @@ export class Character extends CharacterState {
     return this.isGrounded ? this.ground : this.frame;
   }
 
-  /** The rotation from its axes to the world's. */
-  @inline get basis(): Pose {
-    return poseOrIdentity(this.frame);
+  /** The rotation from its axes to the world's. Valid until the next call for any character. */
+  @inline get basis(): Matrix {
+    return this.axesIn(poseOrIdentity(this.frame));
+  }
+
+  /** The same, for a pose of its frame. */
+  @inline axesIn(framePose: Matrix): Matrix {
+    return this.has(CharacterFlag.Tilted) ? tilted(framePose, this) : framePose;
+  }
+
+  @inline get extras(): Extras {
+    return changetype<Extras>(changetype<usize>(this) + EXTRAS);
+  }
+
+  /** Its tilt as a matrix. */
+  @inline get tiltAxes(): Matrix {
+    return changetype<Matrix>(changetype<usize>(this) + TILT_AXES);
+  }
+
+  @inline get formerTilt(): Quaternion {
+    return Quaternion.inside(this, FORMER_TILT);
+  }
+
+  /** The velocity that its ground gave it in the tick before this one. */
+  @inline get carried(): Vector {
+    return Vector.inside(this, CARRIED);
+  }
+
+  /** Where it is in the world between the platforms' part of the tick and its own. Kept only for triggers. */
+  @inline get midway(): Vector {
+    return Vector.inside(this, MIDWAY);
   }
 
   @inline pushAt(index: i32): Push {
-    return changetype<Push>(changetype<usize>(this) + offsetof<Character>() + <usize>index * offsetof<Push>());
+    return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
   }
 
   /** `crusherCount` ids. */
   @inline get crushers(): usize {
     return changetype<usize>(this.pushAt(MAX_PUSHES));
   }
+
+  @inline crusherAt(index: i32): u32 {
+    return load<u32>(this.crushers + <usize>index * 4);
+  }
 }
 
-export const CHARACTER_BYTES: usize =
-  offsetof<Character>() + <usize>MAX_PUSHES * offsetof<Push>() + <usize>MAX_CRUSHERS * 4;
+const PUSHES: usize = (offsetof<Character>() + 7) & ~7;
+const EXTRAS: usize = PUSHES + <usize>MAX_PUSHES * offsetof<Push>() + <usize>MAX_CRUSHERS * 4;
+const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
+const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
+const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
+const MIDWAY: usize = CARRIED + offsetof<Vector>();
+export const CHARACTER_BYTES: usize = MIDWAY + offsetof<Vector>();
+
+const product = Matrix.scratch();
+
+function tilted(framePose: Matrix, character: Character): Matrix {
+  product.setProduct(framePose, character.tiltAxes);
+  return product;
+}
 
 export function poseOrIdentity(body: Body | null): Pose {
   return body ? body.pose : IDENTITY;

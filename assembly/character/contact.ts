@@ -15,6 +15,8 @@ export class Contact extends Nearest {
   triangle: Triangle | null;
   /** Between the surfaces; negative when they overlap. */
   gap: i64;
+  /** How far the piece is taken to lie behind where it is. */
+  leeway: i64;
 
   @inline static reserve(): Contact {
     return changetype<Contact>(memory.data(offsetof<Contact>(), 8));
@@ -28,6 +30,12 @@ export class Contact extends Nearest {
   /** The height of the piece's nearest point over the centre of the lower cap. */
   @inline get pointHeight(): i64 {
     return this.height - scale(this.distance, this.z);
+  }
+
+  @inline setBack(leeway: i64): void {
+    this.leeway = leeway;
+    this.distance += leeway;
+    this.gap += leeway;
   }
 
   /** The piece's nearest point, from the centre of the lower cap. */

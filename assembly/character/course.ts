@@ -6,6 +6,7 @@ import { Bounds } from '../geometry/bounds';
 import { mayOccupy } from '../geometry/pieces';
 import { scale } from '../math/fixed';
 import { Vector } from '../math/vector';
+import { axesAt } from './axes';
 import { Character } from './character';
 import { longestPush } from './push';
 
@@ -36,11 +37,10 @@ export class Moment extends Vector {
   /** Derives both caps from the anchor and the time. */
   locate(character: Character): void {
     const carrier = character.carrier;
-    const frame = character.frame;
     if (carrier) poseAt(carrier, this.time).toOuter(this, this.anchor);
     else this.copy(this.anchor);
     this.top.set(0, 0, 2 * character.halfHeight);
-    if (frame) poseAt(frame, this.time).rotate(this.top, this.top);
+    if (character.frame) axesAt(character, this.time).rotate(this.top, this.top);
     this.top.add(this);
   }
 }
@@ -54,7 +54,7 @@ function carryBulge(character: Character, from: Moment, to: Moment): i64 {
   const carrier = character.carrier;
   const frame = character.frame;
   const span = to.time - from.time;
-  let stray: i64 = 0;
+  let stray: i64 = carrier ? carrier.stray : 0;
   if (carrier && carrier.isTurning) {
     second.setDifference(to.anchor, from.anchor);
     stray = carriedBulge(carrier, from.anchor, second.span(), span);
@@ -104,7 +104,7 @@ export function relativeTravel(character: Character, from: Moment, to: Moment, l
   region.include(to);
   region.include(to.top);
   region.grow(margin);
-  findBodies(region, true, character.landmark);
+  findBodies(region, true, character.landmark, character.mask);
   let furthest: i64 = 0;
   for (let index = 0; index < neighbours.count; index++) {
     const body = neighbours.at(index);
@@ -114,6 +114,7 @@ export function relativeTravel(character: Character, from: Moment, to: Moment, l
     if (travel <= furthest) continue;
     if (travel > limit) {
       region.grow(body.isTurning ? margin + turnBulge(body, character, from, to) : margin);
+      region.grow(body.stray);
       if (!mayOccupy(body.shape, region)) continue;
     }
     furthest = travel;

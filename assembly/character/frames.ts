@@ -6,7 +6,8 @@ import { Matrix } from '../math/matrix';
 import { arcTangent, cosine, sine, toTurn } from '../math/trigonometry';
 import { UP, Vector } from '../math/vector';
 import { forgetBerth, reanchor } from './anchor';
-import { Character, CharacterFlag, poseOrIdentity } from './character';
+import { Character, CharacterFlag } from './character';
+import { alignWithField, clearTilt } from './field';
 import { MAX_FLING } from './relative';
 
 /** Within this of a half turn (0.08°, as one plus the cosine), the shortest arc has no trustworthy axis. */
@@ -14,6 +15,7 @@ const HALF_TURN_SLACK: i64 = 1024;
 
 /** From the old axes to the new. */
 const change = Matrix.scratch();
+const oldBasis = Matrix.scratch();
 const inverse = Matrix.scratch();
 const forward = Vector.scratch();
 const oldUp = Vector.scratch();
@@ -33,11 +35,11 @@ function turnFacing(character: Character): void {
 }
 
 /** Restates the velocities in the new axes, and relative to the new frame. */
-function convertVelocities(character: Character, next: Body | null): void {
-  const last = character.frame;
+function convertVelocities(character: Character, last: Body | null): void {
+  const next = character.frame;
   const steering = character.steering;
   const inherited = character.inherited;
-  const basis = poseOrIdentity(next);
+  const basis = character.basis;
   change.rotate(steering, steering);
   change.rotate(character.fall, character.fall);
   change.rotate(inherited, inherited);
@@ -66,20 +68,19 @@ function convertVelocities(character: Character, next: Body | null): void {
   character.fall.limitLength(MAX_FLING);
 }
 
-export function setLocalGravity(character: Character, isOn: bool): void {
-  character.flags = isOn ? character.flags | CharacterFlag.LocalGravity : character.flags & ~CharacterFlag.LocalGravity;
-}
-
-/** Enters, switches or, with null, clears the frame. The lower cap stays where it is. */
+/** Enters, switches or, with null, clears the frame, or takes up its changed field. The lower cap stays where it is. */
 export function setFrame(character: Character, next: Body | null): void {
-  if (next === character.frame) return;
-  inverse.setInverse(poseOrIdentity(next));
-  change.setProduct(inverse, character.basis);
-  turnFacing(character);
-  convertVelocities(character, next);
-  forgetBerth(character);
+  const last = character.frame;
+  oldBasis.copy(character.basis);
+  clearTilt(character);
   character.frame = next;
   character.frameId = next ? next.id : 0;
+  alignWithField(character, character.position);
+  inverse.setInverse(character.basis);
+  change.setProduct(inverse, oldBasis);
+  turnFacing(character);
+  if (character.isAlive) convertVelocities(character, last);
+  forgetBerth(character);
   character.flags |= CharacterFlag.Reshaped;
-  if (!character.isGrounded) reanchor(character);
+  if (character.carrier !== character.dueCarrier) reanchor(character);
 }

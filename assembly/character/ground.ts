@@ -4,7 +4,8 @@ import { clamp } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { getGroundNormal, setGround } from './anchor';
 import { Character, Stance } from './character';
-import { MAX_FLING, surfaceVelocity } from './relative';
+import { carriedVelocity } from './grip';
+import { MAX_FLING } from './relative';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
 
@@ -21,7 +22,7 @@ export function takeOff(character: Character): void {
   const ground = character.ground;
   if (ground && character.isGrounded) {
     getGroundNormal(normal, character);
-    surfaceVelocity(surface, character, ground, ZERO, normal);
+    carriedVelocity(surface, character, ground, ZERO, normal);
     applyTransfer(surface, ground);
     character.inherited.add(surface);
     character.inherited.limitLength(MAX_FLING);
@@ -31,7 +32,7 @@ export function takeOff(character: Character): void {
 
 /** The velocity of a character in the air, relative to a surface that it touches `offset` from its position. */
 function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
-  surfaceVelocity(surface, character, body, offset, facing);
+  carriedVelocity(surface, character, body, offset, facing);
   out.setSum(character.steering, character.fall);
   out.add(character.inherited);
   out.subtract(surface);

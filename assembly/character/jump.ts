@@ -1,5 +1,6 @@
 import { perTick } from '../body/clock';
-import { Character } from './character';
+import { scale } from '../math/fixed';
+import { Character, CharacterFlag } from './character';
 import { takeOff } from './ground';
 import { MAX_FLING, skyward } from './relative';
 
@@ -9,6 +10,14 @@ import { MAX_FLING, skyward } from './relative';
 export function jump(character: Character): void {
   takeOff(character);
   character.fall.set(0, 0, character.jumpSpeed);
+  character.mark(CharacterFlag.Rising, true);
+}
+
+/** Works once for each jump, and only on the character's own rise. */
+export function cutJump(character: Character): void {
+  if (character.has(CharacterFlag.Rising) && character.fallZ > 0)
+    character.fallZ = scale(character.fallZ, character.jumpCut);
+  character.mark(CharacterFlag.Rising, false);
 }
 
 export function applyGravity(character: Character): void {

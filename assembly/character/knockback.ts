@@ -3,10 +3,11 @@ import { pointVelocity } from '../body/delta';
 import { clamp, METRE } from '../math/fixed';
 import { Vector, ZERO } from '../math/vector';
 import { getGroundNormal } from './anchor';
-import { Character } from './character';
+import { Character, CharacterFlag } from './character';
+import { carriedVelocity } from './grip';
 import { dropGround, takeOff } from './ground';
-import { shortenCoyoteWindow } from './leniency';
-import { MAX_FLING, surfaceVelocity } from './relative';
+import { closeCoyoteWindow, shortenCoyoteWindow } from './leniency';
+import { MAX_FLING } from './relative';
 
 /** A knock that rises slower than this (1 mm/s) is along the ground, rounded. */
 const LIFT_OFF_SPEED: i64 = METRE / 1000;
@@ -24,10 +25,24 @@ function knock(character: Character, velocity: Vector): void {
   character.knock.limitLength(MAX_FLING);
 }
 
+function liftsOff(character: Character, velocity: Vector): bool {
+  return velocity.z > LIFT_OFF_SPEED && character.isGrounded && !character.has(CharacterFlag.Contained);
+}
+
+/** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */
+export function fling(character: Character, velocity: Vector, onward: Vector): void {
+  if (liftsOff(character, velocity)) {
+    dropGround(character);
+    closeCoyoteWindow(character);
+    character.inherited.add(onward);
+  }
+  knock(character, velocity);
+}
+
 /** `velocity` is in the world's axes. */
 export function addVelocity(character: Character, velocity: Vector): void {
   character.basis.unrotate(own, velocity);
-  if (own.z > LIFT_OFF_SPEED && character.isGrounded) {
+  if (liftsOff(character, own)) {
     takeOff(character);
     shortenCoyoteWindow(character);
   }
@@ -58,18 +73,18 @@ export function setVelocity(character: Character, velocity: Vector): void {
   if (frame) {
     pointVelocity(carried, frame, character.position);
     own.subtract(carried);
-    frame.pose.unrotate(own, own);
+    character.basis.unrotate(own, own);
   }
   carried.clear();
   if (ground && character.isGrounded) {
     getGroundNormal(normal, character);
-    surfaceVelocity(carried, character, ground, ZERO, normal);
+    carriedVelocity(carried, character, ground, ZERO, normal);
   }
   own.subtract(carried);
   // As much as the input accounts for stays steering, or the next step would add it a second time.
   character.steering.advance(heading, clamp(own.along(heading), 0, steeringSpeed));
   own.subtract(character.steering);
-  if (character.isGrounded && own.z > LIFT_OFF_SPEED) {
+  if (liftsOff(character, own)) {
     dropGround(character);
     shortenCoyoteWindow(character);
     character.inherited.copy(carried);

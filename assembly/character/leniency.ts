@@ -1,22 +1,39 @@
-import { Character } from './character';
+import { Character, CharacterFlag } from './character';
 
 // Coyote time and the jump buffer: a press counts a little too late, and a little too early.
 
-/** Both counters fit 16 bits. */
-export const MAX_LENIENCY_TICKS: i32 = 60_000;
-
 export function pressJump(character: Character): void {
   character.pressLeft = <u16>(character.jumpBufferTicks + 1);
+  character.mark(CharacterFlag.Released, false);
 }
 
-/** Whether a jump starts in this step. Uses up the press, or one tick of its wait. */
-export function takePress(character: Character): bool {
-  if (character.pressLeft === 0) return false;
-  character.pressLeft--;
-  if (!character.isGrounded && character.coyoteLeft === 0) return false;
+/** A press that is still waiting remembers that it was only a tap. */
+export function releasePress(character: Character): void {
+  if (character.pressLeft > 0) character.mark(CharacterFlag.Released, true);
+}
+
+export function forgetPress(character: Character): void {
   character.pressLeft = 0;
+  character.mark(CharacterFlag.Released, false);
+}
+
+export enum Press {
+  None,
+  Held,
+  Tapped,
+}
+
+/** The press that starts a jump in this step, if any. Uses it up, or one tick of its wait. */
+export function takePress(character: Character): Press {
+  if (character.pressLeft === 0) return Press.None;
+  if (!character.isGrounded && character.coyoteLeft === 0) {
+    if (--character.pressLeft === 0) forgetPress(character);
+    return Press.None;
+  }
+  const press = character.has(CharacterFlag.Released) ? Press.Tapped : Press.Held;
+  forgetPress(character);
   closeCoyoteWindow(character);
-  return true;
+  return press;
 }
 
 export function closeCoyoteWindow(character: Character): void {

@@ -1,14 +1,15 @@
 import { perTick, setPerTick } from '../body/clock';
 import { scale } from '../math/fixed';
+import { UNLIMITED } from '../math/limits';
 import { Vector } from '../math/vector';
 import { getGroundNormal } from './anchor';
-import { Character, Stance } from './character';
+import { Character, CharacterFlag, Stance } from './character';
+import { travelConfined } from './confine';
 import { takeOff } from './ground';
 import { applyGravity } from './jump';
 import { fadeKnockback } from './knockback';
 import { isPressedOn } from './relative';
 import { support } from './support';
-import { travel } from './travel';
 
 const move = Vector.scratch();
 const wish = Vector.scratch();
@@ -16,20 +17,22 @@ const downhill = Vector.scratch();
 
 /** The velocity that the input asks for, in the character's axes. */
 export function getWish(out: Vector, character: Character): void {
-  out.set(scale(character.walkSpeed, character.moveX), scale(character.walkSpeed, character.moveY), 0);
+  let speed = character.walkSpeed;
+  if (character.has(CharacterFlag.Crouching)) speed = character.crouchSpeed;
+  if (character.has(CharacterFlag.Locked | CharacterFlag.Dead)) speed = 0;
+  out.set(scale(speed, character.moveX), scale(speed, character.moveY), 0);
 }
 
-/** Turns the input into steering: at once on the ground, and as air control allows in the air. */
+/** Turns the input into steering: as fast as its acceleration on the ground, or its air control, allows. */
 export function takeInput(character: Character): void {
   const steering = character.steering;
-  if (character.isGrounded) {
+  const rate = character.isGrounded ? character.acceleration : character.airControl;
+  if (rate === UNLIMITED || character.has(CharacterFlag.Locked)) {
     getWish(steering, character);
-    return;
-  }
-  if (character.airControl > 0) {
+  } else if (rate > 0) {
     getWish(wish, character);
     wish.subtract(steering);
-    wish.limitLength(perTick(character.airControl));
+    wish.limitLength(perTick(rate));
     steering.add(wish);
   }
   if (character.stance !== Stance.Steep) return;
@@ -41,7 +44,7 @@ export function takeInput(character: Character): void {
 }
 
 /** Whether it has nowhere to go, and stands on plain ground that has not shifted under it. */
-function isAtRest(character: Character): bool {
+export function isAtRest(character: Character): bool {
   const isStill = character.steering.isZero() && character.inherited.isZero();
   return isStill && !character.isUnsure && character.stance === Stance.Ground;
 }
@@ -60,7 +63,7 @@ function walk(character: Character): bool {
   if (isAtRest(character)) return true;
   move.setSum(character.steering, character.inherited);
   setPerTick(move, move);
-  travel(character, move);
+  travelConfined(character, move);
   if (character.isGrounded && !(character.inherited.isZero() && character.knock.isZero())) fadeKnockback(character);
   return true;
 }
@@ -72,5 +75,5 @@ export function moveOnItsOwn(character: Character): void {
   move.setSum(character.steering, character.fall);
   setPerTick(move, move);
   support.lose();
-  travel(character, move);
+  travelConfined(character, move);
 }

@@ -2,8 +2,10 @@ import { cosine } from '../math/trigonometry';
 import { Vector, ZERO } from '../math/vector';
 import { displace, forgetBerth, reanchor, setGround } from './anchor';
 import { Character, CharacterFlag, Limit, Stance } from './character';
+import { setCrouching } from './crouch';
 import { findWayOut } from './escape';
-import { dropGround, land } from './ground';
+import { alignWithField } from './field';
+import { dropGround, land, takeOff } from './ground';
 import { stop } from './knockback';
 import { closeCoyoteWindow } from './leniency';
 import { pushOut } from './push';
@@ -24,6 +26,7 @@ const offset = Vector.scratch();
 /** Works out what the settings imply. */
 export function prepareCharacter(character: Character): void {
   character.walkableZ = cosine(<u32>character.maxSlope) - SLOPE_SLACK;
+  setCrouching(character, character.has(CharacterFlag.Crouching));
 }
 
 /** Puts the capsule's centre at a point of the world, at rest in its frame. */
@@ -32,6 +35,10 @@ export function place(character: Character, center: Vector): void {
   dropGround(character);
   stop(character);
   closeCoyoteWindow(character);
+  character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising, false);
+  character.stepLag = 0;
+  character.hasHistory = false;
+  alignWithField(character, center);
   offset.set(0, 0, character.halfHeight);
   character.basis.rotate(offset, offset);
   character.position.setDifference(center, offset);
@@ -85,7 +92,14 @@ export function needsSettling(character: Character): bool {
 }
 
 export function settle(character: Character): void {
+  const ground = character.ground;
   forgetBerth(character);
+  if (!character.isAlive) {
+    character.mark(CharacterFlag.Placed | CharacterFlag.Reshaped, false);
+    return;
+  }
+  if (ground && (ground.presence & character.mask) === 0) takeOff(character);
+  character.isNewlyPlaced = character.has(CharacterFlag.Placed);
   moveOut(character);
   // Tries at a way out may run out of rounds; what counts is the `overlap` event.
   if (character.limit === Limit.Rounds) character.limit = Limit.None;

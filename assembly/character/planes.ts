@@ -27,7 +27,7 @@ export class Plane extends Vector {
 
 /** Room for planes that are rules, beside the one surface of each round. */
 export const MAX_RULES = 16;
-const MAX_PLANES = MAX_ROUNDS + MAX_RULES;
+export const MAX_PLANES = MAX_ROUNDS + MAX_RULES;
 /** Planes whose normals differ by a smaller sine (0.05 seconds of arc) have no crease that can be trusted. */
 const MIN_SINE: i64 = ONE >> 22;
 /** Sines carry this many more bits than unit values, because a thin wedge magnifies their rounding. */

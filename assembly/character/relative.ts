@@ -27,13 +27,12 @@ export function surfaceVelocity(out: Vector, character: Character, body: Body, o
   if (!frame) return;
   pointVelocity(ofFrame, frame, point);
   out.subtract(ofFrame);
-  frame.pose.unrotate(out, out);
+  character.basis.unrotate(out, out);
 }
 
-/** The direction against gravity, in the character's axes. */
+/** The direction against gravity, in the character's axes. Valid as `basis` is. */
 export function skyward(character: Character): Vector {
-  const frame = character.frame;
-  return frame && !character.has(CharacterFlag.LocalGravity) ? frame.pose.rowZ : UP;
+  return character.frame && !character.has(CharacterFlag.LocalGravity) ? character.basis.rowZ : UP;
 }
 
 /** Whether gravity presses the character against a surface. Only then can it be ground. */

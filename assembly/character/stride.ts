@@ -1,4 +1,3 @@
-import { MotionKind } from '../body/body';
 import { clamp, dot, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { squareRoot } from '../math/roots';
 import { copyRecord } from '../math/storage';
@@ -122,9 +121,9 @@ function firstBelow(deepest: Contact, range: i64, leastZ: i64): Contact | null {
   return first;
 }
 
-/** A mover under its soles comes before static ground. Otherwise it keeps the ground that it has. */
+/** A mover or a conveyor under its soles comes before static ground. Otherwise it keeps the ground that it has. */
 function claimOf(contact: Contact): i32 {
-  const isMover = contact.body.motion !== MotionKind.Static;
+  const isMover = contact.body.isTransport;
   if (contact.body === support.body) return isMover ? 3 : 1;
   return isMover && contact.isFace ? 2 : 0;
 }
@@ -139,6 +138,7 @@ function restOn(contact: Contact): void {
     if (lead > 0 || (lead === 0 && claimOf(other) > 0 && other.body.id < chosen.body.id)) chosen = other;
   }
   support.rest(Stance.Ground, chosen.body, contact);
+  support.isOnEdge = !contact.isFace && !contact.part.shape.isSmooth;
 }
 
 function finish(position: Vector, end: Vector): bool {

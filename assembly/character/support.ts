@@ -4,9 +4,12 @@ import { Stance } from './character';
 
 /** What is under a character during a move. It starts with its normal, in the character's axes. */
 @unmanaged
-class Support extends Vector {
+export class Support extends Vector {
   stance: Stance;
   body: Body | null;
+  isOnEdge: bool;
+  unused: u16;
+  unusedWord: u32;
 
   @inline get normal(): Vector {
     return this;
@@ -19,6 +22,7 @@ class Support extends Vector {
   @inline rest(stance: Stance, body: Body | null, normal: Vector): void {
     this.stance = stance;
     this.body = body;
+    this.isOnEdge = false;
     this.copy(normal);
   }
 

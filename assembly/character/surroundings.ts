@@ -17,10 +17,12 @@ import { ShapeKind } from '../geometry/shape';
 import { Triangle } from '../geometry/triangle';
 import { clamp, ONE } from '../math/fixed';
 import { IDENTITY, Pose } from '../math/pose';
-import { Block, element } from '../math/storage';
+import { Block, copyRecord, element } from '../math/storage';
 import { Vector } from '../math/vector';
-import { Character, Limit } from './character';
+import { axesAt } from './axes';
+import { Character, CharacterFlag, Limit } from './character';
 import { Contact } from './contact';
+import { admit, isExcused, resetLeeway } from './leeway';
 import { MAX_SQUEEZE, TOUCH } from './tolerances';
 
 // The solver works in a space whose origin is the character's lower cap and whose axes are the character's.
@@ -32,10 +34,14 @@ export let subject = changetype<Character>(0);
 /** Its radius, less any squeeze. */
 export let radius: i64 = 0;
 let length: i64 = 0;
-let time: i64 = 0;
+export let time: i64 = 0;
+/** The one body that scans look at, or null for all that are solid to the subject. */
+let focus: Body | null = null;
+let hasSoftParts = false;
 
 /** The working space in the world. Its rotation is set only when there is a frame. */
 const space = Pose.reserve();
+export const origin = space.origin;
 const inverseBasis = Pose.reserve();
 const anchor = Vector.scratch();
 const gathered = Bounds.scratch();
@@ -68,6 +74,13 @@ export function enterAt(character: Character, position: Vector, inCarrier: Vecto
   anchor.copy(inCarrier);
   heading.clear();
   hasGathered = false;
+  focus = null;
+  resetLeeway();
+}
+
+/** Call before the first scan. */
+export function focusOn(body: Body): void {
+  focus = body;
 }
 
 export function enter(character: Character): void {
@@ -85,17 +98,22 @@ export function squeeze(depth: i64): void {
 }
 
 function gatherBody(body: Body, frame: Body | null): void {
+  if (body.isSoft && !focus) {
+    if (isExcused(body)) return;
+    hasSoftParts = hasSoftParts || body.policies.isOneWay !== 0 || subject.has(CharacterFlag.Pinned);
+  }
   const pose = poseAt(body, time);
   const part = nextPart();
   if (!frame) {
     part.rotation = pose;
-  } else if (body === frame) {
+  } else if (body === frame && !subject.has(CharacterFlag.Tilted)) {
     part.rotation = IDENTITY;
   } else {
-    part.setProduct(inverseBasis, pose);
+    if (body === frame) part.setInverse(subject.tiltAxes);
+    else part.setProduct(inverseBasis, pose);
     part.rotation = part;
   }
-  if (body === subject.carrier) part.origin.copy(anchor);
+  if (body === subject.carrier && !focus) part.origin.copy(anchor);
   else pose.toInner(part.origin, space.origin);
   gatherPart(part, body.shape, changetype<usize>(body));
 }
@@ -111,16 +129,19 @@ function gather(): void {
   gathered.grow(radius >> 4);
   const frame = subject.frame;
   if (frame) {
-    space.copy(poseAt(frame, time));
+    space.copy(axesAt(subject, time));
     inverseBasis.setInverse(space);
     worldRegion.setOuter(space, gathered);
   } else {
     worldRegion.low.setSum(gathered.low, space.origin);
     worldRegion.high.setSum(gathered.high, space.origin);
   }
-  findBodies(worldRegion, true, subject.landmark);
+  const only = focus;
+  if (!only) findBodies(worldRegion, true, subject.landmark, subject.mask);
   beginGathering(gathered);
-  for (let index = 0; index < neighbours.count; index++) gatherBody(neighbours.at(index), frame);
+  hasSoftParts = false;
+  if (only) gatherBody(only, frame);
+  else for (let index = 0; index < neighbours.count; index++) gatherBody(neighbours.at(index), frame);
   hasGathered = true;
 }
 
@@ -136,7 +157,18 @@ function measure(out: Contact, part: Part, triangle: Triangle | null, height: i6
   out.part = part;
   out.triangle = triangle;
   out.gap = out.distance - radius;
+  out.leeway = 0;
   return true;
+}
+
+function dropUnadmitted(reach: i64): void {
+  const count = contactCount;
+  contactCount = 0;
+  for (let index = 0; index < count; index++) {
+    const contact = contactAt(index);
+    if (contact.body.isSoft && !(admit(contact) && contact.distance <= reach)) continue;
+    copyRecord(contactAt(contactCount++), contact);
+  }
 }
 
 /** Lists what lies within `reach` of an upright segment. False if there is too much of it. */
@@ -159,6 +191,7 @@ function scanSegment(position: Vector, height: i64, reach: i64): bool {
       contactCount += <i32>measure(contactAt(contactCount), part, changetype<Triangle>(found.at(at)), height, reach);
     }
   }
+  if (hasSoftParts) dropUnadmitted(reach);
   return true;
 }
 
@@ -175,7 +208,9 @@ export function scanPoint(point: Vector, reach: i64): bool {
 /** The contact with the same piece from another position, if its gap there is at most `range`. */
 export function measureFrom(out: Contact, contact: Contact, position: Vector, range: i64): bool {
   contact.part.toShapeSpace(start, position);
-  return measure(out, contact.part, contact.triangle, length, radius + range);
+  if (!measure(out, contact.part, contact.triangle, length, radius + range)) return false;
+  out.setBack(contact.leeway);
+  return true;
 }
 
 export function deepestContact(): Contact | null {

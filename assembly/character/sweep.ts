@@ -1,12 +1,14 @@
 import { Body } from '../body/body';
 import { neighbours } from '../body/broadphase';
-import { changeAxes, poseAt } from '../body/delta';
+import { poseAt } from '../body/delta';
 import { ONE, scale } from '../math/fixed';
 import { copyRecord } from '../math/storage';
 import { Vector, ZERO } from '../math/vector';
-import { blame, blamePinch } from './blame';
+import { toAxesOf } from './axes';
+import { blame, judgePinch, Verdict } from './blame';
 import { Character, Limit, MAX_PUSHES } from './character';
 import { Moment, relativeTravel } from './course';
+import { comeFrom, endExcuses } from './leeway';
 import { pushers, pushOut } from './push';
 import { depthAt, enterAt, squeeze } from './surroundings';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from './tolerances';
@@ -22,6 +24,7 @@ const offset = Vector.scratch();
 
 function tryPush(character: Character, squeezed: i64): bool {
   enterAt(character, to, to.anchor, to.time);
+  comeFrom(from, from.time);
   squeeze(squeezed);
   return pushOut(push, ZERO);
 }
@@ -39,13 +42,13 @@ function tryHarder(character: Character): bool {
   else to.anchor.copy(from);
   to.locate(character);
   character.isDisplaced = true;
-  character.isStalled = 1;
+  character.isStalled = true;
   return tryPush(character, depth);
 }
 
 function acceptPush(character: Character): void {
   if (!push.isZero()) {
-    changeAxes(push, character.frame, character.carrier, to.time);
+    toAxesOf(character.carrier, push, character, to.time);
     to.anchor.add(push);
     to.locate(character);
     character.isDisplaced = true;
@@ -98,7 +101,9 @@ function runSubsteps(character: Character, drift: Vector): void {
         continue;
       }
       if (!tryHarder(character)) {
-        if (!blamePinch(character, from, to)) giveUp(character, Limit.None);
+        const verdict = judgePinch(character, from, to);
+        if (verdict === Verdict.Excused) continue;
+        if (verdict === Verdict.Nobody) giveUp(character, Limit.None);
         return;
       }
     }
@@ -112,11 +117,12 @@ function runSubsteps(character: Character, drift: Vector): void {
   giveUp(character, Limit.Substeps);
 }
 
-/** `drift` is what its inherited velocity adds to its anchor in this tick. Changes no state. */
+/** `drift` is what its inherited velocity, or its slip over the ground, adds to its anchor in this tick. Changes no state. */
 export function sweep(character: Character, drift: Vector): void {
   from.anchor.copy(character.anchor);
   from.time = 0;
   from.locate(character);
   runSubsteps(character, drift);
+  endExcuses();
   character.displaced.copy(from.anchor);
 }

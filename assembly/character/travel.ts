@@ -5,8 +5,10 @@ import { displace, setGround } from './anchor';
 import { Character, Limit, Stance } from './character';
 import { clipFlight, clipWalk } from './clip';
 import { isRisingPast, land, takeOff } from './ground';
+import { moveStart } from './leeway';
 import { isPressedOn } from './relative';
 import { obstacles, SlideResult, slide } from './slide';
+import { noteRise } from './smoothing';
 import { barriers, stride } from './stride';
 import { support } from './support';
 import { deepestContact, depthAt, enter, expectMove, isWalkable, radius, scan, squeeze, subject } from './surroundings';
@@ -17,6 +19,7 @@ import { MAX_SUBSTEPS, TOUCH } from './tolerances';
 const position = Vector.scratch();
 const start = Vector.scratch();
 const normal = Vector.scratch();
+const firstNormal = Vector.scratch();
 const before = Vector.scratch();
 const piece = Vector.scratch();
 const drop = Vector.scratch();
@@ -139,6 +142,7 @@ function moveInPieces(remaining: Vector): void {
     const ground = support.body;
     normal.copy(support);
     start.copy(position);
+    moveStart.copy(position);
     const hasMoved =
       stance === Stance.Ground ? walkPiece() : stance === Stance.Wedged ? wedgedPiece() : flyPiece(piece);
     if (!hasMoved) {
@@ -171,8 +175,26 @@ function moveInPieces(remaining: Vector): void {
 export function travel(character: Character, move: Vector): void {
   enter(character);
   position.clear();
+  firstNormal.copy(support);
   moveInPieces(move);
   displace(character, position);
+  if (position.z !== 0 && character.isGrounded && support.isGround) noteRise(character, position, firstNormal);
   if (character.isGrounded && !support.isGround) takeOff(character);
   setGround(character, support.stance, support.body, support);
+}
+
+/** Slides a character by `move` with no change to its velocity or its ground. Leaves in `move` how far it got. */
+export function nudge(character: Character, move: Vector): void {
+  enter(character);
+  position.clear();
+  const count = min<i64>(move.length() / (radius >> 1) + 1, MAX_SUBSTEPS);
+  piece.set(move.x / count, move.y / count, move.z / count);
+  expectMove(move);
+  for (let substep: i64 = 0; substep < count; substep++) {
+    moveStart.copy(position);
+    if (slide(position, piece, false) === SlideResult.Failed && !slideSqueezed(piece)) break;
+  }
+  displace(character, position);
+  character.isUnsure = true;
+  move.copy(position);
 }

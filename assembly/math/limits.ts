@@ -6,6 +6,10 @@ import { METRE } from './fixed';
 export const MAX_COORDINATE: i64 = 120_000_000 * METRE;
 /** Any point of a shape from its origin. Differences stay below 2^40, as the exact predicates need. */
 export const MAX_EXTENT: i64 = 16_000 * METRE;
+/** A child's position in its parent's space. The deepest child of a body at the edge still fits the cells. */
+export const MAX_CHILD_OFFSET: i64 = 100_000 * METRE;
+/** Ancestors of one body. */
+export const MAX_NESTING: i32 = 16;
 /** Per second. */
 export const MAX_SPEED: i64 = 2_000 * METRE;
 /** Radians a second: just under half a turn a tick at the lowest tick rate. */
@@ -23,6 +27,11 @@ export const MAX_TICK: i64 = 0x100_0000_0000;
 export const MIN_RADIUS: i64 = METRE / 100;
 /** A character's radius, half height, step height and snap distance: their sums can be squared. */
 export const MAX_CHARACTER_SIZE: i64 = 16 * METRE;
+
+/** Health has the fraction bits of a length. */
+export const MAX_HEALTH: i64 = 100_000_000 * METRE;
+/** Counts of ticks that settings give. They fit 16 bits. */
+export const MAX_COUNTDOWN: i32 = 60_000;
 
 export const MAX_BODIES: i32 = 200_000;
 export const MAX_CHARACTERS: i32 = 200_000;

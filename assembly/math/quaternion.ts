@@ -104,3 +104,5 @@ export class Quaternion {
 }
 
 const inverse = Quaternion.scratch();
+
+export const NO_TURN = changetype<Quaternion>(memory.data<i64>([0, 0, 0, ONE]));

@@ -80,6 +80,20 @@ export class Vector {
     this.set(scale(source.x, factor), scale(source.y, factor), scale(source.z, factor));
   }
 
+  /** A share of the way from one point to another. Exact at both ends. */
+  setBetween(from: Vector, to: Vector, share: i64): void {
+    this.set(
+      from.x + scale(to.x - from.x, share),
+      from.y + scale(to.y - from.y, share),
+      from.z + scale(to.z - from.z, share),
+    );
+  }
+
+  /** Takes away the part along a unit vector. */
+  flatten(unit: Vector): void {
+    this.advance(unit, -this.along(unit));
+  }
+
   /** `from`, moved `distance` along a unit vector. */
   setAdvanced(from: Vector, unit: Vector, distance: i64): void {
     this.set(from.x + scale(distance, unit.x), from.y + scale(distance, unit.y), from.z + scale(distance, unit.z));

@@ -1,15 +1,27 @@
 import { bodies } from '../body/bodies';
-import { CHARACTER_BYTES, Character, CharacterSettings, characters } from '../character/character';
-import { setFrame, setLocalGravity } from '../character/frames';
+import { CHARACTER_BYTES, Character, CharacterFlag, CharacterSettings, characters } from '../character/character';
+import { setFrame } from '../character/frames';
+import { cutJump } from '../character/jump';
 import { addVelocity, setVelocity } from '../character/knockback';
+import { pressJump, releasePress } from '../character/leniency';
+import { revive, setHealth } from '../character/life';
 import { place, prepareCharacter, regrow } from '../character/placement';
+import { forgetCrowd } from '../crowd/members';
 import { isWithin, ONE, roundProduct } from '../math/fixed';
-import { MAX_CHARACTERS, MAX_COORDINATE, MAX_SPEED } from '../math/limits';
+import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/limits';
 import { allocate, copyRecord } from '../math/storage';
 import { findById, placeOf } from '../math/table';
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
-import { CharacterCommand, CommandKind, copyGiven, MoveCommand, ValueCommand, VectorCommand } from './protocol';
+import {
+  CharacterCommand,
+  CommandKind,
+  copyGiven,
+  HealthCommand,
+  MoveCommand,
+  ValueCommand,
+  VectorCommand,
+} from './protocol';
 import { checkNewId, makeRoomForStep } from './registry';
 import { world } from './state';
 import { Status } from './status';
@@ -17,6 +29,8 @@ import { isValidCharacterSettings } from './validate';
 
 /** The rounding of a unit vector's parts can make it this much longer. */
 const LONGEST_MOVE: i64 = ONE + 1;
+
+const HEALTH_WORD: u64 = offsetof<CharacterSettings>('fullHealth') / 8;
 
 const settings = changetype<CharacterSettings>(memory.data(offsetof<CharacterSettings>(), 8));
 const move = Vector.scratch();
@@ -33,7 +47,9 @@ export function addCharacter(command: CharacterCommand): Status {
   characters.insert(placeOf(characters, character.id), character);
   copyGiven<CharacterSettings>(character, command.settings, u64.MAX_VALUE);
   prepareCharacter(character);
+  character.health = character.fullHealth;
   place(character, command.vector);
+  forgetCrowd();
   makeRoomForStep();
   return Status.Ok;
 }
@@ -46,12 +62,46 @@ export function configureCharacter(character: Character, command: CharacterComma
   copyRecord<CharacterSettings>(character, settings);
   prepareCharacter(character);
   regrow(character, growth);
+  if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);
+  forgetCrowd();
   return Status.Ok;
 }
 
 export function removeCharacter(character: Character): void {
   characters.removeAt(placeOf(characters, character.id));
   heap.free(changetype<usize>(character));
+  forgetCrowd();
+}
+
+/** False if the command is not a button or a facing. Only those that have a value read one. */
+export function applyInput(character: Character, command: ValueCommand): bool {
+  switch (command.kind) {
+    case CommandKind.Jump:
+      pressJump(character);
+      return true;
+    case CommandKind.ReleaseJump:
+      releasePress(character);
+      cutJump(character);
+      return true;
+    case CommandKind.SetFacing:
+      character.facing = command.value;
+      return true;
+    case CommandKind.SetCrouch:
+      character.mark(CharacterFlag.WantsCrouch, command.isOn !== 0);
+      return true;
+    case CommandKind.DropThrough:
+      character.mark(CharacterFlag.WantsDrop, true);
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function applyHealth(character: Character, command: HealthCommand): Status {
+  if (!isWithin(command.health, 0, MAX_HEALTH)) return Status.Malformed;
+  setHealth(character, command.health);
+  if (!character.isAlive) forgetCrowd();
+  return Status.Ok;
 }
 
 export function setMove(character: Character, command: MoveCommand): Status {
@@ -77,11 +127,18 @@ export function setMove(character: Character, command: MoveCommand): Status {
 }
 
 export function applyVector(character: Character, command: VectorCommand): Status {
-  const isTeleport = command.kind === CommandKind.TeleportCharacter;
-  if (!command.vector.isWithin(isTeleport ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
-  if (isTeleport) place(character, command.vector);
-  else if (command.kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
-  else setVelocity(character, command.vector);
+  const kind = command.kind;
+  const isPlace = kind === CommandKind.TeleportCharacter || kind === CommandKind.Revive;
+  if (!command.vector.isWithin(isPlace ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
+  if (kind === CommandKind.Revive) {
+    revive(character, command.vector);
+    forgetCrowd();
+  } else if (isPlace) {
+    place(character, command.vector);
+  } else if (character.isAlive) {
+    if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
+    else setVelocity(character, command.vector);
+  }
   return Status.Ok;
 }
 
@@ -89,8 +146,8 @@ export function applyFrame(character: Character, command: ValueCommand): Status 
   if (command.kind === CommandKind.SetFrame) {
     const frame = findById(bodies, command.value);
     if (command.value && !frame) return Status.NoSuchObject;
-    setFrame(character, frame);
+    if (frame !== character.frame) setFrame(character, frame);
   }
-  setLocalGravity(character, command.isOn !== 0);
+  character.mark(CharacterFlag.LocalGravity, command.isOn !== 0);
   return Status.Ok;
 }

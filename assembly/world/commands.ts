@@ -1,24 +1,29 @@
 import { bodies } from '../body/bodies';
 import { BodySettings } from '../body/body';
+import { Policies } from '../body/policies';
 import { CharacterSettings, characters } from '../character/character';
-import { pressJump } from '../character/leniency';
+import { forgetCrowd } from '../crowd/members';
 import { ShapeSource } from '../geometry/shape';
 import { findById } from '../math/table';
-import { addBody, configureBody, moveTo, removeBody, setBodyVelocity, teleportBody } from './body-commands';
+import { addBody, configureBody, removeBody } from './body-commands';
 import {
   addCharacter,
   applyFrame,
+  applyHealth,
+  applyInput,
   applyVector,
   configureCharacter,
   removeCharacter,
   setMove,
 } from './character-commands';
 import { internShape, pruneGeometry } from './geometry-commands';
+import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
 import {
   BodyCommand,
   CharacterCommand,
   Command,
   CommandKind,
+  HealthCommand,
   MoveCommand,
   PoseCommand,
   ValueCommand,
@@ -26,8 +31,8 @@ import {
   VelocityCommand,
 } from './protocol';
 import { restoreSnapshot } from './restore';
+import { expectSettling } from './settling';
 import { Status } from './status';
-import { expectSettling } from './tick';
 
 /** The fewest bytes that a command of this kind has. */
 function leastBytes(kind: CommandKind): usize {
@@ -40,17 +45,21 @@ function leastBytes(kind: CommandKind): usize {
     case CommandKind.SetFacing:
     case CommandKind.SetFrame:
     case CommandKind.SetLocalGravity:
+    case CommandKind.SetCrouch:
       return offsetof<ValueCommand>();
+    case CommandKind.SetHealth:
+      return offsetof<HealthCommand>();
     case CommandKind.AddVelocity:
     case CommandKind.SetCharacterVelocity:
     case CommandKind.TeleportCharacter:
+    case CommandKind.Revive:
       return offsetof<VectorCommand>();
     case CommandKind.AddCharacter:
     case CommandKind.ConfigureCharacter:
       return offsetof<CharacterCommand>() + offsetof<CharacterSettings>();
     case CommandKind.AddBody:
     case CommandKind.ConfigureBody:
-      return offsetof<BodyCommand>() + offsetof<BodySettings>();
+      return offsetof<BodyCommand>() + offsetof<BodySettings>() + offsetof<Policies>();
     case CommandKind.SetBodyVelocity:
       return offsetof<VelocityCommand>();
     default:
@@ -63,14 +72,7 @@ function applyToCharacter(command: Command): Status {
   if (!character) return Status.NoSuchObject;
   const kind = command.kind;
   if (kind === CommandKind.SetMove) return setMove(character, changetype<MoveCommand>(command));
-  if (kind === CommandKind.Jump) {
-    pressJump(character);
-    return Status.Ok;
-  }
-  if (kind === CommandKind.SetFacing) {
-    character.facing = changetype<ValueCommand>(command).value;
-    return Status.Ok;
-  }
+  if (applyInput(character, changetype<ValueCommand>(command))) return Status.Ok;
   expectSettling();
   switch (kind) {
     case CommandKind.ConfigureCharacter:
@@ -78,6 +80,8 @@ function applyToCharacter(command: Command): Status {
     case CommandKind.RemoveCharacter:
       removeCharacter(character);
       return Status.Ok;
+    case CommandKind.SetHealth:
+      return applyHealth(character, changetype<HealthCommand>(command));
     case CommandKind.SetFrame:
     case CommandKind.SetLocalGravity:
       return applyFrame(character, changetype<ValueCommand>(command));
@@ -94,6 +98,7 @@ function applyToBody(command: Command): Status {
   if (kind === CommandKind.TeleportBody) return teleportBody(body, changetype<PoseCommand>(command));
   if (kind === CommandKind.SetBodyVelocity) return setBodyVelocity(body, changetype<VelocityCommand>(command));
   if (kind === CommandKind.ConfigureBody) return configureBody(body, changetype<BodyCommand>(command));
+  if (kind !== CommandKind.RemoveBody) return applyToLift(body, kind === CommandKind.StartLift);
   removeBody(body);
   return Status.Ok;
 }
@@ -110,12 +115,19 @@ function applyCommand(command: Command): Status {
     case CommandKind.SetLocalGravity:
     case CommandKind.ConfigureCharacter:
     case CommandKind.RemoveCharacter:
+    case CommandKind.ReleaseJump:
+    case CommandKind.SetCrouch:
+    case CommandKind.DropThrough:
+    case CommandKind.SetHealth:
+    case CommandKind.Revive:
       return applyToCharacter(command);
     case CommandKind.MoveTo:
     case CommandKind.ConfigureBody:
     case CommandKind.RemoveBody:
     case CommandKind.TeleportBody:
     case CommandKind.SetBodyVelocity:
+    case CommandKind.StartLift:
+    case CommandKind.ResetLift:
       return applyToBody(command);
     case CommandKind.AddCharacter:
       expectSettling();
@@ -129,6 +141,7 @@ function applyCommand(command: Command): Status {
       return Status.Ok;
     case CommandKind.Restore:
       expectSettling();
+      forgetCrowd();
       return restoreSnapshot(command.payload, command.end);
     default:
       return Status.Malformed;

@@ -1,4 +1,5 @@
-import { Character, Limit } from '../character/character';
+import { Character, Limit, MAX_CRUSHERS } from '../character/character';
+import { MAX_THREATS, MAX_TRIGGERS } from '../character/extras';
 import { Block, element } from '../math/storage';
 
 export enum EventKind {
@@ -8,6 +9,13 @@ export enum EventKind {
   Crush,
   Overlap,
   LimitReached,
+  CrushWarning,
+  Damage,
+  Killed,
+  LiftStarted,
+  LiftArrived,
+  TriggerEnter,
+  TriggerExit,
 }
 
 @unmanaged
@@ -16,33 +24,52 @@ export class EventRecord {
   /** Ids, or zero for none. */
   character: u32;
   body: u32;
-  /** A `Limit`, or how many bodies a crush names. */
+  /** A `Limit`, how many bodies a crush names, a count of ticks, or the id of another character. */
   detail: u32;
-  /** A speed, a depth, or the address of a crush's ids. */
+  /** A speed, a depth, an amount of damage, or the address of a crush's ids. */
   value: i64;
+  health: i64;
 }
 
-/** Overlap, crush, a jump, a limit, and a change of ground at each of the four places that announce one. */
-const MAX_CHARACTER_EVENTS = 8;
+/** Three overlaps, a limit, a crush, a jump, a death, and a change of ground at each of the five places that announce one. */
+const MAX_PLAIN_EVENTS = 12;
+/** Warnings from the forecast, a warning and damage from each closing body, a warning from the killer, and the death. */
+const MAX_HARM_EVENTS = MAX_THREATS + 2 * MAX_CRUSHERS + 2;
+/** An exit from each trigger that it was in, and both events for as many again. */
+const MAX_TRIGGER_EVENTS = 3 * MAX_TRIGGERS;
+/** Two limits, and a lift's start and arrival. */
+const MAX_BODY_EVENTS = 4;
+
+let harmEvents = 0;
+let triggerEvents = 0;
+
+/** Only a world that has had such things makes room for their events. */
+export function expectEvents(ofHarm: bool, ofTriggers: bool): void {
+  if (ofHarm) harmEvents = MAX_HARM_EVENTS;
+  if (ofTriggers) triggerEvents = MAX_TRIGGER_EVENTS;
+}
 
 export const events = Block.reserve();
 export let eventCount = 0;
 
 export function makeRoomForEvents(characterCount: i32, bodyCount: i32): void {
-  events.ensure(<usize>(characterCount * MAX_CHARACTER_EVENTS + bodyCount) * offsetof<EventRecord>());
+  const count = characterCount * (MAX_PLAIN_EVENTS + harmEvents + triggerEvents) + bodyCount * MAX_BODY_EVENTS;
+  events.ensure(<usize>count * offsetof<EventRecord>());
 }
 
 export function clearEvents(): void {
   eventCount = 0;
 }
 
-export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0, value: i64 = 0): void {
+/** Each character's events come in the order they happened. The facade sorts the characters. */
+export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0, value: i64 = 0): EventRecord {
   const event = element<EventRecord>(events.start, eventCount++);
   event.kind = kind;
   event.character = character;
   event.body = body;
   event.detail = detail;
   event.value = value;
+  return event;
 }
 
 /** Tells of a change between ground and air since the last one told. */
@@ -55,17 +82,10 @@ export function announceGround(character: Character): void {
   character.announcedGroundId = now;
 }
 
-/** Tells of, and forgets, what went wrong before the character's own move. */
-export function announceTrouble(character: Character): void {
-  if (character.overlapId) {
-    emit(EventKind.Overlap, character.id, character.overlapId, 0, character.overlapDepth);
-    character.overlapId = 0;
-  }
-  if (character.crusherCount) {
-    emit(EventKind.Crush, character.id, character.closerId, character.crusherCount, <i64>character.crushers);
-    character.crusherCount = 0;
-    character.closerId = 0;
-  }
+export function announceOverlap(character: Character): void {
+  if (character.overlapId === 0) return;
+  emit(EventKind.Overlap, character.id, character.overlapId, 0, character.overlapDepth);
+  character.overlapId = 0;
 }
 
 export function announceLimit(character: Character): void {

@@ -1,4 +1,5 @@
 import { BodySettings } from '../body/body';
+import { Policies } from '../body/policies';
 import { CharacterSettings } from '../character/character';
 import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
@@ -28,6 +29,13 @@ export enum CommandKind {
   PruneGeometry,
   /** A snapshot follows the header. */
   Restore,
+  ReleaseJump,
+  SetCrouch,
+  DropThrough,
+  SetHealth,
+  Revive,
+  StartLift,
+  ResetLift,
 }
 
 export const KIND_BITS: i32 = 6;
@@ -65,11 +73,16 @@ export class MoveCommand extends Command {
   unused: u32;
 }
 
-/** A facing; or a frame's id, zero for none, and whether gravity is local. */
+/** A facing; a crouch; or a frame's id, zero for none, and whether gravity is local. */
 @unmanaged
 export class ValueCommand extends Command {
   value: u32;
   isOn: u32;
+}
+
+@unmanaged
+export class HealthCommand extends Command {
+  health: i64;
 }
 
 @unmanaged
@@ -122,13 +135,22 @@ export class CharacterCommand extends VectorCommand {
   }
 }
 
-/** `BodySettings` follow; then the points, if a path is given; then a `ShapeSource`, if any. */
+/** `BodySettings` and `Policies` follow; then the points, if a path is given; then a `ShapeSource`, if any. */
 @unmanaged
 export class BodyCommand extends PoseCommand {
   given: u64;
+  policiesGiven: u64;
 
   @inline get settings(): BodySettings {
     return changetype<BodySettings>(changetype<usize>(this) + offsetof<BodyCommand>());
+  }
+
+  @inline get policies(): Policies {
+    return changetype<Policies>(changetype<usize>(this.settings) + offsetof<BodySettings>());
+  }
+
+  @inline get points(): usize {
+    return changetype<usize>(this.policies) + offsetof<Policies>();
   }
 }
 

@@ -3,13 +3,15 @@ import { refreshTrees } from '../body/broadphase';
 import { tickRate } from '../body/clock';
 import { angularVelocity, pointVelocity } from '../body/delta';
 import { getCenter, getGroundNormal } from '../character/anchor';
-import { Character, Limit } from '../character/character';
+import { Character, CharacterFlag, Limit } from '../character/character';
+import { beltVelocity, slipVelocity } from '../character/grip';
 import { getWish } from '../character/locomotion';
 import { touchPoint } from '../character/relative';
 import { contactAt, contactCount, enter, scan } from '../character/surroundings';
 import { PLACEMENT_SNAP } from '../character/tolerances';
 import { dot, ratio } from '../math/fixed';
 import { Quaternion } from '../math/quaternion';
+import { StoredPose } from '../math/stored-pose';
 import { UP, Vector, ZERO } from '../math/vector';
 
 // What the facade's getters ask. Nothing here changes state.
@@ -27,12 +29,14 @@ export enum Reading {
   MoveVelocity,
 }
 
-/** A vector or a rotation, in the world's axes. */
-export const answer = Quaternion.scratch();
+/** A vector or a rotation, in the world's axes; or a whole pose. */
+export const answerPose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
+export const answer = changetype<Quaternion>(answerPose);
 
 const normal = Vector.scratch();
 const point = Vector.scratch();
 const carried = Vector.scratch();
+const extra = Vector.scratch();
 
 function relativeVelocity(out: Vector, character: Character): void {
   out.setSum(character.steering, character.fall);
@@ -40,6 +44,11 @@ function relativeVelocity(out: Vector, character: Character): void {
   getGroundNormal(normal, character);
   if (character.isGrounded && normal.z >= character.walkableZ)
     out.z = ratio(-dot(out.x, out.y, 0, normal.x, normal.y, 0), normal.z);
+  const ground = character.ground;
+  if (ground && character.isGrounded) {
+    slipVelocity(extra, character, ground);
+    out.add(extra);
+  }
   character.basis.rotate(out, out);
 }
 
@@ -50,6 +59,9 @@ function groundVelocity(out: Vector, character: Character): void {
   getGroundNormal(normal, character);
   touchPoint(point, character, ZERO, normal);
   pointVelocity(out, ground, point);
+  beltVelocity(extra, character, ground, normal);
+  character.basis.rotate(extra, extra);
+  out.add(extra);
 }
 
 function worldVelocity(out: Vector, character: Character): void {
@@ -71,6 +83,7 @@ export function readCharacter(character: Character, reading: Reading): void {
       break;
     case Reading.Rotation:
       answer.setAbout(UP, <u32>(<i32>character.facing / 2));
+      if (character.has(CharacterFlag.Tilted)) answer.setProduct(character.extras.tilt, answer);
       if (frame) answer.setProduct(frame.rotation, answer);
       break;
     case Reading.Velocity:

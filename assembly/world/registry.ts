@@ -2,17 +2,20 @@ import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { boundPose, makeRoomForBodies, unlist } from '../body/broadphase';
 import { forgetDelta, setPose } from '../body/delta';
-import { prepareMotion } from '../body/motion';
+import { family, inherit } from '../body/family';
+import { findOwnOrigin, prepareMotion } from '../body/motion';
 import { PathPoint } from '../body/path';
 import { characters } from '../character/character';
 import { makeRoomForContacts } from '../character/surroundings';
+import { makeRoomForCrowd } from '../crowd/members';
 import { geometryNamed } from '../geometry/library';
 import { MAX_GATHERED, makeRoomForPieces } from '../geometry/pieces';
 import { Shape } from '../geometry/shape';
 import { List } from '../math/storage';
 import { findById, Identified } from '../math/table';
 import { Vector } from '../math/vector';
-import { makeRoomForEvents } from './events';
+import { expectEvents, makeRoomForEvents } from './events';
+import { makeRoomForForecast } from './forecast';
 import { Status } from './status';
 
 // Keeps what is derived from the bodies' state in step with it, and makes all the room that a step can need.
@@ -20,6 +23,7 @@ import { Status } from './status';
 let worldParts: i64 = 0;
 let worldPieces: i64 = 0;
 export let worldPathPoints = 0;
+let hasHadHazards = false;
 
 const corner = Vector.scratch();
 
@@ -31,6 +35,9 @@ export function makeRoomForStep(): void {
   makeRoomForContacts(<i32>min<i64>(worldPieces, 2 * MAX_GATHERED));
   makeRoomForBodies(bodies.count);
   makeRoomForEvents(characters.count, bodies.count);
+  makeRoomForCrowd(characters.count);
+  family.makeRoom(bodies.count);
+  if (hasHadHazards) makeRoomForForecast(characters.count, bodies.count);
 }
 
 function countShape(shape: Shape, times: i64): void {
@@ -39,7 +46,7 @@ function countShape(shape: Shape, times: i64): void {
   worldPieces += times * shape.pieceCount;
 }
 
-/** Call after a body's settings or shape have changed. Its geometry must be in the library. */
+/** Call after a body's settings, shape or ancestors have changed. Its geometry must be in the library. */
 export function linkBody(body: Body): void {
   countShape(body.shape, -1);
   const geometry = geometryNamed(body.shapeName);
@@ -54,6 +61,9 @@ export function linkBody(body: Body): void {
   );
   body.radius = corner.length();
   prepareMotion(body);
+  inherit(body);
+  hasHadHazards = hasHadHazards || body.policies.isHarmful;
+  expectEvents(body.policies.isHarmful, body.isTrigger);
   unlist(body);
 }
 
@@ -61,6 +71,9 @@ export function linkBody(body: Body): void {
 export function repose(body: Body): void {
   body.isMoving = false;
   body.isTurning = false;
+  body.isSelfMoving = false;
+  body.stray = 0;
+  if (body.parent) findOwnOrigin(body);
   setPose(body.pose, body, body.center, body.rotation);
   forgetDelta(body);
   boundPose(body);

@@ -1,25 +1,41 @@
 import { bodies } from '../body/bodies';
 import { BODY_BYTES, Body, BodyState, MotionKind } from '../body/body';
+import { setParent } from '../body/family';
+import { findOwnOrigin } from '../body/motion';
+import { DEFAULT_POLICIES, Policies, PolicyState } from '../body/policies';
 import { locate } from '../character/anchor';
-import { CHARACTER_BYTES, Character, CharacterState, characters } from '../character/character';
+import { CHARACTER_BYTES, Character, CharacterFlag, CharacterState, characters } from '../character/character';
+import { EXTRAS_BYTES, Extras } from '../character/extras';
 import { prepareCharacter } from '../character/placement';
 import { geometryNamed } from '../geometry/library';
 import { isValidPrimitive } from '../geometry/source';
 import { digest } from '../math/digest';
 import { isWithin } from '../math/fixed';
-import { MAX_BODIES, MAX_CHARACTERS, MAX_TICK } from '../math/limits';
-import { allocate, areWordsEqual, copyRecord, element, List } from '../math/storage';
+import { MAX_BODIES, MAX_CHARACTERS, MAX_NESTING, MAX_TICK } from '../math/limits';
+import { allocate, areWordsEqual, copyRecord, copyWords, List } from '../math/storage';
 import { findById } from '../math/table';
+import { expectEvents } from './events';
 import { freeBody, linkBody, makeRoomForStep, repose, setPath } from './registry';
-import { pathBytes, RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './snapshot';
+import {
+  extrasBytes,
+  pathBytes,
+  policyBytes,
+  RULES_VERSION,
+  SNAPSHOT_FORMAT,
+  SNAPSHOT_MAGIC,
+  SnapshotHeader,
+} from './snapshot';
 import { WorldState, world } from './state';
 import { Status } from './status';
 import {
+  findConflict,
   isValidBodySettings,
   isValidBodyState,
   isValidCharacterSettings,
   isValidCharacterState,
+  isValidExtras,
   isValidPath,
+  isValidPolicyState,
 } from './validate';
 
 // A snapshot is checked whole before any of it is used, so a refused one changes nothing.
@@ -29,8 +45,36 @@ let savedCharacters: usize = 0;
 /** The records that were there before, to be used again or freed. */
 const former = List.create<usize>();
 
+/** Whether a body has come, gone or been configured, in a world where that may matter to its relatives. */
+let haveFamiliesChanged = false;
+
+function policiesOf(state: BodyState): PolicyState {
+  return state.hasPolicies
+    ? changetype<PolicyState>(changetype<usize>(state) + offsetof<BodyState>())
+    : DEFAULT_POLICIES;
+}
+
 function pathOf(state: BodyState): usize {
-  return changetype<usize>(state) + offsetof<BodyState>();
+  return changetype<usize>(state) + offsetof<BodyState>() + policyBytes(state);
+}
+
+function extrasOf(state: CharacterState): Extras {
+  return changetype<Extras>(changetype<usize>(state) + offsetof<CharacterState>());
+}
+
+function nextAfter(state: CharacterState): usize {
+  return changetype<usize>(extrasOf(state)) + extrasBytes(state);
+}
+
+/** A cycle is an endless line of ancestors. */
+function hasSoundAncestry(state: BodyState): bool {
+  let link: BodyState | null = state;
+  for (let depth = 0; link && depth <= MAX_NESTING; depth++) {
+    const parentId = <u32>policiesOf(link).parentId;
+    if (parentId === 0) return true;
+    link = findById(savedBodies, parentId);
+  }
+  return false;
 }
 
 function checkShape(state: BodyState): Status {
@@ -54,15 +98,21 @@ function checkBodies(saved: WorldState, end: usize): Status {
     if (end - at < offsetof<BodyState>() || state.id <= lastId || state.id > saved.highestBodyId)
       return Status.ImpossibleState;
     if (!isValidBodySettings(state) || !isValidBodyState(state)) return Status.ImpossibleState;
-    if (state.motion === MotionKind.Static && !(state.travel.isZero() && state.turn.vector.isZero()))
+    if (end - at < offsetof<BodyState>() + policyBytes(state) + pathBytes(state)) return Status.ImpossibleState;
+    const policies = policiesOf(state);
+    if (state.hasPolicies && !(isValidPolicyState(policies) && findConflict(state, policies) === Status.Ok))
       return Status.ImpossibleState;
-    if (end - pathOf(state) < pathBytes(state) || !isValidPath(pathOf(state), state.pointCount, true))
-      return Status.ImpossibleState;
+    const isFixed = state.motion === MotionKind.Static && policies.parentId === 0;
+    if (isFixed && !(state.travel.isZero() && state.turn.vector.isZero())) return Status.ImpossibleState;
+    if (!isValidPath(pathOf(state), state.pointCount, true)) return Status.ImpossibleState;
     const status = checkShape(state);
     if (status !== Status.Ok) return status;
     savedBodies.push(state);
     lastId = state.id;
     at = pathOf(state) + pathBytes(state);
+  }
+  for (let index = 0; index < savedBodies.count; index++) {
+    if (savedBodies.at(index).hasPolicies && !hasSoundAncestry(savedBodies.at(index))) return Status.ImpossibleState;
   }
   savedCharacters = at;
   return Status.Ok;
@@ -74,16 +124,20 @@ function isSavedBody(id: u32): bool {
 
 function areValidCharacters(saved: WorldState, end: usize): bool {
   if (!isWithin(saved.characterCount, 0, MAX_CHARACTERS)) return false;
-  if (end - savedCharacters !== <usize>saved.characterCount * offsetof<CharacterState>()) return false;
+  let at = savedCharacters;
   let lastId: u32 = 0;
   for (let index = 0; index < saved.characterCount; index++) {
-    const state = element<CharacterState>(savedCharacters, index);
+    const state = changetype<CharacterState>(at);
+    if (end - at < offsetof<CharacterState>() || end - at < offsetof<CharacterState>() + extrasBytes(state))
+      return false;
+    if (extrasBytes(state) && !isValidExtras(extrasOf(state), state)) return false;
     if (state.id <= lastId || state.id > saved.highestCharacterId) return false;
     if (!isValidCharacterSettings(state) || !isValidCharacterState(state)) return false;
     if (!isSavedBody(state.groundId) || !isSavedBody(state.frameId)) return false;
     lastId = state.id;
+    at = nextAfter(state);
   }
-  return true;
+  return at === end;
 }
 
 function check(start: usize, end: usize): Status {
@@ -100,19 +154,55 @@ function check(start: usize, end: usize): Status {
   return areValidCharacters(saved, end) ? Status.Ok : Status.ImpossibleState;
 }
 
+/** Copies the policies, and returns whether the settings among them have stayed the same. */
+function restorePolicies(body: Body, state: BodyState): bool {
+  if (body.id !== 0 && !body.hasPolicies && !state.hasPolicies) return true;
+  const saved = policiesOf(state);
+  const isSame = areWordsEqual(
+    changetype<usize>(body.policies) + 8,
+    changetype<usize>(saved) + 8,
+    offsetof<Policies>() - 8,
+  );
+  if (!isSame && (body.policies.parentId | saved.parentId) !== 0) haveFamiliesChanged = true;
+  copyRecord(body.policies, saved);
+  return isSame;
+}
+
 /** Does no more than the differences need: a rollback must not rebuild the tree of a level that stood still. */
 function restoreBody(body: Body, state: BodyState): void {
   const to = changetype<usize>(body);
   const from = changetype<usize>(state);
   const poseStart = offsetof<BodyState>('centerX');
-  const isSameKind = body.id !== 0 && areWordsEqual(to + 8, from + 8, poseStart - 8);
+  const isSameKind = restorePolicies(body, state) && body.id !== 0 && areWordsEqual(to + 8, from + 8, poseStart - 8);
   const isSamePose = isSameKind && areWordsEqual(to + poseStart, from + poseStart, offsetof<BodyState>() - poseStart);
   const formerPointCount = body.pointCount;
   copyRecord<BodyState>(body, state);
   if (!isSameKind || !areWordsEqual(body.path, pathOf(state), pathBytes(state)))
     setPath(body, pathOf(state), formerPointCount);
+  if (!isSameKind && (body.parent !== null || body.childCount > 0)) haveFamiliesChanged = true;
+  // Links to relatives may be stale until all are restored.
+  if (haveFamiliesChanged) return;
   if (!isSameKind) linkBody(body);
   if (!isSamePose) repose(body);
+  else if (body.parent) findOwnOrigin(body);
+}
+
+function discard(body: Body): void {
+  if (body.parent !== null || body.childCount > 0) haveFamiliesChanged = true;
+  freeBody(body);
+}
+
+function relinkAll(): void {
+  for (let index = 0; index < bodies.count; index++) {
+    bodies.at(index).parent = null;
+    bodies.at(index).childCount = 0;
+  }
+  for (let index = 0; index < bodies.count; index++)
+    setParent(bodies.at(index), findById(bodies, <u32>bodies.at(index).policies.parentId));
+  for (let index = 0; index < bodies.count; index++) {
+    linkBody(bodies.at(index));
+    repose(bodies.at(index));
+  }
 }
 
 function setAside<T>(list: List<T>, nextCount: i32): void {
@@ -125,17 +215,30 @@ function setAside<T>(list: List<T>, nextCount: i32): void {
 
 function restoreBodies(): void {
   setAside(bodies, savedBodies.count);
+  haveFamiliesChanged = false;
   let next = 0;
   for (let index = 0; index < savedBodies.count; index++) {
     const state = savedBodies.at(index);
     while (next < former.count && changetype<Body>(former.at(next)).id < state.id)
-      freeBody(changetype<Body>(former.at(next++)));
+      discard(changetype<Body>(former.at(next++)));
     const isKept = next < former.count && changetype<Body>(former.at(next)).id === state.id;
     const body = isKept ? changetype<Body>(former.at(next++)) : allocate<Body>(BODY_BYTES);
     restoreBody(body, state);
     bodies.push(body);
   }
-  while (next < former.count) freeBody(changetype<Body>(former.at(next++)));
+  while (next < former.count) discard(changetype<Body>(former.at(next++)));
+  if (haveFamiliesChanged) relinkAll();
+}
+
+function restoreExtras(character: Character, state: CharacterState): void {
+  const extras = changetype<usize>(character.extras);
+  if (!extrasBytes(state)) {
+    if (extrasBytes(character)) memory.fill(extras, 0, EXTRAS_BYTES);
+    return;
+  }
+  copyWords(extras, changetype<usize>(extrasOf(state)), EXTRAS_BYTES);
+  character.tiltAxes.setRotation(character.extras.tilt);
+  expectEvents(false, state.has(CharacterFlag.InTrigger));
 }
 
 /** Nothing points to a character, so any record serves for any of them. */
@@ -143,9 +246,12 @@ function restoreCharacters(count: i32): void {
   while (characters.count > count) heap.free(changetype<usize>(characters.at(--characters.count)));
   characters.makeRoom(count);
   while (characters.count < count) characters.push(allocate<Character>(CHARACTER_BYTES));
-  for (let index = 0; index < count; index++) {
+  let state = changetype<CharacterState>(savedCharacters);
+  for (let index = 0; index < count; index++, state = changetype<CharacterState>(nextAfter(state))) {
     const character = characters.at(index);
-    copyRecord<CharacterState>(character, element<CharacterState>(savedCharacters, index));
+    restoreExtras(character, state);
+    copyRecord<CharacterState>(character, state);
+    character.hasHistory = false;
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
     character.carrier = character.dueCarrier;

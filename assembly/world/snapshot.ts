@@ -1,7 +1,9 @@
 import { bodies } from '../body/bodies';
 import { BodySettings, BodyState } from '../body/body';
 import { PathPoint } from '../body/path';
-import { CharacterState, characters } from '../character/character';
+import { PolicyState } from '../body/policies';
+import { CharacterFlag, CharacterState, characters } from '../character/character';
+import { EXTRAS_BYTES } from '../character/extras';
 import { digest } from '../math/digest';
 import { Block, copyRecord, copyWords } from '../math/storage';
 import { WorldState, world } from './state';
@@ -12,7 +14,10 @@ export const SNAPSHOT_FORMAT: u32 = 1;
 /** Rises whenever a release changes any hash. */
 export const RULES_VERSION: u32 = 1;
 
-/** Then `WorldState`; then each `BodyState` with its path; then each `CharacterState`; all in order of id. */
+/**
+ * Then `WorldState`; then each `BodyState` with any policies and any path; then each `CharacterState` with any
+ * extras; all in order of id.
+ */
 @unmanaged
 export class SnapshotHeader {
   magic: u32;
@@ -32,11 +37,21 @@ export function pathBytes(body: BodySettings): usize {
   return <usize>body.pointCount * offsetof<PathPoint>();
 }
 
+export function policyBytes(body: BodySettings): usize {
+  return body.hasPolicies ? offsetof<PolicyState>() : 0;
+}
+
+export function extrasBytes(character: CharacterState): usize {
+  return character.has(CharacterFlag.HasExtras) ? EXTRAS_BYTES : 0;
+}
+
 /** Fills `snapshot`, and returns its size. */
 export function writeSnapshot(): usize {
   let bytes =
     offsetof<SnapshotHeader>() + offsetof<WorldState>() + <usize>characters.count * offsetof<CharacterState>();
-  for (let index = 0; index < bodies.count; index++) bytes += offsetof<BodyState>() + pathBytes(bodies.at(index));
+  for (let index = 0; index < bodies.count; index++)
+    bytes += offsetof<BodyState>() + policyBytes(bodies.at(index)) + pathBytes(bodies.at(index));
+  for (let index = 0; index < characters.count; index++) bytes += extrasBytes(characters.at(index));
   const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
@@ -46,11 +61,17 @@ export function writeSnapshot(): usize {
     const body = bodies.at(index);
     copyRecord<BodyState>(changetype<BodyState>(at), body);
     at += offsetof<BodyState>();
+    copyWords(at, changetype<usize>(body.policies), policyBytes(body));
+    at += policyBytes(body);
     copyWords(at, body.path, pathBytes(body));
     at += pathBytes(body);
   }
-  for (let index = 0; index < characters.count; index++, at += offsetof<CharacterState>()) {
-    copyRecord<CharacterState>(changetype<CharacterState>(at), characters.at(index));
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    copyRecord<CharacterState>(changetype<CharacterState>(at), character);
+    at += offsetof<CharacterState>();
+    copyWords(at, changetype<usize>(character.extras), extrasBytes(character));
+    at += extrasBytes(character);
   }
   header.magic = SNAPSHOT_MAGIC;
   header.format = <u16>SNAPSHOT_FORMAT;

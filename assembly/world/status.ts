@@ -21,4 +21,12 @@ export enum Status {
   ImpossibleState,
   MissingGeometry,
   OptionsDiffer,
+  ParentCycle,
+  NestedTooDeep,
+  TooFarFromParent,
+  LiftWithoutPath,
+  LiftThatRepeats,
+  DrivenYield,
+  OneWayTrigger,
+  BoardedTrigger,
 }

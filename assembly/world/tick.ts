@@ -1,43 +1,34 @@
-import { movers } from '../body/bodies';
+import { hasDetachers, hazards, lifts, movers } from '../body/bodies';
 import { boundSweep, listBodies, refreshTrees } from '../body/broadphase';
 import { proposePose } from '../body/motion';
-import { getCenter } from '../character/anchor';
-import { commitCarry } from '../character/carry';
-import { Character, CharacterFlag, characters, Limit } from '../character/character';
-import { jump } from '../character/jump';
-import { countCoyoteTime, takePress } from '../character/leniency';
-import { moveOnItsOwn, takeInput } from '../character/locomotion';
-import { needsSettling, place, settle } from '../character/placement';
-import { clamp } from '../math/fixed';
-import { MAX_CHARACTER_SIZE, MAX_COORDINATE, MAX_TICK } from '../math/limits';
-import { Vector } from '../math/vector';
-import { resolveCarries } from './crush';
-import { announceGround, announceLimit, announceTrouble, clearEvents, EventKind, emit } from './events';
+import { characters, Limit } from '../character/character';
+import { keepFences } from '../character/fences';
+import { rememberCarriedVelocity } from '../character/grip';
+import { isAtRest } from '../character/locomotion';
+import { listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
+import { declareIntent, fenceIn, findOverlaps, isUnderAnother } from '../crowd/sharing';
+import { untangle } from '../crowd/untangle';
+import { MAX_TICK } from '../math/limits';
+import { clearEvents, EventKind, emit } from './events';
+import { forecast } from './forecast';
+import { resolveCarries } from './holds';
+import { boardLifts, finishLifts } from './lifts';
+import { settleCharacters } from './settling';
 import { world } from './state';
+import { beCarried, decide, finish, move, wantsToStand } from './turn';
 
-const center = Vector.scratch();
-
-/** False only when no character needs settling. It saves a pass over them, and is not state. */
-let maySettle = false;
-
-export function expectSettling(): void {
-  maySettle = true;
-}
-
-function settleCharacters(): void {
-  if (!maySettle && !world.haveBodiesChanged) return;
-  refreshTrees();
-  maySettle = false;
-  for (let index = 0; index < characters.count; index++) {
-    const character = characters.at(index);
-    if (world.haveBodiesChanged || needsSettling(character)) settle(character);
-    maySettle = maySettle || needsSettling(character);
+/** What must be seen while the bodies are still where the last tick left them. */
+function prepare(): void {
+  listBodies();
+  if (lifts.count > 0) {
+    refreshTrees();
+    boardLifts();
   }
-  world.haveBodiesChanged = 0;
+  if (hazards.count > 0) forecast();
+  for (let index = 0; hasDetachers && index < characters.count; index++) rememberCarriedVelocity(characters.at(index));
 }
 
 function moveBodies(): void {
-  listBodies();
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
     proposePose(body);
@@ -47,47 +38,55 @@ function moveBodies(): void {
   refreshTrees();
 }
 
-/** The limit is on the capsule's centre, which is what the game gives and gets. */
-function keepInWorld(character: Character): void {
-  if (character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE)) return;
-  getCenter(center, character);
-  if (center.isWithin(MAX_COORDINATE)) return;
-  center.set(
-    clamp(center.x, -MAX_COORDINATE, MAX_COORDINATE),
-    clamp(center.y, -MAX_COORDINATE, MAX_COORDINATE),
-    clamp(center.z, -MAX_COORDINATE, MAX_COORDINATE),
-  );
-  place(character, center);
-  character.limit = Limit.Coordinates;
-  maySettle = true;
+function moveCrowd(): void {
+  surveyCrowd();
+  untangle();
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    decide(member.character, wantsToStand(member.character) && !isUnderAnother(member));
+  }
+  for (let index = 0; index < memberCount; index++) declareIntent(memberAt(index));
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    const character = member.character;
+    if (!member.isAlone && (character.frame !== null || !isAtRest(character))) fenceIn(member);
+    move(character);
+    keepFences(0);
+  }
+  findOverlaps();
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    finish(member.character);
+    if (member.overlapId) emit(EventKind.Overlap, member.id, 0, member.overlapId, member.overlapDepth);
+  }
 }
 
-function moveCharacter(character: Character): void {
-  announceTrouble(character);
-  announceGround(character);
-  commitCarry(character);
-  announceGround(character);
-  if (!character.has(CharacterFlag.Embedded)) {
-    takeInput(character);
-    if (takePress(character)) {
-      emit(EventKind.Jumped, character.id, character.announcedGroundId);
-      jump(character);
-      announceGround(character);
-    }
-    moveOnItsOwn(character);
+function moveCharacters(): void {
+  listCrowd();
+  const hasCrowd = memberCount > 0;
+  if (hasCrowd) {
+    for (let index = 0; index < characters.count; index++) beCarried(characters.at(index));
+    // Some may have died.
+    listCrowd();
+    moveCrowd();
   }
-  keepInWorld(character);
-  character.isUnsure = false;
-  countCoyoteTime(character);
-  announceGround(character);
-  announceLimit(character);
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (character.isInCrowd) continue;
+    if (!hasCrowd) beCarried(character);
+    decide(character, true);
+    move(character);
+    finish(character);
+  }
 }
 
 export function tick(): void {
   clearEvents();
   settleCharacters();
+  prepare();
   moveBodies();
-  resolveCarries();
-  for (let index = 0; index < characters.count; index++) moveCharacter(characters.at(index));
+  resolveCarries(movers, characters, false);
+  finishLifts();
+  moveCharacters();
   world.tick = min(world.tick + 1, MAX_TICK);
 }

@@ -1,16 +1,31 @@
 import { BodySettings, BodyState, Ease, MotionKind, Repeat, SPIN_BITS } from '../body/body';
 import { MAX_DURATION } from '../body/clock';
 import { PathPoint } from '../body/path';
+import {
+  LiftExit,
+  LiftPhase,
+  LiftRiders,
+  LiftStart,
+  MAX_WARNING_TICKS,
+  Policies,
+  PolicyState,
+  Response,
+  UpField,
+} from '../body/policies';
 import { CharacterFlag, CharacterSettings, CharacterState, Stance } from '../character/character';
-import { MAX_LENIENCY_TICKS } from '../character/leniency';
+import { Extras, MAX_THREATS, MAX_TRIGGERS } from '../character/extras';
 import { MAX_FLING } from '../character/relative';
 import { ROTATION_SLACK } from '../geometry/source';
 import { isWithin, ONE } from '../math/fixed';
 import {
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
+  MAX_CHILD_OFFSET,
   MAX_COORDINATE,
+  MAX_COUNTDOWN,
   MAX_EXTENT,
+  MAX_HEALTH,
+  MAX_NESTING,
   MAX_PATH_POINTS,
   MAX_SPEED,
   MAX_SPIN,
@@ -20,6 +35,7 @@ import {
 } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { element } from '../math/storage';
+import { Status } from './status';
 
 // The ranges that the arithmetic relies on. Commands and snapshots may come from strangers, so both pass here.
 
@@ -31,6 +47,10 @@ export const MAX_AMPLITUDE: i64 = 0x100_0000_0000;
 const STORED_ROTATION_SLACK: i64 = 256;
 /** Sums and differences of a few positions. */
 const MAX_OFFSET: i64 = 8 * MAX_COORDINATE;
+/** A child's centre of mass in its parent's space, and any body's in the world. */
+const MAX_CHILD_CENTER: i64 = MAX_CHILD_OFFSET + 8 * MAX_EXTENT;
+const MAX_CENTER: i64 = MAX_COORDINATE + 2 * <i64>MAX_NESTING * MAX_CHILD_CENTER;
+const ALL_LAYERS: u64 = 0xffff_ffff;
 
 function isRate(value: i64): bool {
   return isWithin(value, 0, MAX_ACCELERATION) || value === UNLIMITED;
@@ -39,7 +59,7 @@ function isRate(value: i64): bool {
 export function isValidCharacterSettings(settings: CharacterSettings): bool {
   return (
     isWithin(settings.radius, MIN_RADIUS, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.halfHeight, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.standingHalfHeight, 0, MAX_CHARACTER_SIZE) &&
     isWithin(settings.walkSpeed, 0, MAX_SPEED) &&
     isWithin(settings.jumpSpeed, 0, MAX_SPEED) &&
     isWithin(settings.gravity, 0, MAX_ACCELERATION) &&
@@ -48,11 +68,17 @@ export function isValidCharacterSettings(settings: CharacterSettings): bool {
     isWithin(settings.maxSlope, 0, MAX_SLOPE) &&
     isWithin(settings.stepHeight, 0, MAX_CHARACTER_SIZE) &&
     isWithin(settings.snapDistance, 0, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.coyoteTicks, 0, MAX_LENIENCY_TICKS) &&
-    isWithin(settings.jumpBufferTicks, 0, MAX_LENIENCY_TICKS) &&
+    isWithin(settings.coyoteTicks, 0, MAX_COUNTDOWN) &&
+    isWithin(settings.jumpBufferTicks, 0, MAX_COUNTDOWN) &&
     isWithin(settings.turnWithGround, 0, 1) &&
     isWithin(settings.collideWithCharacters, 0, 1) &&
-    isRate(settings.knockbackFriction)
+    isRate(settings.knockbackFriction) &&
+    isRate(settings.acceleration) &&
+    isWithin(settings.jumpCut, 0, ONE) &&
+    isWithin(settings.fullHealth, 1, MAX_HEALTH) &&
+    isWithin(settings.crouchHalfHeight, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.crouchSpeed, 0, MAX_SPEED) &&
+    (settings.layers | settings.mask) <= ALL_LAYERS
   );
 }
 
@@ -68,11 +94,71 @@ export function isValidCharacterState(state: CharacterState): bool {
     state.fall.isWithin(2 * MAX_FLING) &&
     state.inherited.isWithin(2 * MAX_FLING) &&
     state.knock.isWithin(2 * MAX_FLING) &&
-    state.berth.isWithin(MAX_OFFSET) &&
+    (state.isAlive ? isWithin(state.health, 1, MAX_HEALTH) : state.health === 0 && state.groundId === 0) &&
+    isWithin(state.stepLag, -MAX_CHARACTER_SIZE, MAX_CHARACTER_SIZE) &&
     state.groundNormal.isWithin(ONE + ONE / 8) &&
     isWithin(state.moveX, -ONE - 8, ONE + 8) &&
     isWithin(state.moveY, -ONE - 8, ONE + 8)
   );
+}
+
+/** What a flag does not announce must be zeros, or it would be lost from a later snapshot. */
+export function isValidExtras(extras: Extras, state: CharacterState): bool {
+  for (let index = 0; index < MAX_THREATS; index++) {
+    const threat = extras.threatAt(index);
+    const isFree = (threat.bodyId | threat.age | threat.quiet | threat.respite) === 0;
+    if (!isFree && (threat.bodyId === 0 || !state.has(CharacterFlag.Threatened))) return false;
+  }
+  let mayFollow = state.has(CharacterFlag.InTrigger);
+  for (let index = 0; index < MAX_TRIGGERS; index++) {
+    if (extras.triggerAt(index) === 0) mayFollow = false;
+    else if (!mayFollow) return false;
+  }
+  if (!extras.berth.isWithin(state.has(CharacterFlag.LeftBerth) ? MAX_OFFSET : 0)) return false;
+  if (!state.has(CharacterFlag.Tilted)) return isNoRotation(extras.tilt);
+  return state.frameId !== 0 && extras.tilt.isNearUnit(STORED_ROTATION_SLACK);
+}
+
+function isNoRotation(rotation: Quaternion): bool {
+  return rotation.vector.isZero() && rotation.w === 0;
+}
+
+export function isValidPolicies(policies: Policies): bool {
+  return (
+    <u32>policies.liftPhase <= <u32>LiftPhase.Arrived &&
+    <u64>(policies.parentId | policies.layers) <= ALL_LAYERS &&
+    <u64>(policies.isTrigger | policies.isOneWay) <= 1 &&
+    <u64>policies.upField <= <u64>UpField.Axial &&
+    isWithin(policies.carry, 0, ONE) &&
+    isRate(policies.detachAcceleration) &&
+    policies.belt.isWithin(MAX_SPEED) &&
+    <u32>policies.response <= <u32>Response.Report &&
+    isWithin(policies.warningTicks, 0, MAX_WARNING_TICKS) &&
+    isWithin(policies.yieldTicks, 0, MAX_COUNTDOWN) &&
+    isWithin(policies.intervalTicks, 1, MAX_COUNTDOWN) &&
+    isWithin(policies.damage, 0, MAX_HEALTH) &&
+    <u32>policies.liftStart <= <u32>LiftStart.Manual &&
+    <u32>policies.liftRiders <= <u32>LiftRiders.Locked &&
+    <u64>policies.liftExit <= <u64>LiftExit.Launch &&
+    policies.launch.isWithin(MAX_SPEED)
+  );
+}
+
+export function isValidPolicyState(state: PolicyState): bool {
+  if (!isValidPolicies(state)) return false;
+  if (state.parentId === 0) return state.center.isZero() && isNoRotation(state.rotation);
+  return state.center.isWithin(MAX_CHILD_CENTER) && state.rotation.isNearUnit(STORED_ROTATION_SLACK);
+}
+
+/** Settings that are each in range, and make no sense together. */
+export function findConflict(settings: BodySettings, policies: Policies): Status {
+  if (policies.liftStart !== LiftStart.None) {
+    if (settings.motion !== MotionKind.Path) return Status.LiftWithoutPath;
+    if (settings.repeat !== Repeat.Once) return Status.LiftThatRepeats;
+  }
+  if (policies.response === Response.Yield && settings.motion === MotionKind.Driven) return Status.DrivenYield;
+  if (policies.isTrigger && policies.isOneWay) return Status.OneWayTrigger;
+  return policies.isTrigger && policies.liftStart === LiftStart.OnBoard ? Status.BoardedTrigger : Status.Ok;
 }
 
 function isValidMotion(settings: BodySettings): bool {
@@ -105,16 +191,16 @@ export function isValidBodySettings(settings: BodySettings): bool {
   );
 }
 
-/** Apart from its settings, its shape and its path. */
+/** Apart from its settings, its policies, its shape and its path. */
 export function isValidBodyState(state: BodyState): bool {
   return (
-    state.isHeld <= 1 &&
-    state.center.isWithin(MAX_COORDINATE + 8 * MAX_EXTENT) &&
+    (state.isHeld | state.hasPolicies) <= 1 &&
+    state.center.isWithin(MAX_CENTER) &&
     state.rotation.isNearUnit(STORED_ROTATION_SLACK) &&
     state.travel.isWithin(MAX_OFFSET) &&
     state.turn.isNearUnit(2 * STORED_ROTATION_SLACK) &&
     state.turnW >= 0 &&
-    isWithin(state.clock, 0, MAX_TICK) &&
+    isWithin(state.clock, state.motion === MotionKind.Path ? 0 : -MAX_TICK, MAX_TICK) &&
     state.base.isWithin(MAX_OFFSET) &&
     state.baseRotation.isNearUnit(STORED_ROTATION_SLACK)
   );
@@ -122,7 +208,7 @@ export function isValidBodyState(state: BodyState): bool {
 
 /** In a command, a rotation is only near unit length, or is all zeros if it was left out. */
 export function isValidGivenRotation(rotation: Quaternion): bool {
-  return rotation.isNearUnit(ROTATION_SLACK) || (rotation.vector.isZero() && rotation.w === 0);
+  return rotation.isNearUnit(ROTATION_SLACK) || isNoRotation(rotation);
 }
 
 export function isValidPath(points: usize, count: i32, isStored: bool): bool {
@@ -132,7 +218,7 @@ export function isValidPath(points: usize, count: i32, isStored: bool): bool {
     const longest = index === 0 ? 0 : MAX_DURATION;
     if (!isWithin(point.arrival, time, time + longest)) return false;
     if (!isWithin(point.departure, point.arrival, point.arrival + longest)) return false;
-    if (!point.position.isWithin(MAX_COORDINATE + 8 * MAX_EXTENT)) return false;
+    if (!point.position.isWithin(MAX_CENTER)) return false;
     if (!(isStored ? point.rotation.isNearUnit(STORED_ROTATION_SLACK) : isValidGivenRotation(point.rotation)))
       return false;
     time = point.departure;

@@ -1,27 +1,39 @@
+import { Body } from '../body.js';
 import { toUnit } from '../core/fixed.js';
 import type { Link } from '../core/link.js';
 import { CommandWriter } from '../core/writer.js';
+import { SurefootError } from '../error.js';
 import {
   BodyCommandLayout,
   CommandKind,
   METRE,
   ONE,
+  PoliciesLayout,
   BodySettingsLayout as Settings,
   UNLIMITED,
 } from '../generated/layout.js';
+import { findRecord } from '../handle.js';
 import { type Pose, writeMotion } from './motion.js';
-import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
+import { checkOptions, type Options, orDefault } from './options.js';
+import { POLICY_NAMES, writePolicies } from './policies.js';
+import { wordsBetween } from './settings.js';
 import { writeShape } from './shape.js';
 import { checkId, checkNumber, wrongType } from './values.js';
 import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, SPEED_LIMIT } from './vectors.js';
 
 const SETTINGS = BodyCommandLayout.BYTES;
-const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'carry', 'transfer', 'crush'];
+const POLICIES = SETTINGS + Settings.BYTES;
+const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'transfer', ...POLICY_NAMES];
 const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' }, transfer: 1 };
 
-/** The bits of a command's `given` for the words from one offset up to another. */
-function wordsBetween(start: number, end: number): number {
-  return (1 << (end / 8)) - (1 << (start / 8));
+/** The options, with any `parent` as an id, or zero for none. */
+function withParentId(link: Link, options: Options): Options {
+  const { parent } = options;
+  if (parent === undefined) return options;
+  if (typeof parent !== 'number')
+    return { ...options, parent: parent === null ? 0 : Body.idIn(link, parent, 'parent') };
+  if (findRecord(link, 'body', checkId(parent, 'parent'))) return options;
+  throw new SurefootError('invalid_value', `parent is ${parent}, but there is no body with that id.`);
 }
 
 function writeTransfer(writer: CommandWriter, value: unknown): void {
@@ -45,14 +57,12 @@ function writeTransfer(writer: CommandWriter, value: unknown): void {
 
 function writeSettings(link: Link, options: Options, defaults: Options, start: Pose): CommandWriter {
   const { tickRate, isYUp } = link;
-  const writer = new CommandWriter(SETTINGS + Settings.BYTES);
+  const writer = new CommandWriter(POLICIES + PoliciesLayout.BYTES);
   const [center, transfer, motion] = ['center_of_mass', 'transfer', 'motion'].map((key) =>
     orDefault(options[key], defaults[key]),
   );
   let given = 0;
-  checkChoice(orDefault(options.carry, 'stick'), 'carry', { stick: true });
-  const crush = checkOptions(orDefault(options.crush, {}), 'crush', ['response']);
-  checkChoice(orDefault(crush.response, 'stop'), 'crush.response', { stop: true });
+  writer.setLong(BodyCommandLayout.policiesGiven, writePolicies(options, { writer, policies: POLICIES, isYUp }));
   if (center !== undefined) {
     writer.setVector(
       SETTINGS + Settings.centerOfMassX,
@@ -80,7 +90,7 @@ export function encodeAddBody(link: Link, value: unknown): [Uint8Array, number] 
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
-  const writer = writeSettings(link, options, DEFAULTS, { position, rotation });
+  const writer = writeSettings(link, withParentId(link, options), DEFAULTS, { position, rotation });
   writer.setVector(BodyCommandLayout.x, position, METRE);
   for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
     writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
@@ -88,9 +98,14 @@ export function encodeAddBody(link: Link, value: unknown): [Uint8Array, number] 
   return [writer.finish(CommandKind.AddBody, id), id];
 }
 
-export function encodeConfigureBody(link: Link, id: number, value: unknown, pose: Pose): Uint8Array {
-  return writeSettings(link, checkOptions(value, 'configure', SETTING_NAMES), {}, pose).finish(
-    CommandKind.ConfigureBody,
-    id,
-  );
+/** `poseIn` gives the body's pose in the space of a parent with an id, or of the one it has. */
+export function encodeConfigureBody(
+  link: Link,
+  id: number,
+  value: unknown,
+  poseIn: (parentId: number | undefined) => Pose,
+): Uint8Array {
+  const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES));
+  const start = poseIn(options.parent as number | undefined);
+  return writeSettings(link, options, {}, start).finish(CommandKind.ConfigureBody, id);
 }

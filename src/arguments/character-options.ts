@@ -6,14 +6,16 @@ import {
   CommandKind,
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
-  MAX_LENIENCY_TICKS,
+  MAX_COUNTDOWN,
+  MAX_HEALTH,
   MAX_SLOPE,
   METRE,
+  ONE,
   CharacterSettingsLayout as Settings,
-  UNLIMITED,
 } from '../generated/layout.js';
 import type { CharacterSettings } from '../types.js';
 import { checkOptions, type Options, orDefault } from './options.js';
+import { checkLayers, toRate } from './settings.js';
 import { checkBoolean, checkId, checkInteger, checkNumber } from './values.js';
 import { COORDINATE_LIMIT, checkVector, SPEED_LIMIT } from './vectors.js';
 
@@ -21,6 +23,8 @@ import { COORDINATE_LIMIT, checkVector, SPEED_LIMIT } from './vectors.js';
 type Converter = (value: unknown, name: string) => number;
 
 const SIZE_LIMIT = MAX_CHARACTER_SIZE / METRE;
+/** Anything less could round to dead. */
+const LEAST_HEALTH = 1e-6;
 
 const between =
   (low: number, high: number, unit: string): Converter =>
@@ -29,9 +33,9 @@ const between =
 const size = between(0, SIZE_LIMIT, 'm');
 const speed = between(0, SPEED_LIMIT, 'm/s');
 const acceleration = between(0, MAX_ACCELERATION / METRE, 'm/s²');
-const rate: Converter = (value, name) => (value === Infinity ? UNLIMITED : acceleration(value, name));
+const share: Converter = (value, name) => checkNumber(value, name, 0, 1) * ONE;
 const fallSpeed: Converter = (value, name) => speed(value === Infinity ? SPEED_LIMIT : value, name);
-const ticks: Converter = (value, name) => checkInteger(value, name, 0, MAX_LENIENCY_TICKS);
+const ticks: Converter = (value, name) => checkInteger(value, name, 0, MAX_COUNTDOWN);
 const flag: Converter = (value, name) => Number(checkBoolean(value, name));
 
 const slope: Converter = (value, name) => {
@@ -46,11 +50,11 @@ const slope: Converter = (value, name) => {
 /** Each setting's place, unit and default. */
 const SETTINGS: Readonly<Record<keyof CharacterSettings, [number, Converter, number | boolean]>> = {
   radius: [Settings.radius, between(0.01, SIZE_LIMIT, 'm'), 0.4],
-  half_height: [Settings.halfHeight, size, 0.8],
+  half_height: [Settings.standingHalfHeight, size, 0.8],
   walk_speed: [Settings.walkSpeed, speed, 4],
   jump_speed: [Settings.jumpSpeed, speed, 5.5],
   gravity: [Settings.gravity, acceleration, 18],
-  air_control: [Settings.airControl, rate, 20],
+  air_control: [Settings.airControl, toRate, 20],
   max_fall_speed: [Settings.maxFallSpeed, fallSpeed, 100],
   max_slope: [Settings.maxSlope, slope, (50 * Math.PI) / 180],
   step_height: [Settings.stepHeight, size, 0.4],
@@ -59,7 +63,14 @@ const SETTINGS: Readonly<Record<keyof CharacterSettings, [number, Converter, num
   jump_buffer_ticks: [Settings.jumpBufferTicks, ticks, 6],
   turn_with_ground: [Settings.turnWithGround, flag, true],
   collide_with_characters: [Settings.collideWithCharacters, flag, true],
-  knockback_friction: [Settings.knockbackFriction, rate, 20],
+  knockback_friction: [Settings.knockbackFriction, toRate, 20],
+  acceleration: [Settings.acceleration, toRate, Infinity],
+  jump_cut: [Settings.jumpCut, share, 0.5],
+  health: [Settings.fullHealth, between(LEAST_HEALTH, MAX_HEALTH / METRE, ''), 100],
+  crouch_half_height: [Settings.crouchHalfHeight, size, 0.3],
+  crouch_speed: [Settings.crouchSpeed, speed, 2],
+  layers: [Settings.layers, checkLayers, 1],
+  mask: [Settings.mask, checkLayers, 0xffff_ffff],
 };
 const SETTING_NAMES = Object.keys(SETTINGS);
 

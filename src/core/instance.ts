@@ -19,6 +19,9 @@ export interface CoreExports {
   geometryAt(index: number): number;
   read(character: number, reading: number): void;
   pointVelocity(body: number): void;
+  bodyRenderPose(body: number, alpha: number): void;
+  characterRenderPose(character: number, alpha: number): void;
+  poseIn(body: number, space: number): void;
   countContacts(character: number): number;
   contact(character: number, index: number, isPoint: number): number;
 }

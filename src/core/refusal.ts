@@ -2,7 +2,9 @@ import { type ErrorCode, SurefootError } from '../error.js';
 import {
   MAX_BODIES,
   MAX_CHARACTERS,
+  MAX_CHILD_OFFSET,
   MAX_EXTENT,
+  MAX_NESTING,
   MAX_PIECES,
   MAX_WORLD_PATH_POINTS,
   METRE,
@@ -63,6 +65,31 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
       ];
     case Status.OptionsDiffer:
       return ['world_options_differ', 'The snapshot is from a world with another tick_rate or up.'];
+    case Status.ParentCycle:
+      return ['parent_cycle', 'parent is the body itself or one of its descendants, which would make a cycle.'];
+    case Status.NestedTooDeep:
+      return ['limit_exceeded', `parent would give a body more than ${MAX_NESTING} ancestors.`];
+    case Status.TooFarFromParent:
+      return [
+        'out_of_range',
+        `The position must be within ${MAX_CHILD_OFFSET / METRE} m of the parent's, along each axis.`,
+      ];
+    case Status.LiftWithoutPath:
+      return ['conflicting_options', "A lift needs motion: { type: 'path' }; lift: null makes it a plain body."];
+    case Status.LiftThatRepeats:
+      return [
+        'conflicting_options',
+        "A lift runs its path once, so motion.repeat must be 'once'; reset() runs it again.",
+      ];
+    case Status.DrivenYield:
+      return [
+        'conflicting_options',
+        "crush.response 'yield' runs a motion backwards, which a 'driven' body has none of; use 'stop' and is_held().",
+      ];
+    case Status.OneWayTrigger:
+      return ['conflicting_options', 'A trigger is not solid, so it cannot be one_way.'];
+    case Status.BoardedTrigger:
+      return ['conflicting_options', "Nobody can stand on a trigger, so its lift.start must be 'manual'."];
     default:
       // The facade checks these itself, so they come from stored commands.
       return ['damaged_data', 'A stored command is malformed, or does not fit the object that it names.'];

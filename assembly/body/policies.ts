@@ -1,0 +1,123 @@
+import { METRE, ONE } from '../math/fixed';
+import { UNLIMITED } from '../math/limits';
+import { Quaternion } from '../math/quaternion';
+import { Vector } from '../math/vector';
+
+export enum Response {
+  Stop,
+  Yield,
+  Damage,
+  Kill,
+  Report,
+}
+
+export enum LiftStart {
+  /** It is not a lift. */
+  None,
+  OnBoard,
+  Manual,
+}
+
+export enum LiftRiders {
+  Free,
+  Contained,
+  Locked,
+}
+
+export enum LiftExit {
+  Stay,
+  Inherit,
+  Launch,
+}
+
+export enum LiftPhase {
+  Waiting,
+  /** It runs from the next step on. */
+  Starting,
+  Running,
+  Arrived,
+}
+
+export enum UpField {
+  None,
+  Radial,
+  Axial,
+}
+
+export const DEFAULT_CRUSH_TICKS: i32 = 30;
+export const DEFAULT_DAMAGE: i64 = 10 * METRE;
+/** Looking ahead for a warning takes time in proportion to this: ten seconds at the highest tick rate. */
+export const MAX_WARNING_TICKS: i32 = 3600;
+
+/** The settings that most bodies leave alone. After the first, every 8-byte word belongs to one of them. */
+@unmanaged
+export class Policies {
+  /** State, not a setting. */
+  liftPhase: LiftPhase;
+  unused: i32;
+  parentId: i64;
+  layers: i64;
+  isTrigger: i64;
+  isOneWay: i64;
+  upField: i64;
+  /** The share of the motion along the surface that reaches a rider. */
+  carry: i64;
+  detachAcceleration: i64;
+  beltX: i64;
+  beltY: i64;
+  beltZ: i64;
+  response: Response;
+  warningTicks: i32;
+  yieldTicks: i32;
+  intervalTicks: i32;
+  damage: i64;
+  liftStart: LiftStart;
+  liftRiders: LiftRiders;
+  liftExit: i64;
+  launchX: i64;
+  launchY: i64;
+  launchZ: i64;
+
+  /** The velocity of its surface, in its own space. */
+  @inline get belt(): Vector {
+    return Vector.inside(this, offsetof<Policies>('beltX'));
+  }
+
+  @inline get launch(): Vector {
+    return Vector.inside(this, offsetof<Policies>('launchX'));
+  }
+
+  @inline get isHarmful(): bool {
+    return this.response === Response.Damage || this.response === Response.Kill;
+  }
+}
+
+/** A snapshot holds this only for a body whose record differs from `DEFAULT_POLICIES`. */
+@unmanaged
+export class PolicyState extends Policies {
+  /** The centre of mass and the rotation in the parent's space. Zeros if there is no parent. */
+  centerX: i64;
+  centerY: i64;
+  centerZ: i64;
+  rotationX: i64;
+  rotationY: i64;
+  rotationZ: i64;
+  rotationW: i64;
+
+  @inline get center(): Vector {
+    return Vector.inside(this, offsetof<PolicyState>('centerX'));
+  }
+
+  @inline get rotation(): Quaternion {
+    return Quaternion.inside(this, offsetof<PolicyState>('rotationX'));
+  }
+}
+
+export const DEFAULT_POLICIES = changetype<PolicyState>(memory.data(offsetof<PolicyState>(), 8));
+DEFAULT_POLICIES.layers = 1;
+DEFAULT_POLICIES.carry = ONE;
+DEFAULT_POLICIES.detachAcceleration = UNLIMITED;
+DEFAULT_POLICIES.warningTicks = DEFAULT_CRUSH_TICKS;
+DEFAULT_POLICIES.yieldTicks = DEFAULT_CRUSH_TICKS;
+DEFAULT_POLICIES.intervalTicks = DEFAULT_CRUSH_TICKS;
+DEFAULT_POLICIES.damage = DEFAULT_DAMAGE;

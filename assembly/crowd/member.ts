@@ -1,0 +1,87 @@
+import { Character } from '../character/character';
+import { Bounds } from '../geometry/bounds';
+import { Lane } from '../geometry/tree';
+import { Vector } from '../math/vector';
+
+/** Of two characters that meet while the platforms move, the less firm gives way. */
+export enum Firmness {
+  /** It flies or slips, or has just been put there. */
+  Drifting,
+  Airborne,
+  Grounded,
+  /** A body leaves it no way back. */
+  Backed,
+}
+
+/**
+ * A character as the others see it in this tick, in the world's axes. It starts with a box that holds the capsule
+ * for the whole tick. None of this is state.
+ */
+@unmanaged
+export class Member extends Bounds {
+  /** The lower cap before its own move. */
+  startX: i64;
+  startY: i64;
+  startZ: i64;
+  upX: i64;
+  upY: i64;
+  upZ: i64;
+  length: i64;
+  radius: i64;
+  /** The move that it means to make. */
+  intentX: i64;
+  intentY: i64;
+  intentZ: i64;
+  /** Sums over the others that it is tangled with: the way out, and the velocity that ran into them. */
+  shoveX: i64;
+  shoveY: i64;
+  shoveZ: i64;
+  brakeX: i64;
+  brakeY: i64;
+  brakeZ: i64;
+  /** The longest single shove. */
+  longestShove: i64;
+  overlapDepth: i64;
+  overlapId: u32;
+  /** One that it has gone right through, unless its shove succeeds. */
+  crossedId: u32;
+  id: u32;
+  character: Character;
+  lane: Lane;
+  firmness: Firmness;
+  nextFirmness: Firmness;
+  /** No other can come near it in this tick. */
+  isAlone: bool;
+  /** Too many can. */
+  isSwamped: bool;
+  isActive: bool;
+  /** It may end the tick inside another. */
+  isSuspect: bool;
+
+  @inline get start(): Vector {
+    return Vector.inside(this, offsetof<Member>('startX'));
+  }
+
+  @inline get up(): Vector {
+    return Vector.inside(this, offsetof<Member>('upX'));
+  }
+
+  @inline get intent(): Vector {
+    return Vector.inside(this, offsetof<Member>('intentX'));
+  }
+
+  @inline get shove(): Vector {
+    return Vector.inside(this, offsetof<Member>('shoveX'));
+  }
+
+  @inline get brake(): Vector {
+    return Vector.inside(this, offsetof<Member>('brakeX'));
+  }
+
+  /** Keeps the deepest overlap, for the event. */
+  noteOverlap(otherId: u32, depth: i64): void {
+    if (depth < this.overlapDepth || (depth === this.overlapDepth && otherId > this.overlapId)) return;
+    this.overlapId = otherId;
+    this.overlapDepth = depth;
+  }
+}

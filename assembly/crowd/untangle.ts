@@ -1,0 +1,133 @@
+import { tickRate } from '../body/clock';
+import { Character, CharacterFlag } from '../character/character';
+import { OVERLAP, TOUCH } from '../character/tolerances';
+import { nudge } from '../character/travel';
+import { clamp } from '../math/fixed';
+import { Vector } from '../math/vector';
+import { Firmness, Member } from './member';
+import { findOthers, freeze, memberAt, memberCount, moveLeaf, others, refitCrowd } from './members';
+import { apart, findDivide, gapAcross, gapBetween } from './pair';
+
+// The platforms move each character as if it were alone. Those that have met are parted afterwards, in rounds: all
+// pairs are weighed at the same positions, and then all shoves are made, so order cannot matter.
+
+/** Each round takes a push one character further along a queue. What is left is reported, and tried again next tick. */
+const MAX_SHOVE_ROUNDS = 16;
+/** Shallower than this (0.24 mm) is the slack of the fences, and is left alone. */
+const TANGLED: i64 = 4 * TOUCH;
+
+const offset = Vector.scratch();
+const earlier = Vector.scratch();
+const travel = Vector.scratch();
+const wanted = Vector.scratch();
+const direction = Vector.scratch();
+
+let hasTangles = false;
+
+function firmnessOf(character: Character): Firmness {
+  if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
+    return Firmness.Backed;
+  if (character.isDisplaced || character.isNewlyPlaced) return Firmness.Drifting;
+  return character.isGrounded ? Firmness.Grounded : Firmness.Airborne;
+}
+
+/** `side` is 1 for the first of a pair and -1 for the second. */
+function giveWay(member: Member, other: Member, side: i64, depth: i64, closing: i64): void {
+  member.isSuspect = true;
+  if (member.firmness > other.firmness) return;
+  const parts: i64 = member.firmness === other.firmness ? 2 : 1;
+  member.shove.advance(apart, (side * depth) / parts);
+  member.brake.advance(apart, (side * closing) / parts);
+  member.longestShove = max(member.longestShove, depth / parts);
+  member.nextFirmness = max(member.nextFirmness, other.firmness);
+  if (depth > member.radius + other.radius) member.crossedId = max(member.crossedId, other.id);
+}
+
+function weigh(first: Member, second: Member, isFirstRound: bool): void {
+  offset.setDifference(first.start, second.start);
+  earlier.setDifference(first.character.former, second.character.former);
+  travel.setDifference(offset, earlier);
+  // Where two fast ones end says nothing of which side they met on, unless they were tangled already.
+  const isFast = isFirstRound && travel.span() > min(first.radius, second.radius);
+  const isSwept = isFast && findDivide(first, second, earlier, travel) >= -OVERLAP;
+  const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
+  if (depth <= TANGLED) return;
+  hasTangles = true;
+  if (isFirstRound && depth > OVERLAP && (first.character.isNewlyPlaced || second.character.isNewlyPlaced)) {
+    first.noteOverlap(second.id, depth);
+    second.noteOverlap(first.id, depth);
+  }
+  const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
+  giveWay(first, second, 1, depth, closing);
+  giveWay(second, first, -1, depth, closing);
+}
+
+function weighAll(isFirstRound: bool): void {
+  hasTangles = false;
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    if (!member.isActive) continue;
+    findOthers(member);
+    for (let at = 0; at < others.count; at++) {
+      const other = others.at(at);
+      member.isAlone = false;
+      other.isAlone = false;
+      if (member.id < other.id) weigh(member, other, isFirstRound);
+      else if (!other.isActive) weigh(other, member, isFirstRound);
+    }
+  }
+}
+
+/** A flight loses the velocity that ran into another, and gains none from being run into. */
+function brake(member: Member): void {
+  const character = member.character;
+  if (character.isGrounded) return;
+  character.basis.unrotate(direction, member.brake);
+  const most = direction.setDirection(direction);
+  character.inherited.advance(direction, clamp(-character.inherited.along(direction), 0, most));
+}
+
+function shove(member: Member): void {
+  const character = member.character;
+  member.shove.limitLength(member.longestShove);
+  character.basis.unrotate(travel, member.shove);
+  wanted.copy(travel);
+  if (character.isGrounded) travel.z = 0;
+  if (character.has(CharacterFlag.Embedded)) travel.clear();
+  else nudge(character, travel);
+  const shortfall = direction.setDirection(wanted) - travel.along(direction);
+  if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
+  if (member.crossedId && shortfall > OVERLAP) member.noteOverlap(member.crossedId, member.radius);
+  brake(member);
+  freeze(member);
+  moveLeaf(member);
+}
+
+function beginRound(member: Member): void {
+  member.firmness = member.nextFirmness;
+  member.shove.clear();
+  member.brake.clear();
+  member.longestShove = 0;
+  member.crossedId = 0;
+}
+
+export function untangle(): void {
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    member.isActive = true;
+    member.nextFirmness = firmnessOf(member.character);
+    beginRound(member);
+  }
+  weighAll(true);
+  for (let round = 0; round < MAX_SHOVE_ROUNDS && hasTangles; round++) {
+    for (let index = 0; index < memberCount; index++) {
+      const member = memberAt(index);
+      member.isActive = member.longestShove > 0;
+      if (!member.isActive) continue;
+      shove(member);
+      beginRound(member);
+    }
+    refitCrowd();
+    weighAll(false);
+  }
+}
