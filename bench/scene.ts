@@ -33,6 +33,8 @@ export interface Scene {
   decks: Deck[];
   mesh?: Mesh;
   walkers: Walker[];
+  /** Whether the characters block each other. */
+  isCrowd?: boolean;
   /** How many ticks follow the lead-in. */
   timedTicks: number;
   /** How far apart two contenders may leave the same character, in metres. */

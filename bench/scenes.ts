@@ -9,8 +9,8 @@ import {
   type Walker,
 } from './scene.js';
 
-const JUMP_PERIOD_TICKS = 240;
-const CENTER_HEIGHT = CHARACTER.halfHeight + CHARACTER.radius;
+export const JUMP_PERIOD_TICKS = 240;
+export const CENTER_HEIGHT = CHARACTER.halfHeight + CHARACTER.radius;
 const DECK_HALF_THICKNESS = 0.25;
 const DECK_SPACING = 30;
 const TERRAIN_CELLS = 100;
@@ -25,7 +25,7 @@ type Script = (walker: number, tick: number) => Input;
 const NO_INPUT: Input = { x: 0, y: 0, jump: false };
 
 /** Headings and jumps are staggered, so that every tick holds about the same work. */
-function walkInCircles(radiansPerSecond: number): Script {
+export function walkInCircles(radiansPerSecond: number): Script {
   return (walker, tick) => {
     if (tick < REST_TICKS) return NO_INPUT;
     const heading = walker * 2.4 + radiansPerSecond * tick * TICK_SECONDS;

@@ -56,7 +56,7 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
   const ended = character.isGrounded
     ? CharacterFlag.Rising | CharacterFlag.Dropping
     : CharacterFlag.Contained | CharacterFlag.Locked;
-  character.mark(ended, false);
+  character.mark(ended | CharacterFlag.OnEdge, false);
   if (character.dueCarrier !== character.carrier) reanchor(character);
 }
 

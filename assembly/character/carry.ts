@@ -60,7 +60,7 @@ export function planCarry(character: Character): void {
   drift.clear();
   if (!character.isGrounded) {
     setPerTick(drift, character.inherited);
-    toAxesOf(frame, drift, character, ONE);
+    if (frame) toAxesOf(frame, drift, character, ONE);
   } else if (carrier && carrier.hasCarryRule && !character.has(CharacterFlag.Embedded)) {
     findSlip(drift, character, carrier);
   }
@@ -90,7 +90,7 @@ function turnWithGround(character: Character, ground: Body): void {
     character.basis.rotate(up, UP);
     yaw = yawOf(ground.turn, up) - yawOf(frame.turn, up);
   }
-  if (followsRule(character, ground)) yaw = <u32>scale(<i32>yaw, ground.policies.carry);
+  if (ground.hasCarryRule && followsRule(character, ground)) yaw = <u32>scale(<i32>yaw, ground.policies.carry);
   character.groundYaw = <i32>yaw;
   character.facing += yaw;
 }

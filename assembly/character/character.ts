@@ -51,7 +51,9 @@ export enum CharacterFlag {
   /** A lift keeps it on its deck, and a lift ignores its input too. */
   Contained = 0x2_0000,
   Locked = 0x4_0000,
-  All = 0x7_ffff,
+  /** It stands on an edge, whose normal says nothing of how the surface lies. */
+  OnEdge = 0x8_0000,
+  All = 0xf_ffff,
 }
 
 export enum Limit {

@@ -4,9 +4,9 @@ import { poseAt } from '../body/delta';
 import { applyTransfer } from '../body/transfer';
 import { ONE } from '../math/fixed';
 import { UNLIMITED } from '../math/limits';
-import { Vector, ZERO } from '../math/vector';
+import { UP, Vector, ZERO } from '../math/vector';
 import { getGroundNormal } from './anchor';
-import { fromAxesOf } from './axes';
+import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag } from './character';
 import { surfaceVelocity } from './relative';
 
@@ -30,13 +30,18 @@ function shareOf(character: Character, body: Body): i64 {
   return body === character.frame ? ONE : body.policies.carry;
 }
 
+/** The normal of the surface that a rider slips along. Rolling off the edge of ice must not fling it. */
+function planeOf(character: Character, facing: Vector): Vector {
+  return character.has(CharacterFlag.OnEdge) ? UP : facing;
+}
+
 /** A conveyor's velocity along the surface. */
 export function beltVelocity(out: Vector, character: Character, body: Body, facing: Vector): void {
   out.clear();
   if (!followsRule(character, body)) return;
   out.copy(body.policies.belt);
   fromAxesOf(body, out, character, ONE);
-  out.flatten(facing);
+  out.flatten(planeOf(character, facing));
 }
 
 /** The velocity, relative to its frame, that a touched surface gives a rider. Sets `slip` to what it does not. */
@@ -46,7 +51,7 @@ export function carriedVelocity(out: Vector, character: Character, body: Body, o
   beltVelocity(belt, character, body, facing);
   out.add(belt);
   slip.copy(out);
-  slip.flatten(facing);
+  slip.flatten(planeOf(character, facing));
   slip.setScaled(slip, shareOf(character, body) - ONE);
   out.add(slip);
 }
@@ -115,6 +120,9 @@ export function findSlip(drift: Vector, character: Character, ground: Body): voi
   belt.setScaled(ground.policies.belt, share);
   setPerTick(belt, belt);
   drift.add(belt);
-  drift.flatten(character.groundNormal);
+  normal.copy(UP);
+  if (character.has(CharacterFlag.OnEdge)) toAxesOf(ground, normal, character, ONE);
+  else normal.copy(character.groundNormal);
+  drift.flatten(normal);
   if (drift.span() <= NO_DRIFT) drift.clear();
 }

@@ -2,7 +2,7 @@ import { Body } from '../body/body';
 import { dot, ONE, ratio } from '../math/fixed';
 import { UP, Vector, ZERO } from '../math/vector';
 import { displace, setGround } from './anchor';
-import { Character, Limit, Stance } from './character';
+import { Character, CharacterFlag, Limit, Stance } from './character';
 import { clipFlight, clipWalk } from './clip';
 import { isRisingPast, land, takeOff } from './ground';
 import { moveStart } from './leeway';
@@ -181,6 +181,8 @@ export function travel(character: Character, move: Vector): void {
   if (position.z !== 0 && character.isGrounded && support.isGround) noteRise(character, position, firstNormal);
   if (character.isGrounded && !support.isGround) takeOff(character);
   setGround(character, support.stance, support.body, support);
+  if (character.stance === Stance.Perched || (character.isGrounded && support.isOnEdge))
+    character.mark(CharacterFlag.OnEdge, true);
 }
 
 /** Slides a character by `move` with no change to its velocity or its ground. Leaves in `move` how far it got. */

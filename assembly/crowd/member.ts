@@ -5,7 +5,7 @@ import { Vector } from '../math/vector';
 
 /** Of two characters that meet while the platforms move, the less firm gives way. */
 export enum Firmness {
-  /** It flies or slips, or has just been put there. */
+  /** It flies, or slips over its ground. */
   Drifting,
   Airborne,
   Grounded,

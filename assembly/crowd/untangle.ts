@@ -27,15 +27,15 @@ let hasTangles = false;
 function firmnessOf(character: Character): Firmness {
   if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
     return Firmness.Backed;
-  if (character.isDisplaced || character.isNewlyPlaced) return Firmness.Drifting;
+  if (character.isDisplaced) return Firmness.Drifting;
   return character.isGrounded ? Firmness.Grounded : Firmness.Airborne;
 }
 
-/** `side` is 1 for the first of a pair and -1 for the second. */
-function giveWay(member: Member, other: Member, side: i64, depth: i64, closing: i64): void {
+/** `side` is 1 for the first of a pair and -1 for the second. `lead` is how much firmer it is than the other. */
+function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64, closing: i64): void {
   member.isSuspect = true;
-  if (member.firmness > other.firmness) return;
-  const parts: i64 = member.firmness === other.firmness ? 2 : 1;
+  if (lead > 0) return;
+  const parts: i64 = lead === 0 ? 2 : 1;
   member.shove.advance(apart, (side * depth) / parts);
   member.brake.advance(apart, (side * closing) / parts);
   member.longestShove = max(member.longestShove, depth / parts);
@@ -47,19 +47,25 @@ function weigh(first: Member, second: Member, isFirstRound: bool): void {
   offset.setDifference(first.start, second.start);
   earlier.setDifference(first.character.former, second.character.former);
   travel.setDifference(offset, earlier);
+  let lead = first.firmness - second.firmness;
+  if (isFirstRound && (first.character.isNewlyPlaced || second.character.isNewlyPlaced)) {
+    const placedDepth = -gapBetween(first, second, earlier);
+    if (placedDepth > OVERLAP) {
+      // One that is put inside another is the one to move out.
+      lead = <i32>second.character.isNewlyPlaced - <i32>first.character.isNewlyPlaced;
+      first.noteOverlap(second.id, placedDepth);
+      second.noteOverlap(first.id, placedDepth);
+    }
+  }
   // Where two fast ones end says nothing of which side they met on, unless they were tangled already.
   const isFast = isFirstRound && travel.span() > min(first.radius, second.radius);
   const isSwept = isFast && findDivide(first, second, earlier, travel) >= -OVERLAP;
   const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
-  if (isFirstRound && depth > OVERLAP && (first.character.isNewlyPlaced || second.character.isNewlyPlaced)) {
-    first.noteOverlap(second.id, depth);
-    second.noteOverlap(first.id, depth);
-  }
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
-  giveWay(first, second, 1, depth, closing);
-  giveWay(second, first, -1, depth, closing);
+  giveWay(first, second, 1, lead, depth, closing);
+  giveWay(second, first, -1, -lead, depth, closing);
 }
 
 function weighAll(isFirstRound: bool): void {

@@ -74,9 +74,12 @@ export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0
 
 /** Tells of a change between ground and air since the last one told. */
 export function announceGround(character: Character): void {
-  const last = character.announcedGroundId;
   const now = character.isGrounded ? character.groundId : 0;
-  if (last === now) return;
+  if (now !== character.announcedGroundId) announceChange(character, now);
+}
+
+function announceChange(character: Character, now: u32): void {
+  const last = character.announcedGroundId;
   if (last === 0) emit(EventKind.Landed, character.id, now, 0, character.landingSpeed);
   else if (now === 0) emit(EventKind.LeftGround, character.id, last);
   character.announcedGroundId = now;

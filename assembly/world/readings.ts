@@ -124,8 +124,13 @@ export function readPointVelocity(body: Body): void {
 /** Lists what the character touches, and returns how many. */
 export function readContacts(character: Character): i32 {
   refreshTrees();
+  if (!character.isAlive) return 0;
+  const flags = character.flags;
+  // A reported body shows how deep it truly is.
+  character.mark(CharacterFlag.Pinned, false);
   enter(character);
   scan(ZERO, PLACEMENT_SNAP);
+  character.flags = flags;
   character.limit = Limit.None;
   return contactCount;
 }

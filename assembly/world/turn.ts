@@ -7,7 +7,7 @@ import { followDrop, takeDrop } from '../character/drop';
 import { followField } from '../character/field';
 import { cutJump, jump } from '../character/jump';
 import { countCoyoteTime, forgetPress, Press, takePress } from '../character/leniency';
-import { moveOnItsOwn, takeInput } from '../character/locomotion';
+import { isAtRest, moveOnItsOwn, takeInput } from '../character/locomotion';
 import { easeOut, measurePin } from '../character/pinned';
 import { place } from '../character/placement';
 import { fadeStepLag } from '../character/smoothing';
@@ -27,6 +27,10 @@ const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
 const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
 
 const center = Vector.scratch();
+
+function isWellInWorld(character: Character): bool {
+  return character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE);
+}
 
 function rememberPose(character: Character): void {
   character.former.copy(character.position);
@@ -70,6 +74,15 @@ function takeJump(character: Character): void {
   if (press === Press.Tapped) cutJump(character);
 }
 
+/** Whether the rest of its turn would change nothing. */
+export function isDormant(character: Character): bool {
+  const ground = character.ground;
+  const hasInput = (character.moveX | character.moveY | character.pressLeft) !== 0;
+  if (hasInput || character.flags !== 0 || character.stepLag !== 0 || character.frame || hasTriggers) return false;
+  if (!ground || ground.lift || !isAtRest(character) || character.limit !== Limit.None) return false;
+  return character.coyoteLeft === character.coyoteTicks + 1 && isWellInWorld(character);
+}
+
 /** Without `mayStand`, it stays crouched whatever room the bodies leave. */
 export function decide(character: Character, mayStand: bool): void {
   if (hasTriggers) character.midway.copy(character.position);
@@ -88,7 +101,7 @@ export function decide(character: Character, mayStand: bool): void {
 
 /** The limit is on the capsule's centre, which is what the game gives and gets. */
 function keepInWorld(character: Character): void {
-  if (character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE)) return;
+  if (isWellInWorld(character)) return;
   getCenter(center, character);
   if (center.isWithin(MAX_COORDINATE)) return;
   center.set(

@@ -1,9 +1,12 @@
-import { create_world, type Rotation, type Vector } from 'surefoot';
+import { type Character, create_world, type Rotation, type Vector, type World, type WorldEvent } from 'surefoot';
 import type { Contender, Simulation } from '../contender.js';
 import { CHARACTER, type Scene, TICK_RATE } from '../scene.js';
 import { INPUT_STRIDE, POSE_STRIDE } from '../tape.js';
 
-async function build(scene: Scene): Promise<Simulation> {
+/** Adds to a built world what no peer has, and returns what the game does with each tick's events. */
+export type Furnisher = (world: World, characters: Character[]) => (events: WorldEvent[]) => void;
+
+export async function build(scene: Scene, furnish?: Furnisher): Promise<Simulation> {
   const world = await create_world({ tick_rate: TICK_RATE });
   const decks = scene.decks.map((deck) => {
     const pose = deck.poseAt(0);
@@ -26,13 +29,14 @@ async function build(scene: Scene): Promise<Simulation> {
       step_height: CHARACTER.stepHeight,
       snap_distance: CHARACTER.snapDistance,
       max_slope: CHARACTER.maxSlope,
-      // The peers, as driven here, have none of these four.
+      // The peers, as driven here, have none of these three.
       air_control: 0,
       coyote_ticks: 0,
       jump_buffer_ticks: 0,
-      collide_with_characters: false,
+      collide_with_characters: scene.isCrowd === true,
     }),
   );
+  const onEvents = furnish?.(world, characters);
   const position: Vector = { x: 0, y: 0, z: 0 };
   const rotation: Rotation = { x: 0, y: 0, z: 0, w: 1 };
 
@@ -54,7 +58,8 @@ async function build(scene: Scene): Promise<Simulation> {
         characters[index].set_move(inputs[at] / CHARACTER.walkSpeed, inputs[at + 1] / CHARACTER.walkSpeed);
         if (inputs[at + 2] !== 0) characters[index].jump();
       }
-      world.step();
+      const events = world.step();
+      onEvents?.(events);
     },
     positionOf(walker) {
       const { x, y, z } = characters[walker].get_position();
