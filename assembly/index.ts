@@ -6,8 +6,10 @@ import { Character, characters } from './character/character';
 import { library } from './geometry/library';
 import { Block } from './math/storage';
 import { findById } from './math/table';
+import { forgetCharacterTree, noteCommands } from './world/character-tree';
 import { applyCommands } from './world/commands';
 import { eventCount, events } from './world/events';
+import { makeRoomForQueries, query, runCast, runOverlap } from './world/queries';
 import {
   answer,
   answerPose,
@@ -41,11 +43,16 @@ export function resizeInbox(bytes: usize): usize {
 }
 
 export function apply(bytes: usize): Status {
-  return applyCommands(inbox.start, inbox.start + bytes);
+  const status = applyCommands(inbox.start, inbox.start + bytes);
+  if (status === Status.Ok) noteCommands(inbox.start, inbox.start + bytes);
+  else forgetCharacterTree();
+  makeRoomForQueries();
+  return status;
 }
 
 /** Applies the commands, then runs a tick. Returns the number of events, or a `Status`, negated. */
 export function step(bytes: usize): i32 {
+  forgetCharacterTree();
   const status = apply(bytes);
   if (status !== Status.Ok) return -status;
   tick();
@@ -117,4 +124,17 @@ export function countContacts(character: usize): i32 {
 
 export function contact(character: usize, index: i32, isPoint: bool): usize {
   return readContact(changetype<Character>(character), index, isPoint);
+}
+
+export function queryAddress(): usize {
+  return changetype<usize>(query);
+}
+
+/** These answer the `Query` at `queryAddress`, and return how many things they have found. */
+export function cast(): i32 {
+  return runCast();
+}
+
+export function overlap(): i32 {
+  return runOverlap();
 }

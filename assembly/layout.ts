@@ -38,6 +38,7 @@ export {
   VectorCommand,
   VelocityCommand,
 } from './world/protocol';
+export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from './world/queries';
 export { Reading } from './world/readings';
 export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './world/snapshot';
 export { WorldState } from './world/state';

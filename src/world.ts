@@ -18,23 +18,27 @@ import {
   WorldStateLayout,
 } from './generated/layout.js';
 import { findRecord, Handles, type Noun } from './handle.js';
+import { Queries } from './queries.js';
+import type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps } from './query-types.js';
 import { readChunks } from './replay/container.js';
 import { startRecording } from './replay/recorder.js';
 import { restoreSnapshot } from './replay/snapshot.js';
 import { openWorld, serializeWorld } from './replay/stored-world.js';
-import type { BodyOptions, CharacterOptions, Recorder, WorldEvent, WorldOptions } from './types.js';
+import type { BodyOptions, CharacterOptions, Recorder, VectorLike, WorldEvent, WorldOptions } from './types.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World {
   readonly #link: Link;
   readonly #bodies: Handles<Body>;
   readonly #characters: Handles<Character>;
+  readonly #queries: Queries;
 
   /** @internal */
   constructor(link: Link) {
     this.#link = link;
     this.#bodies = new Handles((id) => new Body(link, this.#bodies, id));
     this.#characters = new Handles((id) => new Character(link, this.#characters, this.#bodies, id));
+    this.#queries = new Queries(link, this.#characters);
   }
 
   /** The steps taken so far. */
@@ -73,6 +77,24 @@ export class World {
   /** Runs one tick, and returns its events: by character id, and for each character in the order they happened. */
   step(): WorldEvent[] {
     return readEvents(this.#link, this.#link.step());
+  }
+
+  /**
+   * The first thing along a ray, or `undefined` if there is none. `direction` may have any length but zero. A ray
+   * that starts inside a solid hits it at distance 0.
+   */
+  raycast(origin: VectorLike, direction: VectorLike, options?: CastOptions): CastHit | undefined {
+    return this.#queries.cast('raycast', origin, direction, 0, options);
+  }
+
+  /** As `raycast`, for a sphere of `radius` metres whose centre starts at `origin`. It passes what it only touches. */
+  sphere_cast(origin: VectorLike, direction: VectorLike, radius: number, options?: CastOptions): CastHit | undefined {
+    return this.#queries.cast('sphere_cast', origin, direction, radius, options);
+  }
+
+  /** The ids of all that reaches into a sphere or a capsule centred on `position`. Touching does not count. */
+  overlap(shape: OverlapShape, position: VectorLike, options?: OverlapOptions): Overlaps {
+    return this.#queries.overlap(shape, position, options);
   }
 
   /** Sixteen hex digits over everything that shapes the future. */

@@ -1,5 +1,7 @@
 import { Bounds, Leaf } from '../geometry/bounds';
+import { Ray } from '../geometry/ray';
 import { Tree } from '../geometry/tree';
+import { TreeWalk } from '../geometry/tree-walk';
 import { METRE } from '../math/fixed';
 import { Block, copyRecord, element, List } from '../math/storage';
 import { bodies, makeRoomInLists, movers, sortBodies } from './bodies';
@@ -183,4 +185,9 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
   for (let index = 0; index < count; index++) {
     if (neighbours.at(index).presence & mask) neighbours.push(neighbours.at(index));
   }
+}
+
+/** Sets a walk off along a ray through one of the two trees. Its items are bodies. */
+export function beginBodyWalk(walk: TreeWalk, isStill: bool, ray: Ray, length: i64): void {
+  walk.begin(isStill ? stillTree : activeTree, WORLD_CELL_BITS, ray, length);
 }

@@ -2,15 +2,15 @@ import { Block, element, List } from '../math/storage';
 import { Leaf } from './bounds';
 import { splitLeaves } from './tree-split';
 
-const LANES = 4;
+export const LANES = 4;
 // A node is six rows of four cells (the low X, Y and Z, then the high), and a row of four children.
-const ROW: usize = 16;
-const CHILDREN: usize = 6 * ROW;
+export const ROW: usize = 16;
+export const CHILDREN: usize = 6 * ROW;
 const NODE_BYTES: usize = 7 * ROW;
 /** Marks a child that is an item, not a node. Both are aligned addresses. */
-const ITEM_TAG: usize = 1;
+export const ITEM_TAG: usize = 1;
 /** A search holds three nodes for each level, and 2^24 leaves make 12 levels. */
-const MAX_PENDING = 48;
+export const MAX_PENDING = 48;
 
 const pending = memory.data(MAX_PENDING * sizeof<usize>(), 8);
 

@@ -24,6 +24,9 @@ export interface CoreExports {
   poseIn(body: number, space: number): void;
   countContacts(character: number): number;
   contact(character: number, index: number, isPoint: number): number;
+  queryAddress(): number;
+  cast(): number;
+  overlap(): number;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;

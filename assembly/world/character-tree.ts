@@ -1,0 +1,72 @@
+import { getCenter } from '../character/anchor';
+import { characters } from '../character/character';
+import { Bounds, Leaf } from '../geometry/bounds';
+import { Tree } from '../geometry/tree';
+import { Block, element } from '../math/storage';
+import { Vector } from '../math/vector';
+import { Command, CommandKind } from './protocol';
+
+// Queries find characters through a tree of their own. It is built on demand, so a step never pays for it.
+
+/** Cells of 1/16 m span the whole world in 32 bits. */
+export const CHARACTER_CELL_BITS: i64 = 20;
+/** Building the tree costs about as much as this many passes over the characters, so the first queries make those. */
+const SCANS_PER_BUILD = 16;
+
+export const characterTree = Tree.create();
+const leaves = Block.reserve();
+const bounds = Bounds.scratch();
+const center = Vector.scratch();
+const half = Vector.scratch();
+
+/** The queries since a character last moved, came or went. The tree is up to date once this passes the scans. */
+let queryCount = 0;
+
+export function makeRoomForCharacterTree(): void {
+  leaves.ensure(<usize>characters.count * offsetof<Leaf>());
+  characterTree.makeRoom(characters.count);
+}
+
+export function forgetCharacterTree(): void {
+  queryCount = 0;
+}
+
+/** Whether a command only says what is to happen in the next step. */
+function movesNobody(kind: CommandKind): bool {
+  return (
+    kind === CommandKind.SetMove ||
+    kind === CommandKind.Jump ||
+    kind === CommandKind.SetFacing ||
+    kind === CommandKind.MoveTo
+  );
+}
+
+/** Call with commands that were applied. Input keeps the tree, so each character can look and then steer. */
+export function noteCommands(start: usize, end: usize): void {
+  for (let at = start; at < end && queryCount > 0; at += changetype<Command>(at).bytes) {
+    if (!movesNobody(changetype<Command>(at).kind)) forgetCharacterTree();
+  }
+}
+
+function build(): void {
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    getCenter(center, character);
+    half.set(0, 0, character.halfHeight);
+    character.basis.rotateExtents(half, half);
+    bounds.setAround(center, half);
+    bounds.grow(character.radius);
+    const leaf = element<Leaf>(leaves.start, index);
+    leaf.setBounds(bounds, CHARACTER_CELL_BITS);
+    leaf.item = changetype<usize>(character);
+  }
+  characterTree.build(leaves.start, characters.count);
+}
+
+/** Call once for each query. False if it should try every character instead. */
+export function prepareCharacterTree(): bool {
+  if (queryCount > SCANS_PER_BUILD) return true;
+  if (queryCount++ < SCANS_PER_BUILD) return false;
+  build();
+  return true;
+}

@@ -1,0 +1,195 @@
+import { bodies } from '../body/bodies';
+import { Body } from '../body/body';
+import { beginBodyWalk, refreshTrees } from '../body/broadphase';
+import { getCenter } from '../character/anchor';
+import { Character, characters } from '../character/character';
+import { TOUCH } from '../character/tolerances';
+import { beginCast, castAt, hit } from '../geometry/cast';
+import { Ray, slackAfter } from '../geometry/ray';
+import { Shape, ShapeKind, ShapeSource } from '../geometry/shape';
+import { TREE_WALK_BYTES, TreeWalk } from '../geometry/tree-walk';
+import { clamp, METRE } from '../math/fixed';
+import { Pose } from '../math/pose';
+import { Quaternion } from '../math/quaternion';
+import { Block } from '../math/storage';
+import { UP, Vector } from '../math/vector';
+import { CHARACTER_CELL_BITS, characterTree, makeRoomForCharacterTree, prepareCharacterTree } from './character-tree';
+
+// Casts and overlaps. Nothing here changes state. A capsule is the path of a sphere, so an overlap is a cast too.
+
+/** Longer than the world's diagonal, and under the 2^33 cells that a walk of its trees allows. */
+export const MAX_CAST_DISTANCE: i64 = 500_000_000 * METRE;
+/** Every candidate is compared with each of them. */
+export const MAX_IGNORED: i32 = 1024;
+/** A sphere that reaches no deeper than this (0.12 mm) only touches, as a resting character does. */
+const GRAZE: i64 = 2 * TOUCH;
+/** A smaller sphere (0.5 mm) is cast as a ray: the direction from a surface to its centre would be noise. */
+const LEAST_RADIUS: i64 = 4 * GRAZE;
+/** Added to a character's id to make it an owner, so that bodies win ties. */
+const CHARACTER_OWNER: u64 = 0x1_0000_0000;
+
+/** What the facade asks, and then the answer to a cast. The addresses of the ignored records follow it. */
+@unmanaged
+export class Query {
+  /** A cast's origin, or the centre of an overlap's capsule. */
+  originX: i64;
+  originY: i64;
+  originZ: i64;
+  /** A cast's direction, of any length. With the fourth part, the capsule's rotation. */
+  aimX: i64;
+  aimY: i64;
+  aimZ: i64;
+  aimW: i64;
+  radius: i64;
+  /** How far a cast goes, or the capsule's half height. */
+  length: i64;
+  mask: u32;
+  withCharacters: u32;
+  withTriggers: u32;
+  ignoredCount: i32;
+  pointX: i64;
+  pointY: i64;
+  pointZ: i64;
+  normalX: i64;
+  normalY: i64;
+  normalZ: i64;
+  distance: i64;
+  /** Where an overlap has listed its `Found` records. */
+  foundStart: usize;
+  unused: u32;
+
+  @inline get origin(): Vector {
+    return changetype<Vector>(this);
+  }
+
+  @inline get aim(): Quaternion {
+    return Quaternion.inside(this, offsetof<Query>('aimX'));
+  }
+
+  @inline get point(): Vector {
+    return Vector.inside(this, offsetof<Query>('pointX'));
+  }
+
+  @inline get normal(): Vector {
+    return Vector.inside(this, offsetof<Query>('normalX'));
+  }
+}
+
+/** Something that a query has met: the two halves of an owner. */
+@unmanaged
+export class Found {
+  id: u32;
+  isCharacter: u32;
+}
+
+export const query = changetype<Query>(memory.data(<i32>offsetof<Query>() + MAX_IGNORED * <i32>sizeof<usize>(), 8));
+
+const ray = Ray.reserve();
+const walk = changetype<TreeWalk>(memory.data(<i32>TREE_WALK_BYTES, 8));
+const pose = Pose.reserve();
+const capsule = changetype<Shape>(memory.data(offsetof<Shape>(), 8));
+const capsuleSource = changetype<ShapeSource>(memory.data(offsetof<ShapeSource>(), 8));
+const nearest = Vector.scratch();
+const found = Block.reserve();
+let foundCount = 0;
+let length: i64 = 0;
+let isOverlap = false;
+
+/** Call after anything was added, so that a query never allocates. */
+export function makeRoomForQueries(): void {
+  query.foundStart = found.ensure(<usize>(bodies.count + characters.count) * offsetof<Found>());
+  makeRoomForCharacterTree();
+}
+
+function isWanted(record: usize, layers: u32): bool {
+  const ignored = changetype<usize>(query) + offsetof<Query>();
+  for (let index = 0; index < query.ignoredCount; index++) {
+    if (load<usize>(ignored + <usize>index * sizeof<usize>()) === record) return false;
+  }
+  return (layers & query.mask) !== 0;
+}
+
+function keepHit(): void {
+  if (hit.owner === 0) return;
+  store<u64>(found.start + <usize>foundCount * offsetof<Found>(), hit.owner);
+  foundCount++;
+}
+
+function visit(shape: Shape, shapePose: Pose, owner: u64): void {
+  castAt(shape, shapePose, owner);
+  if (!isOverlap) return;
+  keepHit();
+  beginCast(ray, length, 0, true);
+}
+
+function visitBody(body: Body): void {
+  if (!isWanted(changetype<usize>(body), 1)) return;
+  visit(body.shape, body.pose, body.id);
+}
+
+function visitCharacter(character: Character): void {
+  const passing = clamp(ray.distanceToPass(character.position), 0, hit.distance);
+  nearest.setAdvanced(ray.start, ray.direction, passing);
+  nearest.subtract(character.position);
+  const reach = 2 * character.halfHeight + character.radius + ray.radius + slackAfter(passing);
+  if (!nearest.isWithin(reach)) return;
+  if (!isWanted(changetype<usize>(character), 1)) return;
+  capsuleSource.kind = ShapeKind.Capsule;
+  capsuleSource.size.set(character.radius, 0, character.halfHeight);
+  capsule.setPrimitive(capsuleSource);
+  pose.copy(character.basis);
+  getCenter(pose.origin, character);
+  visit(capsule, pose, CHARACTER_OWNER + character.id);
+}
+
+function visitBodies(isStill: bool): void {
+  beginBodyWalk(walk, isStill, ray, length);
+  for (let item = walk.next(hit.distance); item; item = walk.next(hit.distance)) visitBody(changetype<Body>(item));
+}
+
+function visitCharacters(): void {
+  if (!prepareCharacterTree()) {
+    for (let index = 0; index < characters.count; index++) visitCharacter(characters.at(index));
+    return;
+  }
+  walk.begin(characterTree, CHARACTER_CELL_BITS, ray, length);
+  for (let item = walk.next(hit.distance); item; item = walk.next(hit.distance))
+    visitCharacter(changetype<Character>(item));
+}
+
+function search(radius: i64): void {
+  ray.radius = radius < LEAST_RADIUS ? 0 : radius;
+  foundCount = 0;
+  refreshTrees();
+  beginCast(ray, length, isOverlap ? 0 : GRAZE, isOverlap);
+  visitBodies(true);
+  visitBodies(false);
+  if (query.withCharacters) visitCharacters();
+}
+
+/** Returns 1 if something is met, which is then listed, and described in `query`; otherwise 0. */
+export function runCast(): i32 {
+  ray.start.copy(query.origin);
+  ray.direction.setDirection(query.aim.vector);
+  length = query.length;
+  isOverlap = false;
+  search(query.radius);
+  keepHit();
+  query.distance = hit.distance;
+  query.normal.copy(hit.normal);
+  query.point.setAdvanced(ray.start, ray.direction, hit.distance);
+  if (!hit.isInside) query.point.advance(hit.normal, -ray.radius);
+  return foundCount;
+}
+
+/** Lists what reaches into the capsule, in no set order, and returns how many. */
+export function runOverlap(): i32 {
+  query.aim.normalize();
+  pose.setRotation(query.aim);
+  pose.rotate(ray.direction, UP);
+  ray.start.setAdvanced(query.origin, ray.direction, -query.length);
+  length = 2 * query.length;
+  isOverlap = true;
+  search(query.radius - GRAZE);
+  return foundCount;
+}
