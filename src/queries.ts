@@ -1,5 +1,6 @@
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './arguments/options.js';
-import { checkBoolean, checkInteger, checkList, checkNumber, wrongType } from './arguments/values.js';
+import { checkLayers } from './arguments/settings.js';
+import { checkBoolean, checkList, checkNumber, wrongType } from './arguments/values.js';
 import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, giveVector } from './arguments/vectors.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
@@ -99,8 +100,7 @@ export class Queries {
     isOverlap: boolean,
   ): void {
     const { link, at } = this;
-    // `1 << 31` and `~2` are negative.
-    const mask = checkInteger(orDefault(filter.mask, -1), 'mask', -0x8000_0000, 0xffff_ffff);
+    const mask = checkLayers(orDefault(filter.mask, 0xffff_ffff), 'mask');
     const withCharacters = checkBoolean(orDefault(filter.characters, isOverlap), 'characters');
     const withTriggers = checkBoolean(orDefault(filter.triggers, false), 'triggers');
     const ignored = filter.ignore === undefined ? NO_RECORDS : this.findRecords(filter.ignore);

@@ -14,6 +14,8 @@ import { Triangle } from './triangle';
 
 /** Half a micrometre: the rounding of a few changes of space. A gap this small is closed, so seams have no cracks. */
 const CLOSED: i64 = 8;
+/** A sine this small (7 nrad) is the rounding of a direction that lies in the plane. */
+const PARALLEL: i64 = 8;
 /** Each round at least quarters the gap times the rate of closing, which start below 2^42 and 2^30. */
 const MAX_APPROACH_ROUNDS = 40;
 
@@ -133,15 +135,16 @@ export function meetTriangle(shape: Shape, triangle: Triangle, ray: Ray, length:
   ownRay.setRest(ray, passing);
   triangle.pointToOwnSpace(ownRay.start, ownRay.start);
   triangle.directionToOwnSpace(ownRay.direction, ownRay.direction);
+  const rise = ownRay.directionZ;
+  if (ray.radius === 0 && abs(rise) <= PARALLEL) return false;
   stretch.setFrom(-passing);
   // Thickened by its rounding, each triangle holds the true one, so no ray gets between two, however flat it comes.
-  if (!clipToPrism(triangle, ray.radius + CLOSED + (triangle.base >> 27), length - passing)) return false;
+  if (!clipToPrism(triangle, ray.radius + 2 * CLOSED + (triangle.base >> 27), length - passing)) return false;
   if (ray.radius > 0) {
     stretch.exit = min(stretch.exit, length - passing);
     if (!meetConvex(shape, triangle, ownRay, graze)) return false;
   } else {
-    const rise = ownRay.directionZ;
-    const crossing = rise === 0 ? stretch.enter : ratio(rise < 0 ? ownRay.z : -ownRay.z, abs(rise));
+    const crossing = ratio(rise < 0 ? ownRay.z : -ownRay.z, abs(rise));
     impact.distance = ownRay.skipped + clamp(crossing, stretch.enter, stretch.exit);
     impact.normal.set(0, 0, rise > 0 ? -ONE : ONE);
   }

@@ -36,6 +36,9 @@ function movesNobody(kind: CommandKind): bool {
   return (
     kind === CommandKind.SetMove ||
     kind === CommandKind.Jump ||
+    kind === CommandKind.ReleaseJump ||
+    kind === CommandKind.SetCrouch ||
+    kind === CommandKind.DropThrough ||
     kind === CommandKind.SetFacing ||
     kind === CommandKind.MoveTo
   );

@@ -101,7 +101,7 @@ export function makeRoomForQueries(): void {
   makeRoomForCharacterTree();
 }
 
-function isWanted(record: usize, layers: u32): bool {
+function isWanted(record: usize, layers: u64): bool {
   const ignored = changetype<usize>(query) + offsetof<Query>();
   for (let index = 0; index < query.ignoredCount; index++) {
     if (load<usize>(ignored + <usize>index * sizeof<usize>()) === record) return false;
@@ -123,7 +123,7 @@ function visit(shape: Shape, shapePose: Pose, owner: u64): void {
 }
 
 function visitBody(body: Body): void {
-  if (!isWanted(changetype<usize>(body), 1)) return;
+  if ((body.isTrigger && !query.withTriggers) || !isWanted(changetype<usize>(body), body.layers)) return;
   visit(body.shape, body.pose, body.id);
 }
 
@@ -133,7 +133,7 @@ function visitCharacter(character: Character): void {
   nearest.subtract(character.position);
   const reach = 2 * character.halfHeight + character.radius + ray.radius + slackAfter(passing);
   if (!nearest.isWithin(reach)) return;
-  if (!isWanted(changetype<usize>(character), 1)) return;
+  if (!character.isAlive || !isWanted(changetype<usize>(character), character.layers)) return;
   capsuleSource.kind = ShapeKind.Capsule;
   capsuleSource.size.set(character.radius, 0, character.halfHeight);
   capsule.setPrimitive(capsuleSource);
