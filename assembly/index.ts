@@ -9,6 +9,7 @@ import { findById } from './math/table';
 import { forgetCharacterTree, noteCommands } from './world/character-tree';
 import { applyCommands } from './world/commands';
 import { eventCount, events } from './world/events';
+import { batch, readPoses } from './world/poses';
 import { makeRoomForQueries, query, runCast, runOverlap } from './world/queries';
 import {
   answer,
@@ -137,4 +138,12 @@ export function cast(): i32 {
 
 export function overlap(): i32 {
   return runOverlap();
+}
+
+export function posesAddress(): usize {
+  return batch;
+}
+
+export function poses(ofCharacters: bool, first: i32, alpha: i32, withRotations: bool): i32 {
+  return readPoses(ofCharacters, first, alpha, withRotations);
 }

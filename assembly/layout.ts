@@ -25,6 +25,7 @@ export * from './math/limits';
 export { Pose } from './math/pose';
 export { StoredPose } from './math/stored-pose';
 export { EventKind, EventRecord } from './world/events';
+export { POSES_PER_BATCH, PoseRecord } from './world/poses';
 export {
   BodyCommand,
   CharacterCommand,

@@ -1,3 +1,4 @@
+import { Accumulator } from './advance.js';
 import { encodeAddBody } from './arguments/body-options.js';
 import { encodeAddCharacter } from './arguments/character-options.js';
 import { checkChoice, checkOptions, orDefault } from './arguments/options.js';
@@ -18,6 +19,9 @@ import {
   WorldStateLayout,
 } from './generated/layout.js';
 import { findRecord, Handles, type Noun } from './handle.js';
+import { InputQueue } from './input-arrays.js';
+import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
+import { fillPoses } from './pose-arrays.js';
 import { Queries } from './queries.js';
 import type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps } from './query-types.js';
 import { readChunks } from './replay/container.js';
@@ -32,6 +36,8 @@ export class World {
   readonly #bodies: Handles<Body>;
   readonly #characters: Handles<Character>;
   readonly #queries: Queries;
+  readonly #accumulator: Accumulator;
+  readonly #inputs: InputQueue;
 
   /** @internal */
   constructor(link: Link) {
@@ -39,6 +45,8 @@ export class World {
     this.#bodies = new Handles((id) => new Body(link, this.#bodies, id));
     this.#characters = new Handles((id) => new Character(link, this.#characters, this.#bodies, id));
     this.#queries = new Queries(link, this.#characters);
+    this.#accumulator = new Accumulator(link.tickRate);
+    this.#inputs = new InputQueue(link);
   }
 
   /** The steps taken so far. */
@@ -77,6 +85,33 @@ export class World {
   /** Runs one tick, and returns its events: by character id, and for each character in the order they happened. */
   step(): WorldEvent[] {
     return readEvents(this.#link, this.#link.step());
+  }
+
+  /**
+   * Lets `seconds` of real time pass, and takes the steps that they add up to: at most a quarter of a second's worth.
+   * `before_tick` is called ahead of each with the world's `tick`. It may do anything but `advance`.
+   */
+  advance(seconds: number, before_tick?: (tick: number) => void): Advance {
+    this.#link.flush();
+    return this.#accumulator.advance(this, seconds, before_tick);
+  }
+
+  /** `set_move` and `jump` for many characters at once. If any element is refused, none is applied. */
+  set_inputs(inputs: InputArrays): void {
+    this.#inputs.queue(inputs);
+  }
+
+  /**
+   * Fills the arrays given with every character's present pose, or its render pose at `alpha`, and returns how many
+   * characters there are. An array that is too short is refused; `{}` only counts.
+   */
+  get_character_poses(out: PoseArrays, alpha?: number): number {
+    return fillPoses(this.#link, 'character', out, alpha);
+  }
+
+  /** As `get_character_poses`, for every body. */
+  get_body_poses(out: PoseArrays, alpha?: number): number {
+    return fillPoses(this.#link, 'body', out, alpha);
   }
 
   /**

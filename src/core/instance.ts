@@ -27,6 +27,8 @@ export interface CoreExports {
   queryAddress(): number;
   cast(): number;
   overlap(): number;
+  posesAddress(): number;
+  poses(ofCharacters: number, first: number, alpha: number, withRotations: number): number;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
