@@ -1,28 +1,30 @@
 import type { Shape, WorldEvent } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { type CharacterView, gapBetween, judgeTick, type View } from './support/checker.js';
+import { judgeTick } from './support/checker.js';
 import { expectNear } from './support/expect.js';
 import { BLOCK_KINDS, block, blockShape, deck, floor, moving, range, ride, standingAt } from './support/fixtures.js';
 import { MeshBuilder } from './support/mesh-builder.js';
 import type { UpAxis } from './support/pieces.js';
 import { about, type Pose, toPose } from './support/poses.js';
 import { Random } from './support/random.js';
+import { bodyView, capsuleView, viewOf } from './support/sketches.js';
 import { Solid } from './support/solid.js';
-import { add, addScaled, type Vec, X, Y, Z, ZERO } from './support/vectors.js';
+import { add, type Vec, X, Y, Z, ZERO } from './support/vectors.js';
+import { type CharacterView, gapBetween, type View } from './support/view.js';
 
 /** Metres. What the search along the axis leaves, with room to spare. */
 const SEARCH_TOLERANCE = 1e-7;
 
-function capsule(centre: Vec, is_grounded = false, up = Z): CharacterView {
-  return { axis: [addScaled(centre, up, -0.8), addScaled(centre, up, 0.8)], radius: 0.4, is_grounded };
+function capsule(centre: Vec, isGrounded = false, up = Z): CharacterView {
+  return capsuleView(centre, { ground: isGrounded ? 1 : undefined }, up);
 }
 
 function gap(shape: Shape, character: CharacterView, pose = toPose(), up: UpAxis = 'z'): number {
-  return gapBetween(character, { solid: new Solid(shape, up), pose });
+  return gapBetween(character, bodyView(shape, { solid: new Solid(shape, up), pose }));
 }
 
 function view(shape: Shape, character: CharacterView, pose: Pose = toPose()): View {
-  return { bodies: new Map([[1, { solid: new Solid(shape), pose }]]), characters: new Map([[1, character]]) };
+  return viewOf([bodyView(shape, { pose })], [character]);
 }
 
 function faults(before: View, after = before, events: WorldEvent[] = []): string[] {
@@ -106,7 +108,7 @@ describe('distances', () => {
 describe.each(BLOCK_KINDS)('verdicts beside a %s', (kind) => {
   const slab = blockShape(kind, [5, 5, 0.05]);
   const wall = blockShape(kind, [0.01, 5, 5]);
-  const overSlab = (height: number, is_grounded = true) => view(slab, capsule([0, 1, 1.25 + height], is_grounded));
+  const overSlab = (height: number, isGrounded = true) => view(slab, capsule([0, 1, 1.25 + height], isGrounded));
 
   test('an overlap of more than 1 mm fails, unless an event about that character announces it', () => {
     const event = (character: number): WorldEvent => ({ type: 'overlap', tick: 1, character, body: 1, depth: 0.0011 });

@@ -14,7 +14,7 @@ import {
   ride,
   standingAt,
 } from '../support/fixtures.js';
-import { jumpHeight, STANDING, TICK } from '../support/formulas.js';
+import { HEAD_HEIGHT, jumpHeight, STANDING, TICK } from '../support/formulas.js';
 import { Random } from '../support/random.js';
 import { positionOf, RADIUS } from '../support/readings.js';
 import { createScene } from '../support/scene.js';
@@ -23,7 +23,6 @@ import { add, ZERO } from '../support/vectors.js';
 
 /** Metres. A body holds for whole ticks, so it may stop a tick's travel short: 17 mm at 1 m/s. */
 const HOLD_TOLERANCE = 0.02;
-const HEAD_HEIGHT = 2 * STANDING;
 
 describe('a sinking ceiling', () => {
   const motions: Record<string, Motion> = {

@@ -69,6 +69,7 @@ describe('a dead end', () => {
         position: [0, 0, 2],
         max_slope: 0.6,
         walk_speed: 8,
+        collide_with_characters: false,
         air_control: Infinity,
       });
       character.set_move(1, 0, heading / 20);

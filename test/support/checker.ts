@@ -1,36 +1,19 @@
 // Judges one tick from what the public getters showed before and after it. It shares no code with the core.
 import type { WorldEvent } from 'surefoot';
-import type { Segment } from './distances.js';
+import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
-import { type Pose, toLocal } from './poses.js';
-import type { Solid } from './solid.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
-
-export interface BodyView {
-  solid: Solid;
-  pose: Pose;
-}
-
-export interface CharacterView {
-  /** The centres of the lower and the upper cap. */
-  axis: Segment;
-  radius: number;
-  is_grounded: boolean;
-}
-
-/** A world at one moment, by id. */
-export interface View {
-  bodies: Map<number, BodyView>;
-  characters: Map<number, CharacterView>;
-}
-
-export interface Violation {
-  kind: 'overlap' | 'hover' | 'pass_through';
-  character: number;
-  body?: number;
-  /** The depth of an overlap or the height of a hover. */
-  metres?: number;
-}
+import { subtract } from './vectors.js';
+import {
+  blockEachOther,
+  type CharacterView,
+  existsFor,
+  gapBetween,
+  gapBetweenCharacters,
+  localAxis,
+  type View,
+  type Violation,
+} from './view.js';
 
 export interface Verdict {
   violations: Violation[];
@@ -38,22 +21,24 @@ export interface Verdict {
   worstDepth: number;
 }
 
-function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment {
-  return [toLocal(pose, axis[0]), toLocal(pose, axis[1])];
+interface Tick extends Verdict {
+  before: View;
+  after: View;
+  overlaps: Extract<WorldEvent, { type: 'overlap' }>[];
 }
 
-/** The gap between capsule and body, negative for an overlap, or `reach` if that is less. */
-export function gapBetween(character: CharacterView, body: BodyView, reach = Infinity): number {
-  return body.solid.distance(localAxis(character, body), character.radius + reach) - character.radius;
+/** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
+const INSIDE_DEPTH = MAX_OVERLAP / 2;
+
+function beganInsideSolid({ before }: Tick, id: number): boolean {
+  const character = before.characters.get(id);
+  if (!character) return false;
+  return [...before.bodies.values()].some(
+    (body) => body.kind === 'solid' && existsFor(character, body) && gapBetween(character, body, 0) < -INSIDE_DEPTH,
+  );
 }
 
-export function nearestGap(character: CharacterView, view: View): number {
-  let nearest = Infinity;
-  for (const body of view.bodies.values()) nearest = gapBetween(character, body, nearest);
-  return nearest;
-}
-
-function wentThrough(before: View, after: View, characterId: number, bodyId: number): boolean {
+function wentThroughBody({ before, after }: Tick, characterId: number, bodyId: number): boolean {
   const [characterBefore, bodyBefore] = [before.characters.get(characterId), before.bodies.get(bodyId)];
   const [character, body] = [after.characters.get(characterId), after.bodies.get(bodyId)];
   if (!characterBefore || !bodyBefore || !character || !body) return false;
@@ -62,23 +47,73 @@ function wentThrough(before: View, after: View, characterId: number, bodyId: num
   return passedThrough(body.solid, from, localAxis(character, body), character.radius);
 }
 
-export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
-  const announced = new Set(events.filter((event) => event.type === 'overlap').map((event) => event.character));
-  const violations: Violation[] = [];
-  let worstDepth = 0;
-  for (const [character, capsule] of after.characters) {
-    let nearest = Infinity;
-    for (const [body, view] of after.bodies) {
-      const gap = gapBetween(capsule, view, 2 * MAX_HOVER);
-      nearest = Math.min(nearest, gap);
-      if (announced.has(character)) continue;
-      worstDepth = Math.max(worstDepth, -gap);
-      if (-gap > MAX_OVERLAP) violations.push({ kind: 'overlap', character, body, metres: -gap });
-      else if (wentThrough(before, after, character, body)) violations.push({ kind: 'pass_through', character, body });
-    }
-    if (capsule.is_grounded && nearest > MAX_HOVER) {
-      violations.push({ kind: 'hover', character, metres: nearestGap(capsule, after) });
+/**
+ * An event excuses being inside the `report` body that it names. It excuses being in or going through a solid
+ * only for a character that began the tick inside one, since nothing else may put it there.
+ */
+function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterView): void {
+  const named = tick.overlaps.flatMap((event) => (event.character === character && event.body ? [event.body] : []));
+  const isEscaping = named.length > 0 && beganInsideSolid(tick, character);
+  for (const [body, view] of tick.after.bodies) {
+    if (view.kind === 'trigger' || view.kind === 'one_way' || !existsFor(capsule, view)) continue;
+    if (isEscaping || (view.kind === 'report' && named.includes(body))) continue;
+    const depth = -gapBetween(capsule, view, 0);
+    tick.worstDepth = Math.max(tick.worstDepth, depth);
+    if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
+    else if (view.kind === 'solid' && wentThroughBody(tick, character, body)) {
+      tick.violations.push({ kind: 'pass_through', character, body });
     }
   }
-  return { violations, worstDepth };
+}
+
+function judgeGround({ after, violations }: Tick, character: number, capsule: CharacterView): void {
+  if (capsule.ground === undefined) return;
+  const ground = after.bodies.get(capsule.ground);
+  const canHold = ground && ground.kind !== 'trigger' && existsFor(capsule, ground);
+  if (canHold && gapBetween(capsule, ground, 2 * MAX_HOVER) <= MAX_HOVER) return;
+  violations.push({ kind: 'hover', character, body: capsule.ground, metres: ground && gapBetween(capsule, ground) });
+}
+
+function wentThroughCharacter({ before, after }: Tick, id: number, otherId: number): boolean {
+  const [mover, other] = [after.characters.get(id), after.characters.get(otherId)];
+  const [moverBefore, otherBefore] = [before.characters.get(id), before.characters.get(otherId)];
+  if (!mover || !other || !moverBefore || !otherBefore) return false;
+  if (gapBetweenCharacters(moverBefore, otherBefore) < -MAX_OVERLAP) return false;
+  const seenFrom = ({ axis: [origin] }: CharacterView, { axis }: CharacterView): Segment => [
+    subtract(axis[0], origin),
+    subtract(axis[1], origin),
+  ];
+  const axis = seenFrom(other, other);
+  // A capsule has no corner to shave, so a route may come no nearer than three quarters of touching.
+  const touching = mover.radius + other.radius;
+  const solid = { distance: (segment: Segment) => segmentToSegment(...segment, ...axis) - touching / 2 };
+  return passedThrough(solid, seenFrom(otherBefore, moverBefore), seenFrom(other, mover), touching);
+}
+
+/** Both must be told: of each other, or, in a pile, of someone who is at least as deep in them. */
+function judgePair(tick: Tick, character: number, other: number, depth: number): void {
+  const isTold = (one: number, about: number) =>
+    tick.overlaps.some(
+      (event) => event.character === one && event.other && (event.other === about || event.depth > depth - MAX_OVERLAP),
+    );
+  if (depth <= MAX_OVERLAP) {
+    if (wentThroughCharacter(tick, character, other)) tick.violations.push({ kind: 'pass_through', character, other });
+  } else if (!isTold(character, other) || !isTold(other, character)) {
+    tick.violations.push({ kind: 'overlap', character, other, metres: depth });
+  }
+}
+
+export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
+  const overlaps = events.filter((event) => event.type === 'overlap');
+  const tick: Tick = { before, after, overlaps, violations: [], worstDepth: 0 };
+  for (const [character, capsule] of after.characters) {
+    judgeAgainstBodies(tick, character, capsule);
+    judgeGround(tick, character, capsule);
+    if (!capsule.blocksOthers) continue;
+    for (const [other, otherCapsule] of after.characters) {
+      if (other <= character || !blockEachOther(capsule, otherCapsule)) continue;
+      judgePair(tick, character, other, -gapBetweenCharacters(capsule, otherCapsule));
+    }
+  }
+  return { violations: tick.violations, worstDepth: tick.worstDepth };
 }

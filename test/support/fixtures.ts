@@ -16,6 +16,9 @@ export type RampKind = (typeof RAMP_KINDS)[number];
 /** Metres. */
 export const DECK_HALF_THICKNESS = 0.1;
 
+/** A body that nobody meets, for its motion alone. */
+export const PIVOT = { shape: { type: 'sphere', radius: 0.1 }, layers: 0 } as const;
+
 /** Every pair of one item from each list, for `test.each`. */
 export function pairs<First, Second>(firsts: readonly First[], seconds: readonly Second[]): [First, Second][] {
   return firsts.flatMap((first) => seconds.map((second): [First, Second] => [first, second]));
@@ -100,6 +103,19 @@ export const moving = (linear: Vec, angular: Vec = ZERO): Motion => ({ type: 've
 /** A character's options for standing on level ground at height zero. */
 export function standingAt(x: number, y: number, settings: CharacterOptions = {}): CharacterOptions {
   return { position: [x, y, STANDING], collide_with_characters: false, ...settings };
+}
+
+/** The same, for one that blocks other characters. */
+export function blockingAt(x: number, y: number, settings: CharacterOptions = {}): CharacterOptions {
+  return standingAt(x, y, { collide_with_characters: true, ...settings });
+}
+
+/** A block a metre thick that stands across the X axis, from `x` onwards. */
+export const wallAt = (x: number, kind: BlockKind = 'box') => block(kind, [x, -5, 0], [x + 1, 5, 4]);
+
+/** A path of one leg, from where the body is. */
+export function pathBy({ position }: { position: Vec }, offset: Vec, seconds: number): Motion {
+  return { type: 'path', points: [{ position: add(position, offset), seconds }] };
 }
 
 /** The usual set-up: one body with one character on it. */

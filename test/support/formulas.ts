@@ -5,9 +5,11 @@ import { HALF_HEIGHT, RADIUS } from './readings.js';
 export const TICK = 1 / 60;
 /** Metres from the floor to the centre of a standing capsule. */
 export const STANDING = RADIUS + HALF_HEIGHT;
+export const HEAD_HEIGHT = 2 * STANDING;
 export const WALK_SPEED = 4;
 export const JUMP_SPEED = 5.5;
 export const GRAVITY = 18;
+export const HEALTH = 100;
 /** The step, counted from the jump's own, on which a default jump lands where it began. */
 export const LANDING_TICK = 36;
 

@@ -58,7 +58,8 @@ export function buildJunkyard(scene: Scene, random: Random): Character[] {
     scene.add_body({ shape: anyShape(random), position, rotation: random.rotation(), motion });
   }
   return range(8).map(() => {
-    const character = scene.add_character({ position: spot(10), ...(random.chance(0.5) ? anyBuild(random) : {}) });
+    const options = { position: spot(10), ...(random.chance(0.5) ? anyBuild(random) : {}) };
+    const character = scene.add_character({ ...options, collide_with_characters: false });
     if (random.chance(0.2)) character.set_reference_frame(ground);
     return character;
   });

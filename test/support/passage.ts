@@ -3,6 +3,8 @@ import type { Segment } from './distances.js';
 import type { Solid } from './solid.js';
 import { addScaled, distance, length, mix, normalize, type Vec } from './vectors.js';
 
+type Obstacle = Pick<Solid, 'distance'>;
+
 /**
  * A route is blocked where the axis comes within this share of the radius of a surface. Only the ends
  * of a tick can be seen, and a straight line between them may well shave a corner or a step's edge.
@@ -25,7 +27,7 @@ const between = (from: Segment, to: Segment, share: number): Segment => [
 const travelBetween = (from: Segment, to: Segment) => Math.max(distance(from[0], to[0]), distance(from[1], to[1]));
 
 /** Advances by the distance to the solid each time, so it cannot step over the thinnest surface. */
-function isOpen(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
+function isOpen(solid: Obstacle, from: Segment, to: Segment, radius: number): boolean {
   const travel = travelBetween(from, to);
   for (let done = 0; done < travel; ) {
     const room = solid.distance(between(from, to, done / travel), Math.max(radius, travel - done));
@@ -39,7 +41,7 @@ function isOpen(solid: Solid, from: Segment, to: Segment, radius: number): boole
  * True if neither the straight route nor one with a single bend is open. Both axes are in the solid's space.
  * Sliding never turns a move by more than a right angle, which keeps a bend within half the travel of the line.
  */
-export function passedThrough(solid: Solid, from: Segment, to: Segment, radius: number): boolean {
+export function passedThrough(solid: Obstacle, from: Segment, to: Segment, radius: number): boolean {
   const travel = travelBetween(from, to);
   // So short a move cannot carry the axis across a surface without ending in an overlap.
   if (travel < radius / 2 || isOpen(solid, from, to, radius)) return false;

@@ -20,10 +20,10 @@ function startMeasuring(character: Character): () => number {
   };
 }
 
-/** The ids of characters that can neither walk nor jump away in any direction. The world is left as it was. */
+/** The ids of living characters that can neither walk nor jump away in any direction. The world is left as it was. */
 export function findStuck(world: World): number[] {
   const saved = world.save();
-  const stuck = new Set(world.get_characters());
+  const stuck = new Set(world.get_characters().filter((character) => character.is_alive()));
   for (let attempt = 0; attempt < 2 * HEADINGS && stuck.size > 0; attempt++) {
     const trying = [...stuck].map((character) => ({ character, measure: startMeasuring(character) }));
     for (const { character } of trying) {

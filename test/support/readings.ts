@@ -6,6 +6,9 @@ import { addScaled, toVec, type Vec, X } from './vectors.js';
 /** The default capsule, in metres. */
 export const RADIUS = 0.4;
 export const HALF_HEIGHT = 0.8;
+export const CROUCH_HALF_HEIGHT = 0.3;
+/** The default of a body's `crush`. */
+export const WARNING_TICKS = 30;
 
 export const positionOf = (object: Body | Character): Vec => toVec(object.get_position());
 export const poseOf = (object: Body | Character): Pose => toPose(object.get_position(), object.get_rotation());

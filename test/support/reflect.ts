@@ -19,7 +19,7 @@ export function changeRotation(change: AxisChange, q: RotationLike): Quaternion 
   return [...change.axis(toVec(q)), 'w' in q ? q.w : q[3]];
 }
 
-const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset'];
+const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset', 'surface_velocity', 'launch'];
 const AXIS_FIELDS = ['angular', 'axis'];
 
 /** Changes whichever vectors and rotations the options have at their top level. */
@@ -62,6 +62,9 @@ export function changeLevel(change: AxisChange, { bodies, characters }: Level): 
       ...changeFields(change, body),
       shape: changeShape(change, body.shape),
       ...(body.motion && { motion: changeMotion(change, body.motion) }),
+      ...(typeof body.lift?.exit === 'object' && {
+        lift: { ...body.lift, exit: changeFields(change, body.lift.exit) },
+      }),
     })),
     characters: characters.map((character) => changeFields(change, character)),
   };

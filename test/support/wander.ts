@@ -87,7 +87,7 @@ export async function wander(mesh: Mesh, options: WanderOptions = {}): Promise<W
   const triangles = meshTriangles(mesh.vertices, mesh.indices);
   const lowest = triangles.flat().reduce((least, vertex) => Math.min(least, dot(vertex, up)), Infinity);
   const spawn = spawner(mesh, triangles, upAxis, random);
-  const scene = await createScene({ up: upAxis, onViolation: 'collect' });
+  const scene = await createScene({ up: upAxis, onViolation: 'collect', isRewound: false });
   scene.add_body({ shape: { type: 'mesh', vertices: mesh.vertices, indices: mesh.indices } });
   const crowd = Array.from({ length: characters }, () =>
     scene.add_character({ position: spawn(), collide_with_characters: false }),

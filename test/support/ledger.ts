@@ -1,0 +1,71 @@
+// Judges the rules that span ticks: harm comes after its warning, and trigger events tell where a character is.
+import type { WorldEvent } from 'surefoot';
+import { MAX_OVERLAP } from './tolerances.js';
+import { existsFor, gapBetween, type View, type Violation } from './view.js';
+
+/** Health is rounded on entry, as lengths are. */
+const HEALTH_TOLERANCE = 1e-6;
+
+export class Ledger {
+  /** The tick of the latest warning, by character and body. */
+  private readonly warnings = new Map<string, number>();
+  /** The triggers that each character has entered and not left. */
+  private readonly entered = new Map<number, Set<number>>();
+
+  judge(before: View, after: View, events: readonly WorldEvent[]): Violation[] {
+    for (const id of this.entered.keys()) if (!after.characters.has(id)) this.entered.delete(id);
+    return [...after.characters.keys()].flatMap((character) => {
+      const own = events.filter((event) => event.character === character);
+      return [...this.judgeHarm(character, before, after, own), ...this.judgeTriggers(character, after, own)];
+    });
+  }
+
+  private judgeHarm(character: number, before: View, after: View, events: WorldEvent[]): Violation[] {
+    const violations: Violation[] = [];
+    let [lost, isKilled] = [0, false];
+    for (const event of events) {
+      if (event.type === 'crush_warning') this.warnings.set(`${character} ${event.body}`, event.tick);
+      if (event.type === 'damage') lost += event.amount;
+      else if (event.type === 'killed') isKilled = true;
+      else continue;
+      if (event.body === undefined) continue;
+      const age = event.tick - (this.warnings.get(`${character} ${event.body}`) ?? Infinity);
+      if (age < (after.bodies.get(event.body)?.warningTicks ?? Infinity)) {
+        violations.push({ kind: 'unwarned_harm', character, body: event.body });
+      }
+    }
+    const [was, is] = [before.characters.get(character), after.characters.get(character)];
+    if (
+      was?.isAlive &&
+      is &&
+      !isKilled &&
+      (!is.isAlive || Math.abs(was.health - lost - is.health) > HEALTH_TOLERANCE)
+    ) {
+      violations.push({ kind: 'silent_harm', character });
+    }
+    return violations;
+  }
+
+  private judgeTriggers(character: number, after: View, events: WorldEvent[]): Violation[] {
+    const [capsule, wrong] = [after.characters.get(character), new Set<number>()];
+    const entered = this.entered.get(character) ?? new Set();
+    this.entered.set(character, entered);
+    for (const event of events) {
+      if (event.type === 'trigger_exit' && !entered.delete(event.body)) wrong.add(event.body);
+      if (event.type !== 'trigger_enter') continue;
+      if (entered.has(event.body)) wrong.add(event.body);
+      entered.add(event.body);
+    }
+    const isFull = events.some((event) => event.type === 'limit_reached' && event.limit === 'triggers');
+    const gapTo = (id: number) => {
+      const body = after.bodies.get(id);
+      const isOpen = capsule && body?.kind === 'trigger' && existsFor(capsule, body);
+      return isOpen ? gapBetween(capsule, body, 2 * MAX_OVERLAP) : Infinity;
+    };
+    for (const body of entered) if (gapTo(body) > MAX_OVERLAP) wrong.add(body);
+    for (const body of after.bodies.keys()) {
+      if (!isFull && !entered.has(body) && gapTo(body) < -MAX_OVERLAP) wrong.add(body);
+    }
+    return [...wrong].map((body) => ({ kind: 'trigger', character, body }));
+  }
+}

@@ -1,0 +1,72 @@
+// What the checker knows of a world at one moment.
+import { type Segment, segmentToSegment } from './distances.js';
+import { type Pose, toLocal } from './poses.js';
+import type { Solid } from './solid.js';
+
+export interface BodyView {
+  solid: Solid;
+  pose: Pose;
+  /** A `report` body is one with that response, or the child of one. */
+  kind: 'solid' | 'report' | 'one_way' | 'trigger';
+  layers: number;
+  warningTicks: number;
+}
+
+export interface CharacterView {
+  /** The centres of the lower and the upper cap. */
+  axis: Segment;
+  radius: number;
+  /** The id of the body that it stands on. */
+  ground?: number;
+  isAlive: boolean;
+  health: number;
+  blocksOthers: boolean;
+  layers: number;
+  mask: number;
+}
+
+/** By id. */
+export interface View {
+  bodies: Map<number, BodyView>;
+  characters: Map<number, CharacterView>;
+}
+
+export interface Violation {
+  kind: 'overlap' | 'hover' | 'pass_through' | 'unwarned_harm' | 'silent_harm' | 'trigger';
+  character: number;
+  body?: number;
+  other?: number;
+  /** The depth of an overlap or the height of a hover. */
+  metres?: number;
+}
+
+export function existsFor(character: CharacterView, body: BodyView): boolean {
+  return character.isAlive && (character.mask & body.layers) !== 0;
+}
+
+export function blockEachOther(first: CharacterView, second: CharacterView): boolean {
+  const blocks = (one: CharacterView, other: CharacterView) =>
+    one.isAlive && one.blocksOthers && (one.mask & other.layers) !== 0;
+  return blocks(first, second) && blocks(second, first);
+}
+
+export function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment {
+  return [toLocal(pose, axis[0]), toLocal(pose, axis[1])];
+}
+
+/** The gap between capsule and body, negative for an overlap, or `reach` if that is less. */
+export function gapBetween(character: CharacterView, body: BodyView, reach = Infinity): number {
+  return body.solid.distance(localAxis(character, body), character.radius + reach) - character.radius;
+}
+
+export function gapBetweenCharacters(first: CharacterView, second: CharacterView): number {
+  return segmentToSegment(...first.axis, ...second.axis) - first.radius - second.radius;
+}
+
+export function nearestGap(character: CharacterView, view: View): number {
+  let nearest = Infinity;
+  for (const body of view.bodies.values()) {
+    if (body.kind !== 'trigger' && existsFor(character, body)) nearest = gapBetween(character, body, nearest);
+  }
+  return nearest;
+}
