@@ -54,12 +54,26 @@ const CHARACTER_SETTINGS = {
   turn_with_ground: true,
   collide_with_characters: true,
   knockback_friction: 20,
+  acceleration: 30,
+  jump_cut: 0.5,
+  health: 100,
+  crouch_half_height: 0.3,
+  crouch_speed: 2,
+  layers: 1,
+  mask: 3,
 };
 const BODY_SETTINGS = {
   shape: BOX,
   center_of_mass: { x: 0, y: 0, z: 0 },
   carry: 'stick',
-  crush: { response: 'stop' },
+  crush: { response: 'stop', warning_ticks: 30, yield_ticks: 30, damage: 10, interval_ticks: 30 },
+  detach_acceleration: 18,
+  surface_velocity: [1, 0, 0],
+  one_way: false,
+  trigger: false,
+  up_field: 'radial',
+  layers: 1,
+  parent: 1,
   transfer: { horizontal: 1, upward: 1, downward: 1, max_speed: 5 },
 };
 const SHAPES = [
@@ -83,17 +97,22 @@ const MOTIONS = [
   { type: 'oscillate', offset: [1, 0, 0], axis: [0, 0, 1], angle: 1, period: 1, phase: 1 },
 ];
 
+const ONCE = { type: 'path', points: [{ position: POSE[0], seconds: 1 }] };
+const LIFTS = [{ start: 'manual', riders: 'locked', exit: 'inherit' }, { exit: { launch: [0, 0, 9] } }];
+
 /** Every call that takes arguments, with good ones that use every option. */
 const CALLS: [keyof Sample, string, unknown[]][] = [
   ['world', 'add_body', [{ id: 50, position: POSE[0], rotation: { x: 0, y: 0, z: 0, w: 1 }, ...BODY_SETTINGS }]],
   ...SHAPES.map((shape): (typeof CALLS)[0] => ['world', 'add_body', [{ shape, transfer: 1 }]]),
   ...MOTIONS.map((motion): (typeof CALLS)[0] => ['world', 'add_body', [{ shape: BOX, motion }]]),
+  ...LIFTS.map((lift): (typeof CALLS)[0] => ['world', 'add_body', [{ shape: BOX, motion: ONCE, lift, carry: 0.5 }]]),
   ['world', 'add_character', [{ id: 50, position: POSE[0], ...CHARACTER_SETTINGS }]],
   ['world', 'get_body', [1]],
   ['world', 'get_character', [1]],
   ['driven', 'move_to', POSE],
   ['driven', 'teleport', POSE],
   ['driven', 'get_point_velocity', [POSE[0]]],
+  ['driven', 'get_render_pose', [0.5]],
   ['driven', 'configure', [{ ...BODY_SETTINGS, shape: SHAPES[2], motion: MOTIONS[1] }]],
   [
     'spinner',
@@ -108,6 +127,10 @@ const CALLS: [keyof Sample, string, unknown[]][] = [
   ['player', 'add_velocity', [POSE[0]]],
   ['player', 'set_velocity', [POSE[0]]],
   ['player', 'teleport', [POSE[0]]],
+  ['player', 'set_crouch', [true]],
+  ['player', 'set_health', [50]],
+  ['player', 'revive', [POSE[0]]],
+  ['player', 'get_render_pose', [0.5]],
   ['player', 'set_gravity', [9]],
   ['player', 'set_reference_frame_gravity', [true]],
   ['player', 'configure', [CHARACTER_SETTINGS]],
@@ -135,7 +158,10 @@ const invoke = (target: object, method: string, given: unknown) =>
   Reflect.apply(Reflect.get(target, method), target, bad(given));
 
 const WRONG_TYPES = [null, 1n, Symbol('s'), () => 1, Promise.resolve(), new Map(), new DataView(new ArrayBuffer(8))];
-const MAY_BE_INFINITE = /air_control|knockback_friction|max_fall_speed|max_speed/;
+const MAY_BE_INFINITE = /acceleration|air_control|knockback_friction|max_fall_speed|max_speed/;
+const MAY_BE_NULL = /^(lift|parent|up_field)$/;
+const MAY_BE_NUMBER = /transfer|spacing|carry/;
+const MAY_BE_WORD = /carry|exit/;
 
 describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
   test('refuses a bad value at every place, by its name, and leaves no trace', async () => {
@@ -145,11 +171,14 @@ describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
         const name = path.findLast((key) => !/^\d+$/.test(key));
         const refuse = (value: unknown, code: ErrorCode, message?: string) =>
           expectRefusal(() => invoke(sample[target], method, replaced(good, path, value)), code, message);
-        for (const value of WRONG_TYPES) refuse(value, 'wrong_type', name);
-        if (typeof part === 'string') refuse('other', 'invalid_value', `${name} cannot be 'other'`);
+        for (const value of WRONG_TYPES) {
+          if (value !== null || !MAY_BE_NULL.test(`${path.at(-1)}`)) refuse(value, 'wrong_type', name);
+        }
+        if (typeof part === 'string' || MAY_BE_WORD.test(`${path.at(-1)}`))
+          refuse('other', 'invalid_value', `${name} cannot be 'other'`);
         else refuse('1', 'wrong_type', name);
         if (typeof part !== 'number')
-          refuse(Number.NaN, /transfer|spacing/.test(`${path.at(-1)}`) ? 'not_finite' : 'wrong_type', 'NaN');
+          refuse(Number.NaN, MAY_BE_NUMBER.test(`${path.at(-1)}`) ? 'not_finite' : 'wrong_type', 'NaN');
         if (typeof part === 'object' && !Array.isArray(part) && !Object.hasOwn(bad(part), 'x')) {
           refuse({ ...part, colour: 1 }, 'unknown_option', "'colour'");
         }
@@ -268,6 +297,48 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
     'motion.axis must have a direction',
     motion({ type: 'oscillate', axis: [0, 0, 0], angle: 1, period: 1 }),
   ],
+  ['conflicting_options', 'lift', body({ lift: {} })],
+  ['conflicting_options', 'path', body({ lift: {}, motion: { type: 'driven' } })],
+  ['conflicting_options', 'lift', body({ lift: {}, motion: { ...ONCE, repeat: 'loop' } })],
+  ['conflicting_options', 'once', body({ lift: {}, motion: { ...ONCE, repeat: 'ping_pong' } })],
+  ['conflicting_options', 'lift', ({ spinner }) => spinner.configure({ shape: MESH, transfer: 0, lift: {} })],
+  ['conflicting_options', 'lift', ({ lift }) => lift.configure({ motion: { type: 'static' } })],
+  ['conflicting_options', 'yield', body({ motion: { type: 'driven' }, crush: { response: 'yield' } })],
+  ['conflicting_options', 'driven', ({ driven }) => driven.configure({ crush: { response: 'yield' } })],
+  ['conflicting_options', 'yield', ({ press }) => press.configure({ motion: { type: 'driven' } })],
+  ['conflicting_options', 'one_way', body({ trigger: true, one_way: true })],
+  ['conflicting_options', 'trigger', ({ trigger }) => trigger.configure({ one_way: true })],
+  ['conflicting_options', 'on_board', body({ trigger: true, motion: ONCE, lift: {} })],
+  ['conflicting_options', 'trigger', ({ lift }) => lift.configure({ trigger: true })],
+  ['parent_cycle', 'parent', ({ spinner }) => spinner.configure({ parent: spinner })],
+  ['parent_cycle', 'parent', ({ spinner, press }) => spinner.configure({ parent: press })],
+  ['parent_cycle', 'parent', ({ spinner, trigger }) => spinner.configure({ transfer: 0, parent: trigger.id })],
+  ['stale_handle', 'no body 99', body({ parent: 99 })],
+  ['wrong_type', 'parent', ({ still, player }) => still.configure({ parent: bad(player) })],
+  ['wrong_motion', 'lift', ({ still }) => still.start()],
+  ['wrong_motion', 'lift', ({ spinner }) => spinner.reset()],
+  ['out_of_range', 'carry must be from 0 to 1, not -0.5', body({ carry: -0.5 })],
+  ['out_of_range', 'carry must be from 0 to 1, not 1.5', body({ carry: 1.5 })],
+  ['out_of_range', 'transfer must be from 0 to 1, not -1', body({ transfer: -1 })],
+  ['out_of_range', 'detach_acceleration', body({ detach_acceleration: -1 })],
+  ['out_of_range', 'surface_velocity', body({ surface_velocity: [2001, 0, 0] })],
+  ['out_of_range', 'launch', body({ motion: ONCE, lift: { exit: { launch: [0, 0, 2001] } } })],
+  ['missing_option', 'launch', body({ motion: ONCE, lift: { exit: {} } })],
+  ['out_of_range', 'crush.warning_ticks', body({ crush: { response: 'kill', warning_ticks: -1 } })],
+  ['out_of_range', 'crush.interval_ticks', body({ crush: { response: 'damage', interval_ticks: 0 } })],
+  ['out_of_range', 'crush.damage', body({ crush: { response: 'damage', damage: -1 } })],
+  ['invalid_value', 'crush.yield_ticks must be a whole number', body({ crush: { yield_ticks: 1.5 } })],
+  ['invalid_value', "Did you mean 'on_board'?", body({ motion: ONCE, lift: { start: 'onboard' } })],
+  ['unknown_option', "Did you mean 'one_way'?", body({ oneWay: true })],
+  ['out_of_range', 'layers', body({ layers: 2 ** 32 })],
+  ['invalid_value', 'mask must be a whole number', character({ mask: 0.5 })],
+  ['out_of_range', 'jump_cut must be from 0 to 1, not 2', character({ jump_cut: 2 })],
+  ['out_of_range', 'acceleration', character({ acceleration: -1 })],
+  ['out_of_range', 'crouch_half_height', character({ crouch_half_height: -1 })],
+  ['out_of_range', 'health', character({ health: 0 })],
+  ['out_of_range', 'health', ({ player }) => player.set_health(-1)],
+  ['out_of_range', 'position.z', ({ player }) => player.revive([0, 0, 120_000_001])],
+  ['wrong_type', 'out', ({ player }) => player.get_render_pose(0.5, bad({ position: { x: 0, y: 0, z: 0 } }))],
   ['wrong_motion', "the motion of body 5 is 'static'", ({ still }) => still.move_to([0, 0, 0])],
   ['wrong_motion', "{ type: 'velocity' }", ({ driven }) => driven.set_velocity([0, 0, 0])],
   [
@@ -331,6 +402,22 @@ function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Arr
   );
 }
 
+test('bodies nest 16 deep, and no deeper by adding one or by joining two chains', async () => {
+  const world = await create_world();
+  const chain = (levels: number) => {
+    const bodies: Body[] = [];
+    while (bodies.length < levels) bodies.push(world.add_body({ shape: BOX, parent: bodies.at(-1) }));
+    return bodies;
+  };
+  const [long, short] = [chain(16), chain(3)];
+  const hash = world.hash();
+  expectRefusal(() => world.add_body({ shape: BOX, parent: long[15] }), 'limit_exceeded', '16');
+  expectRefusal(() => short[0].configure({ parent: long[13] }), 'limit_exceeded', '16');
+  expect(world.hash()).toBe(hash);
+  short[0].configure({ parent: long[12] });
+  expect(short[0].get_parent()).toBe(long[12]);
+});
+
 describe('handles', () => {
   test('whose object is gone refuse every call', async () => {
     const { world, player, driven, still } = await createSample();
@@ -340,6 +427,7 @@ describe('handles', () => {
     for (const call of callsOn(player, still)) expectRefusal(call, 'stale_handle', 'no character 1');
     for (const call of callsOn(driven, still)) expectRefusal(call, 'stale_handle', 'no body 2');
     expectRefusal(() => world.get_characters()[0].set_reference_frame(driven), 'stale_handle', 'no body 2');
+    expectRefusal(() => still.configure({ parent: driven }), 'stale_handle', 'no body 2');
     expect(world.hash()).toBe(hash);
   });
 
@@ -347,6 +435,9 @@ describe('handles', () => {
     const { still } = await createSample();
     await expectNoTrace(({ player }) =>
       expectRefusal(() => player.set_reference_frame(still), 'foreign_handle', 'Body 5'),
+    );
+    await expectNoTrace(({ driven }) =>
+      expectRefusal(() => driven.configure({ parent: still }), 'foreign_handle', 'Body 5'),
     );
   });
 

@@ -1,4 +1,4 @@
-// A small world with every shape and motion in it, and a game that gives it every command.
+// A small world with every shape, motion and policy in it, and a game that gives it every command.
 import { create_world, rotation_about, type Shape, type World, type WorldOptions } from 'surefoot';
 import type { Random } from '../support/random.js';
 
@@ -30,7 +30,7 @@ const SHAPES: Shape[] = [
   { type: 'capsule', radius: 1, half_height: 1 },
 ];
 
-/** Each body has a character on it, and the first character has its body as a frame. */
+/** Each deck has a character on it, and the first character has its body as a frame. */
 export async function createSample(options: WorldOptions = {}) {
   const world = await create_world(options);
   const spinner = world.add_body({
@@ -49,10 +49,31 @@ export async function createSample(options: WorldOptions = {}) {
     motion: { type: 'oscillate', offset: [0, 0, 1], axis: [1, 0, 0], angle: 0.2, period: 2 },
   });
   const still = world.add_body({ shape: FIELD, position: [23.5, -0.5, 0] });
-  const [player] = [0, 6, 12, 18, 24].map((x) => world.add_character({ position: [x, 0, 1.5] }));
+  const lift = world.add_body({
+    shape: BOX,
+    position: [30, 0, 0],
+    motion: { type: 'path', points: [{ position: [30, 0, 2], seconds: 0.3 }] },
+    lift: { riders: 'contained', exit: { launch: [0, 0, 3] } },
+    carry: 0.5,
+    surface_velocity: [0, 1, 0],
+    detach_acceleration: 20,
+  });
+  world.add_body({ shape: BOX, position: [36, 0, 0], one_way: true, up_field: 'axial', layers: 3 });
+  const sinking = { type: 'velocity', linear: [0, 0, -1] } as const;
+  const hurting = { response: 'damage', warning_ticks: 5, interval_ticks: 3, damage: 30 } as const;
+  world.add_body({ shape: BOX, position: [6, 0, 3.1], motion: sinking, crush: hurting });
+  const press = world.add_body({
+    shape: BOX,
+    position: [0, 0, 3.3],
+    parent: spinner,
+    motion: sinking,
+    crush: { response: 'yield' },
+  });
+  const trigger = world.add_body({ shape: BOX, position: [0, 0, -2], parent: press, trigger: true });
+  const [player] = [0, 6, 12, 18, 24, 30, 36].map((x) => world.add_character({ position: [x, 0, 1.5] }));
   player.set_reference_frame(spinner, true);
   for (let tick = 0; tick < 15; tick++) world.step();
-  return { world, spinner, driven, still, player };
+  return { world, spinner, driven, still, lift, press, trigger, player };
 }
 
 /** Gives every kind of command once, and leaves as many objects as there were. */
@@ -67,6 +88,15 @@ export function giveEveryCommand(world: World, random: Random): void {
   character.add_velocity(random.vector(1));
   character.configure({ walk_speed: random.between(1, 6) });
   character.set_gravity(random.between(10, 20));
+  character.release_jump();
+  character.set_crouch(random.chance(0.5));
+  character.drop_through();
+  character.set_health(random.pick([0, 25]));
+  if (random.chance(0.8)) character.revive(character.get_position());
+  for (const lift of world.get_bodies().filter((body) => body.get_lift_state())) {
+    if (random.chance(0.3)) lift.reset();
+    lift.start();
+  }
   guest.set_velocity(random.vector(3));
   guest.teleport(random.vector(5));
   guest.set_reference_frame(added);
@@ -75,6 +105,9 @@ export function giveEveryCommand(world: World, random: Random): void {
   added.configure({
     shape: { type: 'compound', children: [{ shape: BOX, position: random.vector(1) }] },
     transfer: 0.5,
+    parent: spinner,
+    up_field: 'radial',
+    crush: { response: random.pick(['kill', 'report'] as const) },
   });
   added.teleport(random.vector(1), random.rotation());
   added.move_to(random.vector(1), random.rotation());
@@ -95,6 +128,9 @@ export function readEverything(world: World): unknown[] {
     .map((body) => [
       body.id,
       body.is_held(),
+      body.get_lift_state(),
+      body.get_parent()?.id,
+      body.get_render_pose(0.5),
       body.get_position(),
       body.get_rotation(),
       body.get_point_velocity([1, 2, 3]),
@@ -103,7 +139,9 @@ export function readEverything(world: World): unknown[] {
     const getters = Object.getOwnPropertyNames(Object.getPrototypeOf(character)).filter((name) =>
       /^(get|is)_/.test(name),
     );
-    return getters.map((name) => Reflect.get(character, name).call(character));
+    return getters.map((name) =>
+      Reflect.get(character, name).apply(character, name === 'get_render_pose' ? [0.5] : []),
+    );
   });
   return [world.tick, bodies, characters];
 }

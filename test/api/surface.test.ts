@@ -3,7 +3,7 @@ import * as surefoot from 'surefoot';
 import { type BodySettings, type CharacterSettings, create_world } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { expectNear } from '../support/expect.js';
-import { block, floor, moving, standingAt } from '../support/fixtures.js';
+import { block, floor, moving, pathBy, standingAt } from '../support/fixtures.js';
 import { STANDING } from '../support/formulas.js';
 import { expectRefusal } from './refusals.js';
 import { BOX, createSample, HULL, MESH } from './sample.js';
@@ -36,6 +36,23 @@ describe('names', () => {
       'sin',
       'verify_replay',
     ]);
+  });
+
+  test('a body and a character have the documented members and no others', async () => {
+    const { still, player } = await createSample();
+    const words = (text: string) => text.split(/\s+/).sort();
+    expect(membersOf(still).sort()).toEqual(
+      words(`id move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
+        get_point_velocity get_render_pose configure remove`),
+    );
+    expect(membersOf(player).sort()).toEqual(
+      words(`id set_move jump release_jump set_crouch drop_through set_facing add_velocity set_velocity teleport
+        set_health revive configure remove get_position get_rotation get_velocity get_relative_velocity is_grounded
+        is_crouching is_alive get_health get_ground_state get_ground_body get_ground_normal get_ground_velocity
+        get_contacts get_render_pose get_gravity set_gravity set_reference_frame clear_reference_frame
+        get_reference_frame get_reference_frame_velocity get_reference_frame_angular_velocity
+        set_reference_frame_gravity get_reference_frame_gravity get_up get_world_move_velocity`),
+    );
   });
 
   test('every member is snake_case', async () => {
@@ -176,14 +193,23 @@ describe('configure', () => {
     turn_with_ground: false,
     collide_with_characters: false,
     knockback_friction: 5,
+    acceleration: 1000,
+    jump_cut: 0.25,
+    health: 40,
+    crouch_half_height: 0.1,
+    crouch_speed: 1,
+    layers: 6,
+    mask: 5,
   };
 
-  /** The record of a lone character's settings, as the snapshot has it after the two headers, its id and its flags. */
+  /** A lone character's state. A new size moves its centre, so it is put back. */
   async function settingsBytes(added: CharacterSettings, configured: CharacterSettings): Promise<Uint8Array> {
     const world = await create_world();
-    world.add_character(added).configure(configured);
-    const start = (await create_world()).save().length + 8;
-    return world.save().slice(start, start + 8 * Object.keys(UNUSUAL).length);
+    const character = world.add_character(added);
+    character.configure(configured);
+    character.teleport([0, 0, 0]);
+    world.step();
+    return world.save();
   }
 
   test.each(Object.entries(UNUSUAL))(
@@ -212,6 +238,13 @@ describe('configure', () => {
     center_of_mass: [1, 0, 0],
     motion: moving([1, 0, 0], [0, 0, 1]),
     transfer: { upward: 0.5 },
+    carry: 0.5,
+    detach_acceleration: 9,
+    crush: { response: 'damage', warning_ticks: 1, yield_ticks: 2, damage: 3, interval_ticks: 4 },
+    surface_velocity: [1, 2, 3],
+    one_way: true,
+    up_field: 'axial',
+    layers: 6,
   };
 
   test.each(Object.entries(BODY))("sets a body's %s as add_body does, and keeps the rest", async (name, value) => {
@@ -222,6 +255,18 @@ describe('configure', () => {
     body.configure({ [name]: value });
     for (const world of [whole, changed]) world.step();
     expect(changed.hash()).toBe(whole.hash());
+  });
+
+  test("an object replaces the whole of a body's setting, and null takes one away", async () => {
+    const [plain, changed] = [await create_world(), await create_world()];
+    const motion = pathBy({ position: [0, 0, 0] }, [1, 0, 0], 1);
+    const [parent] = [changed, plain].map((world) => world.add_body({ shape: BOX }));
+    plain.add_body({ shape: BOX, motion, crush: { response: 'kill' } });
+    changed
+      .add_body({ shape: BOX, motion, parent, crush: BODY.crush, lift: { riders: 'locked' }, up_field: 'radial' })
+      .configure({ crush: { response: 'kill' }, parent: null, lift: null, up_field: null });
+    for (const world of [plain, changed]) world.step();
+    expect(changed.hash()).toBe(plain.hash());
   });
 
   test("with nothing in it changes no body's future", async () => {
