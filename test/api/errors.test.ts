@@ -308,12 +308,12 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
   ['conflicting_options', 'yield', ({ press }) => press.configure({ motion: { type: 'driven' } })],
   ['conflicting_options', 'one_way', body({ trigger: true, one_way: true })],
   ['conflicting_options', 'trigger', ({ trigger }) => trigger.configure({ one_way: true })],
-  ['conflicting_options', 'on_board', body({ trigger: true, motion: ONCE, lift: {} })],
+  ['conflicting_options', 'trigger', body({ trigger: true, motion: ONCE, lift: {} })],
   ['conflicting_options', 'trigger', ({ lift }) => lift.configure({ trigger: true })],
   ['parent_cycle', 'parent', ({ spinner }) => spinner.configure({ parent: spinner })],
   ['parent_cycle', 'parent', ({ spinner, press }) => spinner.configure({ parent: press })],
   ['parent_cycle', 'parent', ({ spinner, trigger }) => spinner.configure({ transfer: 0, parent: trigger.id })],
-  ['stale_handle', 'no body 99', body({ parent: 99 })],
+  ['invalid_value', 'parent is 99', body({ parent: 99 })],
   ['wrong_type', 'parent', ({ still, player }) => still.configure({ parent: bad(player) })],
   ['wrong_motion', 'lift', ({ still }) => still.start()],
   ['wrong_motion', 'lift', ({ spinner }) => spinner.reset()],
@@ -402,20 +402,20 @@ function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Arr
   );
 }
 
-test('bodies nest 16 deep, and no deeper by adding one or by joining two chains', async () => {
+test('bodies nest 16 deep under a root, and no deeper by adding one or by joining two chains', async () => {
   const world = await create_world();
   const chain = (levels: number) => {
     const bodies: Body[] = [];
     while (bodies.length < levels) bodies.push(world.add_body({ shape: BOX, parent: bodies.at(-1) }));
     return bodies;
   };
-  const [long, short] = [chain(16), chain(3)];
+  const [long, short] = [chain(17), chain(3)];
   const hash = world.hash();
-  expectRefusal(() => world.add_body({ shape: BOX, parent: long[15] }), 'limit_exceeded', '16');
-  expectRefusal(() => short[0].configure({ parent: long[13] }), 'limit_exceeded', '16');
+  expectRefusal(() => world.add_body({ shape: BOX, parent: long[16] }), 'limit_exceeded', '16');
+  expectRefusal(() => short[0].configure({ parent: long[14] }), 'limit_exceeded', '16');
   expect(world.hash()).toBe(hash);
-  short[0].configure({ parent: long[12] });
-  expect(short[0].get_parent()).toBe(long[12]);
+  short[0].configure({ parent: long[13] });
+  expect(short[0].get_parent()).toBe(long[13]);
 });
 
 describe('handles', () => {

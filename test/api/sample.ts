@@ -139,9 +139,7 @@ export function readEverything(world: World): unknown[] {
     const getters = Object.getOwnPropertyNames(Object.getPrototypeOf(character)).filter((name) =>
       /^(get|is)_/.test(name),
     );
-    return getters.map((name) =>
-      Reflect.get(character, name).apply(character, name === 'get_render_pose' ? [0.5] : []),
-    );
+    return getters.map((name) => Reflect.get(character, name).apply(character, name === 'get_render_pose' ? [1] : []));
   });
   return [world.tick, bodies, characters];
 }

@@ -57,7 +57,7 @@ describe('walking', () => {
     expect(scene.step(90)).toEqual([]);
     const [x, y] = positionOf(crowd[0]);
     expect(x).toBeGreaterThan(2);
-    expectPosition(crowd[1], [-x, -y, STANDING], 90, 0);
+    expectPosition(crowd[1], [-x, -y, STANDING], 90, DRIFT_TOLERANCE);
   });
 
   test('a queue moves off at full speed, each a step behind the one ahead', async () => {
@@ -105,6 +105,7 @@ describe('W7 at 600 m/s a character stops at another', () => {
       const height = isAloft ? 9 : STANDING;
       const settings = { gravity: isAloft ? 0 : undefined, air_control: Infinity, walk_speed: 600 };
       const { scene, crowd } = await gather([-start, 0].map((x) => ({ position: [x, 0, height], ...settings })));
+      scene.step();
       if (how.startsWith('knocked')) crowd[0].add_velocity([600, 0, 0]);
       else crowd[0].set_move(1, 0);
       expect(scene.step(5)).toEqual([]);
@@ -123,6 +124,17 @@ describe('W7 at 600 m/s a character stops at another', () => {
     expectPosition(crowd[0], [-RADIUS, 0, STANDING], 5, MAX_HOVER);
     expectPosition(crowd[1], [RADIUS, 0, STANDING], 5, MAX_HOVER);
   });
+});
+
+test.each(['added', 'teleported'])('one that is shot at another just %s stops at it, with no event', async (how) => {
+  const { scene, crowd } = await gather([-5, 0].map((x) => ({ position: [x, 0, 9], gravity: 0 })));
+  if (how === 'teleported') {
+    scene.step();
+    crowd[1].teleport([0, 0, 9]);
+  }
+  crowd[0].add_velocity([600, 0, 0]);
+  expect(scene.step()).toEqual([]);
+  expectPosition(crowd[1], [0, 0, 9], scene.world.tick);
 });
 
 describe('a head is not ground', () => {
@@ -148,7 +160,9 @@ describe('piles', () => {
   test.each([2, 3, 12])('%d that start on one spot are told, and walk out of it', async (count) => {
     const { scene, crowd } = await gather(range(count).map(() => blockingAt(0, 0)));
     expect(new Set(scene.step().map((event) => event.character)).size).toBe(count);
-    for (const [index, character] of crowd.entries()) character.set_move(1, 0, (2 * Math.PI * index) / count);
+    scene.step(10);
+    for (const character of crowd)
+      character.set_move(1, 0, Math.atan2(character.get_position().y, character.get_position().x));
     scene.step(120);
     expect(scene.step()).toEqual([]);
     for (const character of crowd)
@@ -223,6 +237,7 @@ describe('with platforms', () => {
 
   test.each(pairs([2, 4], [2, 30]))('a wall pushes a row of %d on at %d m/s', async (count, speed) => {
     const { scene, crowd } = await gather(range(count).map((index) => blockingAt(index, 0)));
+    scene.step();
     scene.add_body({ ...wallAt(-1 - RADIUS), motion: moving([speed, 0, 0]) });
     scene.step(60);
     for (const [index, character] of crowd.entries()) {

@@ -47,6 +47,7 @@ describe('yield', () => {
     const { scene } = await ride(floor(), standingAt(2, 1));
     scene.add_body(block('box', [-5, 1 + RADIUS, 0], [5, 3, 4]));
     scene.add_body(block('box', [2 + RADIUS, 0.9, 0], [3, 3, 4]));
+    scene.add_body(block('box', [1, 0.9, 0], [2 - RADIUS, 3, 4]));
     const hinged = { ...block('box', [0, -0.05, 0], [4, 0.05, 4]), center_of_mass: [-2, 0, 0] };
     const door = scene.add_body({ ...hinged, motion: moving([0, 0, 0], [0, 0, 0.5]), crush: { response: 'yield' } });
     const angle = () => 2 * Math.asin(door.get_rotation().z);

@@ -133,11 +133,13 @@ test('what is new or teleported is drawn where it is, with no streak', async () 
   expectNoStreak();
 });
 
-test('reading fills an out, changes no hash, and gives the same after a restore', async () => {
+test('reading fills an out, changes no hash, and gives the same after a rewind', async () => {
   const { scene, platform, rider } = await ride({ ...deck('box', 9), motion: moving([2, 0, 0], [0, 0, 1]) });
   rider.set_move(1, 0);
-  scene.step(5);
-  const [hash, saved] = [scene.world.hash(), scene.world.save()];
+  scene.step(4);
+  const saved = scene.world.save();
+  scene.step();
+  const hash = scene.world.hash();
   const poses = [platform, rider].map((object) => {
     const [position, rotation] = [
       { x: 0, y: 0, z: 0 },
@@ -150,7 +152,30 @@ test('reading fills an out, changes no hash, and gives the same after a restore'
   expect(scene.world.hash()).toBe(hash);
   scene.step(9);
   scene.world.restore(saved);
+  scene.step();
   expect([platform, rider].map((object) => object.get_render_pose(0.3))).toEqual(poses);
+});
+
+test('a rewind on every tick does not disturb the easing of a step', async () => {
+  const heights = [];
+  for (const isRewinding of [false, true]) {
+    const { scene, rider } = await ride(floor());
+    const { world } = scene;
+    scene.add_body(block('box', [1, -3, 0], [9, 3, 0.35]));
+    rider.set_move(1, 0);
+    heights.push(
+      range(40).map(() => {
+        const saved = world.save();
+        world.step();
+        if (isRewinding) {
+          world.restore(saved);
+          world.step();
+        }
+        return drawn(rider, 0.5).position[2];
+      }),
+    );
+  }
+  expect(heights[1]).toEqual(heights[0]);
 });
 
 test("with up: 'y' it answers in those axes", async () => {
