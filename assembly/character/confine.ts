@@ -7,6 +7,7 @@ import {
   addFence,
   brakeAtFences,
   brakeToMove,
+  fenceAt,
   fenceCount,
   fitToFences,
   keepFences,
@@ -14,6 +15,7 @@ import {
   MAX_LESSONS,
 } from './fences';
 import { takeOff } from './ground';
+import { allowJump } from './leniency';
 import { Support, support } from './support';
 import { PLACEMENT_SNAP, TOUCH } from './tolerances';
 import { travel } from './travel';
@@ -48,12 +50,16 @@ function undo(character: Character): void {
   character.carrier = savedCarrier;
 }
 
+function findMoved(character: Character): void {
+  moved.setDifference(character.position, savedPosition);
+  character.basis.unrotate(moved, moved);
+}
+
 /** Travels by `tried`, and sets `moved`. */
 function tryMove(character: Character): void {
   moved.set(tried.x, tried.y, character.isGrounded ? 0 : tried.z);
   travel(character, moved);
-  moved.setDifference(character.position, savedPosition);
-  character.basis.unrotate(moved, moved);
+  findMoved(character);
 }
 
 /** False, with the rim added as a fence or else the wish shortened, if it has left the deck. */
@@ -97,8 +103,8 @@ function standStill(character: Character, given: i32): void {
   brakeToMove(character, ZERO);
 }
 
-function tryMoves(character: Character, lift: Body | null): void {
-  const given = fenceCount;
+/** False, with nothing changed, if no way was found. */
+function tryMoves(character: Character, lift: Body | null, given: i32): bool {
   const wasGrounded = character.isGrounded;
   for (let lesson = 0; lesson < MAX_LESSONS && fitToFences(tried, wish, wasGrounded); lesson++) {
     tryMove(character);
@@ -106,12 +112,32 @@ function tryMoves(character: Character, lift: Body | null): void {
     if (isWithinFences && (!lift || staysAboard(character, lift))) {
       if (lesson > 0) brakeToMove(character, moved);
       else if (!tried.equals(wish)) brakeAtFences(character, moved, given);
-      return;
+      return true;
     }
     undo(character);
     if (!isWithinFences && !learn(wasGrounded)) break;
   }
-  standStill(character, given);
+  keepFences(given);
+  return false;
+}
+
+/** One that is jammed in the air, by where it steers, must still be able to fall. */
+function tryFall(character: Character, given: i32): bool {
+  if (character.isGrounded) return false;
+  character.steering.clear();
+  character.fall.set(0, 0, character.fallZ);
+  save(character);
+  wish.set(0, 0, wish.z);
+  return tryMoves(character, null, given);
+}
+
+/** Held up by other characters, it has no ground, but must be able to jump clear of them. */
+function isHeldUpByFence(character: Character, given: i32): bool {
+  if (character.isGrounded) return false;
+  findMoved(character);
+  if (abs(moved.z) > TOUCH) return false;
+  for (let index = 0; index < given; index++) if (fenceAt(index).shortfall(moved) >= -TOUCH) return true;
+  return false;
 }
 
 /** As `travel`, but keeps to the fences, and to the deck of a lift that contains the character. */
@@ -124,6 +150,8 @@ export function travelConfined(character: Character, move: Vector): void {
   }
   wish.copy(move);
   save(character);
-  tryMoves(character, lift);
+  const given = fenceCount;
+  if (!tryMoves(character, lift, given) && !tryFall(character, given)) standStill(character, given);
+  if (move.z < -2 * TOUCH && isHeldUpByFence(character, given)) allowJump(character);
   keepFences(0);
 }

@@ -45,6 +45,11 @@ export function shortenCoyoteWindow(character: Character): void {
   character.coyoteLeft = 1;
 }
 
+/** Lets a press fire in the next step, though there is no ground. */
+export function allowJump(character: Character): void {
+  character.coyoteLeft = max<u16>(character.coyoteLeft, 2);
+}
+
 /** Call at the end of each step. */
 export function countCoyoteTime(character: Character): void {
   if (character.isGrounded) character.coyoteLeft = <u16>(character.coyoteTicks + 1);

@@ -1,3 +1,4 @@
+import { Body } from '../body/body';
 import { METRE, ONE, scale } from '../math/fixed';
 import { copyRecord } from '../math/storage';
 import { Vector } from '../math/vector';
@@ -47,9 +48,10 @@ function isStairEdge(contact: Contact): bool {
 }
 
 /** A corner's plane can stop the capsule short of the corner itself. */
-function isHeldUp(position: Vector): bool {
+function isHeldUp(position: Vector, body: Body | null): bool {
   scan(position, PLACEMENT_SNAP >> 1);
-  for (let index = 0; index < contactCount; index++) if (contactAt(index).z > 0) return true;
+  for (let index = 0; index < contactCount; index++)
+    if (contactAt(index).z > 0 && contactAt(index).body === body) return true;
   return false;
 }
 
@@ -68,7 +70,7 @@ function findSupport(position: Vector): void {
   if (!weight.solve(shift)) return;
   // A lone wall that leans by a hair pushes too little for its push to have a direction.
   if (shift.setDirection(shift) < METRE >> 8) return;
-  if (isWalkable(shift) && isPressedOn(subject, shift) && isHeldUp(position))
+  if (isWalkable(shift) && isPressedOn(subject, shift) && isHeldUp(position, flattest.body))
     support.rest(Stance.Wedged, flattest.body, shift);
 }
 

@@ -51,6 +51,11 @@ function shareOf(gap: i64, own: i64, theirs: i64): i64 {
   return spare >= 0 ? own + (spare >> 1) : scale(gap, ratio(own, own + theirs));
 }
 
+/** In an up field a step swings the head too, after the move, so room is left for that. */
+function swingOf(member: Member): i64 {
+  return member.character.has(CharacterFlag.Tilted) ? member.radius >> 4 : 0;
+}
+
 /** A head is not ground, so one that comes down on it must not balance there. `normal` is in its axes. */
 function slipOffHead(character: Character, normal: Vector): void {
   side.set(normal.x, normal.y, 0);
@@ -68,7 +73,7 @@ export function fenceIn(member: Member): void {
     const second = first === member ? other : member;
     offset.setDifference(first.start, second.start);
     move.setDifference(first.intent, second.intent);
-    const gap = max<i64>(findDivide(first, second, offset, move), 0);
+    const gap = max<i64>(findDivide(first, second, offset, move) - swingOf(first) - swingOf(second), 0);
     if (first !== member) apart.setMultiple(apart, -1);
     const approach = max<i64>(-member.intent.along(apart), 0);
     const room = shareOf(gap, approach, max<i64>(other.intent.along(apart), 0));
