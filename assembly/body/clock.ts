@@ -29,5 +29,5 @@ export function perTick(rate: i64): i64 {
 }
 
 export function setPerTick(out: Vector, rate: Vector): void {
-  out.set(perTick(rate.x), perTick(rate.y), perTick(rate.z));
+  out.set(perTick(rate.x), perTick(rate.y), rate.z === 0 ? 0 : perTick(rate.z));
 }

@@ -83,7 +83,11 @@ export function findSpin(body: Body): void {
 
 /** Valid until the next call for this body. */
 export function poseAt(body: Body, time: i64): Pose {
-  if (time === ONE || !body.isMoving) return body.pose;
+  return time === ONE ? body.pose : earlierPose(body, time);
+}
+
+function earlierPose(body: Body, time: i64): Pose {
+  if (!body.isMoving) return body.pose;
   if (time === 0) return body.previous;
   if (time !== body.betweenTime) interpolate(body, time);
   return body.between;

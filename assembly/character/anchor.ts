@@ -43,6 +43,11 @@ export function displace(character: Character, by: Vector): void {
   locate(character);
 }
 
+/** Whether the ground's normal is straight up in both its axes and the character's, so that turning it changes nothing. */
+function isUpInBoth(character: Character, ground: Body): bool {
+  return !character.frame && (character.groundNormalX | character.groundNormalY) === 0 && ground.pose.isLevel;
+}
+
 /** `normal` is in the character's axes. */
 export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
   character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
@@ -51,7 +56,7 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
   character.groundNormal.copy(body ? normal : ZERO);
   if (body) {
     character.landmark = body;
-    toAxesOf(body, character.groundNormal, character, ONE);
+    if (!isUpInBoth(character, body)) toAxesOf(body, character.groundNormal, character, ONE);
   }
   const ended = character.isGrounded
     ? CharacterFlag.Rising | CharacterFlag.Dropping
@@ -63,5 +68,6 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
 /** In the character's axes. */
 export function getGroundNormal(out: Vector, character: Character): void {
   out.copy(character.groundNormal);
-  if (character.ground) fromAxesOf(character.ground, out, character, ONE);
+  const ground = character.ground;
+  if (ground && !isUpInBoth(character, ground)) fromAxesOf(ground, out, character, ONE);
 }

@@ -90,6 +90,7 @@ function turnWithGround(character: Character, ground: Body): void {
     character.basis.rotate(up, UP);
     yaw = yawOf(ground.turn, up) - yawOf(frame.turn, up);
   }
+  if (yaw === 0) return;
   if (ground.hasCarryRule && followsRule(character, ground)) yaw = <u32>scale(<i32>yaw, ground.policies.carry);
   character.groundYaw = <i32>yaw;
   character.facing += yaw;

@@ -142,12 +142,13 @@ function isHeldUpByFence(character: Character, given: i32): bool {
 
 /** As `travel`, but keeps to the fences, and to the deck of a lift that contains the character. */
 export function travelConfined(character: Character, move: Vector): void {
+  if (fenceCount === 0 && !character.has(CharacterFlag.Contained)) travel(character, move);
+  else confine(character, move);
+}
+
+function confine(character: Character, move: Vector): void {
   const ground = character.ground;
   const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
-  if (fenceCount === 0 && !lift) {
-    travel(character, move);
-    return;
-  }
   wish.copy(move);
   save(character);
   const given = fenceCount;

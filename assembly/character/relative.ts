@@ -37,5 +37,5 @@ export function skyward(character: Character): Vector {
 
 /** Whether gravity presses the character against a surface. Only then can it be ground. */
 export function isPressedOn(character: Character, normal: Vector): bool {
-  return character.gravity > 0 && normal.along(skyward(character)) > 0;
+  return character.gravity > 0 && (character.frame ? normal.along(skyward(character)) : normal.z) > 0;
 }

@@ -32,6 +32,11 @@ export class Matrix {
     return Vector.inside(this, offsetof<Matrix>('zx'));
   }
 
+  /** Whether it only turns about up. */
+  @inline get isLevel(): bool {
+    return (this.xz | this.yz | this.zx | this.zy | (this.zz ^ ONE)) === 0;
+  }
+
   @inline copy(source: Matrix): void {
     this.rowX.copy(source.rowX);
     this.rowY.copy(source.rowY);

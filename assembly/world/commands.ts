@@ -37,8 +37,6 @@ import { Status } from './status';
 /** The fewest bytes that a command of this kind has. */
 function leastBytes(kind: CommandKind): usize {
   switch (kind) {
-    case CommandKind.SetMove:
-      return offsetof<MoveCommand>();
     case CommandKind.MoveTo:
     case CommandKind.TeleportBody:
       return offsetof<PoseCommand>();
@@ -71,7 +69,6 @@ function applyToCharacter(command: Command): Status {
   const character = findById(characters, command.id);
   if (!character) return Status.NoSuchObject;
   const kind = command.kind;
-  if (kind === CommandKind.SetMove) return setMove(character, changetype<MoveCommand>(command));
   if (applyInput(character, changetype<ValueCommand>(command))) return Status.Ok;
   expectSettling();
   switch (kind) {
@@ -103,9 +100,16 @@ function applyToBody(command: Command): Status {
   return Status.Ok;
 }
 
+/** Most commands are this one, so it goes the shortest way. */
+function applyMove(command: Command): Status {
+  if (command.bytes < offsetof<MoveCommand>()) return Status.Malformed;
+  const character = findById(characters, command.id);
+  return character ? setMove(character, changetype<MoveCommand>(command)) : Status.NoSuchObject;
+}
+
 function applyCommand(command: Command): Status {
+  if (command.bytes < leastBytes(command.kind)) return Status.Malformed;
   switch (command.kind) {
-    case CommandKind.SetMove:
     case CommandKind.Jump:
     case CommandKind.SetFacing:
     case CommandKind.AddVelocity:
@@ -152,10 +156,8 @@ function applyCommand(command: Command): Status {
 export function applyCommands(start: usize, end: usize): Status {
   for (let at = start; at < end; ) {
     const command = changetype<Command>(at);
-    if (end - at < offsetof<Command>() || command.bytes > end - at || command.bytes < leastBytes(command.kind)) {
-      return Status.Malformed;
-    }
-    const status = applyCommand(command);
+    if (end - at < offsetof<Command>() || command.bytes > end - at) return Status.Malformed;
+    const status = command.kind === CommandKind.SetMove ? applyMove(command) : applyCommand(command);
     if (status !== Status.Ok) return status;
     at += command.bytes;
   }

@@ -15,7 +15,7 @@ import { resolveCarries } from './holds';
 import { boardLifts, finishLifts } from './lifts';
 import { settleCharacters } from './settling';
 import { world } from './state';
-import { beCarried, decide, finish, isDormant, move, wantsToStand } from './turn';
+import { actAlone, beCarried, decide, finish, move, wantsToStand } from './turn';
 
 /** What must be seen while the bodies are still where the last tick left them. */
 function prepare(): void {
@@ -74,10 +74,7 @@ function moveCharacters(): void {
     const character = characters.at(index);
     if (character.isInCrowd) continue;
     if (!hasCrowd) beCarried(character);
-    if (isDormant(character)) continue;
-    decide(character, true);
-    move(character);
-    finish(character);
+    actAlone(character);
   }
 }
 

@@ -1,4 +1,4 @@
-import { hasTriggers } from '../body/bodies';
+import { hasTriggers, lifts } from '../body/bodies';
 import { getCenter } from '../character/anchor';
 import { commitCarry } from '../character/carry';
 import { Character, CharacterFlag, Limit } from '../character/character';
@@ -25,12 +25,10 @@ import { updateTriggers } from './triggers';
 
 const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
 const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
+/** The flags that no stage of a turn asks about. */
+const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
 
 const center = Vector.scratch();
-
-function isWellInWorld(character: Character): bool {
-  return character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE);
-}
 
 function rememberPose(character: Character): void {
   character.former.copy(character.position);
@@ -74,15 +72,6 @@ function takeJump(character: Character): void {
   if (press === Press.Tapped) cutJump(character);
 }
 
-/** Whether the rest of its turn would change nothing. */
-export function isDormant(character: Character): bool {
-  const ground = character.ground;
-  const hasInput = (character.moveX | character.moveY | character.pressLeft) !== 0;
-  if (hasInput || character.flags !== 0 || character.stepLag !== 0 || character.frame || hasTriggers) return false;
-  if (!ground || ground.lift || !isAtRest(character) || character.limit !== Limit.None) return false;
-  return character.coyoteLeft === character.coyoteTicks + 1 && isWellInWorld(character);
-}
-
 /** Without `mayStand`, it stays crouched whatever room the bodies leave. */
 export function decide(character: Character, mayStand: bool): void {
   if (hasTriggers) character.midway.copy(character.position);
@@ -101,7 +90,10 @@ export function decide(character: Character, mayStand: bool): void {
 
 /** The limit is on the capsule's centre, which is what the game gives and gets. */
 function keepInWorld(character: Character): void {
-  if (isWellInWorld(character)) return;
+  if (!character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE)) stopAtEdge(character);
+}
+
+function stopAtEdge(character: Character): void {
   getCenter(center, character);
   if (center.isWithin(MAX_COORDINATE)) return;
   center.set(
@@ -123,22 +115,43 @@ export function move(character: Character): void {
   keepInWorld(character);
 }
 
+function closeTurn(character: Character): void {
+  character.isUnsure = false;
+  character.isNewlyPlaced = false;
+  countCoyoteTime(character);
+  announceGround(character);
+  if (character.stepLag !== 0) fadeStepLag(character);
+}
+
 export function finish(character: Character): void {
   const ground = character.ground;
   if (character.has(CharacterFlag.Contained) || (ground && ground.lift)) {
     announceGround(character);
     leaveLift(character);
   }
-  character.isUnsure = false;
-  character.isNewlyPlaced = false;
-  countCoyoteTime(character);
-  announceGround(character);
-  if (character.stepLag !== 0) fadeStepLag(character);
+  closeTurn(character);
   if (character.has(CharacterFlag.Threatened)) ageThreats(character);
   if (character.has(CharacterFlag.Pinned)) {
     measurePin(character);
     announceOverlap(character);
   }
   if (hasTriggers || character.has(CharacterFlag.InTrigger)) updateTriggers(character, hasTriggers);
+  announceLimit(character);
+}
+
+/** `decide`, `move` and `finish`, for one that is in no crowd. Most have no use for most of them. */
+export function actAlone(character: Character): void {
+  if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || lifts.count > 0) {
+    decide(character, true);
+    move(character);
+    finish(character);
+    return;
+  }
+  if ((character.moveX | character.moveY) !== 0 || character.frame || !isAtRest(character)) {
+    takeInput(character);
+    moveOnItsOwn(character);
+  }
+  keepInWorld(character);
+  closeTurn(character);
   announceLimit(character);
 }
