@@ -22,9 +22,27 @@ import {
 import { findRecord, type Handles, Locator } from './handle.js';
 import { queuePose } from './pose-command.js';
 import { checkAlpha, givePose } from './render-pose.js';
-import type { BodySettings, LiftState, RenderPose, Rotation, RotationLike, Vector, VectorLike } from './types.js';
+import type {
+  BodySettings,
+  JoltBody,
+  LiftState,
+  RenderPose,
+  Rotation,
+  RotationLike,
+  Vector,
+  VectorLike,
+} from './types.js';
 
 const ORIGIN = BODY_POSE + PoseLayout.originX;
+
+/** The id of the body that stands for a Jolt body. */
+function foreignId(link: Link, value: unknown, name: string): number {
+  const id = link.adapter?.bodyIdOf(value);
+  if (id !== undefined) return id;
+  if (link.adapter || typeof (value as Partial<JoltBody> | null)?.GetID !== 'function')
+    throw wrongType(name, 'a Body', value);
+  throw new SurefootError('not_connected', `${name} is a Jolt body, which a world takes only after connect_jolt.`);
+}
 
 /** A solid thing in a world. Every call throws `stale_handle` once it is gone. */
 export class Body {
@@ -41,7 +59,7 @@ export class Body {
 
   /** @internal The id of a value that must be a body of the linked world. */
   static idIn(link: Link, value: unknown, name = 'body'): number {
-    if (typeof value !== 'object' || value === null || !(#locator in value)) throw wrongType(name, 'a Body', value);
+    if (typeof value !== 'object' || value === null || !(#locator in value)) return foreignId(link, value, name);
     const locator = value.#locator;
     if (locator.link !== link)
       throw new SurefootError('foreign_handle', `Body ${locator.id} belongs to another world.`);

@@ -31,7 +31,17 @@ import {
 } from './generated/layout.js';
 import { type Handles, Locator } from './handle.js';
 import { checkAlpha, givePose } from './render-pose.js';
-import type { CharacterSettings, Contact, GroundState, RenderPose, Rotation, Vector, VectorLike } from './types.js';
+import type {
+  CharacterSettings,
+  Contact,
+  GroundState,
+  JoltBody,
+  JoltBodyId,
+  RenderPose,
+  Rotation,
+  Vector,
+  VectorLike,
+} from './types.js';
 
 function compareContacts(a: Contact, b: Contact): number {
   const byPoint = a.point.x - b.point.x || a.point.y - b.point.y || a.point.z - b.point.z;
@@ -236,7 +246,7 @@ export class Character {
    * Makes the character follow a body's pose, in the air too, with the body's up and its axes for input.
    * With `local_gravity`, gravity acts against that up. The world velocity is kept.
    */
-  set_reference_frame(body: Body, local_gravity = false): void {
+  set_reference_frame(body: Body | JoltBody | JoltBodyId, local_gravity = false): void {
     this.#queueValue(
       CommandKind.SetFrame,
       Body.idIn(this.#locator.link, body),

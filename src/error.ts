@@ -19,7 +19,13 @@ export type ErrorCode =
   | 'damaged_data'
   | 'unsupported_version'
   | 'missing_geometry'
-  | 'world_options_differ';
+  | 'world_options_differ'
+  | 'unsupported_shape'
+  | 'already_connected'
+  | 'not_connected'
+  | 'not_mirrored'
+  | 'out_of_turn'
+  | 'jolt_differs';
 
 /** What every refused call throws. The call has changed nothing. */
 export class SurefootError extends Error {

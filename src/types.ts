@@ -128,7 +128,7 @@ export interface BodySettings {
   /** Left out of `add_body`, the body is static. */
   motion?: Motion;
   /** A body, or its id, in whose space the poses and motion are given. `configure` keeps the pose in the world. */
-  parent?: Body | number | null;
+  parent?: Body | JoltBody | JoltBodyId | number | null;
   /** `stick` (default) for the whole change of pose, or the share, from 0 to 1, of the motion along the surface. */
   carry?: 'stick' | number;
   /** One share for all directions, or one for each. Default 1. */
@@ -211,6 +211,16 @@ export interface CharacterOptions extends CharacterSettings {
   id?: number;
   /** The centre of the capsule. Default the origin. */
   position?: VectorLike;
+}
+
+/** A `Jolt.Body`. A world takes one once `connect_jolt` has joined it to Jolt. */
+export interface JoltBody {
+  GetID(): JoltBodyId;
+}
+
+/** A `Jolt.BodyID`. */
+export interface JoltBodyId {
+  GetIndexAndSequenceNumber(): number;
 }
 
 export type GroundState = 'ground' | 'steep' | 'air';

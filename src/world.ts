@@ -49,6 +49,12 @@ export class World {
     this.#inputs = new InputQueue(link);
   }
 
+  /** @internal */
+  static linkOf(value: unknown): Link {
+    if (typeof value !== 'object' || value === null || !(#link in value)) throw wrongType('world', 'a World', value);
+    return value.#link;
+  }
+
   /** The steps taken so far. */
   get tick(): number {
     return this.#link.tick;

@@ -17,6 +17,13 @@ export interface Listener {
   onDispose(): void;
 }
 
+/** Another engine, some of whose bodies stand in this world. */
+export interface Adapter {
+  /** The id of the body that stands for a value, or `undefined` if the value is not one of that engine's bodies. */
+  bodyIdOf(value: unknown): number | undefined;
+  onRestore(): void;
+}
+
 /**
  * The way into one world's core. Commands that cannot fail wait in the core's inbox until the next step or
  * reading, so a tick's input costs no calls into WebAssembly.
@@ -32,6 +39,7 @@ export class Link {
   /** The word index of the core's answer to a reading. */
   readonly answer: number;
   listeners: readonly Listener[] = [];
+  adapter: Adapter | undefined;
 
   private exports: CoreExports | undefined;
   private readonly state: number;
@@ -55,6 +63,10 @@ export class Link {
         'The world has been disposed, so neither it nor its bodies and characters can be used.',
       );
     return this.exports;
+  }
+
+  get isDisposed(): boolean {
+    return !this.exports;
   }
 
   get tick(): number {
@@ -110,6 +122,7 @@ export class Link {
     this.words[(this.inbox >>> 2) + 1] = 0;
     this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
     this.applyAndShrink(length);
+    this.adapter?.onRestore();
   }
 
   /** Returns the number of events. */
