@@ -1,8 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: { surefoot: fileURLToPath(new URL('./src/index.ts', import.meta.url)) } },
+  // An alias also matches as a prefix, so the longer comes first.
+  resolve: { alias: { 'surefoot/jolt': source('jolt/index.ts'), surefoot: source('index.ts') } },
   // No test is timed; the limit only ends a hang, and leaves room for a busy machine.
   test: { include: ['test/**/*.test.ts'], testTimeout: 120_000 },
 });

@@ -1,0 +1,85 @@
+import { readLong } from '../core/fixed.js';
+import type { Link } from '../core/link.js';
+import { CharacterFlag, CharacterLayout, METRE } from '../generated/layout.js';
+import { fillPoses } from '../pose-arrays.js';
+import type { Jolt } from './module.js';
+import type { Physics } from './physics.js';
+
+// A `record` is a character's address in the core, with every command applied.
+
+/** A character's size now, crouched or not, in the core's unit of length. */
+export interface Capsule {
+  readonly radius: number;
+  readonly halfHeight: number;
+}
+
+const lengthAt = (link: Link, record: number, offset: number): number => readLong(link.words, (record + offset) >>> 2);
+
+export function isAlive(link: Link, record: number): boolean {
+  return (link.field(record, CharacterLayout.flags) & CharacterFlag.Dead) === 0;
+}
+
+export function capsuleOf(link: Link, record: number): Capsule {
+  return {
+    radius: lengthAt(link, record, CharacterLayout.radius),
+    halfHeight: lengthAt(link, record, CharacterLayout.halfHeight),
+  };
+}
+
+export function hasCapsule(link: Link, record: number, { radius, halfHeight }: Capsule): boolean {
+  return (
+    radius === lengthAt(link, record, CharacterLayout.radius) &&
+    halfHeight === lengthAt(link, record, CharacterLayout.halfHeight)
+  );
+}
+
+/** The body that takes the shape frees it. */
+export function shapeFor({ jolt }: Physics, { radius, halfHeight }: Capsule): Jolt.Shape {
+  return halfHeight > 0
+    ? new jolt.CapsuleShape(halfHeight / METRE, radius / METRE)
+    : new jolt.SphereShape(radius / METRE);
+}
+
+/** The poses of all characters in order of id, as arguments for one call to Jolt. */
+export class CapsulePoses {
+  private readonly link: Link;
+  private readonly physics: Physics;
+  private arrays = { positions: new Float64Array(), rotations: new Float64Array() };
+
+  constructor(link: Link, physics: Physics) {
+    this.link = link;
+    this.physics = physics;
+  }
+
+  read(count: number): void {
+    if (this.arrays.positions.length < 3 * count)
+      this.arrays = { positions: new Float64Array(2 * 3 * count), rotations: new Float64Array(2 * 4 * count) };
+    fillPoses(this.link, 'character', this.arrays, undefined);
+  }
+
+  position(index: number): Jolt.RVec3 {
+    const { positions } = this.arrays;
+    const { scratchPosition } = this.physics;
+    scratchPosition.Set(positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]);
+    return scratchPosition;
+  }
+
+  /** Jolt's capsule lies along Y, so with Z up it first takes a quarter turn about X. */
+  rotation(index: number): Jolt.Quat {
+    const { rotations } = this.arrays;
+    const { scratchRotation } = this.physics;
+    const x = rotations[4 * index];
+    const y = rotations[4 * index + 1];
+    const z = rotations[4 * index + 2];
+    const w = rotations[4 * index + 3];
+    if (this.link.isYUp) scratchRotation.Set(x, y, z, w);
+    else
+      scratchRotation.Set(
+        (x + w) * Math.SQRT1_2,
+        (y + z) * Math.SQRT1_2,
+        (z - y) * Math.SQRT1_2,
+        (w - x) * Math.SQRT1_2,
+      );
+    return scratchRotation;
+  }
+}

@@ -1,0 +1,90 @@
+import type { Body } from '../body.js';
+import { slotOf } from './physics.js';
+import type { MirrorSettings } from './types.js';
+
+/** What decides whether and how a Jolt body is mirrored. */
+export interface Traits {
+  readonly isAdded: boolean;
+  readonly isStatic: boolean;
+  readonly isDynamic: boolean;
+  readonly isSensor: boolean;
+  readonly layer: number;
+  readonly shapeAddress: number;
+}
+
+export interface Mirror {
+  readonly body: Body;
+  readonly policies: MirrorSettings;
+  readonly fingerprint: string;
+  readonly isEmpty: boolean;
+  /** The world's tick when its shape or kind was last set. */
+  readonly configuredAt: number;
+}
+
+/** A Jolt body as it was last seen. Entries are replaced, never changed, so snapshots share them. */
+export interface Entry extends Traits {
+  readonly joltId: number;
+  readonly isProxy: boolean;
+  readonly mirror: Mirror | undefined;
+}
+
+export type Entries = readonly (Entry | undefined)[];
+
+/** Every body of a Jolt world, mirrored or not, by its slot in Jolt's table. */
+export class Census {
+  /** Changes whenever an entry does. */
+  version = 0;
+  count = 0;
+  /** Of the game's own that are added. */
+  sensorCount = 0;
+  /** Of those that are mirrored. */
+  dynamicCount = 0;
+  private readonly slots: (Entry | undefined)[] = [];
+  private readonly byMirror = new Map<number, Entry>();
+
+  get entries(): Entries {
+    return this.slots;
+  }
+
+  get(joltId: number): Entry | undefined {
+    const entry = this.slots[slotOf(joltId)];
+    return entry?.joltId === joltId ? entry : undefined;
+  }
+
+  withMirror(bodyId: number): Entry | undefined {
+    return this.byMirror.get(bodyId);
+  }
+
+  put(slot: number, entry: Entry | undefined): void {
+    while (this.slots.length <= slot) this.slots.push(undefined);
+    const former = this.slots[slot];
+    this.slots[slot] = entry;
+    this.version++;
+    if (former) this.tally(former, -1);
+    if (entry) this.tally(entry, 1);
+  }
+
+  /** Returns the entries that this brings back. */
+  restore(saved: Entries): Entry[] {
+    const restored: Entry[] = [];
+    for (let slot = 0; slot < Math.max(saved.length, this.slots.length); slot++) {
+      const entry = saved[slot];
+      if (entry === this.slots[slot]) continue;
+      this.put(slot, entry);
+      if (entry) restored.push(entry);
+    }
+    while (this.slots.length < saved.length) this.slots.push(undefined);
+    this.slots.length = saved.length;
+    return restored;
+  }
+
+  private tally(entry: Entry, step: 1 | -1): void {
+    this.count += step;
+    if (entry.isSensor && entry.isAdded && !entry.isProxy) this.sensorCount += step;
+    if (!entry.mirror) return;
+    if (entry.isDynamic) this.dynamicCount += step;
+    const { id } = entry.mirror.body;
+    if (step > 0) this.byMirror.set(id, entry);
+    else if (this.byMirror.get(id) === entry) this.byMirror.delete(id);
+  }
+}

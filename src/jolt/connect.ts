@@ -1,0 +1,139 @@
+import { Accumulator } from '../advance.js';
+import { Body } from '../body.js';
+import type { Link } from '../core/link.js';
+import { SurefootError } from '../error.js';
+import { WorldStateLayout } from '../generated/layout.js';
+import type { WorldEvent } from '../types.js';
+import { World } from '../world.js';
+import { Bridge } from './bridge.js';
+import { bodyFor, characterFor, checkJoltId, findJoltBody, joltBodyFor, proxyFor, requireBodyFor } from './lookups.js';
+import { checkSetup } from './options.js';
+import { checkModule, Physics } from './physics.js';
+import { Snapshots } from './snapshots.js';
+import type { JoltConnection, JoltInterface, JoltModule, JoltOptions } from './types.js';
+import { Change } from './watch.js';
+
+/** Mirrors what there is, or throws with the world and Jolt as they were. */
+function start(bridge: Bridge): void {
+  const { world, link, physics, mirrors } = bridge;
+  const before = world.save();
+  try {
+    mirrors.update();
+    bridge.proxies.update();
+  } catch (error) {
+    bridge.dispose();
+    world.restore(before);
+    throw error;
+  }
+  link.adapter = {
+    bodyIdOf(value) {
+      const joltId = physics.idOf(value);
+      return joltId === undefined ? undefined : requireBodyFor(bridge, joltId).id;
+    },
+    onRestore: () => mirrors.onWorldRestored(link.stateField(WorldStateLayout.highestBodyId)),
+  };
+}
+
+function drive(bridge: Bridge, body: unknown, joltBody: unknown): void {
+  const { link, mirrors, proxies } = bridge;
+  const joltId = checkJoltId(bridge, joltBody);
+  if (!findJoltBody(bridge, joltId).IsKinematic() || proxies.ownerOf(joltId) !== undefined)
+    throw new SurefootError(
+      'wrong_motion',
+      `drive needs a kinematic body of the game's, and Jolt body ${joltId} is not one.`,
+    );
+  if (bridge.physics.idOf(body) !== undefined || mirrors.joltIdOf(Body.idIn(link, body)) !== undefined)
+    throw new SurefootError('conflicting_options', 'drive needs a body from add_body first, not one that Jolt moves.');
+  bridge.drives.start(Body.idIn(link, body), joltId);
+  mirrors.note(joltId, Change.Touched);
+}
+
+function checkFree(link: Link): void {
+  link.flush();
+  if (link.adapter)
+    throw new SurefootError('already_connected', 'The world is already connected to Jolt; call disconnect() first.');
+}
+
+/**
+ * Joins a world to a Jolt world with the same axes. Jolt's bodies are mirrored into it, its characters appear in
+ * Jolt and push dynamic bodies, and `set_reference_frame` takes a Jolt body.
+ */
+export function connect_jolt<Module extends JoltModule>(
+  world: World,
+  Jolt: Module,
+  jolt_interface: JoltInterface,
+  options: JoltOptions<Module['Body']['prototype']> = {},
+): JoltConnection<Module['Body']['prototype']> {
+  const link = World.linkOf(world);
+  const [jolt, runtime] = checkModule(Jolt, jolt_interface);
+  const setup = checkSetup(options);
+  checkFree(link);
+  const bridge = new Bridge(world, link, new Physics(jolt, runtime), setup);
+  start(bridge);
+  const snapshots = new Snapshots(bridge);
+  let isConnected = true;
+
+  /** Jolt's memory must not be touched once it has been freed, nor stepped if the world cannot follow. */
+  function open(): Bridge {
+    if (!isConnected) throw new SurefootError('not_connected', 'The connection to Jolt was ended by disconnect().');
+    link.flush();
+    return bridge;
+  }
+
+  function between(call: string): Bridge {
+    open().checkBetweenTicks(call);
+    return bridge;
+  }
+
+  function step(): WorldEvent[] {
+    between('jolt_update').beforeStep();
+    runtime.Step(1 / link.tickRate, setup.collisionSteps);
+    return open().afterStep();
+  }
+
+  const accumulator = new Accumulator(link.tickRate);
+  const stepper = {
+    step,
+    get tick() {
+      return world.tick;
+    },
+  };
+
+  return {
+    jolt_update: step,
+    jolt_advance(seconds, beforeTick) {
+      between('jolt_advance');
+      return accumulator.advance(stepper, seconds, beforeTick);
+    },
+    before_jolt_step: () => between('before_jolt_step').beforeStep(),
+    after_jolt_step: () => open().afterStep(),
+    get_body: (joltBody) => bodyFor(bridge, checkJoltId(open(), joltBody)),
+    get_jolt_body: (body) => joltBodyFor(open(), body),
+    get_character: (joltBody) => characterFor(bridge, checkJoltId(open(), joltBody)),
+    get_proxy: (character) => proxyFor(open(), character),
+    drive: (body, joltBody) => drive(open(), body, joltBody),
+    stop_driving: (joltBody) => open().drives.stop(checkJoltId(bridge, joltBody)),
+    refresh(joltBody) {
+      const { mirrors } = between('refresh');
+      if (joltBody === undefined) mirrors.noteAll(Change.Reshaped);
+      else mirrors.note(checkJoltId(bridge, joltBody), Change.Reshaped);
+      mirrors.update();
+    },
+    save(into) {
+      between('save');
+      return snapshots.save(into);
+    },
+    restore(snapshot) {
+      between('restore');
+      snapshots.restore(snapshot);
+    },
+    disconnect() {
+      if (!isConnected) return;
+      isConnected = false;
+      link.adapter = undefined;
+      snapshots.dispose();
+      bridge.dispose();
+      if (!link.isDisposed) bridge.mirrors.removeAll();
+    },
+  };
+}

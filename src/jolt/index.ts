@@ -1,0 +1,2 @@
+export { connect_jolt } from './connect.js';
+export type * from './types.js';

@@ -1,0 +1,281 @@
+import type { Body } from '../body.js';
+import type { Link } from '../core/link.js';
+import { SurefootError } from '../error.js';
+import type { World } from '../world.js';
+import { Census, type Entries, type Entry, type Mirror, type Traits } from './census.js';
+import { IdRuns } from './id-runs.js';
+import { MirrorMaker } from './mirror-maker.js';
+import type { Jolt } from './module.js';
+import type { Setup } from './options.js';
+import { bySlot, type Physics, slotOf } from './physics.js';
+import { sweepTo, teleportTo } from './poses.js';
+import { Change } from './watch.js';
+
+/** The world's shape or kind for a mirror is unknown. It joins the bits of `Change`. */
+const UNKNOWN = 16;
+
+/** Which Jolt bodies stand for something of the world, and so must not be mirrored back. */
+export interface Claims {
+  isProxy(joltId: number): boolean;
+  isDriven(joltId: number): boolean;
+}
+
+export interface MirrorsState {
+  entries: Entries;
+  pending: ReadonlyMap<number, number>;
+  issued: IdRuns;
+}
+
+function haveSameTraits(first: Traits, second: Traits): boolean {
+  return (
+    first.isAdded === second.isAdded &&
+    first.isStatic === second.isStatic &&
+    first.isDynamic === second.isDynamic &&
+    first.isSensor === second.isSensor &&
+    first.layer === second.layer &&
+    first.shapeAddress === second.shapeAddress
+  );
+}
+
+function explain(error: unknown, joltId: number): unknown {
+  if (!(error instanceof SurefootError)) return error;
+  const advice = 'Mend it, remove it, or leave it out with the filter option.';
+  return new SurefootError(error.code, `Jolt body ${joltId} cannot be mirrored: ${error.message} ${advice}`);
+}
+
+/** Keeps a body in the world for each body in Jolt. A tick's work is only for those that are awake or have changed. */
+export class Mirrors {
+  readonly census = new Census();
+  private readonly world: World;
+  private readonly link: Link;
+  private readonly physics: Physics;
+  private readonly setup: Setup;
+  private readonly claims: Claims;
+  /** The changes not yet taken in, by Jolt id. */
+  private pending = new Map<number, number>();
+  /** The id of every mirror that there has been. */
+  private issued = new IdRuns();
+  /** Bodies that a `restore` of the world alone brought back, and that mirror nothing. */
+  private orphans: Body[] = [];
+  /** The mirrored bodies that were awake when last asked. */
+  private awake: number[] = [];
+
+  constructor(world: World, link: Link, physics: Physics, setup: Setup, claims: Claims) {
+    this.world = world;
+    this.link = link;
+    this.physics = physics;
+    this.setup = setup;
+    this.claims = claims;
+  }
+
+  note(joltId: number, change: number): void {
+    this.pending.set(joltId, (this.pending.get(joltId) ?? 0) | change);
+  }
+
+  noteAll(change: number): void {
+    for (const joltId of this.physics.allIds()) this.note(joltId, change);
+    this.noteUnseen();
+  }
+
+  /** At once, so that characters that the game teleports next are not taken along a second time. */
+  teleport(joltId: number): void {
+    const isReplaced = (this.pending.get(joltId) ?? 0) & Change.Destroyed;
+    if (isReplaced || !this.follow(joltId, teleportTo)) this.note(joltId, Change.Touched);
+  }
+
+  /** The mirror as it should be now, which may first have to be made. */
+  bodyOf(joltId: number): Body | undefined {
+    if (!this.census.get(joltId) && this.physics.find(joltId)) this.note(joltId, Change.Touched);
+    if (this.pending.has(joltId)) this.update();
+    const mirror = this.census.get(joltId)?.mirror;
+    return mirror && this.world.get_body(mirror.body.id);
+  }
+
+  joltIdOf(bodyId: number): number | undefined {
+    const joltId = this.census.withMirror(bodyId)?.joltId;
+    return joltId === undefined || (this.pending.get(joltId) ?? 0) & Change.Destroyed ? undefined : joltId;
+  }
+
+  /** Takes in every change, in order of slot. A body that is refused stays pending, with those after it. */
+  update(): void {
+    for (const orphan of this.orphans.splice(0)) this.world.get_body(orphan.id)?.remove();
+    this.inspectPending();
+    // Ragdolls and Jolt's own characters make and destroy their bodies in C++.
+    if (this.census.count === this.physics.system.GetNumBodies()) return;
+    this.noteUnseen();
+    this.inspectPending();
+  }
+
+  beforeStep(): void {
+    this.update();
+    const wereAwake = this.awake;
+    this.findAwake();
+    // A ragdoll that is taken out shows only by being awake no longer.
+    if (wereAwake.some((joltId, index) => joltId !== this.awake[index])) {
+      const stillAwake = new Set(this.awake);
+      for (const joltId of wereAwake) if (!stillAwake.has(joltId)) this.note(joltId, 0);
+    }
+    // One body is read on each tick, in turn, for changes that no `BodyInterface` saw.
+    const { entries } = this.census;
+    const audited = entries[this.link.tick % Math.max(entries.length, 1)];
+    if (audited && !audited.isProxy) this.note(audited.joltId, 0);
+    if (this.inspectPending()) this.findAwake();
+  }
+
+  /** Gives each mirror the pose that Jolt's step led to. It cannot fail: what is wrong is left for the next tick. */
+  afterStep(): void {
+    // A body can move and fall asleep, or wake and move, in one step.
+    const wereAwake = this.awake;
+    this.findAwake();
+    const { awake } = this;
+    let next = 0;
+    for (const joltId of wereAwake) {
+      while (next < awake.length && awake[next] < joltId) this.sweep(awake[next++]);
+      if (awake[next] === joltId) next++;
+      this.sweep(joltId);
+    }
+    while (next < awake.length) this.sweep(awake[next++]);
+  }
+
+  save(): MirrorsState {
+    return { entries: this.census.entries.slice(), pending: new Map(this.pending), issued: this.issued.copy() };
+  }
+
+  /** Call when the world and Jolt are back. Jolt's restore leaves shapes and kinds, so those are compared. */
+  restore({ entries, pending, issued }: MirrorsState): void {
+    const suspects = [...this.pending.keys(), ...this.census.restore(entries).map(({ joltId }) => joltId)];
+    this.pending = new Map(pending);
+    for (const joltId of suspects) this.note(joltId, Change.Reshaped);
+    this.issued = issued.copy();
+    this.orphans = [];
+    this.awake = [];
+  }
+
+  /** The game restored the world alone. It is left as it is for now, and brought in line with Jolt by `update`. */
+  onWorldRestored(highestBodyId: number): void {
+    const { census, link, world } = this;
+    for (const entry of census.entries) {
+      if (!entry?.mirror) continue;
+      if (!world.get_body(entry.mirror.body.id)) this.forgetMirror(entry, Change.Touched);
+      else this.note(entry.joltId, entry.mirror.configuredAt >= link.tick ? UNKNOWN : 0);
+    }
+    this.issued.cutAbove(highestBodyId);
+    this.orphans = world.get_bodies().filter(({ id }) => this.issued.has(id) && !census.withMirror(id));
+  }
+
+  removeAll(): void {
+    const mirrors = this.census.entries.flatMap((entry) => entry?.mirror?.body ?? []);
+    // Last first, so that the world has less to close up.
+    for (const { id } of [...mirrors, ...this.orphans].reverse()) this.world.get_body(id)?.remove();
+  }
+
+  private noteUnseen(): void {
+    const joltIds = this.physics.allIds();
+    let known = 0;
+    for (const joltId of joltIds) {
+      if (this.census.get(joltId)) known++;
+      else this.note(joltId, Change.Touched);
+    }
+    if (known === this.census.count) return;
+    const present = new Set(joltIds);
+    for (const entry of this.census.entries) if (entry && !present.has(entry.joltId)) this.note(entry.joltId, 0);
+  }
+
+  private findAwake(): void {
+    const awake: number[] = [];
+    for (const joltId of this.physics.activeIds()) {
+      const entry = this.census.get(joltId);
+      if (entry?.mirror) awake.push(joltId);
+      else if (!entry?.isAdded) this.note(joltId, Change.Touched);
+    }
+    this.awake = awake;
+  }
+
+  private sweep(joltId: number): void {
+    if (this.pending.size > 0 && (this.pending.get(joltId) ?? 0) & Change.Destroyed) return;
+    if (!this.follow(joltId, sweepTo)) this.note(joltId, UNKNOWN);
+  }
+
+  /** False if the world refused the pose. */
+  private follow(joltId: number, move: (mirror: Body, source: Jolt.Body) => void): boolean {
+    const entry = this.census.get(joltId);
+    const source = entry?.mirror && this.physics.find(joltId);
+    if (!entry?.mirror || !source) return true;
+    try {
+      move(entry.mirror.body, source);
+    } catch (error) {
+      if (!(error instanceof SurefootError)) throw error;
+      if (error.code !== 'stale_handle') return false;
+      this.forgetMirror(entry, 0);
+    }
+    return true;
+  }
+
+  private forgetMirror(entry: Entry, change: number): void {
+    this.census.put(slotOf(entry.joltId), { ...entry, mirror: undefined });
+    this.note(entry.joltId, change);
+  }
+
+  /** Returns whether any entry changed. */
+  private inspectPending(): boolean {
+    if (this.pending.size === 0) return false;
+    const maker = new MirrorMaker(this.world, this.physics, this.link.isYUp);
+    let hasNews = false;
+    for (const joltId of [...this.pending.keys()].sort(bySlot)) {
+      const before = this.census.get(joltId);
+      try {
+        this.inspect(joltId, this.pending.get(joltId) ?? 0, maker);
+      } catch (error) {
+        throw explain(error, joltId);
+      }
+      this.pending.delete(joltId);
+      hasNews ||= before !== this.census.get(joltId);
+    }
+    return hasNews;
+  }
+
+  private inspect(joltId: number, change: number, maker: MirrorMaker): void {
+    const slot = slotOf(joltId);
+    const source = this.physics.find(joltId);
+    const occupant = this.census.entries[slot];
+    const isOccupantGone = occupant?.joltId === joltId ? !source || change & Change.Destroyed : source;
+    if (occupant && isOccupantGone) {
+      if (occupant.mirror) this.world.get_body(occupant.mirror.body.id)?.remove();
+      this.census.put(slot, undefined);
+    }
+    if (!source) return;
+
+    const former = this.census.get(joltId);
+    const traits = this.traitsOf(source);
+    const isChanged = change !== 0 || !former || !haveSameTraits(traits, former);
+    // The game may have removed a mirror itself. It stays out until its body changes.
+    let mirror: Mirror | undefined = former?.mirror && this.world.get_body(former.mirror.body.id) && former.mirror;
+    if (isChanged || mirror !== former.mirror) {
+      const isProxy = this.claims.isProxy(joltId);
+      if (!isChanged || !traits.isAdded || isProxy || this.claims.isDriven(joltId) || !this.setup.isMirrored(source)) {
+        mirror?.body.remove();
+        mirror = undefined;
+      } else if (mirror) {
+        const isReshaped = (change & Change.Reshaped) !== 0;
+        mirror = maker.update(mirror, source, traits, change & UNKNOWN ? undefined : former, isReshaped);
+      } else {
+        mirror = maker.make(source, traits, this.setup);
+        this.issued.add(mirror.body.id);
+      }
+      this.census.put(slot, { ...traits, joltId, isProxy, mirror });
+    }
+    // One that holds for a crush lags on purpose.
+    if (mirror && !mirror.body.is_held()) teleportTo(mirror.body, source);
+  }
+
+  private traitsOf(source: Jolt.Body): Traits {
+    return {
+      isAdded: source.IsInBroadPhase(),
+      isStatic: source.IsStatic(),
+      isDynamic: source.IsDynamic(),
+      isSensor: source.IsSensor(),
+      layer: source.GetObjectLayer(),
+      shapeAddress: this.physics.jolt.getPointer(source.GetShape()),
+    };
+  }
+}

@@ -1,0 +1,228 @@
+import type { Link } from '../core/link.js';
+import { SurefootError } from '../error.js';
+import { IDENTITY, ZERO } from './algebra.js';
+import { type Capsule, CapsulePoses, capsuleOf, hasCapsule, isAlive, shapeFor } from './capsules.js';
+import type { Census } from './census.js';
+import type { Jolt } from './module.js';
+import type { Setup } from './options.js';
+import type { Physics } from './physics.js';
+import { firstChoice, improveChoice, type LayerChoice } from './proxy-layer.js';
+import type { Member, Roster } from './roster.js';
+
+/** Replaced, never changed, so snapshots share them. */
+interface StandIn extends Capsule {
+  readonly joltId: number;
+}
+
+export interface ProxiesState {
+  /** By character id. */
+  standIns: ReadonlyMap<number, StandIn>;
+  choice: LayerChoice;
+}
+
+/** A kinematic capsule in Jolt for each living character. It is a sensor: a solid one would have unlimited strength. */
+export class Proxies {
+  private readonly link: Link;
+  private readonly physics: Physics;
+  private readonly setup: Setup;
+  private readonly roster: Roster;
+  private readonly census: Census;
+  /** Told of each Jolt body that is made or destroyed here. */
+  private readonly onChange: (joltId: number) => void;
+  private readonly standIns = new Map<number, StandIn>();
+  private readonly owners = new Map<number, number>();
+  private readonly poses: CapsulePoses;
+  private choice: LayerChoice;
+  /** The roster for which every living character has a proxy. */
+  private served: readonly Member[] | undefined;
+  /** `standIns` in the order of a roster, which spares a search for each on every tick. */
+  private lineup: { members: readonly Member[]; standIns: (StandIn | undefined)[] } | undefined;
+  private rankedVersion = -1;
+
+  constructor(
+    link: Link,
+    physics: Physics,
+    setup: Setup,
+    roster: Roster,
+    census: Census,
+    onChange: (joltId: number) => void,
+  ) {
+    this.link = link;
+    this.physics = physics;
+    this.setup = setup;
+    this.roster = roster;
+    this.census = census;
+    this.onChange = onChange;
+    this.poses = new CapsulePoses(link, physics);
+    this.choice = firstChoice(setup.proxyLayer);
+  }
+
+  ownerOf(joltId: number): number | undefined {
+    return this.owners.get(joltId);
+  }
+
+  joltIdOf(characterId: number): number | undefined {
+    return this.standIns.get(characterId)?.joltId;
+  }
+
+  /** The game has touched a proxy, as when it clears a level of all bodies. The next `update` makes that good. */
+  onGameChange(joltId: number, isDestroyed: boolean): void {
+    const owner = this.owners.get(joltId);
+    if (owner === undefined) return;
+    this.served = undefined;
+    if (isDestroyed) this.forget(owner, joltId);
+  }
+
+  /** Makes and destroys proxies to match the characters. */
+  update(): void {
+    if (!this.setup.hasProxies) return;
+    if (this.rankedVersion !== this.census.version) this.setLayer(improveChoice(this.choice, this.census));
+    this.rankedVersion = this.census.version;
+    const { members } = this.roster;
+    if (members === this.served) {
+      if (this.standIns.size === members.length) return;
+    } else {
+      const present = new Set(members.map(({ character }) => character.id));
+      for (const [owner, { joltId }] of this.standIns) {
+        if (!present.has(owner) || !this.physics.find(joltId)?.IsInBroadPhase()) this.destroy(owner, joltId);
+      }
+    }
+    let hasPoses = false;
+    for (const [index, { character, record }] of members.entries()) {
+      if (this.standIns.has(character.id) || !isAlive(this.link, record)) continue;
+      if (!hasPoses) this.poses.read(members.length);
+      hasPoses = true;
+      this.create(character.id, capsuleOf(this.link, record), this.setup.proxyIdOf?.(character), index);
+    }
+    this.served = members;
+  }
+
+  /** Puts each proxy where its character is. It is set there, not swept, and has no velocity. */
+  move(): void {
+    if (this.standIns.size === 0) return;
+    const { link, physics, poses } = this;
+    const { members } = this.roster;
+    if (this.lineup?.members !== members)
+      this.lineup = { members, standIns: members.map(({ character }) => this.standIns.get(character.id)) };
+    const { standIns } = this.lineup;
+    const activation = this.activation();
+    poses.read(members.length);
+    for (let index = 0; index < members.length; index++) {
+      const standIn = standIns[index];
+      if (!standIn) continue;
+      const { character, record } = members[index];
+      const { joltId } = standIn;
+      if (!isAlive(link, record)) {
+        this.destroy(character.id, joltId);
+        continue;
+      }
+      if (!hasCapsule(link, record, standIn)) this.resize(character.id, { ...capsuleOf(link, record), joltId });
+      physics.bodies.SetPositionAndRotation(
+        physics.id(joltId),
+        poses.position(index),
+        poses.rotation(index),
+        activation,
+      );
+    }
+  }
+
+  save(): ProxiesState {
+    return { standIns: new Map(this.standIns), choice: this.choice };
+  }
+
+  /** Gives Jolt the proxies that it had, under the same ids. Their poses are part of Jolt's own state. */
+  restore({ standIns, choice }: ProxiesState): void {
+    for (const [owner, { joltId }] of this.standIns) {
+      if (standIns.get(owner)?.joltId !== joltId || !this.physics.find(joltId)?.IsInBroadPhase())
+        this.destroy(owner, joltId);
+    }
+    this.setLayer(choice);
+    for (const [owner, standIn] of standIns) {
+      const present = this.standIns.get(owner);
+      if (!present) this.create(owner, standIn, standIn.joltId);
+      else if (present !== standIn) this.resize(owner, standIn);
+    }
+    this.served = undefined;
+    this.rankedVersion = -1;
+  }
+
+  destroyAll(): void {
+    for (const [owner, { joltId }] of this.standIns) this.destroy(owner, joltId);
+  }
+
+  /** A static sensor only sees what is awake. With no sensor, a proxy that sleeps costs Jolt's step half as much. */
+  private activation(): Jolt.EActivation {
+    const { jolt } = this.physics;
+    return this.census.sensorCount > 0 ? jolt.EActivation_Activate : jolt.EActivation_DontActivate;
+  }
+
+  private setLayer(choice: LayerChoice): void {
+    const { physics } = this;
+    if (choice.layer !== this.choice.layer) {
+      for (const { joltId } of this.standIns.values()) physics.bodies.SetObjectLayer(physics.id(joltId), choice.layer);
+    }
+    this.choice = choice;
+  }
+
+  private resize(owner: number, standIn: StandIn): void {
+    const { physics } = this;
+    physics.bodies.SetShape(
+      physics.id(standIn.joltId),
+      shapeFor(physics, standIn),
+      false,
+      physics.jolt.EActivation_DontActivate,
+    );
+    this.standIns.set(owner, standIn);
+    this.lineup = undefined;
+  }
+
+  /** `index` is its place among the poses that were read last. Without one, it starts at the origin. */
+  private create(owner: number, size: Capsule, wantedId: number | undefined, index?: number): void {
+    const { physics } = this;
+    const { jolt, bodies } = physics;
+    const settings = new jolt.BodyCreationSettings(
+      shapeFor(physics, size),
+      index === undefined ? physics.position(ZERO) : this.poses.position(index),
+      index === undefined ? physics.rotation(IDENTITY) : this.poses.rotation(index),
+      jolt.EMotionType_Kinematic,
+      this.choice.layer,
+    );
+    settings.mIsSensor = true;
+    const body = physics.orNone(
+      wantedId === undefined ? bodies.CreateBody(settings) : bodies.CreateBodyWithID(physics.id(wantedId), settings),
+    );
+    jolt.destroy(settings);
+    if (!body) throw this.noRoom(owner, wantedId);
+    const joltId = body.GetID().GetIndexAndSequenceNumber();
+    bodies.AddBody(body.GetID(), this.activation());
+    this.standIns.set(owner, { joltId, radius: size.radius, halfHeight: size.halfHeight });
+    this.owners.set(joltId, owner);
+    this.lineup = undefined;
+    this.onChange(joltId);
+  }
+
+  private noRoom(owner: number, wantedId: number | undefined): SurefootError {
+    const limit = `mMaxBodies, ${this.physics.system.GetMaxBodies()}`;
+    if (wantedId === undefined) {
+      const cause = `Jolt has no room for the proxy of character ${owner}`;
+      return new SurefootError('limit_exceeded', `${cause}; raise ${limit}, or set proxies: false.`);
+    }
+    const cause = `The proxy of character ${owner} cannot have the Jolt id ${wantedId}`;
+    return new SurefootError('duplicate_id', `${cause}: its index is in use, or not below ${limit}.`);
+  }
+
+  private destroy(owner: number, joltId: number): void {
+    const { physics } = this;
+    const body = physics.find(joltId);
+    if (body?.IsInBroadPhase()) physics.bodies.RemoveBody(physics.id(joltId));
+    if (body) physics.bodies.DestroyBody(physics.id(joltId));
+    this.forget(owner, joltId);
+    this.onChange(joltId);
+  }
+
+  private forget(owner: number, joltId: number): void {
+    this.standIns.delete(owner);
+    this.owners.delete(joltId);
+    this.lineup = undefined;
+  }
+}
