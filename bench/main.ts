@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
 import { SCENES } from './scenes.js';
 
-const MEASUREMENTS = ['kernels', ...Object.keys(SCENES)];
+const MEASUREMENTS = ['kernels', ...Object.keys(SCENES), ...Object.keys(ADAPTER_MEASUREMENTS)];
 const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
 
 function parseRounds(text: string): number {

@@ -1,4 +1,5 @@
 // The process that main.ts starts for one measurement. Its arguments are a name and settings as JSON.
+import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
 import { DifferentJobsError } from './same-job.js';
 import { SCENES } from './scenes.js';
@@ -20,7 +21,9 @@ async function printScene(name: string, settings: SceneSettings): Promise<void> 
 
 const [name, settings] = process.argv.slice(2);
 try {
-  await (name === 'kernels' ? printKernels() : printScene(name, JSON.parse(settings)));
+  if (name === 'kernels') await printKernels();
+  else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
+  else await printScene(name, JSON.parse(settings));
 } catch (error) {
   if (!(error instanceof DifferentJobsError)) throw error;
   console.error(error.message);

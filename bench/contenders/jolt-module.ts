@@ -1,9 +1,6 @@
-// The package's entry typings import this file without an extension. Node-style resolution cannot follow
-// that and silently makes every type `any`, and the package exports no other way to it.
-import type Jolt from '../../node_modules/jolt-physics/dist/types.js';
+import type { Jolt, Module as JoltModule } from '../../src/jolt/module.js';
 
-export type { Jolt };
-export type JoltModule = typeof Jolt;
+export type { Jolt, JoltModule };
 
 /** Only the multithreaded build is compiled with SIMD. */
 const ENTRIES = { plain: 'jolt-physics/wasm-compat', simd: 'jolt-physics/wasm-compat-multithread' } as const;

@@ -1,12 +1,23 @@
-import type { Deck, Mesh } from '../scene.js';
+import { type Deck, type Mesh, TICK_SECONDS, type Triple } from '../scene.js';
+import { POSE_STRIDE } from '../tape.js';
 import type { Jolt, JoltModule } from './jolt-module.js';
 
 const STATIC_LAYER = 0;
 const DECK_LAYER = 1;
 /** Collides with the other two, which ignore each other. */
 export const CHARACTER_LAYER: number = 2;
-const LAYER_COUNT = 3;
-const TREE_COUNT = 2;
+/** Collides with nothing, and has its own tree: for bodies that only rays look for. */
+export const GHOST_LAYER: number = 3;
+const LAYER_COUNT = 4;
+const TREE_COUNT = 3;
+/** Few, for a world in which no two bodies meet. */
+const FEW_PAIRS = 16;
+
+export function setPose(position: Jolt.RVec3, rotation: Jolt.Quat, poses: Float64Array, deck: number): void {
+  const at = deck * POSE_STRIDE;
+  position.Set(poses[at], poses[at + 1], poses[at + 2]);
+  rotation.Set(poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
+}
 
 /** A Jolt world for characters to walk in, and the owner of all that must be freed with it. */
 export class JoltWorld {
@@ -16,7 +27,7 @@ export class JoltWorld {
   private readonly jolt: JoltModule;
   private readonly owned: object[] = [];
 
-  constructor(jolt: JoltModule, bodyCount: number) {
+  constructor(jolt: JoltModule, bodyCount: number, pairCount: number = FEW_PAIRS) {
     this.jolt = jolt;
     const pairs = new jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
     pairs.EnableCollision(CHARACTER_LAYER, STATIC_LAYER);
@@ -26,12 +37,13 @@ export class JoltWorld {
     trees.MapObjectToBroadPhaseLayer(STATIC_LAYER, this.own(new jolt.BroadPhaseLayer(0)));
     trees.MapObjectToBroadPhaseLayer(DECK_LAYER, movingTree);
     trees.MapObjectToBroadPhaseLayer(CHARACTER_LAYER, movingTree);
+    trees.MapObjectToBroadPhaseLayer(GHOST_LAYER, this.own(new jolt.BroadPhaseLayer(2)));
 
     const settings = this.own(new jolt.JoltSettings());
     // Every step clears tables of these sizes, so they are no larger than the scene needs.
     settings.mMaxBodies = bodyCount;
-    settings.mMaxBodyPairs = 16;
-    settings.mMaxContactConstraints = 16;
+    settings.mMaxBodyPairs = pairCount;
+    settings.mMaxContactConstraints = pairCount;
     // Characters move on the calling thread, so workers would only add the cost of waking them.
     settings.mMaxWorkerThreads = 0;
     settings.mObjectLayerPairFilter = pairs;
@@ -70,6 +82,34 @@ export class JoltWorld {
     const body = this.bodies.CreateBody(this.own(settings));
     this.bodies.AddBody(body.GetID(), jolt.EActivation_Activate);
     return body;
+  }
+
+  /** Static cubes of 2 m. */
+  addBlocks(centers: readonly Triple[]): void {
+    if (centers.length === 0) return;
+    const { jolt } = this;
+    const position = this.own(new jolt.RVec3());
+    const shape = new jolt.BoxShape(this.vector(1, 1, 1));
+    const upright = this.own(new jolt.Quat(0, 0, 0, 1));
+    const settings = this.own(
+      new jolt.BodyCreationSettings(shape, position, upright, jolt.EMotionType_Static, STATIC_LAYER),
+    );
+    for (const center of centers) {
+      settings.mPosition.Set(...center);
+      this.bodies.CreateAndAddBody(settings, jolt.EActivation_DontActivate);
+    }
+  }
+
+  /** Returns the function that gives each deck the velocity that takes it to its pose in one tick. */
+  deckMover(decks: readonly Jolt.Body[]): (poses: Float64Array) => void {
+    const position = this.own(new this.jolt.RVec3());
+    const rotation = this.own(new this.jolt.Quat());
+    return (poses) => {
+      for (let index = 0; index < decks.length; index++) {
+        setPose(position, rotation, poses, index);
+        decks[index].MoveKinematic(position, rotation, TICK_SECONDS);
+      }
+    };
   }
 
   addMesh({ vertices, indices }: Mesh): void {

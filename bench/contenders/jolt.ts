@@ -1,8 +1,8 @@
 import type { Contender, Simulation } from '../contender.js';
 import { CHARACTER, type Scene, TICK_SECONDS } from '../scene.js';
-import { INPUT_STRIDE, POSE_STRIDE } from '../tape.js';
+import { INPUT_STRIDE } from '../tape.js';
 import { type Jolt, type JoltBuild, type JoltModule, loadJolt } from './jolt-module.js';
-import { CHARACTER_LAYER, JoltWorld } from './jolt-world.js';
+import { CHARACTER_LAYER, GHOST_LAYER, JoltWorld, setPose } from './jolt-world.js';
 import { DEFAULT_CONTACT_DISTANCE, describeTuning, PADDING, type Tuning } from './tuning.js';
 
 const FALL_PER_TICK = CHARACTER.gravity * TICK_SECONDS;
@@ -15,6 +15,10 @@ function addCharacters(jolt: JoltModule, world: JoltWorld, scene: Scene, tuning:
   settings.mCharacterPadding = PADDING;
   settings.mPredictiveContactDistance = tuning.contactDistance ?? DEFAULT_CONTACT_DISTANCE;
   if (tuning.ignoreBackFaces) settings.mBackFaceMode = jolt.EBackFaceMode_IgnoreBackFaces;
+  if (tuning.innerBodies) {
+    settings.mInnerBodyShape = settings.mShape;
+    settings.mInnerBodyLayer = GHOST_LAYER;
+  }
   // Only the lower cap can stand on something. The plane is in the capsule's space, whose axis is Y.
   settings.mSupportingVolume = world.own(new jolt.Plane(world.vector(0, 1, 0), CHARACTER.halfHeight));
   const upright = world.own(new jolt.Quat(Math.SQRT1_2, 0, 0, Math.SQRT1_2));
@@ -42,12 +46,13 @@ function characterMover(jolt: JoltModule, world: JoltWorld): (character: Jolt.Ch
 }
 
 function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): Simulation {
-  const world = new JoltWorld(jolt, scene.decks.length + 1);
+  const world = new JoltWorld(jolt, scene.decks.length + 1 + (tuning.innerBodies ? scene.walkers.length : 0));
   const decks = scene.decks.map((deck) => world.addDeck(deck));
   const deckIds = decks.map((deck) => deck.GetID());
   if (scene.mesh) world.addMesh(scene.mesh);
   world.system.OptimizeBroadPhase();
   const characters = addCharacters(jolt, world, scene, tuning);
+  const moveDecks = world.deckMover(decks);
   const move = characterMover(jolt, world);
 
   const position = world.own(new jolt.RVec3());
@@ -55,12 +60,6 @@ function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): Simulation {
   const velocity = world.vector(0, 0, 0);
   const onGround = jolt.EGroundState_OnGround;
   const restingSpeed = tuning.restWithoutGravity ? 0 : -FALL_PER_TICK;
-
-  function readPose(poses: Float64Array, deck: number): void {
-    const at = deck * POSE_STRIDE;
-    position.Set(poses[at], poses[at + 1], poses[at + 2]);
-    rotation.Set(poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
-  }
 
   function steer(character: Jolt.CharacterVirtual, inputs: Float64Array, at: number): void {
     if (character.GetGroundState() === onGround) {
@@ -78,17 +77,14 @@ function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): Simulation {
   return {
     // Characters move between the decks getting their velocities and the decks moving, as in Jolt's sample.
     step({ poses, inputs }) {
-      for (let index = 0; index < decks.length; index++) {
-        readPose(poses, index);
-        decks[index].MoveKinematic(position, rotation, TICK_SECONDS);
-      }
+      moveDecks(poses);
       for (let index = 0; index < characters.length; index++) {
         steer(characters[index], inputs, index * INPUT_STRIDE);
         move(characters[index]);
       }
       if (!tuning.skipWorldStep) return world.runtime.Step(TICK_SECONDS, 1);
       for (let index = 0; index < decks.length; index++) {
-        readPose(poses, index);
+        setPose(position, rotation, poses, index);
         world.bodies.SetPositionAndRotation(deckIds[index], position, rotation, jolt.EActivation_DontActivate);
       }
     },

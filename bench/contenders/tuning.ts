@@ -8,6 +8,8 @@ export interface Tuning {
   ignoreBackFaces?: boolean;
   /** Decks are put at their new poses directly, and the rigid-body world is never stepped. */
   skipWorldStep?: boolean;
+  /** Jolt only: each character has a body, so that rays see it. */
+  innerBodies?: boolean;
 }
 
 /** Metres: the default of both peers. */
@@ -21,5 +23,6 @@ export function describeTuning(tuning: Tuning): string[] {
   if (tuning.contactDistance !== undefined) parts.push(`contacts within ${tuning.contactDistance} m`);
   if (tuning.ignoreBackFaces) parts.push('no back faces');
   if (tuning.skipWorldStep) parts.push('no world step');
+  if (tuning.innerBodies) parts.push('inner bodies');
   return parts;
 }
