@@ -1,0 +1,143 @@
+import { describe, expect, test } from 'vitest';
+import { expectRefusal } from '../api/refusals.js';
+import { expectNear } from '../support/expect.js';
+import { STANDING } from '../support/formulas.js';
+import { about } from '../support/poses.js';
+import { positionOf, RADIUS } from '../support/readings.js';
+import { addScaled, scale, toVec, type Vec, X, Y } from '../support/vectors.js';
+import { idOf, jolt, type Lab, MOVING_LAYER, openLab, STILL_LAYER, vecOf } from './lab.js';
+
+/** How far from a point Jolt's ray meets something, coming from 5 m away in a direction. */
+function reachOf(lab: Lab, center: Vec, direction: Vec): number {
+  return 5 - 5 * (lab.castRay(addScaled(center, direction, 5), scale(direction, -5))?.fraction ?? 1);
+}
+
+async function standing(options = {}, maxBodies = 16) {
+  const lab = await openLab({ maxBodies });
+  const floor = lab.deck(20);
+  const connection = lab.connect(options);
+  return { lab, floor, player: lab.world.add_character({ position: [0, 0, STANDING] }), ...connection };
+}
+
+describe('rays', () => {
+  test.each(['z', 'y'] as const)(
+    'see a walking character at its place and size, in a tilted frame, %s up',
+    async (up) => {
+      const lab = await openLab({ up });
+      const frame = lab.add(lab.box([1, 1, 1]), { position: [0, 50, 0], rotation: about(X, 0.7) });
+      const { get_character, get_proxy } = lab.connect();
+      const player = lab.world.add_character({ gravity: 0, air_control: Infinity });
+      player.set_reference_frame(frame);
+      player.set_move(1, 0);
+      lab.run(10, () => {
+        expectNear(reachOf(lab, positionOf(player), toVec(player.get_up())), STANDING);
+        expectNear(reachOf(lab, positionOf(player), X), RADIUS);
+      });
+      expect(player.get_position().x).toBeGreaterThan(0.6);
+      const hit = lab.castRay(addScaled(positionOf(player), X, 5), [-5, 0, 0]);
+      expect(get_character(lab.own(new jolt.BodyID(hit?.joltId ?? 0)))).toBe(player);
+      expect(get_proxy(player.id)?.IsSensor()).toBe(true);
+      expect(lab.world.get_bodies()).toHaveLength(1);
+    },
+  );
+
+  test('see it crouch, change size, die, revive and go', async () => {
+    const { lab, player, get_proxy } = await standing();
+    const heightAfter = (change: () => void): number => {
+      change();
+      lab.run(1);
+      return reachOf(lab, [0, 0, 0], [0, 0, 1]);
+    };
+    expectNear(
+      heightAfter(() => player.set_crouch(true)),
+      2 * (RADIUS + 0.3),
+    );
+    expectNear(
+      heightAfter(() => player.set_crouch(false)),
+      2 * STANDING,
+    );
+    expectNear(
+      heightAfter(() => player.configure({ radius: 0.5, half_height: 0 })),
+      1,
+    );
+    expectNear(
+      heightAfter(() => player.set_health(0)),
+      0,
+    );
+    expect(get_proxy(player)).toBeUndefined();
+    expectNear(
+      heightAfter(() => player.revive([0, 0, 0.5])),
+      1,
+    );
+    expectNear(
+      heightAfter(() => player.remove()),
+      0,
+    );
+    expect(lab.system.GetNumBodies()).toBe(1);
+  });
+
+  test('see nothing with proxies: false', async () => {
+    const { lab, player, get_proxy } = await standing({ proxies: false });
+    lab.run(1);
+    expect([get_proxy(player), lab.system.GetNumBodies()]).toEqual([undefined, 1]);
+  });
+});
+
+test("a static sensor's listener hears one entry and one exit, however long the character stands in it", async () => {
+  const { lab, player, get_character } = await standing();
+  lab.add(lab.box([1, 1, 1]), { motion: 'dynamic', position: [0, 9, 1] });
+  lab.run(40);
+  const sensor = lab.add(lab.box([1, 1, 1]), { position: [0, 0, 1.5], fields: { mIsSensor: true } });
+  const heard: unknown[] = [];
+  const listener = lab.own(new jolt.ContactListenerJS());
+  listener.OnContactValidate = () => jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
+  listener.OnContactPersisted = () => {};
+  listener.OnContactAdded = (...addresses) => {
+    const pair = addresses.slice(0, 2).map((address) => jolt.wrapPointer(address, jolt.Body));
+    if (pair.includes(sensor)) heard.push(pair.map(get_character).find(Boolean)?.id);
+  };
+  listener.OnContactRemoved = () => heard.push('exit');
+  lab.system.SetContactListener(listener);
+  lab.run(120);
+  expect(heard).toEqual([player.id]);
+  player.set_move(1, 0);
+  lab.run(60);
+  expect(heard).toEqual([player.id, 'exit']);
+});
+
+test('the layer is the one given, or else that of the bodies most like a character', async () => {
+  const guessed = await standing();
+  const given = await standing({ proxy_layer: STILL_LAYER });
+  for (const { lab, player, get_proxy } of [guessed, given]) {
+    expect(get_proxy(player)?.GetObjectLayer()).toBe(STILL_LAYER);
+    lab.add(lab.box([1, 1, 1]), { motion: 'dynamic', position: scale(Y, 9) });
+    lab.run(1);
+  }
+  expect(guessed.get_proxy(guessed.player)?.GetObjectLayer()).toBe(MOVING_LAYER);
+  expect(given.get_proxy(given.player)?.GetObjectLayer()).toBe(STILL_LAYER);
+});
+
+test('a game can choose the ids', async () => {
+  const { lab, player, get_proxy, jolt_update } = await standing({ proxy_id: ({ id }) => 14 + id });
+  expect(idOf(get_proxy(player) ?? lab.deck(1))).toBe(15);
+  lab.world.add_character({ position: [5, 0, STANDING] });
+  expectRefusal(jolt_update, 'duplicate_id', /character 2 cannot have the Jolt id 16.*mMaxBodies, 16/);
+});
+
+test('a proxy that the game destroys comes back', async () => {
+  const { lab, player, get_proxy } = await standing();
+  lab.destroy(get_proxy(player) ?? lab.deck(1));
+  const other = lab.deck(1, { position: [9, 9, 9] });
+  lab.run(1);
+  expectNear(reachOf(lab, positionOf(player), X), RADIUS);
+  expectNear(vecOf(other.GetPosition()), [9, 9, 8.9]);
+});
+
+test('a full Jolt refuses the tick by name, which runs once there is room', async () => {
+  const { lab, jolt_update } = await standing({}, 2);
+  const extra = lab.world.add_character({ position: [5, 0, STANDING] });
+  expectRefusal(jolt_update, 'limit_exceeded', /no room for the proxy of character 2; raise mMaxBodies, 2/);
+  extra.remove();
+  jolt_update();
+  expect(lab.world.tick).toBe(1);
+});
