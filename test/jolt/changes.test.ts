@@ -90,6 +90,27 @@ describe('bodies that come and go', () => {
     expect(heightAt(lab, 20)).toBeUndefined();
   });
 
+  test('a ragdoll, which is added and removed in C++, is followed', async () => {
+    const { lab } = await crowded();
+    const settings = new jolt.RagdollSettings();
+    settings.mSkeleton = new jolt.Skeleton();
+    settings.mSkeleton.AddJoint(lab.own(new jolt.JPHString('root', 4)), -1);
+    settings.mParts.resize(1);
+    const part = settings.mParts.at(0);
+    part.SetShape(new jolt.SphereShape(1));
+    Object.assign(part, { mPosition: lab.point([20, 0, 0]), mObjectLayer: MOVING_LAYER, mGravityFactor: 0 });
+    const ragdoll = settings.CreateRagdoll(0, 0, lab.system);
+    const heightAfter = (change: () => void): number | undefined => {
+      change();
+      lab.run(1);
+      return heightAt(lab, 20);
+    };
+    expect(heightAfter(() => {})).toBeUndefined();
+    expect(heightAfter(() => ragdoll.AddToPhysicsSystem(jolt.EActivation_Activate))).toBeCloseTo(1);
+    expect(heightAfter(() => ragdoll.RemoveFromPhysicsSystem())).toBeUndefined();
+    jolt.destroy(ragdoll);
+  });
+
   test('the filter chooses, and is asked again when a layer changes', async () => {
     const filter = (body: Jolt.Body): boolean => body.GetObjectLayer() === STILL_LAYER;
     const { lab, deck, rider } = await crowded('static', { filter });

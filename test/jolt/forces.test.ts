@@ -66,6 +66,23 @@ describe('pushing', () => {
     expectNear(crate.GetLinearVelocity().GetX(), newtons / 1000, 0.01);
   });
 
+  test('a crate that meets a wall stays against it, and so does the character', async () => {
+    const { lab, crate, player } = await facingCrate(10);
+    lab.add(lab.box([0.05, 3, 2]), { position: [4.05, 0, 2] });
+    lab.run(300);
+    // Jolt lets bodies rest 2 cm in each other.
+    expectNear(vecOf(crate.GetPosition()), [3.5, 0, 0.5], 0.025);
+    expectNear(player.get_position(), [3 - RADIUS, 0, STANDING], 0.025);
+    expect(lab.events).toEqual([]);
+  });
+
+  test('the dead push nothing', async () => {
+    const { lab, crate, player } = await facingCrate(1);
+    player.set_health(0);
+    lab.run(10);
+    expectNear(vecOf(crate.GetPosition()), [0.5 + RADIUS, 0, 0.5]);
+  });
+
   test('walking along a crate or away from it leaves it be', async () => {
     const { lab, crate, player } = await facingCrate(1, {}, { mFriction: 0 });
     player.set_move(0, 1);

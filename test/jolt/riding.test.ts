@@ -109,6 +109,19 @@ describe('carry on bodies that Jolt moves', () => {
     });
   });
 
+  test('a mirror that stops holds clear of the character, and the game can stop the Jolt body with it', async () => {
+    const lab = await openLab();
+    lab.deck(5);
+    const ceiling = lab.deck(2, { motion: 'kinematic', position: [0, 0, 3.2] });
+    const mirror = lab.connect({ settings: { crush: { response: 'stop' } } }).get_body(ceiling);
+    const player = lab.world.add_character({ position: [0, 0, STANDING] });
+    lab.run(90, () => lab.setVelocity(ceiling, [0, 0, mirror?.is_held() ? 0 : -1]));
+    expectNear(mirror?.get_position() ?? ZERO, [0, 0, 2 * STANDING + 0.1], TICK);
+    expectNear(vecOf(ceiling.GetPosition()), [0, 0, 2 * STANDING + 0.1], 2 * TICK);
+    expectPosition(player, [0, 0, STANDING], 90);
+    expect(new Set(lab.events.map(({ type }) => type))).toEqual(new Set(['crush']));
+  });
+
   test('a Y-up rider goes round, and walks along -Z', async () => {
     const lab = await openLab({ up: 'y' });
     const disc = lab.add(new lab.jolt.CylinderShape(0.25, 8, 0.05), { motion: 'kinematic' });
