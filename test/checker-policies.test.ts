@@ -40,12 +40,13 @@ describe('bodies', () => {
     expect([...faults(at(0.4)), ...faults(at(-0.5), at(0.5))]).toEqual(isFault ? ['overlap', 'pass_through'] : []);
   });
 
-  test('a report body may pass through, but being in it needs an event that names it', () => {
+  test('a report body may pass through, but being in it needs an event that names it or a deeper one', () => {
     const at = (x: number) => byWall(x, { kind: 'report' });
     expect(faults(at(-0.5), at(0.5))).toEqual([]);
     expect(faults(at(0.5), at(0.4), [overlap(1, { body: 1 })])).toEqual([]);
     expect(faults(at(0.5), at(0.4))).toEqual(['overlap']);
-    expect(faults(at(0.5), at(0.4), [overlap(1, { body: 2 })])).toEqual(['overlap']);
+    expect(faults(at(0.5), at(0.4), [overlap(1, { body: 2 }, 0.2)])).toEqual([]);
+    expect(faults(at(0.5), at(0.4), [overlap(1, { body: 2 }, 0.05)])).toEqual(['overlap']);
   });
 
   test('being in a report body does not excuse being in a solid', () => {

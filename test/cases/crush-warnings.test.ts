@@ -45,14 +45,14 @@ describe('for scripted motion the warning comes ahead of contact', () => {
       ],
     },
   });
-  const hinged = { ...block('box', [-20, -1, 4], [2, 1, 4.2]), center_of_mass: [-11, 0, 0] };
+  const hinged = { ...block('box', [-2, -1, 4], [20, 1, 4.2]), center_of_mass: [11, 0, 0] };
 
   test.each<[string, BodyOptions]>([
     ['a wall that first pushes it to another', { ...wallAt(-2), motion: moving([2, 0, 0]) }],
     ['a thin wall from far away', { ...block('box', [-60.1, -5, 0], [-60, 5, 4]), motion: moving([60, 0, 0]) }],
     ['a press that waits and then slams', waitThenSlam(0.25)],
     ['a press that is down and up again in four ticks', waitThenSlam(2 * TICK)],
-    ['a lid that turns', { ...hinged, motion: moving(ZERO, [0, 0.1, 0]) }],
+    ['a lid that turns', { ...hinged, motion: moving(ZERO, [0, -0.1, 0]) }],
   ])('from %s', async (_, body) => {
     const { scene } = await ride(floor());
     scene.add_body(wallAt(1));

@@ -30,6 +30,9 @@ interface Tick extends Verdict {
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
 const INSIDE_DEPTH = MAX_OVERLAP / 2;
 
+/** Of several overlaps, only the deepest need be named. */
+const covers = (event: { depth: number }, depth: number) => event.depth > depth - MAX_OVERLAP;
+
 function beganInsideSolid({ before }: Tick, id: number): boolean {
   const character = before.characters.get(id);
   if (!character) return false;
@@ -48,16 +51,17 @@ function wentThroughBody({ before, after }: Tick, characterId: number, bodyId: n
 }
 
 /**
- * An event excuses being inside the `report` body that it names. It excuses being in or going through a solid
+ * An event excuses being inside the `report` body that it names, and any less deep. It excuses being in or going through a solid
  * only for a character that began the tick inside one, since nothing else may put it there.
  */
 function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterView): void {
-  const named = tick.overlaps.flatMap((event) => (event.character === character && event.body ? [event.body] : []));
-  const isEscaping = named.length > 0 && beganInsideSolid(tick, character);
+  const told = tick.overlaps.filter((event) => event.character === character && event.body);
+  const isEscaping = told.length > 0 && beganInsideSolid(tick, character);
   for (const [body, view] of tick.after.bodies) {
     if (view.kind === 'trigger' || view.kind === 'one_way' || !existsFor(capsule, view)) continue;
-    if (isEscaping || (view.kind === 'report' && named.includes(body))) continue;
+    if (isEscaping) continue;
     const depth = -gapBetween(capsule, view, 0);
+    if (view.kind === 'report' && told.some((event) => event.body === body || covers(event, depth))) continue;
     tick.worstDepth = Math.max(tick.worstDepth, depth);
     if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
     else if (view.kind === 'solid' && wentThroughBody(tick, character, body)) {
@@ -94,7 +98,7 @@ function wentThroughCharacter({ before, after }: Tick, id: number, otherId: numb
 function judgePair(tick: Tick, character: number, other: number, depth: number): void {
   const isTold = (one: number, about: number) =>
     tick.overlaps.some(
-      (event) => event.character === one && event.other && (event.other === about || event.depth > depth - MAX_OVERLAP),
+      (event) => event.character === one && event.other && (event.other === about || covers(event, depth)),
     );
   if (depth <= MAX_OVERLAP) {
     if (wentThroughCharacter(tick, character, other)) tick.violations.push({ kind: 'pass_through', character, other });
