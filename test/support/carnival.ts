@@ -12,7 +12,7 @@ export type Stage = Pick<Scene, 'world' | 'add_body' | 'add_character' | 'config
 
 const HALF_WIDTH = 7;
 const CHARACTERS = 10;
-const IDS = { disc: 6, raft: 7, lift: 8, driven: 9, visitor: 40 };
+const IDS = { disc: 6, raft: 7, driven: 9, visitor: 40 };
 
 /** Lets the game be played on a world with no checker. */
 export function stageOf(world: World): Stage {
@@ -133,7 +133,7 @@ export function pressButtons(world: World, seed: number, order = world.get_chara
 const anywhere = (random: Random): Vec => [random.between(-6, 6), random.between(-6, 6), random.between(6.5, 8)];
 
 function meddleWithCharacter(stage: Stage, character: Character, random: Random): void {
-  const frame = stage.world.get_body(random.pick([IDS.disc, IDS.lift]));
+  const frame = stage.world.get_body(random.pick([IDS.disc, IDS.raft]));
   if (!character.is_alive() && random.chance(0.05)) character.revive(anywhere(random));
   if (random.chance(0.004)) character.add_velocity(random.vector(9));
   if (random.chance(0.001)) character.set_health(random.pick([0, 30]));
