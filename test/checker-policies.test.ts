@@ -13,8 +13,9 @@ import type { BodyView, CharacterView, View, Violation } from './support/view.js
 
 const WALL = blockShape('box', [0.1, 5, 5]);
 const kindsOf = (violations: Violation[]) => violations.map((violation) => violation.kind);
+/** Leaves out the untrue events that some tests offer as excuses. */
 const faults = (before: View, after = before, events: WorldEvent[] = []) =>
-  kindsOf(judgeTick(before, after, events).violations);
+  kindsOf(judgeTick(before, after, events).violations).filter((kind) => kind !== 'false_overlap');
 const overlap = (character: number, what: { body: number } | { other: number }, depth = 0.1): WorldEvent => ({
   type: 'overlap',
   tick: 1,
@@ -106,6 +107,17 @@ describe('characters', () => {
       expect([...faults(apart(0.1, changes)), ...faults(apart(0.8, changes), apart(-0.8, changes))]).toEqual([]);
     },
   );
+});
+
+test('an overlap event must be true of the start of the tick or of its end', () => {
+  const pair = (x: number) => viewOf([], [capsuleView(ZERO), capsuleView([x, 0, 0])]);
+  const verdicts = [
+    judgeTick(byWall(0.4), byWall(0.5), [overlap(1, { body: 1 })]),
+    judgeTick(pair(0.7), pair(0.8), [overlap(1, { other: 2 })]),
+    judgeTick(byWall(0.5), byWall(0.5), [overlap(1, { body: 1 })]),
+    judgeTick(pair(0.8), pair(0.8), [overlap(1, { other: 2 })]),
+  ];
+  expect(verdicts.map(({ violations }) => kindsOf(violations))).toEqual([[], [], ['false_overlap'], ['false_overlap']]);
 });
 
 describe('harm', () => {

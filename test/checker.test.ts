@@ -116,7 +116,7 @@ describe.each(BLOCK_KINDS)('verdicts beside a %s', (kind) => {
     expect(faults(overSlab(-0.0009))).toEqual([]);
     expect(faults(sunk)).toEqual(['overlap']);
     expect(faults(sunk, sunk, [event(1)])).toEqual([]);
-    expect(faults(sunk, sunk, [event(2)])).toEqual(['overlap']);
+    expect(faults(sunk, sunk, [event(2)])).toEqual(['overlap', 'false_overlap']);
     expectNear(judgeTick(sunk, sunk, []).worstDepth, 0.0011, SEARCH_TOLERANCE);
   });
 

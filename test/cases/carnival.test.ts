@@ -4,13 +4,15 @@ import { expect, test } from 'vitest';
 import { carnival, playCarnival, pressButtons, stageOf } from '../support/carnival.js';
 import { expectPosition } from '../support/expect.js';
 import { characterOf, type Level, populate } from '../support/fairground.js';
-import { range } from '../support/fixtures.js';
+import { pairs, range } from '../support/fixtures.js';
 import { Random } from '../support/random.js';
 import { positionOf } from '../support/readings.js';
 import { changeLevel, TO_Y_UP } from '../support/reflect.js';
 import { createScene } from '../support/scene.js';
 
 const SEEDS = range(Number(process.env.CARNIVAL_RUNS ?? 5)).map((run) => Number(process.env.CARNIVAL_SEED ?? 0) + run);
+/** A slow rate makes every move long. Draw 737 then squeezes one character into another at 25 m/s. */
+const RUNS = [...pairs(SEEDS, [60]), [737, 15], [1, 15], [2, 144]];
 const TICKS = 300;
 const REWIND = 7;
 
@@ -25,16 +27,19 @@ function playTick(world: World, seed: number): string {
   return JSON.stringify([world.step(), world.hash()]);
 }
 
-test.each(SEEDS)('no rule is broken and no bound is met, with a rewind on every tick, draw %d', async (seed) => {
-  const scene = await createScene();
-  populate(scene, carnival(seed));
-  for (const _ of range(TICKS)) {
-    playCarnival(scene, seed);
-    scene.step();
-  }
-  expect(scene.eventsOf('limit_reached')).toEqual([]);
-  expect(scene.eventsOf('landed').length).toBeGreaterThan(scene.world.get_characters().length);
-});
+test.each(RUNS)(
+  'no rule is broken and no bound is met, with a rewind on every tick, draw %d at %d Hz',
+  async (seed, tick_rate) => {
+    const scene = await createScene({ tick_rate });
+    populate(scene, carnival(seed));
+    for (const _ of range(TICKS)) {
+      playCarnival(scene, seed);
+      scene.step();
+    }
+    expect(scene.eventsOf('limit_reached')).toEqual([]);
+    expect(scene.eventsOf('landed').length).toBeGreaterThan(scene.world.get_characters().length);
+  },
+);
 
 test('the draws meet every event between them', async () => {
   const types = new Set<string>();

@@ -1,14 +1,14 @@
 import type { Character, CharacterOptions } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { expectGrounded, expectNear, expectPosition } from '../support/expect.js';
-import { block, blockingAt, deck, floor, moving, pairs, range, ride, wallAt } from '../support/fixtures.js';
-import { HEAD_HEIGHT, jumpHeight, STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
+import { block, blockingAt, deck, floor, moving, pairs, ramp, range, ride, wallAt } from '../support/fixtures.js';
+import { GRAVITY, HEAD_HEIGHT, jumpHeight, LANDING_TICK, STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
 import { Random } from '../support/random.js';
 import { positionOf, RADIUS, spotOn } from '../support/readings.js';
 import { MIRROR_X } from '../support/reflect.js';
 import { createScene } from '../support/scene.js';
 import { DRIFT_TOLERANCE, MAX_HOVER, SPEED_TOLERANCE } from '../support/tolerances.js';
-import { distance, heading, scale, subtract, type Vec, ZERO } from '../support/vectors.js';
+import { distance, heading, radians, scale, subtract, type Vec, ZERO } from '../support/vectors.js';
 
 /** Metres between the axes of two that touch. */
 const TOUCHING = 2 * RADIUS;
@@ -82,6 +82,19 @@ describe('walking', () => {
     scene.step(45, (tick) => expectPosition(crowd[0], [0, 0, STANDING + jumpHeight(tick)], tick));
   });
 
+  test.each(pairs(['a wall', 'a third'], [0.2, 0.8]))(
+    'a jump into the nook between another and %s, heading %d, lands as usual',
+    async (side, yaw) => {
+      const { scene, crowd } = await gather([blockingAt(0, -1), blockingAt(-0.1, 0)]);
+      if (side === 'a wall') scene.add_body(wallAt(RADIUS));
+      else scene.add_character(blockingAt(TOUCHING, -0.9));
+      crowd[0].set_move(1, 0, yaw);
+      crowd[0].jump();
+      scene.step(45, (tick) => expectNear(crowd[0].get_position().z, STANDING + jumpHeight(tick)));
+      expect(scene.ticksOf('landed')).toEqual([LANDING_TICK]);
+    },
+  );
+
   test('twelve that cross a circle all get to the other side', async () => {
     const random = new Random(1);
     const starts = range(12).map((index) =>
@@ -143,6 +156,16 @@ describe('a head is not ground', () => {
     scene.step(150, (tick) => expectPosition(crowd[0], [0, 0, STANDING], tick));
     expect(scene.events).toMatchObject([{ type: 'landed', character: crowd[1].id, body: 1 }]);
     expectNear(crowd[1].get_position().z, STANDING);
+  });
+
+  test('one that is held between a steep face and another character falls as soon as that one leaves', async () => {
+    const { scene, crowd } = await gather([{ position: [0.5, 0, 3] }, blockingAt(-0.3, 0)]);
+    scene.add_body(ramp('hull', radians(60), 5));
+    scene.step(120);
+    expectNear(crowd[0].get_velocity(), ZERO, GRAVITY * TICK);
+    crowd[1].set_move(-1, 0);
+    scene.step(60);
+    expectNear(crowd[0].get_position().z, STANDING);
   });
 
   test('one that lands among three heads can get off them', async () => {
@@ -245,6 +268,19 @@ describe('with platforms', () => {
     }
     expect(scene.events).toEqual([]);
   });
+
+  test.each([0.1, 0.4])(
+    'a fast wall pushes one into another %d m aside, in a corridor, with no event',
+    async (aside) => {
+      const { scene, crowd } = await gather([blockingAt(0, 0), blockingAt(1, aside)]);
+      scene.step();
+      for (const y of [aside + RADIUS, -1 - RADIUS]) scene.add_body(block('box', [-9, y, 0], [99, y + 1, 4]));
+      scene.add_body({ ...wallAt(-1 - RADIUS), motion: moving([120, 0, 0]) });
+      expect(scene.step(15)).toEqual([]);
+      expectNear(crowd[0].get_position().x, 30);
+      expect(crowd[1].get_position().x).toBeGreaterThan(30);
+    },
+  );
 
   test('two that cannot be parted are told of each other, and neither is harmed until the room is gone', async () => {
     const { scene, crowd } = await gather([blockingAt(0, 0), blockingAt(TOUCHING, 0)]);

@@ -5,9 +5,19 @@ import { block, moving, pairs, range } from '../support/fixtures.js';
 import { jumpHeight, LANDING_TICK, STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
 import { MeshBuilder } from '../support/mesh-builder.js';
 import { inverse, rotate, toLocal } from '../support/poses.js';
-import { facingOf, HALF_HEIGHT, lowerCapOf, poseOf, positionOf, RADIUS, spotOn } from '../support/readings.js';
+import {
+  CROUCH_HALF_HEIGHT,
+  facingOf,
+  HALF_HEIGHT,
+  lowerCapOf,
+  poseOf,
+  positionOf,
+  RADIUS,
+  spotOn,
+} from '../support/readings.js';
+import { changeLevel, TO_Y_UP } from '../support/reflect.js';
 import { createScene } from '../support/scene.js';
-import { ANGLE_TOLERANCE, DRIFT_TOLERANCE } from '../support/tolerances.js';
+import { ANGLE_TOLERANCE, DRIFT_TOLERANCE, MAX_HOVER } from '../support/tolerances.js';
 import { addScaled, distance, dot, length, normalize, scale, toVec, type Vec, X, Z, ZERO } from '../support/vectors.js';
 
 const PLANET_RADIUS = 20;
@@ -74,6 +84,31 @@ describe('a planet', () => {
     const { walker } = await onPlanet(X);
     walker.set_move(0.6, 0.8);
     expectNear(walker.get_world_move_velocity(), scale([0, 0.8, -0.6], WALK_SPEED));
+  });
+
+  test('two that set off in opposite directions meet on the far side, and block each other', async () => {
+    const speed = 10 * WALK_SPEED;
+    const { scene, frame, walker } = await settle(PLANET, [0, 0, PLANET_RADIUS + RADIUS], Z, speed);
+    walker.set_move(1, 0);
+    scene.step(2);
+    const other = scene.add_character({ position: [0, 0, PLANET_RADIUS + STANDING], walk_speed: speed });
+    other.set_reference_frame(frame, true);
+    other.set_move(-1, 0);
+    expect(scene.step(150)).toEqual([]);
+    expectNear(distance(lowerCapOf(walker), lowerCapOf(other)), 2 * RADIUS, MAX_HOVER);
+    expectNear(walker.get_up(), [0, 0, -1], (2 * speed * TICK) / PLANET_RADIUS);
+  });
+
+  test('one-way ground and crouching follow its up', async () => {
+    const { scene, walker, spot } = await onPlanet(X);
+    scene.add_body({ ...block('box', [PLANET_RADIUS + 0.5, -2, -2], [PLANET_RADIUS + 0.6, 2, 2]), one_way: true });
+    walker.jump();
+    scene.step(40);
+    expectNear(spot(), [PLANET_RADIUS + 0.6 + RADIUS, 0, 0]);
+    walker.drop_through();
+    walker.set_crouch(true);
+    scene.step(30);
+    expectPosition(walker, [PLANET_RADIUS + RADIUS + CROUCH_HALF_HEIGHT, 0, 0], 71);
   });
 
   test('up points away from the centre of mass, not the origin', async () => {
@@ -159,6 +194,16 @@ describe('a ring', () => {
     expect(events).toEqual([]);
     expectNear(Math.max(...passes), 2 * (RING_RADIUS - RADIUS), stride);
     expectNear(spot(), start, stride);
+  });
+
+  test("with up: 'y' its axis is the body's Y", async () => {
+    const scene = await createScene({ up: 'y' });
+    const [ring] = changeLevel(TO_Y_UP, { bodies: [{ id: 1, shape, up_field: 'axial' }], characters: [] }).bodies;
+    const walker = scene.add_character({ position: [RING_RADIUS - 1, 2 + HALF_HEIGHT, 0] });
+    walker.set_reference_frame(scene.add_body(ring), true);
+    scene.step(30);
+    expectPosition(walker, [RING_RADIUS - STANDING, 2, 0], 30);
+    expectNear(walker.get_up(), [-1, 0, 0], ANGLE_TOLERANCE);
   });
 
   test('a jump in a spinning one lands on its spot', async () => {

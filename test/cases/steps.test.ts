@@ -6,16 +6,18 @@ import {
   block,
   floor,
   moving,
+  PIVOT,
   pairs,
   range,
   ride,
   standingAt,
 } from '../support/fixtures.js';
 import { STANDING, TICK, WALK_SPEED } from '../support/formulas.js';
-import { RADIUS } from '../support/readings.js';
+import { about } from '../support/poses.js';
+import { lowerCapOf, RADIUS } from '../support/readings.js';
 import { createScene } from '../support/scene.js';
 import { POSITION_TOLERANCE } from '../support/tolerances.js';
-import { heading, radians, scale } from '../support/vectors.js';
+import { heading, radians, scale, X, Y } from '../support/vectors.js';
 
 /** Ten walkers head for a step whose face is at x = 0. Their starts are spread over one tick's travel. */
 async function approach(kind: BlockKind, height: number, walk_speed: number) {
@@ -125,3 +127,16 @@ test.each(pairs(BLOCK_KINDS, [0, 50]))(
     expect(scene.events).toEqual([]);
   },
 );
+
+test.each([
+  { height: 1.6, taller: 1.9, lean: -0.2, tilt: -0.1, yaw: 0 },
+  { height: 1.3, taller: 1.6, lean: -0.2, tilt: -0.2, yaw: -0.2 },
+])('the top of a block $height m tall is no footing for a step onto a leaning one', async (given) => {
+  const { scene, rider } = await ride(floor(), standingAt(-1.5, 0));
+  scene.add_body({ ...block('box', [1, -3, 0], [2, 3, given.taller]), rotation: about(Y, given.lean) });
+  scene.add_body(block('box', [-1, 0.7, 0], [1.5, 1.7, given.height]));
+  rider.set_reference_frame(scene.add_body({ ...PIVOT, rotation: about(X, given.tilt) }), true);
+  rider.set_move(1, 0, given.yaw);
+  scene.step(60, (tick) => expectNear(lowerCapOf(rider)[2], RADIUS, POSITION_TOLERANCE, `height on tick ${tick}`));
+  expect(rider.get_position().x).toBeGreaterThan(0);
+});

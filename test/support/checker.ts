@@ -21,10 +21,12 @@ export interface Verdict {
   worstDepth: number;
 }
 
+type Overlap = Extract<WorldEvent, { type: 'overlap' }>;
+
 interface Tick extends Verdict {
   before: View;
   after: View;
-  overlaps: Extract<WorldEvent, { type: 'overlap' }>[];
+  overlaps: Overlap[];
 }
 
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
@@ -107,6 +109,16 @@ function judgePair(tick: Tick, character: number, other: number, depth: number):
   }
 }
 
+/** An event must be true of the tick's start or of its end. */
+function judgeEvent({ before, after, violations }: Tick, { character, body, other }: Overlap): void {
+  const isTrue = [before, after].some(({ characters, bodies }) => {
+    const [capsule, solid, second] = [characters.get(character), bodies.get(body ?? 0), characters.get(other ?? 0)];
+    if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH;
+    return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
+  });
+  if (!isTrue) violations.push({ kind: 'false_overlap', character, body, other });
+}
+
 export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
   const overlaps = events.filter((event) => event.type === 'overlap');
   const tick: Tick = { before, after, overlaps, violations: [], worstDepth: 0 };
@@ -119,5 +131,6 @@ export function judgeTick(before: View, after: View, events: readonly WorldEvent
       judgePair(tick, character, other, -gapBetweenCharacters(capsule, otherCapsule));
     }
   }
+  for (const event of overlaps) judgeEvent(tick, event);
   return { violations: tick.violations, worstDepth: tick.worstDepth };
 }

@@ -32,7 +32,7 @@ export interface View {
 }
 
 export interface Violation {
-  kind: 'overlap' | 'hover' | 'pass_through' | 'unwarned_harm' | 'silent_harm' | 'trigger';
+  kind: 'overlap' | 'false_overlap' | 'hover' | 'pass_through' | 'unwarned_harm' | 'silent_harm' | 'trigger';
   character: number;
   body?: number;
   other?: number;
