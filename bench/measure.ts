@@ -22,6 +22,8 @@ async function printScene(name: string, settings: SceneSettings): Promise<void> 
 const [name, settings] = process.argv.slice(2);
 try {
   if (name === 'kernels') await printKernels();
+  else if (name === 'crowd') await (await import('./crowd.js')).printCrowd(JSON.parse(settings));
+  else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));
   else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
   else await printScene(name, JSON.parse(settings));
 } catch (error) {

@@ -97,6 +97,7 @@ export class InputQueue {
 
   queue(inputs: unknown): void {
     const { link } = this;
+    link.flush();
     const given = checkOptions(inputs, 'set_inputs', INPUTS, REQUIRED);
     const ids = checkList(given.ids, 'ids', 'an array of numbers') as Numbers;
     const count = ids.length;

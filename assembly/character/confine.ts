@@ -77,13 +77,12 @@ function staysAboard(character: Character, lift: Body): bool {
 }
 
 /** Learns the wall, or the height of the ground, that took a move across a fence. False if there is nothing to learn. */
-function learn(wasGrounded: bool): bool {
+function learn(wasGrounded: bool, hasLanded: bool): bool {
   turn.setDifference(moved, tried);
   const hasNewHeight = wasGrounded && abs(turn.z) > TOUCH >> 2;
-  if (wasGrounded) {
-    wish.z = moved.z;
-    turn.z = 0;
-  }
+  if (wasGrounded) wish.z = moved.z;
+  // A floor is no fence: the next try must come down on it too.
+  if (wasGrounded || hasLanded) turn.z = 0;
   if (turn.setDirection(turn) <= TOUCH >> 2) return hasNewHeight;
   addFence(turn, moved.along(turn));
   return true;
@@ -114,8 +113,9 @@ function tryMoves(character: Character, lift: Body | null, given: i32): bool {
       else if (!tried.equals(wish)) brakeAtFences(character, moved, given);
       return true;
     }
+    const hasLanded = character.isGrounded;
     undo(character);
-    if (!isWithinFences && !learn(wasGrounded)) break;
+    if (!isWithinFences && !learn(wasGrounded, hasLanded)) break;
   }
   keepFences(given);
   return false;

@@ -62,7 +62,9 @@ export function findFooting(steep: Contact, position: Vector): i64 {
   for (let index = 0; index < contactCount; index++) {
     const contact = contactAt(index);
     const height = contact.pointHeight;
-    if (contact.z <= 0 || contact.flatness < subject.walkableZ || height > steep.pointHeight + TOUCH) continue;
+    // Beside the capsule's waist, a normal points up only by rounding.
+    if (contact.z <= 0 || height >= 0) continue;
+    if (contact.flatness < subject.walkableZ || height > steep.pointHeight + TOUCH) continue;
     contact.getPoint(apart);
     apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
     // Seen from above, a lower seam of the steep face itself has a walkable normal.

@@ -23,6 +23,7 @@ const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
 let hasTangles = false;
+let hasCrossings = false;
 
 function firmnessOf(character: Character): Firmness {
   if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
@@ -40,7 +41,6 @@ function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64
   member.brake.advance(apart, (side * closing) / parts);
   member.longestShove = max(member.longestShove, depth / parts);
   member.nextFirmness = max(member.nextFirmness, other.firmness);
-  if (depth > member.radius + other.radius) member.crossedId = max(member.crossedId, other.id);
 }
 
 function weigh(first: Member, second: Member, isFirstRound: bool): void {
@@ -63,6 +63,12 @@ function weigh(first: Member, second: Member, isFirstRound: bool): void {
   const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
+  const crossed = first.crossed;
+  if (isSwept && depth > first.radius + second.radius && (!crossed || second.id < crossed.id)) {
+    first.crossed = second;
+    first.crossing.copy(apart);
+    hasCrossings = true;
+  }
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
   giveWay(first, second, 1, lead, depth, closing);
   giveWay(second, first, -1, -lead, depth, closing);
@@ -103,7 +109,6 @@ function shove(member: Member): void {
   else nudge(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
-  if (member.crossedId && shortfall > OVERLAP) member.noteOverlap(member.crossedId, member.radius);
   brake(member);
   freeze(member);
   moveLeaf(member);
@@ -114,13 +119,24 @@ function beginRound(member: Member): void {
   member.shove.clear();
   member.brake.clear();
   member.longestShove = 0;
-  member.crossedId = 0;
+}
+
+/** Two that no shove could take back to their own sides have been inside each other, and are told so. */
+function noteCrossing(member: Member): void {
+  const other = member.crossed;
+  if (!other) return;
+  offset.setDifference(member.start, other.start);
+  if (offset.along(member.crossing) >= 0) return;
+  member.noteOverlap(other.id, min(member.radius, other.radius));
+  other.noteOverlap(member.id, min(member.radius, other.radius));
 }
 
 export function untangle(): void {
+  hasCrossings = false;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     member.isActive = true;
+    member.crossed = null;
     member.nextFirmness = firmnessOf(member.character);
     beginRound(member);
   }
@@ -136,4 +152,5 @@ export function untangle(): void {
     refitCrowd();
     weighAll(false);
   }
+  for (let index = 0; hasCrossings && index < memberCount; index++) noteCrossing(memberAt(index));
 }

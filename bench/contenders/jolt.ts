@@ -22,9 +22,15 @@ function addCharacters(jolt: JoltModule, world: JoltWorld, scene: Scene, tuning:
   // Only the lower cap can stand on something. The plane is in the capsule's space, whose axis is Y.
   settings.mSupportingVolume = world.own(new jolt.Plane(world.vector(0, 1, 0), CHARACTER.halfHeight));
   const upright = world.own(new jolt.Quat(Math.SQRT1_2, 0, 0, Math.SQRT1_2));
-  return scene.walkers.map(({ start }) =>
+  const characters = scene.walkers.map(({ start }) =>
     world.own(new jolt.CharacterVirtual(settings, world.own(new jolt.RVec3(...start)), upright, world.system)),
   );
+  const crowd = world.own(new jolt.CharacterVsCharacterCollisionSimple());
+  for (const character of scene.isCrowd ? characters : []) {
+    crowd.Add(character);
+    character.SetCharacterVsCharacterCollision(crowd);
+  }
+  return characters;
 }
 
 /** Returns the function that moves one character for one tick. */
