@@ -59,9 +59,9 @@ function fillRotations(out: Floats, first: number, end: number, { words, isYUp }
 
 /** Returns how many objects there are. */
 export function fillPoses(link: Link, noun: Noun, out: unknown, alpha: number | undefined): number {
+  const core = link.flush();
   const given = checkOptions(out, `get_${noun}_poses`, ARRAYS);
   const moment = alpha === undefined ? PRESENT : checkAlpha(alpha);
-  const core = link.flush();
   const ofCharacters = Number(noun === 'character');
   const withRotations = Number(given.rotations !== undefined);
   const count = core.poses(ofCharacters, 0, moment, withRotations);

@@ -56,6 +56,7 @@ export class Queries {
 
   cast(call: string, origin: unknown, direction: unknown, radius: unknown, options: unknown): CastHit | undefined {
     const { link, at } = this;
+    link.flush();
     const start = checkVector(origin, 'origin', COORDINATE_LIMIT, link.isYUp);
     const aim = checkDirection(direction, link.isYUp);
     const given = options === undefined ? NO_OPTIONS : checkOptions(options, call, CAST_OPTIONS);
@@ -73,6 +74,7 @@ export class Queries {
 
   overlap(shape: unknown, position: unknown, options: unknown): Overlaps {
     const { link, at } = this;
+    link.flush();
     const fields = checkChoice(checkObject(shape, 'shape').type, 'shape.type', SHAPE_FIELDS);
     const { radius, half_height } = checkOptions(shape, 'shape', fields, fields);
     const center = checkVector(position, 'position', COORDINATE_LIMIT, link.isYUp);

@@ -60,6 +60,16 @@ export class World {
     return this.#link.tick;
   }
 
+  /** Steps a second, as given to `create_world`. */
+  get tick_rate(): number {
+    return this.#link.tickRate;
+  }
+
+  /** The axis that points up, as given to `create_world`. */
+  get up(): 'z' | 'y' {
+    return this.#link.isYUp ? 'y' : 'z';
+  }
+
   add_body(options: BodyOptions): Body {
     return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options)));
   }

@@ -1,4 +1,5 @@
 import { perTick, setPerTick } from '../body/clock';
+import { UpField } from '../body/policies';
 import { Character, CharacterFlag, Limit } from '../character/character';
 import { addFence } from '../character/fences';
 import { OVERLAP, TOUCH } from '../character/tolerances';
@@ -51,9 +52,14 @@ function shareOf(gap: i64, own: i64, theirs: i64): i64 {
   return spare >= 0 ? own + (spare >> 1) : scale(gap, ratio(own, own + theirs));
 }
 
-/** In an up field a step swings the head too, after the move, so room is left for that. */
-function swingOf(member: Member): i64 {
-  return member.character.has(CharacterFlag.Tilted) ? member.radius >> 4 : 0;
+/**
+ * In an up field a step swings the head too, after the move. On a planet it goes further than the feet, and in a
+ * ring it goes another way, so room is left for that.
+ */
+function lessSwing(character: Character, room: i64): i64 {
+  const frame = character.frame;
+  if (!frame || !character.has(CharacterFlag.Tilted)) return room;
+  return frame.policies.upField === UpField.Radial ? room >> 1 : max<i64>(room - (character.radius >> 4), 0);
 }
 
 /** A head is not ground, so one that comes down on it must not balance there. `normal` is in its axes. */
@@ -73,10 +79,10 @@ export function fenceIn(member: Member): void {
     const second = first === member ? other : member;
     offset.setDifference(first.start, second.start);
     move.setDifference(first.intent, second.intent);
-    const gap = max<i64>(findDivide(first, second, offset, move) - swingOf(first) - swingOf(second), 0);
+    const gap = max<i64>(findDivide(first, second, offset, move), 0);
     if (first !== member) apart.setMultiple(apart, -1);
     const approach = max<i64>(-member.intent.along(apart), 0);
-    const room = shareOf(gap, approach, max<i64>(other.intent.along(apart), 0));
+    const room = lessSwing(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
     addFence(apart, -room);
     if (!character.isGrounded && room < approach && apart.z >= character.walkableZ) slipOffHead(character, apart);
