@@ -10,7 +10,8 @@ const ENTRY = 'assembly/index.ts';
 
 console.error('Compiling the core, which takes a few seconds...');
 // The optimiser could fold a float away in one build and keep it in another, so both are checked.
-refuseFloats(await compile(ENTRY, { target: 'debug' }), 'unoptimised core');
+const debugCore = await compile(ENTRY, { target: 'debug' });
+refuseFloats(debugCore, 'unoptimised core');
 const core = await compile(ENTRY, { target: 'release', withNames: process.argv.includes('--names') });
 refuseFloats(core, 'core');
 const layout = await generateLayout();
@@ -21,6 +22,9 @@ await rm(dist, { recursive: true, force: true });
 await mkdir(dist);
 await mkdir(generated, { recursive: true });
 await writeFile(join(dist, 'core.wasm'), core);
+// Not shipped: the tests prove that it gives the same hashes.
+await mkdir(join(ROOT, 'build'), { recursive: true });
+await writeFile(join(ROOT, 'build/core-debug.wasm'), debugCore);
 await writeFile(join(generated, 'layout.ts'), layout);
 // Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker.
 const inlined = `export const CORE_BASE64: string = '${Buffer.from(core).toString('base64')}';`;

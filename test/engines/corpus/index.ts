@@ -1,0 +1,28 @@
+import { course } from './course.js';
+import { crowd } from './crowd.js';
+import { extremes } from './extremes.js';
+import { frames } from './frames.js';
+import { history } from './history.js';
+import { lifts } from './lifts.js';
+import { platforms } from './platforms.js';
+import { presses } from './presses.js';
+import type { Scene } from './scene.js';
+import { spin } from './spin.js';
+import { terrain } from './terrain.js';
+import { trigonometry } from './trigonometry.js';
+
+export const CORPUS: readonly Scene[] = [
+  course,
+  platforms(60),
+  platforms(360),
+  lifts,
+  presses,
+  frames,
+  crowd,
+  terrain('terrain', { up: 'z' }),
+  terrain('terrain with Y up', { up: 'y', tick_rate: 30 }),
+  extremes,
+  history,
+  trigonometry,
+  spin,
+];

@@ -1,0 +1,33 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+
+export const ROOT: string = fileURLToPath(new URL('../../..', import.meta.url));
+
+/** Where `npm run build` leaves each build of the core. */
+export const CORES = { optimised: 'dist/core.wasm', debug: 'build/core-debug.wasm' };
+
+/** The corpus, the facade and one build of the core, as a single module that exports `report`. */
+export async function bundle(core: keyof typeof CORES): Promise<string> {
+  const base64 = await readFile(join(ROOT, CORES[core]), 'base64');
+  const swapCore: Plugin = {
+    name: 'swap-core',
+    setup(bundler) {
+      const contents = `export const CORE_BASE64 = '${base64}';`;
+      bundler.onLoad({ filter: /generated[\\/]core\.ts$/ }, () => ({ contents }));
+    },
+  };
+  const { outputFiles } = await build({
+    entryPoints: [join(ROOT, 'test/engines/report.ts')],
+    alias: { surefoot: join(ROOT, 'src/index.ts') },
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    write: false,
+    plugins: [swapCore],
+  });
+  const [{ text }] = outputFiles;
+  if (!text.includes(base64)) throw new Error(`The ${core} core did not get into the bundle.`);
+  return text;
+}
