@@ -6,10 +6,8 @@ import { declaredFeatures } from './coverage/declared.js';
 import { ARGUMENTS, METHODS, playWatched, RESULTS } from './coverage/watch.js';
 import { playAll, type TickRecord } from './play.js';
 
-/** Bounds of the solver that no scene of a sensible size reaches. */
-const UNREACHED = ['substeps', 'rounds', 'pieces', 'holds', 'crowd'].map(
-  (limit) => `World.step WorldEvent(limit_reached).limit=${limit}`,
-);
+/** Bounds of the solver that no scene reaches. */
+const UNREACHED = ['rounds', 'pieces', 'holds'].map((limit) => `World.step WorldEvent(limit_reached).limit=${limit}`);
 
 const options = [
   ...declaredFeatures('WorldOptions', 'WorldOptions'),
@@ -41,14 +39,14 @@ function missing(features: { name: string }[]): string[] {
 }
 
 /** Whether a game could tell that a feature was replaced. Hashes do not count: they cover idle settings too. */
-async function matters(name: string, replacement: unknown): Promise<boolean> {
+async function matters(name: string, replacement: unknown, byEventsAlone = false): Promise<boolean> {
   // The readings of `history` hold hashes.
   for (const { scene, records } of runs.filter(({ scene, seen }) => scene !== history && seen.has(name))) {
     let tick = 0;
     try {
       for await (const record of playWatched(scene, (feature, value) => (feature === name ? replacement : value))) {
         const { events, readings } = records[tick++];
-        if (record.events !== events || record.readings !== readings) return true;
+        if (record.events !== events || (!byEventsAlone && record.readings !== readings)) return true;
       }
     } catch (error) {
       // The scene cannot be played without it.
@@ -93,6 +91,15 @@ describe('the corpus', () => {
       }
     }
     expect(idle).toEqual([]);
+  });
+
+  test.each([
+    ['shape', { type: 'sphere', radius: 0.01 }],
+    ['motion', { type: 'velocity', linear: [0, 0, -0.5] }],
+  ])('has characters meet every %s', async (option, other) => {
+    const variants = options.filter(({ name }) => new RegExp(`BodyOptions\\.${option}\\(\\w+\\)$`).test(name));
+    expect(variants.length).toBeGreaterThan(4);
+    for (const { name } of variants) expect(await matters(name, other, true), name).toBe(true);
   });
 
   test('is not thought to depend on a choice that it only repeats', async () => {

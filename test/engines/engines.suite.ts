@@ -1,5 +1,5 @@
 // Run by `npm run test:engines`. An engine that is not installed fails; none is skipped.
-import { describe, test } from 'vitest';
+import { test } from 'vitest';
 import { compare } from './compare.js';
 import { control, FAULT_TICK } from './control.js';
 import { CORPUS } from './corpus/index.js';
@@ -9,17 +9,19 @@ import { ENGINES, runOn } from './runners/engines.js';
 
 const expected = await playAll(CORPUS);
 const sound = await playAll([control(false)]);
-const bundles = { optimised: await bundle('optimised'), debug: await bundle('debug') };
+const bundles = { debug: await bundle('debug'), optimised: await bundle('optimised') };
 
-describe.concurrent.for(ENGINES)('$name', (engine) => {
-  test.for(['optimised', 'debug'] as const)('plays every tick alike on the %s core', async (core, context) => {
-    const { expect, signal, annotate } = context;
-    const { identity, corpus, faulty } = await runOn(engine, bundles[core], signal);
+const runs = ENGINES.flatMap((engine) =>
+  Object.entries(bundles).map(([core, code]) => ({ engine, code, label: `${engine.name} (${core} core)` })),
+);
+
+for (const { engine, code, label } of runs) {
+  test.concurrent(`${label} plays every tick alike`, async ({ expect, signal, annotate }) => {
+    const { identity, corpus, faulty } = await runOn(engine, code, signal);
     expect(identity).toMatch(engine.identity);
     await annotate(identity);
-    const label = `${engine.name} (${core} core)`;
     expect(compare(label, expected, corpus).join('\n')).toBe('');
     const alarm = `${label} differs in scene 'control' from tick ${FAULT_TICK}: hash`;
     expect(compare(label, sound, faulty)).toEqual([expect.stringContaining(alarm)]);
   });
-});
+}

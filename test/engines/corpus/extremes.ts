@@ -3,6 +3,8 @@ import { box, type Scene, STANDING, slab, times, wander } from './scene.js';
 
 /** Metres: just inside the edge of the world. */
 const FAR = 119_999_000;
+/** More characters than one can have around it. */
+const HEAP = 300;
 
 /** Great distances, sizes and speeds, where a product that overflowed would show, and bounds that are reached. */
 export const extremes: Scene = {
@@ -23,6 +25,14 @@ export const extremes: Scene = {
     for (let nest = 1; nest <= 18; nest++)
       world.add_body({ shape: { type: 'sphere', radius: nest }, position: [0, -300, 0], trigger: true });
     world.add_character({ position: [0, -300, 25] });
-    return (tick) => wander(walkers, tick);
+    world.add_body({ shape: box(300, 1, 1), position: [0, 400, -1] });
+    const mite = world.add_character({ position: [-200, 400, 0.01], radius: 0.01, half_height: 0 });
+    mite.set_velocity([1900, 0, 0]);
+    const heap = times(HEAP, (index) => world.add_character({ position: [index / 500, 600, 0] }));
+    return (tick) => {
+      wander(walkers, tick);
+      // What reaches a bound costs the most, so it has only two steps.
+      if (tick === 2) for (const character of [mite, ...heap]) character.remove();
+    };
   },
 };

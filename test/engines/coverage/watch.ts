@@ -47,7 +47,8 @@ function show(value: unknown, path: string, watcher: Watcher): unknown {
   if (value?.constructor !== Object) return value;
   const { type, ...fields } = value as Record<string, unknown>;
   const owner = type ? `${path}(${type})` : path;
-  if (type) watcher(owner, value);
+  const variant = type ? watcher(owner, value) : value;
+  if (variant !== value) return variant;
   const shown = Object.entries(fields)
     .filter(([, field]) => field !== undefined)
     .map(([key, field]) => [key, show(watcher(`${owner}.${key}`, field), `${owner}.${key}`, watcher)]);
