@@ -48,7 +48,8 @@ function choicesOf(node: Syntax): string[] {
 
 const typeOf = (member: Syntax) => member.typeAnnotation.typeAnnotation;
 
-function ofMembers(members: Syntax[], path: string, within: string[]): Feature[] {
+function ofMembers(all: Syntax[], path: string, within: string[]): Feature[] {
+  const members = all.filter(({ type }) => type === 'TSPropertySignature');
   const tag = members.find(({ key }) => key.name === 'type');
   const fields = members.filter((member) => member !== tag && typeOf(member).type !== 'TSUndefinedKeyword');
   const variants = tag ? choicesOf(typeOf(tag)).map((choice) => `${path}(${choice})`) : [];
