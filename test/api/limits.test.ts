@@ -1,4 +1,5 @@
 import {
+  type Body,
   type BodyOptions,
   type CharacterOptions,
   create_world,
@@ -245,6 +246,15 @@ const BODIES: BodyOptions[] = [
   ...SHAPES.map((shape) => ({ shape, motion: moving([1, 0, 0], [0.1, 0, 0.1]) })),
   ...MOTIONS.map((motion) => ({ shape: BOX, motion })),
   { shape: BOX, center_of_mass: [FAR, -FAR, FAR], motion: MOTIONS[1], transfer: { max_speed: 2000 } },
+  { shape: BOX, motion: MOTIONS[0], carry: 0.5, surface_velocity: [0, 2000, 0], detach_acceleration: 0 },
+  { shape: BOX, motion: MOTIONS[1], center_of_mass: [FAR, -FAR, FAR], up_field: 'radial', one_way: true },
+  { shape: BOX, motion: MOTIONS[0], up_field: 'axial', trigger: true },
+  { shape: BOX, motion: MOTIONS[3], crush: { response: 'damage', warning_ticks: 60, damage: 1e8, interval_ticks: 1 } },
+  {
+    shape: BOX,
+    motion: { type: 'path', points: [{ position: [0, 0, 0], seconds: 0 }] },
+    lift: { riders: 'contained', exit: { launch: [0, 0, 2000] } },
+  },
   { shape: BOX, id: 2 ** 32 - 1, position: [EDGE, -EDGE, EDGE], center_of_mass: [FAR, -FAR, FAR], motion: MOTIONS[0] },
 ];
 const SMALLEST: CharacterOptions = {
@@ -261,6 +271,10 @@ const SMALLEST: CharacterOptions = {
   coyote_ticks: 0,
   jump_buffer_ticks: 0,
   knockback_friction: 0,
+  acceleration: 0,
+  jump_cut: 0,
+  crouch_half_height: 0,
+  crouch_speed: 0,
 };
 const LARGEST: CharacterOptions = {
   radius: 16,
@@ -276,6 +290,11 @@ const LARGEST: CharacterOptions = {
   coyote_ticks: 60_000,
   jump_buffer_ticks: 60_000,
   knockback_friction: Infinity,
+  acceleration: 1e6,
+  jump_cut: 1,
+  crouch_half_height: 16,
+  crouch_speed: 2000,
+  health: 1e8,
 };
 
 describe.each([10, 360])('values exactly at a limit, at %i ticks a second:', (tick_rate) => {
@@ -296,6 +315,29 @@ describe.each([10, 360])('values exactly at a limit, at %i ticks a second:', (ti
       }
     }
     expectSimulates(world);
+  });
+
+  test('the longest chain of the fastest children simulates under a rider', async () => {
+    const world = await create_world({ tick_rate });
+    let parent: Body | undefined;
+    for (const _ of range(17))
+      parent = world.add_body({ shape: BOX, parent, position: [1e5, 0, 0], motion: MOTIONS[0] });
+    const rider = world.add_character({ position: [17e5, 0, 1.45] });
+    rider.jump();
+    expectSimulates(world, 1);
+  });
+
+  test('the longest warning is given in full', async () => {
+    const world = await create_world({ tick_rate });
+    world.add_body({ shape: BOX });
+    const crush = { response: 'kill', warning_ticks: 3600 } as const;
+    const press = world.add_body({ shape: BOX, position: [0, 0, 2.95], motion: moving([0, 0, -tick_rate]), crush });
+    world.add_character({ position: [0, 0, 1.45] });
+    const events = range(3610).flatMap(() => world.step().filter((event) => event.type !== 'crush'));
+    expect(events).toMatchObject([
+      { type: 'crush_warning', tick: 1 },
+      { type: 'killed', tick: 3601, body: press.id },
+    ]);
   });
 
   test('the top speed and spin are taken in any direction', async () => {

@@ -158,13 +158,15 @@ describe('a head is not ground', () => {
     expectNear(crowd[1].get_position().z, STANDING);
   });
 
-  test('one that is held between a steep face and another character falls as soon as that one leaves', async () => {
+  test('one that is held between a steep face and another character can jump, and falls once that one leaves', async () => {
     const { scene, crowd } = await gather([{ position: [0.5, 0, 3] }, blockingAt(-0.3, 0)]);
     scene.add_body(ramp('hull', radians(60), 5));
     scene.step(120);
     expectNear(crowd[0].get_velocity(), ZERO, GRAVITY * TICK);
+    crowd[0].jump();
+    expect(scene.step()).toMatchObject([{ type: 'jumped' }]);
     crowd[1].set_move(-1, 0);
-    scene.step(60);
+    scene.step(90);
     expectNear(crowd[0].get_position().z, STANDING);
   });
 
