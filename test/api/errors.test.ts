@@ -393,7 +393,18 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
 
 /** Calls each method with good arguments. */
 function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Array): (() => unknown)[] {
-  const special: Record<string, unknown[]> = { configure: [{}], set_reference_frame: [frame], restore: [saved] };
+  const special: Record<string, unknown[]> = {
+    configure: [{}],
+    set_reference_frame: [frame],
+    restore: [saved],
+    advance: [0.1],
+    set_inputs: [{}],
+    get_character_poses: [{}],
+    get_body_poses: [{}],
+    raycast: [POSE[0], POSE[0]],
+    sphere_cast: [POSE[0], POSE[0], 1],
+    overlap: [{ type: 'sphere', radius: 1 }, POSE[0]],
+  };
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(target)).filter(
     (name) => !/constructor|dispose/.test(name),
   );
