@@ -31,9 +31,6 @@ const STRIDE = WALK_SPEED * TICK;
 /** Radians. Up may be that of where the tick began. */
 const UP_LAG = (1.01 * STRIDE) / PLANET_RADIUS;
 
-/** Metres that each of two characters keeps clear in an up field, for its head to swing. */
-const SWING_ROOM = RADIUS / 16;
-
 /** A character at rest on the body, with its lower cap at `cap`. */
 async function settle(body: BodyOptions, cap: Vec, up: Vec, walk_speed = WALK_SPEED) {
   const scene = await createScene();
@@ -98,7 +95,7 @@ describe('a planet', () => {
     other.set_reference_frame(frame, true);
     other.set_move(-1, 0);
     expect(scene.step(150)).toEqual([]);
-    expectNear(distance(lowerCapOf(walker), lowerCapOf(other)), 2 * RADIUS, 2 * SWING_ROOM + MAX_HOVER);
+    expectNear(distance(lowerCapOf(walker), lowerCapOf(other)), 2 * RADIUS, MAX_HOVER);
     expectNear(walker.get_up(), [0, 0, -1], (2 * speed * TICK) / PLANET_RADIUS);
   });
 
