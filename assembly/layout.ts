@@ -1,7 +1,17 @@
 // What the facade must know of the core's memory and commands. The build turns these very definitions into
 // `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
 
-export { BODY_POLICIES, BODY_POSE, Body, BodySettings, Ease, MotionKind, Repeat, SPIN_BITS } from './body/body';
+export {
+  BODY_POLICIES,
+  BODY_POSE,
+  Body,
+  BodySettings,
+  BodyState,
+  Ease,
+  MotionKind,
+  Repeat,
+  SPIN_BITS,
+} from './body/body';
 export { DURATION_BITS } from './body/clock';
 export { PathPoint } from './body/path';
 export {
@@ -13,11 +23,13 @@ export {
   LiftStart,
   MAX_WARNING_TICKS,
   Policies,
+  PolicyState,
   Response,
   UpField,
 } from './body/policies';
-export { Character, CharacterFlag, CharacterSettings, Limit, Stance } from './character/character';
+export { Character, CharacterFlag, CharacterSettings, CharacterState, Limit, Stance } from './character/character';
 export { Contact } from './character/contact';
+export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from './character/extras';
 export { Geometry } from './geometry/library';
 export { ShapeKind } from './geometry/shape';
 export { METRE, ONE } from './math/fixed';

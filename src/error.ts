@@ -19,7 +19,10 @@ export type ErrorCode =
   | 'damaged_data'
   | 'unsupported_version'
   | 'missing_geometry'
-  | 'world_options_differ';
+  | 'world_options_differ'
+  | 'start_differs'
+  | 'not_an_input'
+  | 'replay_mismatch';
 
 /** What every refused call throws. The call has changed nothing. */
 export class SurefootError extends Error {

@@ -251,29 +251,3 @@ export type WorldEvent =
   | { type: 'trigger_exit'; tick: number; character: number; body: number }
   /** The character or body stopped short, somewhere safe, because a limit was reached. */
   | { type: 'limit_reached'; tick: number; character?: number; body?: number; limit: Limit };
-
-export interface Recorder {
-  /** Ends the recording and returns the replay. Calling it again returns the same replay. */
-  finish(): Uint8Array;
-}
-
-export interface VerifyOptions {
-  /** Called after each verified step, with the steps done and the steps in all. */
-  on_progress?: (done: number, total: number) => void;
-}
-
-export interface ReplayMismatch {
-  /** The first tick whose hash is not the recorded one. */
-  tick: number;
-  expected: string;
-  actual: string;
-}
-
-export interface ReplayVerdict {
-  ok: boolean;
-  /** Steps that gave the recorded hash. */
-  ticks: number;
-  /** The hash of the world where verification ended. */
-  hash: string;
-  mismatch?: ReplayMismatch;
-}

@@ -24,11 +24,11 @@ import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
 import { fillPoses } from './pose-arrays.js';
 import { Queries } from './queries.js';
 import type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps } from './query-types.js';
-import { readChunks } from './replay/container.js';
 import { startRecording } from './replay/recorder.js';
 import { restoreSnapshot } from './replay/snapshot.js';
-import { openWorld, serializeWorld } from './replay/stored-world.js';
-import type { BodyOptions, CharacterOptions, Recorder, VectorLike, WorldEvent, WorldOptions } from './types.js';
+import { openWorld, readWorldFile, serializeWorld } from './replay/stored-world.js';
+import type { Recorder, RecordOptions } from './replay-types.js';
+import type { BodyOptions, CharacterOptions, VectorLike, WorldEvent, WorldOptions } from './types.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World {
@@ -143,6 +143,7 @@ export class World {
     if (into !== undefined && !(into instanceof Uint8Array) && !isBuiltIn(into, 'Uint8Array'))
       throw wrongType('into', 'a Uint8Array', into);
     const snapshot = this.#link.save();
+    for (const listener of this.#link.listeners) listener.onSave(snapshot);
     if (!into || into.length < snapshot.length) return snapshot.slice();
     into.set(snapshot);
     return into.length === snapshot.length ? into : into.subarray(0, snapshot.length);
@@ -159,8 +160,8 @@ export class World {
   }
 
   /** Starts a replay from the world as it is now. */
-  record(): Recorder {
-    return startRecording(this.#link);
+  record(options: RecordOptions = {}): Recorder {
+    return startRecording(this.#link, options);
   }
 
   /** Frees the hulls, meshes, heightfields and compounds that no body has. Snapshots that name them no longer restore. */
@@ -198,6 +199,5 @@ export async function create_world(options: WorldOptions = {}): Promise<World> {
 
 /** A new world from what `World.serialize` gave. */
 export async function load_world(bytes: Uint8Array | ArrayBuffer): Promise<World> {
-  const [stored] = readChunks(checkBytes(bytes, 'bytes'), 'world');
-  return new World(await openWorld(stored));
+  return new World(await openWorld(readWorldFile(checkBytes(bytes, 'bytes')), 'world'));
 }

@@ -14,6 +14,8 @@ export interface Listener {
   /** The bytes are only valid during the call. */
   onCommands(bytes: Uint8Array): void;
   onStep(): void;
+  /** The game has taken a snapshot, so it may come back to this moment. */
+  onSave(snapshot: Uint8Array): void;
   onDispose(): void;
 }
 
@@ -93,13 +95,6 @@ export class Link {
     this.openInbox(commands.length);
     this.bytes.set(commands, this.inbox);
     this.applyAndShrink(commands.length, newcomer);
-  }
-
-  /** Queues stored commands for the next step, which throws if one is refused. */
-  queueStored(commands: Uint8Array): void {
-    this.openInbox(commands.length);
-    this.bytes.set(commands, this.inbox);
-    this.queued = commands.length;
   }
 
   /** The snapshot's size must fit a command. */

@@ -1,6 +1,6 @@
-import { Writer } from '../core/writer.js';
 import { SurefootError } from '../error.js';
 import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
+import { ByteWriter, viewOf } from './bytes.js';
 
 // The envelope of serialized worlds and replays; `docs/formats.md` has the bytes. It is read outside the core,
 // so that a file can be checked, and its rules version learnt, before any core is chosen for it.
@@ -21,7 +21,7 @@ const KINDS = {
   snapshot: { magic: SNAPSHOT_MAGIC, format: SNAPSHOT_FORMAT, noun: 'snapshot', reader: 'world.restore()' },
 } as const;
 
-export const ChunkKind = { World: 1, Steps: 2, End: 3 } as const;
+export const ChunkKind = { World: 1, Steps: 2, End: 3, PackedSteps: 4, Keyframe: 5 } as const;
 
 let crcTable: Int32Array | undefined;
 
@@ -38,41 +38,51 @@ function crc32(bytes: Uint8Array, earlier: number): number {
   return ~crc >>> 0;
 }
 
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+/** Where a file has got to. Writing can go on from there. */
+export interface FileEnd {
+  bytes: Uint8Array;
+  checksum: number;
 }
 
 export class FileWriter {
-  private readonly writer = new Writer();
+  private writer = new ByteWriter();
   private checksum: number;
 
-  constructor(kind: FileKind) {
+  constructor(start: FileKind | FileEnd) {
     const { writer } = this;
-    writer.setWord(writer.extend(4), KINDS[kind].magic);
-    writer.setWord(writer.extend(4), FORMAT_VERSION | (RULES_VERSION << 16));
-    this.checksum = crc32(writer.bytes, 0);
+    if (typeof start === 'string') {
+      writer.addWord(KINDS[start].magic);
+      writer.addWord(FORMAT_VERSION | (RULES_VERSION << 16));
+      this.checksum = crc32(writer.bytes, 0);
+    } else {
+      writer.append(start.bytes);
+      this.checksum = start.checksum;
+    }
   }
 
   /** Each checksum covers all that came before, so no chunk can be dropped, moved or swapped unnoticed. */
   addChunk(kind: number, contents: Uint8Array): void {
     const { writer } = this;
-    const start = writer.extend(CHUNK_HEAD_BYTES);
-    writer.setWord(start, kind);
-    writer.setWord(start + 4, contents.length);
+    const start = writer.length;
+    writer.addWord(kind);
+    writer.addWord(contents.length);
     writer.append(contents);
     this.checksum = crc32(writer.bytes.subarray(start), this.checksum);
-    writer.setWord(writer.extend(CHECKSUM_BYTES), this.checksum);
+    writer.addWord(this.checksum);
   }
 
-  finish(): Uint8Array {
-    return this.writer.bytes.slice();
+  /** What has been written since the last call. */
+  take(): Uint8Array {
+    const bytes = this.writer.bytes.slice();
+    this.writer = new ByteWriter();
+    return bytes;
   }
 }
 
 function checkMagic(bytes: Uint8Array, kind: StoredKind): void {
-  const magic = bytes.length < 4 ? 0 : bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24);
-  if (magic === KINDS[kind].magic) return;
-  const actual = Object.values(KINDS).find((other) => other.magic === magic);
+  const claimed = kindOf(bytes);
+  if (claimed === kind) return;
+  const actual = claimed && KINDS[claimed];
   const found = bytes.length === 0 ? 'it is empty' : "it does not start with Surefoot's magic number";
   const cause = actual ? `it is a ${actual.noun}, which ${actual.reader} reads` : found;
   throw new SurefootError('wrong_format', `This is not a ${KINDS[kind].noun}: ${cause}.`);
@@ -87,39 +97,54 @@ export function cutShort(bytes: Uint8Array, kind: StoredKind): SurefootError {
 }
 
 /** Runs commands from a file. The core's reason for refusing one is about a call that the user never made. */
-export function applyingStored(kind: FileKind, place: string, apply: () => void): void {
+export function applyingStored(kind: FileKind, place: string | (() => string), apply: () => void): void {
   try {
     apply();
   } catch (error) {
     if (!(error instanceof SurefootError) || error.code === 'unsupported_version') throw error;
-    throw damaged(kind, `its checksums hold, but a command ${place} is malformed or does not fit the world`);
+    const where = typeof place === 'string' ? place : place();
+    throw damaged(kind, `its checksums hold, but a command ${where} is malformed or does not fit the world`);
   }
 }
 
-/** All three formats start with a magic number and two versions. */
-export function checkHeader(bytes: Uint8Array, kind: StoredKind): void {
+/** Which of the three formats the bytes claim to be, if any. */
+export function kindOf(bytes: Uint8Array): StoredKind | undefined {
+  const magic = bytes.length < 4 ? 0 : viewOf(bytes).getUint32(0, true);
+  return (Object.keys(KINDS) as StoredKind[]).find((kind) => KINDS[kind].magic === magic);
+}
+
+/** All three formats start with a magic number and two versions. Returns the rules version. */
+export function checkHeader(bytes: Uint8Array, kind: StoredKind, pastRules: readonly number[] = []): number {
   checkMagic(bytes, kind);
   if (bytes.length < HEADER_BYTES) throw cutShort(bytes, kind);
   const view = viewOf(bytes);
   const format = view.getUint16(4, true);
   const rules = view.getUint16(6, true);
-  if (format === KINDS[kind].format && rules === RULES_VERSION) return;
+  const known = [...pastRules, RULES_VERSION];
+  if (format === KINDS[kind].format && known.includes(rules)) return rules;
   const found = `The ${KINDS[kind].noun} has format ${format} and rules ${rules}`;
   throw new SurefootError(
     'unsupported_version',
-    `${found}; this release reads format ${KINDS[kind].format} and rules ${RULES_VERSION}.`,
+    `${found}; this release reads format ${KINDS[kind].format} and rules ${known.join(', ')}.`,
   );
 }
 
+export interface Chunk {
+  kind: number;
+  /** A view of the file. */
+  contents: Uint8Array;
+  /** Where it ends in the file, and the checksum there. */
+  end: number;
+  checksum: number;
+}
+
 /**
- * Checks a whole file, and returns a copy of each chunk's contents. A serialized world is one `World` chunk;
- * a replay is that, any number of `Steps`, and an `End`.
+ * The chunks after a header that has been checked. It throws on coming to a fault, so all that it has given is sound.
+ * A serialized world is one `World` chunk; a replay is that, then steps and keyframes, and an `End`.
  */
-export function readChunks(bytes: Uint8Array, kind: FileKind): Uint8Array[] {
-  checkHeader(bytes, kind);
+export function* chunksOf(bytes: Uint8Array, kind: FileKind): Generator<Chunk> {
   const view = viewOf(bytes);
   const lastKind = kind === 'world' ? ChunkKind.World : ChunkKind.End;
-  const chunks: Uint8Array[] = [];
   let checksum = crc32(bytes.subarray(0, HEADER_BYTES), 0);
   let at = HEADER_BYTES;
   for (let chunkKind = 0; chunkKind !== lastKind; ) {
@@ -130,14 +155,17 @@ export function readChunks(bytes: Uint8Array, kind: FileKind): Uint8Array[] {
     if (checksum !== view.getUint32(end, true)) throw damaged(kind, `the chunk at byte ${at} fails its checksum`);
     chunkKind = view.getUint32(at, true);
     const isInPlace =
-      chunks.length === 0
+      at === HEADER_BYTES
         ? chunkKind === ChunkKind.World
-        : chunkKind === ChunkKind.Steps || chunkKind === ChunkKind.End;
+        : chunkKind > ChunkKind.World && chunkKind <= ChunkKind.Keyframe;
     if (!isInPlace) throw damaged(kind, `the chunk at byte ${at} is of a kind that does not belong there`);
-    // The caller's bytes may change while the core is being started.
-    chunks.push(new Uint8Array(bytes.subarray(at + CHUNK_HEAD_BYTES, end)));
+    yield {
+      kind: chunkKind,
+      contents: bytes.subarray(at + CHUNK_HEAD_BYTES, end),
+      end: end + CHECKSUM_BYTES,
+      checksum,
+    };
     at = end + CHECKSUM_BYTES;
   }
   if (at !== bytes.length) throw damaged(kind, `it should end after ${at} bytes, but has ${bytes.length}`);
-  return chunks;
 }

@@ -1,67 +1,191 @@
+import { checkOptions, orDefault } from '../arguments/options.js';
+import { checkBoolean, checkInteger } from '../arguments/values.js';
 import type { Link, Listener } from '../core/link.js';
-import { Writer } from '../core/writer.js';
-import type { Recorder } from '../types.js';
-import { ChunkKind, type FileWriter } from './container.js';
-import { startFile } from './stored-world.js';
+import { SurefootError } from '../error.js';
+import { CommandKind, CommandLayout, MAX_TICK } from '../generated/layout.js';
+import type { Recorder } from '../replay-types.js';
+import { ByteWriter } from './bytes.js';
+import { commandKind } from './commands.js';
+import { hashOf } from './hashes.js';
+import { writeKeyframe } from './keyframe.js';
+import { ReplayWriter } from './replay-writer.js';
+import { addGeometry, startFile } from './stored-world.js';
 
-/** An entry is a hash, the length of the commands that led to it, and those commands. */
-export const EntryLayout = { hash: 0, length: 8, BYTES: 12 } as const;
-/** A chunk is closed once it is this long. */
-const CHUNK_BYTES = 65_536;
+/** Two seconds at the default rate: further than any playable game rolls back. */
+const DEFAULT_ROLLBACK_TICKS = 120;
+/** A seek in a small match then takes some hundredths of a second. */
+const DEFAULT_KEYFRAME_TICKS = 1800;
+
+/** A state that the world has had within a step's commands, and how many bytes of them led to it. */
+interface Mark {
+  hash: bigint;
+  length: number;
+}
+
+/** A step that a rollback may still undo. */
+interface Step {
+  commands: Uint8Array;
+  marks: Mark[];
+  tick: number;
+  hash: bigint;
+  keyframe?: { contents: Uint8Array; keys: string[] };
+}
+
+interface Settings {
+  /** Infinity when the game confirms by hand. */
+  rollbackTicks: number;
+  keyframeTicks: number;
+}
 
 class Recording implements Listener {
   private readonly link: Link;
-  private readonly file: FileWriter;
-  private chunk = new Writer();
-  /** Where the entry that is being filled starts. */
-  private entry = this.chunk.extend(EntryLayout.BYTES);
-  private replay: Uint8Array | undefined;
+  private readonly settings: Settings;
+  private readonly output: ReplayWriter;
+  private readonly firstSnapshot: Uint8Array;
+  /** The keys of the geometry that one who plays from the start is sure to have, and one who seeks. */
+  private readonly startKeys: Set<string>;
+  private readonly keyframeKeys: Set<string>;
+  /** Oldest first. */
+  private readonly steps: Step[] = [];
+  /** Of the step to come. Its first mark is the state after the last step. */
+  private readonly commands = new ByteWriter();
+  private marks: Mark[];
+  private rest: Uint8Array | undefined;
 
-  constructor(link: Link) {
+  constructor(link: Link, settings: Settings) {
+    const [file, keys] = startFile(link, 'replay');
     this.link = link;
-    this.file = startFile(link, 'replay');
+    this.settings = settings;
+    this.firstSnapshot = link.save().slice();
+    this.startKeys = new Set(keys);
+    this.keyframeKeys = new Set(keys);
+    this.output = new ReplayWriter(file, hashOf(this.firstSnapshot));
+    this.marks = [{ hash: this.output.hash, length: 0 }];
+  }
+
+  private get isManual(): boolean {
+    return this.settings.rollbackTicks === Infinity;
   }
 
   onCommands(bytes: Uint8Array): void {
-    this.chunk.append(bytes);
+    // The game's restores and prunes are never queued, so each comes alone.
+    const kind = commandKind(bytes);
+    if (kind === CommandKind.PruneGeometry) this.startKeys.clear();
+    if (kind !== CommandKind.Restore) this.commands.append(bytes);
+    else this.onRestore(bytes);
+  }
+
+  onSave(snapshot: Uint8Array): void {
+    this.mark(hashOf(snapshot));
   }
 
   onStep(): void {
-    this.closeEntry();
-    if (this.chunk.length >= CHUNK_BYTES) {
-      this.file.addChunk(ChunkKind.Steps, this.chunk.bytes);
-      this.chunk = new Writer();
+    const { link, steps, settings } = this;
+    const snapshot = link.save();
+    const hash = hashOf(snapshot);
+    const step: Step = { commands: this.commands.bytes.slice(), marks: this.marks, tick: link.tick, hash };
+    steps.push(step);
+    if ((this.output.count + steps.length) % settings.keyframeTicks === 0) {
+      const geometry = new ByteWriter();
+      const keys = addGeometry(geometry, link, this.keyframeKeys);
+      for (const key of keys) this.keyframeKeys.add(key);
+      step.keyframe = { contents: writeKeyframe(geometry.bytes, snapshot, this.firstSnapshot), keys };
     }
-    this.entry = this.chunk.extend(EntryLayout.BYTES);
+    this.commands.length = 0;
+    this.marks = [{ hash, length: 0 }];
+    if (steps.length > settings.rollbackTicks) this.settle(1);
   }
 
   onDispose(): void {
     this.finish();
   }
 
-  finish(): Uint8Array {
-    if (!this.replay) {
-      // The last entry has the commands given since the last step, and no step.
-      this.closeEntry();
-      this.link.listeners = this.link.listeners.filter((listener) => listener !== this);
-      if (this.entry > 0) this.file.addChunk(ChunkKind.Steps, this.chunk.bytes.subarray(0, this.entry));
-      this.file.addChunk(ChunkKind.End, this.chunk.bytes.subarray(this.entry));
-      this.replay = this.file.finish();
-    }
-    return this.replay;
+  confirm(tick: number): void {
+    const later = this.steps.findIndex((step) => step.tick > tick);
+    this.settle(later < 0 ? this.steps.length : later);
   }
 
-  private closeEntry(): void {
-    const hash = this.link.hash();
-    const { chunk, entry } = this;
-    chunk.setWord(entry + EntryLayout.hash, this.link.words[hash]);
-    chunk.setWord(entry + EntryLayout.hash + 4, this.link.words[hash + 1]);
-    chunk.setWord(entry + EntryLayout.length, chunk.length - entry - EntryLayout.BYTES);
+  take(): Uint8Array {
+    return this.output.take();
+  }
+
+  finish(): Uint8Array {
+    if (!this.rest) {
+      // Asking for it applies the input that is waiting, which is then part of the recording.
+      const hash = hashOf(this.link.save());
+      this.link.listeners = this.link.listeners.filter((listener) => listener !== this);
+      if (this.isManual) this.steps.length = 0;
+      this.settle(this.steps.length);
+      this.rest = this.isManual ? this.output.finish() : this.output.finish(hash, this.commands.bytes);
+    }
+    return this.rest;
+  }
+
+  private mark(hash: bigint): void {
+    const { length } = this.commands;
+    if (this.marks[this.marks.length - 1].length < length) this.marks.push({ hash, length });
+  }
+
+  private onRestore(command: Uint8Array): void {
+    const hash = hashOf(command.subarray(CommandLayout.BYTES));
+    const { steps } = this;
+    for (let index = steps.length; index >= 0; index--) {
+      const mark = (steps[index]?.marks ?? this.marks).findLastIndex((other) => other.hash === hash);
+      if (mark < 0) continue;
+      this.rewind(index, mark);
+      return;
+    }
+    // A jump. The steps that nobody has confirmed did not lead here.
+    if (this.isManual) this.rewind(0, 0);
+    // The snapshot may name geometry that came in steps which have been dropped.
+    addGeometry(this.commands, this.link, this.startKeys);
+    this.commands.append(command);
+    this.mark(hash);
+  }
+
+  /** Drops all that came after a mark of one of `steps`, or of the step to come. */
+  private rewind(index: number, mark: number): void {
+    const dropped = this.steps.splice(index);
+    for (const { keyframe } of dropped) for (const key of keyframe?.keys ?? []) this.keyframeKeys.delete(key);
+    if (dropped.length > 0) {
+      this.marks = dropped[0].marks;
+      this.commands.length = 0;
+      this.commands.append(dropped[0].commands);
+    }
+    this.marks.length = mark + 1;
+    this.commands.length = this.marks[mark].length;
+  }
+
+  /** Makes the oldest steps final. */
+  private settle(count: number): void {
+    for (const { hash, commands, keyframe } of this.steps.splice(0, count)) {
+      this.output.addStep(hash, commands);
+      if (keyframe) this.output.addKeyframe(keyframe.contents);
+    }
   }
 }
 
-export function startRecording(link: Link): Recorder {
-  const recording = new Recording(link);
+function checkSettings(options: unknown): Settings {
+  const given = checkOptions(options, 'record', ['rollback_ticks', 'manual_confirm', 'keyframe_ticks']);
+  const isManual = checkBoolean(orDefault(given.manual_confirm, false), 'manual_confirm');
+  if (isManual && given.rollback_ticks !== undefined) {
+    const cause = 'With manual_confirm, only confirm() makes a step final';
+    throw new SurefootError('conflicting_options', `${cause}; leave rollback_ticks out.`);
+  }
+  const rollback = checkInteger(orDefault(given.rollback_ticks, DEFAULT_ROLLBACK_TICKS), 'rollback_ticks', 0, MAX_TICK);
+  const keyframes = orDefault(given.keyframe_ticks, DEFAULT_KEYFRAME_TICKS);
+  return {
+    rollbackTicks: isManual ? Infinity : rollback,
+    keyframeTicks: keyframes === Infinity ? Infinity : checkInteger(keyframes, 'keyframe_ticks', 1, MAX_TICK),
+  };
+}
+
+export function startRecording(link: Link, options: unknown): Recorder {
+  const recording = new Recording(link, checkSettings(options));
   link.listeners = [...link.listeners, recording];
-  return { finish: () => recording.finish() };
+  return {
+    confirm: (tick) => recording.confirm(checkInteger(tick, 'tick', 0, MAX_TICK)),
+    take: () => recording.take(),
+    finish: () => recording.finish(),
+  };
 }

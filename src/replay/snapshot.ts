@@ -2,7 +2,8 @@ import type { Link } from '../core/link.js';
 import { MAX_COMMAND_BYTES } from '../core/writer.js';
 import { SurefootError } from '../error.js';
 import { CommandLayout, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
-import { checkHeader, cutShort, damaged, viewOf } from './container.js';
+import { viewOf } from './bytes.js';
+import { checkHeader, cutShort, damaged } from './container.js';
 
 function describeOptions(tickRate: number, isYUp: boolean): string {
   return `tick_rate ${tickRate} and up '${isYUp ? 'y' : 'z'}'`;

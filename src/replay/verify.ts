@@ -1,82 +1,68 @@
 import { checkOptions } from '../arguments/options.js';
-import { checkBytes, wrongType } from '../arguments/values.js';
-import { toHex } from '../core/fixed.js';
-import type { Link } from '../core/link.js';
-import type { ReplayVerdict, VerifyOptions } from '../types.js';
-import { applyingStored, damaged, readChunks, viewOf } from './container.js';
-import { EntryLayout } from './recorder.js';
-import { openWorld } from './stored-world.js';
+import { wrongType } from '../arguments/values.js';
+import { CommandLayout } from '../generated/layout.js';
+import type { ReplayVerdict, VerifyOptions } from '../replay-types.js';
+import { admitReplay, REPLAY_OPTIONS } from './admission.js';
+import { areBytesEqual } from './bytes.js';
+import { commandsIn } from './commands.js';
+import { applyingStored, damaged } from './container.js';
+import { formatHash, hashOf, mismatchOf } from './hashes.js';
+import { type Keyframe, restoreOf } from './keyframe.js';
+import { type Entry, entriesOf, type ReplayFile } from './replay-file.js';
+import { pastRules, StableCore } from './stable-core.js';
+import { rebuild } from './stored-world.js';
 
-interface Entry {
-  hashLow: number;
-  hashHigh: number;
-  commands: Uint8Array;
+/** One who seeks must see what the steps give, so a keyframe is checked like them. */
+function checkKeyframe(core: StableCore, file: ReplayFile, keyframe: Keyframe, steps: number): void {
+  applyingStored('replay', `in its keyframe after ${steps} steps`, () => {
+    for (const command of commandsIn(keyframe.geometry, 'replay')) core.apply(command);
+  });
+  if (!areBytesEqual(restoreOf(keyframe, file.start.snapshot).subarray(CommandLayout.BYTES), core.save()))
+    throw damaged('replay', `its keyframe after ${steps} steps is not the state that they lead to`);
 }
 
-function* entriesOf(chunks: readonly Uint8Array[]): Generator<Entry> {
-  for (const chunk of chunks) {
-    const view = viewOf(chunk);
-    for (let at = 0; at < chunk.length; ) {
-      const start = at + EntryLayout.BYTES;
-      const end = start > chunk.length ? Infinity : start + view.getUint32(at + EntryLayout.length, true);
-      if (end > chunk.length) throw damaged('replay', 'a step runs past the end of its chunk');
-      const hash = at + EntryLayout.hash;
-      yield {
-        hashLow: view.getInt32(hash, true),
-        hashHigh: view.getInt32(hash + 4, true),
-        commands: chunk.subarray(start, end),
-      };
-      at = end;
-    }
-  }
-}
-
-function countEntries(chunks: readonly Uint8Array[]): number {
-  let count = 0;
-  for (const _ of entriesOf(chunks)) count++;
-  return count;
+function verdictOn(snapshot: Uint8Array, { hash }: Entry, ticks: number): ReplayVerdict {
+  const mismatch = mismatchOf(snapshot, hash);
+  return mismatch ? { ok: false, ticks, hash: mismatch.actual, mismatch } : { ok: true, ticks, hash: formatHash(hash) };
 }
 
 function play(
-  link: Link,
-  chunks: readonly Uint8Array[],
-  total: number,
+  core: StableCore,
+  file: ReplayFile,
+  last: Entry,
   onProgress: VerifyOptions['on_progress'],
 ): ReplayVerdict {
+  const total = file.length;
   let ticks = 0;
-  for (const { hashLow, hashHigh, commands } of entriesOf(chunks)) {
-    applyingStored('replay', `after ${ticks} of its ${total} steps`, () => {
-      link.queueStored(commands);
-      if (ticks < total) link.step();
-      else link.flush();
-    });
-    const at = link.hash();
-    const isSame = link.words[at] === hashLow && link.words[at + 1] === hashHigh;
-    if (isSame && ticks < total) {
+  const place = (): string => `after ${ticks} of its ${total} steps`;
+  for (const { chunk, keyframe } of file.sections) {
+    for (const entry of entriesOf(chunk)) {
+      applyingStored('replay', place, () => core.step(entry.commands));
+      const snapshot = core.save();
+      if (hashOf(snapshot) !== entry.hash) return verdictOn(snapshot, entry, ticks);
       ticks++;
       onProgress?.(ticks, total);
-      continue;
     }
-    const hash = toHex(link.words[at], link.words[at + 1]);
-    if (isSame) return { ok: true, ticks, hash };
-    return { ok: false, ticks, hash, mismatch: { tick: link.tick, expected: toHex(hashLow, hashHigh), actual: hash } };
+    if (keyframe) checkKeyframe(core, file, keyframe, ticks);
   }
-  throw damaged('replay', 'it has no last entry');
+  applyingStored('replay', place, () => core.apply(last.commands));
+  return verdictOn(core.save(), last, ticks);
 }
 
 /**
  * Runs a replay in a new world, and compares every step's hash with the recorded one. A replay that parts
- * from its record gives `ok: false`; one that is damaged or cut short throws.
+ * from its record gives `ok: false`; one that is damaged, or that breaks a limit or a condition, throws.
  */
 export async function verify_replay(
   bytes: Uint8Array | ArrayBuffer,
   options: VerifyOptions = {},
 ): Promise<ReplayVerdict> {
-  const { on_progress: onProgress } = checkOptions(options, 'verify_replay', ['on_progress']) as VerifyOptions;
+  const given = checkOptions(options, 'verify_replay', ['on_progress', ...REPLAY_OPTIONS]);
+  const { on_progress: onProgress } = given as VerifyOptions;
   if (onProgress !== undefined && typeof onProgress !== 'function')
     throw wrongType('on_progress', 'a function', onProgress);
-  const [stored, ...chunks] = readChunks(checkBytes(bytes, 'bytes'), 'replay');
-  if (countEntries(chunks.slice(-1)) !== 1) throw damaged('replay', 'its last chunk is not one entry');
-  const total = countEntries(chunks.slice(0, -1));
-  return play(await openWorld(stored, 'replay'), chunks, total, onProgress);
+  const [file, last] = admitReplay(bytes, given, pastRules());
+  const core = await StableCore.open(file.rules, file.start);
+  rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
+  return play(core, file, last, onProgress);
 }

@@ -42,8 +42,73 @@ export interface Chunk {
   contents: Uint8Array;
 }
 
-/** Copies, so they can be changed. */
+export const CHUNK = { world: 1, steps: 2, end: 3, packed: 4, keyframe: 5 };
+
+function readerOf(bytes: Uint8Array) {
+  let at = 0;
+  const take = (count: number) => Array.from({ length: count }, () => bytes[at++]);
+  const varint = (): number => (bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * varint());
+  const patched = (base: number[]) => {
+    const result = [...base];
+    for (let group = 0; 32 * group < base.length; group++) {
+      const [flags] = take(1);
+      if (flags === 0) group += varint();
+      for (let word = 0; word < 8; word++) if (flags & (1 << word)) result.splice(32 * group + 4 * word, 4, ...take(4));
+    }
+    return result;
+  };
+  return { take, varint, patched };
+}
+
+export const wordBytes = (...words: number[]) => [...new Uint8Array(Uint32Array.from(words).buffer)];
+
+function unpack(packed: Uint8Array): Uint8Array {
+  const { take, varint, patched } = readerOf(packed.subarray(8));
+  const slots: { head: number[]; body: number[] }[] = [];
+  const entries = Array.from({ length: viewOf(packed).getUint32(0, true) }, () => {
+    const hash = take(8);
+    const commands: number[][] = [];
+    let cursor = 0;
+    const give = (slot: number) => {
+      commands.push(slots[slot].head, slots[slot].body);
+      cursor = slot + 1;
+    };
+    for (let operation = -1; operation !== 0; ) {
+      const code = varint();
+      const number = code >>> 2;
+      operation = code % 4;
+      if (operation < 2) for (let count = 0; count < number; count++) give(cursor);
+      else if (operation === 2) {
+        slots[number].body = patched(slots[number].body);
+        give(number);
+      } else {
+        const tag = varint();
+        const [head, length] = [wordBytes(tag, varint()), 8 * (tag >>> 6) - 8];
+        if (length > 56) commands.push(head, take(length));
+        else give(slots.push({ head, body: patched(new Array(length).fill(0)) }) - 1);
+      }
+    }
+    const bytes = commands.flat();
+    return [hash, wordBytes(bytes.length), bytes].flat();
+  });
+  return Uint8Array.from(entries.flat());
+}
+
+/** The snapshot in a keyframe, given the one that the replay starts with. */
+export function snapshotOf(keyframe: Uint8Array, first: Uint8Array): Uint8Array {
+  const base = Array.from({ length: viewOf(keyframe).getUint32(0, true) }, (_, at) => first[at] ?? 0);
+  return Uint8Array.from(readerOf(keyframe.subarray(8 + viewOf(keyframe).getUint32(4, true))).patched(base));
+}
+
+/** The same replay in its plainest form: steps unpacked, and no keyframes. */
 export function chunksOf(file: Uint8Array): Chunk[] {
+  return storedChunksOf(file)
+    .filter(({ kind }) => kind !== CHUNK.keyframe)
+    .map((chunk) => (chunk.kind === CHUNK.packed ? { kind: CHUNK.steps, contents: unpack(chunk.contents) } : chunk));
+}
+
+/** Copies, so they can be changed. */
+export function storedChunksOf(file: Uint8Array): Chunk[] {
   const view = viewOf(file);
   const chunks: Chunk[] = [];
   for (let at = FILE_HEADER_BYTES; at < file.length; ) {

@@ -11,6 +11,7 @@ import {
   entriesOf,
   fileOf,
   SNAPSHOT_HEADER_BYTES,
+  storedChunksOf,
   viewOf,
   withMoveReversed,
 } from './files.js';
@@ -61,10 +62,11 @@ describe('round trips', () => {
       const first = world.record();
       giveEveryCommand(world, random);
       player.jump();
-      const second = world.record();
+      // Each round takes a step, rolls it back and takes it again. The first recording keeps one, and this both.
+      const second = world.record({ rollback_ticks: 0 });
       giveEveryCommand(world, random);
       player.set_move(0, 1);
-      expect(await verify_replay(first.finish())).toEqual({ ok: true, ticks: 4, hash: world.hash() });
+      expect(await verify_replay(first.finish())).toEqual({ ok: true, ticks: 2, hash: world.hash() });
       for (let round = 0; round < 12; round++) giveEveryCommand(world, random);
       const replay = second.finish();
       expect(chunksOf(replay).length).toBeGreaterThan(2);
@@ -157,7 +159,7 @@ describe('round trips', () => {
   test('the checksums are the documented ones', async () => {
     const { world, snapshot, serialized, replay } = await createSmall();
     expect(digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES))).toBe(BigInt(`0x${world.hash()}`));
-    for (const file of [serialized, replay]) expect(fileOf(file, chunksOf(file))).toEqual(file);
+    for (const file of [serialized, replay]) expect(fileOf(file, storedChunksOf(file))).toEqual(file);
   });
 });
 

@@ -31,9 +31,12 @@ describe('names', () => {
       'atan2',
       'cos',
       'create_world',
+      'load_replay',
       'load_world',
+      'recover_replay',
       'rotation_about',
       'sin',
+      'sync_test',
       'verify_replay',
     ]);
   });

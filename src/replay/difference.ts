@@ -1,0 +1,212 @@
+import {
+  BodyStateLayout as Body,
+  CharacterStateLayout as Character,
+  CharacterFlag,
+  DEFAULT_CRUSH_TICKS,
+  DEFAULT_DAMAGE,
+  EXTRAS_BYTES,
+  ExtrasLayout,
+  MAX_THREATS,
+  MAX_TRIGGERS,
+  METRE,
+  MotionKind,
+  ONE,
+  PathPointLayout,
+  PolicyStateLayout as Policies,
+  ShapeKind,
+  SnapshotHeaderLayout,
+  ThreatLayout,
+  UNLIMITED,
+  WorldStateLayout,
+} from '../generated/layout.js';
+import type { Difference, FieldValue } from '../replay-types.js';
+import { areBytesEqual } from './bytes.js';
+import { damaged } from './container.js';
+import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
+import { SnapshotIndex } from './snapshot-index.js';
+
+type Parting = Omit<Difference, 'object' | 'id'>;
+/** A record in one of the two snapshots. */
+type Side = { index: SnapshotIndex; view: DataView; at: number };
+type Pair = [first: Side, second: Side];
+
+/** These only sum up others, or mark what has just happened, so the others tell more. */
+const TOLD_LAST = ['hasPolicies', 'flags', 'highestBodyId', 'highestCharacterId', 'haveBodiesChanged'];
+const COUNTS = ['bodyCount', 'characterCount'];
+const ORIGIN = { x: 0, y: 0, z: 0 };
+
+function parting(field: string, pair: Pair, read: (side: Side) => FieldValue, unit?: string): Parting {
+  return { field, first: read(pair[0]), second: read(pair[1]), ...(unit && { unit }) };
+}
+
+function differ([a, b]: Pair, offset: number, bytes: number): boolean {
+  for (let at = offset; at < offset + bytes; at++) {
+    if (a.view.getUint8(a.at + at) !== b.view.getUint8(b.at + at)) return true;
+  }
+  return false;
+}
+
+function firstField(pair: Pair, fields: Field[], isLast = false): Field | undefined {
+  return fields.find(
+    ({ key, offset, size, parts }) => TOLD_LAST.includes(key) === isLast && differ(pair, offset, size * parts),
+  );
+}
+
+function tell(pair: Pair, field: Field | undefined, prefix = ''): Parting | undefined {
+  return field && parting(prefix + field.name, pair, ({ view, at }) => readField(view, at, field), field.unit);
+}
+
+function moved(pair: Pair, offset: (side: Side) => number): Pair {
+  return pair.map((side) => ({ ...side, at: side.at + offset(side) })) as Pair;
+}
+
+/** The records that follow an object's own, or the defaults that a snapshot leaves out. */
+function attached(pair: Pair, bytes: number, isThere: (side: Side) => unknown, defaults: DataView): Pair {
+  return pair.map((side) =>
+    isThere(side) ? { ...side, at: side.at + bytes } : { ...side, view: defaults, at: 0 },
+  ) as Pair;
+}
+
+function defaultPolicies(): DataView {
+  const view = new DataView(new ArrayBuffer(Policies.BYTES));
+  view.setInt32(Policies.layers, 1, true);
+  view.setInt32(Policies.carry, ONE, true);
+  view.setBigInt64(Policies.detachAcceleration, BigInt(UNLIMITED), true);
+  for (const offset of [Policies.warningTicks, Policies.yieldTicks, Policies.intervalTicks])
+    view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);
+  view.setInt32(Policies.damage, DEFAULT_DAMAGE, true);
+  return view;
+}
+
+/** For two shapes of one type, whose three numbers mean what that type says. */
+function tellShape(pair: Pair, { offset }: Field): Parting {
+  const kind = pair[0].index.long(pair[0].at + Body.shapeKind);
+  if (kind >= ShapeKind.Hull) return parting('shape.content_hash', pair, ({ view, at }) => readHex(view, at + offset));
+  if (kind === ShapeKind.Box)
+    return parting('shape.half_extents', pair, ({ index, at }) => index.vector(at + Body.shapeFirst, METRE), 'm');
+  const name = offset === Body.shapeFirst ? 'shape.radius' : 'shape.half_height';
+  return parting(name, pair, ({ index, at }) => index.long(at + offset) / METRE, 'm');
+}
+
+function tellBodyField(pair: Pair, field: Field): Parting | undefined {
+  if (field.key === 'center') return parting(field.name, pair, ({ index, at }) => index.toWorld(at, ORIGIN), 'm');
+  if (field.offset >= Body.shapeFirst && field.offset <= Body.shapeThird) return tellShape(pair, field);
+  if (pair[0].index.word(pair[0].at + Body.motion) !== MotionKind.Oscillate) return tell(pair, field);
+  if (field.key === 'linear') return tell(pair, { ...field, name: 'motion.offset', unit: 'm' });
+  return tell(pair, field.key === 'angular' ? { ...field, name: 'motion.axis', unit: undefined } : field);
+}
+
+function compareBodies(pair: Pair): Parting | undefined {
+  const fields = snapshotFields();
+  const field = firstField(pair, fields.body);
+  if (field) return tellBodyField(pair, field);
+  const policies = attached(pair, Body.BYTES, ({ index, at }) => index.policyBytes(at), defaultPolicies());
+  const policy = firstField(policies, fields.policies);
+  let found = tell(policies, policy, policy && policy.offset >= Policies.centerX ? 'local_' : '');
+  const count = pair[0].index.word(pair[0].at + Body.pointCount);
+  // The first point is the pose that the path starts from, which the user did not list.
+  for (let number = 0; !found && number < count; number++) {
+    const points = moved(pair, ({ index, at }) => Body.BYTES + index.policyBytes(at) + number * PathPointLayout.BYTES);
+    found = tell(points, firstField(points, fields.point), number ? `motion.points[${number - 1}].` : 'motion.start.');
+  }
+  return found ?? tell(pair, firstField(pair, fields.body, true));
+}
+
+function compareExtras(owners: Pair): Parting | undefined {
+  const fields = snapshotFields();
+  const hasExtras = ({ index, at }: Side): boolean => index.has(at, CharacterFlag.HasExtras);
+  if (!owners.some(hasExtras)) return undefined;
+  const pair = attached(owners, Character.BYTES, hasExtras, new DataView(new ArrayBuffer(EXTRAS_BYTES)));
+  let found = tell(pair, firstField(pair, fields.extras));
+  let offset: number = ExtrasLayout.BYTES;
+  for (let number = 0; !found && number < MAX_THREATS; number++, offset += ThreatLayout.BYTES) {
+    const threats = moved(pair, () => offset);
+    found = tell(threats, firstField(threats, fields.threat), `crush_warnings[${number}].`);
+  }
+  for (let number = 0; !found && number < MAX_TRIGGERS; number++, offset += 4) {
+    if (differ(pair, offset, 4))
+      found = parting(`triggers[${number}]`, pair, ({ view, at }) => view.getUint32(at + offset, true) || null);
+  }
+  return found;
+}
+
+function compareFlags(pair: Pair): Parting | undefined {
+  const [first, second] = pair.map(({ index, at }) => index.word(at + Character.flags));
+  const bit = (first ^ second) & -(first ^ second);
+  return bit === 0 ? undefined : parting(flagName(bit), pair, ({ index, at }) => index.has(at, bit));
+}
+
+function compareCharacters(pair: Pair): Parting | undefined {
+  const { character } = snapshotFields();
+  // Other input moves a character within the same tick, and is the cause.
+  const inputs = character.filter(({ key }) => key.startsWith('move'));
+  const field = firstField(pair, inputs) ?? firstField(pair, character);
+  if (field?.key !== 'anchor') return tell(pair, field) ?? compareExtras(pair) ?? compareFlags(pair);
+  const position = parting(field.name, pair, ({ index, at }) => index.centerOf(at), 'm');
+  if (JSON.stringify(position.first) !== JSON.stringify(position.second)) return position;
+  // The same place, held relative to different bodies.
+  const rest = character.filter((other) => other !== field);
+  return tell(pair, firstField(pair, rest)) ?? tell(pair, field, 'local_');
+}
+
+function compareObjects(worlds: Pair, object: 'body' | 'character'): Difference | undefined {
+  const places = worlds.map(({ index }) => (object === 'body' ? index.bodies : index.characters));
+  const ids = [...new Set([...places[0].keys(), ...places[1].keys()])].sort((a, b) => a - b);
+  for (const id of ids) {
+    const [first, second] = places.map((place) => place.has(id));
+    if (first !== second) return { object, id, field: 'exists', first, second };
+    const pair = worlds.map((side, which) => ({ ...side, at: places[which].get(id) })) as Pair;
+    const found = object === 'body' ? compareBodies(pair) : compareCharacters(pair);
+    if (found) return { object, id, ...found };
+  }
+  return undefined;
+}
+
+function compareWorlds(pair: Pair, isLast: boolean): Difference | undefined {
+  const fields = snapshotFields().world.filter(({ key }) => !COUNTS.includes(key));
+  const found = tell(pair, firstField(pair, fields, isLast));
+  return found && { object: 'world', ...found };
+}
+
+function withYUp(value: FieldValue, field: string): FieldValue {
+  if (typeof value !== 'object' || value === null) return value;
+  // A size has no direction.
+  return { ...value, y: value.z, z: field === 'shape.half_extents' ? value.y : 0 - value.y };
+}
+
+/** Where two snapshots first part, or `undefined` if they do not. Bodies come before the characters that they move. */
+export function findDifference(first: Uint8Array, second: Uint8Array): Difference | undefined {
+  const pair = [first, second].map((snapshot) => {
+    const index = new SnapshotIndex(snapshot);
+    return { index, view: index.view, at: SnapshotHeaderLayout.BYTES };
+  }) as Pair;
+  if (areBytesEqual(first, second)) return undefined;
+  const found =
+    compareWorlds(pair, false) ??
+    compareObjects(pair, 'body') ??
+    compareObjects(pair, 'character') ??
+    compareWorlds(pair, true);
+  if (!found) throw damaged('snapshot', 'it differs from the other outside the fields of any object');
+  if (!pair[0].index.word(SnapshotHeaderLayout.BYTES + WorldStateLayout.isYUp)) return found;
+  return { ...found, first: withYUp(found.first, found.field), second: withYUp(found.second, found.field) };
+}
+
+/** Decimals: enough for a millimetre's fractions, and enough for the last bit of any field. */
+const FEWEST_DECIMALS = 6;
+const MOST_DECIMALS = 16;
+
+function show(value: FieldValue, decimals: number): string {
+  if (typeof value === 'number') return String(Number(value.toFixed(decimals)));
+  if (value === null) return 'none';
+  if (typeof value !== 'object') return String(value);
+  const parts = Object.values(value).map((part) => show(part, decimals));
+  return `(${parts.join(', ')})`;
+}
+
+/** Such as "character 3: health is 90, not 100", with no more decimals than it takes to tell the two apart. */
+export function describeDifference({ object, id, field, first, second, unit }: Difference): string {
+  let decimals = FEWEST_DECIMALS;
+  while (decimals < MOST_DECIMALS && show(first, decimals) === show(second, decimals)) decimals++;
+  const [is, isNot] = [first, second].map((value) => show(value, decimals) + (unit ? ` ${unit}` : ''));
+  return `${object}${id === undefined ? '' : ` ${id}`}: ${field} is ${is}, not ${isNot}`;
+}

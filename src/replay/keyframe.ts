@@ -1,0 +1,48 @@
+import { tagOf } from '../core/writer.js';
+import { CommandKind, CommandLayout } from '../generated/layout.js';
+import { ByteWriter, viewOf } from './bytes.js';
+import { commandKind, commandsIn } from './commands.js';
+import { MAX_GROWTH, malformed, PackedReader, writePatch } from './packing.js';
+
+// A keyframe is the geometry that is new since the last one, and a snapshot as a patch on the replay's first.
+
+export interface Keyframe {
+  /** `AddGeometry` commands, one after another. */
+  geometry: Uint8Array;
+  snapshotBytes: number;
+  patch: Uint8Array;
+}
+
+export function writeKeyframe(geometry: Uint8Array, snapshot: Uint8Array, first: Uint8Array): Uint8Array {
+  const out = new ByteWriter();
+  out.addWord(snapshot.length);
+  out.addWord(geometry.length);
+  out.append(geometry);
+  writePatch(out, viewOf(snapshot), 0, snapshot.length, viewOf(first), 0, first.length);
+  return out.bytes;
+}
+
+/** Allocates nothing of the size that the keyframe declares. */
+export function parseKeyframe(contents: Uint8Array, first: Uint8Array): Keyframe {
+  const reader = new PackedReader(contents);
+  const snapshotBytes = reader.word();
+  const geometry = reader.take(reader.word());
+  const patch = contents.subarray(8 + geometry.length);
+  if (snapshotBytes % 8 !== 0 || snapshotBytes > first.length + MAX_GROWTH * patch.length) throw malformed();
+  for (const command of commandsIn(geometry, 'replay')) {
+    if (commandKind(command) !== CommandKind.AddGeometry) throw malformed();
+  }
+  return { geometry, snapshotBytes, patch };
+}
+
+/** The `Restore` command for a keyframe's snapshot. */
+export function restoreOf({ snapshotBytes, patch }: Keyframe, first: Uint8Array): Uint8Array {
+  const command = new Uint8Array(CommandLayout.BYTES + snapshotBytes);
+  const view = viewOf(command);
+  view.setInt32(CommandLayout.tag, tagOf(CommandKind.Restore, command.length), true);
+  command.set(first.subarray(0, snapshotBytes), CommandLayout.BYTES);
+  const reader = new PackedReader(patch);
+  reader.patch(view, CommandLayout.BYTES, command.length);
+  if (!reader.isDone) throw malformed();
+  return command;
+}

@@ -1,0 +1,19 @@
+import { checkOptions } from '../arguments/options.js';
+import type { Playback, ReplayOptions } from '../replay-types.js';
+import { admitReplay, REPLAY_OPTIONS } from './admission.js';
+import { Player } from './player.js';
+
+/** Opens a replay to be watched: step by step, or from any point. Each step that is played is checked. */
+export async function load_replay(bytes: Uint8Array | ArrayBuffer, options: ReplayOptions = {}): Promise<Playback> {
+  const [file] = admitReplay(bytes, checkOptions(options, 'load_replay', REPLAY_OPTIONS), []);
+  const player = await Player.open(file);
+  return {
+    world: player.world,
+    length: file.length,
+    get position(): number {
+      return player.position;
+    },
+    step: () => player.step(),
+    seek: (position) => player.seek(position),
+  };
+}

@@ -1,0 +1,135 @@
+import { type Options, orDefault } from '../arguments/options.js';
+import { checkInteger } from '../arguments/values.js';
+import { SurefootError } from '../error.js';
+import { MAX_TICK } from '../generated/layout.js';
+import { viewOf } from './bytes.js';
+import { type Chunk, ChunkKind, checkHeader, chunksOf, damaged } from './container.js';
+import { type Keyframe, parseKeyframe } from './keyframe.js';
+import { EntryLayout, MAX_GROWTH, MAX_REPEATED_BYTES, malformed, PackedReader, unpackEntries } from './packing.js';
+import { MAX_FILE_BYTES, parseWorld, type StoredWorld } from './stored-world.js';
+
+/** Steps: 46 hours at the default rate. */
+export const DEFAULT_MAX_TICKS = 10_000_000;
+export const LIMIT_OPTIONS: readonly string[] = ['max_ticks', 'max_bytes'];
+
+export interface Limits {
+  maxTicks: number;
+  maxBytes: number;
+}
+
+export function checkLimits({ max_ticks, max_bytes }: Options): Limits {
+  return {
+    maxTicks: checkInteger(orDefault(max_ticks, DEFAULT_MAX_TICKS), 'max_ticks', 0, MAX_TICK),
+    maxBytes: checkInteger(orDefault(max_bytes, MAX_FILE_BYTES), 'max_bytes', 0, Number.MAX_SAFE_INTEGER),
+  };
+}
+
+export interface Entry {
+  hash: bigint;
+  commands: Uint8Array;
+}
+
+function* entriesIn(plain: Uint8Array): Generator<Entry> {
+  const view = viewOf(plain);
+  for (let at = 0; at < plain.length; ) {
+    const start = at + EntryLayout.BYTES;
+    const end = start > plain.length ? Infinity : start + view.getUint32(at + EntryLayout.length, true);
+    if (end > plain.length) throw damaged('replay', 'a step runs past the end of its chunk');
+    yield { hash: view.getBigUint64(at + EntryLayout.hash, true), commands: plain.subarray(start, end) };
+    at = end;
+  }
+}
+
+/** One chunk of steps, and the keyframe that follows it, if any. */
+export interface Section {
+  chunk: Chunk;
+  /** The steps up to its end. */
+  end: number;
+  keyframe?: Keyframe;
+}
+
+export function entriesOf({ kind, contents }: Chunk): Generator<Entry> {
+  return entriesIn(kind === ChunkKind.PackedSteps ? unpackEntries(contents) : contents);
+}
+
+/** The steps in a chunk and their plain length, without unpacking them. */
+function measure({ kind, contents }: Chunk): [steps: number, bytes: number] {
+  if (kind === ChunkKind.PackedSteps) {
+    const reader = new PackedReader(contents);
+    const [steps, bytes] = [reader.word(), reader.word()];
+    if (bytes > MAX_GROWTH * contents.length + MAX_REPEATED_BYTES || steps > contents.length) throw malformed();
+    return [steps, bytes];
+  }
+  let steps = 0;
+  for (const _ of entriesIn(contents)) steps++;
+  return [steps, contents.length];
+}
+
+function tooLarge(found: string, option: string, limit: number): SurefootError {
+  return new SurefootError('limit_exceeded', `The replay ${found}, over the limit of ${limit} that ${option} sets.`);
+}
+
+/** A replay's chunks, checked against their checksums and the limits. Steps stay packed until they are wanted. */
+export class ReplayFile {
+  readonly rules: number;
+  readonly start: StoredWorld;
+  readonly sections: Section[] = [];
+  /** The last chunk that was sound, and the `End` entry once it is read. */
+  lastChunk: Chunk;
+  last: Entry | undefined;
+  private readonly limits: Limits;
+  private readonly chunks: Generator<Chunk>;
+  private plainBytes = 0;
+
+  /** Reads as far as the world that the replay starts with. */
+  constructor(bytes: Uint8Array, limits: Limits, pastRules: readonly number[]) {
+    this.rules = checkHeader(bytes, 'replay', pastRules);
+    if (bytes.length > limits.maxBytes) throw tooLarge(`has ${bytes.length} bytes`, 'max_bytes', limits.maxBytes);
+    this.limits = limits;
+    // The caller's bytes may change while a core starts, or between the steps of a playback.
+    this.chunks = chunksOf(new Uint8Array(bytes), 'replay');
+    this.lastChunk = this.chunks.next().value;
+    this.start = parseWorld(this.lastChunk.contents, 'replay');
+  }
+
+  get length(): number {
+    return this.sections.at(-1)?.end ?? 0;
+  }
+
+  /** Reads the rest, and returns the `End` entry. If it throws, what it has read before the fault is kept. */
+  readToEnd(onSteps?: (chunk: Chunk) => void): Entry {
+    for (const chunk of this.chunks) {
+      if (chunk.kind === ChunkKind.Keyframe) this.addKeyframe(chunk);
+      else if (chunk.kind !== ChunkKind.End) this.addSteps(chunk, onSteps);
+      else if (measure(chunk)[0] === 1) [this.last] = entriesOf(chunk);
+      else throw damaged('replay', 'its last chunk is not one entry');
+      this.lastChunk = chunk;
+    }
+    return this.last as Entry;
+  }
+
+  private addSteps(chunk: Chunk, onSteps?: (chunk: Chunk) => void): void {
+    const [steps, bytes] = measure(chunk);
+    if (steps === 0) throw damaged('replay', 'one of its chunks has no steps');
+    const end = this.length + steps;
+    if (end > this.limits.maxTicks) throw tooLarge(`has ${end} steps or more`, 'max_ticks', this.limits.maxTicks);
+    this.count(bytes);
+    onSteps?.(chunk);
+    this.sections.push({ chunk, end });
+  }
+
+  private addKeyframe({ contents }: Chunk): void {
+    const section = this.sections.at(-1);
+    if (!section || section.keyframe) throw damaged('replay', 'one of its keyframes does not follow a step');
+    const keyframe = parseKeyframe(contents, this.start.snapshot);
+    this.count(keyframe.snapshotBytes + keyframe.geometry.length);
+    section.keyframe = keyframe;
+  }
+
+  private count(bytes: number): void {
+    this.plainBytes += bytes;
+    const { maxBytes } = this.limits;
+    if (this.plainBytes > maxBytes)
+      throw tooLarge(`unpacks to ${this.plainBytes} bytes or more`, 'max_bytes', maxBytes);
+  }
+}
