@@ -25,7 +25,10 @@ export type ErrorCode =
   | 'not_connected'
   | 'not_mirrored'
   | 'out_of_turn'
-  | 'jolt_differs';
+  | 'jolt_differs'
+  | 'start_differs'
+  | 'not_an_input'
+  | 'replay_mismatch';
 
 /** What every refused call throws. The call has changed nothing. */
 export class SurefootError extends Error {
