@@ -1,5 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { compile, ROOT } from './compile.js';
 import { refuseFloats } from './floats.js';
 import { generateLayout } from './layout.js';
@@ -29,3 +30,13 @@ await writeFile(join(generated, 'layout.ts'), layout);
 // Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker.
 const inlined = `export const CORE_BASE64: string = '${Buffer.from(core).toString('base64')}';`;
 await writeFile(join(generated, 'core.ts'), `// Generated from ${ENTRY} by the build.\n${inlined}\n`);
+// For a page with no bundler and no import map.
+const entryPoints = [join(ROOT, 'src/index.ts')];
+await build({
+  entryPoints,
+  outfile: join(dist, 'surefoot.js'),
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2022',
+});

@@ -406,7 +406,7 @@ function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Arr
     overlap: [{ type: 'sphere', radius: 1 }, POSE[0]],
   };
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(target)).filter(
-    (name) => !/constructor|dispose/.test(name),
+    (name) => !/^(constructor|dispose|tick_rate|up)$/.test(name),
   );
   return methods.map(
     (method) => () => invoke(target, method, special[method] ?? CALLS.find((call) => call[1] === method)?.[2] ?? []),

@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { readFile } from 'node:fs/promises';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Job } from './script.js';
 
@@ -43,6 +45,13 @@ async function visit([program, ...flags]: string[], { folder, signal }: Job, pos
   }
 }
 
+async function serveScript(site: string | undefined, url: string, response: ServerResponse): Promise<void> {
+  const isScript = site !== undefined && /^(\/[\w-]+)+\.js$/.test(url);
+  const script = isScript ? await readFile(join(site, url)).catch(() => undefined) : undefined;
+  if (script) response.setHeader('content-type', 'text/javascript').end(script);
+  else response.writeHead(404).end();
+}
+
 /** Serves the bundle on loopback, opens it in a browser, and returns its report. */
 export async function runPage(launcher: Launcher, job: Job): Promise<string> {
   const server = createServer();
@@ -52,7 +61,7 @@ export async function runPage(launcher: Launcher, job: Job): Promise<string> {
       else if (request.url === '/bundle.js') response.setHeader('content-type', 'text/javascript').end(job.code);
       else if (request.url === '/report') text(request).then(resolve, reject);
       else if (request.url === '/failure') text(request).then((cause) => reject(new Error(cause)), reject);
-      else response.writeHead(404).end();
+      else serveScript(job.site, request.url ?? '', response);
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -8,6 +8,8 @@ export interface Job {
   code: string;
   folder: string;
   signal: AbortSignal;
+  /** For a page: a folder of scripts that the bundle may import. */
+  site?: string;
 }
 
 const MAIN = `import { writeFileSync } from 'node:fs';
