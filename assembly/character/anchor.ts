@@ -45,7 +45,7 @@ export function displace(character: Character, by: Vector): void {
 
 /** Whether the ground's normal is straight up in both its axes and the character's, so that turning it changes nothing. */
 function isUpInBoth(character: Character, ground: Body): bool {
-  return !character.frame && (character.groundNormalX | character.groundNormalY) === 0 && ground.pose.isLevel;
+  return !character.frame && character.groundNormal.isUp() && ground.pose.isLevel;
 }
 
 /** `normal` is in the character's axes. */

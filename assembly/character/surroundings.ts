@@ -140,8 +140,8 @@ function gather(): void {
   if (!only) findBodies(worldRegion, true, subject.landmark, subject.mask);
   beginGathering(gathered);
   hasSoftParts = false;
-  if (only) gatherBody(only, frame);
-  else for (let index = 0; index < neighbours.count; index++) gatherBody(neighbours.at(index), frame);
+  const count = only ? 1 : neighbours.count;
+  for (let index = 0; index < count; index++) gatherBody(only ? only : neighbours.at(index), frame);
   hasGathered = true;
 }
 
@@ -152,7 +152,9 @@ function measure(out: Contact, part: Part, triangle: Triangle | null, height: i6
     ? closestToTriangle(out, triangle, start, axis, height, reach)
     : closestToSolid(out, part.shape, start, axis, height, reach);
   if (!isNear) return false;
-  if (part.rotation !== IDENTITY) part.rotation.rotate(out.normal, out.normal);
+  const rotation = part.rotation;
+  if (out.isUp()) out.set(rotation.xz, rotation.yz, rotation.zz);
+  else if (rotation !== IDENTITY) rotation.rotate(out.normal, out.normal);
   out.body = changetype<Body>(part.owner);
   out.part = part;
   out.triangle = triangle;

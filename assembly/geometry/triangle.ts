@@ -103,7 +103,9 @@ export class Triangle {
   }
 
   directionToOwnSpace(out: Vector, unit: Vector): void {
-    this.toOwnSpace(out, unit.x, unit.y, unit.z);
+    // A capsule is mostly upright in the space of what it walks on.
+    if (unit.isUp()) out.set(this.alongZ, this.acrossZ, this.normalZ);
+    else this.toOwnSpace(out, unit.x, unit.y, unit.z);
   }
 
   fromOwnSpace(vector: Vector): void {

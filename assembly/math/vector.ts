@@ -36,6 +36,10 @@ export class Vector {
     return (this.x | this.y | this.z) === 0;
   }
 
+  @inline isUp(): bool {
+    return (this.x | this.y | (this.z ^ ONE)) === 0;
+  }
+
   @inline equals(other: Vector): bool {
     return ((this.x ^ other.x) | (this.y ^ other.y) | (this.z ^ other.z)) === 0;
   }
