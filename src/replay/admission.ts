@@ -1,5 +1,4 @@
-import type { Options } from '../arguments/options.js';
-import { orDefault } from '../arguments/options.js';
+import { type Options, orDefault } from '../arguments/options.js';
 import { checkBoolean, checkBytes } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, RULES_VERSION } from '../generated/layout.js';
@@ -7,7 +6,7 @@ import { areBytesEqual, viewOf } from './bytes.js';
 import { commandKind, commandsIn } from './commands.js';
 import { checkHeader } from './container.js';
 import { describeDifference, findDifference } from './difference.js';
-import { checkLimits, type Entry, entriesOf, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
+import { checkLimits, type Entry, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
 import { readWorldFile, type StoredWorld } from './stored-world.js';
 
 // All that can be held against a replay without running it. A refusal here costs no simulation.
@@ -105,8 +104,11 @@ export function admitReplay(bytes: unknown, options: Options, pastRules: readonl
   if (other) throw new SurefootError('start_differs', `The replay does not start from the world given: ${other}.`);
   if (isInputsOnly) {
     let steps = 0;
-    for (const { chunk } of file.sections) for (const entry of entriesOf(chunk)) checkInputs(entry, steps++);
+    for (const entry of file.entries()) checkInputs(entry, steps++);
     checkInputs(last, steps);
+    // Input can use no geometry but the level's, so no time is spent building any other that the file brings.
+    if (pinned) file.start.geometry = pinned.geometry;
+    for (const { keyframe } of file.sections) if (keyframe) keyframe.geometry = new Uint8Array();
   }
   return [file, last];
 }

@@ -169,3 +169,13 @@ export function* chunksOf(bytes: Uint8Array, kind: FileKind): Generator<Chunk> {
   }
   if (at !== bytes.length) throw damaged(kind, `it should end after ${at} bytes, but has ${bytes.length}`);
 }
+
+/** Goes over chunks that `chunksOf` has given before. */
+export function* checkedChunksIn(bytes: Uint8Array): Generator<Pick<Chunk, 'kind' | 'contents'>> {
+  const view = viewOf(bytes);
+  for (let at = 0; at < bytes.length; ) {
+    const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
+    yield { kind: view.getUint32(at, true), contents: bytes.subarray(at + CHUNK_HEAD_BYTES, end) };
+    at = end + CHECKSUM_BYTES;
+  }
+}

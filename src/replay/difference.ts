@@ -203,10 +203,14 @@ function show(value: FieldValue, decimals: number): string {
   return `(${parts.join(', ')})`;
 }
 
-/** Such as "character 3: health is 90, not 100", with no more decimals than it takes to tell the two apart. */
-export function describeDifference({ object, id, field, first, second, unit }: Difference): string {
+/**
+ * Such as "character 3: health is 90, not 100", with no more decimals than it takes to tell the two apart. Given the
+ * names of the two sides, it says which value is whose.
+ */
+export function describeDifference({ object, id, field, first, second, unit }: Difference, sides?: string[]): string {
   let decimals = FEWEST_DECIMALS;
   while (decimals < MOST_DECIMALS && show(first, decimals) === show(second, decimals)) decimals++;
   const [is, isNot] = [first, second].map((value) => show(value, decimals) + (unit ? ` ${unit}` : ''));
-  return `${object}${id === undefined ? '' : ` ${id}`}: ${field} is ${is}, not ${isNot}`;
+  const values = sides ? `${is} in '${sides[0]}' and ${isNot} in '${sides[1]}'` : `${is}, not ${isNot}`;
+  return `${object}${id === undefined ? '' : ` ${id}`}: ${field} is ${values}`;
 }

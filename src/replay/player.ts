@@ -9,12 +9,9 @@ import { commandsIn } from './commands.js';
 import { applyingStored } from './container.js';
 import { hashOf, mismatchOf } from './hashes.js';
 import { restoreOf } from './keyframe.js';
-import { type Entry, entriesOf, type ReplayFile } from './replay-file.js';
+import { malformed } from './packing.js';
+import type { Entry, ReplayFile } from './replay-file.js';
 import { openWorld, rebuild } from './stored-world.js';
-
-function* entriesFrom({ sections }: ReplayFile, first: number): Generator<Entry> {
-  for (let index = first; index < sections.length; index++) yield* entriesOf(sections[index].chunk);
-}
 
 /** Plays a replay of today's rules in a world that can be read. */
 export class Player {
@@ -30,7 +27,7 @@ export class Player {
     this.file = file;
     this.link = link;
     this.world = new World(link);
-    this.entries = entriesFrom(file, 0);
+    this.entries = file.entries();
     this.hash = hashOf(file.start.snapshot);
   }
 
@@ -53,9 +50,9 @@ export class Player {
   stepUnchecked(): WorldEvent[] {
     const { link } = this;
     link.flush();
-    let next = this.entries.next();
-    // A chunk that would not unpack has ended the generator. Coming to it again gives the same refusal.
-    if (next.done) next = entriesFrom(this.file, this.sectionsWithin(this.position)).next();
+    const next = this.entries.next();
+    // An earlier call has come to a chunk that would not unpack.
+    if (next.done) throw malformed();
     this.position++;
     this.apply(next.value);
     return readEvents(link, link.step());
@@ -64,9 +61,10 @@ export class Player {
   /** Gives an entry's commands to the world, with no step. */
   apply({ hash, commands }: Entry): void {
     this.hash = hash;
-    // One at a time, as a recorder on this world must see a restore.
+    const { link } = this;
     applyingStored('replay', `of step ${this.position}`, () => {
-      for (const command of commandsIn(commands, 'replay')) this.link.submit(command);
+      // A recorder on this world must see each restore alone.
+      for (const batch of link.listeners.length > 0 ? commandsIn(commands, 'replay') : [commands]) link.submit(batch);
     });
   }
 
@@ -75,12 +73,15 @@ export class Player {
     checkInteger(position, 'position', 0, length);
     const index = sections.findLastIndex(({ end, keyframe }) => keyframe && end <= position);
     const isAhead = position >= this.position && this.position >= (sections[index]?.end ?? 0);
-    if (this.mismatch || !isAhead) this.jumpPast(index);
+    try {
+      if (this.mismatch || !isAhead) this.jumpPast(index);
+    } catch (error) {
+      if (!(error instanceof SurefootError) || error.code !== 'damaged_data') throw error;
+      // The geometry of all keyframes so far may be more than a world can hold. The steps lead there too.
+      this.world.prune_geometry();
+      this.jumpPast(-1);
+    }
     while (this.position < position) this.step();
-  }
-
-  private sectionsWithin(steps: number): number {
-    return this.file.sections.findLastIndex(({ end }) => end <= steps) + 1;
   }
 
   /** Goes to the keyframe of a section, or to the start for -1. */
@@ -93,10 +94,8 @@ export class Player {
     const geometry = sections.slice(0, index + 1).flatMap((section) => section.keyframe?.geometry ?? []);
     rebuild([start.geometry, ...geometry], restore, 'replay', (command) => link.submit(command));
     this.position = sections[index]?.end ?? 0;
-    this.entries = entriesFrom(file, index + 1);
-    this.hash = hashOf(start.snapshot);
-    if (keyframe) for (const { hash } of entriesOf(sections[index].chunk)) this.hash = hash;
-    this.check();
+    this.entries = file.entries(sections.slice(index + 1));
+    this.hash = hashOf(link.save());
   }
 
   private check(): void {

@@ -3,13 +3,15 @@ import { checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { MAX_TICK } from '../generated/layout.js';
 import { viewOf } from './bytes.js';
-import { type Chunk, ChunkKind, checkHeader, chunksOf, damaged } from './container.js';
+import { type Chunk, ChunkKind, checkedChunksIn, checkHeader, chunksOf, damaged } from './container.js';
 import { type Keyframe, parseKeyframe } from './keyframe.js';
 import { EntryLayout, MAX_GROWTH, MAX_REPEATED_BYTES, malformed, PackedReader, unpackEntries } from './packing.js';
 import { MAX_FILE_BYTES, parseWorld, type StoredWorld } from './stored-world.js';
 
 /** Steps: 46 hours at the default rate. */
 export const DEFAULT_MAX_TICKS = 10_000_000;
+/** A keyframe counts as at least this against `max_bytes`, which so bounds the list of them. */
+const LEAST_KEYFRAME_BYTES = 4096;
 export const LIMIT_OPTIONS: readonly string[] = ['max_ticks', 'max_bytes'];
 
 export interface Limits {
@@ -40,20 +42,24 @@ function* entriesIn(plain: Uint8Array): Generator<Entry> {
   }
 }
 
-/** One chunk of steps, and the keyframe that follows it, if any. */
+/** The chunks of steps up to a keyframe, or to the end. They are not listed, since there may be one for each step. */
 export interface Section {
-  chunk: Chunk;
+  /** Where they start and stop in the file. */
+  from: number;
+  to: number;
   /** The steps up to its end. */
   end: number;
   keyframe?: Keyframe;
 }
 
-export function entriesOf({ kind, contents }: Chunk): Generator<Entry> {
+type Steps = Pick<Chunk, 'kind' | 'contents'>;
+
+export function entriesOf({ kind, contents }: Steps): Generator<Entry> {
   return entriesIn(kind === ChunkKind.PackedSteps ? unpackEntries(contents) : contents);
 }
 
-/** The steps in a chunk and their plain length, without unpacking them. */
-function measure({ kind, contents }: Chunk): [steps: number, bytes: number] {
+/** The steps in a chunk and their plain length, without unpacking them. Counting stops just past `most`. */
+function measure({ kind, contents }: Steps, most: number): [steps: number, bytes: number] {
   if (kind === ChunkKind.PackedSteps) {
     const reader = new PackedReader(contents);
     const [steps, bytes] = [reader.word(), reader.word()];
@@ -61,7 +67,7 @@ function measure({ kind, contents }: Chunk): [steps: number, bytes: number] {
     return [steps, bytes];
   }
   let steps = 0;
-  for (const _ of entriesIn(contents)) steps++;
+  for (const _ of entriesIn(contents)) if (++steps > most) break;
   return [steps, contents.length];
 }
 
@@ -77,6 +83,7 @@ export class ReplayFile {
   /** The last chunk that was sound, and the `End` entry once it is read. */
   lastChunk: Chunk;
   last: Entry | undefined;
+  private readonly bytes: Uint8Array;
   private readonly limits: Limits;
   private readonly chunks: Generator<Chunk>;
   private plainBytes = 0;
@@ -87,7 +94,8 @@ export class ReplayFile {
     if (bytes.length > limits.maxBytes) throw tooLarge(`has ${bytes.length} bytes`, 'max_bytes', limits.maxBytes);
     this.limits = limits;
     // The caller's bytes may change while a core starts, or between the steps of a playback.
-    this.chunks = chunksOf(new Uint8Array(bytes), 'replay');
+    this.bytes = new Uint8Array(bytes);
+    this.chunks = chunksOf(this.bytes, 'replay');
     this.lastChunk = this.chunks.next().value;
     this.start = parseWorld(this.lastChunk.contents, 'replay');
   }
@@ -96,12 +104,19 @@ export class ReplayFile {
     return this.sections.at(-1)?.end ?? 0;
   }
 
+  /** The steps of some sections, unpacked a chunk at a time. */
+  *entries(sections: readonly Section[] = this.sections): Generator<Entry> {
+    for (const { from, to } of sections) {
+      for (const chunk of checkedChunksIn(this.bytes.subarray(from, to))) yield* entriesOf(chunk);
+    }
+  }
+
   /** Reads the rest, and returns the `End` entry. If it throws, what it has read before the fault is kept. */
   readToEnd(onSteps?: (chunk: Chunk) => void): Entry {
     for (const chunk of this.chunks) {
       if (chunk.kind === ChunkKind.Keyframe) this.addKeyframe(chunk);
       else if (chunk.kind !== ChunkKind.End) this.addSteps(chunk, onSteps);
-      else if (measure(chunk)[0] === 1) [this.last] = entriesOf(chunk);
+      else if (measure(chunk, 1)[0] === 1) [this.last] = entriesOf(chunk);
       else throw damaged('replay', 'its last chunk is not one entry');
       this.lastChunk = chunk;
     }
@@ -109,20 +124,22 @@ export class ReplayFile {
   }
 
   private addSteps(chunk: Chunk, onSteps?: (chunk: Chunk) => void): void {
-    const [steps, bytes] = measure(chunk);
+    const [steps, bytes] = measure(chunk, this.limits.maxTicks);
     if (steps === 0) throw damaged('replay', 'one of its chunks has no steps');
     const end = this.length + steps;
     if (end > this.limits.maxTicks) throw tooLarge(`has ${end} steps or more`, 'max_ticks', this.limits.maxTicks);
     this.count(bytes);
     onSteps?.(chunk);
-    this.sections.push({ chunk, end });
+    const section = this.sections.at(-1);
+    if (section && !section.keyframe) [section.to, section.end] = [chunk.end, end];
+    else this.sections.push({ from: this.lastChunk.end, to: chunk.end, end });
   }
 
   private addKeyframe({ contents }: Chunk): void {
     const section = this.sections.at(-1);
     if (!section || section.keyframe) throw damaged('replay', 'one of its keyframes does not follow a step');
     const keyframe = parseKeyframe(contents, this.start.snapshot);
-    this.count(keyframe.snapshotBytes + keyframe.geometry.length);
+    this.count(Math.max(keyframe.snapshotBytes + keyframe.geometry.length, LEAST_KEYFRAME_BYTES));
     section.keyframe = keyframe;
   }
 

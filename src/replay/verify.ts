@@ -8,7 +8,7 @@ import { commandsIn } from './commands.js';
 import { applyingStored, damaged } from './container.js';
 import { formatHash, hashOf, mismatchOf } from './hashes.js';
 import { type Keyframe, restoreOf } from './keyframe.js';
-import { type Entry, entriesOf, type ReplayFile } from './replay-file.js';
+import type { Entry, ReplayFile } from './replay-file.js';
 import { pastRules, StableCore } from './stable-core.js';
 import { rebuild } from './stored-world.js';
 
@@ -35,15 +35,15 @@ function play(
   const total = file.length;
   let ticks = 0;
   const place = (): string => `after ${ticks} of its ${total} steps`;
-  for (const { chunk, keyframe } of file.sections) {
-    for (const entry of entriesOf(chunk)) {
+  for (const section of file.sections) {
+    for (const entry of file.entries([section])) {
       applyingStored('replay', place, () => core.step(entry.commands));
       const snapshot = core.save();
       if (hashOf(snapshot) !== entry.hash) return verdictOn(snapshot, entry, ticks);
       ticks++;
       onProgress?.(ticks, total);
     }
-    if (keyframe) checkKeyframe(core, file, keyframe, ticks);
+    if (section.keyframe) checkKeyframe(core, file, section.keyframe, ticks);
   }
   applyingStored('replay', place, () => core.apply(last.commands));
   return verdictOn(core.save(), last, ticks);
