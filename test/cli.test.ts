@@ -167,10 +167,10 @@ describe('surefoot verify', () => {
     });
   });
 
-  test('refuses a missing file and a folder', () => {
+  test('refuses a missing file and an empty folder', () => {
     mkdirSync(join(folder, 'replays'));
     expectRefusal(surefoot('verify', 'nothing'), "cannot read 'nothing': no such file or directory");
-    expectRefusal(surefoot('verify', 'replays'), "cannot read 'replays': it is a folder");
+    expectRefusal(surefoot('verify', 'replays'), "cannot read 'replays': it has no files");
   });
 
   test.each<[string, () => Uint8Array | string, RegExp]>([
@@ -210,7 +210,7 @@ describe('usage', () => {
     [['demo', '--fast'], /unknown option '--fast'/],
     [['demo', '--record'], /argument missing/],
     [['verify'], /missing required argument/],
-    [['verify', 'one', 'two'], /too many arguments/],
+    [['inspect', 'one', 'two'], /too many arguments/],
   ])('%j is refused', (words, reason) => expectRefusal(surefoot(...words), reason));
 
   test.each(['0', '-5', '1.5', '1e3', 'many', '', '36001'])('--ticks %j is refused', (ticks) => {

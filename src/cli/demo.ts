@@ -3,7 +3,7 @@ import { Crowd } from './crowd.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { checkWritable, writeWholeFile } from './files.js';
 import { buildLevel } from './level.js';
-import { formatCount, printLine } from './terminal.js';
+import { formatCount, formatTally, printRow } from './terminal.js';
 import { describeVerdict } from './verify.js';
 
 export interface DemoOptions {
@@ -38,20 +38,15 @@ async function simulate(ticks: number): Promise<Run> {
   return run;
 }
 
-function printRow(label: string, value: string): void {
-  printLine(`${label.padEnd(8)}${value}`);
-}
-
 /** Simulates, records and verifies the bundled level, and returns the exit status. */
 export async function demo({ ticks, record }: DemoOptions): Promise<number> {
   if (record !== undefined) checkWritable(record);
   printRow('level', 'a turntable, lifts, a tumbling ship, stairs, a press and a mesh floor');
   const { riders, milliseconds, eventCounts, hash, replay } = await simulate(ticks);
-  const events = [...eventCounts].map(([type, count]) => `${type} ${formatCount(count)}`).sort();
   printRow('riders', formatCount(riders));
   printRow('ticks', formatCount(ticks));
   printRow('speed', `${((milliseconds * 1000) / (ticks * riders)).toFixed(2)} µs per character-tick, while recording`);
-  printRow('events', events.join(', ') || 'none');
+  printRow('events', formatTally(eventCounts));
   printRow('hash', hash);
 
   const verdict = await verify_replay(replay);

@@ -1,21 +1,37 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { availableParallelism } from 'node:os';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { MAX_TICK } from '../generated/layout.js';
+import { DEFAULT_MAX_TICKS } from '../replay/replay-file.js';
+import { MAX_FILE_BYTES } from '../replay/stored-world.js';
 import { type DemoOptions, demo } from './demo.js';
+import { type DiffOptions, diff } from './diff.js';
 import { EXIT_ERROR, EXIT_OK } from './exit.js';
+import { type InspectOptions, inspect } from './inspect.js';
+import { recover } from './recover.js';
 import { printError } from './terminal.js';
-import { verify } from './verify.js';
+import { type LimitOptions, type VerifyCommandOptions, verify } from './verify.js';
 
 const DEFAULT_TICKS = 600;
 /** Ten minutes of play. The replay is held in memory, and grows with every tick. */
 const MAX_TICKS = 36_000;
+/** Seconds. An hour of a small match takes a few. */
+const DEFAULT_TIMEOUT = 300;
+/** Seconds: what a timer can count. */
+const MAX_TIMEOUT = 2_000_000;
+/** Threads, each with a world of its own in memory. */
+const MAX_JOBS = 1024;
+const MAX_BYTES = Number.MAX_SAFE_INTEGER;
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
 
-function parseTicks(text: string): number {
-  const ticks = Number(text);
-  if (/^\d+$/.test(text) && ticks >= 1 && ticks <= MAX_TICKS) return ticks;
-  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_TICKS}.`);
+function wholeNumberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    const number = Number(text);
+    if (/^\d+$/.test(text) && number >= 1 && number <= most) return number;
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+  };
 }
 
 /** Commander quotes the user's words as they came, and puts its suggestion on a second line. */
@@ -33,18 +49,69 @@ program
   .command('demo')
   .description('simulate a level with 1,000 riders, record it and verify the replay')
   .option('--record <file>', 'also write the replay to this file')
-  .option('--ticks <count>', 'how long to simulate, at 60 ticks a second', parseTicks, DEFAULT_TICKS)
+  .option('--ticks <count>', 'how long to simulate, at 60 ticks a second', wholeNumberUpTo(MAX_TICKS), DEFAULT_TICKS)
   .action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
   });
 
-program
-  .command('verify')
-  .description('simulate a replay again and compare the hash of every tick')
+/** A command that reads replays, which may be a stranger's. */
+function replayCommand(name: string, description: string, statuses: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--max-ticks <count>', 'refuse a longer replay', wholeNumberUpTo(MAX_TICK), DEFAULT_MAX_TICKS)
+    .option(
+      '--max-bytes <count>',
+      'refuse a larger replay, packed or unpacked',
+      wholeNumberUpTo(MAX_BYTES),
+      MAX_FILE_BYTES,
+    )
+    .addHelpText('after', `\nExit status: ${statuses}, 2 unreadable file or bad usage.`);
+}
+
+replayCommand(
+  'verify',
+  'simulate replays again and compare the hash of every tick',
+  '0 all verified, 1 mismatch or refused',
+)
+  .argument('<paths...>', 'replays, or folders of them')
+  .option('--world <file>', 'refuse a replay that does not start from this serialized world')
+  .option('--inputs-only', "refuse a replay with teleports, changed settings or anything else but players' input")
+  .option('--json', 'print the results as JSON')
+  .option('--jobs <count>', 'how many to verify at once', wholeNumberUpTo(MAX_JOBS), availableParallelism())
+  .option('--timeout <seconds>', 'give up on a replay after this long', wholeNumberUpTo(MAX_TIMEOUT), DEFAULT_TIMEOUT)
+  .action(async (paths: string[], options: VerifyCommandOptions) => {
+    process.exitCode = await verify(paths, options);
+  });
+
+replayCommand('inspect', 'summarise a replay, or print its trajectories or events', '0 verified, 1 mismatch')
   .argument('<file>', 'the replay')
-  .addHelpText('after', '\nExit status: 0 verified, 1 mismatch, 2 unreadable file or bad usage.')
-  .action(async (file: string) => {
-    process.exitCode = await verify(file);
+  .option('--trajectories', 'print the poses of characters and bodies, as CSV')
+  .addOption(new Option('--events', 'print the events, as CSV').conflicts(['trajectories', 'every']))
+  .addOption(
+    new Option('--every <ticks>', 'print trajectories, sampled this far apart')
+      .argParser(wholeNumberUpTo(MAX_TICK))
+      .default(1)
+      .implies({ trajectories: true }),
+  )
+  .option('--json', 'print any of them as JSON')
+  .action(async (file: string, options: InspectOptions) => {
+    process.exitCode = await inspect(file, options);
+  });
+
+replayCommand('diff', 'name the first tick, object and field where two files part', '0 the same, 1 not')
+  .argument('<first>', 'a replay, a serialized world or a snapshot')
+  .argument('<second>', 'another')
+  .option('--json', 'print the result as JSON')
+  .action(async (first: string, second: string, options: DiffOptions) => {
+    process.exitCode = await diff(first, second, options);
+  });
+
+replayCommand('recover', 'salvage a replay that is cut short or damaged', '0 recovered')
+  .argument('<file>', 'what is left of the replay')
+  .argument('<output>', 'a new file')
+  .action(async (file: string, output: string, options: LimitOptions) => {
+    process.exitCode = await recover(file, output, options);
   });
 
 // A reader that stops early, such as `head`, does not change the verdict.

@@ -18,3 +18,23 @@ export function printError(text: string): void {
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
+
+export function formatTicks(count: number): string {
+  return `${formatCount(count)} ${count === 1 ? 'tick' : 'ticks'}`;
+}
+
+/** Names with their counts, in order of name. */
+export function formatTally(counts: Iterable<[string, number]>): string {
+  const parts = [...counts].map(([name, count]) => `${name} ${formatCount(count)}`);
+  return parts.sort().join(', ') || 'none';
+}
+
+export function printRow(label: string, value: string, width = 8): void {
+  printLine(`${label.padEnd(width)}${value}`);
+}
+
+/** On one line. What `printLine` escapes can only be inside a string, where JSON reads it back as it was. */
+export function printJson(value: unknown): void {
+  // JSON has no Infinity, and would write null.
+  printLine(JSON.stringify(value, (_, part) => (part === Infinity ? 'Infinity' : part)));
+}

@@ -1,0 +1,112 @@
+import { RULES_VERSION } from '../generated/layout.js';
+import { type ReplayVerdict, verify_replay } from '../index.js';
+import { admitReplay, callOf } from '../replay/admission.js';
+import { commandsIn } from '../replay/commands.js';
+import { tickOf } from '../replay/hashes.js';
+import { Player } from '../replay/player.js';
+import type { Entry, ReplayFile } from '../replay/replay-file.js';
+import { pastRules } from '../replay/stable-core.js';
+import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
+import { type ExportOptions, exportRows } from './export.js';
+import { readWholeFile, usingFile } from './files.js';
+import { formatCount, formatTally, formatTicks, printJson, printRow } from './terminal.js';
+import { describeVerdict, type LimitOptions, limitsOf } from './verify.js';
+
+export interface InspectOptions extends ExportOptions, LimitOptions {}
+
+type Tally = Record<string, number>;
+
+/** What only playing tells, up to any mismatch. */
+interface Play {
+  bodies: { start: number; end: number };
+  characters: { start: number; end: number };
+  events: Tally;
+}
+
+/** As `--json` prints it. */
+interface Summary extends Partial<Play> {
+  bytes: number;
+  rules: number;
+  tick_rate: number;
+  up: 'y' | 'z';
+  start_tick: number;
+  ticks: number;
+  seconds: number;
+  keyframes: number;
+  commands: Tally;
+  verdict: ReplayVerdict;
+}
+
+function count(tally: Tally, name: string): void {
+  tally[name] = (tally[name] ?? 0) + 1;
+}
+
+function countCommands(file: ReplayFile, last: Entry): Tally {
+  const tally: Tally = {};
+  const add = ({ commands }: Entry): void => {
+    for (const command of commandsIn(commands, 'replay')) count(tally, callOf(command));
+  };
+  for (const entry of file.entries()) add(entry);
+  add(last);
+  return tally;
+}
+
+async function play(file: ReplayFile, steps: number): Promise<Play> {
+  const player = await Player.open(file);
+  const { world } = player;
+  const [bodies, characters] = [world.get_body_poses({}), world.get_character_poses({})];
+  const events: Tally = {};
+  while (player.position < steps) for (const { type } of player.stepUnchecked()) count(events, type);
+  return {
+    bodies: { start: bodies, end: world.get_body_poses({}) },
+    characters: { start: characters, end: world.get_character_poses({}) },
+    events,
+  };
+}
+
+async function summarize(bytes: Uint8Array, options: LimitOptions): Promise<Summary> {
+  const verdict = await verify_replay(bytes, limitsOf(options));
+  const [file, last] = admitReplay(bytes, { ...limitsOf(options) }, pastRules());
+  const { tickRate, isYUp, snapshot } = file.start;
+  return {
+    bytes: bytes.length,
+    rules: file.rules,
+    tick_rate: tickRate,
+    up: isYUp ? 'y' : 'z',
+    start_tick: tickOf(snapshot),
+    ticks: file.length,
+    seconds: file.length / tickRate,
+    keyframes: file.sections.filter(({ keyframe }) => keyframe).length,
+    commands: countCommands(file, last),
+    // A past core can be run, but not read.
+    ...(file.rules === RULES_VERSION && (await play(file, verdict.ticks))),
+    verdict,
+  };
+}
+
+function printSummary(summary: Summary): void {
+  const { bodies, characters, events } = summary;
+  const row = (label: string, value: string): void => printRow(label, value, 'characters  '.length);
+  row('replay', `${formatCount(summary.bytes)} bytes, rules version ${summary.rules}`);
+  row('world', `tick_rate ${summary.tick_rate}, up '${summary.up}'`);
+  row('length', `${formatTicks(summary.ticks)}, ${summary.seconds.toFixed(2)} s, from tick ${summary.start_tick}`);
+  row('keyframes', formatCount(summary.keyframes));
+  for (const [label, counts] of Object.entries({ bodies, characters })) {
+    if (counts) row(label, `${formatCount(counts.start)} at the start, ${formatCount(counts.end)} at the end`);
+  }
+  row('commands', formatTally(Object.entries(summary.commands)));
+  if (events) row('events', formatTally(Object.entries(events)));
+  row('verdict', describeVerdict(summary.verdict));
+}
+
+/** Prints a summary of a replay, or the table that is asked for, and returns the exit status. */
+export function inspect(path: string, options: InspectOptions): Promise<number> {
+  return usingFile('inspect', path, async () => {
+    const bytes = readWholeFile(path, options.maxBytes);
+    if (options.trajectories || options.events) return exportRows(bytes, limitsOf(options), options);
+    const summary = await summarize(bytes, options);
+    if (options.json) printJson(summary);
+    else printSummary(summary);
+    return summary.verdict.ok ? EXIT_OK : EXIT_MISMATCH;
+  });
+}

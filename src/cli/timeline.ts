@@ -1,0 +1,64 @@
+import { create_world, load_world, type ReplayLimits, type ReplayMismatch, SurefootError } from '../index.js';
+import { admitReplay } from '../replay/admission.js';
+import { kindOf } from '../replay/container.js';
+import { Player } from '../replay/player.js';
+import { namingFile, readWholeFile, usingFile } from './files.js';
+
+/** The states that a file holds, one after another. A saved world has only one. */
+export interface Timeline {
+  readonly path: string;
+  readonly isReplay: boolean;
+  snapshot: Uint8Array;
+  /** The first place where a replay has parted from its own record. */
+  mismatch?: ReplayMismatch;
+  /** Whether there is a step to take. */
+  readonly hasMore: boolean;
+  /** Takes that step. With none left, it applies the commands that follow a replay's last. */
+  advance(): void;
+}
+
+/** Without its geometry a snapshot cannot be restored, but its checksum is tested before that is found out. */
+async function checkSnapshot(snapshot: Uint8Array): Promise<Uint8Array> {
+  const world = await create_world();
+  try {
+    world.restore(snapshot);
+  } catch (error) {
+    if (!(error instanceof SurefootError && ['missing_geometry', 'world_options_differ'].includes(error.code)))
+      throw error;
+  }
+  return snapshot;
+}
+
+async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits): Promise<Timeline> {
+  const [file, last] = admitReplay(bytes, { ...limits }, []);
+  const player = await Player.open(file);
+  const timeline: Timeline = {
+    path,
+    isReplay: true,
+    snapshot: player.world.save(),
+    get hasMore(): boolean {
+      return player.position < file.length;
+    },
+    advance(): void {
+      try {
+        if (this.hasMore) player.stepUnchecked();
+        else player.apply(last);
+      } catch (error) {
+        throw namingFile('compare', path, error);
+      }
+      this.snapshot = player.world.save();
+      this.mismatch ??= player.mismatch;
+    },
+  };
+  return timeline;
+}
+
+export function openTimeline(path: string, limits: ReplayLimits): Promise<Timeline> {
+  return usingFile('compare', path, async () => {
+    const bytes = readWholeFile(path, limits.max_bytes);
+    const kind = kindOf(bytes);
+    if (kind !== 'snapshot' && kind !== 'world') return openReplay(path, bytes, limits);
+    const snapshot = kind === 'world' ? (await load_world(bytes)).save() : await checkSnapshot(bytes);
+    return { path, isReplay: false, snapshot, hasMore: false, advance(): void {} };
+  });
+}
