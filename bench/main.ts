@@ -6,7 +6,15 @@ import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
 import { SCENES } from './scenes.js';
 
-const MEASUREMENTS = ['kernels', ...Object.keys(SCENES), 'crowd', 'crush', ...Object.keys(ADAPTER_MEASUREMENTS)];
+const MEASUREMENTS = [
+  'kernels',
+  ...Object.keys(SCENES),
+  'crowd',
+  'crush',
+  'replay',
+  'snapshot',
+  ...Object.keys(ADAPTER_MEASUREMENTS),
+];
 const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
 
 function parseRounds(text: string): number {

@@ -24,6 +24,8 @@ try {
   if (name === 'kernels') await printKernels();
   else if (name === 'crowd') await (await import('./crowd.js')).printCrowd(JSON.parse(settings));
   else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));
+  else if (name === 'replay') await (await import('./replay.js')).printReplays(JSON.parse(settings).rounds);
+  else if (name === 'snapshot') await (await import('./snapshot.js')).printSnapshots(JSON.parse(settings).rounds);
   else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
   else await printScene(name, JSON.parse(settings));
 } catch (error) {

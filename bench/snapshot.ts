@@ -1,0 +1,93 @@
+import * as crashcat from 'crashcat';
+import type { World } from 'surefoot';
+import { loadJolt } from './contenders/jolt-module.js';
+import { JoltWorld } from './contenders/jolt-world.js';
+import { build } from './contenders/surefoot.js';
+import { timeCalls } from './repeat.js';
+import { CHARACTER, LEAD_IN_TICKS, type Scene } from './scene.js';
+import { SCENES } from './scenes.js';
+import { formatTable } from './table.js';
+import { recordTape } from './tape.js';
+
+// Surefoot saves the present state and restores an older one, as a rollback does. The peers restore the same state,
+// and their characters have not moved, so have no contacts to save. Both can only favour them.
+
+/** Between two readings of the clock. */
+const ROUND_TRIPS = 100;
+/** Surefoot does less for a body that is where it was, so every deck must have moved in between. */
+const TICKS_APART = 8;
+
+type Entry = [label: string, roundTrip: () => void];
+
+async function surefoot(scene: Scene): Promise<Entry> {
+  const worlds: World[] = [];
+  const simulation = await build(scene, (world) => {
+    worlds.push(world);
+    return () => {};
+  });
+  const [world] = worlds;
+  const tape = recordTape(scene);
+  for (const frame of tape.slice(0, LEAD_IN_TICKS)) simulation.step(frame);
+  let other = world.save();
+  for (const frame of tape.slice(LEAD_IN_TICKS, LEAD_IN_TICKS + TICKS_APART)) simulation.step(frame);
+  let spare = world.save();
+  const roundTrip = (): void => {
+    const present = world.save(spare);
+    world.restore(other);
+    [other, spare] = [present, other];
+  };
+  return [`Surefoot (${spare.length} bytes, checksummed and validated)`, roundTrip];
+}
+
+async function jolt(scene: Scene): Promise<Entry> {
+  const module = await loadJolt('simd');
+  const world = new JoltWorld(module, scene.decks.length);
+  for (const deck of scene.decks) world.addDeck(deck);
+  const settings = new module.CharacterVirtualSettings();
+  settings.mShape = new module.CapsuleShape(CHARACTER.halfHeight, CHARACTER.radius);
+  const upright = new module.Quat(Math.SQRT1_2, 0, 0, Math.SQRT1_2);
+  const characters = scene.walkers.map(
+    ({ start }) => new module.CharacterVirtual(settings, new module.RVec3(...start), upright, world.system),
+  );
+  const recorder = new module.StateRecorderImpl();
+  const roundTrip = (): void => {
+    recorder.Clear();
+    world.system.SaveState(recorder);
+    for (const character of characters) character.SaveState(recorder);
+    recorder.Rewind();
+    if (!world.system.RestoreState(recorder)) throw new Error('Jolt did not restore its state.');
+    for (const character of characters) character.RestoreState(recorder);
+  };
+  return ['Jolt (SIMD build, SaveState and RestoreState)', roundTrip];
+}
+
+/** It has no snapshots. Its manual's way is JSON. */
+function crashcatByJson(scene: Scene): Entry {
+  const { addBroadphaseLayer, addObjectLayer, box, capsule, kcc, MotionType, rigidBody } = crashcat;
+  crashcat.registerShapes([box.def, capsule.def]);
+  const settings = crashcat.createWorldSettings();
+  const objectLayer = addObjectLayer(settings, addBroadphaseLayer(settings));
+  const world = crashcat.createWorld(settings);
+  for (const { halfExtents, poseAt } of scene.decks) {
+    const [x, y, z] = poseAt(0);
+    const shape = box.create({ halfExtents });
+    rigidBody.create(world, { shape, position: [x, y, z], motionType: MotionType.KINEMATIC, objectLayer });
+  }
+  const shape = capsule.create({ halfHeightOfCylinder: CHARACTER.halfHeight, radius: CHARACTER.radius });
+  const characters = scene.walkers.map(({ start }) => kcc.create({ shape }, [...start], [0, 0, 0, 1]));
+  return ['crashcat (JSON.stringify and JSON.parse)', () => JSON.parse(JSON.stringify({ world, characters }))];
+}
+
+export async function printSnapshots(rounds: number): Promise<void> {
+  const scene = SCENES.match();
+  console.log(`snapshot: ${scene.summary}\n`);
+  const rows: string[][] = [];
+  for (const [label, roundTrip] of [await surefoot(scene), await jolt(scene), crashcatByJson(scene)]) {
+    const timing = await timeCalls(() => {
+      for (let count = 0; count < ROUND_TRIPS; count++) roundTrip();
+    }, rounds);
+    const [median, min, max] = [timing.median, timing.min, timing.max].map((time) => (time / ROUND_TRIPS).toFixed(2));
+    rows.push([label, median, `${min}-${max}`]);
+  }
+  console.log(formatTable(['contender', 'µs to save and restore', 'min-max'], rows));
+}
