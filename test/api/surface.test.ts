@@ -63,16 +63,24 @@ describe('names', () => {
     expect([world, still, player].flatMap(membersOf).filter((name) => !SNAKE_CASE.test(name))).toEqual([]);
   });
 
-  test.each(['index', 'world', 'body', 'character', 'error', 'types', 'trigonometry', 'replay/verify'])(
-    '%s.d.ts shows no internals and no any',
-    (file) => {
-      const text = readFileSync(new URL(`../../dist/${file}.d.ts`, import.meta.url), 'utf8');
-      const code = text.replace(/\/\*.*?\*\//gs, '');
-      expect(code).not.toMatch(
-        /\bany\b|\bbigint\b|\bLink\b|\bHandles\b|\bstatic \w|core\/|generated\/|\b[a-z]+[A-Z]\w*/,
-      );
-    },
-  );
+  test.each([
+    'index',
+    'world',
+    'body',
+    'character',
+    'error',
+    'types',
+    'trigonometry',
+    'replay/verify',
+    'replay/recover',
+    'replay/playback',
+    'replay-types',
+    'sync-test',
+  ])('%s.d.ts shows no internals and no any', (file) => {
+    const text = readFileSync(new URL(`../../dist/${file}.d.ts`, import.meta.url), 'utf8');
+    const code = text.replace(/\/\*.*?\*\//gs, '');
+    expect(code).not.toMatch(/\bany\b|\bbigint\b|\bLink\b|\bHandles\b|\bstatic \w|core\/|generated\/|\b[a-z]+[A-Z]\w*/);
+  });
 });
 
 describe('ids', () => {
