@@ -154,6 +154,9 @@ export class Body extends BodyState {
   isSelfMoving: bool;
   clockStep: i8;
   isBlamed: bool;
+  /** Whether it may back up to spare an ancestor a hold, and how often it has tried that in this tick. */
+  mayBackUp: bool;
+  backUps: u8;
   mustHold: bool;
   isAtEdge: bool;
   /** For the pass that is going on, and false outside it. */

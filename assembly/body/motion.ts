@@ -157,6 +157,7 @@ function proposeForChild(child: Body, parent: Body, nextCenter: Vector, nextRota
 export function proposePose(body: Body): void {
   body.isHeld = 0;
   body.clockStep = 0;
+  body.backUps = 0;
   if (body.motion > MotionKind.Driven) stepClock(body);
   let nextCenter = body.base;
   let nextRotation = body.baseRotation;
@@ -177,6 +178,17 @@ export function proposePose(body: Body): void {
   body.isSelfMoving = body.isMoving;
   body.isAtEdge = body.isMoving && !body.pose.origin.isWithin(MAX_COORDINATE);
   if (body.isAtEdge) holdOwnMotion(body);
+}
+
+/** Sets a scripted child's own pose to one from before the tick began, twice as far back each time. */
+export function backUp(child: Body): void {
+  const start = child.clock - child.clockStep;
+  child.clock = max(start - ((<i64>1) << (<i64>child.backUps)), child.motion === MotionKind.Path ? 0 : -MAX_TICK);
+  child.clockStep = <i8>(child.clock - start);
+  child.backUps++;
+  child.isSelfMoving = true;
+  jumpToScript(child);
+  findOwnOrigin(child);
 }
 
 /** Takes back this tick's own motion. A driven body loses its target. A child must then follow its parent again. */

@@ -104,8 +104,7 @@ function findRestFrame(): Body | null {
   return rest;
 }
 
-function findClosers(character: Character, from: Moment, to: Moment): void {
-  const rest = findRestFrame();
+function findClosers(character: Character, rest: Body | null, from: Moment, to: Moment): void {
   const frame = character.frame;
   closerCount = 0;
   // If no surface advances, the capsule was turned or dragged into the pinch, and whatever moves answers.
@@ -134,7 +133,8 @@ function excuseOneWays(): bool {
 /** After a push has failed between two moments, has whoever took the room answer: holds first, then kills. */
 export function judgePinch(character: Character, from: Moment, to: Moment): Verdict {
   if (excuseOneWays()) return Verdict.Excused;
-  findClosers(character, from, to);
+  const rest = findRestFrame();
+  findClosers(character, rest, from, to);
   if (closerCount === 0) return Verdict.Nobody;
   let isHolding = false;
   let killerId: u32 = 0;
@@ -146,6 +146,7 @@ export function judgePinch(character: Character, from: Moment, to: Moment): Verd
     } else if (responseOf(body) !== Response.Report || isExcused(body)) {
       // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
       blame(body);
+      body.mayBackUp = body.mayBackUp || (rest !== null && rest !== body && rest.isTurning);
       isHolding = true;
       if (character.closerId === 0) character.closerId = body.id;
     }

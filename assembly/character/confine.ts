@@ -2,7 +2,7 @@ import { Body } from '../body/body';
 import { copyRecord } from '../math/storage';
 import { Vector, ZERO } from '../math/vector';
 import { Character, CharacterFlag, CharacterState } from './character';
-import { isOverDeck, outward, overhang } from './deck';
+import { isOverDeck, jutsOut, outward, overhang } from './deck';
 import {
   addFence,
   brakeAtFences,
@@ -66,9 +66,9 @@ function tryMove(character: Character): void {
 function staysAboard(character: Character, lift: Body): bool {
   const ground = character.ground;
   const isOver = isOverDeck(character, lift);
-  if (!isOver && !outward.isZero()) {
+  if (isOver ? jutsOut(character, lift) && moved.along(outward) > TOUCH : !outward.isZero()) {
     turn.setMultiple(outward, -1);
-    addFence(turn, moved.along(turn) + overhang + TOUCH);
+    addFence(turn, moved.along(turn) + (isOver ? overhang : overhang + character.radius));
     return false;
   }
   if (isOver && ground && ground.lift === lift && character.isGrounded) return true;

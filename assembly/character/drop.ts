@@ -1,17 +1,26 @@
-import { ZERO } from '../math/vector';
+import { Vector, ZERO } from '../math/vector';
+import { getGroundNormal } from './anchor';
 import { Character, CharacterFlag } from './character';
 import { takeOff } from './ground';
 import { NO_LEEWAY, setRelief } from './leeway';
 import { closeCoyoteWindow, forgetPress } from './leniency';
+import { surfaceVelocity } from './relative';
 import { contactAt, contactCount, enter, isWalkable, scan } from './surroundings';
 import { TOUCH } from './tolerances';
+
+const normal = Vector.scratch();
+const surface = Vector.scratch();
 
 /** Uses up a request to drop through the ground. */
 export function takeDrop(character: Character): void {
   const ground = character.ground;
   character.mark(CharacterFlag.WantsDrop, false);
   if (!ground || !ground.policies.isOneWay || !character.isGrounded || character.has(CharacterFlag.Contained)) return;
+  getGroundNormal(normal, character);
+  surfaceVelocity(surface, character, ground, ZERO, normal);
   takeOff(character);
+  // Whatever the transfer, ground that sinks must not get away from under it.
+  character.inheritedZ = min(character.inheritedZ, surface.z);
   forgetPress(character);
   closeCoyoteWindow(character);
   character.mark(CharacterFlag.Dropping, true);

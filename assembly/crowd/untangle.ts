@@ -1,5 +1,7 @@
 import { tickRate } from '../body/clock';
+import { locate } from '../character/anchor';
 import { Character, CharacterFlag } from '../character/character';
+import { isOverDeck } from '../character/deck';
 import { OVERLAP, TOUCH } from '../character/tolerances';
 import { nudge } from '../character/travel';
 import { clamp } from '../math/fixed';
@@ -19,6 +21,7 @@ const TANGLED: i64 = 4 * TOUCH;
 const offset = Vector.scratch();
 const earlier = Vector.scratch();
 const travel = Vector.scratch();
+const anchor = Vector.scratch();
 const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
@@ -99,6 +102,18 @@ function brake(member: Member): void {
   character.inherited.advance(direction, clamp(-character.inherited.along(direction), 0, most));
 }
 
+/** As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. */
+function nudgeAboard(character: Character, move: Vector): void {
+  const ground = character.ground;
+  const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
+  anchor.copy(character.anchor);
+  nudge(character, move);
+  if (!lift || isOverDeck(character, lift)) return;
+  character.anchor.copy(anchor);
+  locate(character);
+  move.clear();
+}
+
 function shove(member: Member): void {
   const character = member.character;
   member.shove.limitLength(member.longestShove);
@@ -106,7 +121,7 @@ function shove(member: Member): void {
   wanted.copy(travel);
   if (character.isGrounded) travel.z = 0;
   if (character.has(CharacterFlag.Embedded)) travel.clear();
-  else nudge(character, travel);
+  else nudgeAboard(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
   brake(member);

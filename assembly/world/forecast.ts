@@ -124,16 +124,21 @@ function boundWay(character: Character, horizon: i32): void {
   const carrier = character.carrier;
   way.clear();
   if (!character.isGrounded) character.basis.rotate(way, character.inherited);
-  if (carrier && carrier.isMobile) {
+  if (carrier && carrier.isTransport) {
     pointVelocity(velocity, carrier, character.position);
+    way.add(velocity);
+    carrier.pose.rotate(velocity, carrier.policies.belt);
     way.add(velocity);
   }
   way.limitLength(MAX_SPEED);
   way.setMultiple(way, horizon);
   setPerTick(way, way);
+  // A way that turns can lead anywhere within its length.
+  const stray = carrier && !carrier.turn.vector.isZero() ? way.length() : 0;
   way.add(character.position);
   region.setPoint(character.position);
-  region.include(way);
+  if (stray > 0) region.grow(stray);
+  else region.include(way);
   if (character.frame) region.grow(2 * character.halfHeight);
   else region.highZ += 2 * character.halfHeight;
   region.grow(character.radius + NEAR);

@@ -1,9 +1,9 @@
 import { bitOf } from '../body/bodies';
-import { Body } from '../body/body';
+import { Body, MotionKind } from '../body/body';
 import { boundSweep, refitTrees } from '../body/broadphase';
 import { moveBodyBack } from '../body/delta';
 import { holderOf } from '../body/family';
-import { followParent, holdOwnMotion } from '../body/motion';
+import { backUp, followParent, holdOwnMotion } from '../body/motion';
 import { Response } from '../body/policies';
 import { clearBlame, hasBlamed } from '../character/blame';
 import { planCarry } from '../character/carry';
@@ -13,6 +13,8 @@ import { EventKind, emit } from './events';
 
 /** Each round holds at least one more body, so only a chain of this many holds, each causing the next, gets here. */
 const MAX_HOLD_ROUNDS = 64;
+/** The last of these goes back 64 ticks. */
+const MAX_BACK_UPS: u8 = 7;
 /** In place of a set of bodies: poses have changed in ways that anyone may meet. */
 const EVERYONE: u64 = u64.MAX_VALUE;
 
@@ -21,7 +23,10 @@ function chooseHolders(movers: List<Body>): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
     if (!body.isBlamed) continue;
-    const holder = holderOf(body);
+    // A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way.
+    body.mayBackUp =
+      body.mayBackUp && body.isHeld !== 0 && body.motion > MotionKind.Driven && body.backUps < MAX_BACK_UPS;
+    const holder = body.mayBackUp ? body : holderOf(body);
     body.isBlamed = false;
     body.isHeld = 1;
     holder.mustHold = true;
@@ -37,7 +42,9 @@ function holdChosen(movers: List<Body>): u64 {
     const body = movers.at(index);
     const parent = body.parent;
     if (body.mustHold) {
-      holdOwnMotion(body);
+      if (body.mayBackUp) backUp(body);
+      else holdOwnMotion(body);
+      body.mayBackUp = false;
       held |= bitOf(body);
     }
     if (!parent || !(body.mustHold || parent.mustHold)) continue;
@@ -59,6 +66,7 @@ function holdAll(movers: List<Body>, isForecast: bool): void {
     if (body.isMoving && !body.isBlamed && !isForecast) emit(EventKind.LimitReached, 0, body.id, Limit.Holds);
     if (body.isSelfMoving || body.isBlamed) holdOwnMotion(body);
     body.isBlamed = false;
+    body.mayBackUp = false;
     moveBodyBack(body);
   }
 }

@@ -6,9 +6,10 @@ import { LiftExit, LiftPhase, LiftRiders, LiftStart } from '../body/policies';
 import { applyTransfer } from '../body/transfer';
 import { getGroundNormal } from '../character/anchor';
 import { Character, CharacterFlag, characters } from '../character/character';
-import { isOverDeck } from '../character/deck';
+import { isOverDeck, jutsOut, outward, overhang } from '../character/deck';
 import { carriedVelocity } from '../character/grip';
 import { fling } from '../character/knockback';
+import { nudge } from '../character/travel';
 import { Vector, ZERO } from '../math/vector';
 import { EventKind, emit } from './events';
 
@@ -25,9 +26,22 @@ function board(character: Character): void {
   const isWaiting = policies.liftPhase === LiftPhase.Waiting && policies.liftStart === LiftStart.OnBoard;
   const isStrict = policies.liftRiders !== LiftRiders.Free;
   if (!(isWaiting || (isStrict && isUnderWay(lift))) || !isOverDeck(character, lift)) return;
-  startLift(lift);
-  character.mark(CharacterFlag.Contained, isStrict);
-  character.mark(CharacterFlag.Locked, policies.liftRiders === LiftRiders.Locked);
+  character.mark(CharacterFlag.Contained, true);
+  // One that is still walking on would ride with half of itself outside, and meet the next landing.
+  if (isWaiting && (character.steering.isZero() || !jutsOut(character, lift))) startLift(lift);
+}
+
+/** Call for those whom `board` has marked, once all have had their chance to start a lift. */
+function bind(character: Character, lift: Body): void {
+  const riders = isUnderWay(lift) ? lift.policies.liftRiders : LiftRiders.Free;
+  character.mark(CharacterFlag.Contained, riders !== LiftRiders.Free);
+  // It must be able to step out of the way of what the lift holds for.
+  character.mark(CharacterFlag.Locked, riders === LiftRiders.Locked && !lift.isHeld);
+  // At once, or a landing that the lift sinks past would catch it.
+  for (let side = 0; side < 2 && riders !== LiftRiders.Free && jutsOut(character, lift); side++) {
+    part.setAdvanced(ZERO, outward, -overhang);
+    nudge(character, part);
+  }
 }
 
 /** Starts the lifts that are due, and finds who is bound by their rules in this tick. Call before the bodies move. */
@@ -35,6 +49,11 @@ export function boardLifts(): void {
   for (let index = 0; index < characters.count; index++) {
     characters.at(index).mark(CharacterFlag.Contained | CharacterFlag.Locked, false);
     board(characters.at(index));
+  }
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    const ground = character.ground;
+    if (ground && character.has(CharacterFlag.Contained)) bind(character, changetype<Body>(ground.lift));
   }
   for (let index = 0; index < lifts.count; index++) {
     const lift = lifts.at(index);
