@@ -1,6 +1,6 @@
 import { Body } from '../body/body';
 import { poseAt } from '../body/delta';
-import { commonAncestor, responseOf } from '../body/family';
+import { commonAncestor, isDescendant, responseOf } from '../body/family';
 import { Response } from '../body/policies';
 import { Vector } from '../math/vector';
 import { axesAt } from './axes';
@@ -146,7 +146,7 @@ export function judgePinch(character: Character, from: Moment, to: Moment): Verd
     } else if (responseOf(body) !== Response.Report || isExcused(body)) {
       // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
       blame(body);
-      body.mayBackUp = body.mayBackUp || (rest !== null && rest !== body && rest.isTurning);
+      body.mayBackUp = body.mayBackUp || (rest !== null && rest.isTurning && isDescendant(body.parent, rest));
       isHolding = true;
       if (character.closerId === 0) character.closerId = body.id;
     }

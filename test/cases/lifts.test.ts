@@ -72,12 +72,12 @@ describe('starting', () => {
     expectPosition(lift, addScaled(DECK.position, Z, RISE), RUN_TICKS);
   });
 
-  test.each([0, 0.2])('a walker starts one %d m over the floor once its centre is over the deck', async (height) => {
+  test.each([0, 0.2])('a walker starts one %d m over the floor once it is all on the deck', async (height) => {
     const { scene, rider } = await ride(floor(), standingAt(-3.03, 0));
     const body = deck('box', HALF_SIZE, [0, 0, height]);
     scene.add_body({ ...body, motion: pathBy(body, [0, 0, RISE], 1), lift: { riders: 'locked' } });
     rider.set_move(1, 0);
-    const boarding = Math.ceil(1.03 / (WALK_SPEED * TICK));
+    const boarding = Math.ceil((1.03 + RADIUS) / (WALK_SPEED * TICK));
     scene.step(boarding + RUN_TICKS - 1);
     expect(scene.ticksOf('lift_started')).toEqual([boarding + 1]);
     expectNear(rider.get_position().z, height + heightAfter(RUN_TICKS - 1));
