@@ -282,3 +282,37 @@ describe('the exit', () => {
     );
   });
 });
+
+describe('beside a landing', () => {
+  const landingAt = (height: number) => block('box', [-20, -5, height - 0.5], [-HALF_SIZE, 5, height]);
+
+  test('one who boards a locked lift at its very rim is not jammed under the landing above', async () => {
+    const rise = 6;
+    const lift = { ...DECK, motion: pathBy(DECK, [0, 0, rise], 2), lift: { riders: 'locked' } } as const;
+    const { scene, platform, rider } = await ride(lift, standingAt(-HALF_SIZE, 0));
+    for (const height of [0, rise]) scene.add_body(landingAt(height));
+    rider.set_move(1, 0);
+    scene.step(200, () => platform.get_lift_state() === 'arrived' && rider.set_move(0, 0));
+    expect(platform.get_lift_state()).toBe('arrived');
+    expectNear(rider.get_position().z, STANDING + rise, 0.001, 'height');
+  });
+
+  test('a contained rider at the rim goes down with a slow lift', async () => {
+    const [depth, seconds] = [4, 5];
+    const lift = { ...DECK, motion: pathBy(DECK, [0, 0, -depth], seconds), lift: { riders: 'contained' } } as const;
+    const { scene, platform, rider } = await ride(lift, standingAt(-HALF_SIZE + RADIUS, 0));
+    scene.add_body(landingAt(0));
+    rider.set_move(-1, 0);
+    scene.step(seconds / TICK - 1, () => expect(rider.get_ground_body()).toBe(platform));
+  });
+});
+
+test('a contained rider is not shoved off the deck by one who is put inside it', async () => {
+  const spot = (x: number) => standingAt(x, 0, { collide_with_characters: true });
+  const { scene, platform, rider } = await started({ riders: 'contained' }, {}, spot(HALF_SIZE - 0.1));
+  scene.add_character(spot(HALF_SIZE - 1));
+  scene.step(10);
+  scene.add_character({ position: [HALF_SIZE - 0.4, 0, heightAfter(10) + 1] });
+  scene.step(RUN_TICKS - 11, () => expect(rider.get_ground_body()).toBe(platform));
+  expect(rider.get_position().x).toBeLessThanOrEqual(HALF_SIZE + 0.001);
+});
