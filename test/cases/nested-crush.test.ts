@@ -115,3 +115,15 @@ describe('against the world', () => {
     );
   });
 });
+
+test.each(['stop', 'damage'] as const)(
+  'a %s door that pinches a sailor never holds its pitching ship',
+  async (response) => {
+    const motion = { type: 'oscillate', axis: [0, 1, 0], angle: 0.1, period: 6 } as const;
+    const children = [block('box', [-9, -9, -1], [9, 9, 0]), wallAt(RADIUS + 0.1)];
+    const { scene, platform: ship } = await ride({ shape: { type: 'compound', children }, motion });
+    scene.add_body({ ...wallAt(-1.5 - RADIUS), parent: ship, motion: moving([1, 0, 0]), crush: { response } });
+    scene.step(180, () => expect(ship.is_held()).toBe(false));
+    expect(scene.ticksOf('crush')).not.toEqual([]);
+  },
+);
