@@ -164,3 +164,28 @@ test.each<[string, BodyOptions]>([
   scene.add_body({ ...body, crush: KILL });
   expect(scene.step(90)).toEqual([]);
 });
+
+describe('a rider that is carried under a press is warned ahead', () => {
+  const seconds = 2;
+  /** It comes down to head height over a spot after `seconds`. */
+  const pressOver = (x: number, y: number): BodyOptions => {
+    const bottom = HEAD_HEIGHT + seconds + 0.01;
+    const shape = block('box', [x - 0.5, y - 0.5, bottom], [x + 0.5, y + 0.5, bottom + 1]);
+    return { ...shape, motion: moving([0, 0, -1]), crush: KILL };
+  };
+
+  test.each([6, 10])('by a conveyor at %d m/s', async (speed) => {
+    const { scene } = await ride({ ...floor(), surface_velocity: [speed, 0, 0] });
+    scene.add_body(pressOver(speed * seconds, 0));
+    scene.step(seconds / TICK + 20);
+    expectWarnedAhead(scene);
+  });
+
+  test('by a turntable', async () => {
+    const [spin, radius] = [3, 6];
+    const { scene } = await ride({ ...floor(9), motion: moving(ZERO, [0, 0, spin]) }, standingAt(radius, 0));
+    scene.add_body(pressOver(radius * Math.cos(spin * seconds), radius * Math.sin(spin * seconds)));
+    scene.step(seconds / TICK + 20);
+    expectWarnedAhead(scene);
+  });
+});
