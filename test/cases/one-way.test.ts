@@ -164,3 +164,16 @@ test('configure makes a roof one-way, and solid again', async () => {
     expectGrounded(rider, 43);
   }
 });
+
+test.each([1, 3])('a rider drops through a deck that sinks at %d m/s and hands on none of it', async (speed) => {
+  const { scene, rider } = await ride({ ...shelf(0), motion: moving([0, 0, -speed]), transfer: { downward: 0 } });
+  scene.step(5);
+  rider.drop_through();
+  expect(scene.step(60).map((event) => event.type)).toEqual(['left_ground']);
+});
+
+test('one that is placed a little into a one-way deck stands on it', async () => {
+  const { scene, rider } = await ride(shelf(0), { position: [0, 0, STANDING - 0.002] });
+  scene.step(30);
+  expectPosition(rider, [0, 0, STANDING], 30);
+});
