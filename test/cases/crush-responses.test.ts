@@ -196,3 +196,8 @@ test('configure changes the response in the middle of a hold, and harm still wai
   scene.step(40);
   expect([scene.ticksOf('crush_warning'), scene.ticksOf('killed')]).toEqual([[61], [61 + WARNING_TICKS]]);
 });
+
+test('an amount of damage with no response does not silently disarm a press', async () => {
+  const { press } = await underPress({ response: 'damage' });
+  expect(() => press.configure({ crush: { damage: 25 } })).toThrow(/response/);
+});
