@@ -28,6 +28,7 @@ async function checkAndTime(contenders: readonly Contender[], scene: Scene, roun
 export function riderContenders(): Contender[] {
   return [
     ...(['none', 'apart', 'meeting'] as const).map((proxies) => surefootOnJolt('simd', { proxies })),
+    surefootOnJolt('simd', { proxies: 'meeting', hasSensor: true }),
     jolt('simd', { restWithoutGravity: true }),
     jolt('simd', { restWithoutGravity: true, innerBodies: true }),
   ];

@@ -3,7 +3,7 @@ import { connect_jolt } from 'surefoot/jolt';
 import type { Contender, Simulation } from '../contender.js';
 import { CHARACTER, type Scene, TICK_RATE, type Triple } from '../scene.js';
 import { INPUT_STRIDE } from '../tape.js';
-import { type JoltBuild, loadJolt } from './jolt-module.js';
+import { type JoltBuild, type JoltModule, loadJolt } from './jolt-module.js';
 import { CHARACTER_LAYER, GHOST_LAYER, JoltWorld } from './jolt-world.js';
 
 const PROXIES = {
@@ -12,19 +12,41 @@ const PROXIES = {
   meeting: { options: { proxy_layer: CHARACTER_LAYER }, setup: 'proxies in a layer that meets the decks' },
 } as const;
 
+/** That of static bodies, which `CHARACTER_LAYER` meets. */
+const SENSOR_LAYER = 0;
+const SENSOR_REACH = 4;
+
 export interface AdapterPlan {
   proxies: keyof typeof PROXIES;
+  /** Whether the level has a static sensor, which sees only the proxies that are awake. */
+  hasSensor?: boolean;
   /** The centres of static cubes to add. */
   blocks?: readonly Triple[];
 }
 
-async function build(joltBuild: JoltBuild, { proxies, blocks = [] }: AdapterPlan, scene: Scene): Promise<Simulation> {
+/** It covers the first deck, where that starts. */
+function addSensor(jolt: JoltModule, physics: JoltWorld, scene: Scene): void {
+  const [x, y, z] = scene.decks[0].poseAt(0);
+  const settings = new jolt.BodyCreationSettings(
+    new jolt.BoxShape(physics.vector(SENSOR_REACH, SENSOR_REACH, SENSOR_REACH)),
+    physics.own(new jolt.RVec3(x, y, z)),
+    physics.own(new jolt.Quat(0, 0, 0, 1)),
+    jolt.EMotionType_Static,
+    SENSOR_LAYER,
+  );
+  settings.mIsSensor = true;
+  physics.bodies.CreateAndAddBody(physics.own(settings), jolt.EActivation_DontActivate);
+}
+
+async function build(joltBuild: JoltBuild, plan: AdapterPlan, scene: Scene): Promise<Simulation> {
+  const { proxies, hasSensor, blocks = [] } = plan;
   const jolt = await loadJolt(joltBuild);
   const { walkers } = scene;
-  const bodyCount = scene.decks.length + blocks.length + walkers.length;
+  const bodyCount = scene.decks.length + blocks.length + walkers.length + (hasSensor ? 1 : 0);
   const physics = new JoltWorld(jolt, bodyCount, proxies === 'meeting' ? 2 * walkers.length : undefined);
   const moveDecks = physics.deckMover(scene.decks.map((deck) => physics.addDeck(deck)));
   physics.addBlocks(blocks);
+  if (hasSensor) addSensor(jolt, physics, scene);
   physics.system.OptimizeBroadPhase();
 
   const world = await create_world({ tick_rate: TICK_RATE });
@@ -64,7 +86,7 @@ export function surefootOnJolt(joltBuild: JoltBuild, plan: AdapterPlan): Contend
   const blocks = plan.blocks ? [`${plan.blocks.length.toLocaleString('en')} static bodies`] : [];
   return {
     name: 'Surefoot on Jolt',
-    setup: [PROXIES[plan.proxies].setup, ...blocks].join(', '),
+    setup: [PROXIES[plan.proxies].setup, ...(plan.hasSensor ? ['a sensor'] : []), ...blocks].join(', '),
     build: (scene) => build(joltBuild, plan, scene),
   };
 }

@@ -37,13 +37,12 @@ export class Bridge {
     this.mirrors = new Mirrors(world, link, physics, setup, {
       isProxy: (joltId) => this.proxies.ownerOf(joltId) !== undefined,
       isDriven: (joltId) => this.drives.has(joltId),
+      isMidTick: () => this.isMidTick,
     });
     const touch = (joltId: number): void => this.mirrors.note(joltId, Change.Touched);
     this.proxies = new Proxies(link, physics, setup, this.roster, this.mirrors.census, touch);
     this.drives = new Drives(world, physics, link.tickRate, touch);
-    this.stopWatching = watchBodies(physics.jolt, physics.system, (joltId, change) =>
-      this.onGameChange(joltId, change),
-    );
+    this.stopWatching = watchBodies(physics, (joltId, change) => this.onGameChange(joltId, change));
   }
 
   checkBetweenTicks(call: string): void {
@@ -68,6 +67,7 @@ export class Bridge {
       for (const force of [...weights, ...pushes]) applyForce(physics, force);
       this.loads = loads;
     }
+    this.proxies.wakeNearSensors();
     this.isMidTick = true;
   }
 
@@ -75,8 +75,9 @@ export class Bridge {
     if (!this.isMidTick)
       throw new SurefootError('out_of_turn', "after_jolt_step needs a before_jolt_step, ahead of Jolt's Step.");
     this.isMidTick = false;
-    this.mirrors.afterStep();
+    const fallenAsleep = this.mirrors.afterStep();
     const events = this.world.step();
+    for (const joltId of fallenAsleep) this.mirrors.wakeIfHeld(joltId);
     this.drives.update(true);
     this.proxies.move();
     return events;

@@ -51,6 +51,10 @@ export class CapsulePoses {
     this.physics = physics;
   }
 
+  get positions(): Float64Array {
+    return this.arrays.positions;
+  }
+
   read(count: number): void {
     if (this.arrays.positions.length < 3 * count)
       this.arrays = { positions: new Float64Array(2 * 3 * count), rotations: new Float64Array(2 * 4 * count) };

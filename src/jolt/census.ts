@@ -35,8 +35,8 @@ export class Census {
   /** Changes whenever an entry does. */
   version = 0;
   count = 0;
-  /** Of the game's own that are added. */
-  sensorCount = 0;
+  /** The game's own that are added. */
+  readonly sensorIds: Set<number> = new Set();
   /** Of those that are mirrored. */
   dynamicCount = 0;
   private readonly slots: (Entry | undefined)[] = [];
@@ -80,7 +80,8 @@ export class Census {
 
   private tally(entry: Entry, step: 1 | -1): void {
     this.count += step;
-    if (entry.isSensor && entry.isAdded && !entry.isProxy) this.sensorCount += step;
+    if (step < 0) this.sensorIds.delete(entry.joltId);
+    else if (entry.isSensor && entry.isAdded && !entry.isProxy) this.sensorIds.add(entry.joltId);
     if (!entry.mirror) return;
     if (entry.isDynamic) this.dynamicCount += step;
     const { id } = entry.mirror.body;

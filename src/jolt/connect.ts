@@ -6,6 +6,7 @@ import { WorldStateLayout } from '../generated/layout.js';
 import type { WorldEvent } from '../types.js';
 import { World } from '../world.js';
 import { Bridge } from './bridge.js';
+import { intercept } from './intercept.js';
 import { bodyFor, characterFor, checkJoltId, findJoltBody, joltBodyFor, proxyFor, requireBodyFor } from './lookups.js';
 import { checkSetup } from './options.js';
 import { checkModule, Physics } from './physics.js';
@@ -91,6 +92,22 @@ export function connect_jolt<Module extends JoltModule>(
     return open().afterStep();
   }
 
+  function disconnect(): void {
+    if (!isConnected) return;
+    isConnected = false;
+    link.adapter = undefined;
+    stopGuarding();
+    snapshots.dispose();
+    bridge.dispose();
+    if (!link.isDisposed) bridge.mirrors.removeAll();
+  }
+
+  // `Jolt.destroy` calls this. A connection that outlived it would write to freed memory.
+  const stopGuarding = intercept(runtime, '__destroy__', () => {
+    disconnect();
+    return () => {};
+  });
+
   const accumulator = new Accumulator(link.tickRate);
   const stepper = {
     step,
@@ -127,13 +144,6 @@ export function connect_jolt<Module extends JoltModule>(
       between('restore');
       snapshots.restore(snapshot);
     },
-    disconnect() {
-      if (!isConnected) return;
-      isConnected = false;
-      link.adapter = undefined;
-      snapshots.dispose();
-      bridge.dispose();
-      if (!link.isDisposed) bridge.mirrors.removeAll();
-    },
+    disconnect,
   };
 }

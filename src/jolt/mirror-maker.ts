@@ -7,8 +7,15 @@ import type { Jolt } from './module.js';
 import type { Setup } from './options.js';
 import type { Physics } from './physics.js';
 import { type Translation, translateShape } from './shapes.js';
+import type { MirrorSettings } from './types.js';
 
 const motionOf = ({ isStatic }: Traits): BodySettings['motion'] => ({ type: isStatic ? 'static' : 'driven' });
+
+/** What is not an object goes on as it is, for the world to refuse. */
+function crushOf({ crush = {} }: MirrorSettings): BodySettings['crush'] {
+  const isObject = typeof crush === 'object' && crush !== null && !Array.isArray(crush);
+  return isObject && crush.response === undefined ? { ...crush, response: 'report' } : crush;
+}
 
 /** Makes and changes mirrors, for one round of changes: a shape can be edited or freed before the next. */
 export class MirrorMaker {
@@ -27,9 +34,9 @@ export class MirrorMaker {
     const { shape, centerOfMass, isEmpty, fingerprint } = this.translate(source, traits);
     const policies = setup.policiesOf(source);
     const body = this.world.add_body({
-      crush: { response: 'report' },
       trigger: traits.isSensor,
       ...policies,
+      crush: crushOf(policies),
       // An empty body can still be a frame or a parent.
       ...(isEmpty && { layers: 0 }),
       shape,

@@ -14,10 +14,11 @@ import { Change } from './watch.js';
 /** The world's shape or kind for a mirror is unknown. It joins the bits of `Change`. */
 const UNKNOWN = 16;
 
-/** Which Jolt bodies stand for something of the world, and so must not be mirrored back. */
-export interface Claims {
+/** What the rest of the connection knows. Proxies and driven bodies stand for the world's own, so have no mirror. */
+export interface Context {
   isProxy(joltId: number): boolean;
   isDriven(joltId: number): boolean;
+  isMidTick(): boolean;
 }
 
 export interface MirrorsState {
@@ -50,7 +51,7 @@ export class Mirrors {
   private readonly link: Link;
   private readonly physics: Physics;
   private readonly setup: Setup;
-  private readonly claims: Claims;
+  private readonly context: Context;
   /** The changes not yet taken in, by Jolt id. */
   private pending = new Map<number, number>();
   /** The id of every mirror that there has been. */
@@ -60,12 +61,12 @@ export class Mirrors {
   /** The mirrored bodies that were awake when last asked. */
   private awake: number[] = [];
 
-  constructor(world: World, link: Link, physics: Physics, setup: Setup, claims: Claims) {
+  constructor(world: World, link: Link, physics: Physics, setup: Setup, context: Context) {
     this.world = world;
     this.link = link;
     this.physics = physics;
     this.setup = setup;
-    this.claims = claims;
+    this.context = context;
   }
 
   note(joltId: number, change: number): void {
@@ -110,31 +111,46 @@ export class Mirrors {
     this.update();
     const wereAwake = this.awake;
     this.findAwake();
-    // A ragdoll that is taken out shows only by being awake no longer.
+    // What C++ takes out, or the game puts to sleep, shows only by being awake no longer.
     if (wereAwake.some((joltId, index) => joltId !== this.awake[index])) {
       const stillAwake = new Set(this.awake);
-      for (const joltId of wereAwake) if (!stillAwake.has(joltId)) this.note(joltId, 0);
+      for (const joltId of wereAwake) if (!stillAwake.has(joltId)) this.note(joltId, Change.Possible);
     }
-    // One body is read on each tick, in turn, for changes that no `BodyInterface` saw.
+    // One body is read on each tick, in turn, for changes that no wrapped method saw.
     const { entries } = this.census;
     const audited = entries[this.link.tick % Math.max(entries.length, 1)];
-    if (audited && !audited.isProxy) this.note(audited.joltId, 0);
+    if (audited && !audited.isProxy) this.note(audited.joltId, Change.Possible);
     if (this.inspectPending()) this.findAwake();
   }
 
-  /** Gives each mirror the pose that Jolt's step led to. It cannot fail: what is wrong is left for the next tick. */
-  afterStep(): void {
+  /**
+   * Gives each mirror the pose that Jolt's step led to, and returns the bodies that fell asleep in it. It cannot
+   * fail: what is wrong is left for the next tick.
+   */
+  afterStep(): number[] {
     // A body can move and fall asleep, or wake and move, in one step.
     const wereAwake = this.awake;
     this.findAwake();
     const { awake } = this;
+    const fallenAsleep: number[] = [];
     let next = 0;
     for (const joltId of wereAwake) {
       while (next < awake.length && awake[next] < joltId) this.sweep(awake[next++]);
       if (awake[next] === joltId) next++;
+      else fallenAsleep.push(joltId);
       this.sweep(joltId);
     }
     while (next < awake.length) this.sweep(awake[next++]);
+    return fallenAsleep;
+  }
+
+  /** A mirror that holds lags its body. Only while that is awake is it swept, and so catches up when there is room. */
+  wakeIfHeld(joltId: number): boolean {
+    const mirror = this.census.get(joltId)?.mirror;
+    if (!mirror || !this.world.get_body(mirror.body.id)?.is_held()) return false;
+    const { physics } = this;
+    if (physics.find(joltId)?.IsInBroadPhase()) physics.bodies.ActivateBody(physics.id(joltId));
+    return true;
   }
 
   save(): MirrorsState {
@@ -157,7 +173,7 @@ export class Mirrors {
     for (const entry of census.entries) {
       if (!entry?.mirror) continue;
       if (!world.get_body(entry.mirror.body.id)) this.forgetMirror(entry, Change.Touched);
-      else this.note(entry.joltId, entry.mirror.configuredAt >= link.tick ? UNKNOWN : 0);
+      else this.note(entry.joltId, entry.mirror.configuredAt >= link.tick ? UNKNOWN : Change.Possible);
     }
     this.issued.cutAbove(highestBodyId);
     this.orphans = world.get_bodies().filter(({ id }) => this.issued.has(id) && !census.withMirror(id));
@@ -178,7 +194,8 @@ export class Mirrors {
     }
     if (known === this.census.count) return;
     const present = new Set(joltIds);
-    for (const entry of this.census.entries) if (entry && !present.has(entry.joltId)) this.note(entry.joltId, 0);
+    for (const entry of this.census.entries)
+      if (entry && !present.has(entry.joltId)) this.note(entry.joltId, Change.Possible);
   }
 
   private findAwake(): void {
@@ -206,7 +223,7 @@ export class Mirrors {
     } catch (error) {
       if (!(error instanceof SurefootError)) throw error;
       if (error.code !== 'stale_handle') return false;
-      this.forgetMirror(entry, 0);
+      this.forgetMirror(entry, Change.Possible);
     }
     return true;
   }
@@ -247,12 +264,12 @@ export class Mirrors {
 
     const former = this.census.get(joltId);
     const traits = this.traitsOf(source);
-    const isChanged = change !== 0 || !former || !haveSameTraits(traits, former);
+    const isChanged = change !== Change.Possible || !former || !haveSameTraits(traits, former);
     // The game may have removed a mirror itself. It stays out until its body changes.
     let mirror: Mirror | undefined = former?.mirror && this.world.get_body(former.mirror.body.id) && former.mirror;
     if (isChanged || mirror !== former.mirror) {
-      const isProxy = this.claims.isProxy(joltId);
-      if (!isChanged || !traits.isAdded || isProxy || this.claims.isDriven(joltId) || !this.setup.isMirrored(source)) {
+      const isProxy = this.context.isProxy(joltId);
+      if (!isChanged || !traits.isAdded || isProxy || this.context.isDriven(joltId) || !this.setup.isMirrored(source)) {
         mirror?.body.remove();
         mirror = undefined;
       } else if (mirror) {
@@ -264,8 +281,9 @@ export class Mirrors {
       }
       this.census.put(slot, { ...traits, joltId, isProxy, mirror });
     }
-    // One that holds for a crush lags on purpose.
-    if (mirror && !mirror.body.is_held()) teleportTo(mirror.body, source);
+    // In the middle of a tick, what Jolt's step has done is still to be swept.
+    const isStepping = this.context.isMidTick() && source.IsActive();
+    if (mirror && !isStepping && !this.wakeIfHeld(joltId)) teleportTo(mirror.body, source);
   }
 
   private traitsOf(source: Jolt.Body): Traits {

@@ -25,8 +25,8 @@ export function checkModule(jolt: unknown, runtime: unknown): [Module, Jolt.Jolt
 export class Physics {
   readonly jolt: Module;
   readonly runtime: Jolt.JoltInterface;
+  /** This and `bodies` are wrappers of the adapter's own, so that its calls are not watched as the game's are. */
   readonly system: Jolt.PhysicsSystem;
-  /** A wrapper of the adapter's own, so that its calls are not watched as the game's are. */
   readonly bodies: Jolt.BodyInterface;
   readonly scratchPosition: Jolt.RVec3;
   readonly scratchRotation: Jolt.Quat;
@@ -40,7 +40,7 @@ export class Physics {
   constructor(jolt: Module, runtime: Jolt.JoltInterface) {
     this.jolt = jolt;
     this.runtime = runtime;
-    this.system = runtime.GetPhysicsSystem();
+    this.system = Object.assign(Object.create(jolt.PhysicsSystem.prototype), runtime.GetPhysicsSystem());
     this.bodies = Object.assign(Object.create(jolt.BodyInterface.prototype), this.system.GetBodyInterfaceNoLock());
     this.table = this.system.GetBodyLockInterfaceNoLock();
     this.scratchId = this.own(new jolt.BodyID());

@@ -1,13 +1,14 @@
 import type { Link } from '../core/link.js';
 import { SurefootError } from '../error.js';
+import { METRE } from '../generated/layout.js';
 import { IDENTITY, ZERO } from './algebra.js';
 import { type Capsule, CapsulePoses, capsuleOf, hasCapsule, isAlive, shapeFor } from './capsules.js';
 import type { Census } from './census.js';
-import type { Jolt } from './module.js';
 import type { Setup } from './options.js';
 import type { Physics } from './physics.js';
 import { firstChoice, improveChoice, type LayerChoice } from './proxy-layer.js';
 import type { Member, Roster } from './roster.js';
+import { SensorZones } from './sensor-zones.js';
 
 /** Replaced, never changed, so snapshots share them. */
 interface StandIn extends Capsule {
@@ -32,6 +33,7 @@ export class Proxies {
   private readonly standIns = new Map<number, StandIn>();
   private readonly owners = new Map<number, number>();
   private readonly poses: CapsulePoses;
+  private readonly zones = new SensorZones();
   private choice: LayerChoice;
   /** The roster for which every living character has a proxy. */
   private served: readonly Member[] | undefined;
@@ -97,15 +99,36 @@ export class Proxies {
     this.served = members;
   }
 
+  /**
+   * A static sensor sees only what is awake, but an awake proxy has Jolt search for all that it touches. So only
+   * those near a sensor are. Which those were is asked of Jolt, so a snapshot needs nothing more.
+   */
+  wakeNearSensors(): void {
+    if (this.standIns.size === 0) return;
+    const { physics, poses, zones } = this;
+    const idle = new Set<number>();
+    for (const joltId of physics.activeIds()) if (this.owners.has(joltId)) idle.add(joltId);
+    if (this.census.sensorIds.size > 0) {
+      const standIns = this.lineUp(this.roster.members);
+      zones.read(physics, this.census.sensorIds, standIns.length);
+      poses.read(standIns.length);
+      for (let index = 0; index < standIns.length; index++) {
+        const standIn = standIns[index];
+        if (!standIn || !zones.isNear(poses.positions, index, (standIn.radius + standIn.halfHeight) / METRE)) continue;
+        physics.bodies.ActivateBody(physics.id(standIn.joltId));
+        idle.delete(standIn.joltId);
+      }
+    }
+    for (const joltId of idle) physics.bodies.DeactivateBody(physics.id(joltId));
+  }
+
   /** Puts each proxy where its character is. It is set there, not swept, and has no velocity. */
   move(): void {
     if (this.standIns.size === 0) return;
     const { link, physics, poses } = this;
     const { members } = this.roster;
-    if (this.lineup?.members !== members)
-      this.lineup = { members, standIns: members.map(({ character }) => this.standIns.get(character.id)) };
-    const { standIns } = this.lineup;
-    const activation = this.activation();
+    const standIns = this.lineUp(members);
+    const activation = physics.jolt.EActivation_DontActivate;
     poses.read(members.length);
     for (let index = 0; index < members.length; index++) {
       const standIn = standIns[index];
@@ -117,7 +140,8 @@ export class Proxies {
         continue;
       }
       if (!hasCapsule(link, record, standIn)) this.resize(character.id, { ...capsuleOf(link, record), joltId });
-      physics.bodies.SetPositionAndRotation(
+      // Jolt rebuilds each part of its tree in which a body was set, even to where it was.
+      physics.bodies.SetPositionAndRotationWhenChanged(
         physics.id(joltId),
         poses.position(index),
         poses.rotation(index),
@@ -150,10 +174,10 @@ export class Proxies {
     for (const [owner, { joltId }] of this.standIns) this.destroy(owner, joltId);
   }
 
-  /** A static sensor only sees what is awake. With no sensor, a proxy that sleeps costs Jolt's step half as much. */
-  private activation(): Jolt.EActivation {
-    const { jolt } = this.physics;
-    return this.census.sensorCount > 0 ? jolt.EActivation_Activate : jolt.EActivation_DontActivate;
+  private lineUp(members: readonly Member[]): readonly (StandIn | undefined)[] {
+    if (this.lineup?.members !== members)
+      this.lineup = { members, standIns: members.map(({ character }) => this.standIns.get(character.id)) };
+    return this.lineup.standIns;
   }
 
   private setLayer(choice: LayerChoice): void {
@@ -194,7 +218,7 @@ export class Proxies {
     jolt.destroy(settings);
     if (!body) throw this.noRoom(owner, wantedId);
     const joltId = body.GetID().GetIndexAndSequenceNumber();
-    bodies.AddBody(body.GetID(), this.activation());
+    bodies.AddBody(body.GetID(), jolt.EActivation_DontActivate);
     this.standIns.set(owner, { joltId, radius: size.radius, halfHeight: size.halfHeight });
     this.owners.set(joltId, owner);
     this.lineup = undefined;

@@ -68,7 +68,7 @@ export interface JoltConnection<Native extends JoltBody = JoltBody> {
   drive(body: Body, jolt_body: JoltBody | JoltBodyId): void;
   /** Leaves a driven Jolt body at rest, and mirrors it again. */
   stop_driving(jolt_body: JoltBody | JoltBodyId): void;
-  /** Reads a body again now, or all of them, after a change that did not go through a `BodyInterface`. */
+  /** Reads a body again now, or all of them, after a change that the adapter cannot see. */
   refresh(jolt_body?: JoltBody | JoltBodyId): void;
 
   /** Saves the world and Jolt together. It is written over `into`, if that is given. */
@@ -76,6 +76,6 @@ export interface JoltConnection<Native extends JoltBody = JoltBody> {
   /** Takes both back, or forward. Jolt must have the bodies and constraints that it had then. */
   restore(snapshot: JoltSnapshot): void;
 
-  /** Removes mirrors and proxies, and frees all that the adapter made in Jolt. Call it before destroying Jolt. */
+  /** Removes mirrors and proxies, and frees all that the adapter made in Jolt. Destroying Jolt calls it. */
   disconnect(): void;
 }

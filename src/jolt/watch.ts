@@ -1,17 +1,19 @@
+import { intercept } from './intercept.js';
 import type { Jolt, Module } from './module.js';
+import type { Physics } from './physics.js';
 
 // Jolt has no callback for a body that is added, removed, moved or re-shaped, and asking each of 10,000 bodies
-// would take milliseconds a tick. A game does all of that through a `BodyInterface`, so the methods of those
-// two objects are wrapped, and unwrapped again when the last watcher goes. No class is touched.
+// would take milliseconds a tick. So the methods that make such changes are wrapped: on the objects where a Jolt
+// world has only one or two, and on the class for bodies and ragdolls.
 
-/** Bits, so that the changes of one tick add up. */
-export const Change = { Touched: 1, Moved: 2, Reshaped: 4, Destroyed: 8 } as const;
+/** Bits, so that the changes of one tick add up. `Possible` only has the body compared with what is known of it. */
+export const Change = { Possible: 0, Touched: 1, Moved: 2, Reshaped: 4, Destroyed: 8 } as const;
 
 export type Watcher = (joltId: number, change: number) => void;
 
 /** Where a method has its ids: its first argument, an array there with a count after it, or its result. */
 type Place = 'first' | 'array' | 'result';
-type Method = (this: unknown, ...values: unknown[]) => unknown;
+type Stop = () => void;
 
 const WATCHED: readonly (readonly [change: number, place: Place, methods: readonly (keyof Jolt.BodyInterface)[]])[] = [
   [Change.Touched, 'first', ['AddBody', 'RemoveBody', 'SetObjectLayer', 'SetMotionType', 'SetIsSensor', 'SetUserData']],
@@ -24,7 +26,13 @@ const WATCHED: readonly (readonly [change: number, place: Place, methods: readon
   [Change.Destroyed, 'array', ['DestroyBodies', 'UnassignBodyIDs']],
 ];
 
-const watchersOf = new WeakMap<Jolt.BodyInterface, Set<Watcher>>();
+const BODY_METHODS: readonly (readonly [change: number, method: keyof Jolt.Body])[] = [
+  [Change.Touched, 'SetIsSensor'],
+  [Change.Touched, 'SetUserData'],
+  [Change.Reshaped, 'ApplyBodyCreationSettings'],
+  [Change.Possible, 'RestoreState'],
+];
+const RAGDOLL_METHODS: readonly (keyof Jolt.Ragdoll)[] = ['AddToPhysicsSystem', 'RemoveFromPhysicsSystem', 'SetPose'];
 
 /** The bindings take an address wherever they take a wrapper. */
 function readIds(jolt: Module, source: unknown, count: number): number[] {
@@ -34,41 +42,54 @@ function readIds(jolt: Module, source: unknown, count: number): number[] {
   return ids;
 }
 
-function wrap(jolt: Module, bodies: Jolt.BodyInterface, watchers: ReadonlySet<Watcher>): void {
-  for (const [change, place, methods] of WATCHED) {
-    for (const name of methods) {
-      const original = bodies[name] as Method | undefined;
-      if (!original) continue;
-      const value: Method = function (...values) {
+function watchInterface(jolt: Module, bodies: Jolt.BodyInterface, watcher: Watcher): Stop[] {
+  return WATCHED.flatMap(([change, place, methods]) =>
+    methods.map((name) =>
+      intercept(bodies, name, (_, values) => {
         // An id may point into the body that the call destroys.
         const given = place === 'result' ? [] : readIds(jolt, values[0], place === 'array' ? Number(values[1]) : 1);
-        const result = original.apply(this, values);
-        for (const joltId of place === 'result' ? readIds(jolt, result, 1) : given) {
-          for (const watcher of watchers) watcher(joltId, change);
-        }
-        return result;
-      };
-      Object.defineProperty(bodies, name, { value, configurable: true, writable: true });
-    }
-  }
+        return (result) => {
+          for (const joltId of place === 'result' ? readIds(jolt, result, 1) : given) watcher(joltId, change);
+        };
+      }),
+    ),
+  );
 }
 
-function unwrap(bodies: Jolt.BodyInterface): void {
-  for (const [, , methods] of WATCHED) for (const name of methods) Reflect.deleteProperty(bodies, name);
+function watchBodyClass(physics: Physics, watcher: Watcher): Stop[] {
+  return BODY_METHODS.map(([change, name]) =>
+    intercept(physics.jolt.Body.prototype, name, (body) => () => {
+      const joltId = body.GetID().GetIndexAndSequenceNumber();
+      // Another Jolt world of the module has the same ids.
+      if (physics.find(joltId) === body) watcher(joltId, change);
+    }),
+  );
 }
 
-/** Tells the watcher after each call that changes a body. Returns the function that ends that. */
-export function watchBodies(jolt: Module, system: Jolt.PhysicsSystem, watcher: Watcher): () => void {
-  const interfaces = [system.GetBodyInterface(), system.GetBodyInterfaceNoLock()];
-  for (const bodies of interfaces) {
-    const watchers = watchersOf.get(bodies) ?? new Set();
-    if (watchers.size === 0) wrap(jolt, bodies, watchers);
-    watchersOf.set(bodies, watchers.add(watcher));
-  }
+/** A ragdoll does not tell which Jolt world it is in, so its changes are only possible ones. */
+function watchRagdollClass(jolt: Module, watcher: Watcher): Stop[] {
+  return RAGDOLL_METHODS.map((name) =>
+    intercept(jolt.Ragdoll.prototype, name, (ragdoll) => () => {
+      for (let index = 0; index < ragdoll.GetBodyCount(); index++)
+        watcher(ragdoll.GetBodyID(index).GetIndexAndSequenceNumber(), Change.Possible);
+    }),
+  );
+}
+
+/** Tells the watcher after each call of the game's that changes a body. Returns the function that ends that. */
+export function watchBodies(physics: Physics, watcher: Watcher): Stop {
+  const { jolt } = physics;
+  const system = physics.runtime.GetPhysicsSystem();
+  const stops = [
+    ...watchInterface(jolt, system.GetBodyInterface(), watcher),
+    ...watchInterface(jolt, system.GetBodyInterfaceNoLock(), watcher),
+    ...watchBodyClass(physics, watcher),
+    ...watchRagdollClass(jolt, watcher),
+    intercept(system, 'RestoreState', () => () => {
+      for (const joltId of physics.allIds()) watcher(joltId, Change.Possible);
+    }),
+  ];
   return () => {
-    for (const bodies of interfaces) {
-      const watchers = watchersOf.get(bodies);
-      if (watchers?.delete(watcher) && watchers.size === 0) unwrap(bodies);
-    }
+    for (const stop of stops) stop();
   };
 }

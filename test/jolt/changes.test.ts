@@ -108,6 +108,8 @@ describe('bodies that come and go', () => {
     expect(heightAfter(() => {})).toBeUndefined();
     expect(heightAfter(() => ragdoll.AddToPhysicsSystem(jolt.EActivation_Activate))).toBeCloseTo(1);
     expect(heightAfter(() => ragdoll.RemoveFromPhysicsSystem())).toBeUndefined();
+    expect(heightAfter(() => ragdoll.AddToPhysicsSystem(jolt.EActivation_DontActivate))).toBeCloseTo(1);
+    expect(heightAfter(() => ragdoll.RemoveFromPhysicsSystem())).toBeUndefined();
     jolt.destroy(ragdoll);
   });
 
@@ -165,6 +167,19 @@ describe('teleports', () => {
     expectPosition(rider, [102, 0, STANDING], 1);
   });
 
+  test.each(['system', 'body'])("the game's own RestoreState of the %s flings no rider", async (scope) => {
+    const { lab, deck, rider } = await crowded('kinematic');
+    const saved = scope === 'system' ? lab.system : deck;
+    const recorder = lab.own(new jolt.StateRecorderImpl());
+    lab.setVelocity(deck, [3, 0, 0]);
+    saved.SaveState(recorder);
+    lab.run(60);
+    saved.RestoreState(recorder);
+    lab.run(1);
+    expectNear(rider.get_position(), [1 + 3 * TICK, 0, STANDING]);
+    expectNear(rider.get_velocity(), [3, 0, 0], SPEED_TOLERANCE);
+  });
+
   test("a MoveKinematic beyond the world's speed limit is a teleport", async () => {
     const { lab, deck, rider } = await crowded('kinematic');
     lab.moveKinematic(deck, [100, 0, -0.1]);
@@ -212,11 +227,43 @@ describe('changes of shape and kind', () => {
     lab.run(20, (tick) => expectPosition(rider, [1 + 3 * tick * TICK, 0, STANDING], tick));
   });
 
-  test('a change made on the Body itself is found within a tick for each body', async () => {
-    const { lab, deck, rider } = await crowded();
+  test('a change made on the Body itself is seen in the next tick', async () => {
+    const filter = (body: Jolt.Body): boolean => body.GetUserData() === 0;
+    const { lab, deck, rider, get_body } = await crowded('static', { filter });
     deck.SetIsSensor(true);
+    lab.run(1);
+    expectGrounded(rider, 0, false);
+    deck.SetUserData(7);
+    expect(get_body(deck)).toBeUndefined();
+  });
+
+  test('a change that no wrapped method saw is found within a tick for each body', async () => {
+    const { lab, deck, rider } = await crowded();
+    jolt.BodyInterface.prototype.SetIsSensor.call(lab.bodies, deck.GetID(), true);
     lab.run(BYSTANDERS + 2);
     expectGrounded(rider, 0, false);
+  });
+
+  test('a body of another Jolt world with the same id is not taken for ours', async () => {
+    const [ours, theirs] = [await openLab(), await openLab()];
+    const [deck, twin] = [ours.deck(1), theirs.deck(1)];
+    ours.connect().get_body(deck)?.remove();
+    theirs.connect();
+    twin.SetIsSensor(true);
+    ours.run(1);
+    expect(ours.world.get_bodies()).toEqual([]);
+  });
+
+  test('a body that is changed and asked for between the halves still carries its rider at its speed', async () => {
+    const { lab, deck, rider, get_body, before_jolt_step, after_jolt_step } = await crowded('kinematic');
+    lab.setVelocity(deck, [3, 0, 0]);
+    lab.run(2);
+    before_jolt_step();
+    lab.runtime.Step(TICK, 1);
+    lab.bodies.SetUserData(deck.GetID(), 7);
+    get_body(deck);
+    after_jolt_step();
+    expectNear(rider.get_velocity(), [3, 0, 0], SPEED_TOLERANCE);
   });
 
   test('a sensor is a trigger, and its events lead back to it', async () => {

@@ -5,7 +5,7 @@ import { bad, expectRefusal } from '../api/refusals.js';
 import { STANDING } from '../support/formulas.js';
 import { IDENTITY } from '../support/poses.js';
 import { ZERO } from '../support/vectors.js';
-import { freeMemory, idOf, type Jolt, jolt, type Lab, MOVING_LAYER, openLab } from './lab.js';
+import { freeMemory, idOf, type Jolt, jolt, Lab, MOVING_LAYER, openLab } from './lab.js';
 import { Yard } from './yard.js';
 
 function addCloth(lab: Lab): Jolt.Body {
@@ -97,6 +97,34 @@ describe('disconnect', () => {
     expect(Object.getOwnPropertyNames(lab.bodies)).toEqual(members);
     for (const call of Object.values(calls)) expectRefusal(() => call(bad(floor), bad(floor)), 'not_connected');
     expectRefusal(() => player.set_reference_frame(floor), 'not_connected', /connect_jolt/);
+  });
+
+  test("gives Jolt's classes their own methods back when the last connection goes", async () => {
+    const labs = [await openLab(), await openLab()];
+    const methods = (): unknown[] => [jolt.Body.prototype.SetIsSensor, jolt.Ragdoll.prototype.SetPose];
+    const before = methods();
+    const [first, second] = labs.map((lab) => lab.connect());
+    first.disconnect();
+    expect(methods()).not.toEqual(before);
+    second.disconnect();
+    expect(methods()).toEqual(before);
+  });
+
+  test('comes by itself when the JoltInterface is destroyed, so the next level can connect', async () => {
+    const world = await create_world();
+    const player = world.add_character({ position: [0, 0, STANDING] });
+    const free = freeMemory();
+    for (let level = 0; level < 3; level++) {
+      const lab = new Lab(world, {});
+      lab.deck(5);
+      const { jolt_update, save } = connect_jolt(world, jolt, lab.runtime);
+      jolt_update();
+      save();
+      expect(player.is_grounded()).toBe(true);
+      lab.close();
+      expectRefusal(jolt_update, 'not_connected');
+      expect([world.get_bodies(), freeMemory()]).toEqual([[], free]);
+    }
   });
 
   test('works after the world is disposed, which stops the ticks but not the game', async () => {

@@ -5,7 +5,7 @@ import { STANDING } from '../support/formulas.js';
 import { about } from '../support/poses.js';
 import { positionOf, RADIUS } from '../support/readings.js';
 import { addScaled, scale, toVec, type Vec, X, Y } from '../support/vectors.js';
-import { idOf, jolt, type Lab, MOVING_LAYER, openLab, STILL_LAYER, vecOf } from './lab.js';
+import { idOf, type Jolt, jolt, type Lab, MOVING_LAYER, openLab, STILL_LAYER, vecOf } from './lab.js';
 
 /** How far from a point Jolt's ray meets something, coming from 5 m away in a direction. */
 function reachOf(lab: Lab, center: Vec, direction: Vec): number {
@@ -83,26 +83,62 @@ describe('rays', () => {
   });
 });
 
-test("a static sensor's listener hears one entry and one exit, however long the character stands in it", async () => {
-  const { lab, player, get_character } = await standing();
-  lab.add(lab.box([1, 1, 1]), { motion: 'dynamic', position: [0, 9, 1] });
-  lab.run(40);
-  const sensor = lab.add(lab.box([1, 1, 1]), { position: [0, 0, 1.5], fields: { mIsSensor: true } });
+/** The ids of the characters that enter the sensor, and 'exit' for each contact that ends. */
+function listenTo(lab: Lab, sensor: Jolt.Body): unknown[] {
   const heard: unknown[] = [];
   const listener = lab.own(new jolt.ContactListenerJS());
   listener.OnContactValidate = () => jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
   listener.OnContactPersisted = () => {};
   listener.OnContactAdded = (...addresses) => {
     const pair = addresses.slice(0, 2).map((address) => jolt.wrapPointer(address, jolt.Body));
-    if (pair.includes(sensor)) heard.push(pair.map(get_character).find(Boolean)?.id);
+    if (pair.includes(sensor)) heard.push(pair.map(lab.connection.get_character).find(Boolean)?.id);
   };
   listener.OnContactRemoved = () => heard.push('exit');
   lab.system.SetContactListener(listener);
-  lab.run(120);
-  expect(heard).toEqual([player.id]);
-  player.set_move(1, 0);
-  lab.run(60);
-  expect(heard).toEqual([player.id, 'exit']);
+  return heard;
+}
+
+const addSensor = (lab: Lab, x: number): Jolt.Body =>
+  lab.add(lab.box([1, 1, 1]), { position: [x, 0, 1.5], fields: { mIsSensor: true } });
+
+describe('a static sensor', () => {
+  test('hears one entry and one exit, however long the character stands in it', async () => {
+    const { lab, player } = await standing();
+    lab.add(lab.box([1, 1, 1]), { motion: 'dynamic', position: [0, 9, 1] });
+    lab.run(40);
+    const heard = listenTo(lab, addSensor(lab, 0));
+    lab.run(120);
+    expect(heard).toEqual([player.id]);
+    player.set_move(1, 0);
+    lab.run(60);
+    expect(heard).toEqual([player.id, 'exit']);
+  });
+
+  test.each(['added', 'moved', 'one of many'])('hears a character in its first step: %s', async (way) => {
+    const { lab, player } = await standing({ proxy_layer: MOVING_LAYER });
+    const early = way === 'moved' ? addSensor(lab, 9) : undefined;
+    lab.run(40);
+    if (early) lab.teleport(early, [0, 0, 1.5]);
+    if (way === 'one of many') for (const x of [9, 12, 15]) addSensor(lab, x);
+    const heard = listenTo(lab, early ?? addSensor(lab, 0));
+    lab.run(1);
+    expect(heard).toEqual([player.id]);
+  });
+
+  test('keeps only the proxies near it awake, and misses none that passes', async () => {
+    const { lab, player, get_proxy } = await standing({ proxy_layer: MOVING_LAYER });
+    const heard = listenTo(lab, addSensor(lab, 5));
+    player.teleport([0.03, 0, STANDING]);
+    player.set_move(1, 0);
+    let wasInside = false;
+    lab.run(150, () => {
+      expect(heard.length === 1).toBe(wasInside);
+      const distance = Math.abs(player.get_position().x - 5);
+      wasInside = distance < 1 + RADIUS;
+      if (distance > 3) expect(get_proxy(player)?.IsActive()).toBe(false);
+    });
+    expect(heard).toEqual([player.id, 'exit']);
+  });
 });
 
 test('the layer is the one given, or else that of the bodies most like a character', async () => {

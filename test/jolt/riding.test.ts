@@ -122,6 +122,35 @@ describe('carry on bodies that Jolt moves', () => {
     expect(new Set(lab.events.map(({ type }) => type))).toEqual(new Set(['crush']));
   });
 
+  test.each(['falls asleep', 'is put to sleep'])('a mirror goes on holding when its stopped body %s', async (way) => {
+    const lab = await openLab();
+    lab.deck(5);
+    const ceiling = lab.deck(2, { motion: 'kinematic', position: [0, 0, 3.02] });
+    const mirror = lab.connect({ settings: { crush: { response: 'stop' } } }).get_body(ceiling);
+    const player = lab.world.add_character({ position: [0, 0, STANDING] });
+    lab.setVelocity(ceiling, [0, 0, -3]);
+    lab.run(120, () => {
+      if (mirror?.is_held() && way === 'falls asleep') lab.setVelocity(ceiling, ZERO);
+      else if (mirror?.is_held()) lab.bodies.DeactivateBody(ceiling.GetID());
+    });
+    expectPosition(player, [0, 0, STANDING], 120);
+    expect(mirror?.is_held()).toBe(true);
+    player.teleport([4, 0, STANDING]);
+    lab.run(1);
+    expectNear(mirror?.get_position() ?? ZERO, vecOf(ceiling.GetPosition()));
+  });
+
+  test('crush settings with no response leave it at report', async () => {
+    const lab = await openLab();
+    lab.deck(5);
+    const ceiling = lab.deck(5, { motion: 'kinematic', position: [0, 0, 2.8] });
+    const mirror = lab.connect({ settings: { crush: { warning_ticks: 5 } } }).get_body(ceiling);
+    lab.world.add_character({ position: [0, 0, STANDING] });
+    lab.setVelocity(ceiling, [0, 0, -1]);
+    lab.run(30);
+    expectNear(mirror?.get_position() ?? ZERO, [0, 0, 2.2]);
+  });
+
   test('a Y-up rider goes round, and walks along -Z', async () => {
     const lab = await openLab({ up: 'y' });
     const disc = lab.add(new lab.jolt.CylinderShape(0.25, 8, 0.05), { motion: 'kinematic' });
