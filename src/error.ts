@@ -28,7 +28,16 @@ export type ErrorCode =
   | 'jolt_differs'
   | 'start_differs'
   | 'not_an_input'
-  | 'replay_mismatch';
+  | 'replay_mismatch'
+  | 'malformed_packet'
+  | 'oversized_packet'
+  | 'future_input'
+  | 'flooding'
+  | 'timed_out'
+  | 'game_differs'
+  | 'kicked'
+  | 'connection_lost'
+  | 'match_closed';
 
 /** What every refused call throws. The call has changed nothing. */
 export class SurefootError extends Error {

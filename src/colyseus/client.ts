@@ -1,0 +1,48 @@
+import type { Room } from '@colyseus/sdk';
+import { checkOptions } from '../arguments/options.js';
+import { describe, wrongType } from '../arguments/values.js';
+import { SurefootError } from '../error.js';
+import { CLIENT_OPTIONS, clientOf, makeReplica } from '../net/client.js';
+import { checkCallbacks } from '../net/options.js';
+import type { Client, ClientOptions, Game, GameEvent } from '../net/types.js';
+import { CHANNEL } from './channel.js';
+
+export type JoinRoomOptions = Omit<ClientOptions, 'send'>;
+
+/** Plays in a room that `@colyseus/sdk` has joined or rejoined. Closing the client leaves the room. */
+export function join_room<Own extends GameEvent = never>(
+  room: Room,
+  game: Game<Own>,
+  options: JoinRoomOptions = {},
+): Client<Own> {
+  if (typeof room?.sendBytes !== 'function') throw wrongType('room', 'a room of @colyseus/sdk', room);
+  checkCallbacks(checkOptions(options, 'join_room', CLIENT_OPTIONS), ['on_close']);
+  const leave = (): void => {
+    room.reconnection.maxRetries = 0;
+    if (room.connection.isOpen) void room.leave();
+  };
+  const replica = makeReplica(game, {
+    ...options,
+    // The SDK would queue what is sent while it reconnects, and by then it is stale.
+    send(packet) {
+      if (room.connection.isOpen && !room.reconnection.isReconnecting) room.sendBytes(CHANNEL, packet);
+    },
+    on_close(error) {
+      leave();
+      options.on_close?.(error);
+    },
+  });
+  const client = clientOf(replica);
+  // The server keeps the seat from the first moment, so there is no reason to give up on an early drop.
+  room.reconnection.minUptime = 0;
+  room.onMessage(CHANNEL, client.receive);
+  room.onReconnect(() => {
+    // The SDK confirms the reconnection only after this call.
+    if (client.status === 'closed') queueMicrotask(leave);
+  });
+  room.onLeave((code, reason) => {
+    const message = `The connection closed with code ${code}${reason ? `: ${describe(reason)}` : ''}.`;
+    replica.uplink.ending ??= new SurefootError('connection_lost', message);
+  });
+  return client;
+}

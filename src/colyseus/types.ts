@@ -1,0 +1,43 @@
+import type { Room } from '@colyseus/core';
+import type { SurefootError } from '../error.js';
+import type { Game, GameEvent, Host, HostOptions, MatchEvent } from '../net/types.js';
+
+/** All of it comes from the client. */
+export interface Credentials {
+  /** The SDK's `auth.token`. */
+  token: string | undefined;
+  /** What the client gave to `joinOrCreate` or its kin. */
+  options: Record<string, unknown>;
+  headers: Headers;
+  ip: string | undefined;
+}
+
+/** A Colyseus room that runs one match. `disconnect()` ends it. */
+export interface MatchRoom<Own extends GameEvent = never> extends Room {
+  readonly host: Host<Own>;
+  /** The Colyseus session of a player who is in the match. */
+  get_session_id(player: number): string | undefined;
+  /** Removes a player, if it is still in the match. */
+  kick(player: number): void;
+}
+
+export interface RoomOptions<Own extends GameEvent = never, Identity = unknown>
+  extends Omit<HostOptions, 'on_leave' | 'on_desync'> {
+  /** Makes each room's game. `options` come from the client that made the room, so check them. */
+  create_game(options: Record<string, unknown>): Game<Own> | Promise<Game<Own>>;
+  /** Runs before a seat or a room is made. It returns who the client is, as JSON can hold it, or else refuses. */
+  authenticate?(credentials: Credentials): Identity | false | undefined | Promise<Identity | false | undefined>;
+  /** Up to 256 bytes for the game's `spawn`. */
+  player_data?(identity: Identity | undefined, options: Record<string, unknown>): Uint8Array;
+  /** Where each match leaves its replay: `replays` by default, or `false` for none. */
+  replay_folder?: string | false;
+  /** The events of the ticks that have just run, if there are any. */
+  on_events?(events: MatchEvent<Own>[], room: MatchRoom<Own>): void;
+  /** There is no `error` if the player left by choice. */
+  on_leave?(player: number, error: SurefootError | undefined, room: MatchRoom<Own>): void;
+  on_desync?(player: number, tick: number, room: MatchRoom<Own>): void;
+  /** A replay is whole and on disk. */
+  on_replay?(path: string, room: MatchRoom<Own>): void;
+  /** The game or a callback threw, or the replay could not be written. By default it goes to Colyseus's logger. */
+  on_error?(error: unknown, room: MatchRoom<Own>): void;
+}

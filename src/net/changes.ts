@@ -1,0 +1,32 @@
+import { ByteReader, type ByteWriter, malformed } from './bytes.js';
+
+// A frame is one tick's changes to the players, and the hash that they lead to. The changes are compared as bytes,
+// so they are always written in order of player.
+
+export const ChangeKind = { Input: 0, Join: 1, Leave: 2 } as const;
+const KINDS = 4;
+
+export interface Frame {
+  changes: Uint8Array;
+  hash: number;
+}
+
+/** `bytes` is the new input record, or what `spawn` receives. A leave has none. */
+export function writeChange(writer: ByteWriter, player: number, kind: number, bytes: Uint8Array): ByteWriter {
+  writer.number(player * KINDS + kind);
+  return kind === ChangeKind.Input ? writer.bytes(bytes) : writer.sized(bytes);
+}
+
+export function readChanges(
+  changes: Uint8Array,
+  recordBytes: number,
+  visit?: (player: number, kind: number, bytes: Uint8Array) => void,
+): void {
+  for (const reader = new ByteReader(changes); reader.left > 0; ) {
+    const head = reader.number();
+    const kind = head % KINDS;
+    if (kind > ChangeKind.Leave) throw malformed('a change in it is of no known kind');
+    const bytes = kind === ChangeKind.Input ? reader.bytes(recordBytes) : reader.sized();
+    visit?.((head - kind) / KINDS, kind, bytes);
+  }
+}

@@ -1,0 +1,96 @@
+import { checkChoice, checkOptions, orDefault } from '../arguments/options.js';
+import { checkBytes, checkInteger } from '../arguments/values.js';
+import { SurefootError } from '../error.js';
+import { encodeInput } from './input.js';
+import { checkCallbacks, checkFunction, checkSeconds, checkSendInterval, checkTimeout } from './options.js';
+import { MAX_LEAD_SECONDS } from './protocol.js';
+import { Replica, type ReplicaSettings } from './replica.js';
+import { Simulation } from './simulation.js';
+import { worldHashOf } from './state.js';
+import type { Client, ClientOptions, Game, GameEvent } from './types.js';
+
+/** All but `send`. */
+export const CLIENT_OPTIONS = [
+  'mode',
+  'input_delay_ticks',
+  'max_prediction_ticks',
+  'timeout_seconds',
+  'send_interval_ticks',
+  'on_desync',
+  'on_close',
+] as const;
+/** Ticks. Too short to feel, and every rollback is that much shorter. */
+const DEFAULT_INPUT_DELAY = 2;
+/** Seconds. It covers a round trip of 400 ms with its jitter. */
+const DEFAULT_PREDICTION_SECONDS = 0.5;
+
+function checkSettings(options: ClientOptions, tickRate: number): ReplicaSettings {
+  const given = checkOptions(options, 'create_client', ['send', ...CLIENT_OPTIONS], ['send']);
+  checkCallbacks(given, ['send', 'on_desync', 'on_close']);
+  const isLockstep = checkChoice(orDefault(given.mode, 'rollback'), 'mode', { rollback: false, lockstep: true });
+  if (isLockstep && given.max_prediction_ticks !== undefined)
+    throw new SurefootError('conflicting_options', `max_prediction_ticks needs the mode 'rollback', not 'lockstep'.`);
+  const delay = orDefault(given.input_delay_ticks, isLockstep ? undefined : DEFAULT_INPUT_DELAY);
+  const prediction = orDefault(given.max_prediction_ticks, Math.round(DEFAULT_PREDICTION_SECONDS * tickRate));
+  return {
+    send: options.send,
+    inputDelay: delay === undefined ? undefined : checkInteger(delay, 'input_delay_ticks', 0, tickRate),
+    maxPrediction: isLockstep ? 0 : checkInteger(prediction, 'max_prediction_ticks', 1, MAX_LEAD_SECONDS * tickRate),
+    sendInterval: checkSendInterval(given.send_interval_ticks, tickRate),
+    timeout: checkTimeout(given.timeout_seconds),
+    on_desync: options.on_desync,
+    on_close: options.on_close,
+  };
+}
+
+export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
+  const simulation = new Simulation(game);
+  return new Replica(simulation, checkSettings(options, simulation.tickRate));
+}
+
+/** The public face of a replica. */
+export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<Own> {
+  const { simulation } = replica;
+  const { world } = simulation.game;
+  return {
+    world,
+    get status() {
+      return replica.status;
+    },
+    get error() {
+      return replica.error;
+    },
+    get player() {
+      return replica.player;
+    },
+    get character() {
+      const seat = simulation.seatOf(replica.player);
+      return seat && world.get_character(seat.character);
+    },
+    get players() {
+      return simulation.seats;
+    },
+    get confirmed_tick() {
+      return replica.timeline.confirmed.tick;
+    },
+    get confirmed_hash() {
+      return worldHashOf(replica.timeline.confirmed);
+    },
+    get round_trip_seconds() {
+      return replica.clock.roundTrip / simulation.tickRate;
+    },
+    set_input: (input) => replica.inputs.hold(encodeInput(input, simulation.recordBytes)),
+    receive: (packet) => replica.uplink.receive(checkBytes(packet, 'packet')),
+    advance: (seconds, beforeInput) =>
+      replica.advance(
+        checkSeconds(seconds),
+        beforeInput === undefined ? undefined : checkFunction(beforeInput, 'before_input'),
+      ),
+    close: () => replica.close(undefined),
+  };
+}
+
+/** Follows a host with this machine's copy of the game. From now on only the game's hooks may change its world. */
+export function create_client<Own extends GameEvent = never>(game: Game<Own>, options: ClientOptions): Client<Own> {
+  return clientOf(makeReplica(game, options));
+}

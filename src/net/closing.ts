@@ -1,0 +1,51 @@
+import { type ErrorCode, SurefootError } from '../error.js';
+import { type ByteReader, startPacket } from './bytes.js';
+import { PacketKind } from './protocol.js';
+
+/** A reason's place here is its number on the wire, so new ones go at the end. */
+const REASONS: readonly ErrorCode[] = [
+  'match_closed',
+  'kicked',
+  'timed_out',
+  'unsupported_version',
+  'game_differs',
+  'malformed_packet',
+  'oversized_packet',
+  'future_input',
+  'flooding',
+  'connection_lost',
+  'limit_exceeded',
+];
+/** Letters. Any reason fits, and so does the packet. */
+const MAX_MESSAGE_LENGTH = 300;
+
+/** The message crosses the network and may reach a terminal, so both ends keep it to visible ASCII. */
+function visible(text: string): string {
+  return text.slice(0, MAX_MESSAGE_LENGTH).replace(/[^ -~]/g, '?');
+}
+
+export function closePacket(error?: SurefootError): Uint8Array {
+  return startPacket(PacketKind.Close)
+    .byte(error ? Math.max(REASONS.indexOf(error.code), 0) : 0)
+    .bytes(new TextEncoder().encode(visible(error?.message ?? '')))
+    .take();
+}
+
+export function readClose(reader: ByteReader): SurefootError {
+  const code = REASONS[reader.byte()] ?? 'match_closed';
+  const message = visible(new TextDecoder().decode(reader.bytes(reader.left)));
+  return new SurefootError(code, message || 'The host has closed the connection.');
+}
+
+export function matchClosed(): SurefootError {
+  return new SurefootError('match_closed', 'The match has ended.');
+}
+
+export function timedOut(who: string, seconds: number): SurefootError {
+  return new SurefootError('timed_out', `${who} was silent for more than timeout_seconds, which is ${seconds}.`);
+}
+
+/** Keeps what the caller's own code threw, without showing it to the other end. */
+export function causedBy(cause: unknown, code: ErrorCode, message: string): SurefootError {
+  return Object.assign(new SurefootError(code, message), { cause });
+}

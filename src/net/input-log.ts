@@ -1,0 +1,58 @@
+import { type ByteWriter, isSameBytes } from './bytes.js';
+import { type InputChange, pressesBetween, withPresses } from './input.js';
+import { PAYLOAD_BYTES } from './protocol.js';
+
+/** Bytes for the length of a run. Only the first can need more, and the header has room for that. */
+const COUNT_BYTES = 2;
+
+/** A client's own inputs, for as long as they may be sent or run again. */
+export class InputLog {
+  /** The last tick for which input has been read. */
+  newest = 0;
+
+  private readonly changes: InputChange[] = [];
+  private held: Uint8Array;
+  private presses = 0;
+
+  constructor(recordBytes: number) {
+    this.held = new Uint8Array(recordBytes);
+  }
+
+  hold(record: Uint8Array): void {
+    this.presses |= pressesBetween(this.held, record);
+    this.held = record;
+  }
+
+  /** Makes what is held the input of a tick. */
+  commit(tick: number): void {
+    const record = withPresses(this.held, this.presses);
+    const last = this.changes.at(-1);
+    if (!last || !isSameBytes(last.record, record)) this.changes.push({ tick, record });
+    this.presses = 0;
+    this.newest = tick;
+  }
+
+  at(tick: number): Uint8Array | undefined {
+    return this.changes.findLast((change) => change.tick <= tick)?.record;
+  }
+
+  forgetBefore(tick: number): void {
+    while (this.changes.length > 1 && this.changes[1].tick <= tick) this.changes.shift();
+  }
+
+  /** Writes the inputs after the tick `acknowledged`, as `InputQueue` reads them; the newest, if not all fit. */
+  write(packet: ByteWriter, acknowledged: number): void {
+    const { changes, newest } = this;
+    if (changes.length === 0 || acknowledged >= newest) return void packet.number(0);
+    const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + this.held.length));
+    const needed = changes.findLastIndex((change) => change.tick <= acknowledged + 1);
+    const first = Math.max(needed, changes.length - most, 0);
+    let tick = Math.max(changes[first].tick, acknowledged + 1);
+    packet.number(tick);
+    for (let index = first; index < changes.length; index++) {
+      const end = changes[index + 1]?.tick ?? newest + 1;
+      packet.number(end - tick).bytes(changes[index].record);
+      tick = end;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+// What both ends must agree on. `docs/net.md` has the bytes of each packet.
+
+/** The first byte of every packet. It rises when a packet's layout, a limit here or the default steering changes. */
+export const PROTOCOL_VERSION = 1;
+
+/** The second byte. `Close` keeps its number and layout in every version, so that a refusal can always be read. */
+export const PacketKind = { Close: 0, Request: 1, Inputs: 2, Frames: 3, Piece: 4 } as const;
+
+/** Bytes. It fits one datagram on any path. */
+export const MAX_PACKET_BYTES = 1200;
+/** Bytes of a packet's contents, which leaves room for the longest header. */
+export const PAYLOAD_BYTES = 1140;
+/** Bytes. Half a second of inputs that change on every tick must fit one packet. */
+export const MAX_INPUT_BYTES = 32;
+/** Bytes. Enough for a name and a few choices. */
+export const MAX_JOIN_BYTES = 256;
+/** Bytes. More could not be sent in the time for which frames are kept. */
+export const MAX_STATE_BYTES = 8_388_608;
+
+/** Seconds. No client sends input further past the newest tick it has heard of, so more is proof of a fault. */
+export const MAX_LEAD_SECONDS = 2;
+/** Seconds for which the host keeps frames. A client that is further behind takes a whole state instead. */
+export const KEPT_FRAME_SECONDS = 10;
+/** Seconds. Time owed beyond this is dropped, or a slow frame would make the next one slower still. */
+export const MAX_CATCH_UP_SECONDS = 0.25;
+/** Seconds without an answer, after which packets go out only now and then: they may be piling up somewhere. */
+export const QUIET_SECONDS = 1;
+export const QUIET_INTERVAL_SECONDS = 0.25;
+
+/** Times on the wire count this many parts to a tick. */
+export const TICK_PARTS = 16;
+/** Ticks. Frames that add up to a tick but for the rounding of their sum do make one. */
+export const SUM_SLACK = 1e-6;

@@ -1,0 +1,164 @@
+import { SurefootError } from '../error.js';
+import { ByteWriter, isSameBytes, NO_BYTES } from './bytes.js';
+import { ChangeKind, writeChange } from './changes.js';
+import { Clock } from './clock.js';
+import { causedBy, closePacket } from './closing.js';
+import { describeDesync } from './desync.js';
+import { InputLog } from './input-log.js';
+import { reentered } from './options.js';
+import { MAX_CATCH_UP_SECONDS, MAX_LEAD_SECONDS, SUM_SLACK } from './protocol.js';
+import type { Simulation } from './simulation.js';
+import { Timeline } from './timeline.js';
+import type { Client, ClientAdvance, ClientOptions, Desync, GameEvent } from './types.js';
+import { Uplink, type UplinkSettings } from './uplink.js';
+
+export interface ReplicaSettings extends UplinkSettings, Pick<ClientOptions, 'on_desync' | 'on_close'> {
+  /** In ticks; none to follow the link. */
+  inputDelay: number | undefined;
+  /** In ticks; 0 is lockstep. */
+  maxPrediction: number;
+}
+
+/** A client's copy of a match: it reads input on time, and keeps the world as near to the present as it may. */
+export class Replica<Own extends GameEvent> {
+  readonly simulation: Simulation<Own>;
+  readonly inputs: InputLog;
+  readonly clock: Clock;
+  readonly uplink: Uplink;
+  readonly timeline: Timeline<Own>;
+  status: Client['status'] = 'joining';
+  error: SurefootError | undefined;
+  player: number | undefined;
+
+  private readonly settings: ReplicaSettings;
+  private readonly guesses = new ByteWriter();
+  private desync: Desync | undefined;
+  private isRunning = false;
+
+  constructor(simulation: Simulation<Own>, settings: ReplicaSettings) {
+    this.simulation = simulation;
+    this.settings = settings;
+    this.inputs = new InputLog(simulation.recordBytes);
+    // An input may wait for the next frame, and then for the next packet.
+    this.clock = new Clock(simulation.tickRate, 1 + settings.sendInterval, settings.inputDelay);
+    this.uplink = new Uplink(simulation, settings, this.clock, this.inputs);
+    this.timeline = new Timeline(simulation, this.uplink.frames);
+  }
+
+  advance(seconds: number, beforeInput: ((tick: number) => void) | undefined): ClientAdvance<Own> {
+    if (this.isRunning) throw reentered();
+    const { simulation, timeline, clock } = this;
+    const before = simulation.tick;
+    const undone = timeline.undone;
+    let resynced = false;
+    this.isRunning = true;
+    try {
+      if (this.status !== 'closed') resynced = this.run(seconds, beforeInput);
+    } finally {
+      this.isRunning = false;
+    }
+    const isPlaying = this.status === 'playing';
+    const alpha = clock.shown - simulation.tick;
+    const { events, confirmed, cancelled } = timeline.ledger.take(isPlaying ? timeline.confirmed.tick : Infinity);
+    return {
+      ticks: Math.max(simulation.tick - before, 0),
+      alpha: isPlaying ? Math.max(0, Math.min(alpha, 1)) : 1,
+      events,
+      confirmed,
+      cancelled,
+      rolled_back: timeline.undone - undone,
+      resynced,
+    };
+  }
+
+  close(error: SurefootError | undefined): void {
+    if (this.status === 'closed') return;
+    this.status = 'closed';
+    this.error = error;
+    this.uplink.ending ??= new SurefootError('match_closed', 'The client has closed.');
+    try {
+      const { send } = this.settings;
+      send(closePacket());
+    } catch {
+      // The connection is often gone by now. The host's timeout then does what this packet would have.
+    }
+    this.settings.on_close?.(error);
+  }
+
+  /** Returns whether a state was loaded. */
+  private run(seconds: number, beforeInput: ((tick: number) => void) | undefined): boolean {
+    const { uplink, timeline } = this;
+    const { tickRate } = this.simulation;
+    uplink.pass(seconds);
+    const resynced = this.loadState();
+    this.clock.pass(seconds * tickRate, uplink.hostTick + MAX_LEAD_SECONDS * tickRate, uplink.received);
+    if (this.status === 'playing') this.readInputs(beforeInput);
+    if (this.status === 'playing') this.simulate();
+    if (uplink.ending) this.close(uplink.ending);
+    else uplink.flush(timeline.confirmed.tick - Number(timeline.isDesynced));
+    const { desync } = this;
+    this.desync = undefined;
+    if (desync) this.settings.on_desync?.(desync);
+    return resynced;
+  }
+
+  private loadState(): boolean {
+    const { timeline } = this;
+    try {
+      const state = this.uplink.takeState();
+      if (!state) return false;
+      const own = timeline.isDesynced ? timeline.confirmed : undefined;
+      timeline.load(state);
+      if (own) this.desync = describeDesync(own, state);
+      this.player = state.player;
+      this.status = 'playing';
+      return true;
+    } catch (error) {
+      if (!(error instanceof SurefootError)) this.fail(error);
+      this.close(new SurefootError(error.code, `The host's state does not fit this client's game. ${error.message}`));
+      return false;
+    }
+  }
+
+  private readInputs(beforeInput: ((tick: number) => void) | undefined): void {
+    const { inputs } = this;
+    const due = Math.floor(this.clock.input + SUM_SLACK);
+    // On joining there is nothing to make up for, and after a stall the host has long since passed the older ticks.
+    const most = inputs.newest === 0 ? 1 : Math.ceil(MAX_CATCH_UP_SECONDS * this.simulation.tickRate);
+    for (let tick = Math.max(inputs.newest, due - most) + 1; tick <= due; tick++) {
+      beforeInput?.(tick - 1);
+      inputs.commit(tick);
+    }
+    inputs.forgetBefore(this.uplink.oldestTick);
+  }
+
+  private simulate(): void {
+    const { timeline, uplink } = this;
+    const goal = Math.max(Math.floor(this.clock.shown + SUM_SLACK), this.simulation.tick);
+    try {
+      // The frames that follow a state are kept for it.
+      if (!uplink.isAwaitingState) timeline.confirm(uplink.ending ? Infinity : goal);
+      // At the end, the world is left as the host last had it, with no guess in it.
+      if (uplink.ending) timeline.rollBack();
+      else timeline.predict(Math.min(goal, timeline.confirmed.tick + this.settings.maxPrediction), this.guess);
+    } catch (error) {
+      this.fail(error);
+    }
+    if (timeline.isDesynced) uplink.requestState(timeline.confirmed.tick);
+    else if (timeline.confirmed.tick < uplink.oldestTick) uplink.requestState(0);
+  }
+
+  /** The others are taken to hold what they held. */
+  private readonly guess = (tick: number): Uint8Array => {
+    const seat = this.simulation.seatOf(this.player);
+    const record = this.inputs.at(tick);
+    if (!seat || !record || isSameBytes(record, seat.record)) return NO_BYTES;
+    return writeChange(this.guesses, seat.id, ChangeKind.Input, record).take();
+  };
+
+  /** A tick is half run, so nothing can follow it. */
+  private fail(cause: unknown): never {
+    this.close(causedBy(cause, 'match_closed', 'The client has closed, because the game threw an error.'));
+    throw cause;
+  }
+}

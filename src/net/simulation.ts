@@ -1,0 +1,125 @@
+import { checkBytes, wrongType } from '../arguments/values.js';
+import { Character } from '../character.js';
+import { SurefootError } from '../error.js';
+import { SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import { copyOf, hashBytes, NO_BYTES, wordAt } from './bytes.js';
+import { ChangeKind, readChanges } from './changes.js';
+import { RecordLayout } from './input.js';
+import { checkGame } from './options.js';
+import { makeSeat, type Seat, type State } from './state.js';
+import type { Game, GameEvent, MatchEvent, Player } from './types.js';
+
+function steer(character: Character, { input, previous }: Player): void {
+  character.set_move(input.x, input.y, input.yaw);
+  if (input.jump && !previous.jump) character.jump();
+  if (previous.jump && !input.jump) character.release_jump();
+  if (input.crouch || previous.crouch) character.set_crouch(input.crouch);
+  if (input.drop && !previous.drop) character.drop_through();
+}
+
+function isSettled(seat: Seat): boolean {
+  return seat.previous === seat.input;
+}
+
+/** A game and its players. The host and every client run the same changes through one of these. */
+export class Simulation<Own extends GameEvent> {
+  readonly game: Game<Own>;
+  readonly tickRate: number;
+  readonly recordBytes: number;
+  readonly versionHash: number;
+  tick: number;
+  /** In order of id. Saved states share the list, so it is replaced and never changed. */
+  seats: readonly Seat[] = [];
+
+  private events: MatchEvent<Own>[] = [];
+  private readonly spares: Uint8Array[] = [];
+
+  constructor(game: Game<Own>) {
+    checkGame(game);
+    this.game = game;
+    this.tick = game.world.tick;
+    this.tickRate = wordAt(game.world.save(), SnapshotHeaderLayout.BYTES + WorldStateLayout.tickRate);
+    this.recordBytes = RecordLayout.data + (game.input_bytes ?? 0);
+    this.versionHash = hashBytes(new TextEncoder().encode(game.version ?? ''));
+  }
+
+  seatOf(player: number | undefined): Seat | undefined {
+    return this.seats.find((seat) => seat.id === player);
+  }
+
+  step(changes: Uint8Array): MatchEvent<Own>[] {
+    const { game } = this;
+    const { world } = game;
+    this.events = [];
+    this.tick++;
+    if (changes.length > 0 || !this.seats.every(isSettled)) this.apply(changes);
+    for (const seat of this.seats) {
+      const character = world.get_character(seat.character);
+      if (character && game.steer) game.steer(character, seat);
+      else if (character) steer(character, seat);
+    }
+    game.before_step?.(this.seats, this.emit);
+    const happened = world.step();
+    for (const event of happened) this.events.push(event);
+    game.after_step?.(happened, this.seats, this.emit);
+    if (world.tick !== this.tick) {
+      const found = `The world is at tick ${world.tick}, but its match at ${this.tick}`;
+      throw new SurefootError('invalid_value', `${found}: only the match may step or restore it.`);
+    }
+    return this.events;
+  }
+
+  save(): State {
+    const world = this.game.world.save(this.spares.pop());
+    const game = this.game.save ? copyOf(checkBytes(this.game.save(), "What the game's save returns")) : NO_BYTES;
+    const hash = hashBytes(game, wordAt(world, SnapshotHeaderLayout.checksum));
+    return { tick: this.tick, hash, world, game, seats: this.seats };
+  }
+
+  restore(state: Omit<State, 'hash'>): void {
+    this.game.world.restore(state.world);
+    this.game.restore?.(copyOf(state.game));
+    this.seats = state.seats;
+    this.tick = state.tick;
+  }
+
+  /** Lets a later `save` write over a state that is no longer needed, unless `most` are waiting for that already. */
+  recycle(state: State, most = Infinity): void {
+    if (this.spares.length < most) this.spares.push(state.world);
+  }
+
+  private readonly emit = (event: Own): void => {
+    if (typeof event?.type !== 'string') throw wrongType('An event', 'an object with a string as its type', event);
+    this.events.push({ ...event, tick: this.tick });
+  };
+
+  private apply(changes: Uint8Array): void {
+    const seats = this.seats.map((seat) => (isSettled(seat) ? seat : { ...seat, previous: seat.input }));
+    readChanges(changes, this.recordBytes, (player, kind, bytes) => {
+      const index = seats.findIndex((seat) => seat.id === player);
+      if (index < 0) {
+        if (kind !== ChangeKind.Join) return;
+        seats.push(this.spawn(player, bytes));
+        seats.sort((a, b) => a.id - b.id);
+      } else if (kind === ChangeKind.Input) {
+        seats[index] = makeSeat(player, seats[index].character, bytes, seats[index].previous);
+      } else if (kind === ChangeKind.Leave) {
+        this.despawn(seats.splice(index, 1)[0]);
+      }
+    });
+    this.seats = seats;
+  }
+
+  private spawn(player: number, data: Uint8Array): Seat {
+    const character = this.game.spawn(player, data);
+    if (!(character instanceof Character)) throw wrongType("What the game's spawn returns", 'a character', character);
+    this.events.push({ type: 'player_joined', tick: this.tick, player, character: character.id });
+    return makeSeat(player, character.id, new Uint8Array(this.recordBytes));
+  }
+
+  private despawn(seat: Seat): void {
+    if (this.game.despawn) this.game.despawn(seat);
+    else this.game.world.get_character(seat.character)?.remove();
+    this.events.push({ type: 'player_left', tick: this.tick, player: seat.id, character: seat.character });
+  }
+}

@@ -1,0 +1,81 @@
+import { isSameBytes } from './bytes.js';
+import type { Frame } from './changes.js';
+import { type Entry, Ledger } from './ledger.js';
+import type { Simulation } from './simulation.js';
+import type { ReceivedState, State } from './state.js';
+import type { GameEvent } from './types.js';
+
+interface Step<Own extends GameEvent> {
+  changes: Uint8Array;
+  state: State;
+  entries: Entry<Own>[];
+}
+
+/** A client's run of the game: a confirmed state, and the predicted steps after it. */
+export class Timeline<Own extends GameEvent> {
+  readonly ledger: Ledger<Own>;
+  confirmed: State;
+  /** Whether `confirmed` has another hash than the host's. No more is confirmed until a state is loaded. */
+  isDesynced = false;
+  /** Ticks undone so far. */
+  undone = 0;
+
+  private readonly simulation: Simulation<Own>;
+  private readonly frames: Map<number, Frame>;
+  private predicted: Step<Own>[] = [];
+
+  /** It takes each of `frames` out as it confirms it. */
+  constructor(simulation: Simulation<Own>, frames: Map<number, Frame>) {
+    this.simulation = simulation;
+    this.frames = frames;
+    this.ledger = new Ledger(simulation.tickRate);
+    this.confirmed = simulation.save();
+  }
+
+  load(state: ReceivedState): void {
+    this.simulation.restore(state);
+    this.dropPredictions();
+    this.confirmed = this.simulation.save();
+    this.isDesynced = false;
+  }
+
+  /** Runs the host's frames up to the tick `goal`. A step that was predicted right is not run again. */
+  confirm(goal: number): void {
+    while (!this.isDesynced && this.confirmed.tick < goal) {
+      const frame = this.frames.get(this.confirmed.tick + 1);
+      if (!frame) return;
+      if (this.predicted.length > 0 && !isSameBytes(this.predicted[0].changes, frame.changes)) this.rollBack();
+      const { state, entries } = this.predicted.shift() ?? this.run(frame.changes);
+      for (const entry of entries) this.ledger.confirm(entry);
+      this.frames.delete(state.tick);
+      this.simulation.recycle(this.confirmed);
+      this.confirmed = state;
+      this.isDesynced = state.hash !== frame.hash;
+    }
+  }
+
+  predict(goal: number, guess: (tick: number) => Uint8Array): void {
+    for (let tick = this.simulation.tick + 1; tick <= goal; tick++)
+      this.predicted.push(this.run(this.frames.get(tick)?.changes ?? guess(tick)));
+  }
+
+  rollBack(): void {
+    if (this.predicted.length === 0) return;
+    this.simulation.restore(this.confirmed);
+    this.dropPredictions();
+  }
+
+  private dropPredictions(): void {
+    for (const { state, entries } of this.predicted) {
+      this.simulation.recycle(state);
+      for (const entry of entries) this.ledger.undo(entry);
+    }
+    this.undone += this.predicted.length;
+    this.predicted = [];
+  }
+
+  private run(changes: Uint8Array): Step<Own> {
+    const entries = this.simulation.step(changes).map((event) => this.ledger.enter(event));
+    return { changes, state: this.simulation.save(), entries };
+  }
+}

@@ -1,0 +1,149 @@
+import { SurefootError } from '../error.js';
+import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
+import { type Frame, readChanges } from './changes.js';
+import type { Clock } from './clock.js';
+import { readClose, timedOut } from './closing.js';
+import { type Terms, writeGreeting } from './greeting.js';
+import type { InputLog } from './input-log.js';
+import { KEPT_FRAME_SECONDS, PacketKind, QUIET_INTERVAL_SECONDS, QUIET_SECONDS, SUM_SLACK } from './protocol.js';
+import { decodeState, type ReceivedState } from './state.js';
+import { IncomingState } from './transfer.js';
+import type { Send } from './types.js';
+
+export interface UplinkSettings {
+  send: Send;
+  sendInterval: number;
+  timeout: number;
+}
+
+/** The client's side of the protocol. It gathers what the host sends, and never touches the world. */
+export class Uplink {
+  /** By tick: those that have come and are not yet confirmed. */
+  readonly frames = new Map<number, Frame>();
+  /** The newest tick that the host is known to have run. */
+  hostTick = 0;
+  /** The tick up to which no frame is missing, once there has been a state to count from. */
+  received: number | undefined;
+  /** Why the connection is over. */
+  ending: SurefootError | undefined;
+
+  private readonly terms: Terms;
+  private readonly settings: UplinkSettings;
+  private readonly clock: Clock;
+  private readonly inputs: InputLog;
+  private incoming: IncomingState | undefined = new IncomingState(1);
+  private wanted = 0;
+  /** The number of the last request whose state has been taken. */
+  private loaded = 0;
+  private acknowledged = 0;
+  private secondsSilent = 0;
+  private secondsWithoutEcho = 0;
+  /** The whole ticks of local time at the last send. */
+  private lastSend = -Infinity;
+
+  constructor(terms: Terms, settings: UplinkSettings, clock: Clock, inputs: InputLog) {
+    this.terms = terms;
+    this.settings = settings;
+    this.clock = clock;
+    this.inputs = inputs;
+  }
+
+  /** The host has no frames from before this tick. */
+  get oldestTick(): number {
+    return this.hostTick - KEPT_FRAME_SECONDS * this.terms.tickRate;
+  }
+
+  get isAwaitingState(): boolean {
+    return this.incoming !== undefined;
+  }
+
+  receive(packet: Uint8Array): void {
+    if (this.ending) return;
+    this.secondsSilent = 0;
+    try {
+      const reader = new ByteReader(packet);
+      const kind = readKind(reader);
+      if (kind === PacketKind.Frames) this.readFrames(reader);
+      else if (kind === PacketKind.Piece) this.incoming?.read(reader);
+      else if (kind === PacketKind.Close) this.ending = readClose(reader);
+      else throw malformed(`no host sends one of kind ${kind}`);
+    } catch (error) {
+      if (!(error instanceof SurefootError)) throw error;
+      this.ending = error;
+    }
+  }
+
+  pass(seconds: number): void {
+    const { timeout } = this.settings;
+    if (this.secondsSilent > timeout) this.ending ??= timedOut('The host', timeout);
+    // A stall of the client's own says little about the host.
+    this.secondsSilent += Math.min(seconds, QUIET_SECONDS);
+    this.secondsWithoutEcho += Math.min(seconds, QUIET_INTERVAL_SECONDS);
+  }
+
+  /** Asks for the state after `tick`, or with 0 for the newest, unless one is on its way. */
+  requestState(tick: number): void {
+    if (this.incoming) return;
+    this.incoming = new IncomingState(this.loaded + 1);
+    this.wanted = tick;
+  }
+
+  takeState(): ReceivedState | undefined {
+    const { incoming } = this;
+    if (!incoming?.isWhole) return undefined;
+    this.incoming = undefined;
+    this.loaded = incoming.request;
+    this.hostTick = Math.max(this.hostTick, incoming.tick);
+    this.forgetFrames(incoming.tick);
+    this.countFrom(incoming.tick);
+    return decodeState(incoming.bytes, incoming.tick, this.terms.recordBytes);
+  }
+
+  /** Sends the inputs that the host lacks, if it is time. `verified` is the last tick whose hash was right. */
+  flush(verified: number): void {
+    const { send, sendInterval } = this.settings;
+    const { incoming, clock } = this;
+    const isQuiet = this.secondsWithoutEcho > QUIET_SECONDS;
+    const now = Math.floor(clock.local + SUM_SLACK);
+    if (now - this.lastSend < (isQuiet ? QUIET_INTERVAL_SECONDS * this.terms.tickRate : sendInterval)) return;
+    this.lastSend = now;
+    if (incoming) {
+      const request = writeGreeting(startPacket(PacketKind.Request), this.terms).number(incoming.request);
+      send(request.number(this.wanted).number(incoming.tick).number(incoming.pieces).take());
+    }
+    const packet = startPacket(PacketKind.Inputs).number(clock.stamp).number(this.loaded);
+    packet.number(this.received ?? 0).number(this.loaded > 0 ? verified : 0);
+    this.inputs.write(packet, this.acknowledged);
+    send(packet.take());
+  }
+
+  private readFrames(reader: ByteReader): void {
+    const hostTick = reader.number();
+    this.hostTick = Math.max(this.hostTick, hostTick);
+    this.acknowledged = Math.max(this.acknowledged, reader.number());
+    if (this.clock.echo(reader.number(), reader.number())) this.secondsWithoutEcho = 0;
+    if (reader.left === 0) return;
+    for (let tick = hostTick - reader.number() + 1; reader.left > 0; tick++) {
+      if (tick > hostTick) throw malformed('it has a frame that the host has not run');
+      if (tick <= (this.received ?? 0) || this.frames.has(tick)) {
+        reader.skip(reader.number() + 4);
+        continue;
+      }
+      const changes = reader.sized();
+      readChanges(changes, this.terms.recordBytes);
+      this.frames.set(tick, { changes, hash: reader.word() });
+    }
+    if (this.received !== undefined) this.countFrom(this.received);
+    // Packets may go on coming while nothing calls `advance`, as in a hidden tab.
+    if (this.frames.size > 2 * KEPT_FRAME_SECONDS * this.terms.tickRate) this.forgetFrames(this.oldestTick);
+  }
+
+  private countFrom(tick: number): void {
+    this.received = tick;
+    while (this.frames.has(this.received + 1)) this.received++;
+  }
+
+  private forgetFrames(last: number): void {
+    for (const tick of this.frames.keys()) if (tick <= last) this.frames.delete(tick);
+  }
+}
