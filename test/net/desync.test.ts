@@ -1,0 +1,92 @@
+import { describe, expect, test } from 'vitest';
+import { type Arena, createArena, wander } from './arena.js';
+import { Rig, TICK } from './rig.js';
+import { STORM } from './wire.js';
+
+/** A copy of the game with a fault in the step that ends on `tick`. */
+async function faultyAt(tick: number, fault: (game: Arena) => void): Promise<Arena> {
+  const game = await createArena();
+  game.after_step = () => {
+    if (game.world.tick === tick) fault(game);
+  };
+  return game;
+}
+
+function nudge({ world }: Arena): void {
+  const character = world.get_character(2);
+  const { x, y, z } = character?.get_position() ?? { x: 0, y: 0, z: 0 };
+  character?.teleport([x + 0.001, y, z]);
+}
+
+describe.each(['rollback', 'lockstep'] as const)('with %s', (mode) => {
+  test('R3: no false alarm, and a nudge on tick 1000 is named by tick, character and field', async () => {
+    const rig = await Rig.create();
+    const weather = { latency: 6 * TICK };
+    const sound = await rig.add({ mode, weather, input: wander(1, 5) });
+    const nudged = await rig.add({ mode, weather, input: wander(2, 5), game: await faultyAt(1000, nudge) });
+    while (nudged.client.confirmed_tick < 999) rig.run(1);
+    expect([rig.desyncs, sound.desyncs, nudged.desyncs]).toEqual([[], [], []]);
+    expect(sound.rolledBack > 1000).toBe(mode === 'rollback');
+
+    rig.run(500);
+    expect(nudged.desyncs).toMatchObject([{ tick: 1000, object: 'character', id: 2, field: 'position' }]);
+    expect(nudged.desyncs[0].message).toMatch(/tick 1000: character 2: position is .* not /);
+    expect([rig.desyncs, sound.desyncs, nudged.resyncs]).toEqual([[[2, 1000]], [], 2]);
+    rig.finish();
+    const after = ({ tick }: { tick: number }): boolean => tick > 1000;
+    expect(nudged.confirmed.filter(after)).toEqual(rig.events.filter(after));
+  });
+});
+
+test("a fault in the game's own state is named by its byte, over a lossy link", async () => {
+  const rig = await Rig.create();
+  const game = await faultyAt(300, ({ shots }) => shots[0]++);
+  const guest = await rig.add({ weather: STORM, input: wander(1, 20), game });
+  rig.run(600);
+  expect(guest.desyncs).toMatchObject([{ tick: 300, object: 'game', field: 'byte 0' }]);
+  rig.finish();
+});
+
+test('a fault in a tick that is only predicted raises no alarm', async () => {
+  const rig = await Rig.create();
+  let runs = 0;
+  const game = await faultyAt(200, (own) => runs++ === 0 && nudge(own));
+  const guest = await rig.add({ game });
+  await rig.add({ input: wander(1, 1) });
+  rig.run(400);
+  expect([runs > 1, guest.desyncs]).toEqual([true, []]);
+  rig.finish();
+});
+
+test("a change to the host's world from outside the game brings every client after it", async () => {
+  const rig = await Rig.create();
+  const guests = [await rig.add(), await rig.add({ mode: 'lockstep' })];
+  rig.run(100);
+  const tick = rig.host.world.tick + 1;
+  rig.host.world.add_body({ shape: { type: 'sphere', radius: 1 }, position: [0, 50, 0] });
+  rig.run(100);
+  for (const { desyncs } of guests) expect(desyncs).toMatchObject([{ tick, object: 'body', id: 3, field: 'exists' }]);
+  rig.finish();
+});
+
+test('a client is put right even when the host no longer has the tick to compare', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add({ game: await faultyAt(200, ({ shots }) => shots[0]++) });
+  rig.run(190);
+  guest.isFrozen = true;
+  rig.run(240);
+  guest.isFrozen = false;
+  rig.run(60);
+  expect(guest.desyncs).toMatchObject([{ tick: 200, object: 'unknown' }]);
+  rig.finish();
+});
+
+test('a game that always differs costs the host one state a second', async () => {
+  const rig = await Rig.create();
+  const game = await createArena();
+  game.after_step = () => void game.shots[0]++;
+  await rig.add({ game });
+  rig.run(600);
+  expect(rig.desyncs.length).toBeGreaterThanOrEqual(8);
+  expect(rig.desyncs.length).toBeLessThanOrEqual(10);
+});

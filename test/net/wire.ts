@@ -1,0 +1,57 @@
+import { Random } from '../support/random.js';
+
+export interface Weather {
+  /** Seconds, one way. */
+  latency: number;
+  /** Each packet is up to this many seconds early or late, which also reorders them. */
+  jitter?: number;
+  loss?: number;
+  duplicates?: number;
+}
+
+export const STORM: Weather = { latency: 0.2, jitter: 0.04, loss: 0.1, duplicates: 0.05 };
+
+/** One direction of a seeded, simulated link. */
+export class Wire {
+  weather: Weather;
+  readonly counts = { sent: 0, bytes: 0, largest: 0, lost: 0, duplicated: 0, reordered: 0 };
+  private readonly random: Random;
+  private flying: { due: number; number: number; packet: Uint8Array }[] = [];
+  private now = 0;
+  private newest = 0;
+
+  constructor(weather: Weather, ...seeds: number[]) {
+    this.weather = weather;
+    this.random = new Random(...seeds);
+  }
+
+  readonly send = (packet: Uint8Array): void => {
+    const { latency, jitter = 0, loss = 0, duplicates = 0 } = this.weather;
+    const { counts, random } = this;
+    counts.sent++;
+    counts.bytes += packet.length;
+    counts.largest = Math.max(counts.largest, packet.length);
+    const copies = random.chance(loss) ? 0 : 1 + Number(random.chance(duplicates));
+    if (copies === 0) counts.lost++;
+    if (copies === 2) counts.duplicated++;
+    for (let copy = 0; copy < copies; copy++)
+      this.flying.push({ due: this.now + latency + random.between(-jitter, jitter), number: counts.sent, packet });
+  };
+
+  deliver(now: number, receive: (packet: Uint8Array) => void): void {
+    this.now = now;
+    const isDue = ({ due }: { due: number }): boolean => due <= now + 1e-9;
+    const arrived = this.flying.filter(isDue).sort((a, b) => a.due - b.due);
+    this.flying = this.flying.filter((flight) => !isDue(flight));
+    for (const { number, packet } of arrived) {
+      if (number < this.newest) this.counts.reordered++;
+      this.newest = Math.max(this.newest, number);
+      receive(packet);
+    }
+  }
+
+  /** Loses all that is on its way. */
+  cut(): void {
+    this.flying = [];
+  }
+}

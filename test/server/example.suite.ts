@@ -1,0 +1,95 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@colyseus/sdk';
+import { recover_replay, verify_replay } from 'surefoot';
+import { expect, test } from 'vitest';
+import { createGame, ROOM_NAME } from '../../examples/server/game.js';
+import { Bot, expectSameEnd, play } from './bot.js';
+import { freePort, runServer, startRedis, startServer, temporaryFolder, until } from './processes.js';
+
+test("8 clients over WebSockets, with a late joiner and reconnections, end on the server's hash", async () => {
+  const replays = temporaryFolder();
+  const { server, url } = await startServer(replays);
+  const sdk = new Client(url);
+  const bots: Bot[] = [];
+  for (let index = 0; index < 7; index++) {
+    const mode = index < 5 ? 'rollback' : 'lockstep';
+    bots.push(new Bot(await sdk.joinOrCreate(ROOM_NAME), await createGame(), { mode }));
+  }
+  await play(bots, 180);
+  bots.push(new Bot(await sdk.joinOrCreate(ROOM_NAME), await createGame()));
+  await play(bots, 60);
+
+  // One loses its connection, and another reloads its page.
+  let reconnections = 0;
+  bots[1].room.onReconnect(() => reconnections++);
+  bots[1].cut();
+  const { room, client } = bots[2];
+  bots[2].freeze();
+  room.reconnection.enabled = false;
+  bots[2].cut();
+  bots[2] = new Bot(await sdk.reconnect(room.reconnectionToken), await createGame());
+  await play(bots, 180);
+  expect([reconnections, bots[2].client.player]).toEqual([1, client.player]);
+  expect(new Set(bots.map((bot) => bot.room.roomId)).size).toBe(1);
+  for (const bot of bots) expect(bot.client.players).toHaveLength(8);
+  for (const { input } of bots[0].client.players) expect(input.yaw).not.toBe(0);
+  expect(bots[0].confirmed.filter(({ type }) => type === 'jumped').length).toBeGreaterThan(5);
+
+  expect(await server.stop()).toBe(0);
+  await expectSameEnd(bots, replays);
+});
+
+test('two processes share rooms through Redis, and one outlives the other', async () => {
+  const replays = temporaryFolder();
+  const redis = await startRedis();
+  const servers = [await startServer(replays, '--redis', redis), await startServer(replays, '--redis', redis)];
+  const [first, second] = servers.map(({ url }) => new Client(url));
+  const byServer: Bot[][][] = [[], []];
+  // Each process tells the other its load about once a second, so where a given room goes is not certain.
+  while (byServer.some((rooms) => rooms.length === 0)) {
+    expect(byServer.flat().length).toBeLessThan(12);
+    const room = await first.create(ROOM_NAME);
+    const pair = [new Bot(room, await createGame()), new Bot(await second.joinById(room.roomId), await createGame())];
+    await play(pair, 60);
+    const joined = `${room.roomId}: player 2 joined`;
+    await until('a server has both players', () => servers.some(({ server }) => server.output.includes(joined)));
+    byServer[servers.findIndex(({ server }) => server.output.includes(joined))].push(pair);
+  }
+
+  expect(await servers[0].server.stop()).toBe(0);
+  for (const pair of byServer[0]) await expectSameEnd(pair, replays);
+  const [pair] = byServer[1];
+  pair.push(new Bot(await second.joinById(pair[0].room.roomId), await createGame()));
+  await play(pair, 60);
+  expect(await servers[1].server.stop()).toBe(0);
+  for (const bots of byServer[1]) await expectSameEnd(bots, replays);
+});
+
+test('a server that is killed leaves a replay that can be recovered', async () => {
+  const replays = temporaryFolder();
+  const { server, url } = await startServer(replays);
+  const bot = new Bot(await new Client(url).create(ROOM_NAME), await createGame());
+  bot.room.reconnection.enabled = false;
+  await play([bot], 120);
+  const path = join(replays, readdirSync(replays)[0]);
+  const { size } = statSync(path);
+  await until('the file grows', () => statSync(path).size > size);
+  await server.stop('SIGKILL');
+  await until('the client notices', () => bot.client.status === 'closed');
+  expect([path.endsWith('.replay.partial'), bot.client.error?.code]).toEqual([true, 'connection_lost']);
+  const { replay, ticks } = await recover_replay(readFileSync(path));
+  expect(ticks).toBeGreaterThan(0);
+  expect(await verify_replay(replay)).toMatchObject({ ok: true, ticks });
+});
+
+test('a port in use, or a Redis that is not there, is named', async () => {
+  const replays = temporaryFolder();
+  const { url } = await startServer(replays);
+  const taken = runServer('--replays', replays, '--port', new URL(url).port);
+  const lonely = runServer('--replays', replays, '--redis', `redis://:secret@127.0.0.1:${await freePort()}`);
+  expect([await taken.exit, await lonely.exit]).toEqual([2, 2]);
+  expect(taken.output).toMatch(/^The server did not start: .*address already in use/);
+  expect(lonely.output).toMatch(/^The server did not start: Redis at 127\.0\.0\.1:\d+ does not answer/);
+  expect(lonely.output).not.toContain('secret');
+});

@@ -1,0 +1,150 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { matchMaker, Server } from '@colyseus/core';
+import { Client, type Room } from '@colyseus/sdk';
+import { WebSocketTransport } from '@colyseus/ws-transport';
+import { define_room, join_room, type MatchRoom, type RoomOptions } from 'surefoot/colyseus';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { CHANNEL } from '../../src/colyseus/channel.js';
+import { createArena, type Shot } from '../net/arena.js';
+import { IDLE_PACKET, inputsPacket } from '../net/packets.js';
+import { Bot, expectSameEnd, play } from './bot.js';
+import { freePort, temporaryFolder, until } from './processes.js';
+
+const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+let url: string;
+let kinds = 0;
+
+beforeAll(async () => {
+  const port = await freePort();
+  await server.listen(port, '127.0.0.1');
+  url = `ws://127.0.0.1:${port}`;
+});
+afterAll(() => server.gracefullyShutdown(false));
+
+/** Defines a kind of room for one test. */
+function define<Identity>(options: Partial<RoomOptions<Shot, Identity>> = {}) {
+  const name = `arena${++kinds}`;
+  const replays = temporaryFolder();
+  const leaves: [number, string | undefined][] = [];
+  const errors: unknown[] = [];
+  const room = define_room<Shot, Identity>({
+    create_game: () => createArena(),
+    replay_folder: replays,
+    on_leave: (player, error) => leaves.push([player, error?.code]),
+    on_error: (error) => errors.push(error),
+    ...options,
+  });
+  server.define(name, room);
+  onTestFinished(async () => void (await Promise.all(matchMaker.disconnectAll())));
+  const add = async (sdk = new Client(url), joining = {}): Promise<Bot> =>
+    new Bot(await sdk.joinOrCreate(name, joining), await createArena());
+  return { name, replays, leaves, errors, add };
+}
+
+function roomOf({ room }: Bot): MatchRoom<Shot> {
+  return matchMaker.getLocalRoomById(room.roomId) as MatchRoom<Shot>;
+}
+
+const repeat = (count: number, act: () => void): void => Array.from({ length: count }).forEach(act);
+
+test.each<[string, string, (room: Room) => void]>([
+  ['a malformed packet', 'malformed_packet', (room) => room.sendBytes(CHANNEL, Uint8Array.of(1, 2, 0x80))],
+  ['an unknown message', 'malformed_packet', (room) => room.send('steer', { character: 1 })],
+  ['a message named for a member of every object', 'malformed_packet', (room) => room.send('constructor', 1)],
+  ['a cut Colyseus frame', 'malformed_packet', (room) => room.connection.send(Uint8Array.of(17, 0xdb, 0xff))],
+  ['an oversized packet', 'oversized_packet', (room) => room.sendBytes(CHANNEL, new Uint8Array(2000))],
+  ['a packet too large for the socket', 'oversized_packet', (room) => room.sendBytes(CHANNEL, new Uint8Array(50_000))],
+  ['far-future input', 'future_input', (room) => room.sendBytes(CHANNEL, inputsPacket(1e6, 1, new Array(8).fill(0)))],
+  ['a flood of input', 'flooding', (room) => repeat(20_000, () => room.sendBytes(CHANNEL, IDLE_PACKET))],
+  ['a flood of pings', 'flooding', (room) => repeat(20_000, () => room.ping(() => {}))],
+])('%s drops that client and nobody else', async (_, code, misbehave) => {
+  const { add, leaves, errors, replays } = define();
+  const [honest, bad] = [await add(), await add()];
+  await play([honest, bad], 5);
+  misbehave(bad.room);
+  await until('the client is dropped', () => bad.client.status === 'closed' && roomOf(honest).clients.length === 1);
+  await play([honest], 15);
+  expect([leaves, errors, honest.client.players.length]).toEqual([[[2, code]], [], 1]);
+  await expect(new Client(url).reconnect(bad.room.reconnectionToken)).rejects.toThrow();
+  roomOf(honest).host.close();
+  await expectSameEnd([honest], replays);
+});
+
+test('authentication comes before any room, and its answer reaches spawn', async () => {
+  const game = await createArena();
+  const spawn = vi.spyOn(game, 'spawn');
+  const { name, add, replays } = define({
+    create_game: () => game,
+    authenticate: async ({ token }) => token === 'good' && { lane: 30 },
+    player_data: (identity) => Uint8Array.of(identity?.lane ?? 0),
+  });
+  const sdk = new Client(url);
+  await expect(add(sdk, { lane: 90 })).rejects.toThrow('refused these credentials');
+  expect([await matchMaker.query({ name }), readdirSync(replays)]).toEqual([[], []]);
+  sdk.auth.token = 'good';
+  const bot = await add(sdk, { lane: 90 });
+  await play([bot], 1);
+  const [joined] = roomOf(bot).host.players;
+  expect(roomOf(bot).get_session_id(joined.id)).toBe(bot.room.sessionId);
+  expect(spawn.mock.calls).toEqual([[1, Uint8Array.of(30)]]);
+  roomOf(bot).kick(joined.id);
+  await until('the client is told', () => bot.client.error?.code === 'kicked');
+});
+
+test('a full room sends the next player to a new one, and the last to leave ends the match', async () => {
+  const finished: string[] = [];
+  const { add, leaves } = define({ max_players: 2, on_replay: (path) => finished.push(path) });
+  const bots = [await add(), await add(), await add()];
+  await play(bots, 5);
+  expect(bots.map(({ client }) => client.player)).toEqual([1, 2, 1]);
+  bots[2].client.close();
+  await until('the empty room has written its replay', () => finished.length > 0);
+  expect([leaves, finished]).toEqual([[[1, undefined]], [expect.stringContaining(bots[2].room.roomId)]]);
+});
+
+test('a player who does not come back loses its seat at the timeout', async () => {
+  const { add, leaves } = define({ timeout_seconds: 1 });
+  const bot = await add();
+  bot.room.reconnection.enabled = false;
+  bot.cut();
+  await until('the room is gone', () => !roomOf(bot));
+  expect(leaves).toEqual([[1, expect.stringMatching(/timed_out|connection_lost/)]]);
+});
+
+test('a game that throws ends its own room and no other', async () => {
+  const failure = new Error('a fault in the game');
+  const games = [await createArena(), await createArena()];
+  const unused = [...games];
+  const { add, errors } = define({ max_players: 1, create_game: () => unused.shift() ?? createArena() });
+  const [doomed, other] = [await add(), await add()];
+  await play([doomed, other], 5);
+  games[0].before_step = () => {
+    throw failure;
+  };
+  await until('the room is gone', () => doomed.client.status === 'closed' && !roomOf(doomed));
+  await play([other], 15);
+  expect([errors, doomed.client.error?.code]).toEqual([[failure], 'match_closed']);
+});
+
+test('a callback that throws is reported, and the match goes on', async () => {
+  const { add, errors } = define({ on_events: () => Promise.reject(new Error('no database')) });
+  await play([await add()], 15);
+  expect(errors[0]).toMatchObject({ message: 'no database' });
+});
+
+test('no match starts without its replay, and the client is not told of the files', async () => {
+  const file = join(temporaryFolder(), 'file');
+  writeFileSync(file, '');
+  const { add, errors } = define({ replay_folder: file });
+  await expect(add()).rejects.toThrow(/^The server could not start a match\.$/);
+  expect(errors).toMatchObject([{ code: 'EEXIST' }]);
+});
+
+test('bad calls are refused by name', async () => {
+  const create_game = (): ReturnType<typeof createArena> => createArena();
+  expect(() => define_room({} as never)).toThrow(/needs the option 'create_game'/);
+  expect(() => define_room({ create_game, replays: 'here' } as never)).toThrow(/no option 'replays'/);
+  expect(() => define_room({ create_game, max_players: 0 })).toThrow(/max_players must be from 1/);
+  expect(() => join_room(Promise.resolve() as never, {} as never)).toThrow(/await/);
+});
