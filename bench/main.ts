@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
+import { NET_MEASUREMENTS } from './net/index.js';
 import { SCENES } from './scenes.js';
 
 const MEASUREMENTS = [
@@ -14,6 +15,7 @@ const MEASUREMENTS = [
   'replay',
   'snapshot',
   ...Object.keys(ADAPTER_MEASUREMENTS),
+  ...Object.keys(NET_MEASUREMENTS),
 ];
 const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
 

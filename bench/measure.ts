@@ -1,6 +1,7 @@
 // The process that main.ts starts for one measurement. Its arguments are a name and settings as JSON.
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
+import { NET_MEASUREMENTS } from './net/index.js';
 import { DifferentJobsError } from './same-job.js';
 import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
@@ -27,6 +28,7 @@ try {
   else if (name === 'replay') await (await import('./replay.js')).printReplays(JSON.parse(settings).rounds);
   else if (name === 'snapshot') await (await import('./snapshot.js')).printSnapshots(JSON.parse(settings).rounds);
   else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
+  else if (name in NET_MEASUREMENTS) console.log(await NET_MEASUREMENTS[name]());
   else await printScene(name, JSON.parse(settings));
 } catch (error) {
   if (!(error instanceof DifferentJobsError)) throw error;

@@ -1,0 +1,8 @@
+/** By name. Each loads its own code, so that one measurement's process holds none of another's. */
+export const NET_MEASUREMENTS: Readonly<Record<string, () => Promise<string>>> = {
+  rollback: async () => (await import('./rollback.js')).measureRollback(),
+  rooms: async () => (await import('./rooms.js')).measureRooms(false),
+  'recorded-rooms': async () => (await import('./rooms.js')).measureRooms(true),
+  sockets: async () => (await import('./sockets.js')).measureSockets(),
+  'long-match': async () => (await import('./long-match.js')).measureLongMatch(),
+};
