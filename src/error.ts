@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'wrong_format'
   | 'damaged_data'
   | 'unsupported_version'
+  | 'missing_file'
   | 'missing_geometry'
   | 'world_options_differ'
   | 'unsupported_shape'

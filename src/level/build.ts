@@ -1,0 +1,113 @@
+import type { Body } from '../body.js';
+import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
+import type { BodyOptions } from '../types.js';
+import { create_world, type World } from '../world.js';
+import { type JsonFile, valueAt } from './json.js';
+import { makeLevel, withDefaults } from './level.js';
+import { placeRefusal, placingRefusals } from './refusals.js';
+import { Roster } from './roster.js';
+import { type BodyEntry, type CharacterEntry, LEVEL, LEVEL_VERSION, type LevelEntry } from './schema.js';
+import { Script } from './script.js';
+import { ShapeReader, withQuaternion } from './shapes.js';
+import type { Level, LevelBody, LevelCharacter } from './types.js';
+import { validate } from './validate.js';
+
+/** The version and the counts come first: a later format has unknown fields, and a huge list is slow to check. */
+function checkLevel(file: JsonFile): LevelEntry {
+  const version = valueAt(file.value, ['version']);
+  if (typeof version === 'number' && Number.isInteger(version) && version > LEVEL_VERSION) {
+    const reason = `The level is of format ${version}, and this release reads up to ${LEVEL_VERSION}; update surefoot.`;
+    throw file.error('unsupported_version', reason, ['version']);
+  }
+  if (version === undefined && valueAt(file.value, ['bodies']) !== undefined)
+    throw file.error('missing_option', `A level needs the field "version": ${LEVEL_VERSION}.`, ['version']);
+  for (const [list, limit] of Object.entries({ bodies: MAX_BODIES, characters: MAX_CHARACTERS })) {
+    const entries = valueAt(file.value, [list]);
+    if (Array.isArray(entries) && entries.length > limit)
+      throw file.blame(list)('limit_exceeded', `There are ${entries.length}, over the limit of ${limit}.`);
+  }
+  return validate(file, LEVEL);
+}
+
+async function readBodies(
+  file: JsonFile,
+  entries: readonly BodyEntry[],
+  roster: Roster,
+  up: 'y' | 'z',
+): Promise<LevelBody[]> {
+  const shapes = new ShapeReader(file, up);
+  const bodies: LevelBody[] = [];
+  for (const [at, { name, data, inputs: _, shape, parent, motion, ...settings }] of entries.entries()) {
+    const [id, path] = [roster.ids[at], ['bodies', at]];
+    const options: BodyOptions = {
+      ...withQuaternion(file, settings, path),
+      id,
+      shape: await shapes.read(shape, [...path, 'shape']),
+    };
+    if (parent !== undefined && parent !== null) options.parent = roster.resolve(parent, [...path, 'parent']);
+    if (motion?.type === 'path') {
+      const points = motion.points.map((point, index) =>
+        withQuaternion(file, point, [...path, 'motion', 'points', index]),
+      );
+      options.motion = { ...motion, points };
+    } else if (motion) options.motion = motion;
+    bodies.push({ id, name, options, data });
+  }
+  return bodies;
+}
+
+/** Each parent ahead of its children, wherever the file has it. */
+function addBodies(file: JsonFile, world: World, bodies: readonly LevelBody[], roster: Roster): void {
+  const added = new Set<number>();
+  for (const body of bodies) {
+    const lineage = new Set<number>();
+    let id: number | undefined = body.id;
+    while (id !== undefined && !added.has(id)) {
+      const at = roster.placeOf(id);
+      if (lineage.has(at)) throw file.blame('bodies', at, 'parent')('parent_cycle', 'The body is its own ancestor.');
+      lineage.add(at);
+      id = bodies[at].options.parent as number | undefined;
+    }
+    for (const at of [...lineage].reverse())
+      added.add(placingRefusals(file, ['bodies', at], () => world.add_body(bodies[at].options)).id);
+  }
+}
+
+function addCharacters(
+  file: JsonFile,
+  world: World,
+  entries: readonly CharacterEntry[],
+  bodies: Roster,
+): LevelCharacter[] {
+  const { ids } = new Roster(file, 'characters', entries);
+  return entries.map(({ name, data, inputs: _, reference_frame: frame, ...settings }, at) => {
+    const options = { ...settings, id: ids[at] };
+    const character = placingRefusals(file, ['characters', at], () => world.add_character(options));
+    if (frame) {
+      const body = world.get_body(bodies.resolve(frame.body, ['characters', at, 'reference_frame', 'body']));
+      character.set_reference_frame(body as Body, frame.local_gravity);
+    }
+    return { id: character.id, name, options, data };
+  });
+}
+
+/** The world of a level file. */
+export async function buildLevel(file: JsonFile): Promise<Level> {
+  const entry = checkLevel(file);
+  const { bodies: bodyEntries = [], characters: characterEntries = [], data } = entry;
+  const worldOptions = withDefaults(entry.world);
+  const world = await create_world(worldOptions).catch((error) => {
+    throw placeRefusal(file, ['world'], error);
+  });
+  const roster = new Roster(file, 'bodies', bodyEntries);
+  const bodies = await readBodies(file, bodyEntries, roster, worldOptions.up);
+  addBodies(file, world, bodies, roster);
+  const characters = addCharacters(file, world, characterEntries, roster);
+
+  const script = new Script(file, roster);
+  for (const [at, { inputs = [] }] of bodyEntries.entries())
+    script.addBody(bodies[at].id, inputs, ['bodies', at, 'inputs']);
+  for (const [at, { inputs = [] }] of characterEntries.entries())
+    script.addCharacter(characters[at].id, inputs, ['characters', at, 'inputs']);
+  return makeLevel({ world, world_options: worldOptions, bodies, characters, data }, script.finish(world));
+}

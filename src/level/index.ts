@@ -1,0 +1,13 @@
+export { LevelError } from './error.js';
+export { load_level, load_mesh } from './load.js';
+export type {
+  FileOptions,
+  Level,
+  LevelBody,
+  LevelCharacter,
+  LoadLevelOptions,
+  LoadMeshOptions,
+  MeshOptions,
+  MeshShape,
+  ReadFile,
+} from './types.js';

@@ -1,0 +1,159 @@
+import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
+import { describe } from '../arguments/values.js';
+import type { ErrorCode } from '../error.js';
+import { type Blame, LevelError, type Place } from './error.js';
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits.js';
+import type { Source } from './source.js';
+import { decodeText, type Text } from './text.js';
+
+export type Path = readonly PropertyKey[];
+type Position = Pick<Place, 'line' | 'column'>;
+type Container = unknown[] | Record<string, unknown>;
+
+const SYNTAX = { allowTrailingComma: true, allowEmptyContent: false };
+
+const SYNTAX_FAULTS: Readonly<Record<string, string>> = {
+  InvalidNumberFormat: 'a number is malformed',
+  PropertyNameExpected: 'a name in double quotes is missing',
+  ValueExpected: 'a value is missing',
+  ColonExpected: 'a colon is missing',
+  CommaExpected: 'a comma or a closing bracket is missing',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more after the last closing bracket',
+  UnexpectedEndOfComment: 'a comment is not closed',
+  UnexpectedEndOfString: 'a string is not closed',
+  UnexpectedEndOfNumber: 'a number lacks digits after its point or exponent',
+  InvalidUnicode: 'a string has a backslash that escapes nothing; write paths with /',
+  InvalidEscapeCharacter: 'a string has a backslash that escapes nothing; write paths with /',
+  InvalidCharacter: 'a string holds a control character',
+};
+
+/** Why a word is not JSON, by how it starts. */
+const STRAY_WORDS: readonly [RegExp, string][] = [
+  [/^['‘’“”„]/, 'needs straight double quotes'],
+  [/^Infinity/, 'needs double quotes'],
+  [/^[-+.\d−]/, 'is not a number as JSON writes them, such as -0.5'],
+  [/^#/, 'starts no comment here; use //'],
+  [/^[\s\p{Cf}]/u, 'starts with an invisible character that is not a plain space'],
+];
+
+function explainSyntax(fault: string, word: string): string {
+  const stray =
+    STRAY_WORDS.find(([start]) => start.test(word))?.[1] ?? 'needs double quotes, unless true, false or null';
+  return `The JSON is broken: ${SYNTAX_FAULTS[fault] ?? `${describe(word)} ${stray}`}.`;
+}
+
+/** As in `bodies[2].shape.radius`. */
+export function fieldName(path: Path): string {
+  return path.map((key, at) => (typeof key === 'number' ? `[${key}]` : `${at ? '.' : ''}${String(key)}`)).join('');
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Record<PropertyKey, unknown>)[key];
+  }
+  return value;
+}
+
+/** The parser's own `parse` goes on after a fault, lets the last of two equal keys win, and has no limits. */
+function parse({ text, isLossy }: Text, refuse: (code: ErrorCode, reason: string, at: Position) => Error): unknown {
+  const top: unknown[] = [];
+  const open: Container[] = [top];
+  let key = '';
+  let count = 0;
+  const fail = (code: ErrorCode, reason: string, line: number, column: number): never => {
+    throw refuse(code, reason, { line: line + 1, column: column + 1 });
+  };
+  const add = (value: unknown, line: number, column: number): void => {
+    if (++count > MAX_JSON_VALUES)
+      fail('limit_exceeded', `The JSON has more than ${MAX_JSON_VALUES} values.`, line, column);
+    if (isLossy && typeof value === 'string' && value.includes('\ufffd'))
+      fail('wrong_format', `${describe(value)} is in an unknown encoding; save the file as UTF-8.`, line, column);
+    const parent = open[open.length - 1];
+    if (Array.isArray(parent)) parent.push(value);
+    // Defined, since assigning to `__proto__` would not make a field.
+    else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+  };
+  const enter = (container: Container, line: number, column: number): void => {
+    add(container, line, column);
+    if (open.push(container) > MAX_JSON_DEPTH + 1)
+      fail('limit_exceeded', `The JSON nests more than ${MAX_JSON_DEPTH} deep.`, line, column);
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: (_offset, _length, line, column) => enter({}, line, column),
+    onArrayBegin: (_offset, _length, line, column) => enter([], line, column),
+    onObjectEnd: () => open.pop(),
+    onArrayEnd: () => open.pop(),
+    onLiteralValue: (value, _offset, _length, line, column) => add(value, line, column),
+    onObjectProperty(name, _offset, _length, line, column) {
+      if (Object.hasOwn(open[open.length - 1], name))
+        fail('conflicting_options', `The field ${describe(name)} is given twice; keep one.`, line, column);
+      key = name;
+    },
+    onError(fault, offset, length, line, column) {
+      const reason = explainSyntax(printParseErrorCode(fault), text.slice(offset, offset + length));
+      fail('wrong_format', offset < text.length ? reason : `${reason} Is the file cut short?`, line, column);
+    },
+  };
+  visit(text, visitor, SYNTAX);
+  return top[0];
+}
+
+/** Where a field's name or a list's item starts, or else the nearest that would hold it. Only faults pay for this. */
+function locate(text: string, path: Path): Position {
+  let position: Position = {};
+  let deepest = -1;
+  const consider = (here: Path, line: number, column: number): boolean => {
+    const isOnTheWay = here.every((key, at) => key === path[at]);
+    if (isOnTheWay && here.length > deepest) {
+      deepest = here.length;
+      position = { line: line + 1, column: column + 1 };
+    }
+    return isOnTheWay;
+  };
+  // Returning false keeps the visitor out of a list or an object.
+  const onValue: JSONVisitor['onObjectBegin'] = (_offset, _length, line, column, here) =>
+    consider(here(), line, column);
+  const visitor: JSONVisitor = {
+    onObjectBegin: onValue,
+    onArrayBegin: onValue,
+    onLiteralValue: (_value, ...rest) => onValue(...rest),
+    onObjectProperty: (name, _offset, _length, line, column, here) => consider([...here(), name], line, column),
+  };
+  visit(text, visitor, SYNTAX);
+  return position;
+}
+
+/** JSON as people write it, with comments and trailing commas, that can say where each of its fields is. */
+export class JsonFile {
+  readonly source: Source;
+  readonly value: unknown;
+  readonly #text: string;
+  readonly #hasLines: boolean;
+
+  /** The JSON inside a GLB has no lines that an editor could show. */
+  constructor(source: Source, hasLines = true) {
+    const decoded = decodeText(source);
+    this.source = source;
+    this.#text = decoded.text;
+    this.#hasLines = hasLines;
+    this.value = parse(
+      decoded,
+      (code, reason, at) => new LevelError(code, reason, { file: source.name, ...(hasLines && at) }),
+    );
+  }
+
+  /** For a reason that names the field itself. */
+  error(code: ErrorCode, reason: string, path: Path): LevelError {
+    const at = this.#hasLines && locate(this.#text, path);
+    return new LevelError(code, reason, { file: this.source.name, field: fieldName(path) || undefined, ...at });
+  }
+
+  /** Puts the field's name ahead of each reason. */
+  blame(...path: Path): Blame {
+    return (code, reason) => this.error(code, `${fieldName(path)}: ${reason}`, path);
+  }
+}

@@ -1,0 +1,42 @@
+import { describe, wrongType } from '../arguments/values.js';
+import { SurefootError } from '../error.js';
+import type { WorldOptions } from '../types.js';
+import { World } from '../world.js';
+import { findId } from './roster.js';
+import type { Action } from './script.js';
+import type { Level, LevelBody, LevelCharacter } from './types.js';
+
+export function withDefaults({ tick_rate = 60, up = 'z' }: WorldOptions = {}): Required<WorldOptions> {
+  return { tick_rate, up };
+}
+
+function finder<Handle>(
+  noun: 'body' | 'character',
+  entries: readonly (LevelBody | LevelCharacter)[],
+  get: (id: number) => Handle | undefined,
+): (name: string) => Handle {
+  const ids = new Map(entries.flatMap(({ name, id }) => (name === undefined ? [] : [[name.normalize(), id] as const])));
+  return (name) => {
+    if (typeof name !== 'string') throw wrongType('name', 'a string', name);
+    const handle = get(findId(ids, name.normalize(), noun));
+    if (handle) return handle;
+    throw new SurefootError('stale_handle', `The ${noun} ${describe(name)} has been removed.`);
+  };
+}
+
+export function makeLevel(
+  contents: Pick<Level, 'world' | 'world_options' | 'bodies' | 'characters' | 'data'>,
+  script: ReadonlyMap<number, readonly Action[]> = new Map(),
+): Level {
+  const { world, bodies, characters } = contents;
+  return {
+    ...contents,
+    last_input_tick: script.size === 0 ? undefined : [...script.keys()].reduce((last, tick) => Math.max(last, tick)),
+    get_body: finder('body', bodies, (id) => world.get_body(id)),
+    get_character: finder('character', characters, (id) => world.get_character(id)),
+    apply_inputs(target: World = world): void {
+      if (!(target instanceof World)) throw wrongType('world', 'a World', target);
+      for (const action of script.get(target.tick) ?? []) action(target);
+    },
+  };
+}

@@ -1,0 +1,247 @@
+import * as z from 'zod';
+
+// The level format, from which level.schema.json is made. A level must open in every later release: add optional
+// fields here, and never remove, rename or narrow one. Ranges are left to the calls that take the values.
+
+export const LEVEL_VERSION: number = 1;
+
+const number = (meaning: string) => z.number().optional().describe(meaning);
+const whole = (meaning: string) => z.int().min(0).optional().describe(meaning);
+const flag = (meaning: string) => z.boolean().optional().describe(meaning);
+const press = (meaning: string) => z.literal(true).optional().describe(meaning);
+/** JSON has no Infinity. */
+const rate = (meaning: string) =>
+  z
+    .union([z.number(), z.literal('Infinity').transform(() => Infinity)])
+    .optional()
+    .describe(meaning);
+
+const numbers = z.array(z.number());
+const coordinates = { x: z.number(), y: z.number(), z: z.number() };
+const vector = z.union([numbers.length(3), z.strictObject(coordinates)]).meta({ id: 'vector' });
+const rotation = z
+  .union([
+    numbers.length(4),
+    z.strictObject({ axis: vector, angle: z.number().describe('Radians.') }),
+    z.strictObject({ ...coordinates, w: z.number() }),
+  ])
+  .meta({ id: 'rotation', description: 'A quaternion [x, y, z, w], or { "axis": [x, y, z], "angle": radians }.' });
+const axis = z.enum(['y', 'z']);
+const name = z.string().min(1);
+const data = z.unknown().optional().describe('Anything, for your game. Surefoot passes it on.');
+
+const fromFile = {
+  file: name.optional().describe("An .obj, .gltf or .glb, as a path from this file's folder."),
+  up: axis.optional().describe("The axis that points up in the file. Default 'y'."),
+  scale: z
+    .union([z.number(), numbers.length(3)])
+    .optional()
+    .describe('Metres to one unit of the file: one number, or one for each axis of the body. Default 1.'),
+  include: z.array(name).optional().describe('Only these objects, groups or nodes of the file. * stands for any text.'),
+  exclude: z.array(name).optional().describe('Not these objects, groups or nodes. * stands for any text.'),
+};
+
+const round = { radius: z.number(), half_height: z.number().describe('Of the straight part, along the up axis.') };
+const simpleShapes = [
+  z.strictObject({ type: z.literal('box'), half_extents: vector }),
+  z.strictObject({ type: z.literal('sphere'), radius: z.number() }),
+  z.strictObject({ type: z.literal('capsule'), ...round }),
+  z.strictObject({ type: z.literal('cylinder'), ...round }),
+  z.strictObject({ type: z.literal('hull'), points: z.union([z.array(vector), numbers]).optional(), ...fromFile }),
+  z.strictObject({
+    type: z.literal('mesh'),
+    vertices: numbers.optional().describe('Three numbers a vertex, in the place of a file.'),
+    indices: numbers.optional().describe('Three vertices a triangle, counted from 0.'),
+    ...fromFile,
+  }),
+  z.strictObject({
+    type: z.literal('heightfield'),
+    heights: numbers.describe("Row after row. Columns run along +X, and rows along +Y (+Z with up 'y')."),
+    columns: z.int().describe('Samples in one row.'),
+    spacing: z.union([z.number(), numbers.length(2)]).describe('Metres between samples, or [columns, rows].'),
+    holes: numbers.optional().describe('Cells left open, each as row * (columns - 1) + column.'),
+  }),
+] as const;
+
+export type VectorEntry = z.output<typeof vector>;
+export type RotationEntry = z.output<typeof rotation>;
+export type ShapeEntry =
+  | z.output<(typeof simpleShapes)[number]>
+  | { type: 'compound'; children: { shape: ShapeEntry; position?: VectorEntry; rotation?: RotationEntry }[] };
+
+const pose = { position: vector.optional(), rotation: rotation.optional() };
+const shape: z.ZodType<ShapeEntry> = z
+  .discriminatedUnion('type', [
+    ...simpleShapes,
+    z.strictObject({
+      type: z.literal('compound'),
+      children: z.array(z.strictObject({ shape: z.lazy(() => shape), ...pose })),
+    }),
+  ])
+  .meta({ id: 'shape' });
+
+const pathPoint = z.strictObject({
+  position: vector,
+  rotation: rotation.optional(),
+  seconds: z.number().describe('Time to get here from the point before.'),
+  wait: number('Seconds to stay here. Default 0.'),
+});
+
+const motion = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('static') }),
+  z.strictObject({ type: z.literal('driven').describe("Goes where your game's move_to says.") }),
+  z.strictObject({
+    type: z.literal('velocity'),
+    linear: vector.optional().describe('Metres a second.'),
+    angular: vector.optional().describe('Radians a second, about the centre of mass.'),
+  }),
+  z.strictObject({
+    type: z.literal('path'),
+    points: z.array(pathPoint).describe("From the body's own pose, through these."),
+    ease: z.enum(['linear', 'smooth']).optional(),
+    repeat: z.enum(['once', 'loop', 'ping_pong']).optional(),
+  }),
+  z.strictObject({
+    type: z.literal('oscillate').describe("A sine about the body's own pose."),
+    offset: vector.optional(),
+    axis: vector.optional(),
+    angle: number('Radians to either side, about the axis.'),
+    period: z.number().describe('Seconds.'),
+    phase: number('Radians. Default 0.'),
+  }),
+]);
+
+const transfer = z.strictObject({
+  horizontal: number('From 0 to 1. Default 1.'),
+  upward: number('From 0 to 1. Default 1.'),
+  downward: number('From 0 to 1. Default 1.'),
+  max_speed: rate('A cap on what is kept, in m/s. Default "Infinity".'),
+});
+
+const lift = z.strictObject({
+  start: z.enum(['on_board', 'manual']).optional(),
+  riders: z.enum(['free', 'contained', 'locked']).optional(),
+  exit: z.union([z.enum(['stay', 'inherit']), z.strictObject({ launch: vector })]).optional(),
+});
+
+const crush = z.strictObject({
+  response: z.enum(['stop', 'yield', 'damage', 'kill', 'report']).optional(),
+  warning_ticks: whole('The fewest ticks from the warning to harm. Default 30.'),
+  yield_ticks: whole('How long the body backs away. Default 30.'),
+  damage: number('The health taken each time. Default 10.'),
+  interval_ticks: whole('The ticks from one damage to the next. Default 30.'),
+});
+
+const identity = {
+  name: name.optional().describe('Unique among bodies, or among characters.'),
+  id: z.int().min(1).optional().describe('Default one more than the highest id above it in this list.'),
+};
+const tick = z.int().min(0).describe("Given when the world's tick is this, ahead of the next step.");
+const bodyReference = z.union([name, z.int()]);
+
+const bodyInput = z.strictObject({
+  tick,
+  reset: press('Puts a lift back at its start.'),
+  start: press('Makes a waiting lift run.'),
+});
+
+const body = z.strictObject({
+  ...identity,
+  shape,
+  ...pose,
+  center_of_mass: vector.optional().describe('The point that the body turns about, in its own space.'),
+  parent: bodyReference.nullable().optional().describe('The name or id of the body in whose space the poses are.'),
+  motion: motion.optional().describe('Left out, the body is static.'),
+  carry: z
+    .union([z.literal('stick'), z.number()])
+    .optional()
+    .describe("'stick' (default), or the share of the motion along the surface that riders get."),
+  transfer: z
+    .union([z.number(), transfer])
+    .optional()
+    .describe('The share of its velocity that a rider keeps on leaving. Default 1.'),
+  detach_acceleration: rate('Riders are left in the air when it drops away faster, in m/s². Default "Infinity".'),
+  lift: lift.nullable().optional().describe('Runs its path once, until it is reset.'),
+  crush: crush.optional().describe('What it does when it leaves a character no room.'),
+  surface_velocity: vector.optional().describe('Makes it a conveyor: m/s in its own space.'),
+  one_way: flag('Solid only as ground, from above.'),
+  trigger: flag('Not solid: it gives trigger_enter and trigger_exit.'),
+  up_field: z.enum(['radial', 'axial']).nullable().optional().describe('Up for those who have it as their frame.'),
+  layers: number('A 32-bit set. Default 1.'),
+  inputs: z.array(bodyInput).optional(),
+  data,
+});
+
+const frame = z.strictObject({
+  body: bodyReference.describe("A body's name or id."),
+  local_gravity: flag("Whether gravity acts against the body's up. Default false."),
+});
+
+const characterInput = z.strictObject({
+  tick,
+  revive: vector.optional(),
+  teleport: vector.optional(),
+  set_health: number('0 kills.'),
+  clear_reference_frame: press('Leaves the frame.'),
+  set_reference_frame: frame.optional(),
+  set_velocity: vector.optional(),
+  add_velocity: vector.optional(),
+  set_facing: number('Radians about up.'),
+  set_move: numbers.min(2).max(3).optional().describe('[x, y] or [x, y, yaw]. Holds until changed.'),
+  set_crouch: flag('Holds until changed.'),
+  drop_through: press('Lets go of one_way ground.'),
+  jump: press('A press.'),
+  release_jump: press('Cuts the jump short.'),
+});
+
+const character = z.strictObject({
+  ...identity,
+  position: vector.optional().describe('The centre of the capsule: by default 1.2 m above its feet.'),
+  radius: number('Metres. Default 0.4.'),
+  half_height: number('Half the straight part of the capsule, in metres. Default 0.8.'),
+  walk_speed: number('Metres a second. Default 4.'),
+  jump_speed: number('Metres a second. Default 5.5.'),
+  gravity: number('Metres a second squared. Default 18.'),
+  acceleration: rate('On the ground, in m/s². Default "Infinity".'),
+  air_control: rate('Steering in the air, in m/s². Default 20.'),
+  max_fall_speed: rate('Metres a second. Default 100.'),
+  max_slope: number('The steepest walkable ground, in radians. Default 50°.'),
+  step_height: number('Metres. Default 0.4.'),
+  snap_distance: number('The longest drop that is walked down, in metres. Default 0.5.'),
+  coyote_ticks: whole('A jump still works after this many steps in the air. Default 6.'),
+  jump_buffer_ticks: whole('A press waits this many steps. Default 6.'),
+  jump_cut: number('The share of the rise that release_jump leaves. Default 0.5.'),
+  turn_with_ground: flag('Default true.'),
+  collide_with_characters: flag('Default true.'),
+  health: number('Default 100.'),
+  crouch_half_height: number('Metres. Default 0.3.'),
+  crouch_speed: number('Metres a second. Default 2.'),
+  knockback_friction: rate('How fast add_velocity fades on the ground, in m/s². Default 20.'),
+  layers: number('A 32-bit set: what it is. Default 1.'),
+  mask: number('A 32-bit set: the layers that it meets. Default all.'),
+  reference_frame: frame.optional().describe('The frame that it starts in.'),
+  inputs: z.array(characterInput).optional(),
+  data,
+});
+
+export const LEVEL = z
+  .strictObject({
+    $schema: z.string().optional().describe('For editors. Surefoot does not read it.'),
+    version: z.literal(LEVEL_VERSION).describe('Of the level format.'),
+    world: z
+      .strictObject({
+        tick_rate: whole('Steps a second, from 10 to 360. Default 60.'),
+        up: axis.optional().describe("The axis that points up. Default 'z'."),
+      })
+      .optional(),
+    bodies: z.array(body).optional(),
+    characters: z.array(character).optional(),
+    data,
+  })
+  .meta({ title: 'Surefoot level', description: 'Metres, seconds and radians.' });
+
+export type LevelEntry = z.output<typeof LEVEL>;
+export type BodyEntry = z.output<typeof body>;
+export type BodyInput = z.output<typeof bodyInput>;
+export type CharacterEntry = z.output<typeof character>;
+export type CharacterInput = z.output<typeof characterInput>;

@@ -1,0 +1,55 @@
+import { checkBytes, describe } from '../arguments/values.js';
+import { type Blame, blameFile } from './error.js';
+import { MAX_FILE_BYTES } from './limits.js';
+import type { ReadFile } from './types.js';
+
+/** A file in hand, and the way to those that it names. */
+export interface Source {
+  name: string;
+  bytes: Uint8Array;
+  /** For a fault of the file as a whole. */
+  blame: Blame;
+  readFile: ReadFile | undefined;
+}
+
+export function checkSize(size: number, limit: number, blame: Blame): void {
+  if (size > limit) throw blame('limit_exceeded', `The file has ${size} bytes, over the limit of ${limit}.`);
+}
+
+export function openSource(contents: unknown, name: string, readFile: ReadFile | undefined): Source {
+  const blame = blameFile(name);
+  if (typeof contents === 'string') checkSize(contents.length, MAX_FILE_BYTES, blame);
+  const bytes =
+    typeof contents === 'string'
+      ? new TextEncoder().encode(contents)
+      : checkBytes(contents, `The contents of ${describe(name)}, if not a string,`);
+  checkSize(bytes.length, MAX_FILE_BYTES, blame);
+  return { name, bytes, blame, readFile };
+}
+
+/** The path that `read_file` is given. A file can name no host and no root, so a caller may hand it to `fetch`. */
+export function resolvePath(from: Source, path: string, blame: Blame): string {
+  const steps = path.split(/[\\/]/);
+  if (steps[0].trim() === '' || /[:\p{Cc}]/u.test(path)) {
+    throw blame(
+      'invalid_value',
+      `${describe(path)} must be a path from this file's folder, with no root, drive or URL.`,
+    );
+  }
+  const folder = from.name.slice(0, Math.max(from.name.lastIndexOf('/'), from.name.lastIndexOf('\\')) + 1);
+  return folder + steps.filter((step) => step !== '' && step !== '.').join('/');
+}
+
+/** Reads a file that `from` names, at a path from `resolvePath`. */
+export async function readNamed({ readFile }: Source, path: string, blame: Blame): Promise<Source> {
+  if (!readFile) throw blame('missing_file', `'${path}' is needed, and no read_file option was given to read it.`);
+  let contents: unknown;
+  try {
+    contents = await readFile(path);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : describe(cause);
+    throw Object.assign(blame('missing_file', `'${path}' cannot be read: ${reason}.`), { cause });
+  }
+  if (contents === undefined) throw blame('missing_file', `'${path}' is needed, and there is no such file.`);
+  return openSource(contents, path, readFile);
+}
