@@ -109,5 +109,8 @@ export async function buildLevel(file: JsonFile): Promise<Level> {
     script.addBody(bodies[at].id, inputs, ['bodies', at, 'inputs']);
   for (const [at, { inputs = [] }] of characterEntries.entries())
     script.addCharacter(characters[at].id, inputs, ['characters', at, 'inputs']);
-  return makeLevel({ world, world_options: worldOptions, bodies, characters, data }, script.finish(world));
+  return makeLevel(
+    { world, world_options: worldOptions, bodies, characters, data, is_bare_mesh: false },
+    script.finish(world),
+  );
 }

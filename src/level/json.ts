@@ -1,4 +1,4 @@
-import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
+import { createScanner, type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { describe } from '../arguments/values.js';
 import type { ErrorCode } from '../error.js';
 import { type Blame, LevelError, type Place } from './error.js';
@@ -42,6 +42,20 @@ function explainSyntax(fault: string, word: string): string {
   const stray =
     STRAY_WORDS.find(([start]) => start.test(word))?.[1] ?? 'needs double quotes, unless true, false or null';
   return `The JSON is broken: ${SYNTAX_FAULTS[fault] ?? `${describe(word)} ${stray}`}.`;
+}
+
+/** Text pasted from a page is indented with no-break spaces. Those in strings are kept, and so is every column. */
+function withPlainSpaces(text: string): string {
+  if (!text.includes('\u00a0')) return text;
+  const scanner = createScanner(text, true);
+  const pieces: string[] = [];
+  for (let from = 0; from < text.length; from = scanner.getPosition()) {
+    scanner.scan();
+    const piece = text.slice(from, scanner.getPosition());
+    pieces.push(text[scanner.getTokenOffset()] === '"' ? piece : piece.replaceAll('\u00a0', ' '));
+    if (pieces.length > 4 * MAX_JSON_VALUES) return text;
+  }
+  return pieces.join('');
 }
 
 /** As in `bodies[2].shape.radius`. */
@@ -106,15 +120,11 @@ function parse({ text, isLossy }: Text, refuse: (code: ErrorCode, reason: string
 function locate(text: string, path: Path): Position {
   let position: Position = {};
   let deepest = -1;
-  const consider = (here: Path, line: number, column: number): boolean => {
-    const isOnTheWay = here.every((key, at) => key === path[at]);
-    if (isOnTheWay && here.length > deepest) {
-      deepest = here.length;
-      position = { line: line + 1, column: column + 1 };
-    }
-    return isOnTheWay;
+  const consider = (here: Path, line: number, column: number): void => {
+    if (here.length <= deepest || here.some((key, at) => key !== path[at])) return;
+    deepest = here.length;
+    position = { line: line + 1, column: column + 1 };
   };
-  // Returning false keeps the visitor out of a list or an object.
   const onValue: JSONVisitor['onObjectBegin'] = (_offset, _length, line, column, here) =>
     consider(here(), line, column);
   const visitor: JSONVisitor = {
@@ -136,7 +146,8 @@ export class JsonFile {
 
   /** The JSON inside a GLB has no lines that an editor could show. */
   constructor(source: Source, hasLines = true) {
-    const decoded = decodeText(source);
+    const { text, isLossy } = decodeText(source);
+    const decoded = { text: withPlainSpaces(text), isLossy };
     this.source = source;
     this.#text = decoded.text;
     this.#hasLines = hasLines;

@@ -25,7 +25,7 @@ function finder<Handle>(
 }
 
 export function makeLevel(
-  contents: Pick<Level, 'world' | 'world_options' | 'bodies' | 'characters' | 'data'>,
+  contents: Pick<Level, 'world' | 'world_options' | 'bodies' | 'characters' | 'data' | 'is_bare_mesh'>,
   script: ReadonlyMap<number, readonly Action[]> = new Map(),
 ): Level {
   const { world, bodies, characters } = contents;

@@ -38,6 +38,7 @@ async function buildBareLevel(source: Source, format: Format, mesh: MeshOptions,
     bodies: [{ id: 1, name: 'mesh', options: { id: 1, shape }, data: undefined }],
     characters: [{ id: 1, name: 'player', options: { id: 1, position }, data: undefined }],
     data: undefined,
+    is_bare_mesh: true,
   });
 }
 

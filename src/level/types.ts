@@ -74,6 +74,8 @@ export interface Level {
   readonly characters: readonly LevelCharacter[];
   /** Whatever the file holds under `data`. */
   readonly data: unknown;
+  /** Whether it was made from a mesh file, and not from a level file. */
+  readonly is_bare_mesh: boolean;
   /** The highest `tick` of any scripted input, or `undefined` if there is none. */
   readonly last_input_tick: number | undefined;
   get_body(name: string): Body;

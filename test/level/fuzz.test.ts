@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LevelError, load_level, load_mesh } from '../../src/level/index.js';
+import { newScene, toGlb, triangleGltf } from './gltf-files.js';
+import { example } from './support.js';
+
+/** For a longer hunt: `FUZZ_RUNS=50000 npx vitest run test/level/fuzz.test.ts --testTimeout=0`. */
+const RUNS = Number(process.env.FUZZ_RUNS ?? 400);
+
+const WORDS = [
+  '0',
+  '-1',
+  '1',
+  '2',
+  '3',
+  '1.5',
+  '1e300',
+  '1e-300',
+  '4294967296',
+  '5126',
+  '""',
+  '"deck"',
+  '"VEC3"',
+  'null',
+  'true',
+  '[]',
+  '{}',
+  '[0]',
+  '\\',
+  '\n',
+  '/',
+  'f',
+  'g',
+  '\u001b',
+];
+const edits = <Value>(value: fc.Arbitrary<Value>) =>
+  fc.array(fc.tuple(fc.noBias(fc.nat()), value), { minLength: 1, maxLength: 3 });
+
+/** Replaces values, so that most results are still well formed and get past the parser. */
+function spoiled(text: string): fc.Arbitrary<string> {
+  const values = [...text.matchAll(/"[^"]*"(?=[,\]}])|-?\d[\d.]*|true|\[[-\d., ]*\]/g)];
+  return edits(fc.constantFrom(...WORDS)).map((changes) => {
+    const chosen = new Map(changes.map(([at, word]) => [values[at % values.length], word]));
+    return [...chosen]
+      .sort(([a], [b]) => b.index - a.index)
+      .reduce(
+        (result, [{ index, 0: old }, word]) => result.slice(0, index) + word + result.slice(index + old.length),
+        text,
+      );
+  });
+}
+
+function flipped(bytes: Uint8Array): fc.Arbitrary<Uint8Array> {
+  return edits(fc.nat(255)).map((changes) => {
+    const copy = Uint8Array.from(bytes);
+    for (const [at, byte] of changes) copy[at % copy.length] = byte;
+    return copy;
+  });
+}
+
+/** Each file either loads and passes `use`, or gives a one-line LevelError. Both must happen. */
+async function fuzz<File>(files: fc.Arbitrary<File>, use: (file: File) => Promise<void>): Promise<void> {
+  const outcomes = new Set<string>();
+  const property = fc.asyncProperty(files, async (file) => {
+    try {
+      await use(file);
+      outcomes.add('loaded');
+    } catch (error) {
+      if (!(error instanceof LevelError)) throw error;
+      expect(error.message).toMatch(/^\P{C}+$/u);
+      expect(error.message).not.toMatch(/undefined|\[object|be {2}|or ,/);
+      outcomes.add('refused');
+    }
+  });
+  await fc.assert(property, { seed: 3, numRuns: RUNS });
+  expect([...outcomes].sort()).toEqual(['loaded', 'refused']);
+}
+
+async function useMesh(contents: string | Uint8Array): Promise<void> {
+  const { vertices, indices } = await load_mesh(contents);
+  expect(vertices.every(Number.isFinite) && indices.every((index) => 3 * index < vertices.length)).toBe(true);
+}
+
+test('OBJ', () => fuzz(fc.oneof(spoiled(example('yard.obj')), flipped(Buffer.from(example('yard.obj')))), useMesh));
+
+test('glTF', () => {
+  const gltf = triangleGltf([new Uint8Array([2, 1, 0]), 'SCALAR'], [new Int16Array([1, 2, 3, 4]), 'VEC4']);
+  const sparse = {
+    count: 1,
+    indices: { bufferView: 1, componentType: 5121 },
+    values: { bufferView: 0, byteOffset: 12 },
+  } as const;
+  gltf.accessors.push({ type: 'VEC3', componentType: 5126, count: 3, bufferView: 0, byteOffset: 0, sparse });
+  gltf.accessors[2].normalized = true;
+  gltf.meshes[0] = {
+    weights: [1],
+    primitives: [{ attributes: { POSITION: 0 }, indices: 1, mode: 5, targets: [{ POSITION: 3 }] }],
+  };
+  gltf.nodes[0] = { children: [1], rotation: [0, 0, 0, 1], scale: [1, 2, 3] };
+  gltf.nodes[1] = { mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { ROTATION: 2 } } } };
+  return fuzz(spoiled(JSON.stringify(gltf)), useMesh);
+});
+
+test('GLB', async () => {
+  const { document, mesh } = newScene();
+  document.getRoot().listScenes()[0].addChild(document.createNode().setMesh(mesh));
+  await fuzz(flipped(await toGlb(document)), useMesh);
+});
+
+test('a level that loads also plays', () => {
+  const text = JSON.stringify(JSON.parse(readFileSync(new URL('format-1.json', import.meta.url), 'utf8')));
+  const read_file = () => example('yard.obj').replace('Raft', 'Tip');
+  return fuzz(fc.oneof(spoiled(text), spoiled(text), flipped(Buffer.from(text))), async (contents) => {
+    const level = await load_level(contents, { read_file });
+    while (level.world.tick < 24) {
+      level.apply_inputs();
+      level.world.step();
+    }
+    level.world.dispose();
+  });
+});
