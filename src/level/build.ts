@@ -3,7 +3,7 @@ import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
 import type { BodyOptions } from '../types.js';
 import { create_world, type World } from '../world.js';
 import { type JsonFile, valueAt } from './json.js';
-import { makeLevel, withDefaults } from './level.js';
+import { makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';
 import { Roster } from './roster.js';
 import { type BodyEntry, type CharacterEntry, LEVEL, LEVEL_VERSION, type LevelEntry } from './schema.js';
@@ -95,12 +95,11 @@ function addCharacters(
 export async function buildLevel(file: JsonFile): Promise<Level> {
   const entry = checkLevel(file);
   const { bodies: bodyEntries = [], characters: characterEntries = [], data } = entry;
-  const worldOptions = withDefaults(entry.world);
-  const world = await create_world(worldOptions).catch((error) => {
+  const world = await create_world(entry.world).catch((error) => {
     throw placeRefusal(file, ['world'], error);
   });
   const roster = new Roster(file, 'bodies', bodyEntries);
-  const bodies = await readBodies(file, bodyEntries, roster, worldOptions.up);
+  const bodies = await readBodies(file, bodyEntries, roster, world.up);
   addBodies(file, world, bodies, roster);
   const characters = addCharacters(file, world, characterEntries, roster);
 
@@ -109,8 +108,5 @@ export async function buildLevel(file: JsonFile): Promise<Level> {
     script.addBody(bodies[at].id, inputs, ['bodies', at, 'inputs']);
   for (const [at, { inputs = [] }] of characterEntries.entries())
     script.addCharacter(characters[at].id, inputs, ['characters', at, 'inputs']);
-  return makeLevel(
-    { world, world_options: worldOptions, bodies, characters, data, is_bare_mesh: false },
-    script.finish(world),
-  );
+  return makeLevel({ world, bodies, characters, data, is_bare_mesh: false }, script.finish(world));
 }

@@ -1,14 +1,9 @@
 import { describe, wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
-import type { WorldOptions } from '../types.js';
 import { World } from '../world.js';
 import { findId } from './roster.js';
 import type { Action } from './script.js';
 import type { Level, LevelBody, LevelCharacter } from './types.js';
-
-export function withDefaults({ tick_rate = 60, up = 'z' }: WorldOptions = {}): Required<WorldOptions> {
-  return { tick_rate, up };
-}
 
 function finder<Handle>(
   noun: 'body' | 'character',
@@ -25,7 +20,7 @@ function finder<Handle>(
 }
 
 export function makeLevel(
-  contents: Pick<Level, 'world' | 'world_options' | 'bodies' | 'characters' | 'data' | 'is_bare_mesh'>,
+  contents: Pick<Level, 'world' | 'bodies' | 'characters' | 'data' | 'is_bare_mesh'>,
   script: ReadonlyMap<number, readonly Action[]> = new Map(),
 ): Level {
   const { world, bodies, characters } = contents;

@@ -5,7 +5,7 @@ import { create_world } from '../world.js';
 import { buildLevel } from './build.js';
 import { type Format, findFormat } from './format.js';
 import { JsonFile, valueAt } from './json.js';
-import { makeLevel, withDefaults } from './level.js';
+import { makeLevel } from './level.js';
 import { MAX_LEVEL_BYTES } from './limits.js';
 import { assembleMesh, readParts } from './mesh.js';
 import { checkMeshOptions, checkSource, checkUp, FILE_OPTION_NAMES } from './options.js';
@@ -19,14 +19,13 @@ async function readMesh(source: Source, format: Format, options: MeshOptions, wo
 
 async function buildBareLevel(source: Source, format: Format, mesh: MeshOptions, given: WorldOptions): Promise<Level> {
   const world = await create_world(given);
-  const worldOptions = withDefaults(given);
-  const shape = await readMesh(source, format, mesh, worldOptions.up);
+  const shape = await readMesh(source, format, mesh, world.up);
   try {
     world.add_body({ shape });
   } catch (error) {
     throw error instanceof SurefootError ? source.blame(error.code, error.message) : error;
   }
-  const position = findStart(world, shape, worldOptions.up);
+  const position = findStart(world, shape);
   if (!position) {
     const reason = `The mesh has no level ground with room to stand. It was read with up '${mesh.up}' and scale ${mesh.scale}`;
     throw source.blame('bad_shape', `${reason}; are those right?`);
@@ -34,7 +33,6 @@ async function buildBareLevel(source: Source, format: Format, mesh: MeshOptions,
   world.add_character({ position });
   return makeLevel({
     world,
-    world_options: worldOptions,
     bodies: [{ id: 1, name: 'mesh', options: { id: 1, shape }, data: undefined }],
     characters: [{ id: 1, name: 'player', options: { id: 1, position }, data: undefined }],
     data: undefined,

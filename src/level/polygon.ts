@@ -39,6 +39,7 @@ export function triangulate(vertices: ArrayLike<number>, corners: ArrayLike<numb
   }
   // Viewers draw a fan, so a face that is not flat then has the fold that its author saw.
   if (isFanSound) return fan;
+  // Its version is pinned: other triangles would make an old level another world.
   const triangles = earcut(flat);
   // A face whose edges cross has no one inside. A fan leaves no hole in it.
   if (deviation(flat, null, 2, triangles) > AREA_SLACK) return fan;

@@ -97,8 +97,8 @@ function isShutIn({ vertices, indices }: MeshShape, spot: Point, up: number): bo
 }
 
 /** Where the centre of a default character fits, in a world that holds just this mesh. */
-export function findStart(world: World, mesh: MeshShape, upAxis: 'y' | 'z'): Point | undefined {
-  const up = upAxis === 'y' ? 1 : 2;
+export function findStart(world: World, mesh: MeshShape): Point | undefined {
+  const up = world.up === 'y' ? 1 : 2;
   // Faces that look down are ceilings, unless the whole mesh is inside out.
   for (const side of [1, -1]) {
     const spots = spreadSpots(mesh, up, side)

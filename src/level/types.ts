@@ -67,7 +67,6 @@ export interface LevelCharacter {
 export interface Level {
   /** A new world with everything added, before its first step. */
   readonly world: World;
-  readonly world_options: Readonly<Required<WorldOptions>>;
   /** In the order of the file. */
   readonly bodies: readonly LevelBody[];
   /** In the order of the file. */

@@ -137,7 +137,6 @@ describe('a level of format 1', () => {
   test('tells what it holds', async () => {
     const level = await open();
     expect(level).toMatchObject({
-      world_options: { tick_rate: 30, up: 'y' },
       data: { title: 'All of it' },
       last_input_tick: 22,
       is_bare_mesh: false,

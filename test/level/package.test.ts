@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { runInNewContext } from 'node:vm';
 import { Ajv } from 'ajv';
+import { build } from 'esbuild';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import * as entry from '../../src/level/index.js';
 import { LEVEL } from '../../src/level/schema.js';
-import { newScene, toGlb } from './gltf-files.js';
+import { newScene, toGlb, triangleGltf } from './gltf-files.js';
 import { BOX, example, load } from './support.js';
 
 const read = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');
@@ -68,4 +70,19 @@ test('loading uses no arithmetic that differs between engines, in its libraries 
   } finally {
     vi.restoreAllMocks();
   }
+});
+
+// glTF-Transform is pinned for this: 4.5 imports `node:fs`, which esbuild cannot leave out.
+test('bundles for a browser, and gives the same world there with nothing of Node', async () => {
+  const entryPoints = [fileURLToPath(new URL('../../src/level/index.ts', import.meta.url))];
+  const { outputFiles } = await build({ entryPoints, bundle: true, globalName: 'entry', write: false });
+  const page = runInNewContext(`${outputFiles[0].text}; entry`, { TextDecoder, TextEncoder, atob }) as typeof entry;
+  const files: Record<string, string> = { 'a.gltf': JSON.stringify(triangleGltf()), 'a.obj': example('yard.obj') };
+  const text = JSON.stringify({
+    version: 1,
+    bodies: Object.keys(files).map((file) => ({ shape: { type: 'mesh', file } })),
+  });
+  const hashIn = async ({ load_level }: typeof entry) =>
+    (await load_level(text, { read_file: (path) => files[path] })).world.hash();
+  expect(await hashIn(page)).toBe(await hashIn(entry));
 });
