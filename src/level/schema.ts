@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { listOf } from './list.js';
 
 // The level format, from which level.schema.json is made. A level must open in every later release: add optional
 // fields here, and never remove, rename or narrow one. Ranges are left to the calls that take the values.
@@ -37,8 +38,8 @@ const fromFile = {
     .union([z.number(), numbers.length(3)])
     .optional()
     .describe('Metres to one unit of the file: one number, or one for each axis of the body. Default 1.'),
-  include: z.array(name).optional().describe('Only these objects, groups or nodes of the file. * stands for any text.'),
-  exclude: z.array(name).optional().describe('Not these objects, groups or nodes. * stands for any text.'),
+  include: listOf(name).optional().describe('Only these objects, groups or nodes of the file. * stands for any text.'),
+  exclude: listOf(name).optional().describe('Not these objects, groups or nodes. * stands for any text.'),
 };
 
 const round = { radius: z.number(), half_height: z.number().describe('Of the straight part, along the up axis.') };
@@ -47,7 +48,7 @@ const simpleShapes = [
   z.strictObject({ type: z.literal('sphere'), radius: z.number() }),
   z.strictObject({ type: z.literal('capsule'), ...round }),
   z.strictObject({ type: z.literal('cylinder'), ...round }),
-  z.strictObject({ type: z.literal('hull'), points: z.union([z.array(vector), numbers]).optional(), ...fromFile }),
+  z.strictObject({ type: z.literal('hull'), points: z.union([listOf(vector), numbers]).optional(), ...fromFile }),
   z.strictObject({
     type: z.literal('mesh'),
     vertices: numbers.optional().describe('Three numbers a vertex, in the place of a file.'),
@@ -75,7 +76,7 @@ const shape: z.ZodType<ShapeEntry> = z
     ...simpleShapes,
     z.strictObject({
       type: z.literal('compound'),
-      children: z.array(z.strictObject({ shape: z.lazy(() => shape), ...pose })),
+      children: listOf(z.strictObject({ shape: z.lazy(() => shape), ...pose })),
     }),
   ])
   .meta({ id: 'shape' });
@@ -97,7 +98,7 @@ const motion = z.discriminatedUnion('type', [
   }),
   z.strictObject({
     type: z.literal('path'),
-    points: z.array(pathPoint).describe("From the body's own pose, through these."),
+    points: listOf(pathPoint).describe("From the body's own pose, through these."),
     ease: z.enum(['linear', 'smooth']).optional(),
     repeat: z.enum(['once', 'loop', 'ping_pong']).optional(),
   }),
@@ -168,7 +169,7 @@ const body = z.strictObject({
   trigger: flag('Not solid: it gives trigger_enter and trigger_exit.'),
   up_field: z.enum(['radial', 'axial']).nullable().optional().describe('Up for those who have it as their frame.'),
   layers: number('A 32-bit set. Default 1.'),
-  inputs: z.array(bodyInput).optional(),
+  inputs: listOf(bodyInput).optional(),
   data,
 });
 
@@ -220,7 +221,7 @@ const character = z.strictObject({
   layers: number('A 32-bit set: what it is. Default 1.'),
   mask: number('A 32-bit set: the layers that it meets. Default all.'),
   reference_frame: frame.optional().describe('The frame that it starts in.'),
-  inputs: z.array(characterInput).optional(),
+  inputs: listOf(characterInput).optional(),
   data,
 });
 
@@ -234,8 +235,8 @@ export const LEVEL = z
         up: axis.optional().describe("The axis that points up. Default 'z'."),
       })
       .optional(),
-    bodies: z.array(body).optional(),
-    characters: z.array(character).optional(),
+    bodies: listOf(body).optional(),
+    characters: listOf(character).optional(),
     data,
   })
   .meta({ title: 'Surefoot level', description: 'Metres, seconds and radians.' });

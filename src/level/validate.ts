@@ -9,7 +9,7 @@ import { fieldName, type JsonFile, type Path, valueAt } from './json.js';
 type Issue = z.core.$ZodIssue;
 
 /** Bytes. In a smaller file all faults are gathered, to report the most telling; in a larger there could be millions. */
-const THOROUGH_BYTES = 100_000;
+const THOROUGH_BYTES = 30_000;
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: 'a list',

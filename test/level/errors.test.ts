@@ -141,8 +141,15 @@ describe('oversized input is refused', () => {
     expect(await refusal(load_level(contents()))).toMatchObject({ code: 'limit_exceeded', message });
   });
 
-  test('and a long list of faults stops at the first', async () => {
-    const shape = { type: 'mesh', indices: [], vertices: Array(200_000).fill('') };
-    expect((await refusal(load({ bodies: [{ shape }] }))).field).toBe('bodies[0].shape.vertices[0]');
+  test.each([
+    ['', 'bodies[0].shape.points[0]'],
+    [[1, 2], 'bodies[0].shape.points[0]'],
+    [{ x: 0, y: 0, z: 0, w: 0 }, 'bodies[0].shape.points[0].w'],
+  ])('and a long list of %j stops at the first', async (point, field) => {
+    const text = JSON.stringify({
+      version: 1,
+      bodies: [{ shape: { type: 'hull', points: Array(150_000).fill(point) } }],
+    });
+    expect((await refusal(load_level(text))).field).toBe(field);
   });
 });

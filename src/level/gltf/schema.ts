@@ -1,12 +1,13 @@
 import * as z from 'zod';
+import { listOf } from '../list.js';
 
 // The fields of glTF 2.0 that place triangles. All others are dropped unread.
 
 const index = z.int().min(0);
 const offset = index.default(0);
 const numbers = z.array(z.number());
-const attributes = z.record(z.string(), index);
-const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
+const attributes = z.record(z.string(), z.int().min(0, { abort: true }));
+const list = <Item extends z.ZodType>(item: Item) => listOf(item).default([]);
 const componentType = z.literal([5120, 5121, 5122, 5123, 5125, 5126]);
 
 const accessor = z.object({
@@ -52,7 +53,7 @@ export const GLTF = z.object({
   scene: index.optional(),
   scenes: list(z.object({ nodes: list(index) })),
   nodes: list(node),
-  meshes: list(z.object({ primitives: z.array(primitive), weights: numbers.optional() })),
+  meshes: list(z.object({ primitives: listOf(primitive), weights: numbers.optional() })),
   accessors: list(accessor),
   bufferViews: list(
     z.object({ buffer: index, byteOffset: offset, byteLength: index, byteStride: z.int().min(4).max(252).optional() }),
