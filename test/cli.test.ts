@@ -15,8 +15,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { create_world } from 'surefoot';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { findAttractions, loadDemoLevel } from '../src/cli/attractions.js';
 import { Crowd, placeOf } from '../src/cli/crowd.js';
-import { buildLevel, FLOOR_REACH } from '../src/cli/level.js';
 import { withMoveReversed } from './api/files.js';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
@@ -120,8 +120,10 @@ describe('surefoot demo', () => {
 
 describe("the demo's level", () => {
   test('keeps its riders, and they use every body', async () => {
-    const world = await create_world();
-    const crowd = new Crowd(world, buildLevel(world));
+    const level = await loadDemoLevel();
+    const { world } = level;
+    const floorReach = -level.get_body('hills').get_position().x;
+    const crowd = new Crowd(world, findAttractions(level));
     const used = new Set<number | undefined>();
     for (let tick = 0; tick < 1200; tick++) {
       crowd.steer(tick);
@@ -130,13 +132,13 @@ describe("the demo's level", () => {
     expect(world.get_bodies().filter((body) => !used.has(body.id))).toEqual([]);
     const strays = crowd.riders.filter((rider) => {
       const { x, y, z } = placeOf(rider);
-      return Math.max(Math.abs(x), Math.abs(y)) > FLOOR_REACH || z < -1 || z > 7;
+      return Math.max(Math.abs(x), Math.abs(y)) > floorReach || z < -1 || z > 7;
     });
     expect(strays.map((rider) => [rider.attraction.name, placeOf(rider)])).toEqual([]);
   });
 
   test('is scripted without arithmetic that differs between engines', () => {
-    for (const file of ['level.ts', 'crowd.ts', 'random.ts']) {
+    for (const file of ['attractions.ts', 'stroll.ts', 'crowd.ts', 'random.ts']) {
       const source = readFileSync(new URL(`../src/cli/${file}`, import.meta.url), 'utf8');
       expect(source).not.toMatch(/Math\.(?!abs|min|max)\w+\(| \*\* |\bDate\b|\bperformance\b/);
     }

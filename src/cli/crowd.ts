@@ -1,5 +1,5 @@
 import { atan2, type Character, cos, sin, type Vector, type World } from '../index.js';
-import type { Attraction, Spot } from './level.js';
+import type { Attraction, Spot } from './attractions.js';
 import { type Random, seededRandom } from './random.js';
 
 const SEED = 0x5eed_f007;

@@ -1,8 +1,8 @@
-import { create_world, verify_replay } from '../index.js';
+import { verify_replay } from '../index.js';
+import { findAttractions, loadDemoLevel } from './attractions.js';
 import { Crowd } from './crowd.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { checkWritable, writeWholeFile } from './files.js';
-import { buildLevel } from './level.js';
 import { formatCount, formatTally, printRow } from './terminal.js';
 import { describeVerdict } from './verify.js';
 
@@ -21,8 +21,9 @@ interface Run {
 }
 
 async function simulate(ticks: number): Promise<Run> {
-  const world = await create_world();
-  const crowd = new Crowd(world, buildLevel(world));
+  const level = await loadDemoLevel();
+  const { world } = level;
+  const crowd = new Crowd(world, findAttractions(level));
   const recorder = world.record();
   const eventCounts = new Map<string, number>();
   let milliseconds = 0;
@@ -41,7 +42,7 @@ async function simulate(ticks: number): Promise<Run> {
 /** Simulates, records and verifies the bundled level, and returns the exit status. */
 export async function demo({ ticks, record }: DemoOptions): Promise<number> {
   if (record !== undefined) checkWritable(record);
-  printRow('level', 'a turntable, lifts, a tumbling ship, stairs, a press and a mesh floor');
+  printRow('level', 'a turntable, lifts, a tumbling ship, stairs, a press and hills');
   const { riders, milliseconds, eventCounts, hash, replay } = await simulate(ticks);
   printRow('riders', formatCount(riders));
   printRow('ticks', formatCount(ticks));

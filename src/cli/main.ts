@@ -10,6 +10,7 @@ import { type DiffOptions, diff } from './diff.js';
 import { EXIT_ERROR, EXIT_OK } from './exit.js';
 import { type InspectOptions, inspect } from './inspect.js';
 import { recover } from './recover.js';
+import { MAX_RUN_TICKS, type RunOptions, run } from './run.js';
 import { printError } from './terminal.js';
 import { type LimitOptions, type VerifyCommandOptions, verify } from './verify.js';
 
@@ -34,6 +35,16 @@ function wholeNumberUpTo(most: number): (text: string) => number {
   };
 }
 
+function parseScale(text: string): number {
+  const scale = Number(text);
+  if (scale > 0 && scale < Infinity) return scale;
+  throw new InvalidArgumentError('It must be a number above 0, such as 0.01 for centimetres.');
+}
+
+function gather(name: string, earlier: string[] = []): string[] {
+  return [...earlier, name];
+}
+
 /** Commander quotes the user's words as they came, and puts its suggestion on a second line. */
 function printUsageError(text: string): void {
   printError(text.replace(/^error: |\n$/g, '').replace('\n(Did you mean', ' (Did you mean'));
@@ -52,6 +63,26 @@ program
   .option('--ticks <count>', 'how long to simulate, at 60 ticks a second', wholeNumberUpTo(MAX_TICKS), DEFAULT_TICKS)
   .action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
+  });
+
+program
+  .command('run')
+  .description("play a level's inputs, or walk about a mesh")
+  .argument('<level>', 'a JSON level, or an .obj, .gltf or .glb')
+  .option(
+    '--ticks <count>',
+    'how long to run (default: ten seconds, or past the last input)',
+    wholeNumberUpTo(MAX_RUN_TICKS),
+  )
+  .option('--record <file>', 'also write the replay to this file')
+  .option('--json', 'print the result as JSON')
+  .optionsGroup('For a bare mesh:')
+  .addOption(new Option('--up <axis>', 'the axis that points up in the file (default: y)').choices(['y', 'z']))
+  .option('--scale <metres>', 'the length of one unit of the file (default: 1)', parseScale)
+  .option('--include <name>', 'take only this object; * stands for any text; may be repeated', gather)
+  .option('--exclude <name>', 'leave this object out; likewise', gather)
+  .action(async (level: string, options: RunOptions) => {
+    process.exitCode = await run(level, options);
   });
 
 /** A command that reads replays, which may be a stranger's. */
@@ -75,7 +106,7 @@ replayCommand(
   '0 all verified, 1 mismatch or refused',
 )
   .argument('<paths...>', 'replays, or folders of them')
-  .option('--world <file>', 'refuse a replay that does not start from this serialized world')
+  .option('--world <file>', 'refuse a replay that does not start from this level or serialized world')
   .option('--inputs-only', "refuse a replay with teleports, changed settings or anything else but players' input")
   .option('--json', 'print the results as JSON')
   .option('--jobs <count>', 'how many to verify at once', wholeNumberUpTo(MAX_JOBS), availableParallelism())
