@@ -5,7 +5,13 @@ const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, 
 
 export default defineConfig({
   // An alias also matches as a prefix, so the longer comes first.
-  resolve: { alias: { 'surefoot/jolt': source('jolt/index.ts'), surefoot: source('index.ts') } },
+  resolve: {
+    alias: {
+      'surefoot/jolt': source('jolt/index.ts'),
+      'surefoot/level': source('level/index.ts'),
+      surefoot: source('index.ts'),
+    },
+  },
   // No test is timed; the limit only ends a hang, and leaves room for a busy machine.
   test: { include: ['test/**/*.test.ts'], testTimeout: 120_000 },
 });

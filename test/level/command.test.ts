@@ -3,12 +3,12 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, trunc
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { load_level } from 'surefoot/level';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { loadLevelFile } from '../../src/cli/level-file.js';
 import { run } from '../../src/cli/run.js';
 import { stroller } from '../../src/cli/stroll.js';
 import { TickProgress } from '../../src/cli/tick-progress.js';
-import { load_level } from '../../src/level/index.js';
 import { example, expectNear, SQUARE } from './support.js';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));

@@ -1,6 +1,6 @@
 import { SurefootError } from 'surefoot';
+import { load_level, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
-import { load_level, load_mesh } from '../../src/level/index.js';
 import { triangleGltf } from './gltf-files.js';
 import { BOX, load, refusal, SQUARE } from './support.js';
 
@@ -125,6 +125,13 @@ test.each<[() => Promise<unknown>, string]>([
 describe('oversized input is refused', () => {
   const withAccessor = (count: number): string =>
     JSON.stringify({ ...triangleGltf(), accessors: [{ type: 'VEC3', componentType: 5126, count }] });
+  function withManyMorphs(): string {
+    const primitives = [{ attributes: { POSITION: 0 }, targets: Array(1000).fill({ POSITION: 0 }) }];
+    return JSON.stringify({
+      ...JSON.parse(withAccessor(90_000)),
+      meshes: [{ primitives, weights: Array(1000).fill(1) }],
+    });
+  }
   const chain = Array.from({ length: 200 }, (_, at) => ({ children: [at + 1] }));
 
   test.each<[string, () => Uint8Array | string]>([
@@ -135,6 +142,7 @@ describe('oversized input is refused', () => {
     ['10000 corners in one face', () => `${SQUARE}f${' 1'.repeat(10_001)}`],
     ['letters in one statement', () => `${SQUARE}f ${'1 2 3 4 5 6 7 8 9 \\\n'.repeat(60_000)}`],
     ['The mesh has 1000000000 triangles', () => withAccessor(3e9)],
+    ['unpacks to more than', withManyMorphs],
     ['Nodes nest more than 128 deep', () => JSON.stringify({ ...triangleGltf(), nodes: chain })],
   ])('%s', async (reason, contents) => {
     const message = expect.stringContaining(reason);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { LevelError, load_level, load_mesh } from 'surefoot/level';
 import { expect, test } from 'vitest';
-import { LevelError, load_level, load_mesh } from '../../src/level/index.js';
 import { newScene, toGlb, triangleGltf } from './gltf-files.js';
 import { example } from './support.js';
 

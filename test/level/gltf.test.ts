@@ -1,7 +1,7 @@
 import { type GLTF, NodeIO } from '@gltf-transform/core';
 import fc from 'fast-check';
+import { type LoadMeshOptions, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
-import { type LoadMeshOptions, load_mesh } from '../../src/level/index.js';
 import { newScene, rawGltf, TRIANGLE, toGlb, triangleGltf } from './gltf-files.js';
 import { areaVector, cornersOf, expectNear, refusal } from './support.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type BodyOptions, create_world, load_world, rotation_about, type World } from 'surefoot';
+import { type Level, load_level, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
-import { type Level, load_level, load_mesh } from '../../src/level/index.js';
 import { BOX, example, load, SQUARE } from './support.js';
 
 function play(level: Level, ticks: number, world: World = level.world): string {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
-import { load_mesh } from '../../src/level/index.js';
 import { areaVector, cornersOf, example, expectNear, refusal, SQUARE } from './support.js';
 
 const POINTS = 'v -2 0 2\nv 2 0 2\nv 2 0 -2\nv -2 0 -2\n';

@@ -1,5 +1,5 @@
+import { load_level, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
-import { load_level, load_mesh } from '../../src/level/index.js';
 import { triangleGltf } from './gltf-files.js';
 import { example, refusal, SQUARE } from './support.js';
 

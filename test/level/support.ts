@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { type Level, LevelError, load_level, type MeshShape } from 'surefoot/level';
 import { expect } from 'vitest';
-import { type Level, LevelError, load_level, type MeshShape } from '../../src/level/index.js';
 
 export const BOX = { type: 'box', half_extents: [5, 5, 0.5] } as const;
 /** A square of 4 m at height 0, with Y up. */

@@ -40,6 +40,13 @@ export class GltfData {
     throw this.file.blame(...path)('bad_index', `There is no ${list}[${index}]; the file has ${items.length}.`);
   }
 
+  /** Counts the numbers about to be made for the field at `path`: a small file can ask for very many. */
+  spend(numbers: number, path: Path): void {
+    this.#decodedNumbers += numbers;
+    if (this.#decodedNumbers > MAX_DECODED_NUMBERS)
+      throw this.file.blame(...path)('limit_exceeded', `The file unpacks to more than ${MAX_DECODED_NUMBERS} numbers.`);
+  }
+
   /** The accessor that the field at `path` refers to, as a flat array. */
   async read(index: number, type: AccessorType, path: Path): Promise<ArrayLike<number>> {
     const { type: actual } = this.item('accessors', index, path);
@@ -54,11 +61,9 @@ export class GltfData {
     const blame = this.file.blame(...path);
     const { bufferView, byteOffset, componentType, normalized, count, sparse } = this.gltf.accessors[index];
     const width = Accessor.getElementSize(type);
-    this.#decodedNumbers += count * width;
-    if (count > MAX_VERTICES || this.#decodedNumbers > MAX_DECODED_NUMBERS) {
-      const limits = `${MAX_VERTICES} elements in one accessor, and ${MAX_DECODED_NUMBERS} numbers in all`;
-      throw blame('limit_exceeded', `The limits are ${limits}.`);
-    }
+    if (count > MAX_VERTICES)
+      throw blame('limit_exceeded', `It has ${count} elements, over the limit of ${MAX_VERTICES}.`);
+    this.spend(count * width, path);
     if (normalized && componentType >= 5125) throw blame('damaged_data', 'Only bytes and shorts can be normalized.');
     if (sparse && sparse.count > count) throw blame('damaged_data', 'It has more sparse values than elements.');
 

@@ -23,6 +23,7 @@ async function readPositions(
   path: Path,
 ): Promise<ArrayLike<number>> {
   let positions = await data.read(attributes.POSITION, 'VEC3', [...path, 'attributes', 'POSITION']);
+  data.spend(positions.length * weights.filter((weight) => weight !== 0).length, path);
   for (const [at, { POSITION: target }] of targets.entries()) {
     if (!weights[at] || target === undefined) continue;
     const shifts = await data.read(target, 'VEC3', [...path, 'targets', at]);
