@@ -10,6 +10,7 @@ export default defineConfig({
       'surefoot/jolt': source('jolt/index.ts'),
       'surefoot/net': source('net/index.ts'),
       'surefoot/colyseus': source('colyseus/index.ts'),
+      'surefoot/level': source('level/index.ts'),
       surefoot: source('index.ts'),
     },
   },
