@@ -11,6 +11,7 @@ export default defineConfig({
       'surefoot/net': source('net/index.ts'),
       'surefoot/colyseus': source('colyseus/index.ts'),
       'surefoot/level': source('level/index.ts'),
+      'surefoot/three': source('three/index.ts'),
       surefoot: source('index.ts'),
     },
   },

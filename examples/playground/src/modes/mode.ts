@@ -1,0 +1,29 @@
+import type { Character, World, WorldEvent } from 'surefoot';
+import type { Intent } from '../steer.js';
+
+/** One world, as one pane shows it. */
+export interface Seat {
+  readonly world: World;
+  /** Whom the camera follows. */
+  readonly character: Character | undefined;
+  /** Of the last `advance`. */
+  alpha: number;
+  events: readonly WorldEvent[];
+  /** More rows for the readout. */
+  facts?: () => Record<string, string>;
+  nameOf?: (body: number) => string | undefined;
+}
+
+/** What the page is doing: playing alone, showing a replay, or playing over a network. */
+export interface Mode {
+  readonly kind: 'course' | 'level' | 'replay' | 'split' | 'online';
+  /** The player's is the first. */
+  readonly seats: readonly Seat[];
+  /** `readIntent` is for one tick. */
+  advance(seconds: number, readIntent: () => Intent): void;
+  /** 0 is the start; only the course has others. */
+  goTo?(station: number): void;
+  /** The panel has changed the policies. */
+  configure?(): void;
+  close(): void;
+}

@@ -1,0 +1,29 @@
+import { Client } from '@colyseus/sdk';
+import { join_room } from 'surefoot/colyseus';
+import { createGame, ROOM_NAME } from '../../../server/game.js';
+import { reasonOf } from '../ui/page.js';
+import { ClientSeat } from './client-seat.js';
+import type { Mode } from './mode.js';
+
+/** Joins the game that `npm run server` hosts. */
+export async function playOnline(address: string): Promise<Mode> {
+  if (!/^(ws|http)s?:\/\//.test(address) || !URL.canParse(address))
+    throw new Error(`'${address}' is not the address of a server, such as ws://127.0.0.1:2567.`);
+  const game = await createGame();
+  const room = await new Client(address).joinOrCreate(ROOM_NAME).catch((error: unknown) => {
+    throw new Error(`Could not join ${address} (${reasonOf(error)}). Is npm run server running there?`);
+  });
+  const client = join_room(room, game);
+  const seat = new ClientSeat(client);
+  seat.facts = () => ({ ...seat.networkFacts(), points: String(game.points.get(client.player ?? 0) ?? 0) });
+  return {
+    kind: 'online',
+    seats: [seat],
+    advance(seconds, readIntent) {
+      seat.events = [];
+      seat.advance(seconds, readIntent);
+      if (client.error) throw client.error;
+    },
+    close: () => client.close(),
+  };
+}

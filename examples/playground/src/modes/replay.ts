@@ -1,0 +1,72 @@
+import { load_replay, load_world, type World, type WorldEvent } from 'surefoot';
+import { element } from '../ui/page.js';
+import type { Mode, Seat } from './mode.js';
+
+/** Seconds: less than a tick at the highest rate. */
+const PROBE_SECONDS = 0.001;
+
+/** A replay does not tell its tick rate, but a copy of its world shows what share of a tick some time is. */
+async function measureTickRate(world: World): Promise<number> {
+  const copy = await load_world(world.serialize());
+  const { alpha } = copy.advance(PROBE_SECONDS);
+  copy.dispose();
+  return Math.round(alpha / PROBE_SECONDS);
+}
+
+/** Plays a replay under the page's timeline. */
+export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
+  const playback = await load_replay(bytes);
+  const { world, length } = playback;
+  const tickRate = await measureTickRate(world);
+  const [scrub, play] = [element<HTMLInputElement>('scrub'), element('play')];
+  let isPlaying = true;
+  let followed = 0;
+  /** Where the slider has been put. A drag fires many times a frame, and only the last needs a seek. */
+  let wanted: number | undefined;
+  const seat: Seat = {
+    world,
+    get character() {
+      const characters = world.get_characters();
+      return characters[followed % characters.length];
+    },
+    alpha: 0,
+    events: [],
+  };
+
+  const listening = new AbortController();
+  const { signal } = listening;
+  const onScrub = (): void => {
+    wanted = scrub.valueAsNumber;
+    isPlaying = false;
+  };
+  const onPlay = (): void => {
+    if (!isPlaying && playback.position === length) wanted = 0;
+    isPlaying = !isPlaying;
+  };
+  scrub.addEventListener('input', onScrub, { signal });
+  play.addEventListener('click', onPlay, { signal });
+  element('follow').addEventListener('click', () => followed++, { signal });
+
+  return {
+    kind: 'replay',
+    seats: [seat],
+    advance(seconds) {
+      if (wanted !== undefined) playback.seek(wanted);
+      wanted = undefined;
+      const events: WorldEvent[] = [];
+      let owed = isPlaying ? seat.alpha + seconds * tickRate : 0;
+      for (; owed >= 1 && playback.position < length; owed--) events.push(...(playback.step() ?? []));
+      if (playback.position === length) isPlaying = false;
+      // At rest it shows the very tick that the readout describes.
+      Object.assign(seat, { alpha: isPlaying ? owed : 1, events });
+      Object.assign(scrub, { max: length, value: playback.position });
+      element('follow').hidden = world.get_character_poses({}) < 2;
+      play.textContent = isPlaying ? 'Pause' : 'Play';
+      element('played').textContent = `${playback.position} / ${length}`;
+    },
+    close() {
+      listening.abort();
+      world.dispose();
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { type BufferGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Vector3 } from 'three';
+import { checkAlpha } from '../render-pose.js';
+import type { World } from '../world.js';
+import { Lines } from './lines.js';
+import { newPose } from './placement.js';
+import type { DebugView } from './types.js';
+import { create_world_view } from './world-view.js';
+
+const SHAPE_COLORS = { still: 0x1f9d55, moving: 0x1c7ed6, trigger: 0xae3ec9, character: 0xf76707 };
+const CONTACT_COLOR = 0xff2040;
+const WORLD_VELOCITY_COLOR = 0xffd400;
+const RELATIVE_VELOCITY_COLOR = 0x00e5ff;
+/** Metres. */
+const NORMAL_LENGTH = 0.5;
+/** A velocity is drawn as the way that it would go in this many seconds. */
+const VELOCITY_SECONDS = 0.5;
+
+/** Outlines of every shape, a normal at each contact of a character, and velocities. */
+export function create_debug_view(world: World): DebugView {
+  const materials = Object.values(SHAPE_COLORS).map((color) => new LineBasicMaterial({ color }));
+  const [still, moving, trigger, figure] = materials;
+  const outlines = new WeakMap<BufferGeometry, BufferGeometry>();
+
+  function outline(geometry: BufferGeometry, material: LineBasicMaterial): LineSegments {
+    if (!outlines.has(geometry)) {
+      const edges = new EdgesGeometry(geometry);
+      geometry.addEventListener('dispose', () => edges.dispose());
+      outlines.set(geometry, edges);
+    }
+    return new LineSegments(outlines.get(geometry), material);
+  }
+
+  const shapes = create_world_view(world, {
+    make_body: (look) => outline(look.geometry, look.is_trigger ? trigger : look.is_static ? still : moving),
+    make_character: (look) => outline(look.geometry, figure),
+  });
+  const contacts = new Lines('contacts');
+  const velocities = new Lines('velocities');
+  const object = new Group().add(shapes.object, contacts.object, velocities.object);
+  object.up.copy(shapes.object.up);
+  const [pose, present] = [newPose(), newPose()];
+  const [point, direction] = [new Vector3(), new Vector3()];
+
+  function drawContacts(alpha: number): void {
+    for (const character of world.get_characters()) {
+      // Contacts are those of the tick's end, and go back with the capsule to where it is drawn.
+      const lag = character.get_render_pose(alpha, pose).position.sub(character.get_position(present.position));
+      for (const contact of character.get_contacts()) {
+        contacts.add(point.copy(contact.point).add(lag), direction.copy(contact.normal), NORMAL_LENGTH, CONTACT_COLOR);
+      }
+    }
+  }
+
+  function drawVelocity(velocity: Vector3, color: number): void {
+    if (velocity.lengthSq() > 0) velocities.add(pose.position, velocity, VELOCITY_SECONDS, color);
+  }
+
+  function drawVelocities(alpha: number): void {
+    for (const character of world.get_characters()) {
+      character.get_render_pose(alpha, pose);
+      drawVelocity(character.get_velocity(direction), WORLD_VELOCITY_COLOR);
+      drawVelocity(character.get_relative_velocity(direction), RELATIVE_VELOCITY_COLOR);
+    }
+    for (const body of world.get_bodies()) {
+      body.get_render_pose(alpha, pose);
+      drawVelocity(body.get_point_velocity(body.get_position(point), direction), WORLD_VELOCITY_COLOR);
+    }
+  }
+
+  return {
+    object,
+    shapes: shapes.object,
+    contacts: contacts.object,
+    velocities: velocities.object,
+    update(alpha) {
+      checkAlpha(alpha);
+      if (!object.visible) return;
+      contacts.clear();
+      velocities.clear();
+      if (shapes.object.visible) shapes.update(alpha);
+      if (contacts.object.visible) drawContacts(alpha);
+      if (velocities.object.visible) drawVelocities(alpha);
+    },
+    dispose() {
+      object.removeFromParent();
+      for (const part of [shapes, contacts, velocities, ...materials]) part.dispose();
+    },
+  };
+}

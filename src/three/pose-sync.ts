@@ -1,0 +1,46 @@
+import type { Object3D } from 'three';
+import { wrongType } from '../arguments/values.js';
+import { Body } from '../body.js';
+import { Character } from '../character.js';
+import { SurefootError } from '../error.js';
+import { checkAlpha } from '../render-pose.js';
+import { checkObject3D } from './arguments.js';
+import { newPose, place } from './placement.js';
+import type { PoseSync } from './types.js';
+
+/** Keeps objects of your own at the render poses of bodies and characters. */
+export function create_pose_sync(): PoseSync {
+  const targets = new Map<Object3D, Body | Character>();
+  const placed = new Set<Object3D>();
+  const pose = newPose();
+
+  function placeWithAncestors(object: Object3D | null, alpha: number): void {
+    if (!object || placed.has(object)) return;
+    placed.add(object);
+    // A parent that moved afterwards would take the object along.
+    placeWithAncestors(object.parent, alpha);
+    try {
+      if (targets.get(object)?.get_render_pose(alpha, pose)) place(object, pose);
+    } catch (error) {
+      // It stays bound, since a restore may bring its target back.
+      if (!(error instanceof SurefootError && error.code === 'stale_handle')) throw error;
+    }
+  }
+
+  return {
+    bind(object, target) {
+      checkObject3D(object, 'object');
+      if (!(target instanceof Body || target instanceof Character))
+        throw wrongType('target', 'a Body or a Character', target);
+      targets.set(object, target);
+    },
+    unbind(object) {
+      targets.delete(checkObject3D(object, 'object'));
+    },
+    update(alpha) {
+      checkAlpha(alpha);
+      placed.clear();
+      for (const object of targets.keys()) placeWithAncestors(object, alpha);
+    },
+  };
+}

@@ -1,0 +1,127 @@
+import { type BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, type Object3D } from 'three';
+import { checkOptions } from '../arguments/options.js';
+import type { Body } from '../body.js';
+import { Character } from '../character.js';
+import { checkAlpha } from '../render-pose.js';
+import { World } from '../world.js';
+import { checkCallback, checkObject3D } from './arguments.js';
+import { newPose } from './placement.js';
+import { readBody, readCharacter, readShapeSource } from './records.js';
+import { capsuleGeometry, shapeGeometry } from './shape-geometry.js';
+import type { BodyLook, CharacterLook, WorldView, WorldViewOptions } from './types.js';
+
+const COLORS = { still: 0xc9ced6, moving: 0x4d9de0, character: 0xff7a45 };
+
+interface Drawn {
+  /** Changes when the object must be made again. */
+  look: string;
+  shapeKey: string;
+  object: Object3D | undefined;
+}
+
+/** One geometry for each shape, however many have it. */
+class Geometries {
+  private readonly entries = new Map<string, BufferGeometry>();
+
+  get(key: string, make: () => BufferGeometry): BufferGeometry {
+    const geometry = this.entries.get(key) ?? make();
+    this.entries.set(key, geometry);
+    return geometry;
+  }
+
+  keepOnly(keys: ReadonlySet<string>): void {
+    for (const [key, geometry] of this.entries) {
+      if (keys.has(key)) continue;
+      geometry.dispose();
+      this.entries.delete(key);
+    }
+  }
+}
+
+function solidMesh(geometry: BufferGeometry, material: MeshStandardMaterial): Mesh {
+  return Object.assign(new Mesh(geometry, material), { castShadow: true, receiveShadow: true });
+}
+
+/** Draws whatever a world holds: for a level, a replay or a server's world, which come with no models. */
+export function create_world_view(world: World, options: WorldViewOptions = {}): WorldView {
+  const link = World.linkOf(world);
+  checkOptions(options, 'create_world_view', ['make_body', 'make_character']);
+  const materials = Object.values(COLORS).map((color) => new MeshStandardMaterial({ color, side: DoubleSide }));
+  const [still, moving, figure] = materials;
+  const makeBody =
+    checkCallback(options.make_body, 'make_body') ??
+    ((look: BodyLook) => (look.is_trigger ? undefined : solidMesh(look.geometry, look.is_static ? still : moving)));
+  const makeCharacter =
+    checkCallback(options.make_character, 'make_character') ??
+    ((look: CharacterLook) => solidMesh(look.geometry, figure));
+
+  const root = new Group();
+  root.up.set(0, Number(link.isYUp), Number(!link.isYUp));
+  const geometries = new Geometries();
+  const drawn = new Map<Body | Character, Drawn>();
+  const pose = newPose();
+  let hasDropped = false;
+
+  function drop(target: Body | Character): void {
+    drawn.get(target)?.object?.removeFromParent();
+    hasDropped = drawn.delete(target) || hasDropped;
+  }
+
+  function keep(target: Body | Character, shapeKey: string, look: string, make: () => Object3D | undefined): void {
+    const known = drawn.get(target);
+    if (known?.shapeKey === shapeKey && known.look === look) return;
+    const object = make();
+    if (object !== undefined) checkObject3D(object, 'What make_body or make_character returns');
+    drop(target);
+    if (object) root.add(object);
+    drawn.set(target, { look, shapeKey, object });
+  }
+
+  function keepBody(body: Body): void {
+    const { shapeKey, isStatic, isTrigger } = readBody(link, body.id);
+    keep(body, shapeKey, `${isStatic} ${isTrigger}`, () => {
+      const geometry = geometries.get(shapeKey, () => shapeGeometry(readShapeSource(link, body.id), link.isYUp));
+      return makeBody({ body, geometry, is_static: isStatic, is_trigger: isTrigger });
+    });
+  }
+
+  function keepCharacter(character: Character): void {
+    const { radius, halfHeight } = readCharacter(link, character.id);
+    const shapeKey = `${radius} ${halfHeight}`;
+    keep(character, shapeKey, '', () => {
+      const geometry = geometries.get(shapeKey, () => capsuleGeometry(radius, halfHeight, link.isYUp));
+      return makeCharacter({ character, geometry, radius, half_height: halfHeight });
+    });
+  }
+
+  return {
+    object: root,
+    update(alpha) {
+      checkAlpha(alpha);
+      const [bodies, characters] = [world.get_bodies(), world.get_characters()];
+      bodies.forEach(keepBody);
+      characters.forEach(keepCharacter);
+      if (drawn.size > bodies.length + characters.length) {
+        const present = new Set([...bodies, ...characters]);
+        for (const target of drawn.keys()) if (!present.has(target)) drop(target);
+      }
+      if (hasDropped) geometries.keepOnly(new Set(Array.from(drawn.values(), ({ shapeKey }) => shapeKey)));
+      hasDropped = false;
+      for (const [target, { object }] of drawn) {
+        if (!object) continue;
+        target.get_render_pose(alpha, pose);
+        object.position.copy(pose.position);
+        object.quaternion.copy(pose.rotation);
+        // A capsule has its new height at once, and its soles must not leave the floor meanwhile.
+        if (target instanceof Character)
+          object.translateOnAxis(root.up, readCharacter(link, target.id).growth * (1 - alpha));
+      }
+    },
+    dispose() {
+      root.removeFromParent().clear();
+      drawn.clear();
+      geometries.keepOnly(new Set());
+      for (const material of materials) material.dispose();
+    },
+  };
+}
