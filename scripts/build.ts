@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { compile, ROOT } from './compile.js';
 import { refuseFloats } from './floats.js';
 import { generateLayout } from './layout.js';
+import { coreModule } from './pack.js';
 
 // Builds the core, and the two files that the facade takes from it. `--names` keeps function names for a profiler.
 
@@ -28,8 +29,7 @@ await mkdir(join(ROOT, 'build'), { recursive: true });
 await writeFile(join(ROOT, 'build/core-debug.wasm'), debugCore);
 await writeFile(join(generated, 'layout.ts'), layout);
 // Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker.
-const inlined = `export const CORE_BASE64: string = '${Buffer.from(core).toString('base64')}';`;
-await writeFile(join(generated, 'core.ts'), `// Generated from ${ENTRY} by the build.\n${inlined}\n`);
+await writeFile(join(generated, 'core.ts'), `// Generated from ${ENTRY} by the build.\n${coreModule(core)}`);
 // For a page with no bundler and no import map.
 const entryPoints = [join(ROOT, 'src/index.ts')];
 await build({

@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { coreModule } from './pack.js';
 
 // Keeps a released core, so that what it recorded can still be verified once the rules version has risen:
 //   npx tsx scripts/keep-core.ts RELEASE/dist/core.wasm [FOLDER]
@@ -25,14 +26,14 @@ const core = await readFile(corePath);
 const rules = await rulesOf(core);
 const past = join(folder, 'past');
 await mkdir(past, { recursive: true });
-const source = `${NOTICE}\nexport const CORE_BASE64: string =\n  '${core.toString('base64')}';\n`;
+const source = `${NOTICE}\n${coreModule(core)}`;
 await writeFile(join(past, `rules-${rules}.ts`), source);
 
 const kept = (await readdir(past)).flatMap((name) => /^rules-(\d+)\.ts$/.exec(name)?.[1] ?? []).map(Number);
 const index = [
   `${NOTICE}\n`,
   '/** The last released core of each earlier rules version. One is only loaded for a replay that needs it. */',
-  'export const PAST_CORES: Readonly<Record<number, () => Promise<{ CORE_BASE64: string }>>> = {',
+  'export const PAST_CORES: Readonly<Record<number, () => Promise<{ PACKED_CORE: string }>>> = {',
   ...kept.sort((a, b) => a - b).map((version) => `  ${version}: () => import('./past/rules-${version}.js'),`),
   '};\n',
 ];

@@ -10,7 +10,7 @@ import {
   SPEED_LIMIT,
 } from './arguments/vectors.js';
 import { Body } from './body.js';
-import { readLong, toTurns, toUnit, writeLong } from './core/fixed.js';
+import { readLong, toRadians, toTurns, toUnit, writeLong } from './core/fixed.js';
 import type { Link } from './core/link.js';
 import {
   BodyLayout,
@@ -154,6 +154,11 @@ export class Character {
     const { link } = this.#locator;
     link.core.read(this.#locator.current(), Reading.Rotation);
     return giveRotation(out, link.words, link.answer, link.isYUp);
+  }
+
+  /** As `set_facing` takes it, from -π to π. Ground that turns changes it, with `turn_with_ground`. */
+  get_facing(): number {
+    return toRadians(this.#field(CharacterLayout.facing) | 0);
   }
 
   /** Relative to the world, with the motion of whatever carries it. */

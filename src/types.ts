@@ -108,7 +108,7 @@ export type CrushResponse = 'stop' | 'yield' | 'damage' | 'kill' | 'report';
 
 /** What a body does when it leaves a character no room. */
 export interface Crush {
-  /** Default `stop`. */
+  /** Default `stop`. It must be given if anything else is. */
   response?: CrushResponse;
   /** For `damage` and `kill`: the fewest ticks from `crush_warning` to harm. Default 30. */
   warning_ticks?: number;

@@ -1,4 +1,4 @@
-import { Body } from '../body/body';
+import { Body, MotionKind } from '../body/body';
 import { poseAt } from '../body/delta';
 import { commonAncestor, isDescendant, responseOf } from '../body/family';
 import { Response } from '../body/policies';
@@ -24,6 +24,9 @@ export enum Verdict {
 const STILL: i64 = 4;
 /** Each pose between a body and the ancestor that it is judged against rounds by this much more. */
 const STILL_PER_LEVEL: i64 = 8;
+
+/** The last of these goes back 64 ticks. */
+const MAX_BACK_UPS: u8 = 7;
 
 const point = Vector.scratch();
 const earlier = Vector.scratch();
@@ -104,15 +107,25 @@ function findRestFrame(): Body | null {
   return rest;
 }
 
+/** A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way. */
+function canBackUp(body: Body, rest: Body | null): bool {
+  if (!body.isHeld || body.motion <= MotionKind.Driven || body.backUps >= MAX_BACK_UPS) return false;
+  return rest !== null && rest.isTurning && isDescendant(body.parent, rest);
+}
+
 function findClosers(character: Character, rest: Body | null, from: Moment, to: Moment): void {
   const frame = character.frame;
   closerCount = 0;
-  // If no surface advances, the capsule was turned or dragged into the pinch, and whatever moves answers.
-  for (let pass = 0; pass < 2 && closerCount === 0; pass++) {
+  // If no surface advances, the capsule was turned or dragged into the pinch. What can give way answers, or else
+  // whatever moves.
+  for (let pass = 0; pass < 3 && closerCount === 0; pass++) {
     for (let index = 0; index < pushers.count; index++) {
       const body = bindingBody(index);
       if (!body || !body.isMoving) continue;
-      if (pass === 1 || isClosing(character, pushers.at(index), body, rest, from, to)) addCloser(body);
+      if (
+        pass === 0 ? isClosing(character, pushers.at(index), body, rest, from, to) : pass === 2 || canBackUp(body, rest)
+      )
+        addCloser(body);
     }
     if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
   }
@@ -146,7 +159,7 @@ export function judgePinch(character: Character, from: Moment, to: Moment): Verd
     } else if (responseOf(body) !== Response.Report || isExcused(body)) {
       // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
       blame(body);
-      body.mayBackUp = body.mayBackUp || (rest !== null && rest.isTurning && isDescendant(body.parent, rest));
+      body.mayBackUp = body.mayBackUp || canBackUp(body, rest);
       isHolding = true;
       if (character.closerId === 0) character.closerId = body.id;
     }

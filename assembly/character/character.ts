@@ -209,12 +209,11 @@ export class Character extends CharacterState {
   positionX: i64;
   positionY: i64;
   positionZ: i64;
-  /** Where it was when the last tick began, and what else was different then. Only valid with `hasHistory`. */
+  /** Where it was when the last tick began, and how far below that it was drawn. Only valid with `hasHistory`. */
   formerX: i64;
   formerY: i64;
   formerZ: i64;
-  formerHalfHeight: i32;
-  formerStepLag: i32;
+  formerStepLag: i64;
   /** Standing or crouching. */
   halfHeight: i64;
   /** The least Z of a normal that can be stood on. */
@@ -256,6 +255,8 @@ export class Character extends CharacterState {
   isDetached: bool;
   /** Whether it takes its turn with the crowd. */
   isInCrowd: bool;
+  /** Whether a lift has moved it in from the rim since this tick began, and has set `former`. */
+  isTuckedIn: bool;
 
   @inline get position(): Vector {
     return Vector.inside(this, offsetof<Character>('positionX'));

@@ -1,3 +1,4 @@
+import { ratio } from '../math/fixed';
 import { cosine } from '../math/trigonometry';
 import { Vector, ZERO } from '../math/vector';
 import { displace, forgetBerth, reanchor, setGround } from './anchor';
@@ -7,12 +8,13 @@ import { findWayOut } from './escape';
 import { alignWithField } from './field';
 import { dropGround, land, takeOff } from './ground';
 import { stop } from './knockback';
+import { NO_LEEWAY, setRelief } from './leeway';
 import { closeCoyoteWindow } from './leniency';
 import { pushOut } from './push';
 import { isPressedOn } from './relative';
 import { stride } from './stride';
 import { support } from './support';
-import { deepestContact, enter, scan } from './surroundings';
+import { contactAt, contactCount, deepestContact, depthAt, enter, isWalkable, scan } from './surroundings';
 import { OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 // Every move assumes a free start. What can break that (a spawn, a teleport, a new size, a new body) is made
@@ -72,9 +74,25 @@ function moveOut(character: Character): void {
   displace(character, offset);
 }
 
+/** One-way ground lets through whoever is in it, but not one that was only put down a little too low. */
+function riseOutOfOneWays(character: Character): void {
+  enter(character);
+  setRelief(NO_LEEWAY);
+  scan(ZERO, 0);
+  offset.clear();
+  for (let index = 0; index < contactCount; index++) {
+    const contact = contactAt(index);
+    if (contact.body.policies.isOneWay && isWalkable(contact) && contact.distance > character.radius >> 1)
+      offset.z = max(offset.z, ratio(-contact.gap, contact.z));
+  }
+  setRelief(0);
+  if (offset.z > TOUCH && offset.z < character.radius && depthAt(offset) <= TOUCH) displace(character, offset);
+}
+
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
   if (character.isGrounded || character.knockZ > 0) return;
+  riseOutOfOneWays(character);
   enter(character);
   offset.clear();
   support.lose();

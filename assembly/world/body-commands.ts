@@ -17,6 +17,7 @@ import { StoredPose } from '../math/stored-pose';
 import { findById, placeOf } from '../math/table';
 import { Vector, ZERO } from '../math/vector';
 import { internedName, internShape } from './geometry-commands';
+import { freeFormerRiders } from './lifts';
 import { beginJump, finishJump, readPose } from './motion-commands';
 import { BodyCommand, copyGiven } from './protocol';
 import { checkNewId, freeBody, linkBody, makeRoomForStep, repose, setPath, worldPathPoints } from './registry';
@@ -175,6 +176,7 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   if (status !== Status.Ok) return status;
   const isCenterMoved = !settings.centerOfMass.equals(body.centerOfMass);
   const isAdopted = parent !== body.parent;
+  const wasInLift = body.lift !== null;
   const isFieldChanged = policies.upField !== body.policies.upField;
   if (changesSolidity(body.policies) || isFieldChanged) world.haveBodiesChanged = 1;
   // A driven body keeps its target, which is stored as a centre of mass.
@@ -185,6 +187,7 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   if (keepsTarget) centerFor(body.base, body, target, body.baseRotation);
   else if (isMotionGiven || isCenterMoved || isAdopted) continueFromPose(body);
   if (isAdopted || (isCenterMoved && body.parent !== null)) followRounding(body);
+  if (wasInLift) freeFormerRiders();
   for (let index = 0; isFieldChanged && index < characters.count; index++) {
     if (characters.at(index).frame === body) setFrame(characters.at(index), body);
   }

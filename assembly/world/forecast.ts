@@ -157,12 +157,14 @@ function watchIfNear(character: Character, horizon: i32): void {
   place.copy(character.anchor);
   place.character = character;
   place.limit = character.limit;
+  character.limit = Limit.None;
   watched.push(character);
 }
 
 /** Warns a character of what pinches it `step` ticks on, or else takes it along. False once its fate is known. */
 function follow(character: Character, step: i32): bool {
-  let isOpen = character.fate === Fate.None;
+  // Past a bound the way is unknown, and each further step would cost as much again.
+  let isOpen = character.fate === Fate.None && character.limit === Limit.None;
   for (let index = 0; index < <i32>character.crusherCount; index++) {
     const body = harmfulCloser(character, index);
     if (body && step < horizonOf(body)) warn(character, body, step);

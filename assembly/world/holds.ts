@@ -1,5 +1,5 @@
 import { bitOf } from '../body/bodies';
-import { Body, MotionKind } from '../body/body';
+import { Body } from '../body/body';
 import { boundSweep, refitTrees } from '../body/broadphase';
 import { moveBodyBack } from '../body/delta';
 import { holderOf } from '../body/family';
@@ -13,8 +13,6 @@ import { EventKind, emit } from './events';
 
 /** Each round holds at least one more body, so only a chain of this many holds, each causing the next, gets here. */
 const MAX_HOLD_ROUNDS = 64;
-/** The last of these goes back 64 ticks. */
-const MAX_BACK_UPS: u8 = 7;
 /** In place of a set of bodies: poses have changed in ways that anyone may meet. */
 const EVERYONE: u64 = u64.MAX_VALUE;
 
@@ -23,9 +21,6 @@ function chooseHolders(movers: List<Body>): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
     if (!body.isBlamed) continue;
-    // A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way.
-    body.mayBackUp =
-      body.mayBackUp && body.isHeld !== 0 && body.motion > MotionKind.Driven && body.backUps < MAX_BACK_UPS;
     const holder = body.mayBackUp ? body : holderOf(body);
     body.isBlamed = false;
     body.isHeld = 1;

@@ -39,6 +39,8 @@ function bind(character: Character, lift: Body): void {
   character.mark(CharacterFlag.Locked, riders === LiftRiders.Locked && !lift.isHeld);
   // At once, or a landing that the lift sinks past would catch it.
   for (let side = 0; side < 2 && riders !== LiftRiders.Free && jutsOut(character, lift); side++) {
+    if (side === 0) character.former.copy(character.position);
+    character.isTuckedIn = true;
     part.setAdvanced(ZERO, outward, -overhang);
     nudge(character, part);
   }
@@ -114,4 +116,13 @@ export function leaveLift(character: Character): void {
   character.mark(CharacterFlag.Contained | CharacterFlag.Locked, false);
   if (ground && lift && lift.hasJustArrived && lift.policies.liftExit !== LiftExit.Stay)
     sendOff(character, ground, lift);
+}
+
+/** Call after a body was configured. It may be a lift no more, or have left one. */
+export function freeFormerRiders(): void {
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    const ground = character.ground;
+    if (ground && !ground.lift) character.mark(CharacterFlag.Contained | CharacterFlag.Locked, false);
+  }
 }

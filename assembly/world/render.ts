@@ -81,7 +81,7 @@ export function renderCharacter(out: StoredPose, character: Character, alpha: i6
     position.copy(character.former);
     if (carrier) toFormerSpace(position, carrier);
     position.setBetween(position, character.anchor, alpha);
-    height += scale(<i64>character.formerHalfHeight - character.formerStepLag - height, ONE - alpha);
+    height += scale(character.stepLag - character.formerStepLag, ONE - alpha);
     facing -= <u32>scale(character.groundYaw, ONE - alpha);
   }
   if (carrier) {

@@ -31,9 +31,9 @@ const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising |
 const center = Vector.scratch();
 
 function rememberPose(character: Character): void {
-  character.former.copy(character.position);
-  character.formerHalfHeight = <i32>character.halfHeight;
-  character.formerStepLag = <i32>character.stepLag;
+  if (character.isTuckedIn) character.isTuckedIn = false;
+  else character.former.copy(character.position);
+  character.formerStepLag = character.stepLag;
   character.groundYaw = 0;
   character.hasHistory = true;
   if (character.has(CharacterFlag.Tilted)) character.formerTilt.copy(character.extras.tilt);

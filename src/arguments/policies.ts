@@ -1,4 +1,5 @@
 import type { Writer } from '../core/writer.js';
+import { SurefootError } from '../error.js';
 import {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
@@ -61,6 +62,9 @@ function writeCrush(value: unknown, { writer, policies }: Place): void {
   writer.setWord(policies + Policies.yieldTicks, ticks('yield_ticks', 0, MAX_COUNTDOWN));
   writer.setWord(policies + Policies.intervalTicks, ticks('interval_ticks', 1, MAX_COUNTDOWN));
   writer.setLong(policies + Policies.damage, damage * METRE);
+  // The option is replaced whole, so this would turn a trap into one that only stops.
+  if (crush.response === undefined && Object.values(crush).some((given) => given !== undefined))
+    throw new SurefootError('invalid_value', 'crush.response must be given with the other settings of crush.');
 }
 
 function writeExit(value: unknown, { writer, policies, isYUp }: Place): void {

@@ -1,5 +1,6 @@
 import { instantiate } from '@assemblyscript/loader';
-import { CORE_BASE64 } from '../generated/core.js';
+import { PACKED_CORE } from '../generated/core.js';
+import { unpack } from './packed.js';
 
 /** The exports of `assembly/index.ts`. Addresses are byte offsets into `memory`. */
 export interface CoreExports {
@@ -35,7 +36,7 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** A new core with a memory of its own. The code is compiled once and shared. */
 export async function instantiateCore(): Promise<CoreExports> {
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(CORE_BASE64), (letter) => letter.charCodeAt(0)));
+  compiled ??= WebAssembly.compile(unpack(PACKED_CORE));
   const { instance } = await instantiate(await compiled, {});
   return instance.exports as unknown as CoreExports;
 }

@@ -1,4 +1,5 @@
 import { type CoreExports, instantiateCore } from '../core/instance.js';
+import { unpack } from '../core/packed.js';
 import { refusal } from '../core/refusal.js';
 import { RULES_VERSION } from '../generated/layout.js';
 import { PAST_CORES } from './past-cores.js';
@@ -22,8 +23,8 @@ export function pastRules(): number[] {
 async function instantiatePastCore(rules: number): Promise<StableExports> {
   let module = compiled.get(rules);
   if (!module) {
-    const { CORE_BASE64 } = await PAST_CORES[rules]();
-    module = await WebAssembly.compile(Uint8Array.from(atob(CORE_BASE64), (letter) => letter.charCodeAt(0)));
+    const { PACKED_CORE } = await PAST_CORES[rules]();
+    module = await WebAssembly.compile(unpack(PACKED_CORE));
     compiled.set(rules, module);
   }
   return (await WebAssembly.instantiate(module)).exports as unknown as StableExports;

@@ -73,6 +73,7 @@ describe.each(DECK_KINDS)('on a %s deck', (kind) => {
       expectNear(facingOf(rider), heading(angle), ANGLE_TOLERANCE);
       expectNear(facingOf(turned), heading(1 + angle), ANGLE_TOLERANCE);
       expectNear(facingOf(steady), X, ANGLE_TOLERANCE);
+      expect(turned.get_facing()).toBeCloseTo(1 + angle, 6);
     });
     expectNear(facingOf(rider), Y, ANGLE_TOLERANCE);
     expectPosition(steady, [0, 2, STANDING], 60);

@@ -108,3 +108,11 @@ test("in a frame it shrinks along the frame's up", async () => {
   expect(scene.step(5)).toEqual([]);
   expectPosition(sailor, [0, 0, -1 - CROUCHING], 5);
 });
+
+test('it is drawn with its soles on the floor all through the tick in which it crouches', async () => {
+  const { scene, rider } = await ride(floor());
+  scene.step();
+  rider.set_crouch(true);
+  scene.step();
+  for (const alpha of [0, 0.5, 1]) expect(rider.get_render_pose(alpha).position.z).toBeCloseTo(CROUCHING, 6);
+});

@@ -316,3 +316,11 @@ test('a contained rider is not shoved off the deck by one who is put inside it',
   scene.step(RUN_TICKS - 11, () => expect(rider.get_ground_body()).toBe(platform));
   expect(rider.get_position().x).toBeLessThanOrEqual(HALF_SIZE + 0.001);
 });
+
+test('a rider whose lift stops being one can jump in the next step', async () => {
+  const { scene, platform, rider } = await started({ riders: 'locked' });
+  scene.step(10);
+  platform.configure({ lift: null });
+  rider.jump();
+  expect(scene.step().map((event) => event.type)).toContain('jumped');
+});

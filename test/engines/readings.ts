@@ -12,7 +12,14 @@ function readBody(body: Body): unknown[] {
 
 function readCharacter(one: Character): unknown[] {
   return [
-    [one.get_position(), one.get_rotation(), one.get_render_pose(ALPHA), one.get_up(), one.get_gravity()],
+    [
+      one.get_position(),
+      one.get_rotation(),
+      one.get_render_pose(ALPHA),
+      one.get_up(),
+      one.get_gravity(),
+      one.get_facing(),
+    ],
     [one.get_velocity(), one.get_relative_velocity(), one.get_world_move_velocity(), one.get_contacts()],
     [one.is_alive(), one.get_health(), one.is_crouching(), one.is_grounded(), one.get_ground_state()],
     [one.get_ground_body()?.id, one.get_ground_normal(), one.get_ground_velocity()],

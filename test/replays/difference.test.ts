@@ -48,7 +48,7 @@ describe.each(['z', 'y'] as const)("with up '%s'", (up) => {
     ['carry', { carry: 0.5 }, 1, 0.5],
     ['surface_velocity', { surface_velocity: [1, 2, 3] }, xyz(0, 0, 0), xyz(1, 2, 3)],
     ['crush.response', { crush: { response: 'kill' } }, 'stop', 'kill'],
-    ['crush.damage', { crush: { damage: 3 } }, 10, 3],
+    ['crush.damage', { crush: { response: 'stop', damage: 3 } }, 10, 3],
   ])("a body's %s is named", async (field, settings, first, second) => {
     const difference = await differenceAfter(({ deck }) => deck.configure(settings), up);
     expect(difference).toMatchObject({ object: 'body', id: 4, field, first, second });

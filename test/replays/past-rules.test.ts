@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { create_world } from 'surefoot';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ROOT, withModule } from '../../scripts/compile.js';
+import { coreModule } from '../../scripts/pack.js';
 import { RULES_VERSION } from '../../src/generated/layout.js';
 import { PAST_CORES } from '../../src/replay/past-cores.js';
 import { withMoveReversed } from '../api/files.js';
@@ -55,7 +56,7 @@ beforeAll(async () => {
   execFileSync(process.execPath, script, { cwd: ROOT });
   const compiler = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--module', 'nodenext', '--skipLibCheck'];
   execFileSync(process.execPath, [...compiler, '--outDir', 'dist/replay', 'kept/past-cores.ts'], { cwd: release });
-  edit('dist/generated/core.js', () => `export const CORE_BASE64 = '${withOtherHashes(core).toString('base64')}';`);
+  edit('dist/generated/core.js', () => coreModule(withOtherHashes(core)));
   edit('dist/generated/layout.js', (text) =>
     text.replace(/RULES_VERSION = \d+/, `RULES_VERSION = ${RULES_VERSION + 1}`),
   );

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
+import { coreModule } from '../../../scripts/pack.js';
 
 export const ROOT: string = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -10,12 +11,15 @@ export const CORES = { optimised: 'dist/core.wasm', debug: 'build/core-debug.was
 
 /** The corpus, the facade and one build of the core, as a single module that exports `report`. */
 export async function bundle(core: keyof typeof CORES): Promise<string> {
-  const base64 = await readFile(join(ROOT, CORES[core]), 'base64');
+  const contents = coreModule(await readFile(join(ROOT, CORES[core])));
+  let isSwapped = false;
   const swapCore: Plugin = {
     name: 'swap-core',
     setup(bundler) {
-      const contents = `export const CORE_BASE64 = '${base64}';`;
-      bundler.onLoad({ filter: /generated[\\/]core\.ts$/ }, () => ({ contents }));
+      bundler.onLoad({ filter: /generated[\\/]core\.ts$/ }, () => {
+        isSwapped = true;
+        return { contents };
+      });
     },
   };
   const { outputFiles } = await build({
@@ -27,7 +31,6 @@ export async function bundle(core: keyof typeof CORES): Promise<string> {
     write: false,
     plugins: [swapCore],
   });
-  const [{ text }] = outputFiles;
-  if (!text.includes(base64)) throw new Error(`The ${core} core did not get into the bundle.`);
-  return text;
+  if (!isSwapped) throw new Error(`The ${core} core did not get into the bundle.`);
+  return outputFiles[0].text;
 }
