@@ -6,11 +6,10 @@ import {
   checkVelocity,
   giveRotation,
   giveVector,
-  isWithin,
   SPEED_LIMIT,
 } from './arguments/vectors.js';
 import { Body } from './body.js';
-import { readLong, toRadians, toTurns, toUnit, writeLong } from './core/fixed.js';
+import { readLong, toRadians, toTurns, writeLong } from './core/fixed.js';
 import type { Link } from './core/link.js';
 import {
   BodyLayout,
@@ -22,7 +21,6 @@ import {
   HealthCommandLayout,
   MAX_HEALTH,
   METRE,
-  MoveCommandLayout,
   ONE,
   Reading,
   Stance,
@@ -30,6 +28,7 @@ import {
   VectorCommandLayout,
 } from './generated/layout.js';
 import { type Handles, Locator } from './handle.js';
+import { queueMove } from './move-command.js';
 import { checkAlpha, givePose } from './render-pose.js';
 import type {
   CharacterSettings,
@@ -68,16 +67,7 @@ export class Character {
    * the world. Its length is capped at 1, it is turned by `yaw`, and scaled by `walk_speed`.
    */
   set_move(x: number, y: number, yaw = 0): void {
-    // Dividing by the larger part keeps the direction; the core then caps the length.
-    const larger =
-      isWithin(x, 1) && isWithin(y, 1) ? 1 : Math.max(Math.abs(checkNumber(x, 'x')), Math.abs(checkNumber(y, 'y')));
-    const turns = yaw === 0 ? 0 : toTurns(checkAngle(yaw, 'yaw'));
-    const command = this.#locator.queue(CommandKind.SetMove, MoveCommandLayout.BYTES);
-    const { words } = this.#locator.link;
-    words[command + MoveCommandLayout.x / 4] = toUnit(larger === 1 ? x : x / larger);
-    words[command + MoveCommandLayout.y / 4] = toUnit(larger === 1 ? y : y / larger);
-    words[command + MoveCommandLayout.yaw / 4] = turns;
-    words[command + MoveCommandLayout.unused / 4] = 0;
+    queueMove(this.#locator, x, y, yaw);
   }
 
   /** A press. It fires once: in the next step if it can, or else within `jump_buffer_ticks`. */

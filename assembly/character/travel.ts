@@ -6,6 +6,7 @@ import { Character, CharacterFlag, Limit, Stance } from './character';
 import { clipFlight, clipWalk } from './clip';
 import { isRisingPast, land, takeOff } from './ground';
 import { moveStart } from './leeway';
+import { crossOpenFloor } from './open-floor';
 import { isPressedOn } from './relative';
 import { obstacles, SlideResult, slide } from './slide';
 import { noteRise } from './smoothing';
@@ -173,6 +174,10 @@ function moveInPieces(remaining: Vector): void {
 
 /** Moves a character by `move`, in its axes, from the present `support`, and gives it the support it ends on. */
 export function travel(character: Character, move: Vector): void {
+  if (!crossOpenFloor(character, move)) solveTravel(character, move);
+}
+
+function solveTravel(character: Character, move: Vector): void {
   enter(character);
   position.clear();
   firstNormal.copy(support);

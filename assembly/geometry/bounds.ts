@@ -85,10 +85,11 @@ export class Bounds {
   /** Bounds, in the pose's outer space, of a box in its inner space. */
   setOuter(pose: Pose, inner: Bounds): void {
     inner.split();
-    pose.toOuter(middle, middle);
+    if (!middle.isZero()) pose.rotate(middle, middle);
+    middle.add(pose.origin);
     pose.rotateExtents(half, half);
+    half.set(half.x + ROTATION_MARGIN, half.y + ROTATION_MARGIN, half.z + ROTATION_MARGIN);
     this.setAround(middle, half);
-    this.grow(ROTATION_MARGIN);
   }
 }
 

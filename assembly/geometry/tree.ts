@@ -22,9 +22,13 @@ export class Lane {
   }
 
   set(leaf: Leaf): void {
-    for (let row: usize = 0; row < 6; row++) {
-      store<i32>(changetype<usize>(this) + row * ROW, load<i32>(changetype<usize>(leaf) + row * 4));
-    }
+    const lane = changetype<usize>(this);
+    store<i32>(lane, leaf.lowX);
+    store<i32>(lane, leaf.lowY, ROW);
+    store<i32>(lane, leaf.lowZ, 2 * ROW);
+    store<i32>(lane, leaf.highX, 3 * ROW);
+    store<i32>(lane, leaf.highY, 4 * ROW);
+    store<i32>(lane, leaf.highZ, 5 * ROW);
   }
 
   /** Gives it bounds that nothing overlaps. */

@@ -1,4 +1,4 @@
-import { areNarrow, dot, dotWide, ONE, roundProduct } from './fixed';
+import { areNarrow, dotWide, ONE, roundProduct } from './fixed';
 import { Quaternion } from './quaternion';
 import { Vector } from './vector';
 
@@ -104,18 +104,18 @@ export class Matrix {
 
   /** The half extents, along the outer axes, of a box with the given inner ones. */
   rotateExtents(out: Vector, half: Vector): void {
-    out.set(
-      dot(half.x, half.y, half.z, abs(this.xx), abs(this.xy), abs(this.xz)),
-      dot(half.x, half.y, half.z, abs(this.yx), abs(this.yy), abs(this.yz)),
-      dot(half.x, half.y, half.z, abs(this.zx), abs(this.zy), abs(this.zz)),
-    );
+    sizes.rowX.set(abs(this.xx), abs(this.xy), abs(this.xz));
+    sizes.rowY.set(abs(this.yx), abs(this.yy), abs(this.yz));
+    sizes.rowZ.set(abs(this.zx), abs(this.zy), abs(this.zz));
+    sizes.rotate(out, half);
   }
 
   unrotateExtents(out: Vector, half: Vector): void {
-    out.set(
-      dot(half.x, half.y, half.z, abs(this.xx), abs(this.yx), abs(this.zx)),
-      dot(half.x, half.y, half.z, abs(this.xy), abs(this.yy), abs(this.zy)),
-      dot(half.x, half.y, half.z, abs(this.xz), abs(this.yz), abs(this.zz)),
-    );
+    sizes.rowX.set(abs(this.xx), abs(this.yx), abs(this.zx));
+    sizes.rowY.set(abs(this.xy), abs(this.yy), abs(this.zy));
+    sizes.rowZ.set(abs(this.xz), abs(this.yz), abs(this.zz));
+    sizes.rotate(out, half);
   }
 }
+
+const sizes = Matrix.scratch();

@@ -1,5 +1,6 @@
 import { ONE } from './fixed';
 import { Matrix } from './matrix';
+import { copyRecord } from './storage';
 import { Vector } from './vector';
 
 /** Where an inner space lies in an outer one: a matrix, then the inner origin. */
@@ -18,8 +19,7 @@ export class Pose extends Matrix {
   }
 
   @inline copyPose(source: Pose): void {
-    this.copy(source);
-    this.origin.copy(source.origin);
+    copyRecord(this, source);
   }
 
   @inline toOuter(out: Vector, point: Vector): void {

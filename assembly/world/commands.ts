@@ -37,7 +37,6 @@ import { Status } from './status';
 /** The fewest bytes that a command of this kind has. */
 function leastBytes(kind: CommandKind): usize {
   switch (kind) {
-    case CommandKind.MoveTo:
     case CommandKind.TeleportBody:
       return offsetof<PoseCommand>();
     case CommandKind.SetFacing:
@@ -91,7 +90,6 @@ function applyToBody(command: Command): Status {
   const body = findById(bodies, command.id);
   if (!body) return Status.NoSuchObject;
   const kind = command.kind;
-  if (kind === CommandKind.MoveTo) return moveTo(body, changetype<PoseCommand>(command));
   if (kind === CommandKind.TeleportBody) return teleportBody(body, changetype<PoseCommand>(command));
   if (kind === CommandKind.SetBodyVelocity) return setBodyVelocity(body, changetype<VelocityCommand>(command));
   if (kind === CommandKind.ConfigureBody) return configureBody(body, changetype<BodyCommand>(command));
@@ -100,14 +98,21 @@ function applyToBody(command: Command): Status {
   return Status.Ok;
 }
 
-/** Most commands are this one, so it goes the shortest way. */
+/** Most commands are this one or the next, so they go the shortest way. */
 function applyMove(command: Command): Status {
   if (command.bytes < offsetof<MoveCommand>()) return Status.Malformed;
   const character = findById(characters, command.id);
   return character ? setMove(character, changetype<MoveCommand>(command)) : Status.NoSuchObject;
 }
 
+function applyMoveTo(command: Command): Status {
+  if (command.bytes < offsetof<PoseCommand>()) return Status.Malformed;
+  const body = findById(bodies, command.id);
+  return body ? moveTo(body, changetype<PoseCommand>(command)) : Status.NoSuchObject;
+}
+
 function applyCommand(command: Command): Status {
+  if (command.kind === CommandKind.MoveTo) return applyMoveTo(command);
   if (command.bytes < leastBytes(command.kind)) return Status.Malformed;
   switch (command.kind) {
     case CommandKind.Jump:
@@ -125,7 +130,6 @@ function applyCommand(command: Command): Status {
     case CommandKind.SetHealth:
     case CommandKind.Revive:
       return applyToCharacter(command);
-    case CommandKind.MoveTo:
     case CommandKind.ConfigureBody:
     case CommandKind.RemoveBody:
     case CommandKind.TeleportBody:
