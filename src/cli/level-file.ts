@@ -4,11 +4,17 @@ import type { Level, MeshOptions } from '../level/index.js';
 import { MAX_FILE_BYTES } from '../level/limits.js';
 import { namingFile, readWholeFile } from './files.js';
 
+/** Windows and macOS ignore letter case, and macOS also whether an accent is one letter or two. */
+function fold(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
 /** A level made where letter case does not count must open where it does, if only one file can be meant. */
 function findFile(path: string): string | undefined {
   if (existsSync(path)) return path;
-  const [folder, wanted] = [dirname(path), basename(path).toLowerCase()];
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.toLowerCase() === wanted) : [];
+  const folder = dirname(path) === path ? undefined : findFile(dirname(path));
+  if (folder === undefined) return undefined;
+  const names = readdirSync(folder).filter((name) => fold(name) === fold(basename(path)));
   if (names.length > 1) throw new Error(`it could be ${names.sort().join(' or ')}`);
   return names.length === 1 ? join(folder, names[0]) : undefined;
 }

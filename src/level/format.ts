@@ -31,8 +31,10 @@ export function findFormat(source: Source): Format {
   const head = decodeText({ ...source, bytes: bytes.subarray(0, HEAD_BYTES) }).text.trimStart();
   if (head === '' && bytes.length <= HEAD_BYTES) throw blame('wrong_format', 'The file is empty.');
   for (const [start, reason] of IMPOSTORS) if (start.test(head)) throw blame('wrong_format', reason);
-  if (head.includes('\0') || (extension === 'glb' && !head.startsWith('{')))
-    throw blame('wrong_format', `The file is not text, nor does it start as a GLB does; ${EXPORT_ADVICE}.`);
+  if (head.includes('\0') && extension !== 'glb')
+    throw blame('wrong_format', `The file is not text, as it holds a NUL byte; ${EXPORT_ADVICE}.`);
+  if (extension === 'glb' && !head.startsWith('{'))
+    throw blame('wrong_format', `The file does not start as a GLB does; ${EXPORT_ADVICE}.`);
   if (extension === 'gltf') return 'gltf';
   return /^[{[/]/.test(head) || extension.startsWith('json') ? 'json' : 'obj';
 }

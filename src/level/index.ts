@@ -1,7 +1,6 @@
 export { LevelError } from './error.js';
 export { load_level, load_mesh } from './load.js';
 export type {
-  FileOptions,
   Level,
   LevelBody,
   LevelCharacter,

@@ -34,7 +34,7 @@ const STRAY_WORDS: readonly [RegExp, string][] = [
   [/^['‘’“”„]/, 'needs straight double quotes'],
   [/^Infinity/, 'needs double quotes'],
   [/^[-+.\d−]/, 'is not a number as JSON writes them, such as -0.5'],
-  [/^(?:NaN|undefined)/, 'is no value; did the program that wrote the file go wrong?'],
+  [/^(?:NaN|undefined)/, 'is no value; the program that wrote the file may have gone wrong'],
   [/^```/, 'is a Markdown fence; delete it, and the one at the end'],
   [/^#/, 'starts no comment here; use //'],
   [/^[\s\p{Cf}]/u, 'starts with an invisible character that is not a plain space'],

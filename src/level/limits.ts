@@ -20,7 +20,9 @@ export const MAX_PLACED_TRIANGLES: number = 5 * MAX_TRIANGLES;
 export const MAX_FACE_CORNERS: number = 10_000;
 /** Letters in one OBJ statement: a hundred for each corner of the largest face. */
 export const MAX_STATEMENT_LETTERS: number = 100 * MAX_FACE_CORNERS;
-/** Runs of faces in an OBJ file, or placed primitives in a glTF scene. Each is matched against `include` and `exclude`. */
+/** Runs of faces in an OBJ file, or placed primitives in a glTF scene. */
 export const MAX_PARTS: number = 500_000;
+/** Names of one file that a level's `include` and `exclude` try or take. A pattern with a star tries them all. */
+export const MAX_NAME_MATCHES: number = 50_000_000;
 /** glTF nodes inside each other. Every part carries the names of all above it. */
 export const MAX_NODE_DEPTH: number = 128;

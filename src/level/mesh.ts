@@ -6,7 +6,7 @@ import { MAX_TRIANGLES } from './limits.js';
 import { compose, IDENTITY, isMirror, type Matrix, multiply } from './matrix.js';
 import { readObj } from './obj.js';
 import type { Part, Triangles } from './part.js';
-import { selectParts } from './selection.js';
+import { PartList } from './selection.js';
 import type { Source } from './source.js';
 import type { MeshOptions, MeshShape } from './types.js';
 
@@ -16,7 +16,7 @@ const TO_OTHER_UP: Readonly<Record<'y' | 'z', Matrix>> = {
   z: [1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0, 0],
 };
 
-export async function readParts(source: Source, format: Format): Promise<Part[]> {
+export async function readParts(source: Source, format: Format): Promise<PartList> {
   let parts: Part[];
   if (format === 'obj') parts = readObj(source);
   else {
@@ -25,7 +25,7 @@ export async function readParts(source: Source, format: Format): Promise<Part[]>
     parts = await (format === 'glb' ? readGlb(source) : readGltf(new JsonFile(source)));
   }
   if (parts.length === 0) throw source.blame('bad_shape', 'The file has no faces. Was anything selected for export?');
-  return parts;
+  return new PartList(parts);
 }
 
 /** Joins parts, keeping only the vertices that they use, in the order of first use. */
@@ -69,7 +69,7 @@ class MeshBuilder {
 
 /** One shape from the parts of a file, in the axes of the world. `blameOption` says where an option was given. */
 export async function assembleMesh(
-  parts: readonly Part[],
+  parts: PartList,
   options: MeshOptions,
   worldUp: 'y' | 'z',
   blameOption: (option: keyof MeshOptions | 'file') => Blame,
@@ -79,7 +79,7 @@ export async function assembleMesh(
   if (scales.includes(0)) throw blameOption('scale')('out_of_range', 'A scale of 0 would flatten the mesh.');
   const toWorld = multiply(compose(undefined, undefined, scales), up === worldUp ? IDENTITY : TO_OTHER_UP[up]);
 
-  const selected = selectParts(parts, options, blameOption);
+  const selected = parts.select(options, blameOption);
   const count = selected.reduce((total, part) => total + part.triangleCount, 0);
   if (count > MAX_TRIANGLES)
     throw blameOption('file')('limit_exceeded', `The mesh has ${count} triangles, over the limit of ${MAX_TRIANGLES}.`);

@@ -19,6 +19,13 @@ const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 /** `v`, `v/vt`, `v//vn` or `v/vt/vn`. */
 const CORNER = /^[-+]?\d+(?:\/[-+]?\d*){0,2}$/;
 
+const [SPACE, MINUS, NINE] = [...' -9'].map((letter) => letter.charCodeAt(0));
+
+/** Between those two lie the slash and the other digits. */
+function isInCorner(code: number): boolean {
+  return code >= MINUS && code <= NINE;
+}
+
 /** Faces in a row that have the same names. */
 interface Run {
   names: string[];
@@ -159,6 +166,23 @@ class ObjReader {
   }
 }
 
+/** Counts plainly written faces only, so never too many. It is many times faster than reading them. */
+function hasTooManyTriangles(text: string): boolean {
+  // A triangle takes at least a digit and a space.
+  if (text.length < 2 * MAX_TRIANGLES) return false;
+  let count = 0;
+  for (let at = text.indexOf('\nf '); at >= 0 && count <= MAX_TRIANGLES; at = text.indexOf('\nf ', at)) {
+    let corners = 0;
+    for (at += 2; text.charCodeAt(at) === SPACE || isInCorner(text.charCodeAt(at)); at++)
+      if (text.charCodeAt(at - 1) === SPACE && text.charCodeAt(at) !== SPACE) corners++;
+    count += Math.max(corners - 2, 0);
+  }
+  return count > MAX_TRIANGLES;
+}
+
 export function readObj(source: Source): Part[] {
-  return new ObjReader(source.name).read(decodeText(source).text);
+  const { text } = decodeText(source);
+  if (hasTooManyTriangles(text))
+    throw source.blame('limit_exceeded', `There are more than ${MAX_TRIANGLES} triangles.`);
+  return new ObjReader(source.name).read(text);
 }

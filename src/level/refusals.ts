@@ -1,10 +1,10 @@
 import { SurefootError } from '../error.js';
+import { AXIS_AND_ANGLE } from './advice.js';
 import { fieldName, type JsonFile, type Path, valueAt } from './json.js';
 
 /** A field as the main entry's messages name it, such as `motion.points[1].seconds`. */
 const FIELD = /\b[a-z_]+(?:\.[a-z_]+|\[\d+\])*/g;
 const CALL_FOR_A_ROTATION = 'rotation_about(axis, angle)';
-const FIELD_FOR_A_ROTATION = '{ "axis": [x, y, z], "angle": radians }';
 const AXES = ['x', 'y', 'z', 'w'];
 
 /** Messages say `position.y` for either form of a vector. */
@@ -32,7 +32,7 @@ export function placingRefusals<Result>(file: JsonFile, path: Path, call: () => 
 export function placeRefusal(file: JsonFile, path: Path, error: unknown): unknown {
   if (!(error instanceof SurefootError)) return error;
   const { code } = error;
-  const message = error.message.replace(CALL_FOR_A_ROTATION, FIELD_FOR_A_ROTATION);
+  const message = error.message.replace(CALL_FOR_A_ROTATION, AXIS_AND_ANGLE);
   const holder = valueAt(file.value, path);
   for (const { 0: field, index } of message.matchAll(FIELD)) {
     const inner = toPath(holder, field);

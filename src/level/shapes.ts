@@ -7,9 +7,9 @@ import type { JsonFile, Path } from './json.js';
 import { MAX_PLACED_TRIANGLES } from './limits.js';
 import { assembleMesh, readParts } from './mesh.js';
 import { MESH_OPTION_NAMES } from './options.js';
-import type { Part } from './part.js';
 import { placingRefusals } from './refusals.js';
 import type { RotationEntry, ShapeEntry } from './schema.js';
+import type { PartList } from './selection.js';
 import { readNamed, resolvePath } from './source.js';
 import type { MeshOptions, MeshShape } from './types.js';
 
@@ -45,7 +45,7 @@ function toHull({ vertices }: MeshShape, blame: Blame): Shape {
 export class ShapeReader {
   readonly #file: JsonFile;
   readonly #worldUp: 'y' | 'z';
-  readonly #parts = new Map<string, Part[]>();
+  readonly #parts = new Map<string, PartList>();
   readonly #meshes = new Map<string, MeshShape>();
   #placedTriangles = 0;
 
@@ -92,7 +92,7 @@ export class ShapeReader {
     return type === 'mesh' ? mesh : toHull(mesh, blame);
   }
 
-  async #readParts(name: string, blame: Blame): Promise<Part[]> {
+  async #readParts(name: string, blame: Blame): Promise<PartList> {
     const known = this.#parts.get(name);
     if (known) return known;
     // A level from a stranger must not get the lines of just any file quoted in a message.

@@ -30,7 +30,8 @@ export function openSource(contents: unknown, name: string, readFile: ReadFile |
 /** The path that `read_file` is given. A file can name no host and no root, so a caller may hand it to `fetch`. */
 export function resolvePath(from: Source, path: string, blame: Blame): string {
   const steps = path.split(/[\\/]/);
-  if (steps[0].trim() === '' || /[:\p{Cc}]/u.test(path)) {
+  // A URL loses its leading spaces, so a blank step would leave a root behind.
+  if (steps[0] === '' || steps.some((step) => /^\s+$/.test(step)) || /[:\p{Cc}]/u.test(path)) {
     throw blame(
       'invalid_value',
       `${describe(path)} must be a path from this file's folder, with no root, drive or URL.`,

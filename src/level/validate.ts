@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { checkChoice, checkOptions } from '../arguments/options.js';
 import { describe } from '../arguments/values.js';
 import { type ErrorCode, SurefootError } from '../error.js';
+import { AXIS_AND_ANGLE, findHome } from './advice.js';
 import { fieldName, type JsonFile, type Path, valueAt } from './json.js';
 
 // Words zod's findings as the rest of Surefoot words a bad argument.
@@ -56,8 +57,12 @@ function explainChoice(value: unknown, name: string, choices: readonly unknown[]
 function explain(issue: Issue, value: unknown, name: string): [ErrorCode, string] {
   const not = `not ${describe(value)}.`;
   switch (issue.code) {
-    case 'unrecognized_keys':
+    case 'unrecognized_keys': {
+      const field = fieldName([...issue.path, issue.keys[0]]);
+      const home = findHome(field);
+      if (home) return ['unknown_option', `${field} belongs ${home}.`];
       return refusalOf(() => checkOptions(value, name, issue.message.split(' ')));
+    }
     case 'invalid_value':
       return explainChoice(value, name, issue.values);
     case 'invalid_union':
@@ -96,5 +101,8 @@ export function validate<Schema extends z.ZodType>(file: JsonFile, schema: Schem
     throw file.error('missing_option', reason, path);
   }
   const [code, reason] = explain(issue, value, fieldName(path) || 'The file');
-  throw file.error(code, reason, issue.code === 'unrecognized_keys' ? [...path, issue.keys[0]] : path);
+  if (issue.code === 'unrecognized_keys') throw file.error(code, reason, [...path, issue.keys[0]]);
+  // Euler angles, most likely. A glTF's rotations are under `nodes`, and have only the one form.
+  const isRotation = path[0] === 'bodies' && path.at(-1) === 'rotation';
+  throw file.error(code, isRotation ? `${reason} Give a quaternion, or ${AXIS_AND_ANGLE}.` : reason, path);
 }

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, trunc
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { load_level } from 'surefoot/level';
+import { load_level, load_mesh } from 'surefoot/level';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { loadLevelFile } from '../../src/cli/level-file.js';
 import { run } from '../../src/cli/run.js';
@@ -83,6 +83,18 @@ test('a mesh is found in another letter case, and a folder is no mesh', async ()
   rmSync(mesh.replace('yard.obj', 'Yard.OBJ'));
   mkdirSync(mesh);
   await expect(loadLevelFile(level)).rejects.toThrow('it is not an ordinary file');
+});
+
+test('so is a folder, and an accent written as two letters', async () => {
+  mkdirSync(join(folder, 'Art'));
+  writeFileSync(join(folder, 'Art/Cafe\u0301.obj'), SQUARE);
+  const level = join(folder, 'a.json');
+  const name = (file: string) =>
+    writeFileSync(level, JSON.stringify({ version: 1, bodies: [{ shape: { type: 'mesh', file } }] }));
+  name('art\\caf\u00e9.obj');
+  expect((await loadLevelFile(level)).bodies[0].options.shape).toEqual(await load_mesh(SQUARE));
+  name('models/old/a.obj');
+  await expect(loadLevelFile(level)).rejects.toThrow('there is no such file');
 });
 
 test('the walk about a mesh keeps going, and never leaves it', async () => {

@@ -43,6 +43,8 @@ test.each([
   ['"shape": { "type": "mesh", §"file": "floor.obj", "scale": 1e4 }', 'shape.file', 'out_of_range', 'reaches 20000 m'],
   ['"shape": { "type": "mesh", "file": "floor.obj", §"exclude": ["a"] }', 'shape.exclude', 'invalid_value', 'no names'],
   ['§"shape": { "type": "hull", "file": "floor.obj" }', 'shape', 'bad_shape', 'one plane'],
+  [`${SHAPE}, §"scale": 2`, 'scale', 'unknown_option', 'belongs in a "shape" that reads a mesh file.'],
+  [`${SHAPE}, §"rotation": [0, 0, 90]`, 'rotation', 'invalid_value', 'needs 4. Give a quaternion, or { "axis"'],
   [`${SHAPE}, §"position": [1, 2]`, 'position', 'invalid_value', 'has 2 items, and needs 3.'],
   [`${SHAPE}, "position": [1, 2, §null]`, 'position[2]', 'wrong_type', 'must be a number, not null.'],
   [`${SHAPE}, §"rotation": [0, 0, 1, 90]`, 'rotation', 'invalid_value', '{ "axis": [x, y, z], "angle": radians }'],
@@ -85,6 +87,9 @@ test.each([
 test.each([
   ['{ §"version": 2, "portals": [] }', 'version', 'unsupported_version', 'update surefoot'],
   ['§{ "bodies": [] }', 'version', 'missing_option', '"version": 1'],
+  ['{ "version": 1, §"tick_rate": 30 }', 'tick_rate', 'unknown_option', 'tick_rate belongs in "world".'],
+  ['{ "version": 1, §"inputs": [] }', 'inputs', 'unknown_option', 'belongs in a character or a body.'],
+  ['{ "version": 1, "world": { §"gravity": 9.8 } }', 'world.gravity', 'unknown_option', 'belongs in each character.'],
   ['§[]', undefined, 'wrong_type', 'The file must be an object'],
   ['{ "version": 1, "world": { §"tick_rate": 5 } }', 'world.tick_rate', 'out_of_range', 'from 10 to 360'],
   ['{ "version": 1,\n §"version": 1 }', undefined, 'conflicting_options', 'given twice'],
@@ -92,6 +97,7 @@ test.each([
   ['{ "version": 1, "bodies": [§', undefined, 'wrong_format', 'cut short'],
   ['{ §“version”: 1 }', undefined, 'wrong_format', 'straight double quotes'],
   ['{ "data": §.5 }', undefined, 'wrong_format', 'such as -0.5'],
+  ['{ "data": §NaN }', undefined, 'wrong_format', 'may have gone wrong.'],
   ['{ "data": §Infinity }', undefined, 'wrong_format', 'needs double quotes'],
   ['{ "data": §"art\\hall.obj" }', undefined, 'wrong_format', 'write paths with /'],
 ])('the level %s', expectFault);
@@ -139,6 +145,7 @@ describe('oversized input is refused', () => {
     ['over the limit of 32000000', () => new Uint8Array(32_000_001).fill('['.charCodeAt(0))],
     ['nests more than 100 deep', () => '['.repeat(1e6)],
     ['There are 200001, over the limit', () => `{ "version": 1, "bodies": [${'0,'.repeat(200_001)}] }`],
+    ['JSON has more than 4000000 values', () => `[${'0,'.repeat(4_000_000)}]`],
     ['10000 corners in one face', () => `${SQUARE}f${' 1'.repeat(10_001)}`],
     ['letters in one statement', () => `${SQUARE}f ${'1 2 3 4 5 6 7 8 9 \\\n'.repeat(60_000)}`],
     ['The mesh has 1000000000 triangles', () => withAccessor(3e9)],
@@ -147,6 +154,20 @@ describe('oversized input is refused', () => {
   ])('%s', async (reason, contents) => {
     const message = expect.stringContaining(reason);
     expect(await refusal(load_level(contents()))).toMatchObject({ code: 'limit_exceeded', message });
+  });
+
+  test('an OBJ with too many triangles, before any line of it is read', async () => {
+    const withFaces = (count: number): string => `broken\n${'f 1/1 -1//2  3 4 # 5 6\r\n'.repeat(count)}`;
+    expect(await refusal(load_mesh(withFaces(2_100_001)))).toMatchObject({ code: 'limit_exceeded' });
+    expect(await refusal(load_mesh(withFaces(2_100_000)))).toMatchObject({ code: 'wrong_format', line: 1 });
+  });
+
+  test('too many patterns for too many names, though as many plain names are taken', async () => {
+    const names = Array.from({ length: 8000 }, (_, at) => `Rock${at}`);
+    const obj = SQUARE + names.map((name) => `o ${name}\nf 1 2 3\n`).join('');
+    expect((await load_mesh(obj, { include: names })).indices.length).toBe(3 * names.length);
+    const error = await refusal(load_mesh(obj, { include: names.map((name) => `${name}*`) }));
+    expect(error).toMatchObject({ code: 'limit_exceeded', message: expect.stringContaining('matches of names') });
   });
 
   test.each([

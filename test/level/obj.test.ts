@@ -86,6 +86,11 @@ test.each([
   expect(new Set(indices).size).toBe(vertices.length / 3);
 });
 
+test('the order of the names in `include` does not change the mesh', async () => {
+  const text = example('yard.obj');
+  expect(await load_mesh(text, { include: ['Raft', 'Yard', 'Ter*', 'Raft'] })).toEqual(await load_mesh(text));
+});
+
 test('a face has the name of its object and of each of its groups', async () => {
   const text = `${POINTS}o House\ng west wing\nf 1 2 3\ng roof\nf 1 3 4\nf 2 3 4\no Shed\nf 1 2 4`;
   const count = async (name: string) => (await load_mesh(text, { include: [name] })).indices.length / 3;

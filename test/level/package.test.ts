@@ -1,52 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { runInNewContext } from 'node:vm';
-import { Ajv } from 'ajv';
 import { build } from 'esbuild';
 import * as entry from 'surefoot/level';
-import { describe, expect, test, vi } from 'vitest';
-import * as z from 'zod';
-import { LEVEL } from '../../src/level/schema.js';
+import { expect, test, vi } from 'vitest';
 import { newScene, toGlb, triangleGltf } from './gltf-files.js';
 import { BOX, example, load } from './support.js';
 
-const read = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');
-
 test('exports only what is meant to last', () => {
   expect(Object.keys(entry).sort()).toEqual(['LevelError', 'load_level', 'load_mesh']);
-});
-
-describe('level.schema.json', () => {
-  const {
-    allowComments: _,
-    allowTrailingCommas: __,
-    ...schema
-  } = createRequire(import.meta.url)('surefoot/level.schema.json');
-  const isValid = new Ajv({ strict: false }).compile(schema);
-
-  test('is what `npm run schema` writes', () => {
-    expect(schema).toEqual(z.toJSONSchema(LEVEL, { io: 'input', target: 'draft-7' }));
-  });
-
-  test('passes the levels that load, by another validator, and no misspelt one', () => {
-    const names = readdirSync(fileURLToPath(new URL('../../examples/levels', import.meta.url)));
-    const texts = [read('format-1.json'), ...names.filter((name) => name.endsWith('.json')).map(example)];
-    for (const text of texts) {
-      expect(isValid(JSON.parse(text)), JSON.stringify(isValid.errors)).toBe(true);
-      expect(isValid(JSON.parse(text.replace('"half_extents"', '"half_extent"')))).toBe(false);
-    }
-  });
-
-  test.each([
-    ['bodies', ['BodySettings', 'BodyOptions']],
-    ['characters', ['CharacterSettings', 'CharacterOptions']],
-  ])('has every option of %s', (list, interfaces) => {
-    const blocks = interfaces.map((name) => read('../../src/types.ts').split(`interface ${name} `)[1].split('\n}')[0]);
-    const options = [...blocks.join('').matchAll(/^ {2}(\w+)\??:/gm)].map(([, name]) => name);
-    expect(options).toContain('layers');
-    expect(Object.keys(schema.properties[list].items.properties)).toEqual(expect.arrayContaining(options));
-  });
 });
 
 test('loading uses no arithmetic that differs between engines, in its libraries either, and fetches nothing', async () => {

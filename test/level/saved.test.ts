@@ -61,7 +61,8 @@ test.each<[string, Uint8Array | string, string]>([
   ['a.mtl', '# Blender\nnewmtl Stone\n', 'give the .obj'],
   ['a.BLEND', 'BLENDER-v304', 'does not read .blend files; export'],
   ['a.glb', 'PK\x03\x04', 'unpack it'],
-  ['a', new Uint8Array([0x89, 0x50, 0x4e, 0x47, 0, 0]), 'not text'],
+  ['a', new Uint8Array([0x89, 0x50, 0x4e, 0x47, 0, 0]), 'not text, as it holds a NUL byte'],
+  ['a.glb', 'Not Found', 'does not start as a GLB does'],
 ])('%s, case %#, is refused for what it is', async (name, contents, reason) => {
   expect((await refusal(load_level(contents, { name }))).message).toContain(reason);
 });

@@ -1,7 +1,8 @@
 import { Accessor, BufferUtils, type GLTF, MathUtils, WebIO } from '@gltf-transform/core';
+import type { Blame } from '../error.js';
 import type { JsonFile, Path } from '../json.js';
 import { MAX_VERTICES } from '../limits.js';
-import { readNamed, resolvePath } from '../source.js';
+import { readNamed, resolvePath, type Source } from '../source.js';
 import type { Gltf } from './schema.js';
 
 type AccessorType = 'SCALAR' | 'VEC3' | 'VEC4';
@@ -16,6 +17,14 @@ function unescapeUri(uri: string): string {
   } catch {
     return uri;
   }
+}
+
+async function readBufferFile(source: Source, uri: string, blame: Blame): Promise<Uint8Array> {
+  const path = resolvePath(source, unescapeUri(uri), blame);
+  // Any bytes pass for vertices, so a stranger's model could otherwise copy a private file into a replay.
+  if (!/\.(?:bin|glbin|glbuf)$/i.test(path))
+    throw blame('wrong_format', `'${path}' must end in .bin; rename it, or export a GLB.`);
+  return (await readNamed(source, path, blame)).bytes;
 }
 
 /** The numbers of a glTF file. glTF-Transform decodes them, and checks no index or length, so that is done here. */
@@ -121,9 +130,7 @@ export class GltfData {
       if (index === 0 && this.#binary) return this.#binary;
       throw blame('damaged_data', 'There is none, and no binary chunk of a GLB in its place.');
     }
-    const { source } = this.file;
-    if (!/^data:/i.test(uri))
-      return (await readNamed(source, resolvePath(source, unescapeUri(uri), blame), blame)).bytes;
+    if (!/^data:/i.test(uri)) return readBufferFile(this.file.source, uri, blame);
     // Node would skip a stray letter that a browser refuses.
     const [, letters] = /^data:[^,]*;base64,([A-Za-z\d+/]*)={0,2}$/i.exec(uri) ?? [];
     if (letters === undefined || letters.length % 4 === 1) throw blame('damaged_data', 'The data is not base64.');
