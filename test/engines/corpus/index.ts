@@ -3,6 +3,7 @@ import { crowd } from './crowd.js';
 import { extremes } from './extremes.js';
 import { frames } from './frames.js';
 import { history } from './history.js';
+import { level } from './level.js';
 import { lifts } from './lifts.js';
 import { platforms } from './platforms.js';
 import { presses } from './presses.js';
@@ -25,4 +26,5 @@ export const CORPUS: readonly Scene[] = [
   history,
   trigonometry,
   spin,
+  level,
 ];

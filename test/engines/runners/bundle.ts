@@ -20,7 +20,7 @@ export async function bundle(core: keyof typeof CORES): Promise<string> {
   };
   const { outputFiles } = await build({
     entryPoints: [join(ROOT, 'test/engines/report.ts')],
-    alias: { surefoot: join(ROOT, 'src/index.ts') },
+    alias: { 'surefoot/level': join(ROOT, 'src/level/index.ts'), surefoot: join(ROOT, 'src/index.ts') },
     bundle: true,
     format: 'esm',
     target: 'es2022',
