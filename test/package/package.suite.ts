@@ -1,12 +1,13 @@
 // The package as its users get it: packed or cloned, and installed into an empty folder.
 import { execFile } from 'node:child_process';
-import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { levelFiles } from '../engines/corpus/level-files.js';
 import { chromium } from '../engines/runners/browsers.js';
 import { ROOT } from '../engines/runners/bundle.js';
 import { runPage } from '../engines/runners/page.js';
@@ -14,8 +15,13 @@ import { locate } from '../engines/runners/programs.js';
 
 const NOT_SOURCE = /^(\.git|node_modules|dist|build|src\/generated)(\/|$)/;
 
-const readme = await readFile(join(ROOT, 'README.md'), 'utf8');
-const [, EXAMPLE, OUTPUT] = /```js\n(.*?)```\s*```text\n(.*?)```/s.exec(readme) ?? [];
+/** A page's first example, and what it prints. */
+async function readExample(page: string): Promise<string[]> {
+  const text = await readFile(join(ROOT, page), 'utf8');
+  return /```(?:js|javascript)\n(.*?)```\s*```text\n(.*?)```/s.exec(text)?.slice(1) ?? [];
+}
+
+const [EXAMPLE, OUTPUT] = await readExample('README.md');
 const manifest = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
 const ENTRIES = Object.entries(manifest.exports).flatMap(([path, target]) =>
   typeof target === 'string' ? [] : [join('surefoot', path)],
@@ -96,6 +102,54 @@ describe('the demo and the first example run', () => {
   });
 });
 
+describe('the tarball serves', () => {
+  const peered = join(work, 'peered');
+  const surefoot = (...words: string[]) => run(app, 'npx', '--no', 'surefoot', ...words);
+
+  beforeAll(async () => {
+    const peers = [...Object.keys(manifest.peerDependencies), '@colyseus/ws-transport'];
+    await install(peered, tarball, 'express', ...peers.map((name) => `${name}@${manifest.devDependencies[name]}`));
+    await cp(join(app, 'node_modules/surefoot/examples'), join(app, 'examples'), { recursive: true });
+  });
+
+  const pages = [
+    ['surefoot/level', 'levels.md', app],
+    ['surefoot/net', 'net.md', app],
+    ['surefoot/three', 'three.md', peered],
+    ['surefoot/colyseus', 'server.md', peered],
+    ['surefoot/jolt', 'jolt.md', peered],
+  ];
+
+  test('no entry that is not tried here', () => {
+    expect(['surefoot', ...pages.map(([entry]) => entry)].sort()).toEqual([...ENTRIES].sort());
+  });
+
+  test.each(pages)('%s, as the first example of %s uses it', async (entry, page, folder) => {
+    const [code, output] = await readExample(join('docs', page));
+    expect(code).toContain(`from '${entry}'`);
+    await writeFile(join(folder, 'example.js'), code);
+    expect(await run(folder, process.execPath, 'example.js')).toBe(output);
+  });
+
+  test('the schema, by its name and at the path that editors are given', async () => {
+    const path = await run(app, process.execPath, '--print', "require.resolve('surefoot/level.schema.json')");
+    expect(relative(await realpath(app), path.trim())).toBe('node_modules/surefoot/level.schema.json');
+    expect(await readFile(path.trim(), 'utf8')).toBe(await readFile(join(ROOT, 'level.schema.json'), 'utf8'));
+  });
+
+  test('`run`, whose replay verifies against its level', async () => {
+    const level = 'examples/levels/yard.json';
+    const { hash } = JSON.parse(await surefoot('run', level, '--json', '--record', 'yard.replay'));
+    expect(await surefoot('verify', 'yard.replay', '--world', level)).toContain(`600 ticks, ending on hash ${hash}`);
+  });
+
+  test('`run` on a GLB, whose reader is loaded on demand', async () => {
+    await writeFile(join(app, 'props.glb'), levelFiles()['props.glb']);
+    const report = JSON.parse(await surefoot('run', 'props.glb', '--json', '--ticks', '1'));
+    expect(report.mesh.triangles).toBe(10);
+  });
+});
+
 describe('the main entry needs no set-up', () => {
   test('in Bun', async () => {
     expect(await run(app, locate('SUREFOOT_BUN', 'bun'), 'ride.js')).toBe(OUTPUT);
@@ -135,7 +189,8 @@ describe('the types and the manifest', () => {
       '--exclude-entrypoints',
       ...Object.keys(manifest.exports).filter((path) => path.endsWith('.json')),
     ];
-    expect(await run(work, tool('attw'), tarball, ...options)).toContain('surefoot/jolt');
+    const report = await run(work, tool('attw'), tarball, ...options);
+    for (const entry of ENTRIES) expect(report).toContain(`"${entry}"`);
   });
 
   test.each([
