@@ -124,6 +124,15 @@ describe('progress', () => {
     return text;
   }
 
+  test('of a run goes to standard error, and leaves the JSON whole', () => {
+    // Each look at the clock finds that a second has passed.
+    const clock = 'data:text/javascript,let now = 0; performance.now = () => (now += 1000);';
+    const words = ['--import', clock, fromRoot('dist/cli/main.js'), 'run', YARD, '--ticks', '12', '--json'];
+    const { stdout, stderr } = spawnSync(process.execPath, words, { cwd: folder, encoding: 'utf8' });
+    expect(stderr).toBe('5 of 12 ticks\n10 of 12 ticks\n');
+    expect(JSON.parse(stdout).ticks).toBe(12);
+  });
+
   test('is not shown on a short run', () => expect(shown(true, 0.5) + shown(false, 0.5)).toBe(''));
   test('is a line every five seconds in a log', () =>
     expect(shown(false, 10)).toBe('500 of 1,200 ticks\n1,000 of 1,200 ticks\n'));
