@@ -79,8 +79,8 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     get round_trip_seconds() {
       return replica.clock.roundTrip / simulation.tickRate;
     },
-    set_input: (input) => replica.inputs.hold(encodeInput(input, simulation.recordBytes)),
-    receive: (packet) => replica.uplink.receive(checkBytes(packet, 'packet')),
+    set_input: (input) => replica.inputs.held.hold(encodeInput(input, simulation.recordBytes)),
+    receive: (packet) => replica.receive(checkBytes(packet, 'packet')),
     advance: (seconds, beforeInput) =>
       replica.advance(
         checkSeconds(seconds),

@@ -18,6 +18,8 @@ const REASONS: readonly ErrorCode[] = [
 ];
 /** Letters. Any reason fits, and so does the packet. */
 const MAX_MESSAGE_LENGTH = 300;
+/** Times that an end which has closed says so again to one that is still sending. */
+export const MAX_REMINDERS = 16;
 
 /** The message crosses the network and may reach a terminal, so both ends keep it to visible ASCII. */
 function visible(text: string): string {
@@ -29,6 +31,10 @@ export function closePacket(error?: SurefootError): Uint8Array {
     .byte(error ? Math.max(REASONS.indexOf(error.code), 0) : 0)
     .bytes(new TextEncoder().encode(visible(error?.message ?? '')))
     .take();
+}
+
+export function isClosePacket(packet: Uint8Array): boolean {
+  return packet[1] === PacketKind.Close;
 }
 
 export function readClose(reader: ByteReader): SurefootError {

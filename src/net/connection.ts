@@ -1,7 +1,7 @@
 import { SurefootError } from '../error.js';
 import { Allowance } from './allowance.js';
 import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
-import { causedBy, closePacket, timedOut } from './closing.js';
+import { causedBy, closePacket, MAX_REMINDERS, timedOut } from './closing.js';
 import type { FrameLog } from './frame-log.js';
 import { checkGreeting, type Terms } from './greeting.js';
 import { InputQueue } from './input-queue.js';
@@ -25,8 +25,6 @@ const PATIENCE_SECONDS = 0.5;
 const STATE_INTERVAL_SECONDS = 1;
 /** Packets of frames in one go. It bounds what a client that acknowledges nothing can cost. */
 const MAX_FRAME_PACKETS = 8;
-/** Times that a closed peer tells a client which is still sending why it was closed. */
-const MAX_REMINDERS = 16;
 
 /** What a connection needs of its host. */
 export interface Authority {
@@ -74,6 +72,8 @@ export class Connection {
   /** The tick of the state that the client has asked for and not yet been given: 0 for the newest. */
   private wanted: number | undefined;
   private outgoing: OutgoingState | undefined;
+  /** Whether a packet has come over the present connection. Before that, nobody may be listening. */
+  private isHeard = false;
   private secondsSilent = 0;
   private secondsSinceSent = 0;
   private secondsSinceState = Infinity;
@@ -110,12 +110,14 @@ export class Connection {
       return;
     }
     this.secondsSilent = 0;
+    this.isHeard = true;
     if (isLeaving) this.close(undefined);
   }
 
   /** Whatever was on its way is lost, and the client may be a new one that knows nothing. */
   reconnect(send: Send): void {
     this.send = send;
+    this.isHeard = false;
     this.acknowledged = this.sent = -Infinity;
     this.stamp = this.lastRequest = this.secondsSilent = 0;
     this.wanted = this.outgoing = undefined;
@@ -133,7 +135,7 @@ export class Connection {
 
   /** Sends what the client lacks. `ticks` have passed since the last call. */
   flush(ticks: number): void {
-    if (this.isClosed || !this.isSeated) return;
+    if (this.isClosed || !this.isSeated || !this.isHeard) return;
     const isQuiet = this.secondsSilent > QUIET_SECONDS && !this.isReliable;
     if (isQuiet && this.secondsSinceSent < QUIET_INTERVAL_SECONDS) return;
     this.secondsSinceSent = 0;
@@ -204,7 +206,11 @@ export class Connection {
       this.arrival = Math.round(host.clock * TICK_PARTS);
     }
     if (loaded === 0) return;
-    if (this.outgoing && loaded >= this.outgoing.request) this.outgoing = undefined;
+    if (this.outgoing && loaded >= this.outgoing.request) {
+      // It has an earlier answer to that request, from before a reconnection, and needs the frames since.
+      if (received < this.outgoing.tick) this.acknowledged = this.sent = received;
+      this.outgoing = undefined;
+    }
     this.acknowledged = Math.max(this.acknowledged, received);
     this.verified = Math.max(this.verified, verified);
   }

@@ -9,12 +9,13 @@ function compareGames(own: Uint8Array, hosts: Uint8Array): [field: string, text:
   return ['length', `its saved state has ${own.length} bytes, not ${hosts.length}`];
 }
 
-/** From the client's first state with a wrong hash, and the one that the host sent to replace it. */
-export function describeDesync(own: State, hosts: ReceivedState): Desync {
+/** From the client's first state with a wrong hash, and the one that the host sent to replace it, if it came. */
+export function describeDesync(own: State, hosts?: ReceivedState): Desync {
   const { tick } = own;
   const say = (text: string): string => `This client parted from the host at tick ${tick}: ${text}.`;
-  if (hosts.tick !== tick)
-    return { tick, object: 'unknown', field: '', message: say('the host no longer had that tick to compare') };
+  const unknown = (text: string): Desync => ({ tick, object: 'unknown', field: '', message: say(text) });
+  if (!hosts) return unknown('the connection closed before the two could be compared');
+  if (hosts.tick !== tick) return unknown('the host no longer had that tick to compare');
   const difference = findDifference(own.world, hosts.world);
   if (difference) {
     const { object, id, field } = difference;
@@ -23,5 +24,5 @@ export function describeDesync(own: State, hosts: ReceivedState): Desync {
   }
   const inGame = compareGames(own.game, hosts.game);
   if (inGame) return { tick, object: 'game', field: inGame[0], message: say(`game: ${inGame[1]}`) };
-  return { tick, object: 'unknown', field: '', message: say('the states agree, so a packet was altered on its way') };
+  return unknown('the states agree, so a packet was altered on its way');
 }

@@ -1,5 +1,6 @@
 import { type ByteWriter, isSameBytes } from './bytes.js';
-import { type InputChange, pressesBetween, withPresses } from './input.js';
+import { HeldInput } from './held-input.js';
+import type { InputChange } from './input.js';
 import { PAYLOAD_BYTES } from './protocol.js';
 
 /** Bytes for the length of a run. Only the first can need more, and the header has room for that. */
@@ -9,26 +10,19 @@ const COUNT_BYTES = 2;
 export class InputLog {
   /** The last tick for which input has been read. */
   newest = 0;
+  readonly held: HeldInput;
 
   private readonly changes: InputChange[] = [];
-  private held: Uint8Array;
-  private presses = 0;
 
   constructor(recordBytes: number) {
-    this.held = new Uint8Array(recordBytes);
-  }
-
-  hold(record: Uint8Array): void {
-    this.presses |= pressesBetween(this.held, record);
-    this.held = record;
+    this.held = new HeldInput(recordBytes);
   }
 
   /** Makes what is held the input of a tick. */
   commit(tick: number): void {
-    const record = withPresses(this.held, this.presses);
+    const record = this.held.take();
     const last = this.changes.at(-1);
     if (!last || !isSameBytes(last.record, record)) this.changes.push({ tick, record });
-    this.presses = 0;
     this.newest = tick;
   }
 
@@ -44,7 +38,7 @@ export class InputLog {
   write(packet: ByteWriter, acknowledged: number): void {
     const { changes, newest } = this;
     if (changes.length === 0 || acknowledged >= newest) return void packet.number(0);
-    const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + this.held.length));
+    const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + changes[0].record.length));
     const needed = changes.findLastIndex((change) => change.tick <= acknowledged + 1);
     const first = Math.max(needed, changes.length - most, 0);
     let tick = Math.max(changes[first].tick, acknowledged + 1);

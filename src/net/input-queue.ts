@@ -1,6 +1,7 @@
 import { SurefootError } from '../error.js';
 import { type ByteReader, copyOf, hasBytesAt, malformed } from './bytes.js';
-import { atRest, checkRecord, type InputChange, pressesBetween, withPresses } from './input.js';
+import { HeldInput } from './held-input.js';
+import { checkRecord, type InputChange, silenced } from './input.js';
 
 /** One player's inputs on the host, from their arrival to their tick. */
 export class InputQueue {
@@ -9,22 +10,23 @@ export class InputQueue {
 
   private readonly waiting: InputChange[] = [];
   private lastReceived: Uint8Array;
-  private held: Uint8Array;
-  private rest: Uint8Array | undefined;
+  private readonly held: HeldInput;
+  private still: Uint8Array | undefined;
   private ticksWithoutNews = 0;
   private readonly patience: number;
   private readonly accept: (record: Uint8Array) => void;
 
   /** A silent player's input holds for `patience` ticks. `accept` throws at a record that the game refuses. */
   constructor(recordBytes: number, patience: number, accept: (record: Uint8Array) => void) {
-    this.held = this.lastReceived = new Uint8Array(recordBytes);
+    this.held = new HeldInput(recordBytes);
+    this.lastReceived = new Uint8Array(recordBytes);
     this.patience = patience;
     this.accept = accept;
   }
 
   /** Reads a first tick, and then runs of equal input to the end of the packet. None may pass the tick `limit`. */
   read(reader: ByteReader, limit: number): void {
-    const recordBytes = this.held.length;
+    const recordBytes = this.lastReceived.length;
     for (let tick = reader.number(); reader.left > 0; ) {
       const count = reader.number();
       const start = reader.skip(recordBytes);
@@ -44,16 +46,12 @@ export class InputQueue {
 
   /** The input for a tick. One that missed its own tick counts now, and a press in it is not lost. */
   take(tick: number): Uint8Array {
-    let presses = 0;
-    while (this.waiting.length > 0 && this.waiting[0].tick <= tick) {
-      const { record } = this.waiting.shift() as InputChange;
-      presses |= pressesBetween(this.held, record);
-      this.held = record;
-      this.rest = undefined;
-    }
-    if (this.newest >= tick || ++this.ticksWithoutNews <= this.patience) return withPresses(this.held, presses);
-    this.rest ??= atRest(this.held);
-    return this.rest;
+    while (this.waiting.length > 0 && this.waiting[0].tick <= tick)
+      this.held.hold((this.waiting.shift() as InputChange).record);
+    const record = this.held.take();
+    const isSilent = this.newest < tick && ++this.ticksWithoutNews > this.patience;
+    this.still = isSilent ? (this.still ?? silenced(record)) : undefined;
+    return this.still ?? record;
   }
 
   private add(tick: number, record: Uint8Array): void {

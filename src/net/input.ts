@@ -9,6 +9,8 @@ import type { Input } from './types.js';
 
 export const RecordLayout = { x: 0, y: 2, yaw: 4, buttons: 6, data: 7 } as const;
 const Button = { Jump: 1, Crouch: 2, Drop: 4, ALL: 7 } as const;
+/** A flag among the buttons, which only the host may set. */
+const SILENT = 8;
 /** The buttons that act as they go down. */
 const PRESSES = Button.Jump | Button.Drop;
 const FULL_MOVE = 0x4000;
@@ -77,16 +79,21 @@ export function pressesBetween(before: Uint8Array, after: Uint8Array): number {
   return after[RecordLayout.buttons] & ~before[RecordLayout.buttons] & PRESSES;
 }
 
-export function withPresses(record: Uint8Array, presses: number): Uint8Array {
-  if (presses === 0 || (presses & ~record[RecordLayout.buttons]) === 0) return record;
-  const pressed = copyOf(record);
-  pressed[RecordLayout.buttons] |= presses;
-  return pressed;
+export function withButtons(record: Uint8Array, down: number, up: number): Uint8Array {
+  const buttons = (record[RecordLayout.buttons] | down) & ~up;
+  if (buttons === record[RecordLayout.buttons]) return record;
+  const changed = copyOf(record);
+  changed[RecordLayout.buttons] = buttons;
+  return changed;
 }
 
-/** Hands off the controls, looking the same way. */
-export function atRest(record: Uint8Array): Uint8Array {
-  const rest = new Uint8Array(record.length);
-  writeShort(rest, RecordLayout.yaw, readShort(record, RecordLayout.yaw));
-  return rest;
+/** Stands still. The rest holds, since a change in it would read as a press once the player is heard again. */
+export function silenced(record: Uint8Array): Uint8Array {
+  const still = copyOf(record).fill(0, RecordLayout.x, RecordLayout.yaw);
+  still[RecordLayout.buttons] |= SILENT;
+  return still;
+}
+
+export function isSilenced(record: Uint8Array): boolean {
+  return (record[RecordLayout.buttons] & SILENT) !== 0;
 }

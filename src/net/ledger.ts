@@ -57,6 +57,13 @@ export class Ledger<Own extends GameEvent> {
     this.confirmed.push(entry.event);
   }
 
+  /** For an event of a tick that went wrong. If it has not been told, it never is. */
+  retract(entry: Entry<Own>): void {
+    const index = this.fresh.indexOf(entry);
+    if (index < 0) this.undo(entry);
+    else this.fresh.splice(index, 1);
+  }
+
   /** The news since the last call. An undone event is cancelled once no tick after `confirmedTick` could bring it back. */
   take(confirmedTick: number): Pick<ClientAdvance<Own>, 'events' | 'confirmed' | 'cancelled'> {
     const { fresh, confirmed, undone } = this;

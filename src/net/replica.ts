@@ -2,7 +2,7 @@ import { SurefootError } from '../error.js';
 import { ByteWriter, isSameBytes, NO_BYTES } from './bytes.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { Clock } from './clock.js';
-import { causedBy, closePacket } from './closing.js';
+import { causedBy, closePacket, isClosePacket, MAX_REMINDERS } from './closing.js';
 import { describeDesync } from './desync.js';
 import { InputLog } from './input-log.js';
 import { reentered } from './options.js';
@@ -34,6 +34,7 @@ export class Replica<Own extends GameEvent> {
   private readonly guesses = new ByteWriter();
   private desync: Desync | undefined;
   private isRunning = false;
+  private reminders = 0;
 
   constructor(simulation: Simulation<Own>, settings: ReplicaSettings) {
     this.simulation = simulation;
@@ -76,13 +77,24 @@ export class Replica<Own extends GameEvent> {
     this.status = 'closed';
     this.error = error;
     this.uplink.ending ??= new SurefootError('match_closed', 'The client has closed.');
+    this.sayGoodbye();
+    if (this.timeline.isDesynced) this.settings.on_desync?.(describeDesync(this.timeline.confirmed));
+    this.settings.on_close?.(error);
+  }
+
+  receive(packet: Uint8Array): void {
+    if (this.status !== 'closed') this.uplink.receive(packet);
+    // A host that goes on sending has not heard.
+    else if (!isClosePacket(packet) && this.reminders++ < MAX_REMINDERS) this.sayGoodbye();
+  }
+
+  private sayGoodbye(): void {
     try {
       const { send } = this.settings;
       send(closePacket());
     } catch {
       // The connection is often gone by now. The host's timeout then does what this packet would have.
     }
-    this.settings.on_close?.(error);
   }
 
   /** Returns whether a state was loaded. */

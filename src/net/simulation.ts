@@ -1,7 +1,7 @@
 import { checkBytes, wrongType } from '../arguments/values.js';
 import { Character } from '../character.js';
 import { SurefootError } from '../error.js';
-import { SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import { SnapshotHeaderLayout } from '../generated/layout.js';
 import { copyOf, hashBytes, NO_BYTES, wordAt } from './bytes.js';
 import { ChangeKind, readChanges } from './changes.js';
 import { RecordLayout } from './input.js';
@@ -38,7 +38,7 @@ export class Simulation<Own extends GameEvent> {
     checkGame(game);
     this.game = game;
     this.tick = game.world.tick;
-    this.tickRate = wordAt(game.world.save(), SnapshotHeaderLayout.BYTES + WorldStateLayout.tickRate);
+    this.tickRate = game.world.tick_rate;
     this.recordBytes = RecordLayout.data + (game.input_bytes ?? 0);
     this.versionHash = hashBytes(new TextEncoder().encode(game.version ?? ''));
   }

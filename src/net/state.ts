@@ -1,7 +1,7 @@
 import { toHex } from '../core/fixed.js';
 import { SnapshotHeaderLayout } from '../generated/layout.js';
 import { ByteReader, ByteWriter, wordAt } from './bytes.js';
-import { decodeInput } from './input.js';
+import { decodeInput, isSilenced } from './input.js';
 import type { Input, Player } from './types.js';
 
 /** A player, with its input as it goes over the wire. */
@@ -24,7 +24,7 @@ export type ReceivedState = Omit<State, 'hash'> & { player: number };
 
 export function makeSeat(id: number, character: number, record: Uint8Array, previous?: Input): Seat {
   const input = decodeInput(record);
-  return { id, character, input, previous: previous ?? input, record };
+  return { id, character, input, previous: previous ?? input, is_silent: isSilenced(record), record };
 }
 
 export function worldHashOf({ world }: State): string {

@@ -46,11 +46,14 @@ export class Timeline<Own extends GameEvent> {
       if (!frame) return;
       if (this.predicted.length > 0 && !isSameBytes(this.predicted[0].changes, frame.changes)) this.rollBack();
       const { state, entries } = this.predicted.shift() ?? this.run(frame.changes);
-      for (const entry of entries) this.ledger.confirm(entry);
       this.frames.delete(state.tick);
       this.simulation.recycle(this.confirmed);
       this.confirmed = state;
       this.isDesynced = state.hash !== frame.hash;
+      for (const entry of entries) {
+        if (this.isDesynced) this.ledger.retract(entry);
+        else this.ledger.confirm(entry);
+      }
     }
   }
 

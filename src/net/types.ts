@@ -29,6 +29,8 @@ export interface Player {
   readonly input: Input;
   /** Its input in the tick before, to tell a press from a hold. */
   readonly previous: Input;
+  /** The host has had no input for half a second. `x` and `y` are then 0, and the rest is as it last was. */
+  readonly is_silent: boolean;
 }
 
 /** A game's own event: plain data that JSON can hold. */
@@ -125,7 +127,7 @@ export interface Host<Own extends GameEvent = never> {
 /** Where a client's confirmed state first parted from the host's. */
 export interface Desync {
   tick: number;
-  /** `game` is the game's own saved state. It is `unknown` if the host no longer had that tick to compare. */
+  /** `game` is the game's own saved state. It is `unknown` if the host's state of that tick could not be had. */
   object: 'world' | 'body' | 'character' | 'game' | 'unknown';
   /** Of the body or character. */
   id?: number;
@@ -146,7 +148,7 @@ export interface ClientOptions {
   timeout_seconds?: number;
   /** Ticks between packets to the host. 1 by default. */
   send_interval_ticks?: number;
-  /** Called when the client has been put right again. */
+  /** Called once the client has been put right again, or just before it closes. */
   on_desync?: (desync: Desync) => void;
   /** There is no `error` after the client's own `close`. */
   on_close?: (error: SurefootError | undefined) => void;

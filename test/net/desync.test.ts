@@ -90,3 +90,28 @@ test('a game that always differs costs the host one state a second', async () =>
   expect(rig.desyncs.length).toBeGreaterThanOrEqual(8);
   expect(rig.desyncs.length).toBeLessThanOrEqual(10);
 });
+
+test.each(['rollback', 'lockstep'] as const)('with %s, no event of a wrong tick is confirmed', async (mode) => {
+  const rig = await Rig.create();
+  const game = await createArena();
+  game.after_step = (_events, _players, emit) => {
+    if (game.world.tick === 100) emit({ type: 'shot', player: 1, total: ++game.shots[0] });
+  };
+  const guest = await rig.add({ mode, game });
+  rig.run(200);
+  const isShot = ({ type }: { type: string }): boolean => type === 'shot';
+  const shot = { type: 'shot', player: 1, total: 1, tick: 100 };
+  const told = mode === 'rollback' ? [shot] : [];
+  expect([guest.desyncs.length, guest.confirmed.filter(isShot)]).toEqual([1, []]);
+  expect(guest.events.filter(isShot)).toEqual(told.map((event) => ({ ...event, status: 'predicted' })));
+  expect(guest.cancelled.filter(isShot)).toEqual(told);
+});
+
+test('a desync in the last ticks of a match is reported too', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add({ reliable: true, game: await faultyAt(100, ({ shots }) => shots[0]++) });
+  rig.run(101);
+  rig.host.close();
+  rig.run(30);
+  expect(guest.desyncs).toMatchObject([{ tick: 100, object: 'unknown', message: expect.stringContaining('closed') }]);
+});

@@ -1,3 +1,4 @@
+import { create_client } from 'surefoot/net';
 import { expect, test } from 'vitest';
 import { type Arena, createArena, wander } from './arena.js';
 import { Rig, TICK } from './rig.js';
@@ -116,4 +117,44 @@ test("a game's own steering and despawning replace the defaults", async () => {
   guest.client.close();
   rig.run(10);
   expect([rig.host.world.get_character(1)?.is_alive(), guest.desyncs]).toEqual([false, []]);
+});
+
+test('a player whose goodbye is lost still leaves at once, and by choice', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add();
+  rig.run(60);
+  guest.up.weather = { latency: 0, loss: 1 };
+  guest.client.close();
+  guest.up.weather = { latency: 3 * TICK };
+  rig.run(10);
+  expect(rig.leaves).toEqual([[1, undefined]]);
+});
+
+test('an old request that comes after a reconnection does not stall its client', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add();
+  const sent: Uint8Array[] = [];
+  create_client(await createArena(), { send: (packet) => sent.push(packet) }).advance(TICK);
+  rig.run(100);
+  guest.down.cut();
+  guest.peer.reconnect(guest.down.send);
+  guest.peer.receive(sent[0]);
+  rig.run(60);
+  expect([rig.host.world.tick - guest.client.confirmed_tick < 6, guest.resyncs]).toEqual([true, 1]);
+  rig.finish();
+});
+
+test('nothing is sent over a new connection until its client has spoken', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add({ reliable: true });
+  rig.run(60);
+  guest.isFrozen = true;
+  guest.up.cut();
+  guest.peer.reconnect(guest.down.send);
+  const { sent } = guest.down.counts;
+  rig.run(60);
+  expect(guest.down.counts.sent).toBe(sent);
+  guest.isFrozen = false;
+  rig.run(30);
+  rig.finish();
 });

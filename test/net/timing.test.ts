@@ -151,3 +151,37 @@ test('a longer send interval sends fewer packets, and input still comes in time'
   expect([guest.up.counts.sent - 100, guest.down.counts.sent - 100, guest.rolledBack]).toEqual(before);
   rig.finish();
 });
+
+test('silence stops a character, but invents no press and no data', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add();
+  rig.run(100);
+  guest.client.set_input({ y: 1, jump: true, data: Uint8Array.of(7) });
+  rig.run(100);
+  const seen = (): unknown[] => rig.host.players.flatMap(({ input, is_silent }) => [input.y, input.data[0], is_silent]);
+  expect(seen()).toEqual([1, 7, false]);
+  guest.up.weather = { latency: 0, loss: 1 };
+  rig.run(60);
+  expect(seen()).toEqual([0, 7, true]);
+  guest.up.weather = { latency: 3 * TICK };
+  rig.run(100);
+  expect(seen()).toEqual([1, 7, false]);
+  expect(rig.events.map(({ type }) => type).filter((type) => /jumped|shot/.test(type))).toEqual(['shot', 'jumped']);
+  rig.finish();
+});
+
+test.each([0, 8])('a held jump that is let go and pressed again jumps again, with %i ticks lost', async (lost) => {
+  const rig = await Rig.create({ max_wait_ticks: 0 });
+  const guest = await rig.add();
+  rig.run(100);
+  guest.client.set_input({ jump: true });
+  rig.run(100);
+  guest.up.weather = { latency: 3 * TICK, loss: 1 };
+  guest.client.set_input({});
+  rig.run(lost / 2);
+  guest.client.set_input({ jump: true });
+  rig.run(lost / 2);
+  guest.up.weather = { latency: 3 * TICK };
+  rig.run(60);
+  expect(rig.events.filter(({ type }) => type === 'jumped')).toHaveLength(2);
+});
