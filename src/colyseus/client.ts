@@ -40,9 +40,10 @@ export function join_room<Own extends GameEvent = never>(
     // The SDK confirms the reconnection only after this call.
     if (client.status === 'closed') queueMicrotask(leave);
   });
-  room.onLeave((code, reason) => {
-    const message = `The connection closed with code ${code}${reason ? `: ${describe(reason)}` : ''}.`;
-    replica.uplink.ending ??= new SurefootError('connection_lost', message);
-  });
+  const lose = (how: string): void => {
+    replica.uplink.ending ??= new SurefootError('connection_lost', `The connection closed ${how}.`);
+  };
+  room.onLeave((code, reason) => lose(`with code ${code}${reason ? `: ${describe(reason)}` : ''}`));
+  if (!room.connection.isOpen && !room.reconnection.isReconnecting) lose('before join_room was called');
   return client;
 }

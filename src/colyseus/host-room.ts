@@ -1,4 +1,4 @@
-import { type Client, CloseCode, logger, Room } from '@colyseus/core';
+import { type Client, ClientState, CloseCode, logger, Room } from '@colyseus/core';
 import { SurefootError } from '../error.js';
 import { Allowance } from '../net/allowance.js';
 import { malformed } from '../net/bytes.js';
@@ -78,9 +78,10 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
       this.#report(error);
       throw new Error('The server could not start a match.');
     }
-    this.onMessageBytes(CHANNEL, (client: Client, packet: Uint8Array) =>
-      this.#members.get(client.sessionId)?.connection.receive(packet),
-    );
+    this.onMessageBytes(CHANNEL, (client: Client, packet: Uint8Array) => {
+      // Until a client confirms its join, Colyseus queues every answer to it, without limit.
+      if (client.state === ClientState.JOINED) this.#members.get(client.sessionId)?.connection.receive(packet);
+    });
     this.onMessage('*', (client: Client) => this.#drop(client, malformed('the room has no handler for its type')));
     this.#lastTime = performance.now();
     this.setTimestep(() => this.#advance(), 1000 / this.#match.terms.tickRate);
@@ -206,7 +207,10 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   readonly #report = (error: unknown): void => {
-    if (this.#settings.on_error) this.#settings.on_error(error, this);
-    else logger.error(`surefoot: room ${this.roomId}:`, error);
+    const { on_error } = this.#settings;
+    const log = (...more: unknown[]): void => logger.error(`surefoot: room ${this.roomId}:`, error, ...more);
+    // An error that escaped from `on_error` would end every room in the process.
+    if (on_error) new Promise((resolve) => resolve(on_error(error, this))).catch(log);
+    else log();
   };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { matchMaker, Server } from '@colyseus/core';
-import { Client, type Room } from '@colyseus/sdk';
+import { logger, matchMaker, Server } from '@colyseus/core';
+import { Client, Protocol, Room } from '@colyseus/sdk';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { define_room, join_room, type MatchRoom, type RoomOptions } from 'surefoot/colyseus';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -131,6 +131,43 @@ test('a callback that throws is reported, and the match goes on', async () => {
   const { add, errors } = define({ on_events: () => Promise.reject(new Error('no database')) });
   await play([await add()], 15);
   expect(errors[0]).toMatchObject({ message: 'no database' });
+});
+
+test('an on_error that throws is logged, and the match goes on', async () => {
+  const logged = vi.spyOn(logger, 'error').mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const fail = (message: string) => (): never => {
+    throw new Error(message);
+  };
+  const { add } = define({ on_events: fail('no database'), on_error: fail('no log') });
+  await play([await add()], 15);
+  expect(logged.mock.calls[0]).toMatchObject([expect.any(String), { message: 'no database' }, { message: 'no log' }]);
+});
+
+test('a client that never confirms its join is not played, since all that is sent to it would pile up', async () => {
+  const { connect } = Room.prototype;
+  const spy = vi.spyOn(Room.prototype, 'connect').mockImplementation(function (this: Room, ...given) {
+    connect.apply(this, given);
+    const send = this.connection.send.bind(this.connection);
+    this.connection.send = (frame) => void (frame[0] !== Protocol.JOIN_ROOM && send(frame));
+  });
+  onTestFinished(() => spy.mockRestore());
+  const events: unknown[] = [];
+  const { add, leaves } = define({ timeout_seconds: 1, on_events: (told) => events.push(...told) });
+  await add();
+  await until('the client is dropped, or appears', () => leaves.length + events.length > 0);
+  expect([leaves, events]).toEqual([[[1, 'timed_out']], []]);
+});
+
+test('a client whose room ended while it built its level closes at once', async () => {
+  const { name } = define();
+  const room = await new Client(url).create(name);
+  const left = new Promise((resolve) => room.onLeave(resolve));
+  await matchMaker.getLocalRoomById(room.roomId).disconnect();
+  await left;
+  const client = join_room(room, await createArena());
+  client.advance(0);
+  expect([client.status, client.error?.code]).toEqual(['closed', 'connection_lost']);
 });
 
 test('no match starts without its replay, and the client is not told of the files', async () => {
