@@ -33,6 +33,7 @@ test('the main entry imports neither', async () => {
   expect(files.filter((file) => /\/(net|colyseus)\//.test(file))).toEqual([]);
 });
 
-test('surefoot/net exports only its two functions', async () => {
+test('each entry exports only its two functions', async () => {
+  expect(Object.keys(await import('surefoot/colyseus')).sort()).toEqual(['define_room', 'join_room']);
   expect(Object.keys(await import('surefoot/net'))).toEqual(['create_client', 'create_host']);
 });

@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { create_world, verify_replay, type World, type WorldEvent } from 'surefoot';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Result } from '../../src/cli/verify-file.js';
 import { withMoveReversed } from '../api/files.js';
 import { createGame, giveInput, play } from './game.js';
@@ -105,6 +106,28 @@ describe('surefoot verify', () => {
     // No thread can even start in a millisecond.
     await verifyInPool(files, {}, { jobs: 1, timeout: 0.001 }, (result) => results.push(result));
     expect(results).toMatchObject(files.map((file) => ({ file, status: 'unreadable', error: { code: 'timeout' } })));
+  });
+
+  test('shows progress on a terminal, and keeps it out of the results', () => {
+    const asTerminal = 'data:text/javascript,process.stderr.isTTY=true';
+    const words = ['--import', asTerminal, COMMAND, 'verify', 'short', 'runs/good', '--json'];
+    const { stdout, stderr } = spawnSync(process.execPath, words, { cwd: folder, encoding: 'utf8' });
+    expect(stderr).toMatch(/\d+% {2}\d of 2 files/);
+    expect(JSON.parse(stdout)).toMatchObject({ verified: 2 });
+  });
+
+  test.skipIf(onWindows)('verifies files side by side, by default one for each core', async () => {
+    expect(surefoot('verify', '--help').stdout).toMatch(
+      new RegExp(`at once\\s+\\(default:\\s+${availableParallelism()}\\)`),
+    );
+    spawnSync('mkfifo', ['first', 'second'], { cwd: folder });
+    // The first pipe is only filled once the second has been read, so one thread alone would wait for ever.
+    const feeder = spawn('sh', ['-c', 'cat short >second; cat short >first'], { cwd: folder });
+    onTestFinished(() => void feeder.kill());
+    const words = [COMMAND, 'verify', 'first', 'second', '--jobs', '2', '--json'];
+    const options = { cwd: folder, timeout: 100_000, killSignal: 'SIGKILL' } as const;
+    const { stdout } = await promisify(execFile)(process.execPath, words, options);
+    expect(JSON.parse(stdout)).toMatchObject({ verified: 2 });
   });
 
   test('a bad --world is not held against the replays', () => {

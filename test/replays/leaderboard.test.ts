@@ -1,6 +1,7 @@
 import { type Body, type Character, load_replay, load_world, verify_replay, type World } from 'surefoot';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { chunksOf, commandsOf, fileOf } from '../api/files.js';
+import { CommandKind, MoveCommandLayout } from '../../src/generated/layout.js';
+import { chunksOf, commandsOf, ENTRY_HEADER_BYTES, entriesOf, fileOf, viewOf } from '../api/files.js';
 import { expectRejection } from '../api/refusals.js';
 import { BOX } from '../api/sample.js';
 import { createGame, hullAt, join, play } from './game.js';
@@ -66,6 +67,16 @@ describe('inputs_only', () => {
         );
     }
   });
+});
+
+test('a move longer than any stick can give is refused, though it is a kind of input', async () => {
+  const replay = await run();
+  const chunks = chunksOf(replay);
+  const move = viewOf(entriesOf(chunks)[0].subarray(ENTRY_HEADER_BYTES));
+  expect(move.getUint32(0, true) % 64).toBe(CommandKind.SetMove);
+  move.setInt32(MoveCommandLayout.x, 2 ** 31 - 1, true);
+  const verdict = verify_replay(fileOf(replay, chunks), { world: level, inputs_only: true });
+  await expect(verdict).rejects.toMatchObject({ code: 'damaged_data' });
 });
 
 describe('world', () => {

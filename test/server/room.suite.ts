@@ -1,4 +1,5 @@
 import { readdirSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { logger, matchMaker, Server } from '@colyseus/core';
 import { Client, Protocol, Room } from '@colyseus/sdk';
@@ -131,6 +132,44 @@ test('a callback that throws is reported, and the match goes on', async () => {
   const { add, errors } = define({ on_events: () => Promise.reject(new Error('no database')) });
   await play([await add()], 15);
   expect(errors[0]).toMatchObject({ message: 'no database' });
+});
+
+test('a client that does not read is dropped, and nobody else', async () => {
+  const { add, leaves } = define();
+  const [honest, deaf] = [await add(), await add()];
+  await play([honest, deaf], 5);
+  const socket = roomOf(deaf).clients.find(({ sessionId }) => sessionId === deaf.room.sessionId)?.ref;
+  Object.defineProperty(socket, 'bufferedAmount', { value: 2 ** 24 + 1 });
+  await until('the client is dropped', () => deaf.client.status === 'closed');
+  await play([honest], 15);
+  expect(leaves).toEqual([[2, 'connection_lost']]);
+});
+
+test('a client that parts from the server is put right, and both are told', async () => {
+  const told: number[][] = [];
+  const { name } = define({ on_desync: (player, tick) => told.push([player, tick]) });
+  const game = await createArena();
+  const bot = new Bot(await new Client(url).create(name), game, { mode: 'lockstep' });
+  await play([bot], 5);
+  const tick = bot.client.confirmed_tick + 1;
+  game.shots[0]++;
+  await until('the client is put right', () => bot.desyncs.length > 0);
+  await play([bot], 15);
+  expect([told, bot.desyncs.map((desync) => desync.tick), game.shots[0]]).toEqual([[[1, tick]], [tick], 0]);
+});
+
+test('a replay that cannot be written is reported and left unfinished, and the match goes on', async () => {
+  const { add, errors, replays } = define();
+  const probe = await open(join(temporaryFolder(), 'probe'), 'w');
+  await probe.close();
+  const failure = new Error('The disk is full.');
+  const spy = vi.spyOn(Object.getPrototypeOf(probe), 'appendFile').mockRejectedValue(failure);
+  onTestFinished(() => spy.mockRestore());
+  const bot = await add();
+  await until('the failure is reported', () => errors.length > 0);
+  await play([bot], 90);
+  await roomOf(bot).disconnect();
+  expect([errors, readdirSync(replays)]).toEqual([[failure], [expect.stringMatching(/\.partial$/)]]);
 });
 
 test('an on_error that throws is logged, and the match goes on', async () => {
