@@ -55,7 +55,7 @@ export class Pane {
     this.skins = new Skins(this.isCourse);
     this.view = create_world_view(seat.world, {
       make_body: (look) => this.skins.dress(look),
-      make_character: (look) => new Avatar(look, this.view.object.up.y === 1),
+      make_character: (look) => new Avatar(look, seat.world.up === 'y'),
     });
     this.debug = create_debug_view(seat.world);
     const { up } = this.view.object;

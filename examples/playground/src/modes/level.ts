@@ -1,5 +1,5 @@
-import type { Character } from 'surefoot';
-import { type Level, load_level, type ReadFile } from 'surefoot/level';
+import type { Character, World } from 'surefoot';
+import { load_level, type ReadFile } from 'surefoot/level';
 import { Quaternion, Vector3 } from 'three';
 import type { Mode } from './mode.js';
 import { playSolo } from './solo.js';
@@ -11,8 +11,8 @@ const SEARCH_HEIGHT = 1000;
 /** Metres from the soles to the centre of the default capsule. */
 const CENTER_HEIGHT = 1.2;
 
-function addOnFloor({ world, world_options }: Level): Character {
-  const up = world_options.up === 'y' ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
+function addOnFloor(world: World): Character {
+  const up = world.up === 'y' ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
   const floor = world.raycast(up.clone().multiplyScalar(SEARCH_HEIGHT), up.clone().negate());
   return world.add_character({ position: up.multiplyScalar(CENTER_HEIGHT).add(floor?.point ?? new Vector3()) });
 }
@@ -35,7 +35,7 @@ export async function playLevel(name: string, bytes: Uint8Array, read_file: Read
   const level = await load_level(bytes, { name, read_file, world: { up: 'y' } });
   const { world, bodies, characters } = level;
   const listed = characters.find((each) => each.name === 'player') ?? characters.at(0);
-  const model = (listed && world.get_character(listed.id)) ?? addOnFloor(level);
+  const model = (listed && world.get_character(listed.id)) ?? addOnFloor(world);
   const restart = noteStart(model);
   // A copy with another id, so that no script moves it.
   const character = world.add_character({ ...listed?.options, id: undefined });

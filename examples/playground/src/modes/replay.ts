@@ -1,23 +1,11 @@
-import { load_replay, load_world, type World, type WorldEvent } from 'surefoot';
+import { load_replay, type WorldEvent } from 'surefoot';
 import { element } from '../ui/page.js';
 import type { Mode, Seat } from './mode.js';
-
-/** Seconds: less than a tick at the highest rate. */
-const PROBE_SECONDS = 0.001;
-
-/** A replay does not tell its tick rate, but a copy of its world shows what share of a tick some time is. */
-async function measureTickRate(world: World): Promise<number> {
-  const copy = await load_world(world.serialize());
-  const { alpha } = copy.advance(PROBE_SECONDS);
-  copy.dispose();
-  return Math.round(alpha / PROBE_SECONDS);
-}
 
 /** Plays a replay under the page's timeline. */
 export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
   const playback = await load_replay(bytes);
   const { world, length } = playback;
-  const tickRate = await measureTickRate(world);
   const [scrub, play] = [element<HTMLInputElement>('scrub'), element('play')];
   let isPlaying = true;
   let followed = 0;
@@ -54,7 +42,7 @@ export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
       if (wanted !== undefined) playback.seek(wanted);
       wanted = undefined;
       const events: WorldEvent[] = [];
-      let owed = isPlaying ? seat.alpha + seconds * tickRate : 0;
+      let owed = isPlaying ? seat.alpha + seconds * world.tick_rate : 0;
       for (; owed >= 1 && playback.position < length; owed--) events.push(...(playback.step() ?? []));
       if (playback.position === length) isPlaying = false;
       // At rest it shows the very tick that the readout describes.
