@@ -3,10 +3,11 @@ import { ConvexHull } from 'three/addons/math/ConvexHull.js';
 import { checkChoice, checkOptions, orDefault } from '../arguments/options.js';
 import { describe } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { MAX_HULL_POINTS } from '../generated/layout.js';
 import type { CompoundChild, Shape } from '../types.js';
 import { World } from '../world.js';
 import { checkCallback, checkObject3D } from './arguments.js';
-import { findSolid } from './solids.js';
+import { findPrimitive, placePrimitive } from './solids.js';
 import type { Collider, ColliderOptions } from './types.js';
 
 /** Metres. A box around something flat still needs a thickness. */
@@ -42,7 +43,8 @@ function findPieces(root: Object3D, toBody: Matrix4, filter: ColliderOptions['fi
       pieces.push({ mesh, matrix: own.premultiply(matrix) });
     }
   });
-  return pieces;
+  // A scale of zero is how an instance or a part is hidden.
+  return pieces.filter(({ matrix }) => matrix.getMaxScaleOnAxis() !== 0);
 }
 
 /** The triangles that are drawn, with only the vertices that they use. */
@@ -74,7 +76,9 @@ function fitMesh(pieces: readonly Piece[]): CompoundChild[] {
 }
 
 function fitAuto(pieces: readonly Piece[], isYUp: boolean): CompoundChild[] {
-  const solids = pieces.map(({ mesh, matrix }) => findSolid(mesh.geometry, matrix, isYUp));
+  const geometries = new Set(pieces.map(({ mesh }) => mesh.geometry));
+  const primitives = new Map(Array.from(geometries, (geometry) => [geometry, findPrimitive(geometry)]));
+  const solids = pieces.map(({ mesh, matrix }) => placePrimitive(primitives.get(mesh.geometry), matrix, isYUp));
   return [...solids.filter((solid) => solid !== undefined), ...fitMesh(pieces.filter((_, at) => !solids[at]))];
 }
 
@@ -99,6 +103,10 @@ function fitHull(pieces: readonly Piece[]): CompoundChild[] {
   const corners = new Set<Vector3>();
   for (const { edge } of new ConvexHull().setFromPoints(points).faces) {
     for (const each of [edge, edge.next, edge.prev]) corners.add(each.head().point);
+  }
+  if (corners.size > MAX_HULL_POINTS) {
+    const excess = `The object's hull has ${corners.size} corners, over the limit of ${MAX_HULL_POINTS}.`;
+    throw new SurefootError('limit_exceeded', `${excess} Use a coarser model, or the fit 'mesh'.`);
   }
   return [{ shape: { type: 'hull', points: [...corners].flatMap((corner) => corner.toArray()) } }];
 }
@@ -131,6 +139,8 @@ export function collider_from_object(world: World, object: Object3D, options: Co
   const filter = checkCallback(options.filter, 'filter');
 
   object.updateWorldMatrix(true, true);
+  // Only this one tells a skinned mesh that it has moved.
+  object.updateMatrixWorld(true);
   const determinant = object.matrixWorld.determinant();
   if (determinant === 0 || !object.matrixWorld.elements.every(Number.isFinite))
     throw new SurefootError('bad_shape', `The transform of ${nameOf(object)} has a scale of zero, or is not finite.`);

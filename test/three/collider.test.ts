@@ -2,12 +2,14 @@ import { create_world } from 'surefoot';
 import { type ColliderOptions, collider_from_object } from 'surefoot/three';
 import {
   BatchedMesh,
+  Bone,
   BoxGeometry,
   type BufferGeometry,
   CapsuleGeometry,
   ConeGeometry,
   CylinderGeometry,
   DoubleSide,
+  Float32BufferAttribute,
   Group,
   InstancedMesh,
   Matrix4,
@@ -16,12 +18,16 @@ import {
   type Object3D,
   PlaneGeometry,
   Raycaster,
+  Skeleton,
+  SkinnedMesh,
   SphereGeometry,
   TorusGeometry,
+  Uint16BufferAttribute,
   Vector3,
 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { expectNear, expectRefusal } from './support.js';
+import { expectRefusal } from '../api/refusals.js';
+import { expectNear } from './support.js';
 
 const meshOf = (geometry: BufferGeometry): Mesh => new Mesh(geometry, new MeshBasicMaterial({ side: DoubleSide }));
 
@@ -79,6 +85,7 @@ test.each<[string, () => Object3D]>([
   ['a box whose vertices were moved', () => meshOf(new BoxGeometry().translate(0, 0.3, 0))],
   ['a squashed sphere', () => posed(meshOf(new SphereGeometry()), [1, 2, 1])],
   ['half a sphere', () => meshOf(new SphereGeometry(1, 32, 16, 0, Math.PI).translate(0, 0, -0.2))],
+  ['a spindle', () => meshOf(new SphereGeometry(1, 32, 2))],
   ['a cone', () => meshOf(new ConeGeometry())],
   ['a tube', () => meshOf(new CylinderGeometry(1, 1, 1, 32, 1, true))],
   ['a prism', () => meshOf(new CylinderGeometry(1, 1, 1, 6))],
@@ -96,6 +103,30 @@ test.each(['auto', 'mesh'] as const)('instances count, with fit %s', async (fit)
   instances.setMatrixAt(1, new Matrix4().makeRotationY(0.5).setPosition(1.2, 0, 0));
   const shape = await expectSameSurface(posed(instances), 'y', 1e-4, { fit });
   expect(shape.type).toBe(fit === 'auto' ? 'compound' : 'mesh');
+});
+
+test.each(['auto', 'box'] as const)('an instance with a scale of zero is left out, with fit %s', async (fit) => {
+  const instances = new InstancedMesh(new BoxGeometry(), new MeshBasicMaterial(), 2);
+  instances.setMatrixAt(1, new Matrix4().makeScale(0, 0, 0).setPosition(9, 9, 9));
+  const { shape } = collider_from_object(await create_world(), instances, { fit });
+  expect(shape).toEqual({ type: 'box', half_extents: [0.5, 0.5, 0.5] });
+});
+
+test('a skinned and morphed mesh gives its present pose, before it has ever been drawn', async () => {
+  const geometry = new BoxGeometry();
+  const { count } = geometry.attributes.position;
+  const weights = Array.from({ length: count }, () => [1, 0, 0, 0]).flat();
+  geometry.setAttribute('skinIndex', new Uint16BufferAttribute(4 * count, 4));
+  geometry.setAttribute('skinWeight', new Float32BufferAttribute(weights, 4));
+  geometry.morphAttributes.position = [new BoxGeometry(1, 1, 5).attributes.position];
+  const [mesh, bone] = [new SkinnedMesh(geometry), new Bone()];
+  mesh.add(bone).bind(new Skeleton([bone]));
+  mesh.morphTargetInfluences = [0.5];
+  mesh.position.x = 5;
+  bone.position.y = 2;
+  const world = await create_world();
+  world.add_body(collider_from_object(world, mesh));
+  expect(world.raycast([5.1, 2.2, 9], [0, 0, -1])?.distance).toBeCloseTo(7.5, 4);
 });
 
 test('a hull closes a hole, and takes a model with more vertices than a hull may have', async () => {
@@ -135,6 +166,7 @@ test('what makes no collider is refused by name', async () => {
   expectRefusal(make(posed(meshOf(new BoxGeometry()), [1, 0, 1])), 'bad_shape', 'scale of zero');
   expectRefusal(make(new BatchedMesh(1, 3, 3)), 'bad_shape', 'BatchedMesh');
   expectRefusal(make(meshOf(new PlaneGeometry(1, 1, 3, 3)), { fit: 'hull' }), 'bad_shape', 'flat');
+  expectRefusal(make(meshOf(new SphereGeometry(1, 64, 40)), { fit: 'hull' }), 'limit_exceeded', '2498 corners');
   expectRefusal(make(box.geometry), 'wrong_type', 'Object3D');
   expectRefusal(make(box, { fit: 'hul' }), 'invalid_value', "Did you mean 'hull'");
   expectRefusal(make(box, { filtre: 1 }), 'unknown_option', "Did you mean 'filter'");

@@ -2,7 +2,8 @@ import { type BodyOptions, type Character, create_world, rotation_about } from '
 import { create_follow_camera, type FollowCameraOptions } from 'surefoot/three';
 import { PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { expectNear, expectRefusal } from './support.js';
+import { expectRefusal } from '../api/refusals.js';
+import { expectNear } from './support.js';
 
 /** Seconds: no multiple of a tick, so frames fall at every alpha. */
 const FRAME = 1 / 97;

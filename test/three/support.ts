@@ -1,12 +1,6 @@
-import type { ErrorCode, Vector } from 'surefoot';
+import type { Vector } from 'surefoot';
 import { expect } from 'vitest';
 
 export function expectNear(actual: Vector, [x, y, z]: readonly number[], digits = 4): void {
   expect([actual.x, actual.y, actual.z]).toEqual([x, y, z].map((part) => expect.closeTo(part, digits)));
-}
-
-export function expectRefusal(call: () => unknown, code: ErrorCode, words: string): void {
-  expect(call).toThrow(
-    expect.objectContaining({ name: 'SurefootError', code, message: expect.stringContaining(words) }),
-  );
 }

@@ -2,7 +2,8 @@ import { create_world, load_world, rotation_about, type Shape } from 'surefoot';
 import { create_debug_view, create_pose_sync, create_world_view } from 'surefoot/three';
 import { Box3, Group, type LineSegments, Mesh, Object3D, Quaternion, Raycaster, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { expectNear, expectRefusal } from './support.js';
+import { expectRefusal } from '../api/refusals.js';
+import { expectNear } from './support.js';
 
 const BOX: Shape = { type: 'box', half_extents: [1, 2, 3] };
 const MESH: Shape = { type: 'mesh', vertices: [-3, -2, 1, 4, -1, -1, 0, 3, 0.5], indices: [0, 1, 2] };
