@@ -18,6 +18,8 @@ const ACTIONS = {
   crouch: ['KeyC', 'ShiftLeft', 'Button1'],
   drop: ['KeyQ', 'Button2'],
   respawn: ['KeyR', 'Button3'],
+  previous: ['Button4'],
+  next: ['Button5'],
 };
 const GAME_KEYS = Object.values(ACTIONS).flat();
 
@@ -52,6 +54,8 @@ export class Controls {
   private stick: [number, number] = [0, 0];
   /** Called with a station's number: 0 for a respawn. */
   onStation: (station: number) => void = () => {};
+  /** Called with 1 for the next station, and -1 for the one before. */
+  onCycle: (step: number) => void = () => {};
 
   constructor(canvas: HTMLCanvasElement) {
     addEventListener('keydown', (event) => {
@@ -79,7 +83,9 @@ export class Controls {
   /** Call once a frame. It reads the gamepad, and gives the look since the last call. */
   poll(seconds: number): Look {
     // Pages that are not served securely have no gamepads.
-    const pad = navigator.getGamepads?.().find((each) => each?.connected);
+    const pads = navigator.getGamepads?.().filter((each) => each?.connected) ?? [];
+    // Some headsets and keyboards are listed too, with axes of their own.
+    const pad = pads.find((each) => each?.mapping === 'standard') ?? pads.at(0);
     for (const code of GAME_KEYS.filter((each) => each.startsWith('Button'))) {
       this.hold(code, pad?.buttons[Number(code.slice('Button'.length))]?.pressed ?? false);
     }
@@ -107,6 +113,8 @@ export class Controls {
     this.held.add(code);
     this.tapped.add(code);
     if (ACTIONS.respawn.includes(code)) this.onStation(0);
+    if (ACTIONS.previous.includes(code)) this.onCycle(-1);
+    if (ACTIONS.next.includes(code)) this.onCycle(1);
     if (code.startsWith('Digit')) this.onStation(Number(code.slice('Digit'.length)));
   }
 }

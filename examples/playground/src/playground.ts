@@ -29,11 +29,14 @@ export class Playground {
   /** Counts requests for a mode. Of several that are loading, only the last is wanted. */
   private requests = 0;
   private hasFailed = false;
+  /** The one last gone to. */
+  private station = 0;
 
   constructor(canvas: HTMLCanvasElement, isLowQuality: boolean) {
     this.screen = new Screen(canvas, isLowQuality);
     this.controls = new Controls(canvas);
     this.controls.onStation = (station) => this.goTo(station);
+    this.controls.onCycle = (step) => this.goTo((this.station + step + STATIONS.length) % STATIONS.length);
     const { policies, switches, conditions } = this;
     this.panel = new Panel({ policies, switches, conditions, onPolicies: (isFinal) => this.configure(isFinal) });
     this.panel.focus('turntable');
@@ -54,7 +57,7 @@ export class Playground {
       const { playOnline } = await import('./modes/online.js');
       return {
         mode: await playOnline(address),
-        message: 'Stand on the turning deck to score. Open a second tab for a rival.',
+        message: 'Stand on the turning deck to score. Open a second window for a rival.',
       };
     });
   }
@@ -72,6 +75,7 @@ export class Playground {
     const isKnown = station === 0 || (STATIONS[station] && this.panes[0]?.isCourse);
     if (!isKnown || !this.mode?.goTo) return;
     this.mode.goTo(station);
+    this.station = station;
     for (const pane of this.panes) if (pane.isCourse) pane.faceAhead();
     if (station > 0) this.panel.focus(STATIONS[station].name);
   }
@@ -84,12 +88,16 @@ export class Playground {
     try {
       if (!this.hasFailed) mode.advance(seconds, () => controls.read(panes[0].yaw));
     } catch (error) {
-      // Such as a replay that is not true, or a lost server. The world stays on show as it was then.
+      // Such as a lost server. The world stays on show as it was then.
       this.hasFailed = true;
       say(reasonOf(error), true);
     }
-    for (const pane of panes) pane.update(seconds, this.switches, this.policies.conveyor.speed);
-    this.screen.draw(panes);
+    this.draw(seconds);
+  }
+
+  private draw(seconds: number): void {
+    for (const pane of this.panes) pane.update(seconds, this.switches, this.policies.conveyor.speed);
+    this.screen.draw(this.panes);
   }
 
   private configure(isFinal: boolean): void {
@@ -113,11 +121,18 @@ export class Playground {
 
   private enter(mode: Mode): void {
     this.recording.finish();
-    for (const pane of this.panes) pane.dispose();
-    this.mode?.close();
+    const [oldMode, oldPanes] = [this.mode, this.panes];
+    this.panes = mode.seats.map((seat) => new Pane(seat));
     this.mode = mode;
     this.hasFailed = false;
-    this.panes = mode.seats.map((seat) => new Pane(seat));
+    this.station = 0;
+    try {
+      // three.js frees a shader with its last material, so the new scene is drawn before the old one goes.
+      this.draw(0);
+    } finally {
+      for (const pane of oldPanes) pane.dispose();
+      oldMode?.close();
+    }
 
     const { kind } = mode;
     const hasCourse = kind === 'course' || kind === 'split';

@@ -5,16 +5,16 @@ const SLAB = 0.15;
 const LIFT_RISE = 6;
 
 const ground: Piece[] = [
-  { name: 'deck', shape: box(28, 0.5, 19), position: [0, -0.5, -2], skin: { color: PALETTE.deck, pattern: 'grid' } },
+  { name: 'deck', shape: box(28, 0.5, 24), position: [0, -0.5, 3], skin: { color: PALETTE.deck, pattern: 'grid' } },
   {
     name: 'keel',
     shape: mirroredHull(
       [28.4, -0.3, -21.4],
-      [28.4, -0.3, 17.4],
+      [28.4, -0.3, 27.4],
       [28.4, -1.6, -21.4],
-      [28.4, -1.6, 17.4],
+      [28.4, -1.6, 27.4],
       [17, -8, -12],
-      [17, -8, 8],
+      [17, -8, 18],
     ),
     skin: { color: PALETTE.slate },
   },
@@ -100,16 +100,15 @@ const steps: Piece[] = [
     name: 'stairs',
     shape: compound(
       ...[1, 2, 3, 4, 5].map((step) => at([0, 0.15 * step, 4.05 - 0.7 * step], box(1.5, 0.15 * step, 0.35))),
-      at([0, 0.9, -1.3], box(1.5, 0.9, 1.5)),
     ),
-    position: [20, 0, 9],
+    position: [20, 0, 17],
     skin: { color: PALETTE.teal, pattern: 'grid' },
   },
   {
     name: 'ramps',
-    // A walkable slope on one side of the landing, and one of 61° on the other.
-    shape: { type: 'hull', points: [-1.5, 1.5].flatMap((z) => [-5.5, 0, z, -1.49, 1.8, z, 1.49, 1.8, z, 2.5, 0, z]) },
-    position: [20, 0, 7.7],
+    // The landing of the stairs, with a walkable slope on one side and one of 61° on the other.
+    shape: { type: 'hull', points: [-1.5, 1.5].flatMap((z) => [-5.5, 0, z, -1.5, 1.8, z, 1.5, 1.8, z, 2.5, 0, z]) },
+    position: [20, 0, 15.7],
     skin: { color: PALETTE.teal, pattern: 'grid' },
   },
   {
@@ -118,7 +117,7 @@ const steps: Piece[] = [
       at([0, 1.85, 0], box(1.6, 0.15, 2)),
       ...[-1.45, 1.45].map((x) => at([x, 0.85, 0], box(0.15, 0.85, 2))),
     ),
-    position: [25, 0, 10],
+    position: [25, 0, 18],
     skin: { color: PALETTE.teal, pattern: 'grid' },
   },
 ];

@@ -39,6 +39,7 @@ export function sendToStation(world: World, character: Character, station: numbe
     character.clear_reference_frame();
   }
   character.revive(position);
+  character.set_facing(0);
 }
 
 export function addPlayer(world: World, policies: Policies): Character {

@@ -19,7 +19,7 @@ export const STATIONS: readonly Station[] = [
   { name: 'Presses', spot: [0, 0, -9] },
   { name: 'Ship', spot: [0, 0, -1], frame: 'ship' },
   { name: 'Planet', spot: [0, PLANET_RADIUS, 0], frame: 'planet' },
-  { name: 'Steps', spot: [20, 0, 15] },
+  { name: 'Steps', spot: [20, 0, 23.5] },
 ];
 
 export interface Sign {
@@ -41,7 +41,7 @@ export const SIGNS: readonly Sign[] = [
   { title: 'Conveyor', text: 'surface_velocity', color: PALETTE.yellow, position: [-20.2, 1.9, -6.8] },
   { title: 'One-shot lift', text: 'starts when boarded', color: PALETTE.violet, position: [19.5, 8.2, -5] },
   { title: 'One-way', text: 'jump up, Q to drop', color: PALETTE.teal, position: [25.6, 7, -5], scale: 0.8 },
-  { title: 'Steps', text: 'slopes, and a crouch', color: PALETTE.teal, position: [22, 4, 7] },
+  { title: 'Steps', text: 'slopes, and a crouch', color: PALETTE.teal, position: [24, 3.6, 16] },
   { title: 'To the ship', text: 'step in', color: PALETTE.blue, position: [-22, 3.6, -15], scale: 0.8 },
   { title: 'To the planet', text: 'step in', color: PALETTE.green, position: [22, 3.6, -15], scale: 0.8 },
   {

@@ -19,9 +19,11 @@ import { Skins } from './skins.js';
 import { Surroundings, VIEW_DISTANCE } from './surroundings.js';
 
 const FIELD_OF_VIEW = 58;
+const FULL_ASPECT = 4 / 3;
+const LEAST_ZOOM = 0.7;
 const NEAR = 0.1;
 /** Radians. On a ship or a planet it looks down more, as there is little ground ahead. */
-const PITCH = { onDeck: -0.2, inFrame: -0.5 };
+const PITCH = { onDeck: -0.2, inFrame: -0.65 };
 /** Metres of the camera's boom. */
 const DISTANCE = { least: 2, start: 8, most: 45 };
 /** Metres. A camera this near would be looking at the inside of the avatar. */
@@ -85,6 +87,14 @@ export class Pane {
   /** Every station lies ahead of its visitor's spot. */
   faceAhead(): void {
     this.follow()?.configure({ yaw: 0 });
+  }
+
+  /** A narrow pane sees more above and below, so as not to lose what is to either side. */
+  setAspect(aspect: number): void {
+    const { camera } = this;
+    camera.aspect = aspect;
+    camera.zoom = MathUtils.clamp(aspect / FULL_ASPECT, LEAST_ZOOM, 1);
+    camera.updateProjectionMatrix();
   }
 
   update(seconds: number, switches: DebugSwitches, beltSpeed: number): void {

@@ -27,12 +27,11 @@ export class Screen {
   draw(panes: readonly Pane[]): void {
     const { renderer } = this;
     const width = innerWidth / panes.length;
-    for (const [index, { scene, camera }] of panes.entries()) {
-      camera.aspect = width / innerHeight;
-      camera.updateProjectionMatrix();
+    for (const [index, pane] of panes.entries()) {
+      pane.setAspect(width / innerHeight);
       renderer.setViewport(index * width, 0, width, innerHeight);
       renderer.setScissor(index * width, 0, width, innerHeight);
-      renderer.render(scene, camera);
+      renderer.render(pane.scene, pane.camera);
     }
   }
 }

@@ -6,7 +6,7 @@ const HEIGHT = 168;
 /** Metres across. */
 const SIZE = 4.4;
 /** In widths of a sign: it fades between these distances from the camera, so as not to fill the view. */
-const FADE = [1.3, 2.2] as const;
+const FADE = [1.8, 2.1] as const;
 
 function paintSign({ title, text, color }: Sign): CanvasTexture {
   const canvas = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });

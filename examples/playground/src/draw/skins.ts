@@ -17,7 +17,8 @@ import { type Pattern, paintPattern, projectTexture } from './patterns.js';
 
 /** Flashes a second: under the three that can bring on a seizure. */
 const FLASH_RATE = 2.5;
-const FLASH_COLOR = 0xff2200;
+/** It must stand out from the orange and red presses. */
+const FLASH_COLOR = 0xfff1c0;
 
 function plainSkin(look: BodyLook): Skin {
   if (look.is_trigger) return { color: PALETTE.violet, pattern: 'glow' };
@@ -71,7 +72,7 @@ export class Skins {
     this.flashing?.emissive.set(0);
     const material = body === undefined ? undefined : this.materials.get(body);
     this.flashing = material instanceof MeshStandardMaterial ? material : undefined;
-    this.flashing?.emissive.set(FLASH_COLOR).multiplyScalar(0.6 + 0.4 * Math.sin(2 * Math.PI * FLASH_RATE * seconds));
+    this.flashing?.emissive.set(FLASH_COLOR).multiplyScalar(0.4 + 0.4 * Math.sin(2 * Math.PI * FLASH_RATE * seconds));
   }
 
   dispose(): void {

@@ -40,10 +40,8 @@ export class ClientSeat<Own extends GameEvent = never> implements Seat {
   }
 
   networkFacts(): Record<string, string> {
-    const { status, players, round_trip_seconds, confirmed_tick, confirmed_hash } = this.client;
+    const { round_trip_seconds, confirmed_tick, confirmed_hash } = this.client;
     return {
-      status,
-      players: String(players.length),
       'round trip': `${Math.round(1000 * round_trip_seconds)} ms`,
       'rolled back': `${this.shownRollback} ticks`,
       'confirmed tick': String(confirmed_tick),

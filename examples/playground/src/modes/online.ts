@@ -15,7 +15,12 @@ export async function playOnline(address: string): Promise<Mode> {
   });
   const client = join_room(room, game);
   const seat = new ClientSeat(client);
-  seat.facts = () => ({ ...seat.networkFacts(), points: String(game.points.get(client.player ?? 0) ?? 0) });
+  seat.facts = () => ({
+    status: client.status,
+    players: String(client.players.length),
+    points: String(game.points.get(client.player ?? 0) ?? 0),
+    ...seat.networkFacts(),
+  });
   return {
     kind: 'online',
     seats: [seat],

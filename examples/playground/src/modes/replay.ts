@@ -1,5 +1,5 @@
-import { load_replay, type WorldEvent } from 'surefoot';
-import { element } from '../ui/page.js';
+import { load_replay } from 'surefoot';
+import { element, reasonOf, say } from '../ui/page.js';
 import type { Mode, Seat } from './mode.js';
 
 /** Plays a replay under the page's timeline. */
@@ -35,18 +35,31 @@ export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
   play.addEventListener('click', onPlay, { signal });
   element('follow').addEventListener('click', () => followed++, { signal });
 
+  function run(seconds: number): void {
+    const target = wanted;
+    wanted = undefined;
+    if (target !== undefined) playback.seek(target);
+    if (!isPlaying) return;
+    seat.alpha += seconds * world.tick_rate;
+    for (; seat.alpha >= 1 && playback.position < length; seat.alpha--)
+      seat.events = [...seat.events, ...(playback.step() ?? [])];
+  }
+
   return {
     kind: 'replay',
     seats: [seat],
     advance(seconds) {
-      if (wanted !== undefined) playback.seek(wanted);
-      wanted = undefined;
-      const events: WorldEvent[] = [];
-      let owed = isPlaying ? seat.alpha + seconds * world.tick_rate : 0;
-      for (; owed >= 1 && playback.position < length; owed--) events.push(...(playback.step() ?? []));
+      seat.events = [];
+      try {
+        run(seconds);
+      } catch (error) {
+        // A replay that is not true stops where it parts from its record, and what led there can still be scrubbed.
+        isPlaying = false;
+        say(reasonOf(error), true);
+      }
       if (playback.position === length) isPlaying = false;
       // At rest it shows the very tick that the readout describes.
-      Object.assign(seat, { alpha: isPlaying ? owed : 1, events });
+      if (!isPlaying) seat.alpha = 1;
       Object.assign(scrub, { max: length, value: playback.position });
       element('follow').hidden = world.get_character_poses({}) < 2;
       play.textContent = isPlaying ? 'Pause' : 'Play';
