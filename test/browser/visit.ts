@@ -26,7 +26,7 @@ function takeOverFrames(): void {
 /** The playground in one tab, seen only through what it shows. */
 export class Visit {
   readonly page: Page;
-  /** Errors that the page did not catch, and requests that left loopback. */
+  /** Errors that the page did not catch, three.js's complaints, and requests that left loopback. */
   readonly faults: string[] = [];
 
   private constructor(page: Page) {
@@ -38,6 +38,10 @@ export class Visit {
     const visit = new Visit(page);
     page.setDefaultTimeout(0);
     page.on('pageerror', (error) => visit.faults.push(error.message));
+    page.on('console', (entry) => {
+      // three.js only logs a shader that does not compile, or a call that it no longer supports.
+      if (entry.text().startsWith('THREE.') && entry.type() !== 'log') visit.faults.push(entry.text());
+    });
     page.on('request', (request) => {
       if (!/^(data:|(blob:)?http:\/\/127\.0\.0\.1:)/.test(request.url())) visit.faults.push(request.url());
     });
@@ -50,7 +54,7 @@ export class Visit {
   /** Waits for a mode to have loaded, and draws it. A refusal ends the wait too. */
   async enter(mode: string): Promise<void> {
     await this.page.waitForSelector(`body[data-mode="${mode}"], #message.failed`, { state: 'attached' });
-    if (await this.page.isVisible('#message.failed')) throw new Error(await this.message());
+    if (await this.hasFailed()) throw new Error(await this.message());
     await this.page.evaluate(() => window.runFrame(0));
   }
 
@@ -60,12 +64,22 @@ export class Visit {
     }
   }
 
-  /** Runs frames of `step` ticks until something holds, and fails if `most` ticks are not enough. */
-  async runUntil(holds: () => Promise<boolean>, most: number, step = TICKS_PER_FRAME): Promise<void> {
-    for (let ticks = 0; !(await holds()); ticks += step) {
+  /** Runs frames until something holds, and fails if `most` ticks are not enough. */
+  async runUntil(holds: () => Promise<boolean>, most: number): Promise<void> {
+    for (let ticks = 0; !(await holds()); ticks += TICKS_PER_FRAME) {
       if (ticks >= most)
         throw new Error(`Still not so after ${ticks} ticks: ${holds}\n${await this.page.innerText('#panes')}`);
-      await this.run(step);
+      await this.run(TICKS_PER_FRAME);
+    }
+  }
+
+  /** As `runUntil`, for a server, which keeps real time. It has no bound, but fails if the page reports a failure. */
+  async keepPaceUntil(holds: () => Promise<boolean>): Promise<void> {
+    for (let last = performance.now(); !(await holds()); ) {
+      if (await this.hasFailed()) throw new Error(await this.message());
+      const elapsed = performance.now() - last;
+      last += elapsed;
+      await this.page.evaluate((time) => window.runFrame(time), elapsed);
     }
   }
 
@@ -73,6 +87,24 @@ export class Visit {
     await this.page.keyboard.down(key);
     await this.run(ticks);
     await this.page.keyboard.up(key);
+  }
+
+  async isOn(ground: string): Promise<boolean> {
+    return (await this.row('ground')) === ground;
+  }
+
+  /** Walks ahead until the character stands on something, and lets it come to rest. */
+  async walkOnto(ground: string): Promise<void> {
+    await this.page.keyboard.down('w');
+    await this.runUntil(() => this.isOn(ground), 300);
+    await this.hold('w', 8);
+    await this.run(10);
+  }
+
+  async join(address: string): Promise<void> {
+    await this.page.click('#online');
+    await this.page.fill('#address', address);
+    await this.page.press('#address', 'Enter');
   }
 
   async goTo(station: string): Promise<void> {
@@ -96,8 +128,24 @@ export class Visit {
     return (await this.row(name, pane)).trim().split(/ +/).map(Number);
   }
 
+  /** The colours of the scene, on a coarse grid. No time passes. */
+  picture(): Promise<number[]> {
+    return this.page.evaluate(() => {
+      // The picture can only be read in the task that drew it.
+      window.runFrame(0);
+      const [width, height] = [250, 140];
+      const pen = new OffscreenCanvas(width, height).getContext('2d') as OffscreenCanvasRenderingContext2D;
+      pen.drawImage(document.querySelector('canvas') as HTMLCanvasElement, 0, 0, width, height);
+      return [...new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer)];
+    });
+  }
+
   async alert(): Promise<string> {
     return (await this.page.textContent('.alert')) ?? '';
+  }
+
+  hasFailed(): Promise<boolean> {
+    return this.page.isVisible('#message.failed');
   }
 
   async message(): Promise<string> {

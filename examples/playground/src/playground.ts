@@ -43,17 +43,16 @@ export class Playground {
   }
 
   playCourse(): void {
-    this.open(async () => ({ mode: await playCourse(this.policies), message: '' }));
+    this.open('', async () => ({ mode: await playCourse(this.policies), message: '' }));
   }
 
   playSplit(): void {
     const message = 'You are the left client. Each predicts the other, and rolls back when it guessed wrong.';
-    this.open(async () => ({ mode: await playSplit(this.policies, this.conditions), message }));
+    this.open('', async () => ({ mode: await playSplit(this.policies, this.conditions), message }));
   }
 
   playOnline(address: string): void {
-    say(`Joining ${address}…`);
-    this.open(async () => {
+    this.open(`Joining ${address}…`, async () => {
       const { playOnline } = await import('./modes/online.js');
       return {
         mode: await playOnline(address),
@@ -63,8 +62,7 @@ export class Playground {
   }
 
   openFiles(files: readonly File[]): void {
-    say('Loading…');
-    this.open(() => openFiles(files));
+    this.open('Loading…', () => openFiles(files));
   }
 
   toggleRecording(): void {
@@ -106,7 +104,8 @@ export class Playground {
   }
 
   /** If the new mode cannot be had, the old one goes on. */
-  private open(load: () => Promise<Opened>): void {
+  private open(meanwhile: string, load: () => Promise<Opened>): void {
+    say(meanwhile);
     const request = ++this.requests;
     load()
       .then(({ mode, message }) => {
