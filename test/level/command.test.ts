@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, trunc
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { load_level } from 'surefoot/level';
+import { load_level, load_mesh } from 'surefoot/level';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { loadLevelFile } from '../../src/cli/level-file.js';
 import { run } from '../../src/cli/run.js';
@@ -85,6 +85,18 @@ test('a mesh is found in another letter case, and a folder is no mesh', async ()
   await expect(loadLevelFile(level)).rejects.toThrow('it is not an ordinary file');
 });
 
+test('so is a folder, and an accent written as two letters', async () => {
+  mkdirSync(join(folder, 'Art'));
+  writeFileSync(join(folder, 'Art/Cafe\u0301.obj'), SQUARE);
+  const level = join(folder, 'a.json');
+  const name = (file: string) =>
+    writeFileSync(level, JSON.stringify({ version: 1, bodies: [{ shape: { type: 'mesh', file } }] }));
+  name('art\\caf\u00e9.obj');
+  expect((await loadLevelFile(level)).bodies[0].options.shape).toEqual(await load_mesh(SQUARE));
+  name('models/old/a.obj');
+  await expect(loadLevelFile(level)).rejects.toThrow('there is no such file');
+});
+
 test('the walk about a mesh keeps going, and never leaves it', async () => {
   const level = await load_level(SQUARE);
   const player = level.get_character('player');
@@ -111,6 +123,15 @@ describe('progress', () => {
     progress.stop();
     return text;
   }
+
+  test('of a run goes to standard error, and leaves the JSON whole', () => {
+    // Each look at the clock finds that a second has passed.
+    const clock = 'data:text/javascript,let now = 0; performance.now = () => (now += 1000);';
+    const words = ['--import', clock, fromRoot('dist/cli/main.js'), 'run', YARD, '--ticks', '12', '--json'];
+    const { stdout, stderr } = spawnSync(process.execPath, words, { cwd: folder, encoding: 'utf8' });
+    expect(stderr).toBe('5 of 12 ticks\n10 of 12 ticks\n');
+    expect(JSON.parse(stdout).ticks).toBe(12);
+  });
 
   test('is not shown on a short run', () => expect(shown(true, 0.5) + shown(false, 0.5)).toBe(''));
   test('is a line every five seconds in a log', () =>
