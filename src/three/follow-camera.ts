@@ -134,12 +134,11 @@ class Follower implements FollowCamera {
     const capsule = readCharacter(this.#link, this.#character.id);
     const half = capsule.halfHeight + capsule.radius;
     this.#height = MathUtils.lerp(this.#height ?? 2 * half + height, 2 * half + height, share);
-    const drawnHalf = half - capsule.growth * (1 - alpha);
-    const rise = Math.abs(this.#height - drawnHalf);
+    const rise = Math.abs(this.#height - half);
     const center = this.#character.get_position(new Vector3());
     this.#clearance.prepare(center, rise + distance, Math.min(radius, capsule.radius), mask, alpha);
     // Up from the centre first, since the point looked at may be beyond a ceiling.
-    if (this.#height < drawnHalf) up.negate();
+    if (this.#height < half) up.negate();
     const room = this.#clearance.measure(pose.position, up, rise + HEADROOM) - HEADROOM;
     pose.position.addScaledVector(up, Math.max(room, 0));
 
@@ -167,7 +166,7 @@ class Follower implements FollowCamera {
   /** The axes of `set_move` in the world. */
   #presentAxes(): Quaternion {
     const rotation = this.#character.get_rotation(new Quaternion());
-    return rotation.multiply(this.#about(-readCharacter(this.#link, this.#character.id).facing)).normalize();
+    return rotation.multiply(this.#about(-this.#character.get_facing())).normalize();
   }
 
   #drawnAxes(alpha: number, up: Vector3): Quaternion {

@@ -1,4 +1,4 @@
-import { readLong, toRadians } from '../core/fixed.js';
+import { readLong } from '../core/fixed.js';
 import type { Link } from '../core/link.js';
 import {
   BODY_POLICIES,
@@ -27,10 +27,6 @@ export interface BodyRecord {
 export interface CharacterRecord {
   radius: number;
   halfHeight: number;
-  /** Metres by which it has grown in the last tick, as in standing up. Its render pose takes that tick to follow. */
-  growth: number;
-  /** Radians about up, from the X axis of its input. */
-  facing: number;
 }
 
 function shapeHeader(link: Link, id: number): Int32Array {
@@ -67,12 +63,5 @@ export function readCharacter(link: Link, id: number): CharacterRecord {
   link.flush();
   const record = findRecord(link, 'character', id);
   const length = (offset: number): number => readLong(link.words, (record + offset) >>> 2) / METRE;
-  const halfHeight = length(CharacterLayout.halfHeight);
-  const hasHistory = link.bytes[record + CharacterLayout.hasHistory] !== 0;
-  return {
-    radius: length(CharacterLayout.radius),
-    halfHeight,
-    growth: hasHistory ? halfHeight - link.field(record, CharacterLayout.formerHalfHeight) / METRE : 0,
-    facing: toRadians(link.field(record, CharacterLayout.facing)),
-  };
+  return { radius: length(CharacterLayout.radius), halfHeight: length(CharacterLayout.halfHeight) };
 }

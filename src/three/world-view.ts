@@ -1,7 +1,7 @@
 import { type BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, type Object3D } from 'three';
 import { checkOptions } from '../arguments/options.js';
 import type { Body } from '../body.js';
-import { Character } from '../character.js';
+import type { Character } from '../character.js';
 import { checkAlpha } from '../render-pose.js';
 import { World } from '../world.js';
 import { checkCallback, checkObject3D } from './arguments.js';
@@ -112,9 +112,6 @@ export function create_world_view(world: World, options: WorldViewOptions = {}):
         target.get_render_pose(alpha, pose);
         object.position.copy(pose.position);
         object.quaternion.copy(pose.rotation);
-        // A capsule has its new height at once, and its soles must not leave the floor meanwhile.
-        if (target instanceof Character)
-          object.translateOnAxis(root.up, readCharacter(link, target.id).growth * (1 - alpha));
       }
     },
     dispose() {

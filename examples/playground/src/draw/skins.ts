@@ -19,10 +19,12 @@ import { type Pattern, paintPattern, projectTexture } from './patterns.js';
 const FLASH_RATE = 2.5;
 /** It must stand out from the orange and red presses. */
 const FLASH_COLOR = 0xfff1c0;
+/** Several, so that what rides a ship stands out from it. */
+const MOVER_COLORS = [PALETTE.yellow, PALETTE.ice, PALETTE.blue, PALETTE.green, PALETTE.red];
 
 function plainSkin(look: BodyLook): Skin {
   if (look.is_trigger) return { color: PALETTE.violet, pattern: 'glow' };
-  return { color: look.is_static ? PALETTE.deck : PALETTE.blue, pattern: 'grid' };
+  return { color: look.is_static ? PALETTE.deck : MOVER_COLORS[look.body.id % MOVER_COLORS.length], pattern: 'grid' };
 }
 
 function glowing(geometry: BufferGeometry, color: number): Mesh<BufferGeometry, Material> {
