@@ -29,39 +29,40 @@ export class Playground {
   /** Counts requests for a mode. Of several that are loading, only the last is wanted. */
   private requests = 0;
   private hasFailed = false;
+  /** The one last gone to. */
+  private station = 0;
 
   constructor(canvas: HTMLCanvasElement, isLowQuality: boolean) {
     this.screen = new Screen(canvas, isLowQuality);
     this.controls = new Controls(canvas);
     this.controls.onStation = (station) => this.goTo(station);
+    this.controls.onCycle = (step) => this.goTo((this.station + step + STATIONS.length) % STATIONS.length);
     const { policies, switches, conditions } = this;
     this.panel = new Panel({ policies, switches, conditions, onPolicies: (isFinal) => this.configure(isFinal) });
     this.panel.focus('turntable');
   }
 
   playCourse(): void {
-    this.open(async () => ({ mode: await playCourse(this.policies), message: '' }));
+    this.open('', async () => ({ mode: await playCourse(this.policies), message: '' }));
   }
 
   playSplit(): void {
     const message = 'You are the left client. Each predicts the other, and rolls back when it guessed wrong.';
-    this.open(async () => ({ mode: await playSplit(this.policies, this.conditions), message }));
+    this.open('', async () => ({ mode: await playSplit(this.policies, this.conditions), message }));
   }
 
   playOnline(address: string): void {
-    say(`Joining ${address}…`);
-    this.open(async () => {
+    this.open(`Joining ${address}…`, async () => {
       const { playOnline } = await import('./modes/online.js');
       return {
         mode: await playOnline(address),
-        message: 'Stand on the turning deck to score. Open a second tab for a rival.',
+        message: 'Stand on the turning deck to score. Open a second window for a rival.',
       };
     });
   }
 
   openFiles(files: readonly File[]): void {
-    say('Loading…');
-    this.open(() => openFiles(files));
+    this.open('Loading…', () => openFiles(files));
   }
 
   toggleRecording(): void {
@@ -72,6 +73,7 @@ export class Playground {
     const isKnown = station === 0 || (STATIONS[station] && this.panes[0]?.isCourse);
     if (!isKnown || !this.mode?.goTo) return;
     this.mode.goTo(station);
+    this.station = station;
     for (const pane of this.panes) if (pane.isCourse) pane.faceAhead();
     if (station > 0) this.panel.focus(STATIONS[station].name);
   }
@@ -84,12 +86,16 @@ export class Playground {
     try {
       if (!this.hasFailed) mode.advance(seconds, () => controls.read(panes[0].yaw));
     } catch (error) {
-      // Such as a replay that is not true, or a lost server. The world stays on show as it was then.
+      // Such as a lost server. The world stays on show as it was then.
       this.hasFailed = true;
       say(reasonOf(error), true);
     }
-    for (const pane of panes) pane.update(seconds, this.switches, this.policies.conveyor.speed);
-    this.screen.draw(panes);
+    this.draw(seconds);
+  }
+
+  private draw(seconds: number): void {
+    for (const pane of this.panes) pane.update(seconds, this.switches, this.policies.conveyor.speed);
+    this.screen.draw(this.panes);
   }
 
   private configure(isFinal: boolean): void {
@@ -98,7 +104,8 @@ export class Playground {
   }
 
   /** If the new mode cannot be had, the old one goes on. */
-  private open(load: () => Promise<Opened>): void {
+  private open(meanwhile: string, load: () => Promise<Opened>): void {
+    say(meanwhile);
     const request = ++this.requests;
     load()
       .then(({ mode, message }) => {
@@ -113,11 +120,18 @@ export class Playground {
 
   private enter(mode: Mode): void {
     this.recording.finish();
-    for (const pane of this.panes) pane.dispose();
-    this.mode?.close();
+    const [oldMode, oldPanes] = [this.mode, this.panes];
+    this.panes = mode.seats.map((seat) => new Pane(seat));
     this.mode = mode;
     this.hasFailed = false;
-    this.panes = mode.seats.map((seat) => new Pane(seat));
+    this.station = 0;
+    try {
+      // three.js frees a shader with its last material, so the new scene is drawn before the old one goes.
+      this.draw(0);
+    } finally {
+      for (const pane of oldPanes) pane.dispose();
+      oldMode?.close();
+    }
 
     const { kind } = mode;
     const hasCourse = kind === 'course' || kind === 'split';

@@ -1,23 +1,11 @@
-import { load_replay, load_world, type World, type WorldEvent } from 'surefoot';
-import { element } from '../ui/page.js';
+import { load_replay } from 'surefoot';
+import { element, reasonOf, say } from '../ui/page.js';
 import type { Mode, Seat } from './mode.js';
-
-/** Seconds: less than a tick at the highest rate. */
-const PROBE_SECONDS = 0.001;
-
-/** A replay does not tell its tick rate, but a copy of its world shows what share of a tick some time is. */
-async function measureTickRate(world: World): Promise<number> {
-  const copy = await load_world(world.serialize());
-  const { alpha } = copy.advance(PROBE_SECONDS);
-  copy.dispose();
-  return Math.round(alpha / PROBE_SECONDS);
-}
 
 /** Plays a replay under the page's timeline. */
 export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
   const playback = await load_replay(bytes);
   const { world, length } = playback;
-  const tickRate = await measureTickRate(world);
   const [scrub, play] = [element<HTMLInputElement>('scrub'), element('play')];
   let isPlaying = true;
   let followed = 0;
@@ -47,18 +35,31 @@ export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
   play.addEventListener('click', onPlay, { signal });
   element('follow').addEventListener('click', () => followed++, { signal });
 
+  function run(seconds: number): void {
+    const target = wanted;
+    wanted = undefined;
+    if (target !== undefined) playback.seek(target);
+    if (!isPlaying) return;
+    seat.alpha += seconds * world.tick_rate;
+    for (; seat.alpha >= 1 && playback.position < length; seat.alpha--)
+      seat.events = [...seat.events, ...(playback.step() ?? [])];
+  }
+
   return {
     kind: 'replay',
     seats: [seat],
     advance(seconds) {
-      if (wanted !== undefined) playback.seek(wanted);
-      wanted = undefined;
-      const events: WorldEvent[] = [];
-      let owed = isPlaying ? seat.alpha + seconds * tickRate : 0;
-      for (; owed >= 1 && playback.position < length; owed--) events.push(...(playback.step() ?? []));
+      seat.events = [];
+      try {
+        run(seconds);
+      } catch (error) {
+        // A replay that is not true stops where it parts from its record, and what led there can still be scrubbed.
+        isPlaying = false;
+        say(reasonOf(error), true);
+      }
       if (playback.position === length) isPlaying = false;
       // At rest it shows the very tick that the readout describes.
-      Object.assign(seat, { alpha: isPlaying ? owed : 1, events });
+      if (!isPlaying) seat.alpha = 1;
       Object.assign(scrub, { max: length, value: playback.position });
       element('follow').hidden = world.get_character_poses({}) < 2;
       play.textContent = isPlaying ? 'Pause' : 'Play';
