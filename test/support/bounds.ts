@@ -1,4 +1,5 @@
-import { length, type Vec } from './vectors.js';
+import { type Pose, rotate, toWorld } from './poses.js';
+import { addScaled, mix, norm, type Vec } from './vectors.js';
 
 export interface Bounds {
   low: Vec;
@@ -25,10 +26,25 @@ export function cornersOf({ low, high }: Bounds): Vec[] {
   ]);
 }
 
-export function boundsDistance(a: Bounds, b: Bounds): number {
-  return length([
-    Math.max(a.low[0] - b.high[0], b.low[0] - a.high[0], 0),
-    Math.max(a.low[1] - b.high[1], b.low[1] - a.high[1], 0),
-    Math.max(a.low[2] - b.high[2], b.low[2] - a.high[2], 0),
-  ]);
+/** The bounds, in the world, of bounds that have a pose. */
+export function placeBounds({ low, high }: Bounds, pose: Pose): Bounds {
+  const middle = toWorld(pose, mix(low, high, 0.5));
+  const x = rotate(pose.rotation, [high[0] - low[0], 0, 0]);
+  const y = rotate(pose.rotation, [0, high[1] - low[1], 0]);
+  const z = rotate(pose.rotation, [0, 0, high[2] - low[2]]);
+  const size: Vec = [
+    Math.abs(x[0]) + Math.abs(y[0]) + Math.abs(z[0]),
+    Math.abs(x[1]) + Math.abs(y[1]) + Math.abs(z[1]),
+    Math.abs(x[2]) + Math.abs(y[2]) + Math.abs(z[2]),
+  ];
+  return { low: addScaled(middle, size, -0.5), high: addScaled(middle, size, 0.5) };
+}
+
+/** From the bounds to those of a segment. */
+export function boundsDistance({ low, high }: Bounds, p: Vec, q: Vec): number {
+  return norm(
+    Math.max(low[0] - Math.max(p[0], q[0]), Math.min(p[0], q[0]) - high[0], 0),
+    Math.max(low[1] - Math.max(p[1], q[1]), Math.min(p[1], q[1]) - high[1], 0),
+    Math.max(low[2] - Math.max(p[2], q[2]), Math.min(p[2], q[2]) - high[2], 0),
+  );
 }

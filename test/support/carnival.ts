@@ -30,7 +30,7 @@ function anyCrush(random: Random, mayYield = true): Crush {
   return { response, warning_ticks: random.pick([0, 5, 30]), yield_ticks: 12, damage: 40, interval_ticks: 8 };
 }
 
-function anyPolicy(random: Random, mayYield = true): BodySettings {
+export function anyPolicy(random: Random, mayYield = true): BodySettings {
   return {
     carry: random.pick(['stick', 'stick', 0.5, 0] as const),
     transfer: random.pick([1, 0.5, { upward: 0, max_speed: 3 }]),
@@ -50,7 +50,7 @@ function anyBuild(random: Random): CharacterSettings {
   };
 }
 
-function yard(): BodyOptions[] {
+export function yard(): BodyOptions[] {
   const [near, far] = [HALF_WIDTH, HALF_WIDTH + 1];
   const walls = [near, -far].flatMap((low) => [
     block('box', [low, -far, 0], [low + 1, far, 12]),

@@ -1,11 +1,14 @@
 // Judges one tick from what the public getters showed before and after it. It shares no code with the core.
 import type { WorldEvent } from 'surefoot';
+import { boundsDistance, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
-import { subtract } from './vectors.js';
+import { distance, subtract } from './vectors.js';
 import {
+  type BodyView,
   blockEachOther,
+  boundsIn,
   type CharacterView,
   existsFor,
   gapBetween,
@@ -27,6 +30,8 @@ interface Tick extends Verdict {
   before: View;
   after: View;
   overlaps: Overlap[];
+  /** The bodies that a character must not be in, and how each began the tick. */
+  obstacles: { body: number; view: BodyView; was?: BodyView }[];
 }
 
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
@@ -43,13 +48,15 @@ function beganInsideSolid({ before }: Tick, id: number): boolean {
   );
 }
 
-function wentThroughBody({ before, after }: Tick, characterId: number, bodyId: number): boolean {
-  const [characterBefore, bodyBefore] = [before.characters.get(characterId), before.bodies.get(bodyId)];
-  const [character, body] = [after.characters.get(characterId), after.bodies.get(bodyId)];
-  if (!characterBefore || !bodyBefore || !character || !body) return false;
+function wentThroughBody(from: CharacterView, to: CharacterView, was: BodyView | undefined, is: BodyView): boolean {
+  if (!was) return false;
+  if (was === is) {
+    const travel = Math.max(distance(from.axis[0], to.axis[0]), distance(from.axis[1], to.axis[1]));
+    if (travel < to.radius / 2 || boundsDistance(boundsIn(is), to.axis[0], to.axis[1]) > travel + to.radius)
+      return false;
+  }
   // In the body's space it makes no difference which of the two moved.
-  const from = localAxis(characterBefore, bodyBefore);
-  return passedThrough(body.solid, from, localAxis(character, body), character.radius);
+  return passedThrough(is.solid, localAxis(from, was), localAxis(to, is), to.radius);
 }
 
 /**
@@ -59,14 +66,14 @@ function wentThroughBody({ before, after }: Tick, characterId: number, bodyId: n
 function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterView): void {
   const told = tick.overlaps.filter((event) => event.character === character && event.body);
   const isEscaping = told.length > 0 && beganInsideSolid(tick, character);
-  for (const [body, view] of tick.after.bodies) {
-    if (view.kind === 'trigger' || view.kind === 'one_way' || !existsFor(capsule, view)) continue;
-    if (isEscaping) continue;
+  const former = tick.before.characters.get(character);
+  for (const { body, view, was } of tick.obstacles) {
+    if (isEscaping || !existsFor(capsule, view)) continue;
     const depth = -gapBetween(capsule, view, 0);
     if (view.kind === 'report' && told.some((event) => event.body === body || covers(event, depth))) continue;
     tick.worstDepth = Math.max(tick.worstDepth, depth);
     if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
-    else if (view.kind === 'solid' && wentThroughBody(tick, character, body)) {
+    else if (view.kind === 'solid' && former && wentThroughBody(former, capsule, was, view)) {
       tick.violations.push({ kind: 'pass_through', character, body });
     }
   }
@@ -84,7 +91,6 @@ function wentThroughCharacter({ before, after }: Tick, id: number, otherId: numb
   const [mover, other] = [after.characters.get(id), after.characters.get(otherId)];
   const [moverBefore, otherBefore] = [before.characters.get(id), before.characters.get(otherId)];
   if (!mover || !other || !moverBefore || !otherBefore) return false;
-  if (gapBetweenCharacters(moverBefore, otherBefore) < -MAX_OVERLAP) return false;
   const seenFrom = ({ axis: [origin] }: CharacterView, { axis }: CharacterView): Segment => [
     subtract(axis[0], origin),
     subtract(axis[1], origin),
@@ -93,7 +99,8 @@ function wentThroughCharacter({ before, after }: Tick, id: number, otherId: numb
   // A capsule has no corner to shave, so a route may come no nearer than three quarters of touching.
   const touching = mover.radius + other.radius;
   const solid = { distance: (segment: Segment) => segmentToSegment(...segment, ...axis) - touching / 2 };
-  return passedThrough(solid, seenFrom(otherBefore, moverBefore), seenFrom(other, mover), touching);
+  if (!passedThrough(solid, seenFrom(otherBefore, moverBefore), seenFrom(other, mover), touching)) return false;
+  return gapBetweenCharacters(moverBefore, otherBefore) >= -MAX_OVERLAP;
 }
 
 /** Both must be told: of each other, or, in a pile, of someone who is at least as deep in them. */
@@ -119,18 +126,39 @@ function judgeEvent({ before, after, violations }: Tick, { character, body, othe
   if (!isTrue) violations.push({ kind: 'false_overlap', character, body, other });
 }
 
+/** Pairs only those whose capsules, grown by their travel, can have met. */
+function judgeCrowd(tick: Tick): void {
+  const crowd = [];
+  for (const [id, capsule] of tick.after.characters) {
+    if (!capsule.blocksOthers) continue;
+    const [bottom, top] = capsule.axis;
+    const former = (tick.before.characters.get(id) ?? capsule).axis;
+    const margin = capsule.radius + Math.max(distance(former[0], bottom), distance(former[1], top));
+    crowd.push({ id, capsule, margin, bounds: boundsOf(capsule.axis) });
+  }
+  for (let index = 0; index < crowd.length; index++) {
+    const { id, capsule, margin, bounds } = crowd[index];
+    for (let next = index + 1; next < crowd.length; next++) {
+      const other = crowd[next];
+      if (boundsDistance(bounds, other.capsule.axis[0], other.capsule.axis[1]) > margin + other.margin) continue;
+      if (!blockEachOther(capsule, other.capsule)) continue;
+      judgePair(tick, id, other.id, -gapBetweenCharacters(capsule, other.capsule));
+    }
+  }
+}
+
 export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
   const overlaps = events.filter((event) => event.type === 'overlap');
-  const tick: Tick = { before, after, overlaps, violations: [], worstDepth: 0 };
+  const tick: Tick = { before, after, overlaps, obstacles: [], violations: [], worstDepth: 0 };
+  for (const [body, view] of after.bodies) {
+    if (view.kind === 'solid' || view.kind === 'report')
+      tick.obstacles.push({ body, view, was: before.bodies.get(body) });
+  }
   for (const [character, capsule] of after.characters) {
     judgeAgainstBodies(tick, character, capsule);
     judgeGround(tick, character, capsule);
-    if (!capsule.blocksOthers) continue;
-    for (const [other, otherCapsule] of after.characters) {
-      if (other <= character || !blockEachOther(capsule, otherCapsule)) continue;
-      judgePair(tick, character, other, -gapBetweenCharacters(capsule, otherCapsule));
-    }
   }
+  judgeCrowd(tick);
   for (const event of overlaps) judgeEvent(tick, event);
   return { violations: tick.violations, worstDepth: tick.worstDepth };
 }

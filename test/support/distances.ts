@@ -1,5 +1,5 @@
 // Distances in float64, by the plainest method that is exact. Signed ones are negative inside.
-import { addScaled, clamp, cross, distance, dot, length, mix, subtract, type Vec } from './vectors.js';
+import { addScaled, clamp, cross, distance, dot, length, mix, norm, normalize, subtract, type Vec } from './vectors.js';
 
 export type Segment = readonly [Vec, Vec];
 export type Triangle = readonly [Vec, Vec, Vec];
@@ -7,6 +7,15 @@ export type Triangle = readonly [Vec, Vec, Vec];
 /** Each round keeps 0.618 of the axis, so 40 leave a few nanometres of a character's. */
 const SEARCH_ROUNDS = 40;
 const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
+/** A share of the axis: far enough from an end to show the slope there above rounding, and too near to hide a dip. */
+const NEAR_END = 1e-7;
+/** A triangle narrower than this share of its length has no normal to trust far from an edge. */
+const SLIVER_SHARE = 1e-3;
+
+/** Takes coordinates, so that a search makes no garbage. */
+export type PointDistance = (x: number, y: number, z: number) => number;
+/** The least signed distance of any point of the segment. Past `reach` it may be anything that is past `reach`. */
+export type SegmentDistance = (segment: Segment, reach?: number) => number;
 
 function nearestOnSegment(point: Vec, start: Vec, end: Vec): Vec {
   const along = subtract(end, start);
@@ -16,20 +25,32 @@ function nearestOnSegment(point: Vec, start: Vec, end: Vec): Vec {
 }
 
 export function pointToSegment(point: Vec, start: Vec, end: Vec): number {
-  return distance(point, nearestOnSegment(point, start, end));
+  const alongX = end[0] - start[0];
+  const alongY = end[1] - start[1];
+  const alongZ = end[2] - start[2];
+  const x = point[0] - start[0];
+  const y = point[1] - start[1];
+  const z = point[2] - start[2];
+  const squared = alongX * alongX + alongY * alongY + alongZ * alongZ;
+  const share = squared === 0 ? 0 : clamp((x * alongX + y * alongY + z * alongZ) / squared, 0, 1);
+  return norm(x - share * alongX, y - share * alongY, z - share * alongZ);
 }
 
-export function pointToBox(point: Vec, half_extents: Vec): number {
-  const x = Math.abs(point[0]) - half_extents[0];
-  const y = Math.abs(point[1]) - half_extents[1];
-  const z = Math.abs(point[2]) - half_extents[2];
-  return length([Math.max(x, 0), Math.max(y, 0), Math.max(z, 0)]) + Math.min(Math.max(x, y, z), 0);
+/** From how far a point lies outside each of three pairs of faces. */
+function beyondFaces(x: number, y: number, z: number): number {
+  return norm(Math.max(x, 0), Math.max(y, 0), Math.max(z, 0)) + Math.min(Math.max(x, y, z), 0);
 }
 
-export function pointToCylinder(point: Vec, axis: Vec, radius: number, half_height: number): number {
-  const side = length(cross(point, axis)) - radius;
-  const end = Math.abs(dot(point, axis)) - half_height;
-  return length([Math.max(side, 0), Math.max(end, 0), 0]) + Math.min(Math.max(side, end), 0);
+export function boxDistance(half: Vec): PointDistance {
+  return (x, y, z) => beyondFaces(Math.abs(x) - half[0], Math.abs(y) - half[1], Math.abs(z) - half[2]);
+}
+
+export function cylinderDistance(axis: Vec, radius: number, half_height: number): PointDistance {
+  return (x, y, z) => {
+    const height = x * axis[0] + y * axis[1] + z * axis[2];
+    const side = norm(x - height * axis[0], y - height * axis[1], z - height * axis[2]) - radius;
+    return beyondFaces(side, Math.abs(height) - half_height, -Infinity);
+  };
 }
 
 export function triangleNormal([a, b, c]: Triangle): Vec {
@@ -80,21 +101,62 @@ export function segmentToTriangle([p, q]: Segment, triangle: Triangle): number {
   );
 }
 
+/** How far a point lies from `origin` along a unit normal. */
+export function heightOver(point: Vec, origin: Vec, normal: Vec): number {
+  return (point[0] - origin[0]) * normal[0] + (point[1] - origin[1]) * normal[1] + (point[2] - origin[2]) * normal[2];
+}
+
+/** `segmentToTriangle`, which most segments are spared by where they lie to the triangle's plane and its sides. */
+export function triangleDistance(triangle: Triangle): SegmentDistance {
+  const edges = triangle.map((corner, index) => subtract(triangle[(index + 1) % 3], corner));
+  const longest = Math.max(...edges.map(length));
+  const isSliver = length(triangleNormal(triangle)) < SLIVER_SHARE * longest * longest;
+  if (isSliver) return (segment) => segmentToTriangle(segment, triangle);
+  const normal = normalize(triangleNormal(triangle));
+  const sides = edges.map((edge) => normalize(cross(edge, normal)));
+  return (segment, reach = Infinity) => {
+    const first = heightOver(segment[0], triangle[0], normal);
+    const second = heightOver(segment[1], triangle[0], normal);
+    const height = first * second > 0 ? Math.min(Math.abs(first), Math.abs(second)) : 0;
+    const nearer = segment[Math.abs(first) < Math.abs(second) ? 0 : 1];
+    let isOver = height > 0;
+    for (let side = 0; side < 3; side++) {
+      const beside = Math.min(
+        heightOver(segment[0], triangle[side], sides[side]),
+        heightOver(segment[1], triangle[side], sides[side]),
+      );
+      if (norm(height, Math.max(beside, 0), 0) >= reach) return reach;
+      isOver &&= heightOver(nearer, triangle[side], sides[side]) <= 0;
+    }
+    return isOver ? height : segmentToTriangle(segment, triangle);
+  };
+}
+
+function distanceAt(p: Vec, q: Vec, share: number, measure: PointDistance): number {
+  return measure(p[0] + (q[0] - p[0]) * share, p[1] + (q[1] - p[1]) * share, p[2] + (q[2] - p[2]) * share);
+}
+
 /** The signed distance to a convex solid is convex along a line, so a golden-section search finds its least. */
-export function segmentToConvex([p, q]: Segment, signedDistance: (point: Vec) => number): number {
+export function segmentToConvex([p, q]: Segment, measure: PointDistance, reach = Infinity): number {
+  const first = distanceAt(p, q, 0, measure);
+  if (distanceAt(p, q, NEAR_END, measure) >= first) return first;
+  const last = distanceAt(p, q, 1, measure);
+  if (distanceAt(p, q, 1 - NEAR_END, measure) >= last) return last;
+  const span = distance(p, q);
   let low = 0;
   let high = 1;
-  let left = signedDistance(mix(p, q, 1 - GOLDEN_SHARE));
-  let right = signedDistance(mix(p, q, GOLDEN_SHARE));
-  for (let round = 0; round < SEARCH_ROUNDS; round++) {
+  let left = distanceAt(p, q, 1 - GOLDEN_SHARE, measure);
+  let right = distanceAt(p, q, GOLDEN_SHARE, measure);
+  // A distance falls no faster than the point moves.
+  for (let round = 0; round < SEARCH_ROUNDS && left - (high - low) * span < reach; round++) {
     if (left < right) {
       high = low + GOLDEN_SHARE * (high - low);
       right = left;
-      left = signedDistance(mix(p, q, high - GOLDEN_SHARE * (high - low)));
+      left = distanceAt(p, q, high - GOLDEN_SHARE * (high - low), measure);
     } else {
       low = high - GOLDEN_SHARE * (high - low);
       left = right;
-      right = signedDistance(mix(p, q, low + GOLDEN_SHARE * (high - low)));
+      right = distanceAt(p, q, low + GOLDEN_SHARE * (high - low), measure);
     }
   }
   return Math.min(left, right);

@@ -1,4 +1,12 @@
-import { type Segment, segmentToConvex, segmentToTriangle, type Triangle, triangleNormal } from './distances.js';
+import {
+  heightOver,
+  type PointDistance,
+  type SegmentDistance,
+  segmentToConvex,
+  type Triangle,
+  triangleDistance,
+  triangleNormal,
+} from './distances.js';
 import { dot, length, normalize, scale, subtract, type Vec } from './vectors.js';
 
 /** Metres. A point this close to a plane is on it; float64 rounding is far smaller. */
@@ -7,8 +15,9 @@ const ON_PLANE = 1e-9;
 const LEAST_AREA = 1e-12;
 
 interface Face {
-  triangle: Triangle;
+  corner: Vec;
   outward: Vec;
+  distance: SegmentDistance;
 }
 
 export function hasArea(triangle: Triangle): boolean {
@@ -26,7 +35,7 @@ function findFaces(points: readonly Vec[]): Face[] {
         const normal = normalize(triangleNormal(triangle));
         for (const outward of [normal, scale(normal, -1)]) {
           if (points.every((point) => dot(subtract(point, triangle[0]), outward) <= ON_PLANE)) {
-            faces.push({ triangle, outward });
+            faces.push({ corner: triangle[0], outward, distance: triangleDistance(triangle) });
           }
         }
       }
@@ -36,18 +45,28 @@ function findFaces(points: readonly Vec[]): Face[] {
 }
 
 /** The signed distance from a segment to the convex hull of the points. */
-export function hullDistance(points: readonly Vec[]): (segment: Segment) => number {
+export function hullDistance(points: readonly Vec[]): SegmentDistance {
   const faces = findFaces(points);
-  const height = (point: Vec, face: Face) => dot(subtract(point, face.triangle[0]), face.outward);
   // Inside the hull this is the signed distance; outside it is only a lower bound.
-  const highest = (point: Vec) => faces.reduce((most, face) => Math.max(most, height(point, face)), -Infinity);
-  return (segment) => {
-    let nearest = Infinity;
-    for (const face of faces) {
-      const isFacing = height(segment[0], face) > 0 || height(segment[1], face) > 0;
-      if (isFacing) nearest = Math.min(nearest, segmentToTriangle(segment, face.triangle));
+  const highest: PointDistance = (x, y, z) => {
+    const point: Vec = [x, y, z];
+    let most = -Infinity;
+    for (const { corner, outward } of faces) most = Math.max(most, heightOver(point, corner, outward));
+    return most;
+  };
+  return (segment, reach = Infinity) => {
+    const [p, q] = segment;
+    let least = -Infinity;
+    for (const { corner, outward } of faces) {
+      least = Math.max(least, Math.min(heightOver(p, corner, outward), heightOver(q, corner, outward)));
+      if (least >= reach) return reach;
     }
-    const isOutside = nearest > ON_PLANE && highest(segment[0]) > 0 && highest(segment[1]) > 0;
+    let nearest = reach;
+    for (const { corner, outward, distance } of faces) {
+      const isFacing = heightOver(p, corner, outward) > 0 || heightOver(q, corner, outward) > 0;
+      if (isFacing) nearest = Math.min(nearest, distance(segment, nearest));
+    }
+    const isOutside = least > 0 || (nearest > ON_PLANE && highest(...p) > 0 && highest(...q) > 0);
     return isOutside ? nearest : segmentToConvex(segment, highest);
   };
 }

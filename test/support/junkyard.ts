@@ -7,7 +7,7 @@ import { add, type Vec } from './vectors.js';
 
 const HALF_WIDTH = 7;
 
-function anyShape(random: Random, isChild = false): Shape {
+export function anyShape(random: Random, isChild = false): Shape {
   const size = () => (random.chance(0.15) ? random.between(0.01, 0.1) : random.between(0.2, 2.5));
   const points = (count: number) => range(count).map(() => random.vector(2));
   const makers: (() => Shape)[] = [
@@ -32,7 +32,7 @@ function anyMotion(random: Random, position: Vec): Motion {
   ]);
 }
 
-function anyBuild(random: Random): CharacterSettings {
+export function anyBuild(random: Random): CharacterSettings {
   return {
     radius: random.between(0.2, 0.7),
     half_height: random.between(0, 1),

@@ -6,6 +6,19 @@ import { existsFor, gapBetween, type View, type Violation } from './view.js';
 /** Health is rounded on entry, as lengths are. */
 const HEALTH_TOLERANCE = 1e-6;
 
+export const NO_EVENTS: readonly WorldEvent[] = [];
+
+/** Those of bodies are under 0. */
+export function byCharacter(events: readonly WorldEvent[]): Map<number, WorldEvent[]> {
+  const groups = new Map<number, WorldEvent[]>();
+  for (const event of events) {
+    const group = groups.get(event.character ?? 0);
+    if (group) group.push(event);
+    else groups.set(event.character ?? 0, [event]);
+  }
+  return groups;
+}
+
 export class Ledger {
   /** The tick of the latest warning, by character and body. */
   private readonly warnings = new Map<string, number>();
@@ -14,13 +27,19 @@ export class Ledger {
 
   judge(before: View, after: View, events: readonly WorldEvent[]): Violation[] {
     for (const id of this.entered.keys()) if (!after.characters.has(id)) this.entered.delete(id);
-    return [...after.characters.keys()].flatMap((character) => {
-      const own = events.filter((event) => event.character === character);
-      return [...this.judgeHarm(character, before, after, own), ...this.judgeTriggers(character, after, own)];
-    });
+    const triggers = [...after.bodies].filter(([, body]) => body.kind === 'trigger').map(([id]) => id);
+    const violations: Violation[] = [];
+    const eventsOf = byCharacter(events);
+    for (const character of after.characters.keys()) {
+      const own = eventsOf.get(character) ?? NO_EVENTS;
+      violations.push(...this.judgeHarm(character, before, after, own));
+      if (triggers.length === 0 && own.length === 0 && !this.entered.get(character)?.size) continue;
+      violations.push(...this.judgeTriggers(character, after, triggers, own));
+    }
+    return violations;
   }
 
-  private judgeHarm(character: number, before: View, after: View, events: WorldEvent[]): Violation[] {
+  private judgeHarm(character: number, before: View, after: View, events: readonly WorldEvent[]): Violation[] {
     const violations: Violation[] = [];
     let [lost, isKilled] = [0, false];
     for (const event of events) {
@@ -46,14 +65,20 @@ export class Ledger {
     return violations;
   }
 
-  private judgeTriggers(character: number, after: View, events: WorldEvent[]): Violation[] {
-    const [capsule, wrong] = [after.characters.get(character), new Set<number>()];
+  private judgeTriggers(
+    character: number,
+    after: View,
+    triggers: number[],
+    events: readonly WorldEvent[],
+  ): Violation[] {
+    const capsule = after.characters.get(character);
+    const wrong: number[] = [];
     const entered = this.entered.get(character) ?? new Set();
     this.entered.set(character, entered);
     for (const event of events) {
-      if (event.type === 'trigger_exit' && !entered.delete(event.body)) wrong.add(event.body);
+      if (event.type === 'trigger_exit' && !entered.delete(event.body)) wrong.push(event.body);
       if (event.type !== 'trigger_enter') continue;
-      if (entered.has(event.body)) wrong.add(event.body);
+      if (entered.has(event.body)) wrong.push(event.body);
       entered.add(event.body);
     }
     const isFull = events.some((event) => event.type === 'limit_reached' && event.limit === 'triggers');
@@ -62,10 +87,12 @@ export class Ledger {
       const isOpen = capsule && body?.kind === 'trigger' && existsFor(capsule, body);
       return isOpen ? gapBetween(capsule, body, 2 * MAX_OVERLAP) : Infinity;
     };
-    for (const body of entered) if (gapTo(body) > MAX_OVERLAP) wrong.add(body);
-    for (const body of after.bodies.keys()) {
-      if (!isFull && !entered.has(body) && gapTo(body) < -MAX_OVERLAP) wrong.add(body);
+    for (const body of entered) if (gapTo(body) > MAX_OVERLAP) wrong.push(body);
+    for (const body of triggers) {
+      if (!isFull && !entered.has(body) && gapTo(body) < -MAX_OVERLAP) wrong.push(body);
     }
-    return [...wrong].map((body) => ({ kind: 'trigger', character, body }));
+    return wrong
+      .filter((body, index) => wrong.indexOf(body) === index)
+      .map((body) => ({ kind: 'trigger', character, body }));
   }
 }

@@ -15,7 +15,7 @@ const DETOUR_SHARES = [0.25, 0.5, 0.75, 1];
 /** Where along the way a detour may bend. */
 const BEND_SHARES = [0.5, 0.25, 0.75];
 
-const DIRECTIONS = [-1, 0, 1]
+export const DIRECTIONS = [-1, 0, 1]
   .flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((z): Vec => [x, y, z])))
   .filter((direction) => length(direction) > 0)
   .map(normalize);
@@ -27,7 +27,7 @@ const between = (from: Segment, to: Segment, share: number): Segment => [
 const travelBetween = (from: Segment, to: Segment) => Math.max(distance(from[0], to[0]), distance(from[1], to[1]));
 
 /** Advances by the distance to the solid each time, so it cannot step over the thinnest surface. */
-function isOpen(solid: Obstacle, from: Segment, to: Segment, radius: number): boolean {
+export function isOpen(solid: Obstacle, from: Segment, to: Segment, radius: number): boolean {
   const travel = travelBetween(from, to);
   for (let done = 0; done < travel; ) {
     const room = solid.distance(between(from, to, done / travel), Math.max(radius, travel - done));

@@ -1,25 +1,25 @@
 // Turns a shape description into convex pieces, in the shape's own space.
 import type { HeightfieldShape, Shape, VectorLike } from 'surefoot';
-import { type Bounds, boundsOf, cornersOf } from './bounds.js';
+import { type Bounds, boundsOf, placeBounds } from './bounds.js';
 import {
-  pointToBox,
-  pointToCylinder,
-  type Segment,
+  boxDistance,
+  cylinderDistance,
+  type PointDistance,
+  type SegmentDistance,
   segmentToConvex,
   segmentToSegment,
-  segmentToTriangle,
   type Triangle,
+  triangleDistance,
 } from './distances.js';
 import { hasArea, hullDistance } from './hull.js';
-import { type Pose, toLocal, toPose, toWorld } from './poses.js';
+import { type Pose, toLocal, toPose } from './poses.js';
 import { addScaled, scale, toPoints, toVec, type Vec, Y, Z } from './vectors.js';
 
 export type UpAxis = 'z' | 'y';
 
 export interface Piece {
   bounds: Bounds;
-  /** The least signed distance of any point of the segment. */
-  distance(segment: Segment): number;
+  distance: SegmentDistance;
 }
 
 export const upVector = (up: UpAxis): Vec => (up === 'z' ? Z : Y);
@@ -53,11 +53,11 @@ function heightfieldTriangles({ heights, columns, spacing, holes = [] }: Heightf
 }
 
 function trianglePiece(triangle: Triangle): Piece {
-  return { bounds: boundsOf(triangle), distance: (segment) => segmentToTriangle(segment, triangle) };
+  return { bounds: boundsOf(triangle), distance: triangleDistance(triangle) };
 }
 
-function convexPiece(half_extents: Vec, signedDistance: (point: Vec) => number): Piece {
-  return { bounds: centred(half_extents), distance: (segment) => segmentToConvex(segment, signedDistance) };
+function convexPiece(half_extents: Vec, measure: PointDistance): Piece {
+  return { bounds: centred(half_extents), distance: (segment, reach) => segmentToConvex(segment, measure, reach) };
 }
 
 function capsulePiece(radius: number, half_height: number, axis: Vec): Piece {
@@ -76,8 +76,8 @@ function hullPiece(given: readonly VectorLike[] | ArrayLike<number>): Piece {
 
 function placed(piece: Piece, pose: Pose): Piece {
   return {
-    bounds: boundsOf(cornersOf(piece.bounds).map((corner) => toWorld(pose, corner))),
-    distance: ([p, q]) => piece.distance([toLocal(pose, p), toLocal(pose, q)]),
+    bounds: placeBounds(piece.bounds, pose),
+    distance: ([p, q], reach) => piece.distance([toLocal(pose, p), toLocal(pose, q)], reach),
   };
 }
 
@@ -86,7 +86,7 @@ export function piecesOf(shape: Shape, up: UpAxis): Piece[] {
   switch (shape.type) {
     case 'box': {
       const half_extents = toVec(shape.half_extents);
-      return [convexPiece(half_extents, (point) => pointToBox(point, half_extents))];
+      return [convexPiece(half_extents, boxDistance(half_extents))];
     }
     case 'sphere':
       return [capsulePiece(shape.radius, 0, axis)];
@@ -95,7 +95,7 @@ export function piecesOf(shape: Shape, up: UpAxis): Piece[] {
     case 'cylinder': {
       const { radius, half_height } = shape;
       const half_extents = addScaled([radius, radius, radius], axis, half_height - radius);
-      return [convexPiece(half_extents, (point) => pointToCylinder(point, axis, radius, half_height))];
+      return [convexPiece(half_extents, cylinderDistance(axis, radius, half_height))];
     }
     case 'hull':
       return [hullPiece(shape.points)];

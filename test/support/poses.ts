@@ -1,5 +1,5 @@
 import type { RotationLike, VectorLike } from 'surefoot';
-import { add, addScaled, cross, normalize, scale, subtract, toVec, type Vec, ZERO } from './vectors.js';
+import { add, normalize, scale, toVec, type Vec, ZERO } from './vectors.js';
 
 export type Quaternion = readonly [number, number, number, number];
 
@@ -12,7 +12,7 @@ export const IDENTITY: Quaternion = [0, 0, 0, 1];
 
 /** Normalised again, because a rounded quaternion would also scale what it turns. */
 export function toQuaternion(q: RotationLike): Quaternion {
-  const [x, y, z, w] = 'x' in q ? [q.x, q.y, q.z, q.w] : [q[0], q[1], q[2], q[3]];
+  const { x, y, z, w } = 'x' in q ? q : { x: q[0], y: q[1], z: q[2], w: q[3] };
   const size = Math.sqrt(x * x + y * y + z * z + w * w);
   return [x / size, y / size, z / size, w / size];
 }
@@ -39,16 +39,30 @@ export function compose(second: Quaternion, first: Quaternion): Quaternion {
   ];
 }
 
-export function rotate(q: Quaternion, v: Vec): Vec {
-  const axis: Vec = [q[0], q[1], q[2]];
-  const twice = scale(cross(axis, v), 2);
-  return add(addScaled(v, twice, q[3]), cross(axis, twice));
+/** Written out, because the checker spends much of its time here. A `sense` of -1 turns the other way. */
+function turn(q: Quaternion, sense: number, x: number, y: number, z: number): Vec {
+  const w = sense * q[3];
+  const twiceX = 2 * (q[1] * z - q[2] * y);
+  const twiceY = 2 * (q[2] * x - q[0] * z);
+  const twiceZ = 2 * (q[0] * y - q[1] * x);
+  return [
+    x + twiceX * w + (q[1] * twiceZ - q[2] * twiceY),
+    y + twiceY * w + (q[2] * twiceX - q[0] * twiceZ),
+    z + twiceZ * w + (q[0] * twiceY - q[1] * twiceX),
+  ];
 }
+
+export const rotate = (q: Quaternion, v: Vec): Vec => turn(q, 1, v[0], v[1], v[2]);
 
 export function angleBetween(a: Quaternion, b: Quaternion): number {
   const [x, y, z, w] = compose(inverse(a), b);
   return 2 * Math.atan2(Math.hypot(x, y, z), Math.abs(w));
 }
 
+export function isSamePose({ position: a, rotation: p }: Pose, { position: b, rotation: q }: Pose): boolean {
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && p[0] === q[0] && p[1] === q[1] && p[2] === q[2];
+}
+
 export const toWorld = (pose: Pose, point: Vec): Vec => add(pose.position, rotate(pose.rotation, point));
-export const toLocal = (pose: Pose, point: Vec): Vec => rotate(inverse(pose.rotation), subtract(point, pose.position));
+export const toLocal = ({ position, rotation }: Pose, point: Vec): Vec =>
+  turn(rotation, -1, point[0] - position[0], point[1] - position[1], point[2] - position[2]);

@@ -7,7 +7,7 @@ import { across, length, subtract, toVec } from './vectors.js';
 /** Metres across the up axis. Far more than jitter, and an eighth of what a free walk covers in one try. */
 const ESCAPE_DISTANCE = 0.25;
 const TICKS_PER_TRY = 30;
-const HEADINGS = 8;
+export const HEADINGS = 8;
 
 /** Measures from a mark on the ground, so that being carried is not taken for walking. */
 function startMeasuring(character: Character): () => number {

@@ -1,5 +1,5 @@
 // Rewrites a level in other axes. Only signs and order change, so nothing is rounded.
-import type { Motion, RotationLike, Shape, VectorLike } from 'surefoot';
+import type { BodySettings, Motion, RotationLike, Shape, VectorLike } from 'surefoot';
 import type { Level } from './fairground.js';
 import type { Quaternion } from './poses.js';
 import { toPoints, toVec, type Vec } from './vectors.js';
@@ -56,16 +56,20 @@ function changeMotion(change: AxisChange, motion: Motion): Motion {
   return { ...motion, points: motion.points.map((point) => changeFields(change, point)) };
 }
 
+/** For the options of a body or a character, or any part of them. */
+export function changeSettings<Settings extends BodySettings>(change: AxisChange, settings: Settings): Settings {
+  const { shape, motion, lift } = settings;
+  return {
+    ...changeFields(change, settings),
+    ...(shape && { shape: changeShape(change, shape) }),
+    ...(motion && { motion: changeMotion(change, motion) }),
+    ...(typeof lift?.exit === 'object' && { lift: { ...lift, exit: changeFields(change, lift.exit) } }),
+  };
+}
+
 export function changeLevel(change: AxisChange, { bodies, characters }: Level): Level {
   return {
-    bodies: bodies.map((body) => ({
-      ...changeFields(change, body),
-      shape: changeShape(change, body.shape),
-      ...(body.motion && { motion: changeMotion(change, body.motion) }),
-      ...(typeof body.lift?.exit === 'object' && {
-        lift: { ...body.lift, exit: changeFields(change, body.lift.exit) },
-      }),
-    })),
+    bodies: bodies.map((body) => changeSettings(change, body)),
     characters: characters.map((character) => changeFields(change, character)),
   };
 }

@@ -12,8 +12,10 @@ export const add = (a: Vec, b: Vec): Vec => [a[0] + b[0], a[1] + b[1], a[2] + b[
 export const subtract = (a: Vec, b: Vec): Vec => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const scale = (a: Vec, factor: number): Vec => [a[0] * factor, a[1] * factor, a[2] * factor];
 export const dot = (a: Vec, b: Vec): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/** `Math.hypot`, which is many times slower. */
+export const norm = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
 export const length = (a: Vec): number => Math.sqrt(dot(a, a));
-export const distance = (a: Vec, b: Vec): number => length(subtract(a, b));
+export const distance = (a: Vec, b: Vec): number => norm(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 export const normalize = (a: Vec): Vec => scale(a, 1 / length(a));
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 export const radians = (degrees: number): number => (degrees * Math.PI) / 180;

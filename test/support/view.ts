@@ -1,4 +1,5 @@
 // What the checker knows of a world at one moment.
+import { type Bounds, boundsDistance, placeBounds } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { type Pose, toLocal } from './poses.js';
 import type { Solid } from './solid.js';
@@ -10,6 +11,8 @@ export interface BodyView {
   kind: 'solid' | 'report' | 'one_way' | 'trigger';
   layers: number;
   warningTicks: number;
+  /** In the world. Filled in by `boundsIn` when first needed. */
+  bounds?: Bounds;
 }
 
 export interface CharacterView {
@@ -54,13 +57,20 @@ export function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment 
   return [toLocal(pose, axis[0]), toLocal(pose, axis[1])];
 }
 
+export function boundsIn(body: BodyView): Bounds {
+  body.bounds ??= placeBounds(body.solid.bounds, body.pose);
+  return body.bounds;
+}
+
 /** The gap between capsule and body, negative for an overlap, or `reach` if that is less. */
 export function gapBetween(character: CharacterView, body: BodyView, reach = Infinity): number {
-  return body.solid.distance(localAxis(character, body), character.radius + reach) - character.radius;
+  const { axis, radius } = character;
+  if (boundsDistance(boundsIn(body), axis[0], axis[1]) > radius + reach) return reach;
+  return body.solid.distance(localAxis(character, body), radius + reach) - radius;
 }
 
 export function gapBetweenCharacters(first: CharacterView, second: CharacterView): number {
-  return segmentToSegment(...first.axis, ...second.axis) - first.radius - second.radius;
+  return segmentToSegment(first.axis[0], first.axis[1], second.axis[0], second.axis[1]) - first.radius - second.radius;
 }
 
 export function nearestGap(character: CharacterView, view: View): number {

@@ -1,0 +1,123 @@
+import type {
+  Body,
+  BodyOptions,
+  BodySettings,
+  Character,
+  CharacterOptions,
+  CharacterSettings,
+  Shape,
+  World,
+} from 'surefoot';
+import { isSamePose } from './poses.js';
+import { CROUCH_HALF_HEIGHT, HALF_HEIGHT, poseOf, positionOf, RADIUS, WARNING_TICKS } from './readings.js';
+import { Solid } from './solid.js';
+import { addScaled, toVec } from './vectors.js';
+import type { BodyView, CharacterView, View } from './view.js';
+
+const EVERY_LAYER = 2 ** 32 - 1;
+
+/** As `configure` does: a setting left undefined stays. */
+function updated<Settings extends object>(old: Settings, given: Settings): Settings {
+  return { ...old, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
+export function remembered<Value>(values: Map<number, Value>, id: number): Value {
+  const value = values.get(id);
+  if (!value) throw new Error(`Object ${id} was not added through the scene, so its shape is unknown.`);
+  return value;
+}
+
+/** Remembers the shapes and settings that a world is given, which no getter tells, and so can take views of it. */
+export class Witness {
+  readonly bodySettings = new Map<number, BodySettings>();
+  readonly characterSettings = new Map<number, CharacterSettings>();
+  private readonly solids = new Map<number, Solid>();
+  private readonly lastSeen = new Map<number, BodyView>();
+
+  constructor(
+    readonly world: World,
+    private readonly onShape?: (shape: Shape) => void,
+  ) {}
+
+  add_body(options: BodyOptions): Body {
+    const body = this.world.add_body(options);
+    this.bodySettings.set(body.id, {});
+    this.rememberBody(body, options);
+    return body;
+  }
+
+  add_character(options: CharacterOptions = {}): Character {
+    const character = this.world.add_character(options);
+    this.characterSettings.set(character.id, options);
+    return character;
+  }
+
+  configureBody(body: Body, settings: BodySettings): void {
+    body.configure(settings);
+    this.rememberBody(body, settings);
+  }
+
+  configureCharacter(character: Character, settings: CharacterSettings): void {
+    character.configure(settings);
+    this.characterSettings.set(character.id, updated(remembered(this.characterSettings, character.id), settings));
+  }
+
+  private rememberBody({ id }: Body, settings: BodySettings): void {
+    this.lastSeen.clear();
+    this.bodySettings.set(id, updated(remembered(this.bodySettings, id), settings));
+    if (!settings.shape) return;
+    this.solids.set(id, new Solid(settings.shape, this.world.up));
+    this.onShape?.(settings.shape);
+  }
+
+  protected viewCharacter(character: Character): CharacterView {
+    const {
+      radius = RADIUS,
+      half_height = HALF_HEIGHT,
+      crouch_half_height = CROUCH_HALF_HEIGHT,
+      collide_with_characters = true,
+      layers = 1,
+      mask = EVERY_LAYER,
+    } = remembered(this.characterSettings, character.id);
+    const halfHeight = character.is_crouching() ? Math.min(crouch_half_height, half_height) : half_height;
+    const [centre, up] = [positionOf(character), toVec(character.get_up())];
+    return {
+      axis: [addScaled(centre, up, -halfHeight), addScaled(centre, up, halfHeight)],
+      radius,
+      // No body has id 0, so standing on nothing counts as a hover.
+      ground: character.is_grounded() ? (character.get_ground_body()?.id ?? 0) : undefined,
+      isAlive: character.is_alive(),
+      health: character.get_health(),
+      blocksOthers: collide_with_characters,
+      layers,
+      mask,
+    };
+  }
+
+  private mayBeReported(body: Body | undefined): boolean {
+    if (!body) return false;
+    return remembered(this.bodySettings, body.id).crush?.response === 'report' || this.mayBeReported(body.get_parent());
+  }
+
+  /** A body that has not changed keeps its view, which tells the checker so at no cost. */
+  private viewBody(body: Body): BodyView {
+    const pose = poseOf(body);
+    const { trigger, one_way, layers = 1, crush } = remembered(this.bodySettings, body.id);
+    const kind = trigger ? 'trigger' : one_way ? 'one_way' : this.mayBeReported(body) ? 'report' : 'solid';
+    const last = this.lastSeen.get(body.id);
+    if (last?.kind === kind && isSamePose(last.pose, pose)) return last;
+    const solid = remembered(this.solids, body.id);
+    const view: BodyView = { solid, pose, kind, layers, warningTicks: crush?.warning_ticks ?? WARNING_TICKS };
+    this.lastSeen.set(body.id, view);
+    return view;
+  }
+
+  view(): View {
+    const view: View = { bodies: new Map(), characters: new Map() };
+    for (const body of this.world.get_bodies()) view.bodies.set(body.id, this.viewBody(body));
+    for (const character of this.world.get_characters()) {
+      view.characters.set(character.id, this.viewCharacter(character));
+    }
+    return view;
+  }
+}

@@ -1,0 +1,72 @@
+// Plays cases in worker threads, on the real core or on one given.
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+import { Piscina } from 'piscina';
+import type { Case } from './case.js';
+import type { Outcome } from './play.js';
+import { newTally } from './tally.js';
+import type { Draw } from './worker.js';
+
+export const OUTPUT = fileURLToPath(new URL('../../build/torture', import.meta.url));
+
+/** Milliseconds for each tick of a case, and the least for any case. A usual tick takes under one. */
+const PATIENCE_PER_TICK = 100;
+const LEAST_PATIENCE = 30_000;
+
+function withCore(core: Uint8Array): Plugin {
+  const contents = `export const CORE_BASE64 = '${Buffer.from(core).toString('base64')}';`;
+  return { name: 'core', setup: (bundler) => bundler.onLoad({ filter: /generated.core\.ts$/ }, () => ({ contents })) };
+}
+
+export class Arena {
+  private constructor(
+    private readonly pool: Piscina,
+    private readonly folder: string,
+  ) {}
+
+  /** Give it no more cases at once than it has workers: one that waits its turn would be taken to hang. */
+  static async open(workers = 1, core?: Uint8Array): Promise<Arena> {
+    await mkdir(OUTPUT, { recursive: true });
+    const folder = await mkdtemp(join(OUTPUT, 'worker-'));
+    const filename = join(folder, 'worker.mjs');
+    await build({
+      entryPoints: [fileURLToPath(new URL('worker.ts', import.meta.url))],
+      outfile: filename,
+      bundle: true,
+      format: 'esm',
+      platform: 'node',
+      alias: { surefoot: fileURLToPath(new URL('../../src/index.ts', import.meta.url)) },
+      plugins: core ? [withCore(core)] : [],
+    });
+    return new Arena(new Piscina({ filename, minThreads: workers, maxThreads: workers, execArgv: [] }), folder);
+  }
+
+  drawAndPlay(draw: Draw): Promise<Outcome> {
+    return this.run('drawAndPlay', draw);
+  }
+
+  play(given: Case): Promise<Outcome> {
+    return this.run('play', given);
+  }
+
+  trace(given: Case): Promise<Outcome & { trace?: string }> {
+    return this.run('trace', given);
+  }
+
+  async close(): Promise<void> {
+    await this.pool.destroy();
+    await rm(this.folder, { recursive: true });
+  }
+
+  private async run(name: string, job: Draw | Case): Promise<Outcome> {
+    const signal = AbortSignal.timeout(Math.max(LEAST_PATIENCE, PATIENCE_PER_TICK * job.ticks));
+    try {
+      return await this.pool.run(job, { name, signal });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return { tally: { ...newTally(), cases: 1 }, failures: [{ rule: 'hang', tick: job.ticks }] };
+    }
+  }
+}

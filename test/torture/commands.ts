@@ -1,0 +1,49 @@
+import { type BodyOptions, type BodySettings, type CharacterSettings, SurefootError } from 'surefoot';
+import type { Stage } from '../support/carnival.js';
+import type { Case, Command } from './case.js';
+
+/** Calls that change nothing before the next step, and whose order between objects must not matter. */
+const INPUTS = new Set(['set_move', 'jump', 'release_jump', 'set_crouch', 'drop_through', 'move_to', 'start']);
+
+export const isInput = (command: Command): boolean => INPUTS.has(command[3]);
+
+/** The commands that build a case's level. */
+export function additions({ bodies, characters }: Case): Command[] {
+  return [
+    ...bodies.map((body): Command => [0, 'body', body.id, 'add', body]),
+    ...characters.map((character): Command => [0, 'character', character.id, 'add', character]),
+  ];
+}
+
+function invoke(target: object, call: string, values: unknown[]): void {
+  (target as Record<string, (...values: unknown[]) => void>)[call](...values);
+}
+
+function send(stage: Stage, [, noun, id, call, ...values]: Command): void {
+  const { world } = stage;
+  if (noun === 'world') {
+    invoke(world, call, values);
+  } else if (noun === 'body') {
+    const body = world.get_body(id);
+    if (call === 'add') stage.add_body({ ...(values[0] as BodyOptions), id });
+    else if (body && call === 'configure') stage.configureBody(body, values[0] as BodySettings);
+    else if (body) invoke(body, call, values);
+  } else {
+    const character = world.get_character(id);
+    const frame = call === 'set_reference_frame' ? world.get_body(values[0] as number) : null;
+    if (call === 'add') stage.add_character({ ...(values[0] as CharacterSettings), id });
+    else if (character && call === 'configure') stage.configureCharacter(character, values[0] as CharacterSettings);
+    else if (character && frame !== undefined) invoke(character, call, frame ? [frame, values[1]] : values);
+  }
+}
+
+/** False if the call is refused. One on an object that is gone does nothing, so any part of a case is a case. */
+export function obey(stage: Stage, command: Command): boolean {
+  try {
+    send(stage, command);
+    return true;
+  } catch (error) {
+    if (error instanceof SurefootError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,125 @@
+// `npm run torture`. docs/torture.md is its manual.
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { Arena, OUTPUT } from './arena.js';
+import { describeFailure, type Failure, formatCase } from './case.js';
+import { drawCase, familyOf } from './draw/draw.js';
+import { FAMILIES } from './draw/families.js';
+import { shrink } from './shrink.js';
+import { addTally, formatTallies, newTally, type Tally } from './tally.js';
+
+interface Options {
+  seed: number;
+  seeds?: number;
+  ticks: number;
+  minutes?: number;
+  workers: number;
+  family?: string;
+  shrink: number;
+  rule?: string;
+  case?: string;
+  plant?: string;
+}
+
+interface Found extends Failure {
+  seed: number;
+  family: string;
+}
+
+/** Seconds spent on making one case smaller. */
+const SHRINK_SECONDS = 30;
+/** Failures listed under each rule. */
+const LISTED = 5;
+/** Milliseconds between two lines of progress. */
+const PROGRESS_PERIOD = 30_000;
+
+function numberFrom(least: number, isWhole = true): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (value >= least && (!isWhole || Number.isSafeInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${least}.`);
+  };
+}
+
+async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
+  const { seed: first, ticks, minutes, seeds = minutes === undefined ? 1 : Infinity } = options;
+  const [start, total] = [performance.now(), newTally()];
+  const tallies = new Map<string, Tally>(Object.keys(FAMILIES).map((family) => [family, newTally()]));
+  const found: Found[] = [];
+  const seconds = () => (performance.now() - start) / 1000;
+  const pace = () => `${Math.round(total.characterTicks / seconds()).toLocaleString('en')} character-ticks a second`;
+  const progress = setInterval(
+    () => console.error(`${total.cases} cases, ${found.length} failures, ${pace()}`),
+    PROGRESS_PERIOD,
+  );
+  let next = first;
+  const work = async () => {
+    while (next < first + seeds && seconds() < 60 * (minutes ?? Infinity)) {
+      const seed = next++;
+      const family = options.family ?? familyOf(seed);
+      const { tally, failures } = await arena.drawAndPlay({ seed, ticks, family });
+      for (const sum of [total, tallies.get(family) as Tally]) addTally(sum, tally);
+      found.push(...failures.map((failure) => ({ ...failure, seed, family })));
+    }
+  };
+  await Promise.all(Array.from({ length: options.workers }, work)).finally(() => clearInterval(progress));
+  console.log(formatTallies(new Map([...[...tallies].filter(([, tally]) => tally.cases > 0), ['all', total]])));
+  console.log(`\nSeeds ${first} to ${next - 1} in ${seconds().toFixed(1)} s: ${pace()}.`);
+  return found.sort((a, b) => a.seed - b.seed);
+}
+
+async function report(arena: Arena, found: Found[], options: Options): Promise<void> {
+  for (const rule of new Set(found.map((failure) => failure.rule))) {
+    const group = found.filter((failure) => failure.rule === rule);
+    const families = [...new Set(group.map(({ family }) => family))];
+    const counts = families.map((name) => `${name} ${group.filter(({ family }) => family === name).length}`);
+    console.log(`\n${rule}: ${counts.join(', ')}`);
+    const toShrink = (options.rule ?? rule) === rule && rule !== 'hang' ? options.shrink : 0;
+    for (const [index, failure] of group.slice(0, Math.max(LISTED, toShrink)).entries()) {
+      const { seed, family } = failure;
+      console.log(`  seed ${seed} (${family}): ${describeFailure(failure)}`);
+      if (index >= toShrink) continue;
+      const drawn = drawCase(seed, options.ticks, family);
+      const [small, last] = await shrink(drawn, failure, (given) => arena.play(given), SHRINK_SECONDS);
+      const file = join(OUTPUT, `${rule}-${family}-${seed}.json`);
+      await writeFile(file, formatCase(small));
+      console.log(`    ${relative('.', file)}: ${describeFailure(last)}`);
+    }
+  }
+}
+
+async function playFile(arena: Arena, file: string): Promise<Failure[]> {
+  const { trace = '', failures } = await arena.trace(JSON.parse(await readFile(file, 'utf8')));
+  console.log([trace, ...failures.map(describeFailure)].join('\n'));
+  return failures;
+}
+
+/** The compiler takes seconds to load, so only this loads it. */
+async function faultyCore(name: string): Promise<Uint8Array> {
+  const { FAULTS, plant } = await import('./plant.js');
+  return FAULTS[name] ? plant(FAULTS[name]) : program.error(`--plant takes one of ${Object.keys(FAULTS).join(', ')}.`);
+}
+
+const program: Command = new Command('npm run torture --')
+  .option('--seed <number>', 'the first seed', numberFrom(0), 1)
+  .option('--seeds <count>', 'how many seeds to play (default: 1, or all that fit in --minutes)', numberFrom(1))
+  .option('--ticks <count>', 'the length of each case', numberFrom(1), 600)
+  .option('--minutes <number>', 'start no case after this long', numberFrom(0, false))
+  .option('--workers <count>', 'threads to play in', numberFrom(1), 1)
+  .addOption(new Option('--family <name>', 'draw only this family').choices(Object.keys(FAMILIES)))
+  .option('--shrink <count>', 'how many failures of each rule to shrink', numberFrom(0), 1)
+  .option('--rule <name>', 'shrink only the failures of this rule')
+  .option('--case <file>', 'play one case from a file, with a trace')
+  .option('--plant <fault>', 'play on a core with a known fault');
+
+const options = program.parse().opts<Options>();
+const arena = await Arena.open(options.workers, options.plant ? await faultyCore(options.plant) : undefined);
+try {
+  const failures = options.case ? await playFile(arena, options.case) : await playSeeds(arena, options);
+  if (!options.case) await report(arena, failures as Found[], options);
+  if (failures.length === 0) console.log('No rule was broken.');
+  process.exitCode = failures.length > 0 ? 1 : 0;
+} finally {
+  await arena.close();
+}

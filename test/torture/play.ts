@@ -1,0 +1,111 @@
+// Plays one case under every rule.
+import { create_world, type World, type WorldEvent } from 'surefoot';
+import type { Pose } from '../support/poses.js';
+import { poseOf } from '../support/readings.js';
+import { Shadow } from '../support/shadow.js';
+import { Witness } from '../support/witness.js';
+import { type Case, type Command, commandsByTick, type Failure } from './case.js';
+import { additions, obey } from './commands.js';
+import { Judge } from './judge.js';
+import { type History, reorder, replay, rollBack, SNAPSHOT_PERIOD } from './reruns.js';
+import { findCaptives } from './rules/freedom.js';
+import { newTally, type Tally } from './tally.js';
+
+/** Ticks between two tries at walking away. There is also one at the end. */
+const FREEDOM_PERIOD = 200;
+
+export interface Outcome {
+  tally: Tally;
+  /** The first for each rule that was broken. */
+  failures: Failure[];
+}
+
+export type Observer = (world: World, commands: Command[], events: WorldEvent[]) => void;
+
+class Playing {
+  readonly tally = { ...newTally(), cases: 1 };
+  readonly failures: Failure[] = [];
+  private readonly witness: Witness;
+  private readonly judge: Judge;
+  private readonly history: History;
+  /** Saved between the commands and the step. */
+  private eve: Uint8Array = new Uint8Array();
+
+  /** All that would disturb `world` is tried in `spare`. */
+  constructor(
+    private readonly given: Case,
+    private readonly world: World,
+    private readonly spare: World,
+  ) {
+    const shadow = new Shadow(spare);
+    this.witness = new Witness(world, (shape) => shadow.learn(shape));
+    this.judge = new Judge(this.witness, this.tally, () => this.rehearse());
+    this.history = { commands: commandsByTick(given), hashes: [''], events: [[]], snapshots: [] };
+  }
+
+  async play(observe?: Observer): Promise<void> {
+    const { given, world, history } = this;
+    this.send(additions(given));
+    const recorder = given.reruns.includes('replay') ? world.record() : undefined;
+    while (world.tick < given.ticks) {
+      this.step();
+      observe?.(world, history.commands[world.tick], history.events[world.tick]);
+      if (world.tick % FREEDOM_PERIOD === 0 || world.tick === given.ticks) this.judgeFreedom();
+    }
+    if (given.reruns.includes('rollback')) this.fail(rollBack(this.spare, history, given.seed));
+    if (given.reruns.includes('reordering')) this.fail(await reorder(given, history));
+    if (recorder) this.fail(await replay(recorder.finish(), history));
+  }
+
+  fail(failure: Failure | undefined): void {
+    if (failure && !this.failures.some(({ rule }) => rule === failure.rule)) this.failures.push(failure);
+  }
+
+  private send(commands: Command[]): void {
+    for (const command of commands) if (!obey(this.witness, command)) this.tally.refusals++;
+    this.judge.notice(commands);
+  }
+
+  private step(): void {
+    const { world, history } = this;
+    if (world.tick % SNAPSHOT_PERIOD === 0) history.snapshots.push(world.save());
+    this.send(history.commands[world.tick + 1]);
+    this.eve = world.save(new Uint8Array(this.eve.buffer));
+    const events = world.step();
+    history.hashes.push(world.hash());
+    history.events.push(events);
+    for (const failure of this.judge.judge(events)) this.fail(failure);
+    for (const event of events) {
+      if (event.type !== 'limit_reached') continue;
+      const { tick, character, body, limit } = event;
+      this.tally.limits[limit] = (this.tally.limits[limit] ?? 0) + 1;
+      if (this.given.family === 'ordinary') this.fail({ rule: 'limit', tick, character, body, detail: limit });
+    }
+  }
+
+  private rehearse(): Map<number, Pose> {
+    const { spare } = this;
+    spare.restore(this.eve);
+    for (const character of spare.get_characters()) character.remove();
+    spare.step();
+    return new Map(spare.get_bodies().map((body) => [body.id, poseOf(body)]));
+  }
+
+  private judgeFreedom(): void {
+    this.spare.restore(this.world.save());
+    const [character] = findCaptives(this.spare, this.judge.view);
+    if (character) this.fail({ rule: 'stuck', tick: this.world.tick, character });
+  }
+}
+
+export async function playCase(given: Case, observe?: Observer): Promise<Outcome> {
+  const [world, spare] = [await create_world(given.world), await create_world(given.world)];
+  const playing = new Playing(given, world, spare);
+  try {
+    await playing.play(observe);
+  } catch (error) {
+    // Also a snapshot or a recording of its own that the core refuses.
+    playing.fail({ rule: 'trap', tick: world.tick + 1, detail: (error as Error).stack?.split('\n', 3).join(' ') });
+  }
+  return { tally: playing.tally, failures: playing.failures };
+}

@@ -1,0 +1,23 @@
+// The checker sees a tick's two ends, and tries routes that are nearly straight. In a violent tick there are others.
+import { isOpen } from '../../support/passage.js';
+import { localAxis } from '../../support/view.js';
+import { type Course, carriedTo } from './course.js';
+import { bendSeenFrom, carrierOf, mayTouch, type Turn } from './turn.js';
+
+/** A way that bends by more than this share of the radius is not the straight one. */
+const BENT_SHARE = 0.25;
+
+/** Whether a character whose straight way through the tick crosses a body may have gone another way. */
+export function hasDetour(turn: Turn, body: Course): boolean {
+  const { tick, from, to, frame } = turn;
+  const isBent = (course: Course) => bendSeenFrom(turn, course) > BENT_SHARE * to.radius;
+  // Turns bend the way, and so does a blade that carries the capsule round with it.
+  if (isBent(body) || tick.movers.some((mover) => isBent(mover) && mayTouch(turn, mover, 0))) return true;
+  // It is carried first, and moves by itself once the bodies stand still.
+  const midway = localAxis(carriedTo(1, from, carrierOf(turn), frame), body.to);
+  const { solid } = body.to;
+  return (
+    isOpen(solid, localAxis(from, body.from), midway, to.radius) &&
+    isOpen(solid, midway, localAxis(to, body.to), to.radius)
+  );
+}

@@ -1,0 +1,53 @@
+// No drift at rest, and nothing goes through a character that stays where it was.
+import { toLocal } from '../../support/poses.js';
+import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
+import { distance, length, type Vec } from '../../support/vectors.js';
+import { existsFor } from '../../support/view.js';
+import { type Course, carriedTo } from './course.js';
+import { type Finding, isLoose, lengthOf, mayBePushed, type Turn, travelSeenFrom } from './turn.js';
+
+/** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
+const TURN_ROUNDING = 1e-8;
+/** A body this share of the radius deep in a capsule has not just grazed it. */
+const THROUGH_SHARE = 0.25;
+/** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
+const MOST_MOMENTS = 200;
+
+/** The body, if any, that was deep inside a capsule at some moment of a tick in which the capsule only rode. */
+function findIntruder(turn: Turn): Course | undefined {
+  const { tick, from, to, ground, frame } = turn;
+  const depth = THROUGH_SHARE * to.radius;
+  const sweep = ground?.travel(to.axis[0], 0) ?? 0;
+  return tick.movers.find((body) => {
+    if (body === ground || body.to.kind !== 'solid' || !existsFor(to, body.to)) return false;
+    if (!body.mayReach(to.axis, lengthOf(to) + sweep)) return false;
+    const moments = Math.min(MOST_MOMENTS, Math.floor(travelSeenFrom(turn, body) / depth));
+    for (let moment = 1; moment < moments; moment++) {
+      const time = moment / moments;
+      if (body.gapAt(time, carriedTo(time, from, ground, frame), 0) < -depth) return true;
+    }
+    return false;
+  });
+}
+
+/** Watches one character for as long as it has no reason to move. */
+export class Rest {
+  /** Where its lower cap came to rest, in its ground's space. Kept, so that the smallest creep adds up. */
+  private mark: Vec | undefined;
+
+  judge(turn: Turn, isIdle: boolean): Finding | undefined {
+    const { from, to, ground, events } = turn;
+    if (!isIdle || !ground || to.ground !== ground.id || events.length > 0 || turn.isUpset || isLoose(turn, ground)) {
+      this.mark = undefined;
+      return undefined;
+    }
+    this.mark ??= toLocal(ground.from.pose, from.axis[0]);
+    const metres = distance(this.mark, toLocal(ground.to.pose, to.axis[0]));
+    if (metres <= DRIFT_TOLERANCE + TURN_ROUNDING * length(this.mark)) {
+      const intruder = findIntruder(turn);
+      return intruder && { rule: 'pass_through', body: intruder.id, detail: 'it stood still meanwhile' };
+    }
+    this.mark = undefined;
+    return mayBePushed(turn, 0) ? undefined : { rule: 'drift', body: ground.id, detail: `${metres} m` };
+  }
+}

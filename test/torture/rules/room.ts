@@ -1,0 +1,106 @@
+// No crush where there was room: the tick is played again in floats, with a fatter capsule that gives way.
+import { compose, inverse, isSamePose, type Pose, toLocal, toWorld } from '../../support/poses.js';
+import { add, addScaled, length, normalize, subtract, type Vec, X, Y, Z } from '../../support/vectors.js';
+import { type BodyView, type CharacterView, existsFor } from '../../support/view.js';
+import type { Witness } from '../../support/witness.js';
+import { type Bodies, type Course, carriedTo, coursesBetween } from './course.js';
+import { isLoose, lengthOf, type Turn } from './turn.js';
+
+/** The share of the radius by which the capsule is fattened, so that a close call is no fault. */
+const SPARE_SHARE = 0.02;
+/** The share of the radius that anything moves between two moments. */
+const MOMENT_SHARE = 1 / 8;
+const MOST_MOMENTS = 200;
+/** A capsule has room if it need move no more than this many times as far as what pushes it: a wedge of 14°. */
+const MOST_LEVERAGE = 4;
+const PUSH_ROUNDS = 40;
+/** Pushing a little past each surface gets out of a corner in a few rounds, not in the limit. */
+const OVERSHOOT = 1.5;
+/** Metres: the step that finds which way a gap widens. */
+const PROBE = 1e-5;
+/** Every choice among the bodies that held is tried, so their number is bounded. */
+const MOST_HOLDERS = 3;
+
+function moved(capsule: CharacterView, by: Vec): CharacterView {
+  return { ...capsule, axis: [add(capsule.axis[0], by), add(capsule.axis[1], by)] };
+}
+
+/** The push that frees a capsule at a time, if one of at most `longest` metres is found. */
+function findPush(capsule: CharacterView, obstacles: Course[], time: number, longest: number): Vec | undefined {
+  let push: Vec = [0, 0, 0];
+  for (let round = 0; round < PUSH_ROUNDS && length(push) <= longest; round++) {
+    const pushed = moved(capsule, push);
+    const gaps = obstacles.map((body) => body.gapAt(time, pushed, 0));
+    const gap = Math.min(...gaps);
+    if (gap >= -PROBE) return push;
+    const deepest = obstacles[gaps.indexOf(gap)];
+    const slope = (axis: Vec) =>
+      deepest.gapAt(time, moved(pushed, addScaled([0, 0, 0], axis, PROBE)), capsule.radius) - gap;
+    push = addScaled(push, normalize([slope(X), slope(Y), slope(Z)]), -gap * OVERSHOOT);
+  }
+  return undefined;
+}
+
+function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>): boolean {
+  const [carrier, turner] = [courses.get(ground?.id ?? 0), courses.get(frame?.id ?? 0)];
+  const size = lengthOf(from);
+  const carried = (carrier?.travel(from.axis[0], 0) ?? 0) + (turner?.angle ?? 0) * size;
+  const obstacles = [...courses.values()].filter(
+    (body) =>
+      (body.to.kind === 'solid' || body.to.kind === 'report') &&
+      existsFor(from, body.to) &&
+      body.mayReach(from.axis, 4 * size + carried),
+  );
+  const travel = carried + Math.max(0, ...obstacles.map((body) => body.travel(from.axis[0], size)));
+  const moments = Math.ceil(travel / (MOMENT_SHARE * from.radius));
+  if (moments > MOST_MOMENTS) return false;
+  const spare = SPARE_SHARE * from.radius;
+  let start = { ...from, radius: from.radius + spare };
+  for (let moment = 0; moment <= moments; moment++) {
+    const time = moment / Math.max(moments, 1);
+    const capsule = carriedTo(time, start, carrier, turner);
+    const push = findPush(capsule, obstacles, time, MOST_LEVERAGE * (moment === 0 ? spare : travel / moments));
+    // Pushed further than this, it may meet bodies that are not among the obstacles.
+    if (!push || length(subtract(start.axis[0], from.axis[0])) > 2 * size) return false;
+    const end = add(capsule.axis[0], push);
+    const origin = carrier ? toWorld(carrier.from.pose, toLocal(carrier.poseAt(time), end)) : end;
+    start = moved(start, subtract(origin, start.axis[0]));
+  }
+  return true;
+}
+
+function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
+  if (!parent) return poses(id);
+  const [inner, outer] = [poses(id), poses(parent.id)];
+  return { position: toLocal(outer, inner.position), rotation: compose(inverse(outer.rotation), inner.rotation) };
+}
+
+/**
+ * Whether a crushed character had room, however many of the bodies that held had gone on. `unhindered` are the poses
+ * that the tick would have ended with if there had been no characters.
+ */
+export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witness): boolean {
+  const { tick, ground } = turn;
+  // What moves a capsule in the air, or on loose ground, during the carry cannot be told from outside.
+  if (!ground || isLoose(turn, ground) || turn.events.some((event) => event.type === 'left_ground')) return false;
+  const actual = (id: number) => (tick.after.bodies.get(id) as BodyView).pose;
+  const wished = (id: number) => unhindered.get(id) as Pose;
+  const holders = [...tick.courses.values()].filter((body) => {
+    const isParentHeld = body.parent && !isSamePose(actual(body.parent.id), wished(body.parent.id));
+    return isParentHeld ? witness.bodySettings.get(body.id)?.motion : !isSamePose(actual(body.id), wished(body.id));
+  });
+  if (holders.length > MOST_HOLDERS) return false;
+  for (let choice = 0; choice < 2 ** holders.length; choice++) {
+    const poseOf = (body: Course): Pose => {
+      const index = holders.indexOf(body);
+      const own = ownPose(index >= 0 && (choice >> index) & 1 ? actual : wished, body);
+      const outer = body.parent && poseOf(body.parent);
+      return outer ? { position: toWorld(outer, own.position), rotation: compose(outer.rotation, own.rotation) } : own;
+    };
+    const ends: Bodies = new Map(
+      [...tick.courses].map(([id, body]) => [id, { ...body.to, pose: poseOf(body), bounds: undefined }]),
+    );
+    if (!canGiveWay(turn, coursesBetween(tick.before.bodies, ends, witness))) return false;
+  }
+  return true;
+}

@@ -1,0 +1,126 @@
+// No speed from nowhere. The parts of a velocity can cancel and are stopped apart, so each has its own allowance.
+import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
+import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
+import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import type { Course } from './course.js';
+import { type Finding, isJostled, isLoose, mayBePushed, mayTouch, ownMove, type Turn } from './turn.js';
+
+/** The defaults, in m/s and m/s². */
+const CROUCH_SPEED = 2;
+const KNOCKBACK_FRICTION = 20;
+/** A share. Directions have 30 bits, and a speed goes through several. */
+const SPEED_ROUNDING = 1e-6;
+
+/** The most speed, in m/s, that a body's surface has under a character, seen from its frame. */
+function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, courses: Map<number, Course>): number {
+  const belt = length(toVec(tick.bodySettings.get(id)?.surface_velocity ?? ZERO));
+  if (id === frame?.id) return belt;
+  const size = to.radius + distance(from.axis[0], to.axis[0]);
+  const travelOf = (course?: Course) => course?.travel(to.axis[0], size) ?? 0;
+  return belt + (travelOf(courses.get(id)) + travelOf(frame && courses.get(frame.id))) / tick.seconds;
+}
+
+/** Upper bounds, in m/s, on what one character has been given. */
+export class Allowance {
+  /** The length of its last `set_move`, up to 1. */
+  wish = 0;
+  private steering = 0;
+  private knock = 0;
+  /** From jumps, gravity and the ground that it left. */
+  private flight = 0;
+
+  /** Whether it has nothing to move by. */
+  get isSpent(): boolean {
+    return this.steering + this.knock + this.flight === 0;
+  }
+
+  /** After a call that may change its velocity. The change is taken on trust. */
+  grant(before: Vec, after: Vec): void {
+    const change = distance(before, after);
+    if (change > 0) this.knock += change + this.steering;
+  }
+
+  judge(turn: Turn): Finding | undefined {
+    const { tick, from, to, gait, events } = turn;
+    const formerly = this.steering + this.knock;
+    this.earn(turn);
+    const ground = tick.courses.get(to.ground ?? 0);
+    const slip = ground && isLoose(turn, ground) ? surfaceSpeed(turn, ground.id, tick.courses) : 0;
+    const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
+    // On a slope, it is the speed across the up axis that is kept.
+    const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
+    if (ground && this.flight > 0) this.land(speed);
+    if (speed > allowed + SPEED_TOLERANCE) {
+      this.knock += speed;
+      return { rule: 'speed', detail: `${speed} m/s where ${allowed} was given` };
+    }
+    if (events.length > 0 || from.ground !== to.ground) return undefined;
+    const stride = Math.max(allowed, formerly + slip) * tick.seconds;
+    if (ground) this.fade(turn);
+    return judgeMove(turn, stride);
+  }
+
+  private earn(turn: Turn): void {
+    const { tick, settings, from, to, events } = turn;
+    const { walk_speed = WALK_SPEED, crouch_speed = CROUCH_SPEED, acceleration = Infinity } = settings;
+    const wished = this.wish * Math.max(walk_speed, crouch_speed);
+    const isWalking = from.ground !== undefined && events.length === 0;
+    if (isWalking && (acceleration === Infinity || wished === 0)) {
+      this.steering = Math.max(wished, this.steering - acceleration * tick.seconds * (1 - SPEED_ROUNDING));
+    } else {
+      this.steering = Math.max(wished, this.steering);
+    }
+    if (!isWalking || to.ground === undefined) this.flight += (settings.gravity ?? GRAVITY) * tick.seconds;
+    for (const event of events) {
+      if (event.type === 'jumped') this.flight += settings.jump_speed ?? JUMP_SPEED;
+      if (event.type !== 'left_ground') continue;
+      // A floor that drops away leaves it with the velocity of the tick before.
+      const speeds = [tick.courses, tick.formerCourses].map((courses) => surfaceSpeed(turn, event.body, courses));
+      this.flight += Math.max(...speeds);
+    }
+    for (const event of tick.events) {
+      if (
+        event.type !== 'lift_arrived' ||
+        (from.ground === undefined && to.ground === undefined && events.length === 0)
+      )
+        continue;
+      const exit = tick.bodySettings.get(event.body)?.lift?.exit ?? 'stay';
+      if (exit === 'stay') continue;
+      const ridden = [from.ground, to.ground, event.body, tick.courses.get(event.body)?.parent?.id];
+      for (const id of ridden) this.knock += id ? surfaceSpeed(turn, id, tick.courses) : 0;
+      this.knock += exit === 'inherit' ? 0 : length(toVec(exit.launch));
+    }
+  }
+
+  /** An overhang can turn a rise into steering, which a slow `acceleration` then keeps. */
+  private land(speed: number): void {
+    this.steering = Math.max(this.steering, speed);
+    this.flight = 0;
+  }
+
+  private fade({ settings, tick }: Turn): void {
+    const friction = (settings.knockback_friction ?? KNOCKBACK_FRICTION) * (1 - SPEED_ROUNDING);
+    this.knock = Math.max(0, this.knock - friction * tick.seconds);
+  }
+}
+
+/** With nothing near, a flight is its velocity times the tick. */
+function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined {
+  const { tick, gait, frame } = turn;
+  // An up field turns the velocity after the move.
+  if (frame && tick.bodySettings.get(frame.id)?.up_field) return undefined;
+  const error = distance(move, scale(gait.velocity, tick.seconds));
+  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || isJostled(turn, stride)) return undefined;
+  for (const body of tick.courses.values()) if (mayTouch(turn, body, stride)) return undefined;
+  return { rule: 'flight', detail: `${error} m from where its velocity led` };
+}
+
+function judgeMove(turn: Turn, stride: number): Finding | undefined {
+  const move = ownMove(turn);
+  // Steps and slopes add height for nothing.
+  const metres = length(across(move, turn.gait.up));
+  if (metres > stride + POSITION_TOLERANCE && !mayBePushed(turn, stride)) {
+    return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
+  }
+  return turn.ground ? undefined : judgeFlight(turn, move, stride);
+}

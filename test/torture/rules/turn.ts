@@ -1,0 +1,142 @@
+// What the rules know of one character's tick, and what may have moved it other than itself.
+import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'surefoot';
+import { toLocal } from '../../support/poses.js';
+import { MAX_OVERLAP } from '../../support/tolerances.js';
+import { distance, subtract, toVec, type Vec } from '../../support/vectors.js';
+import {
+  blockEachOther,
+  type CharacterView,
+  existsFor,
+  gapBetween,
+  gapBetweenCharacters,
+  localAxis,
+  type View,
+} from '../../support/view.js';
+import type { Failure } from '../case.js';
+import type { Course } from './course.js';
+
+export type Finding = Omit<Failure, 'tick' | 'character'>;
+
+/** What a view leaves out. */
+export interface Gait {
+  /** Relative to what carries it. */
+  velocity: Vec;
+  up: Vec;
+  /** An id, or 0. */
+  frame: number;
+}
+
+export function gaitOf(character: Character): Gait {
+  const frame = character.get_reference_frame()?.id ?? 0;
+  return { velocity: toVec(character.get_relative_velocity()), up: toVec(character.get_up()), frame };
+}
+
+export interface Tick {
+  seconds: number;
+  before: View;
+  after: View;
+  events: readonly WorldEvent[];
+  courses: Map<number, Course>;
+  /** Those of the tick before. */
+  formerCourses: Map<number, Course>;
+  /** The courses of the solid and one-way bodies that moved. */
+  movers: Course[];
+  bodySettings: ReadonlyMap<number, BodySettings>;
+}
+
+export interface Turn {
+  tick: Tick;
+  id: number;
+  settings: CharacterSettings;
+  from: CharacterView;
+  to: CharacterView;
+  gait: Gait;
+  events: readonly WorldEvent[];
+  /** What it began the tick standing on. */
+  ground: Course | undefined;
+  frame: Course | undefined;
+  /** Whether a call since the last step, other than input, may have put it or a body somewhere new. */
+  isUpset: boolean;
+}
+
+export const carrierOf = (turn: Turn): Course | undefined => turn.ground ?? turn.frame;
+
+export const lengthOf = ({ axis, radius }: CharacterView): number => distance(axis[0], axis[1]) + radius;
+
+/** How far the lower cap ends from where carrying alone would have put it. */
+export function ownMove(turn: Turn): Vec {
+  const start = turn.from.axis[0];
+  return subtract(turn.to.axis[0], carrierOf(turn)?.carry(start) ?? start);
+}
+
+/** Whether a rider slides over this ground, or can be left behind by it. */
+export function isLoose({ tick, frame }: Turn, ground: Course): boolean {
+  const { carry = 'stick', surface_velocity } = tick.bodySettings.get(ground.id) ?? {};
+  const isBelt = surface_velocity !== undefined && toVec(surface_velocity).some((part) => part !== 0);
+  return isBelt || (carry !== 'stick' && ground !== frame && (ground.isMoving || frame?.isMoving === true));
+}
+
+/** Metres by which the capsule's way, seen from a body, can stray from a straight one, pushes apart. */
+export function bendSeenFrom(turn: Turn, body: Course): number {
+  const [start, end, size] = [turn.from.axis[0], turn.to.axis[0], lengthOf(turn.to)];
+  const carrier = carrierOf(turn);
+  const tipping = ((turn.frame?.angle ?? 0) ** 2 * size) / 8;
+  return tipping + (body === carrier ? 0 : body.bulge(start, end, size) + (carrier?.bulge(start, end, 0) ?? 0));
+}
+
+/** The most metres that the capsule moves, seen from a body, if it goes straight from its start to its end. */
+export function travelSeenFrom(turn: Turn, body: Course): number {
+  const [first, last] = [localAxis(turn.from, body.from), localAxis(turn.to, body.to)];
+  return Math.max(distance(first[0], last[0]), distance(first[1], last[1])) + 4 * bendSeenFrom(turn, body);
+}
+
+/** Whether a body can have come within `margin` of the capsule during the tick. */
+export function mayTouch(turn: Turn, body: Course, margin: number): boolean {
+  if (body.to.kind === 'trigger' || !existsFor(turn.to, body.to)) return false;
+  const reach = travelSeenFrom(turn, body) + margin + MAX_OVERLAP;
+  return gapBetween(turn.from, body.from, 2 * reach) < reach;
+}
+
+/** Whether the capsule's axis turned in its ground's space, so that the ground itself can push it. */
+export function isTipped({ ground, from, to }: Turn): boolean {
+  if (!ground) return false;
+  const top = toLocal(ground.to.pose, subtract(to.axis[1], subtract(to.axis[0], ground.carry(from.axis[0]))));
+  return distance(top, toLocal(ground.from.pose, from.axis[1])) > TIPPING_NOISE;
+}
+
+/** Metres: the rounding of two poses. */
+const TIPPING_NOISE = 3e-7;
+
+/** Whether another character came within `margin`. Carry, pushes and knocks of either can then shove it. */
+export function isJostled({ tick, id, from, to }: Turn, margin: number): boolean {
+  for (const [otherId, other] of tick.after.characters) {
+    const former = tick.before.characters.get(otherId) as CharacterView;
+    if (otherId === id || !blockEachOther(from, former)) continue;
+    const travel = distance(subtract(other.axis[0], to.axis[0]), subtract(former.axis[0], from.axis[0]));
+    const tipping = distance(subtract(...other.axis), subtract(...former.axis));
+    const swing = tick.courses.get(former.ground ?? 0)?.travel(former.axis[0], 0) ?? 0;
+    if (gapBetweenCharacters(from, former) < travel + tipping + swing + margin + other.radius) return true;
+  }
+  return false;
+}
+
+/** A lift that keeps its riders aboard moves in one that juts out. */
+function isContained({ tick, ground }: Turn): boolean {
+  for (let link = ground; link; link = link.parent) {
+    if ((tick.bodySettings.get(link.id)?.lift?.riders ?? 'free') !== 'free') return true;
+  }
+  return false;
+}
+
+/** Whether anything but itself and its carrier can have moved a character that goes `stride` metres by itself. */
+export function mayBePushed(turn: Turn, stride: number): boolean {
+  const carrier = carrierOf(turn);
+  const isSoft = (body: Course) => body.to.kind === 'report' && gapBetween(turn.from, body.from, 0) < 0;
+  for (const body of turn.tick.courses.values()) {
+    // One that is inside a `report` body is eased out, and what stands still pushes one that is carried into it.
+    if (isSoft(body)) return true;
+    const isPassing = body === carrier ? isTipped(turn) : body.isMoving || carrier?.isMoving || turn.frame?.isMoving;
+    if ((isPassing || turn.isUpset) && mayTouch(turn, body, stride)) return true;
+  }
+  return isContained(turn) || isJostled(turn, stride);
+}
