@@ -1,8 +1,9 @@
 // Judges one tick from what the public getters showed before and after it. It shares no code with the core.
 import type { WorldEvent } from 'surefoot';
-import { boundsDistance, boundsOf } from './bounds.js';
+import { type Bounds, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
+import { angleBetween } from './poses.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
 import { distance, subtract } from './vectors.js';
 import {
@@ -31,7 +32,7 @@ interface Tick extends Verdict {
   after: View;
   overlaps: Overlap[];
   /** The bodies that a character must not be in, and how each began the tick. */
-  obstacles: { body: number; view: BodyView; was?: BodyView }[];
+  obstacles: { body: number; view: BodyView; was?: BodyView; sweep: Bounds }[];
 }
 
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
@@ -48,15 +49,20 @@ function beganInsideSolid({ before }: Tick, id: number): boolean {
   );
 }
 
-function wentThroughBody(from: CharacterView, to: CharacterView, was: BodyView | undefined, is: BodyView): boolean {
-  if (!was) return false;
-  if (was === is) {
-    const travel = Math.max(distance(from.axis[0], to.axis[0]), distance(from.axis[1], to.axis[1]));
-    if (travel < to.radius / 2 || boundsDistance(boundsIn(is), to.axis[0], to.axis[1]) > travel + to.radius)
-      return false;
-  }
+function wentThroughBody(from: CharacterView, to: CharacterView, was: BodyView, is: BodyView): boolean {
   // In the body's space it makes no difference which of the two moved.
   return passedThrough(is.solid, localAxis(from, was), localAxis(to, is), to.radius);
+}
+
+const travelOf = ({ axis: from }: CharacterView, { axis: to }: CharacterView) =>
+  Math.max(distance(from[0], to[0]), distance(from[1], to[1]));
+
+/** Bounds all that a body covers between two poses, or more. */
+function sweepOf(was: BodyView, is: BodyView): Bounds {
+  if (was === is) return boundsIn(is);
+  const [first, last] = [boundsIn(was), boundsIn(is)];
+  const swing = angleBetween(was.pose.rotation, is.pose.rotation) * last.farthestFrom(last.middle);
+  return boundsOf([first.low, first.high]).include(last.low, swing).include(last.high, swing);
 }
 
 /**
@@ -67,13 +73,15 @@ function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterVie
   const told = tick.overlaps.filter((event) => event.character === character && event.body);
   const isEscaping = told.length > 0 && beganInsideSolid(tick, character);
   const former = tick.before.characters.get(character);
-  for (const { body, view, was } of tick.obstacles) {
-    if (isEscaping || !existsFor(capsule, view)) continue;
+  const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
+  for (const { body, view, was, sweep } of tick.obstacles) {
+    if (isEscaping || !sweep.isNear(bounds, capsule.radius + travel) || !existsFor(capsule, view)) continue;
+    const mayHavePassed = view.kind === 'solid' && former && was && (was !== view || travel >= capsule.radius / 2);
     const depth = -gapBetween(capsule, view, 0);
     if (view.kind === 'report' && told.some((event) => event.body === body || covers(event, depth))) continue;
     tick.worstDepth = Math.max(tick.worstDepth, depth);
     if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
-    else if (view.kind === 'solid' && former && wentThroughBody(former, capsule, was, view)) {
+    else if (mayHavePassed && wentThroughBody(former, capsule, was, view)) {
       tick.violations.push({ kind: 'pass_through', character, body });
     }
   }
@@ -91,9 +99,10 @@ function wentThroughCharacter({ before, after }: Tick, id: number, otherId: numb
   const [mover, other] = [after.characters.get(id), after.characters.get(otherId)];
   const [moverBefore, otherBefore] = [before.characters.get(id), before.characters.get(otherId)];
   if (!mover || !other || !moverBefore || !otherBefore) return false;
-  const seenFrom = ({ axis: [origin] }: CharacterView, { axis }: CharacterView): Segment => [
-    subtract(axis[0], origin),
-    subtract(axis[1], origin),
+  if (travelOf(moverBefore, mover) + travelOf(otherBefore, other) < (mover.radius + other.radius) / 2) return false;
+  const seenFrom = ({ axis: from }: CharacterView, { axis }: CharacterView): Segment => [
+    subtract(axis[0], from[0]),
+    subtract(axis[1], from[0]),
   ];
   const axis = seenFrom(other, other);
   // A capsule has no corner to shave, so a route may come no nearer than three quarters of touching.
@@ -117,13 +126,16 @@ function judgePair(tick: Tick, character: number, other: number, depth: number):
 }
 
 /** An event must be true of the tick's start or of its end. */
-function judgeEvent({ before, after, violations }: Tick, { character, body, other }: Overlap): void {
+function judgeEvent(tick: Tick, { character, body, other }: Overlap): void {
+  const { before, after, violations } = tick;
   const isTrue = [before, after].some(({ characters, bodies }) => {
     const [capsule, solid, second] = [characters.get(character), bodies.get(body ?? 0), characters.get(other ?? 0)];
     if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH;
     return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
   });
-  if (!isTrue) violations.push({ kind: 'false_overlap', character, body, other });
+  // Characters begin a step once they have been moved out of solids, which may be into each other.
+  const mayBeTrue = () => other !== undefined && (beganInsideSolid(tick, character) || beganInsideSolid(tick, other));
+  if (!isTrue && !mayBeTrue()) violations.push({ kind: 'false_overlap', character, body, other });
 }
 
 /** Pairs only those whose capsules, grown by their travel, can have met. */
@@ -131,16 +143,14 @@ function judgeCrowd(tick: Tick): void {
   const crowd = [];
   for (const [id, capsule] of tick.after.characters) {
     if (!capsule.blocksOthers) continue;
-    const [bottom, top] = capsule.axis;
-    const former = (tick.before.characters.get(id) ?? capsule).axis;
-    const margin = capsule.radius + Math.max(distance(former[0], bottom), distance(former[1], top));
+    const margin = capsule.radius + travelOf(tick.before.characters.get(id) ?? capsule, capsule);
     crowd.push({ id, capsule, margin, bounds: boundsOf(capsule.axis) });
   }
   for (let index = 0; index < crowd.length; index++) {
     const { id, capsule, margin, bounds } = crowd[index];
     for (let next = index + 1; next < crowd.length; next++) {
       const other = crowd[next];
-      if (boundsDistance(bounds, other.capsule.axis[0], other.capsule.axis[1]) > margin + other.margin) continue;
+      if (!bounds.isNear(other.bounds, margin + other.margin)) continue;
       if (!blockEachOther(capsule, other.capsule)) continue;
       judgePair(tick, id, other.id, -gapBetweenCharacters(capsule, other.capsule));
     }
@@ -151,8 +161,9 @@ export function judgeTick(before: View, after: View, events: readonly WorldEvent
   const overlaps = events.filter((event) => event.type === 'overlap');
   const tick: Tick = { before, after, overlaps, obstacles: [], violations: [], worstDepth: 0 };
   for (const [body, view] of after.bodies) {
-    if (view.kind === 'solid' || view.kind === 'report')
-      tick.obstacles.push({ body, view, was: before.bodies.get(body) });
+    if (view.kind === 'trigger' || view.kind === 'one_way') continue;
+    const was = before.bodies.get(body);
+    tick.obstacles.push({ body, view, was, sweep: sweepOf(was ?? view, view) });
   }
   for (const [character, capsule] of after.characters) {
     judgeAgainstBodies(tick, character, capsule);

@@ -1,6 +1,6 @@
 // Turns a shape description into convex pieces, in the shape's own space.
 import type { HeightfieldShape, Shape, VectorLike } from 'surefoot';
-import { type Bounds, boundsOf, placeBounds } from './bounds.js';
+import { type Bounds, boundsOf } from './bounds.js';
 import {
   boxDistance,
   cylinderDistance,
@@ -24,7 +24,7 @@ export interface Piece {
 
 export const upVector = (up: UpAxis): Vec => (up === 'z' ? Z : Y);
 
-const centred = (half_extents: Vec): Bounds => ({ low: scale(half_extents, -1), high: half_extents });
+const centred = (half_extents: Vec): Bounds => boundsOf([scale(half_extents, -1), half_extents]);
 
 export function meshTriangles(vertices: ArrayLike<number>, indices: ArrayLike<number>): Triangle[] {
   const points = toPoints(vertices);
@@ -76,7 +76,7 @@ function hullPiece(given: readonly VectorLike[] | ArrayLike<number>): Piece {
 
 function placed(piece: Piece, pose: Pose): Piece {
   return {
-    bounds: placeBounds(piece.bounds, pose),
+    bounds: piece.bounds.placed(pose),
     distance: ([p, q], reach) => piece.distance([toLocal(pose, p), toLocal(pose, q)], reach),
   };
 }

@@ -1,5 +1,5 @@
 import type { RotationLike, VectorLike } from 'surefoot';
-import { add, normalize, scale, toVec, type Vec, ZERO } from './vectors.js';
+import { add, norm, normalize, scale, toVec, type Vec, ZERO } from './vectors.js';
 
 export type Quaternion = readonly [number, number, number, number];
 
@@ -56,7 +56,7 @@ export const rotate = (q: Quaternion, v: Vec): Vec => turn(q, 1, v[0], v[1], v[2
 
 export function angleBetween(a: Quaternion, b: Quaternion): number {
   const [x, y, z, w] = compose(inverse(a), b);
-  return 2 * Math.atan2(Math.hypot(x, y, z), Math.abs(w));
+  return 2 * Math.atan2(norm(x, y, z), Math.abs(w));
 }
 
 export function isSamePose({ position: a, rotation: p }: Pose, { position: b, rotation: q }: Pose): boolean {

@@ -1,26 +1,31 @@
 import type { Shape } from 'surefoot';
-import { type Bounds, boundsDistance, boundsOf } from './bounds.js';
+import { type Bounds, boundsOf } from './bounds.js';
 import type { Segment } from './distances.js';
 import { type Piece, piecesOf, type UpAxis } from './pieces.js';
 import { subtract, ZERO } from './vectors.js';
 
-type Tree = Piece | { bounds: Bounds; halves: readonly [Tree, Tree] };
-
-function buildTree(pieces: readonly Piece[]): Tree {
-  if (pieces.length === 1) return pieces[0];
-  const bounds = boundsOf(pieces.flatMap((piece) => [piece.bounds.low, piece.bounds.high]));
-  const size = subtract(bounds.high, bounds.low);
-  const axis = size.indexOf(Math.max(...size));
-  const place = (piece: Piece) => piece.bounds.low[axis] + piece.bounds.high[axis];
-  const sorted = pieces.toSorted((a, b) => place(a) - place(b));
-  const middle = sorted.length >> 1;
-  return { bounds, halves: [buildTree(sorted.slice(0, middle)), buildTree(sorted.slice(middle))] };
+/** A leaf has a piece, and any other node two halves. */
+interface Tree {
+  bounds: Bounds;
+  piece: Piece | undefined;
+  halves: readonly [Tree, Tree] | undefined;
 }
 
-function search(tree: Tree, segment: Segment, nearest: number): number {
-  if (boundsDistance(tree.bounds, segment[0], segment[1]) > Math.max(nearest, 0)) return nearest;
-  if (!('halves' in tree)) return Math.min(nearest, tree.distance(segment, nearest));
-  return search(tree.halves[1], segment, search(tree.halves[0], segment, nearest));
+function buildTree(pieces: readonly Piece[]): Tree {
+  if (pieces.length === 1) return { bounds: pieces[0].bounds, piece: pieces[0], halves: undefined };
+  const places = pieces.map((piece) => ({ piece, middle: piece.bounds.middle }));
+  const spread = boundsOf(places.map(({ middle }) => middle));
+  const size = subtract(spread.high, spread.low);
+  const axis = size.indexOf(Math.max(...size));
+  const sorted = places.sort((a, b) => a.middle[axis] - b.middle[axis]).map(({ piece }) => piece);
+  const halves = [buildTree(sorted.slice(0, sorted.length >> 1)), buildTree(sorted.slice(sorted.length >> 1))] as const;
+  return { bounds: boundsOf(halves.flatMap(({ bounds }) => [bounds.low, bounds.high])), piece: undefined, halves };
+}
+
+function search({ bounds, piece, halves }: Tree, segment: Segment, around: Bounds, nearest: number): number {
+  if (!bounds.isNear(around, Math.max(nearest, 0))) return nearest;
+  if (halves) return search(halves[1], segment, around, search(halves[0], segment, around, nearest));
+  return Math.min(nearest, (piece as Piece).distance(segment, nearest));
 }
 
 /** A shape that can be measured, in its own space. */
@@ -36,6 +41,6 @@ export class Solid {
 
   /** The signed distance from the segment, or `reach` if that is less. A short reach is faster. */
   distance(segment: Segment, reach = Infinity): number {
-    return this.tree ? search(this.tree, segment, reach) : reach;
+    return this.tree ? search(this.tree, segment, boundsOf(segment), reach) : reach;
   }
 }

@@ -1,5 +1,5 @@
 // What the checker knows of a world at one moment.
-import { type Bounds, boundsDistance, placeBounds } from './bounds.js';
+import { type Bounds, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { type Pose, toLocal } from './poses.js';
 import type { Solid } from './solid.js';
@@ -58,14 +58,14 @@ export function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment 
 }
 
 export function boundsIn(body: BodyView): Bounds {
-  body.bounds ??= placeBounds(body.solid.bounds, body.pose);
+  body.bounds ??= body.solid.bounds.placed(body.pose);
   return body.bounds;
 }
 
 /** The gap between capsule and body, negative for an overlap, or `reach` if that is less. */
 export function gapBetween(character: CharacterView, body: BodyView, reach = Infinity): number {
   const { axis, radius } = character;
-  if (boundsDistance(boundsIn(body), axis[0], axis[1]) > radius + reach) return reach;
+  if (!boundsIn(body).isNear(boundsOf(axis), radius + reach)) return reach;
   return body.solid.distance(localAxis(character, body), radius + reach) - radius;
 }
 

@@ -1,5 +1,5 @@
 // Where bodies are between two ticks: the centre of mass goes straight in the parent's space, and the turn is even.
-import { type Bounds, boundsDistance, boundsOf } from '../../support/bounds.js';
+import { Bounds } from '../../support/bounds.js';
 import type { Segment } from '../../support/distances.js';
 import {
   about,
@@ -32,7 +32,7 @@ export class Course {
   private readonly end: Vec;
   /** Metres that the centre of mass strays from a straight line, on its parent's arc. */
   private readonly stray: number;
-  private sweep?: { bounds: Bounds; margin: number };
+  private sweep?: Bounds;
 
   constructor(
     readonly id: number,
@@ -80,15 +80,15 @@ export class Course {
     return this.stray + (arm * this.angle ** 2) / 8 + (this.angle * Math.min(slip, 2 * arm)) / 4;
   }
 
-  /** False if the body stays over `margin` from the bounds of a segment. */
-  mayReach([p, q]: Segment, margin: number): boolean {
+  /** False if the body stays over `margin` from some bounds. */
+  mayReach(around: Bounds, margin: number): boolean {
     if (!this.sweep) {
       const [first, last] = [boundsIn(this.from), boundsIn(this.to)];
-      const arm = distance(mix(last.low, last.high, 0.5), this.end) + distance(last.low, last.high) / 2;
-      const bounds = boundsOf([first.low, first.high, last.low, last.high]);
-      this.sweep = { bounds, margin: this.stray + (arm * this.angle ** 2) / 8 };
+      const bulge = this.stray + (last.farthestFrom(this.end) * this.angle ** 2) / 8;
+      this.sweep = new Bounds();
+      for (const corner of [first.low, first.high, last.low, last.high]) this.sweep.include(corner, bulge);
     }
-    return boundsDistance(this.sweep.bounds, p, q) <= margin + this.sweep.margin;
+    return this.sweep.isNear(around, margin);
   }
 
   /** The gap to a capsule at a time, or `reach` if that is less. */

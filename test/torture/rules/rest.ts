@@ -1,4 +1,5 @@
 // No drift at rest, and nothing goes through a character that stays where it was.
+import { boundsOf } from '../../support/bounds.js';
 import { toLocal } from '../../support/poses.js';
 import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
 import { distance, length, type Vec } from '../../support/vectors.js';
@@ -17,10 +18,11 @@ const MOST_MOMENTS = 200;
 function findIntruder(turn: Turn): Course | undefined {
   const { tick, from, to, ground, frame } = turn;
   const depth = THROUGH_SHARE * to.radius;
-  const sweep = ground?.travel(to.axis[0], 0) ?? 0;
+  const around = boundsOf(to.axis);
+  const sweep = (ground?.travel(to.axis[0], 0) ?? 0) + (frame?.angle ?? 0) * lengthOf(to);
   return tick.movers.find((body) => {
     if (body === ground || body.to.kind !== 'solid' || !existsFor(to, body.to)) return false;
-    if (!body.mayReach(to.axis, lengthOf(to) + sweep)) return false;
+    if (!body.mayReach(around, to.radius + sweep)) return false;
     const moments = Math.min(MOST_MOMENTS, Math.floor(travelSeenFrom(turn, body) / depth));
     for (let moment = 1; moment < moments; moment++) {
       const time = moment / moments;

@@ -1,4 +1,5 @@
 // No crush where there was room: the tick is played again in floats, with a fatter capsule that gives way.
+import { boundsOf } from '../../support/bounds.js';
 import { compose, inverse, isSamePose, type Pose, toLocal, toWorld } from '../../support/poses.js';
 import { add, addScaled, length, normalize, subtract, type Vec, X, Y, Z } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor } from '../../support/view.js';
@@ -49,7 +50,7 @@ function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>)
     (body) =>
       (body.to.kind === 'solid' || body.to.kind === 'report') &&
       existsFor(from, body.to) &&
-      body.mayReach(from.axis, 4 * size + carried),
+      body.mayReach(boundsOf(from.axis), 4 * size + carried),
   );
   const travel = carried + Math.max(0, ...obstacles.map((body) => body.travel(from.axis[0], size)));
   const moments = Math.ceil(travel / (MOMENT_SHARE * from.radius));
