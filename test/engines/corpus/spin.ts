@@ -1,6 +1,6 @@
 import { box, type Scene } from './scene.js';
 
-/** Ten minutes on a deck that spins at 0.7 rad/s about (1, 2, 3): long enough for any difference to grow. */
+/** R4. Ten minutes on a deck that spins at 0.7 rad/s about (1, 2, 3): long enough for any difference to grow. */
 export const spin: Scene = {
   name: 'spin',
   options: {},
