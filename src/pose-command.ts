@@ -19,17 +19,18 @@ const SLACK = ROTATION_SQUARE_SLACK;
 const LENGTH_UNIT = METRE;
 const ROTATION_UNIT = ONE;
 const WORD = 0x1_0000_0000;
+const MOVE_TO = CommandKind.MoveTo;
+const BYTES = PoseCommandLayout.BYTES;
 const OWN_ORIGIN = BodyLayout.ownOrigin;
 const POSITION = PoseCommandLayout.x / 4;
 const ROTATION = PoseCommandLayout.rotationX / 4;
 /** The present position is rounded, so a move at exactly the limit can seem this much faster. */
-const FASTEST_MOVE = SPEED_LIMIT + MAX_TICK_RATE / METRE;
+const FASTEST_MOVE = SPEED_LIMIT * METRE + MAX_TICK_RATE;
+const FASTEST_SQUARE = FASTEST_MOVE * FASTEST_MOVE;
 
 type Parts = Partial<Record<'x' | 'y' | 'z' | 'w' | number, number>>;
 
 const NO_PARTS: Parts = {};
-/** The scaled position, then the rotation, in the core's axes. */
-const pose = new Float64Array(7);
 
 function partsOf(value: unknown, count: number): Parts {
   if (typeof value !== 'object' || value === null) return NO_PARTS;
@@ -42,24 +43,32 @@ function refuse(value: unknown, name: 'position' | 'rotation'): never {
   throw wrongType(name, 'the same each time it is read', value);
 }
 
+function refuseSpeed(locator: Locator, square: number): never {
+  const speed = (Math.sqrt(square) / LENGTH_UNIT) * locator.link.tickRate;
+  const cause = `move_to would move body ${locator.id} at ${speed} m/s, over the limit of ${SPEED_LIMIT} m/s`;
+  throw new SurefootError('out_of_range', `${cause}; use teleport for a jump.`);
+}
+
 /** Checks and queues a `move_to` or a `teleport` for the body at an address. */
 export function queuePose(locator: Locator, address: number, kind: number, position: unknown, rotation: unknown): void {
   const { link } = locator;
   const { isYUp } = link;
   const p = partsOf(position, 3);
   const isNamed = p.x !== undefined;
-  const x = isNamed ? p.x : p[0];
-  const y = isNamed ? p.y : p[1];
-  const z = isNamed ? p.z : p[2];
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') refuse(position, 'position');
-  if (!(Math.abs(x) <= LIMIT && Math.abs(y) <= LIMIT && Math.abs(z) <= LIMIT)) refuse(position, 'position');
-  pose[0] = x * LENGTH_UNIT;
-  pose[1] = (isYUp ? -z : y) * LENGTH_UNIT;
-  pose[2] = (isYUp ? y : z) * LENGTH_UNIT;
+  const px = isNamed ? p.x : p[0];
+  const py = isNamed ? p.y : p[1];
+  const pz = isNamed ? p.z : p[2];
+  if (typeof px !== 'number' || typeof py !== 'number' || typeof pz !== 'number') refuse(position, 'position');
+  if (!(Math.abs(px) <= LIMIT && Math.abs(py) <= LIMIT && Math.abs(pz) <= LIMIT)) refuse(position, 'position');
+  const x = px * LENGTH_UNIT;
+  const y = (isYUp ? -pz : py) * LENGTH_UNIT;
+  const z = (isYUp ? py : pz) * LENGTH_UNIT;
 
-  if (rotation === undefined) {
-    pose[3] = pose[4] = pose[5] = pose[6] = 0;
-  } else {
+  let turnX = 0;
+  let turnY = 0;
+  let turnZ = 0;
+  let turnW = 0;
+  if (rotation !== undefined) {
     const q = partsOf(rotation, 4);
     const hasNames = q.x !== undefined;
     const qx = hasNames ? q.x : q[0];
@@ -69,36 +78,37 @@ export function queuePose(locator: Locator, address: number, kind: number, posit
     if (typeof qx !== 'number' || typeof qy !== 'number' || typeof qz !== 'number' || typeof qw !== 'number')
       refuse(rotation, 'rotation');
     if (!(Math.abs(qx * qx + qy * qy + qz * qz + qw * qw - 1) <= SLACK)) refuse(rotation, 'rotation');
-    pose[3] = qx;
-    pose[4] = isYUp ? -qz : qy;
-    pose[5] = isYUp ? qy : qz;
-    pose[6] = qw;
+    // The same rounding as `toUnit`.
+    turnX = (qx * ROTATION_UNIT + (qx < 0 ? -0.5 : 0.5)) | 0;
+    turnY = (qy * ROTATION_UNIT + (qy < 0 ? -0.5 : 0.5)) | 0;
+    turnZ = (qz * ROTATION_UNIT + (qz < 0 ? -0.5 : 0.5)) | 0;
+    turnW = (qw * ROTATION_UNIT + (qw < 0 ? -0.5 : 0.5)) | 0;
   }
 
-  if (kind === CommandKind.MoveTo) {
+  if (kind === MOVE_TO) {
     const { words } = link;
-    let square = 0;
-    for (let axis = 0, at = words[(address + OWN_ORIGIN) >>> 2] >>> 2; axis < 3; axis++, at += 2) {
-      const travel = pose[axis] - (words[at + 1] * WORD + (words[at] >>> 0));
-      square += travel * travel;
-    }
-    const speed = (Math.sqrt(square) / LENGTH_UNIT) * link.tickRate;
-    if (speed > FASTEST_MOVE) {
-      const cause = `move_to would move body ${locator.id} at ${speed} m/s, over the limit of ${SPEED_LIMIT} m/s`;
-      throw new SurefootError('out_of_range', `${cause}; use teleport for a jump.`);
-    }
+    const at = words[(address + OWN_ORIGIN) >>> 2] >>> 2;
+    const travelX = x - (words[at + 1] * WORD + (words[at] >>> 0));
+    const travelY = y - (words[at + 3] * WORD + (words[at + 2] >>> 0));
+    const travelZ = z - (words[at + 5] * WORD + (words[at + 4] >>> 0));
+    const square = travelX * travelX + travelY * travelY + travelZ * travelZ;
+    if (square * link.tickRate * link.tickRate > FASTEST_SQUARE) refuseSpeed(locator, square);
   }
 
-  // The same roundings as `writeLong` and `toUnit`.
-  const command = link.queue(kind, PoseCommandLayout.BYTES, locator.id);
+  // The same rounding as `writeLong`.
+  const wholeX = Math.trunc(x + (x < 0 ? -0.5 : 0.5));
+  const wholeY = Math.trunc(y + (y < 0 ? -0.5 : 0.5));
+  const wholeZ = Math.trunc(z + (z < 0 ? -0.5 : 0.5));
+  const command = link.queue(kind, BYTES, locator.id);
   const { words } = link;
-  for (let axis = 0; axis < 3; axis++) {
-    const whole = Math.trunc(pose[axis] + (pose[axis] < 0 ? -0.5 : 0.5));
-    const high = Math.floor(whole / WORD);
-    words[command + POSITION + 2 * axis] = whole - high * WORD;
-    words[command + POSITION + 2 * axis + 1] = high;
-  }
-  for (let part = 0; part < 4; part++) {
-    words[command + ROTATION + part] = pose[3 + part] * ROTATION_UNIT + (pose[3 + part] < 0 ? -0.5 : 0.5);
-  }
+  words[command + POSITION] = wholeX;
+  words[command + POSITION + 1] = Math.floor(wholeX / WORD);
+  words[command + POSITION + 2] = wholeY;
+  words[command + POSITION + 3] = Math.floor(wholeY / WORD);
+  words[command + POSITION + 4] = wholeZ;
+  words[command + POSITION + 5] = Math.floor(wholeZ / WORD);
+  words[command + ROTATION] = turnX;
+  words[command + ROTATION + 1] = isYUp ? -turnZ : turnY;
+  words[command + ROTATION + 2] = isYUp ? turnY : turnZ;
+  words[command + ROTATION + 3] = turnW;
 }

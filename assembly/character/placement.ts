@@ -24,10 +24,17 @@ import { OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
 const SLOPE_SLACK: i64 = 4096;
 
 const offset = Vector.scratch();
+/** Most characters of a world share one limit, and a restore prepares them all. */
+let lastSlope: i64 = -1;
+let lastCosine: i64 = 0;
 
 /** Works out what the settings imply. */
 export function prepareCharacter(character: Character): void {
-  character.walkableZ = cosine(<u32>character.maxSlope) - SLOPE_SLACK;
+  if (character.maxSlope !== lastSlope) {
+    lastSlope = character.maxSlope;
+    lastCosine = cosine(<u32>lastSlope);
+  }
+  character.walkableZ = lastCosine - SLOPE_SLACK;
   setCrouching(character, character.has(CharacterFlag.Crouching));
 }
 

@@ -77,16 +77,15 @@ export class Bounds {
     return this.spans(other.high, other.low);
   }
 
-  private split(): void {
-    middle.set((this.lowX + this.highX) / 2, (this.lowY + this.highY) / 2, (this.lowZ + this.highZ) / 2);
-    half.set((this.highX - this.lowX) / 2, (this.highY - this.lowY) / 2, (this.highZ - this.lowZ) / 2);
-  }
-
   /** Bounds, in the pose's outer space, of a box in its inner space. */
   setOuter(pose: Pose, inner: Bounds): void {
-    inner.split();
-    if (!middle.isZero()) pose.rotate(middle, middle);
+    middle.setSum(inner.low, inner.high);
+    if (!middle.isZero()) {
+      middle.set(middle.x / 2, middle.y / 2, middle.z / 2);
+      pose.rotate(middle, middle);
+    }
     middle.add(pose.origin);
+    half.set((inner.highX - inner.lowX) >> 1, (inner.highY - inner.lowY) >> 1, (inner.highZ - inner.lowZ) >> 1);
     pose.rotateExtents(half, half);
     half.set(half.x + ROTATION_MARGIN, half.y + ROTATION_MARGIN, half.z + ROTATION_MARGIN);
     this.setAround(middle, half);
@@ -95,9 +94,11 @@ export class Bounds {
 
 /** The largest cell number. One more marks an empty lane of a tree. */
 const MAX_CELL: i64 = 0x7fff_fffe;
+/** Cells within this of zero are told from the rest by one test, and need no clamping. */
+const INNER_CELLS: i64 = 0x4000_0000;
 
-function toCell(length: i64, bits: i64): i32 {
-  return <i32>clamp(length >> bits, -MAX_CELL, MAX_CELL);
+function toCell(cell: i64): i64 {
+  return clamp(cell, -MAX_CELL, MAX_CELL);
 }
 
 /** Bounds rounded outwards to a grid of 32-bit cells, and what they stand for. */
@@ -118,12 +119,29 @@ export class Leaf {
 
   /** A cell is 2^bits units of length. */
   setBounds(bounds: Bounds, bits: i64): void {
-    this.lowX = toCell(bounds.lowX, bits);
-    this.lowY = toCell(bounds.lowY, bits);
-    this.lowZ = toCell(bounds.lowZ, bits);
-    this.highX = -toCell(-bounds.highX, bits);
-    this.highY = -toCell(-bounds.highY, bits);
-    this.highZ = -toCell(-bounds.highZ, bits);
+    const lowX = bounds.lowX >> bits;
+    const lowY = bounds.lowY >> bits;
+    const lowZ = bounds.lowZ >> bits;
+    const highX = -(-bounds.highX >> bits);
+    const highY = -(-bounds.highY >> bits);
+    const highZ = -(-bounds.highZ >> bits);
+    const lows = (lowX + INNER_CELLS) | (lowY + INNER_CELLS) | (lowZ + INNER_CELLS);
+    if ((lows | (highX + INNER_CELLS) | (highY + INNER_CELLS) | (highZ + INNER_CELLS)) >>> 31 === 0)
+      this.set(lowX, lowY, lowZ, highX, highY, highZ);
+    else this.setClamped(lowX, lowY, lowZ, highX, highY, highZ);
+  }
+
+  @inline private set(lowX: i64, lowY: i64, lowZ: i64, highX: i64, highY: i64, highZ: i64): void {
+    this.lowX = <i32>lowX;
+    this.lowY = <i32>lowY;
+    this.lowZ = <i32>lowZ;
+    this.highX = <i32>highX;
+    this.highY = <i32>highY;
+    this.highZ = <i32>highZ;
+  }
+
+  private setClamped(lowX: i64, lowY: i64, lowZ: i64, highX: i64, highY: i64, highZ: i64): void {
+    this.set(toCell(lowX), toCell(lowY), toCell(lowZ), toCell(highX), toCell(highY), toCell(highZ));
   }
 
   /** Whether `low` reaches no lower and `high` no higher than these bounds. Each has a fourth word, which is ignored. */
@@ -143,12 +161,14 @@ export class Leaf {
   }
 
   setGrown(other: Leaf, cells: i64): void {
-    this.lowX = toCell(<i64>other.lowX - cells, 0);
-    this.lowY = toCell(other.lowY - cells, 0);
-    this.lowZ = toCell(other.lowZ - cells, 0);
-    this.highX = toCell(other.highX + cells, 0);
-    this.highY = toCell(other.highY + cells, 0);
-    this.highZ = toCell(other.highZ + cells, 0);
+    this.setClamped(
+      <i64>other.lowX - cells,
+      other.lowY - cells,
+      other.lowZ - cells,
+      other.highX + cells,
+      other.highY + cells,
+      other.highZ + cells,
+    );
   }
 
   /** The middle along axis 0, 1 or 2. */

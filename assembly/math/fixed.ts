@@ -17,6 +17,11 @@ export function roundProduct(product: i64): i64 {
   return (product + HALF + (product >> 63)) >> UNIT_BITS;
 }
 
+/** The same for a product that is not negative. */
+export function roundSize(product: i64): i64 {
+  return (product + HALF) >> UNIT_BITS;
+}
+
 /** Whether three lengths are all short enough for plain products. */
 export function areNarrow(x: i64, y: i64, z: i64): bool {
   return ((x + NARROW) | (y + NARROW) | (z + NARROW)) >>> 32 === 0;

@@ -1,4 +1,4 @@
-import { areNarrow, dotWide, ONE, roundProduct } from './fixed';
+import { areNarrow, dotWide, ONE, roundProduct, roundSize } from './fixed';
 import { Quaternion } from './quaternion';
 import { Vector } from './vector';
 
@@ -104,6 +104,15 @@ export class Matrix {
 
   /** The half extents, along the outer axes, of a box with the given inner ones. */
   rotateExtents(out: Vector, half: Vector): void {
+    const x = half.x;
+    const y = half.y;
+    const z = half.z;
+    if (areNarrow(x, y, z)) {
+      out.x = roundSize(x * abs(this.xx) + y * abs(this.xy) + z * abs(this.xz));
+      out.y = roundSize(x * abs(this.yx) + y * abs(this.yy) + z * abs(this.yz));
+      out.z = roundSize(x * abs(this.zx) + y * abs(this.zy) + z * abs(this.zz));
+      return;
+    }
     sizes.rowX.set(abs(this.xx), abs(this.xy), abs(this.xz));
     sizes.rowY.set(abs(this.yx), abs(this.yy), abs(this.yz));
     sizes.rowZ.set(abs(this.zx), abs(this.zy), abs(this.zz));
@@ -111,10 +120,8 @@ export class Matrix {
   }
 
   unrotateExtents(out: Vector, half: Vector): void {
-    sizes.rowX.set(abs(this.xx), abs(this.yx), abs(this.zx));
-    sizes.rowY.set(abs(this.xy), abs(this.yy), abs(this.zy));
-    sizes.rowZ.set(abs(this.xz), abs(this.yz), abs(this.zz));
-    sizes.rotate(out, half);
+    sizes.setInverse(this);
+    sizes.rotateExtents(out, half);
   }
 }
 

@@ -55,9 +55,9 @@ export class Quaternion {
 
   /** Whether the squared length is within `slack`, a unit value, of 1. Safe on any bits. */
   isNearUnit(slack: i64): bool {
-    const limit = ONE + ONE / 4;
-    if (!this.vector.isWithin(limit) || this.w > limit || this.w < -limit) return false;
-    return abs(this.squaredLength() - ONE * ONE) <= slack * ONE;
+    // With each part within ±2, the squares fit a u64, or else all are -2 and they wrap to zero.
+    if (((this.x + 2 * ONE) | (this.y + 2 * ONE) | (this.z + 2 * ONE) | (this.w + 2 * ONE)) >>> 32 !== 0) return false;
+    return <u64>(this.squaredLength() - (ONE - slack) * ONE) <= <u64>(2 * slack * ONE);
   }
 
   /** For a length between 1/2 and 2. */

@@ -85,11 +85,33 @@ export function copyWords(to: usize, from: usize, bytes: usize): void {
   if (at < bytes) store<u64>(to + at, load<u64>(from + at));
 }
 
+/** Records are copied this many bytes at a time. What is left over is known when compiling. */
+const STRIPE: usize = 64;
+
 export function copyRecord<T>(to: T, from: T): void {
-  copyWords(changetype<usize>(to), changetype<usize>(from), offsetof<T>());
+  if (offsetof<T>() & 7) ERROR('A record that is copied must be whole 8-byte words.');
+  let target = changetype<usize>(to);
+  let source = changetype<usize>(from);
+  for (const end = source + (offsetof<T>() & ~(STRIPE - 1)); source < end; source += STRIPE, target += STRIPE) {
+    v128.store(target, v128.load(source));
+    v128.store(target, v128.load(source, 16), 16);
+    v128.store(target, v128.load(source, 32), 32);
+    v128.store(target, v128.load(source, 48), 48);
+  }
+  if (offsetof<T>() & 32) {
+    v128.store(target, v128.load(source));
+    v128.store(target, v128.load(source, 16), 16);
+  }
+  if (offsetof<T>() & 16) v128.store(target, v128.load(source, offsetof<T>() & 32), offsetof<T>() & 32);
+  if (offsetof<T>() & 8) store<u64>(target, load<u64>(source, offsetof<T>() & 48), offsetof<T>() & 48);
 }
 
 export function areWordsEqual(a: usize, b: usize, bytes: usize): bool {
-  for (let at: usize = 0; at < bytes; at += 8) if (load<u64>(a + at) !== load<u64>(b + at)) return false;
+  let at: usize = 0;
+  for (; at + 32 <= bytes; at += 32) {
+    const first = v128.xor(v128.load(a + at), v128.load(b + at));
+    if (v128.any_true(v128.or(first, v128.xor(v128.load(a + at, 16), v128.load(b + at, 16))))) return false;
+  }
+  for (; at < bytes; at += 8) if (load<u64>(a + at) !== load<u64>(b + at)) return false;
   return true;
 }

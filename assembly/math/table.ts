@@ -21,6 +21,10 @@ export function placeOf<T extends Identified>(list: List<T>, id: u32): i32 {
 export function findById<T extends Identified>(list: List<T>, id: u32): T | null {
   // Ids are usually 1, 2, 3 and so on.
   if (id - 1 < <u32>list.count && list.at(id - 1).id === id) return list.at(id - 1);
+  return id === 0 ? null : searchById(list, id);
+}
+
+function searchById<T extends Identified>(list: List<T>, id: u32): T | null {
   const place = placeOf(list, id);
   return place < list.count && list.at(place).id === id ? list.at(place) : null;
 }

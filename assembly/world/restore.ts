@@ -104,7 +104,7 @@ function checkBodies(saved: WorldState, end: usize): Status {
       return Status.ImpossibleState;
     const isFixed = state.motion === MotionKind.Static && policies.parentId === 0;
     if (isFixed && !(state.travel.isZero() && state.turn.vector.isZero())) return Status.ImpossibleState;
-    if (!isValidPath(pathOf(state), state.pointCount, true)) return Status.ImpossibleState;
+    if (state.pointCount > 0 && !isValidPath(pathOf(state), state.pointCount, true)) return Status.ImpossibleState;
     const status = checkShape(state);
     if (status !== Status.Ok) return status;
     savedBodies.push(state);
@@ -177,7 +177,7 @@ function restoreBody(body: Body, state: BodyState): void {
   const isSamePose = isSameKind && areWordsEqual(to + poseStart, from + poseStart, offsetof<BodyState>() - poseStart);
   const formerPointCount = body.pointCount;
   copyRecord<BodyState>(body, state);
-  if (!isSameKind || !areWordsEqual(body.path, pathOf(state), pathBytes(state)))
+  if (!isSameKind || (formerPointCount > 0 && !areWordsEqual(body.path, pathOf(state), pathBytes(state))))
     setPath(body, pathOf(state), formerPointCount);
   if (!isSameKind && (body.parent !== null || body.childCount > 0)) haveFamiliesChanged = true;
   // Links to relatives may be stale until all are restored.

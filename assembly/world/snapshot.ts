@@ -61,6 +61,7 @@ export function writeSnapshot(): usize {
     const body = bodies.at(index);
     copyRecord<BodyState>(changetype<BodyState>(at), body);
     at += offsetof<BodyState>();
+    if (!body.hasPolicies && body.pointCount === 0) continue;
     copyWords(at, changetype<usize>(body.policies), policyBytes(body));
     at += policyBytes(body);
     copyWords(at, body.path, pathBytes(body));

@@ -48,6 +48,9 @@ export class Link {
   private inbox = 0;
   private capacity = 0;
   private queued = 0;
+  /** The last view that `save` gave. Making one costs more than copying a small world. */
+  private snapshot: Uint8Array = new Uint8Array();
+  private snapshotStart = 0;
 
   constructor(exports: CoreExports, tickRate: number, isYUp: boolean) {
     this.exports = exports;
@@ -137,7 +140,11 @@ export class Link {
   save(): Uint8Array {
     const length = this.writeSnapshot();
     const start = this.core.snapshotAddress() >>> 0;
-    return this.bytes.subarray(start, start + length);
+    if (start !== this.snapshotStart || length !== this.snapshot.length) {
+      this.snapshotStart = start;
+      this.snapshot = this.bytes.subarray(start, start + length);
+    }
+    return this.snapshot;
   }
 
   /** The index of the two words of the world's hash. Read `words` after calling this. */
@@ -152,6 +159,7 @@ export class Link {
     this.exports = undefined;
     this.words = new Int32Array();
     this.bytes = new Uint8Array();
+    this.snapshot = this.bytes;
     this.epoch++;
   }
 

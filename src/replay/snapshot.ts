@@ -5,6 +5,9 @@ import { CommandLayout, SnapshotHeaderLayout, WorldStateLayout } from '../genera
 import { viewOf } from './bytes.js';
 import { checkHeader, cutShort, damaged } from './container.js';
 
+/** Longer bytes have their header checked first: the core's memory would grow to take them, and never shrinks. */
+const LONG_SNAPSHOT_BYTES = 65_536;
+
 function describeOptions(tickRate: number, isYUp: boolean): string {
   return `tick_rate ${tickRate} and up '${isYUp ? 'y' : 'z'}'`;
 }
@@ -23,18 +26,23 @@ function optionsDiffer(link: Link, snapshot: Uint8Array): SurefootError {
   );
 }
 
-/** Checks what can be told without the core, which checks the rest. */
-export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
+/** Names what can be told without the core. */
+function checkOutline(snapshot: Uint8Array): void {
   checkHeader(snapshot, 'snapshot');
   if (snapshot.length % 8 !== 0) throw cutShort(snapshot, 'snapshot');
   if (snapshot.length + CommandLayout.BYTES > MAX_COMMAND_BYTES) {
     throw damaged('snapshot', `at ${snapshot.length} bytes it is larger than any world's`);
   }
+}
+
+/** The core checks all that fits a command, the header too, so a sound snapshot is not read twice. */
+export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
+  if (snapshot.length % 8 !== 0 || snapshot.length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
   try {
     link.restore(snapshot);
   } catch (error) {
-    throw error instanceof SurefootError && error.code === 'world_options_differ'
-      ? optionsDiffer(link, snapshot)
-      : error;
+    if (!(error instanceof SurefootError)) throw error;
+    checkOutline(snapshot);
+    throw error.code === 'world_options_differ' ? optionsDiffer(link, snapshot) : error;
   }
 }
