@@ -1,15 +1,18 @@
 import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
-import type { SceneSettings } from './measure-scene.js';
+import type { MeshSettings } from './mesh.js';
 import { NET_MEASUREMENTS } from './net/index.js';
 import { SCENES } from './scenes.js';
 
 const MEASUREMENTS = [
   'kernels',
   ...Object.keys(SCENES),
+  'mesh',
   'crowd',
   'crush',
   'replay',
@@ -24,13 +27,26 @@ function parseRounds(text: string): number {
   return Number(text);
 }
 
+function parseScale(text: string): number {
+  const scale = Number(text);
+  if (!(scale > 0 && scale < Infinity)) throw new InvalidArgumentError('It must be a number above zero.');
+  return scale;
+}
+
+/** npm runs scripts in the package's folder, and says in INIT_CWD where it was called from. */
+function parseFile(text: string): string {
+  const path = resolve(process.env.INIT_CWD ?? '', text);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new InvalidArgumentError('There is no such file.');
+  return path;
+}
+
 /** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
-function measure(name: string, settings: SceneSettings): boolean {
+function measure(name: string, settings: MeshSettings): boolean {
   const nodeArguments = [...process.execArgv, MEASURE_SCRIPT, name, JSON.stringify(settings)];
   return spawnSync(process.execPath, nodeArguments, { stdio: 'inherit' }).status === 0;
 }
 
-function run(names: string[], settings: SceneSettings): void {
+function run(names: string[], settings: MeshSettings): void {
   const cores = cpus();
   console.log(`${cores[0]?.model.trim() ?? 'Unknown CPU'}, ${cores.length} cores, Node ${process.versions.node}`);
   console.log(`Scenes are in µs of CPU time per character-tick, the median of ${settings.rounds} rounds.`);
@@ -50,5 +66,8 @@ new Command('npm run bench --')
   .addArgument(new Argument('[measurements...]', 'what to measure; everything by default').choices(MEASUREMENTS))
   .option('--rounds <count>', 'timed rounds of each scene', parseRounds, 9)
   .option('--survey', 'time many set-ups of each peer instead of its fastest', false)
+  .option('--obj <file>', 'the level for mesh, instead of generated rooms', parseFile)
+  .addOption(new Option('--up <axis>', 'the axis that points up in that file').choices(['y', 'z']).default('y'))
+  .option('--scale <metres>', 'the length of one unit of that file', parseScale, 1)
   .action(run)
   .parse();

@@ -24,9 +24,11 @@ export async function measureScene(scene: Scene, { rounds, survey }: SceneSettin
   for (const contender of contenders) {
     outcomes.push({ label: contender.name, ...(await observe(contender, scene, tape)) });
   }
-  if (!survey) assertSameJob(outcomes, scene.positionTolerance);
+  if (!survey) assertSameJob(outcomes, scene.positionTolerance, scene.tolerances);
   const [ours] = outcomes;
-  const didJob = outcomes.map((outcome) => compareJobs(ours, outcome, scene.positionTolerance).length === 0);
+  const didJob = outcomes.map(
+    (outcome) => compareJobs(ours, outcome, scene.positionTolerance, scene.tolerances).length === 0,
+  );
 
   const timings = await timeInTurns(contenders, scene, tape, rounds);
   const fastestPeer = Math.min(...timings.filter((_, index) => index > 0 && didJob[index]).map(({ median }) => median));

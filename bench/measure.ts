@@ -1,9 +1,12 @@
 // The process that main.ts starts for one measurement. Its arguments are a name and settings as JSON.
+
+import { LevelError } from 'surefoot/level';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { SceneSettings } from './measure-scene.js';
 import { NET_MEASUREMENTS } from './net/index.js';
 import { DifferentJobsError } from './same-job.js';
 import { SCENES } from './scenes.js';
+import { NoRoomError } from './starts.js';
 import { formatTable } from './table.js';
 
 async function printKernels(): Promise<void> {
@@ -23,6 +26,7 @@ async function printScene(name: string, settings: SceneSettings): Promise<void> 
 const [name, settings] = process.argv.slice(2);
 try {
   if (name === 'kernels') await printKernels();
+  else if (name === 'mesh') await (await import('./mesh.js')).printMesh(JSON.parse(settings));
   else if (name === 'crowd') await (await import('./crowd.js')).printCrowd(JSON.parse(settings));
   else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));
   else if (name === 'replay') await (await import('./replay.js')).printReplays(JSON.parse(settings).rounds);
@@ -31,7 +35,8 @@ try {
   else if (name in NET_MEASUREMENTS) console.log(await NET_MEASUREMENTS[name]());
   else await printScene(name, JSON.parse(settings));
 } catch (error) {
-  if (!(error instanceof DifferentJobsError)) throw error;
+  if (!(error instanceof DifferentJobsError || error instanceof NoRoomError || error instanceof LevelError))
+    throw error;
   console.error(error.message);
   process.exitCode = 1;
 }

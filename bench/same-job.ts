@@ -1,13 +1,16 @@
 import type { Outcome } from './observe.js';
+import type { Tolerances } from './scene.js';
 
-/** Share of all character-ticks. Landing a tick earlier or later on every jump is worth 0.004. */
-const GROUNDED_TOLERANCE = 0.015;
-/** Share of the longer distance. The peers lose about 2% of their speed on the slopes of the terrain. */
-const WALKED_TOLERANCE = 0.04;
-/** Metres. A floor under the tolerance above, for the creep of riders that stand still. */
+const OPEN_GROUND_TOLERANCES: Tolerances = {
+  // Landing a tick earlier or later on every jump is worth 0.004.
+  grounded: 0.015,
+  // The peers lose about 2% of their speed on the slopes of the terrain.
+  walked: 0.04,
+  // A press is lost if it comes just as a character skips over a bump.
+  jumps: 0.02,
+};
+/** Metres. A floor under the tolerance of the distance walked, for the creep of riders that stand still. */
 const CREEP_TOLERANCE = 0.1;
-/** Share of the larger count. A press is lost if it comes just as a character skips over a bump. */
-const JUMPS_TOLERANCE = 0.02;
 
 export interface LabelledOutcome extends Outcome {
   label: string;
@@ -22,7 +25,12 @@ export function widestGap(first: Outcome, second: Outcome): number {
 }
 
 /** Says in what ways two contenders did different jobs. Each test is written so that NaN fails it. */
-export function compareJobs(first: LabelledOutcome, second: LabelledOutcome, positionTolerance: number): string[] {
+export function compareJobs(
+  first: LabelledOutcome,
+  second: LabelledOutcome,
+  positionTolerance: number,
+  tolerances: Tolerances = OPEN_GROUND_TOLERANCES,
+): string[] {
   const problems: string[] = [];
   function expectNear(what: string, one: number, other: number, tolerance: number): void {
     if (Math.abs(one - other) <= tolerance) return;
@@ -33,13 +41,13 @@ export function compareJobs(first: LabelledOutcome, second: LabelledOutcome, pos
   for (const { label, fallen } of [first, second]) {
     if (fallen !== 0) problems.push(`fallen characters: ${fallen} for ${label}`);
   }
-  expectNear('grounded share', first.groundedShare, second.groundedShare, GROUNDED_TOLERANCE);
+  expectNear('grounded share', first.groundedShare, second.groundedShare, tolerances.grounded);
   const walkedTolerance = Math.max(
     CREEP_TOLERANCE,
-    WALKED_TOLERANCE * Math.max(first.metresWalked, second.metresWalked),
+    tolerances.walked * Math.max(first.metresWalked, second.metresWalked),
   );
   expectNear('metres walked', first.metresWalked, second.metresWalked, walkedTolerance);
-  expectNear('jumps', first.jumps, second.jumps, JUMPS_TOLERANCE * Math.max(first.jumps, second.jumps));
+  expectNear('jumps', first.jumps, second.jumps, tolerances.jumps * Math.max(first.jumps, second.jumps));
   const gap = widestGap(first, second);
   if (!(gap <= positionTolerance)) {
     const pair = `${first.label} and ${second.label}`;
@@ -49,9 +57,13 @@ export function compareJobs(first: LabelledOutcome, second: LabelledOutcome, pos
 }
 
 /** Throws unless every contender did the same job as every other, since times would mean nothing otherwise. */
-export function assertSameJob(outcomes: readonly LabelledOutcome[], positionTolerance: number): void {
+export function assertSameJob(
+  outcomes: readonly LabelledOutcome[],
+  positionTolerance: number,
+  tolerances: Tolerances = OPEN_GROUND_TOLERANCES,
+): void {
   const problems = outcomes.flatMap((first, index) =>
-    outcomes.slice(index + 1).flatMap((second) => compareJobs(first, second, positionTolerance)),
+    outcomes.slice(index + 1).flatMap((second) => compareJobs(first, second, positionTolerance, tolerances)),
   );
   if (problems.length > 0) throw new DifferentJobsError([...new Set(problems)]);
 }

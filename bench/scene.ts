@@ -27,6 +27,16 @@ export interface Walker {
   inputAt(tick: number): Input;
 }
 
+/** How far the outcomes of two contenders may differ. */
+export interface Tolerances {
+  /** A share of all character-ticks. */
+  grounded: number;
+  /** A share of the longer distance. */
+  walked: number;
+  /** A share of the larger count. */
+  jumps: number;
+}
+
 /** What every contender simulates. Metres and seconds, with +Z up. */
 export interface Scene {
   summary: string;
@@ -39,6 +49,10 @@ export interface Scene {
   timedTicks: number;
   /** How far apart two contenders may leave the same character, in metres. */
   positionTolerance: number;
+  /** Left out, those for open ground. */
+  tolerances?: Tolerances;
+  /** Metres. A character whose centre gets below this has fallen. */
+  fallenHeight?: number;
 }
 
 export const TICK_RATE: number = 60;

@@ -22,7 +22,7 @@ const SLOPE_TOLERANCE = 1.5;
 
 type Script = (walker: number, tick: number) => Input;
 
-const NO_INPUT: Input = { x: 0, y: 0, jump: false };
+export const NO_INPUT: Input = { x: 0, y: 0, jump: false };
 
 /** Headings and jumps are staggered, so that every tick holds about the same work. */
 export function walkInCircles(radiansPerSecond: number): Script {

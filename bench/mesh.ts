@@ -1,0 +1,36 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { load_mesh } from 'surefoot/level';
+import { surefoot } from './contenders/surefoot.js';
+import { describeFalls, dropFallers } from './falls.js';
+import { measureScene, type SceneSettings } from './measure-scene.js';
+import { fastestPeers } from './peers.js';
+import { rooms } from './rooms.js';
+import type { Mesh } from './scene.js';
+import { wanderersIn } from './wanderers.js';
+
+/** Enough for averages to agree, and few enough for the slowest peer to be checked in seconds. */
+const WANDERERS = 400;
+
+export interface MeshSettings extends SceneSettings {
+  /** The path of a file. Left out, the level is generated. */
+  obj?: string;
+  up: 'y' | 'z';
+  /** Metres to one unit of the file. */
+  scale: number;
+}
+
+/** The peers keep vertices as 32-bit floats, so all are given those. */
+export async function readMesh(path: string, up: 'y' | 'z', scale: number): Promise<Mesh> {
+  const { vertices, indices } = await load_mesh(await readFile(path), { name: path, up, scale });
+  return { vertices: new Float32Array(vertices), indices };
+}
+
+export async function printMesh(settings: MeshSettings): Promise<void> {
+  const { obj, up, scale } = settings;
+  const everyone = await wanderersIn(obj === undefined ? rooms() : await readMesh(obj, up, scale), WANDERERS);
+  console.log(`mesh: ${everyone.summary} of ${obj === undefined ? 'generated rooms' : basename(obj)}`);
+  const { scene, falls } = await dropFallers([surefoot, ...fastestPeers(everyone)], everyone);
+  console.log(`Left the level: ${describeFalls(falls)}. The ${scene.walkers.length} that never did are timed.\n`);
+  console.log(await measureScene(scene, settings));
+}
