@@ -2,7 +2,16 @@ import { dot, METRE, ratio, scale } from '../math/fixed';
 import { copyRecord } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Contact } from './contact';
-import { contactAt, contactCount, deepestContact, isWalkable, radius, scan, scanPoint, subject } from './surroundings';
+import {
+  contactAt,
+  contactCount,
+  deepestContact,
+  isWalkable,
+  radius,
+  scanForGround,
+  scanPoint,
+  subject,
+} from './surroundings';
 import { NOISE, TOUCH, WALL_LEAN } from './tolerances';
 
 // A steep contact is a step if there is footing below it, and its top is within a step's height of that footing.
@@ -55,7 +64,7 @@ function heightAtFoot(ground: Contact, steep: Contact): i64 {
 
 /** The height of the highest walkable ground, or stair, at the foot of a steep contact. */
 export function findFooting(steep: Contact, position: Vector): i64 {
-  scan(position, tallestPerch());
+  scanForGround(position, tallestPerch());
   aimAt(steep, position);
   let highest = NO_FOOTING;
   let highestEdge = NO_FOOTING;
@@ -64,7 +73,7 @@ export function findFooting(steep: Contact, position: Vector): i64 {
     const height = contact.pointHeight;
     // Beside the capsule's waist, a normal points up only by rounding.
     if (contact.z <= 0 || height >= 0) continue;
-    if (contact.flatness < subject.walkableZ || height > steep.pointHeight + TOUCH) continue;
+    if (height > steep.pointHeight + TOUCH) continue;
     contact.getPoint(apart);
     apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
     // Seen from above, a lower seam of the steep face itself has a walkable normal.

@@ -3,15 +3,16 @@ import { findBodies, neighbours } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
 import { closestToSolid, closestToTriangle } from '../geometry/closest';
+import { sifted } from '../geometry/clusters';
 import {
   beginGathering,
-  found,
   gatherPart,
   hasOverflowed,
   nextPart,
   Part,
   partAt,
   partCount,
+  siftPart,
 } from '../geometry/pieces';
 import { ShapeKind } from '../geometry/shape';
 import { Triangle } from '../geometry/triangle';
@@ -52,6 +53,7 @@ const heading = Vector.scratch();
 const needed = Bounds.scratch();
 const worldRegion = Bounds.scratch();
 const start = Vector.scratch();
+const end = Vector.scratch();
 
 const contacts = Block.reserve();
 export let contactCount = 0;
@@ -173,8 +175,20 @@ function dropUnadmitted(reach: i64): void {
   }
 }
 
+function scanTriangles(part: Part, height: i64, reach: i64, leastFlatness: i64): void {
+  const axis = part.rotation.rowZ;
+  if (axis.isUp()) end.set(start.x, start.y, start.z + height);
+  else end.setAdvanced(start, axis, height);
+  siftPart(part, start, end, reach);
+  for (let index = 0; index < sifted.count; index++) {
+    const triangle = sifted.at(index);
+    if (leastFlatness > 0 && triangle.flatnessTo(axis) < leastFlatness) continue;
+    contactCount += <i32>measure(contactAt(contactCount), part, triangle, height, reach);
+  }
+}
+
 /** Lists what lies within `reach` of an upright segment. False if there is too much of it. */
-function scanSegment(position: Vector, height: i64, reach: i64): bool {
+function scanSegment(position: Vector, height: i64, reach: i64, leastFlatness: i64): bool {
   needed.setPoint(position);
   needed.highZ += height;
   needed.grow(reach + TOUCH);
@@ -189,9 +203,7 @@ function scanSegment(position: Vector, height: i64, reach: i64): bool {
     part.toShapeSpace(start, position);
     if (part.shape.kind <= ShapeKind.Hull)
       contactCount += <i32>measure(contactAt(contactCount), part, null, height, reach);
-    for (let at = part.first; at < part.end; at++) {
-      contactCount += <i32>measure(contactAt(contactCount), part, changetype<Triangle>(found.at(at)), height, reach);
-    }
+    else if (part.end > part.first) scanTriangles(part, height, reach, leastFlatness);
   }
   if (hasSoftParts) dropUnadmitted(reach);
   return true;
@@ -199,12 +211,17 @@ function scanSegment(position: Vector, height: i64, reach: i64): bool {
 
 /** Lists the contacts of the capsule at `position` whose gap is at most `range`. False if there are too many. */
 export function scan(position: Vector, range: i64): bool {
-  return scanSegment(position, length, radius + range);
+  return scanSegment(position, length, radius + range, 0);
+}
+
+/** The same, without the triangles that are too steep to stand on. */
+export function scanForGround(position: Vector, range: i64): bool {
+  return scanSegment(position, length, radius + range, subject.walkableZ);
 }
 
 /** Lists what lies within `reach` of a point. False if there is too much of it. */
 export function scanPoint(point: Vector, reach: i64): bool {
-  return scanSegment(point, 0, reach);
+  return scanSegment(point, 0, reach, 0);
 }
 
 /** The contact with the same piece from another position, if its gap there is at most `range`. */

@@ -1,4 +1,4 @@
-import { ONE, ratio, scale } from '../math/fixed';
+import { ratio, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { excess, squaredExcess } from './excess';
 import { Nearest } from './nearest';
@@ -89,7 +89,6 @@ export function closestToTriangle(
   out.height = pull >= -SETTLED ? 0 : searchSegment(triangle, ownStart, ownAxis, length, pull);
   if (squaredExcess() > reach * reach) return false;
   out.isFace = excess.isFace;
-  out.flatness = abs(ownAxis.z);
   if (!takeExcess(out, ownAxis, length, triangle.base)) separateFromTriangle(out, ownStart, ownAxis, length);
   triangle.fromOwnSpace(out.normal);
   return true;
@@ -102,7 +101,6 @@ export function closestToSolid(out: Nearest, shape: Shape, start: Vector, axis: 
   const rounding = shape.isSmooth ? shape.sizeX : 0;
   if (!excess.isWithin(reach + rounding)) return false;
   out.isFace = excess.isFace;
-  out.flatness = ONE;
   if (takeExcess(out, axis, length, shape.reach)) out.distance -= rounding;
   else separateFromSolid(out, shape, start, axis, length);
   return out.distance <= reach;

@@ -7,8 +7,6 @@ export class Nearest extends Vector {
   distance: i64;
   /** From the segment's start to its nearest point. */
   height: i64;
-  /** For a triangle, the cosine between its face's normal and the segment; 1 for other pieces. */
-  flatness: i64;
   /** Whether the nearest point lies inside a flat face, so that the normal holds nearby too. */
   isFace: bool;
 

@@ -2,7 +2,9 @@ import { Matrix } from '../math/matrix';
 import { Block, element, List } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
+import { findClusters, sift, sifted } from './clusters';
 import { Child, SHAPE_CELL_BITS, Shape, ShapeKind } from './shape';
+import { LANES } from './tree';
 
 /** The most pieces and parts that one gathering holds. */
 export const MAX_GATHERED: i32 = 65_536;
@@ -20,7 +22,7 @@ export class Part extends Matrix {
   rotation: Matrix;
   shape: Shape;
   owner: usize;
-  /** Its triangles in `found`. A convex shape has none, and is the piece itself. */
+  /** Its clusters in `found`. A convex shape has none, and is the piece itself. */
   first: i32;
   end: i32;
   unused: i32;
@@ -37,8 +39,9 @@ export class Part extends Matrix {
 
 const parts = Block.reserve();
 export let partCount = 0;
-/** Triangles, and the children of compounds on the way to them. */
-export const found = List.create<usize>();
+/** Clusters of triangles, and the children of compounds on the way to them. */
+const found = List.create<usize>();
+let triangleCount = 0;
 /** Whether the region held more than there is room for. What was gathered is then of no use. */
 export let hasOverflowed = false;
 
@@ -52,7 +55,8 @@ const cells = Leaf.scratch();
 /** For all the parts, and all the pieces and parts, in the world, or else for `MAX_GATHERED`. */
 export function makeRoomForPieces(mostParts: i32, mostFound: i32): void {
   parts.ensure(<usize>(mostParts + 1) * offsetof<Part>());
-  found.makeRoom(mostFound);
+  found.makeRoom(mostFound + LANES);
+  sifted.makeRoom(mostFound + LANES);
 }
 
 export function partAt(index: i32): Part {
@@ -62,6 +66,7 @@ export function partAt(index: i32): Part {
 export function beginGathering(region: Bounds): void {
   partCount = 0;
   found.count = 0;
+  triangleCount = 0;
   hasOverflowed = false;
   middle.set((region.lowX + region.highX) / 2, (region.lowY + region.highY) / 2, (region.lowZ + region.highZ) / 2);
   half.setDifference(region.high, middle);
@@ -95,12 +100,15 @@ function searchPart(part: Part, shape: Shape): void {
     return;
   }
   cells.setBounds(shapeRegion, SHAPE_CELL_BITS);
-  if (!shape.tree.search(cells, found, MAX_GATHERED)) hasOverflowed = true;
-  const end = found.count;
   if (shape.kind !== ShapeKind.Compound) {
-    part.end = end;
+    const triangles = findClusters(shape.tree, cells, found, MAX_GATHERED);
+    triangleCount += triangles;
+    if (triangles < 0 || triangleCount > MAX_GATHERED) hasOverflowed = true;
+    part.end = found.count;
     return;
   }
+  if (!shape.tree.search(cells, found, MAX_GATHERED)) hasOverflowed = true;
+  const end = found.count;
   for (let index = part.first; index < end && !hasOverflowed; index++) {
     const child = changetype<Child>(found.at(index));
     const inner = nextPart();
@@ -109,6 +117,11 @@ function searchPart(part: Part, shape: Shape): void {
     child.toInner(inner.origin, part.origin);
     gatherPart(inner, child.shape, part.owner);
   }
+}
+
+/** Fills `sifted` with the part's gathered triangles that may be within `reach` of a segment in its space. */
+export function siftPart(part: Part, from: Vector, to: Vector, reach: i64): void {
+  sift(found.start + <usize>part.first * sizeof<usize>(), part.end - part.first, from, to, reach);
 }
 
 const noRoom = List.create<usize>();

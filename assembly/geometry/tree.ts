@@ -3,6 +3,7 @@ import { Leaf } from './bounds';
 import { splitLeaves } from './tree-split';
 
 export const LANES = 4;
+export const ALL_LANES = (1 << LANES) - 1;
 // A node is six rows of four cells (the low X, Y and Z, then the high), and a row of four children.
 export const ROW: usize = 16;
 export const CHILDREN: usize = 6 * ROW;
@@ -13,6 +14,12 @@ export const ITEM_TAG: usize = 1;
 export const MAX_PENDING = 48;
 
 const pending = memory.data(MAX_PENDING * sizeof<usize>(), 8);
+
+/** Which lanes of a node lie clear of a box along one axis, given the low row and the box's low cell for it. */
+function missesAlong(row: usize, cell: usize): v128 {
+  const isBeyond = i32x4.gt_s(v128.load(row), v128.load32_splat(cell, offsetof<Leaf>('highX')));
+  return v128.or(isBeyond, i32x4.gt_s(v128.load32_splat(cell), v128.load(row, 3 * ROW)));
+}
 
 /** The place of one child in a node. */
 @unmanaged
@@ -71,6 +78,13 @@ export class Tree extends Block {
     return changetype<Tree>(memory.data(offsetof<Tree>(), 8));
   }
 
+  /** A bit for each lane of a node that overlaps a box. */
+  @inline static hitLanes(node: usize, box: Leaf): i32 {
+    const cells = changetype<usize>(box);
+    const across = v128.or(missesAlong(node, cells), missesAlong(node + ROW, cells + 4));
+    return i32x4.bitmask(v128.or(across, missesAlong(node + 2 * ROW, cells + 8))) ^ ALL_LANES;
+  }
+
   @inline get laneCount(): i32 {
     return this.nodeCount * LANES;
   }
@@ -125,19 +139,10 @@ export class Tree extends Block {
   /** Appends the items that overlap `box`. False if there were more than the list's `limit`. */
   search<T>(box: Leaf, found: List<T>, limit: i32): bool {
     if (this.nodeCount === 0) return true;
-    const lowX = i32x4.splat(box.lowX);
-    const lowY = i32x4.splat(box.lowY);
-    const lowZ = i32x4.splat(box.lowZ);
-    const highX = i32x4.splat(box.highX);
-    const highY = i32x4.splat(box.highY);
-    const highZ = i32x4.splat(box.highZ);
     let node = this.start;
     let top = pending;
     while (true) {
-      const missX = v128.or(i32x4.gt_s(v128.load(node), highX), i32x4.gt_s(lowX, v128.load(node, 3 * ROW)));
-      const missY = v128.or(i32x4.gt_s(v128.load(node, ROW), highY), i32x4.gt_s(lowY, v128.load(node, 4 * ROW)));
-      const missZ = v128.or(i32x4.gt_s(v128.load(node, 2 * ROW), highZ), i32x4.gt_s(lowZ, v128.load(node, 5 * ROW)));
-      for (let hits = i32x4.bitmask(v128.or(v128.or(missX, missY), missZ)) ^ 15; hits; hits &= hits - 1) {
+      for (let hits = Tree.hitLanes(node, box); hits; hits &= hits - 1) {
         const child = load<usize>(node + <usize>ctz(hits) * 4, CHILDREN);
         if (child & ITEM_TAG) {
           if (found.count >= limit) return false;
