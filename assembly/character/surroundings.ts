@@ -107,7 +107,7 @@ function gatherBody(body: Body, frame: Body | null): void {
   const pose = poseAt(body, time);
   const part = nextPart();
   if (!frame) {
-    part.rotation = pose;
+    part.rotation = pose.isIdentity ? IDENTITY : pose;
   } else if (body === frame && !subject.has(CharacterFlag.Tilted)) {
     part.rotation = IDENTITY;
   } else {
@@ -116,6 +116,7 @@ function gatherBody(body: Body, frame: Body | null): void {
     part.rotation = part;
   }
   if (body === subject.carrier && !focus) part.origin.copy(anchor);
+  else if (!frame && part.rotation === IDENTITY) part.origin.setDifference(space.origin, pose.origin);
   else pose.toInner(part.origin, space.origin);
   gatherPart(part, body.shape, changetype<usize>(body));
 }

@@ -1,4 +1,5 @@
 import { Matrix } from '../math/matrix';
+import { IDENTITY } from '../math/pose';
 import { Block, element, List } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
@@ -32,7 +33,8 @@ export class Part extends Matrix {
   }
 
   @inline toShapeSpace(out: Vector, point: Vector): void {
-    this.rotation.unrotate(out, point);
+    if (this.rotation === IDENTITY) out.copy(point);
+    else this.rotation.unrotate(out, point);
     out.add(this.origin);
   }
 }
@@ -92,7 +94,8 @@ export function gatherPart(part: Part, shape: Shape, owner: usize): void {
 
 function searchPart(part: Part, shape: Shape): void {
   part.toShapeSpace(shapeMiddle, middle);
-  part.rotation.unrotateExtents(shapeHalf, half);
+  if (part.rotation === IDENTITY) shapeHalf.copy(half);
+  else part.rotation.unrotateExtents(shapeHalf, half);
   shapeRegion.setAround(shapeMiddle, shapeHalf);
   shapeRegion.grow(REGION_SLACK);
   if (shape.kind === ShapeKind.Hull) {

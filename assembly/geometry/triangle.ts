@@ -1,4 +1,4 @@
-import { areNarrow, clamp, dot, dotWide, ONE, roundProduct, scale } from '../math/fixed';
+import { areNarrow, clamp, dot, dotFlat, dotWide, ONE, roundProduct, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { ExactCross } from '../math/wide';
 import { excess } from './excess';
@@ -107,18 +107,29 @@ export class Triangle {
     out.x += this.base >> 1;
   }
 
-  directionToOwnSpace(out: Vector, unit: Vector): void {
+  @inline directionToOwnSpace(out: Vector, unit: Vector): void {
     // A capsule is mostly upright in the space of what it walks on.
     if (unit.isUp()) out.set(this.alongZ, this.acrossZ, this.normalZ);
-    else this.toOwnSpace(out, unit.x, unit.y, unit.z);
+    else this.tiltToOwnSpace(out, unit);
+  }
+
+  private tiltToOwnSpace(out: Vector, unit: Vector): void {
+    this.toOwnSpace(out, unit.x, unit.y, unit.z);
   }
 
   fromOwnSpace(vector: Vector): void {
-    vector.set(
-      dot(vector.x, vector.y, vector.z, this.alongX, this.acrossX, this.normalX),
-      dot(vector.x, vector.y, vector.z, this.alongY, this.acrossY, this.normalY),
-      dot(vector.x, vector.y, vector.z, this.alongZ, this.acrossZ, this.normalZ),
-    );
+    const x = vector.x;
+    const y = vector.y;
+    const z = vector.z;
+    if (areNarrow(x, y, z)) {
+      vector.x = roundProduct(x * this.alongX + y * this.acrossX + z * this.normalX);
+      vector.y = roundProduct(x * this.alongY + y * this.acrossY + z * this.normalY);
+      vector.z = roundProduct(x * this.alongZ + y * this.acrossZ + z * this.normalZ);
+    } else {
+      vector.x = dotWide(x, y, z, this.alongX, this.acrossX, this.normalX);
+      vector.y = dotWide(x, y, z, this.alongY, this.acrossY, this.normalY);
+      vector.z = dotWide(x, y, z, this.alongZ, this.acrossZ, this.normalZ);
+    }
   }
 
   /** Sets `excess` for a point and an axis in the triangle's space. */
@@ -136,8 +147,8 @@ export class Triangle {
       return;
     }
     // The tests on x keep rounding from stretching a needle beyond its tip.
-    const isPastNear = x < -SEAM || dot(x, y, 0, -this.nearY, this.nearX, 0) > SEAM;
-    const isPastFar = farX > SEAM || dot(farX, y, 0, this.farY, -this.farX, 0) > SEAM;
+    const isPastNear = x < -SEAM || dotFlat(x, y, -this.nearY, this.nearX) > SEAM;
+    const isPastFar = farX > SEAM || dotFlat(farX, y, this.farY, -this.farX) > SEAM;
     excess.isFace = !isPastNear && !isPastFar;
     if (excess.isFace) {
       excess.x = 0;
@@ -145,8 +156,8 @@ export class Triangle {
       excess.slope = roundProduct(axis.z * axis.z);
     } else if (
       isPastNear
-        ? dot(x, y, 0, this.nearX, this.nearY, 0) < this.nearLength
-        : dot(farX, y, 0, this.farX, this.farY, 0) >= this.farLength
+        ? dotFlat(x, y, this.nearX, this.nearY) < this.nearLength
+        : dotFlat(farX, y, this.farX, this.farY) >= this.farLength
     ) {
       measureEdge(x, y, this.nearX, this.nearY, this.nearLength, axis);
     } else {
@@ -157,7 +168,7 @@ export class Triangle {
 
 /** For an edge that starts at the origin. */
 function measureEdge(x: i64, y: i64, unitX: i64, unitY: i64, length: i64, axis: Vector): void {
-  const along = dot(x, y, 0, unitX, unitY, 0);
+  const along = dotFlat(x, y, unitX, unitY);
   const nearest = clamp(along, 0, length);
   excess.x = x - scale(nearest, unitX);
   excess.y = y - scale(nearest, unitY);

@@ -52,6 +52,12 @@ export function dot(x: i64, y: i64, z: i64, unitX: i64, unitY: i64, unitZ: i64):
   return dotWide(x, y, z, unitX, unitY, unitZ);
 }
 
+/** The same in a plane. Short enough to be inlined. */
+export function dotFlat(x: i64, y: i64, unitX: i64, unitY: i64): i64 {
+  if (((x + NARROW) | (y + NARROW)) >>> 32 === 0) return roundProduct(x * unitX + y * unitY);
+  return dotWide(x, y, 0, unitX, unitY, 0);
+}
+
 /** Rounded division by a positive number. Any other divisor gives zero, so that nothing traps. */
 export function divide(value: i64, divisor: i64): i64 {
   if (divisor <= 0) return 0;

@@ -37,6 +37,10 @@ export class Matrix {
     return (this.xz | this.yz | this.zx | this.zy | (this.zz ^ ONE)) === 0;
   }
 
+  @inline get isIdentity(): bool {
+    return (this.xy | this.yx | (this.xx ^ ONE) | (this.yy ^ ONE)) === 0 && this.isLevel;
+  }
+
   @inline copy(source: Matrix): void {
     this.rowX.copy(source.rowX);
     this.rowY.copy(source.rowY);
