@@ -1,7 +1,7 @@
 import { Vector } from '../math/vector';
 import { Character } from './character';
 import { PlaneSet } from './planes';
-import { surfaceVelocity } from './relative';
+import { isPressedOn, skyward, surfaceVelocity } from './relative';
 import { NOISE, WALL_LEAN } from './tolerances';
 
 // Surfaces take away the velocity that runs into them. They never add any, not even when they push.
@@ -33,7 +33,8 @@ function findChange(
     normal.copy(plane);
     if (isLevel) {
       normal.z = 0;
-      if (plane.z < -WALL_LEAN || normal.setDirection(normal) < WALL_LEAN) continue;
+      const isOverhang = plane.z < -WALL_LEAN && !isPressedOn(character, plane);
+      if (isOverhang || normal.setDirection(normal) < WALL_LEAN) continue;
     }
     let allowed: i64 = 0;
     if (rest) {
@@ -68,8 +69,9 @@ export function clipFlight(character: Character, planes: PlaneSet, offset: Vecto
   applyChange(steering);
   own.setSum(steering, character.fall);
   findChange(own, planes, character, offset, character.inherited, false);
-  if (change.z < 0) {
-    // An overhang turns the steering aside. Kept in the fall, that would outlast the overhang.
+  if (change.z < 0 && change.along(skyward(character)) < 0) {
+    // An overhang turns the steering aside. Kept in the fall, that would outlast the overhang. What bears a tilted
+    // character's weight is no overhang: air control would take its push away, and leave gravity to speed it up.
     steering.set(steering.x + change.x, steering.y + change.y, 0);
     change.set(0, 0, change.z);
   }

@@ -16,8 +16,10 @@ import {
 } from './fences';
 import { takeOff } from './ground';
 import { allowJump } from './leniency';
+import { isHeldUp } from './slide';
 import { Support, support } from './support';
-import { PLACEMENT_SNAP, TOUCH } from './tolerances';
+import { enter } from './surroundings';
+import { TOUCH } from './tolerances';
 import { travel } from './travel';
 
 // A move among fences, or on a deck that must not be left. The solver knows neither, so the move is fitted to the
@@ -94,9 +96,9 @@ function standStill(character: Character, given: i32): void {
     tried.clear();
     tryMove(character);
     if (!keepsToFences(moved, given)) {
-      const hasLostGround = !character.isGrounded || moved.z < -(PLACEMENT_SNAP >> 1);
       undo(character);
-      if (hasLostGround) takeOff(character);
+      enter(character);
+      if (!isHeldUp(ZERO, character.ground)) takeOff(character);
     }
   }
   brakeToMove(character, ZERO);

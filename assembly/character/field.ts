@@ -7,6 +7,7 @@ import { UP, Vector, ZERO } from '../math/vector';
 import { displace } from './anchor';
 import { Character, CharacterFlag } from './character';
 import { pushOut } from './push';
+import { isHeldUp } from './slide';
 import { depthAt, enter, squeeze } from './surroundings';
 import { PLACEMENT_SNAP, TOUCH } from './tolerances';
 
@@ -76,7 +77,9 @@ export function clearTilt(character: Character): void {
 function findRoom(character: Character, squeezed: i64): bool {
   enter(character);
   squeeze(squeezed);
-  return pushOut(push, ZERO) && (!character.isGrounded || push.z <= PLACEMENT_SNAP >> 2);
+  if (!pushOut(push, ZERO)) return false;
+  if (!character.isGrounded || push.isZero()) return true;
+  return push.z <= PLACEMENT_SNAP >> 2 && isHeldUp(push, character.ground);
 }
 
 function keepDirection(velocity: Vector, character: Character): void {

@@ -3,6 +3,7 @@ import { cosine } from '../math/trigonometry';
 import { Vector, ZERO } from '../math/vector';
 import { displace, forgetBerth, reanchor, setGround } from './anchor';
 import { Character, CharacterFlag, Limit, Stance } from './character';
+import { Contact } from './contact';
 import { setCrouching } from './crouch';
 import { findWayOut } from './escape';
 import { alignWithField } from './field';
@@ -55,16 +56,31 @@ export function regrow(character: Character, growth: i64): void {
   character.flags |= CharacterFlag.Reshaped;
 }
 
-function moveOut(character: Character): void {
-  character.flags &= ~CharacterFlag.Embedded;
+/** The deepest contact where it is. One that is an overlap is noted for the event. */
+export function noteOverlap(character: Character): Contact | null {
   enter(character);
   scan(ZERO, 0);
   const deepest = deepestContact();
-  if (!deepest || deepest.gap >= -TOUCH) return;
-  if (deepest.gap < -OVERLAP) {
+  if (deepest && deepest.gap < -OVERLAP) {
     character.overlapId = deepest.body.id;
     character.overlapDepth = -deepest.gap;
+  }
+  return deepest;
+}
+
+function moveOut(character: Character): void {
+  character.flags &= ~CharacterFlag.Embedded;
+  const deepest = noteOverlap(character);
+  if (!deepest || deepest.gap >= -TOUCH) return;
+  if (deepest.gap < -OVERLAP) {
+    const mayBePinned = deepest.body.isReported && !character.has(CharacterFlag.Pinned);
     if (!findWayOut(offset, deepest, !character.has(CharacterFlag.Placed))) {
+      if (mayBePinned && offset.isZero()) {
+        // Unlike one that is embedded, it can then walk out, and is kept out of all else.
+        character.mark(CharacterFlag.Pinned, true);
+        moveOut(character);
+        return;
+      }
       character.flags |= CharacterFlag.Embedded;
       stop(character);
     }

@@ -47,8 +47,8 @@ function isStairEdge(contact: Contact): bool {
   return isStep(met, probe, findFooting(met, probe));
 }
 
-/** A corner's plane can stop the capsule short of the corner itself. */
-function isHeldUp(position: Vector, body: Body | null): bool {
+/** Whether a body is just under the capsule. A corner's plane can stop it short of the corner itself. */
+export function isHeldUp(position: Vector, body: Body | null): bool {
   scan(position, PLACEMENT_SNAP >> 1);
   for (let index = 0; index < contactCount; index++)
     if (contactAt(index).z > 0 && contactAt(index).body === body) return true;

@@ -9,7 +9,7 @@ import { MAX_RULES, PlaneSet } from './planes';
 import { findFooting, isPerch, isStep } from './steps';
 import { support } from './support';
 import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
-import { MAX_ROUNDS, NOISE, TOUCH } from './tolerances';
+import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 // One short move over the ground. The character keeps to a floor plane, so that slopes and steps cost no
 // speed across the up axis; walls can only turn it aside on that plane. Each round scans at the present
@@ -25,6 +25,9 @@ export const barriers = PlaneSet.reserve();
 const floor = Vector.scratch();
 let floorNeed: i64 = 0;
 
+/** The move, without its height if the character is walking. */
+const wish = Vector.scratch();
+const way = Vector.scratch();
 const target = Vector.scratch();
 /** From the target to the probe, which is where the last scan was made. */
 const shift = Vector.scratch();
@@ -55,6 +58,14 @@ function sinkOnto(contact: Contact): void {
   else hoverAt(correction.z);
 }
 
+/** On a floor that the start is not on, such as the top of a step, walls can ask for a longer move than was wished. */
+function isThrown(): bool {
+  if (correction.length() > radius - (radius >> 2)) return true;
+  way.set(wish.x + correction.x, wish.y + correction.y, 0);
+  // A landing may turn its fall into a slide down to the floor.
+  return way.length() > wish.length() + (subject.isGrounded ? OVERLAP : PLACEMENT_SNAP);
+}
+
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
 function solve(): bool {
   barriers.count = 0;
@@ -72,7 +83,7 @@ function solve(): bool {
     if (sine === 0) continue;
     barriers.add(barrier, clamp(ratio(need, sine), -2 * radius, 2 * radius), wall.body).isOverhang = wall.z < 0;
   }
-  if (barriers.count > 0 && (!barriers.solve(correction) || correction.length() > radius - (radius >> 2))) return false;
+  if (barriers.count > 0 && (!barriers.solve(correction) || isThrown())) return false;
   const need = floorNeed - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
   correction.z = floor.z === ONE ? need : ratio(need, floor.z);
   correction.subtract(shift);
@@ -203,6 +214,7 @@ function meet(contact: Contact, position: Vector, mayClimb: bool): bool {
  */
 export function stride(position: Vector, move: Vector, snap: i64, mayClimb: bool): bool {
   target.setSum(position, move);
+  wish.set(move.x, move.y, subject.isGrounded ? 0 : move.z);
   shift.clear();
   walls.count = 0;
   barriers.count = 0;

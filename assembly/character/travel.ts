@@ -1,5 +1,5 @@
 import { Body } from '../body/body';
-import { dot, ONE, ratio } from '../math/fixed';
+import { dot, METRE, ONE, ratio } from '../math/fixed';
 import { UP, Vector, ZERO } from '../math/vector';
 import { displace, setGround } from './anchor';
 import { Character, CharacterFlag, Limit, Stance } from './character';
@@ -16,6 +16,9 @@ import { deepestContact, depthAt, enter, expectMove, isWalkable, radius, scan, s
 import { MAX_SUBSTEPS, TOUCH } from './tolerances';
 
 // A character's own move through a world that stands still, in pieces too short to cross any surface.
+
+/** An idle character that could sink no further than this (2 mm) into a wedge stays where it is. */
+const WEDGE_PLAY: i64 = METRE / 500;
 
 const position = Vector.scratch();
 const start = Vector.scratch();
@@ -89,6 +92,12 @@ function stayWedged(ground: Body | null): void {
   support.rest(Stance.Wedged, ground, normal);
 }
 
+/** Each press finds a slightly different normal in a curved wedge, and following them all would be a creep. */
+function hasBarelySunk(): bool {
+  drop.setDifference(position, start);
+  return drop.length() <= WEDGE_PLAY;
+}
+
 /** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
 function wedgedPiece(): bool {
   const ground = support.body;
@@ -96,6 +105,10 @@ function wedgedPiece(): bool {
     return true;
   stayWedged(ground);
   const hasMoved = slideAndPress();
+  if (piece.isZero() && support.isGround && hasBarelySunk()) {
+    position.copy(start);
+    if (support.body === ground) stayWedged(ground);
+  }
   if (support.isGround || position.z <= start.z + TOUCH) return hasMoved;
   stayWedged(ground);
   piece.clear();
@@ -186,6 +199,8 @@ function solveTravel(character: Character, move: Vector): void {
   if (position.z !== 0 && character.isGrounded && support.isGround) noteRise(character, position, firstNormal);
   if (character.isGrounded && !support.isGround) takeOff(character);
   setGround(character, support.stance, support.body, support);
+  // Sliding in a wedge turns steering into fall, which nothing on the ground would ever take away.
+  if (character.isGrounded) character.fall.clear();
   if (character.stance === Stance.Perched || (character.isGrounded && support.isOnEdge))
     character.mark(CharacterFlag.OnEdge, true);
 }

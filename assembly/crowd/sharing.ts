@@ -95,7 +95,8 @@ export function findOverlaps(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (member.isSwamped) member.character.limit = Limit.Crowd;
-    if (member.character.has(CharacterFlag.Tilted) || hasLeftBox(member)) member.isSuspect = true;
+    // An up field turns it after its move, and the edge of the world puts it back.
+    if (member.character.has(CharacterFlag.Tilted | CharacterFlag.Placed) || hasLeftBox(member)) member.isSuspect = true;
     if (!member.isSuspect) continue;
     hasSuspects = true;
     freeze(member);

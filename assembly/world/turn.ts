@@ -9,7 +9,7 @@ import { cutJump, jump } from '../character/jump';
 import { countCoyoteTime, forgetPress, Press, takePress } from '../character/leniency';
 import { isAtRest, moveOnItsOwn, takeInput } from '../character/locomotion';
 import { easeOut, measurePin } from '../character/pinned';
-import { place } from '../character/placement';
+import { noteOverlap, place } from '../character/placement';
 import { fadeStepLag } from '../character/smoothing';
 import { ageThreats } from '../character/threats';
 import { clamp } from '../math/fixed';
@@ -102,6 +102,8 @@ function stopAtEdge(character: Character): void {
     clamp(center.z, -MAX_COORDINATE, MAX_COORDINATE),
   );
   place(character, center);
+  if (character.isAlive) noteOverlap(character);
+  announceOverlap(character);
   character.limit = Limit.Coordinates;
   expectSettling();
 }

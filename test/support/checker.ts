@@ -31,6 +31,8 @@ interface Tick extends Verdict {
   before: View;
   after: View;
   overlaps: Overlap[];
+  /** The characters that the edge of the world has stopped. */
+  atEdge: number[];
   /** The bodies that a character must not be in, and how each began the tick. */
   obstacles: { body: number; view: BodyView; was?: BodyView; sweep: Bounds }[];
 }
@@ -41,11 +43,11 @@ const INSIDE_DEPTH = MAX_OVERLAP / 2;
 /** Of several overlaps, only the deepest need be named. */
 const covers = (event: { depth: number }, depth: number) => event.depth > depth - MAX_OVERLAP;
 
-function beganInsideSolid({ before }: Tick, id: number): boolean {
+function beganInside({ before }: Tick, id: number, ...kinds: BodyView['kind'][]): boolean {
   const character = before.characters.get(id);
   if (!character) return false;
   return [...before.bodies.values()].some(
-    (body) => body.kind === 'solid' && existsFor(character, body) && gapBetween(character, body, 0) < -INSIDE_DEPTH,
+    (body) => kinds.includes(body.kind) && existsFor(character, body) && gapBetween(character, body, 0) < -INSIDE_DEPTH,
   );
 }
 
@@ -67,18 +69,21 @@ function sweepOf(was: BodyView, is: BodyView): Bounds {
 
 /**
  * An event excuses being inside the `report` body that it names, and any less deep. It excuses being in or going through a solid
- * only for a character that began the tick inside one, since nothing else may put it there.
+ * only for a character that began the tick inside one, since nothing else may put it there, or that the edge of the
+ * world has put back.
  */
 function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterView): void {
   const told = tick.overlaps.filter((event) => event.character === character && event.body);
-  const isEscaping = told.length > 0 && beganInsideSolid(tick, character);
+  const isEscaping = told.length > 0 && beganInside(tick, character, 'solid');
+  const isAtEdge = tick.atEdge.includes(character);
   const former = tick.before.characters.get(character);
   const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
   for (const { body, view, was, sweep } of tick.obstacles) {
     if (isEscaping || !sweep.isNear(bounds, capsule.radius + travel) || !existsFor(capsule, view)) continue;
-    const mayHavePassed = view.kind === 'solid' && former && was && (was !== view || travel >= capsule.radius / 2);
+    const mayHavePassed = view.kind === 'solid' && !isAtEdge && former && was && (was !== view || travel >= capsule.radius / 2);
     const depth = -gapBetween(capsule, view, 0);
-    if (view.kind === 'report' && told.some((event) => event.body === body || covers(event, depth))) continue;
+    const mayEnter = view.kind === 'report' || isAtEdge;
+    if (mayEnter && told.some((event) => event.body === body || covers(event, depth))) continue;
     tick.worstDepth = Math.max(tick.worstDepth, depth);
     if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
     else if (mayHavePassed && wentThroughBody(former, capsule, was, view)) {
@@ -125,8 +130,17 @@ function judgePair(tick: Tick, character: number, other: number, depth: number):
   }
 }
 
-/** An event must be true of the tick's start or of its end. */
-function judgeEvent(tick: Tick, { character, body, other }: Overlap): void {
+/** Two that the platforms took right through each other are told so, with the smaller radius as the depth. */
+function mayHaveCrossed({ before, after }: Tick, ids: number[], depth: number): boolean {
+  if (!ids.every((id) => before.characters.has(id) && after.characters.has(id))) return false;
+  const [starts, ends] = [before, after].map(({ characters }) => ids.map((id) => characters.get(id) as CharacterView));
+  const travel = travelOf(starts[0], ends[0]) + travelOf(starts[1], ends[1]);
+  const isRadius = Math.abs(depth - Math.min(ends[0].radius, ends[1].radius)) < MAX_OVERLAP;
+  return isRadius && gapBetweenCharacters(starts[0], starts[1]) < travel;
+}
+
+/** An event must be true of the tick's start or of its end, or tell of a crossing between them. */
+function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): void {
   const { before, after, violations } = tick;
   const isTrue = [before, after].some(({ characters, bodies }) => {
     const [capsule, solid, second] = [characters.get(character), bodies.get(body ?? 0), characters.get(other ?? 0)];
@@ -134,8 +148,9 @@ function judgeEvent(tick: Tick, { character, body, other }: Overlap): void {
     return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
   });
   // Characters begin a step once they have been moved out of solids, which may be into each other.
-  const mayBeTrue = () => other !== undefined && (beganInsideSolid(tick, character) || beganInsideSolid(tick, other));
-  if (!isTrue && !mayBeTrue()) violations.push({ kind: 'false_overlap', character, body, other });
+  const mayBeTrue = (pair: number[]) =>
+    pair.some((id) => beganInside(tick, id, 'solid', 'report')) || mayHaveCrossed(tick, pair, depth);
+  if (!isTrue && !(other && mayBeTrue([character, other]))) violations.push({ kind: 'false_overlap', character, body, other });
 }
 
 /** Pairs only those whose capsules, grown by their travel, can have met. */
@@ -159,7 +174,10 @@ function judgeCrowd(tick: Tick): void {
 
 export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
   const overlaps = events.filter((event) => event.type === 'overlap');
-  const tick: Tick = { before, after, overlaps, obstacles: [], violations: [], worstDepth: 0 };
+  const atEdge = events.flatMap((event) =>
+    event.type === 'limit_reached' && event.limit === 'coordinates' ? (event.character ?? []) : [],
+  );
+  const tick: Tick = { before, after, overlaps, atEdge, obstacles: [], violations: [], worstDepth: 0 };
   for (const [body, view] of after.bodies) {
     if (view.kind === 'trigger' || view.kind === 'one_way') continue;
     const was = before.bodies.get(body);

@@ -15,6 +15,9 @@ export const OUTPUT = fileURLToPath(new URL('../../build/torture', import.meta.u
 const PATIENCE_PER_TICK = 100;
 const LEAST_PATIENCE = 30_000;
 
+/** The checker makes much short-lived garbage. */
+const YOUNG_HEAP_MEGABYTES = 192;
+
 function withCore(core: Uint8Array): Plugin {
   const contents = `export const CORE_BASE64 = '${Buffer.from(core).toString('base64')}';`;
   return { name: 'core', setup: (bundler) => bundler.onLoad({ filter: /generated.core\.ts$/ }, () => ({ contents })) };
@@ -40,7 +43,9 @@ export class Arena {
       alias: { surefoot: fileURLToPath(new URL('../../src/index.ts', import.meta.url)) },
       plugins: core ? [withCore(core)] : [],
     });
-    return new Arena(new Piscina({ filename, minThreads: workers, maxThreads: workers, execArgv: [] }), folder);
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES };
+    const pool = new Piscina({ filename, minThreads: workers, maxThreads: workers, execArgv: [], resourceLimits });
+    return new Arena(pool, folder);
   }
 
   drawAndPlay(draw: Draw): Promise<Outcome> {

@@ -1,5 +1,5 @@
 // Puts each tick of one world to every rule.
-import type { WorldEvent } from 'surefoot';
+import type { Character, WorldEvent } from 'surefoot';
 import { judgeTick } from '../support/checker.js';
 import { byCharacter, Ledger, NO_EVENTS } from '../support/ledger.js';
 import type { Pose } from '../support/poses.js';
@@ -86,7 +86,7 @@ export class Judge {
     for (const character of witness.world.get_characters()) {
       const record = remembered(this.records, character.id);
       record.gait = gaitOf(character);
-      const turn = this.turnOf(tick, character.id, record.gait, eventsOf.get(character.id) ?? NO_EVENTS);
+      const turn = this.turnOf(tick, character, record.gait, eventsOf.get(character.id) ?? NO_EVENTS);
       this.count(turn);
       for (const finding of this.judgeTurn(turn, record, violations)) {
         if (finding) failures.push({ ...finding, tick: witness.world.tick, character: character.id });
@@ -95,11 +95,13 @@ export class Judge {
     return failures;
   }
 
-  private turnOf(tick: Tick, id: number, gait: Gait, events: readonly WorldEvent[]): Turn {
+  private turnOf(tick: Tick, character: Character, gait: Gait, events: readonly WorldEvent[]): Turn {
+    const { id } = character;
     const from = tick.before.characters.get(id) as CharacterView;
     return {
       tick,
       id,
+      character,
       settings: remembered(this.witness.characterSettings, id),
       from,
       to: tick.after.characters.get(id) as CharacterView,

@@ -60,6 +60,8 @@ async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
       const family = options.family ?? familyOf(seed);
       const { tally, failures } = await arena.drawAndPlay({ seed, ticks, family });
       for (const sum of [total, tallies.get(family) as Tally]) addTally(sum, tally);
+      // At once, so that a long run which is cut short has still told what it found.
+      for (const failure of failures) console.error(`seed ${seed} (${family}): ${describeFailure(failure)}`);
       found.push(...failures.map((failure) => ({ ...failure, seed, family })));
     }
   };

@@ -71,6 +71,13 @@ export class Course {
     return distance(this.start, this.end) + 4 * this.stray + this.angle * arm;
   }
 
+  /** The most metres by which a point's travel, within `size` of one given, differs from that of the tick before. */
+  joltSince(former: Course | undefined, point: Vec, size: number): number {
+    if (!former) return this.travel(point, size);
+    const [then, now] = [subtract(former.end, former.start), subtract(this.end, this.start)];
+    return distance(then, now) + (this.angle + former.angle) * (distance(point, this.start) + size);
+  }
+
   /** The most metres that the body's turn bends a straight way between two points, or one within `size` of it. */
   bulge(from: Vec, to: Vec, size: number): number {
     if (this.angle === 0) return this.stray;

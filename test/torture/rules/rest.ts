@@ -1,16 +1,18 @@
 // No drift at rest, and nothing goes through a character that stays where it was.
 import { boundsOf } from '../../support/bounds.js';
 import { toLocal } from '../../support/poses.js';
-import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
-import { distance, length, type Vec } from '../../support/vectors.js';
+import { DRIFT_TOLERANCE, POSITION_TOLERANCE } from '../../support/tolerances.js';
+import { distance, dot, length, type Vec } from '../../support/vectors.js';
 import { existsFor } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
-import { type Finding, isLoose, lengthOf, mayBePushed, type Turn, travelSeenFrom } from './turn.js';
+import { type Finding, isAgainstSteepFace, ownMove, SINKING_SHARE, isLoose, lengthOf, mayBePushed, type Turn, travelSeenFrom } from './turn.js';
 
 /** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
 const TURN_ROUNDING = 1e-8;
 /** A body this share of the radius deep in a capsule has not just grazed it. */
 const THROUGH_SHARE = 0.25;
+/** A character can come to rest a little short of the bottom of a wedge, and has this many ticks to sink the rest. */
+const SETTLING_TICKS = 4;
 /** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
 const MOST_MOMENTS = 200;
 
@@ -32,17 +34,26 @@ function findIntruder(turn: Turn): Course | undefined {
   });
 }
 
+function isSinking(turn: Turn, metres: number): boolean {
+  const isDown = dot(ownMove(turn), turn.gait.up) < 0;
+  return isDown && metres <= SINKING_SHARE * turn.to.radius + POSITION_TOLERANCE && isAgainstSteepFace(turn);
+}
+
 /** Watches one character for as long as it has no reason to move. */
 export class Rest {
   /** Where its lower cap came to rest, in its ground's space. Kept, so that the smallest creep adds up. */
   private mark: Vec | undefined;
+  /** Since it last had a reason to move. */
+  private ticks = 0;
 
   judge(turn: Turn, isIdle: boolean): Finding | undefined {
     const { from, to, ground, events } = turn;
     if (!isIdle || !ground || to.ground !== ground.id || events.length > 0 || turn.isUpset || isLoose(turn, ground)) {
       this.mark = undefined;
+      this.ticks = 0;
       return undefined;
     }
+    this.ticks++;
     this.mark ??= toLocal(ground.from.pose, from.axis[0]);
     const metres = distance(this.mark, toLocal(ground.to.pose, to.axis[0]));
     if (metres <= DRIFT_TOLERANCE + TURN_ROUNDING * length(this.mark)) {
@@ -50,6 +61,9 @@ export class Rest {
       return intruder && { rule: 'pass_through', body: intruder.id, detail: 'it stood still meanwhile' };
     }
     this.mark = undefined;
-    return mayBePushed(turn, 0) ? undefined : { rule: 'drift', body: ground.id, detail: `${metres} m` };
+    if (mayBePushed(turn, 0)) this.ticks = 0;
+    else if (this.ticks > SETTLING_TICKS || !isSinking(turn, metres))
+      return { rule: 'drift', body: ground.id, detail: `${metres} m` };
+    return undefined;
   }
 }

@@ -5,7 +5,7 @@ import { add, addScaled, length, normalize, subtract, type Vec, X, Y, Z } from '
 import { type BodyView, type CharacterView, existsFor } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween } from './course.js';
-import { isLoose, lengthOf, type Turn } from './turn.js';
+import { isLoose, lengthOf, mayDetach, type Turn } from './turn.js';
 
 /** The share of the radius by which the capsule is fattened, so that a close call is no fault. */
 const SPARE_SHARE = 0.02;
@@ -83,7 +83,7 @@ function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
 export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witness): boolean {
   const { tick, ground } = turn;
   // What moves a capsule in the air, or on loose ground, during the carry cannot be told from outside.
-  if (!ground || isLoose(turn, ground) || turn.events.some((event) => event.type === 'left_ground')) return false;
+  if (!ground || isLoose(turn, ground) || mayDetach(turn) || turn.events.some((event) => event.type === 'left_ground')) return false;
   const actual = (id: number) => (tick.after.bodies.get(id) as BodyView).pose;
   const wished = (id: number) => unhindered.get(id) as Pose;
   const holders = [...tick.courses.values()].filter((body) => {

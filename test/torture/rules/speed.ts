@@ -3,11 +3,13 @@ import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
-import { type Finding, isJostled, isLoose, mayBePushed, mayTouch, ownMove, type Turn } from './turn.js';
+import { type Finding, countJostlers, isAgainstSteepFace, SINKING_SHARE, isLoose, mayBePushed, mayTouch, ownMove, type Turn } from './turn.js';
 
 /** The defaults, in m/s and m/s². */
 const CROUCH_SPEED = 2;
 const KNOCKBACK_FRICTION = 20;
+/** The share of its gravity that moves a character sideways off each head that it comes down on. */
+const HEAD_SLIP_SHARE = 0.5;
 /** A share. Directions have 30 bits, and a speed goes through several. */
 const SPEED_ROUNDING = 1e-6;
 
@@ -46,9 +48,10 @@ export class Allowance {
     this.earn(turn);
     const ground = tick.courses.get(to.ground ?? 0);
     const slip = ground && isLoose(turn, ground) ? surfaceSpeed(turn, ground.id, tick.courses) : 0;
-    const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
+    if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
+    const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
     if (ground && this.flight > 0) this.land(speed);
     if (speed > allowed + SPEED_TOLERANCE) {
       this.knock += speed;
@@ -92,6 +95,13 @@ export class Allowance {
     }
   }
 
+  private slipOffHeads(turn: Turn, speed: number): void {
+    const { tick, settings, from, to } = turn;
+    if (from.ground !== undefined && to.ground !== undefined && turn.events.length === 0) return;
+    const heads = countJostlers(turn, speed * tick.seconds);
+    this.flight += heads * HEAD_SLIP_SHARE * (settings.gravity ?? GRAVITY) * tick.seconds;
+  }
+
   /** An overhang can turn a rise into steering, which a slow `acceleration` then keeps. */
   private land(speed: number): void {
     this.steering = Math.max(this.steering, speed);
@@ -110,7 +120,7 @@ function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined
   // An up field turns the velocity after the move.
   if (frame && tick.bodySettings.get(frame.id)?.up_field) return undefined;
   const error = distance(move, scale(gait.velocity, tick.seconds));
-  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || isJostled(turn, stride)) return undefined;
+  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || countJostlers(turn, stride) > 0) return undefined;
   for (const body of tick.courses.values()) if (mayTouch(turn, body, stride)) return undefined;
   return { rule: 'flight', detail: `${error} m from where its velocity led` };
 }
@@ -119,7 +129,9 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const move = ownMove(turn);
   // Steps and slopes add height for nothing.
   const metres = length(across(move, turn.gait.up));
-  if (metres > stride + POSITION_TOLERANCE && !mayBePushed(turn, stride)) {
+  const excess = metres - stride - POSITION_TOLERANCE;
+  const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
+  if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }
   return turn.ground ? undefined : judgeFlight(turn, move, stride);

@@ -1,8 +1,9 @@
 // What the rules know of one character's tick, and what may have moved it other than itself.
 import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'surefoot';
+import { GRAVITY } from '../../support/formulas.js';
 import { toLocal } from '../../support/poses.js';
 import { MAX_OVERLAP } from '../../support/tolerances.js';
-import { distance, subtract, toVec, type Vec } from '../../support/vectors.js';
+import { distance, dot, radians, subtract, toVec, type Vec } from '../../support/vectors.js';
 import {
   blockEachOther,
   type CharacterView,
@@ -14,6 +15,11 @@ import {
 } from '../../support/view.js';
 import type { Failure } from '../case.js';
 import type { Course } from './course.js';
+
+/** The default. */
+const MAX_SLOPE = radians(50);
+/** The share of its radius that a character which steep faces hold up can sink between them in one move. */
+export const SINKING_SHARE = 1 / 32;
 
 export type Finding = Omit<Failure, 'tick' | 'character'>;
 
@@ -47,6 +53,8 @@ export interface Tick {
 export interface Turn {
   tick: Tick;
   id: number;
+  /** As the tick has left it. */
+  character: Character;
   settings: CharacterSettings;
   from: CharacterView;
   to: CharacterView;
@@ -107,17 +115,33 @@ export function isTipped({ ground, from, to }: Turn): boolean {
 /** Metres: the rounding of two poses. */
 const TIPPING_NOISE = 3e-7;
 
-/** Whether another character came within `margin`. Carry, pushes and knocks of either can then shove it. */
-export function isJostled({ tick, id, from, to }: Turn, margin: number): boolean {
+/** How many other characters came within `margin`. Carry, pushes and knocks of either can then shove it. */
+export function countJostlers({ tick, id, from, to }: Turn, margin: number): number {
+  let count = 0;
   for (const [otherId, other] of tick.after.characters) {
     const former = tick.before.characters.get(otherId) as CharacterView;
     if (otherId === id || !blockEachOther(from, former)) continue;
     const travel = distance(subtract(other.axis[0], to.axis[0]), subtract(former.axis[0], from.axis[0]));
     const tipping = distance(subtract(...other.axis), subtract(...former.axis));
     const swing = tick.courses.get(former.ground ?? 0)?.travel(former.axis[0], 0) ?? 0;
-    if (gapBetweenCharacters(from, former) < travel + tipping + swing + margin + other.radius) return true;
+    if (gapBetweenCharacters(from, former) < travel + tipping + swing + margin + other.radius) count++;
   }
-  return false;
+  return count;
+}
+
+/** Whether its ground may have dropped away. One that then catches it again within the tick gives no event. */
+export function mayDetach({ tick, from, ground, frame, settings }: Turn): boolean {
+  const most = (ground && tick.bodySettings.get(ground.id)?.detach_acceleration) ?? Infinity;
+  if (!ground || most === Infinity) return false;
+  // The most that the velocity of a point under the feet has changed by, as a length in a tick.
+  const jolt = (course?: Course) => (course ? course.joltSince(tick.formerCourses.get(course.id), from.axis[0], from.radius) : 0);
+  return jolt(ground) + jolt(frame) > Math.max(most, settings.gravity ?? GRAVITY) * tick.seconds ** 2;
+}
+
+/** Whether it ends the tick against a face that is too steep to stand on. */
+export function isAgainstSteepFace({ character, settings, gait }: Turn): boolean {
+  const walkable = Math.cos(settings.max_slope ?? MAX_SLOPE);
+  return character.get_contacts().some(({ normal }) => dot(toVec(normal), gait.up) < walkable);
 }
 
 /** A lift that keeps its riders aboard moves in one that juts out. */
@@ -138,5 +162,5 @@ export function mayBePushed(turn: Turn, stride: number): boolean {
     const isPassing = body === carrier ? isTipped(turn) : body.isMoving || carrier?.isMoving || turn.frame?.isMoving;
     if ((isPassing || turn.isUpset) && mayTouch(turn, body, stride)) return true;
   }
-  return isContained(turn) || isJostled(turn, stride);
+  return isContained(turn) || mayDetach(turn) || countJostlers(turn, stride) > 0;
 }
