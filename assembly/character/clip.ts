@@ -73,7 +73,8 @@ export function clipFlight(character: Character, planes: PlaneSet, offset: Vecto
     // An overhang turns the steering aside. Kept in the fall, that would outlast the overhang. What bears a tilted
     // character's weight is no overhang: air control would take its push away, and leave gravity to speed it up.
     steering.set(steering.x + change.x, steering.y + change.y, 0);
-    change.set(0, 0, change.z);
+    // It ends a rise, but adds no fall, or pressing into it would pump speed out of air control.
+    change.set(0, 0, max(change.z, min<i64>(-character.fallZ, 0)));
   }
   applyChange(character.fall);
 }

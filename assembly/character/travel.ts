@@ -8,7 +8,7 @@ import { isRisingPast, land, takeOff } from './ground';
 import { moveStart } from './leeway';
 import { crossOpenFloor } from './open-floor';
 import { isPressedOn } from './relative';
-import { obstacles, SlideResult, slide } from './slide';
+import { isHeldUp, obstacles, SlideResult, slide } from './slide';
 import { noteRise } from './smoothing';
 import { barriers, stride } from './stride';
 import { support } from './support';
@@ -95,7 +95,7 @@ function stayWedged(ground: Body | null): void {
 /** Each press finds a slightly different normal in a curved wedge, and following them all would be a creep. */
 function hasBarelySunk(): bool {
   drop.setDifference(position, start);
-  return drop.length() <= WEDGE_PLAY;
+  return drop.z >= 0 || drop.length() <= WEDGE_PLAY;
 }
 
 /** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
@@ -105,10 +105,7 @@ function wedgedPiece(): bool {
     return true;
   stayWedged(ground);
   const hasMoved = slideAndPress();
-  if (piece.isZero() && support.isGround && hasBarelySunk()) {
-    position.copy(start);
-    if (support.body === ground) stayWedged(ground);
-  }
+  if (piece.isZero() && support.isGround && hasBarelySunk() && isHeldUp(start, ground)) stayWedged(ground);
   if (support.isGround || position.z <= start.z + TOUCH) return hasMoved;
   stayWedged(ground);
   piece.clear();

@@ -96,7 +96,8 @@ export function findOverlaps(): void {
     const member = memberAt(index);
     if (member.isSwamped) member.character.limit = Limit.Crowd;
     // An up field turns it after its move, and the edge of the world puts it back.
-    if (member.character.has(CharacterFlag.Tilted | CharacterFlag.Placed) || hasLeftBox(member)) member.isSuspect = true;
+    if (member.character.has(CharacterFlag.Tilted | CharacterFlag.Placed) || hasLeftBox(member))
+      member.isSuspect = true;
     if (!member.isSuspect) continue;
     hasSuspects = true;
     freeze(member);

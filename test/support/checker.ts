@@ -5,7 +5,7 @@ import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
 import { angleBetween } from './poses.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
-import { distance, subtract } from './vectors.js';
+import { cross, distance, length, subtract, ZERO } from './vectors.js';
 import {
   type BodyView,
   blockEachOther,
@@ -80,7 +80,8 @@ function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterVie
   const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
   for (const { body, view, was, sweep } of tick.obstacles) {
     if (isEscaping || !sweep.isNear(bounds, capsule.radius + travel) || !existsFor(capsule, view)) continue;
-    const mayHavePassed = view.kind === 'solid' && !isAtEdge && former && was && (was !== view || travel >= capsule.radius / 2);
+    const mayHavePassed =
+      view.kind === 'solid' && !isAtEdge && former && was && (was !== view || travel >= capsule.radius / 2);
     const depth = -gapBetween(capsule, view, 0);
     const mayEnter = view.kind === 'report' || isAtEdge;
     if (mayEnter && told.some((event) => event.body === body || covers(event, depth))) continue;
@@ -100,7 +101,8 @@ function judgeGround({ after, violations }: Tick, character: number, capsule: Ch
   violations.push({ kind: 'hover', character, body: capsule.ground, metres: ground && gapBetween(capsule, ground) });
 }
 
-function wentThroughCharacter({ before, after }: Tick, id: number, otherId: number): boolean {
+function wentThroughCharacter(tick: Tick, id: number, otherId: number): boolean {
+  const { before, after } = tick;
   const [mover, other] = [after.characters.get(id), after.characters.get(otherId)];
   const [moverBefore, otherBefore] = [before.characters.get(id), before.characters.get(otherId)];
   if (!mover || !other || !moverBefore || !otherBefore) return false;
@@ -109,11 +111,16 @@ function wentThroughCharacter({ before, after }: Tick, id: number, otherId: numb
     subtract(axis[0], from[0]),
     subtract(axis[1], from[0]),
   ];
-  const axis = seenFrom(other, other);
+  // The other is held still. What it has tipped or grown by is left out of it, so that only what is sure is judged.
+  const [first, last] = [seenFrom(otherBefore, otherBefore)[1], seenFrom(other, other)[1]];
+  const axis: Segment = [ZERO, length(first) < length(last) ? first : last];
+  const tipping = length(cross(first, last)) / Math.max(length(first), length(last), MAX_OVERLAP);
   // A capsule has no corner to shave, so a route may come no nearer than three quarters of touching.
   const touching = mover.radius + other.radius;
-  const solid = { distance: (segment: Segment) => segmentToSegment(...segment, ...axis) - touching / 2 };
+  const solid = { distance: (segment: Segment) => segmentToSegment(...segment, ...axis) + tipping - touching / 2 };
   if (!passedThrough(solid, seenFrom(otherBefore, moverBefore), seenFrom(other, mover), touching)) return false;
+  // The way out of a body takes no account of other characters.
+  if ([id, otherId].some((one) => beganInside(tick, one, 'solid', 'report'))) return false;
   return gapBetweenCharacters(moverBefore, otherBefore) >= -MAX_OVERLAP;
 }
 
@@ -150,7 +157,8 @@ function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): voi
   // Characters begin a step once they have been moved out of solids, which may be into each other.
   const mayBeTrue = (pair: number[]) =>
     pair.some((id) => beganInside(tick, id, 'solid', 'report')) || mayHaveCrossed(tick, pair, depth);
-  if (!isTrue && !(other && mayBeTrue([character, other]))) violations.push({ kind: 'false_overlap', character, body, other });
+  if (!isTrue && !(other && mayBeTrue([character, other])))
+    violations.push({ kind: 'false_overlap', character, body, other });
 }
 
 /** Pairs only those whose capsules, grown by their travel, can have met. */

@@ -3,6 +3,7 @@ import { type Bounds, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { type Pose, toLocal } from './poses.js';
 import type { Solid } from './solid.js';
+import { add, type Vec } from './vectors.js';
 
 export interface BodyView {
   solid: Solid;
@@ -51,6 +52,10 @@ export function blockEachOther(first: CharacterView, second: CharacterView): boo
   const blocks = (one: CharacterView, other: CharacterView) =>
     one.isAlive && one.blocksOthers && (one.mask & other.layers) !== 0;
   return blocks(first, second) && blocks(second, first);
+}
+
+export function moved(capsule: CharacterView, by: Vec): CharacterView {
+  return { ...capsule, axis: [add(capsule.axis[0], by), add(capsule.axis[1], by)] };
 }
 
 export function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment {

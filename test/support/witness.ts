@@ -107,7 +107,14 @@ export class Witness {
     const last = this.lastSeen.get(body.id);
     if (last?.kind === kind && isSamePose(last.pose, pose)) return last;
     const solid = remembered(this.solids, body.id);
-    const view: BodyView = { solid, pose, kind, layers, warningTicks: crush?.warning_ticks ?? WARNING_TICKS, bounds: undefined };
+    const view: BodyView = {
+      solid,
+      pose,
+      kind,
+      layers,
+      warningTicks: crush?.warning_ticks ?? WARNING_TICKS,
+      bounds: undefined,
+    };
     this.lastSeen.set(body.id, view);
     return view;
   }

@@ -63,9 +63,10 @@ function sizes(random: Random): Plan {
       walk_speed: radius * anySize(random, 2, 40),
     }),
   };
-  const drift = anyMotion(random, ground, { ...pace, spin: (10 * radius) / size });
+  const groundPace = { ...pace, spin: (10 * radius) / size };
+  const drift = anyMotion(random, ground, groundPace);
   const props = times(10, () => anyBody(random, plan, near(random.between(0, 3)), 0.4));
-  return { ...plan, bodies: [random.chance(0.5) ? ground : animate(random, ground, drift), ...props] };
+  return { ...plan, groundPace, bodies: [random.chance(0.5) ? ground : animate(random, ground, drift), ...props] };
 }
 
 function wedges(random: Random): Plan {

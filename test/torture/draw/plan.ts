@@ -22,6 +22,8 @@ export interface Plan {
   bodies: BodyOptions[];
   headcount: number;
   pace: Pace;
+  /** That of the first body, if it is so large that the common one would take its surface past the limit of speed. */
+  groundPace?: Pace;
   tickRates: number[];
   /** How many times more often than in an ordinary game objects are added, removed, moved and changed. */
   churn: number;

@@ -5,7 +5,7 @@ import { about, compose, IDENTITY, toQuaternion } from '../../support/poses.js';
 import type { Random } from '../../support/random.js';
 import { addScaled, scale, toVec, ZERO } from '../../support/vectors.js';
 import type { Case, Command } from '../case.js';
-import { anyBody, anyDirection, anyMotion, anyRotation, anySize, type Plan } from './plan.js';
+import { anyBody, anyDirection, anyMotion, anyRotation, anySize, type Pace, type Plan } from './plan.js';
 
 type Call = [call: string, ...values: unknown[]];
 /** The mean number of ticks between two such calls, and how to draw one. */
@@ -54,6 +54,10 @@ export class Script {
     }
   }
 
+  private paceOf(id: number): Pace {
+    return (id === 1 && this.plan.groundPace) || this.plan.pace;
+  }
+
   private anyBodyId(): number {
     return this.random.pick(this.level.bodies).id;
   }
@@ -88,8 +92,8 @@ export class Script {
 
   /** A sine, with pauses and so with jumps. */
   private drive({ id, position = ZERO, rotation = IDENTITY }: BodyOptions & { id: number }, first: number): void {
-    const { random, plan, level } = this;
-    const { speed, spin, reach } = plan.pace;
+    const { random, level } = this;
+    const { speed, spin, reach } = this.paceOf(id);
     const [way, axis] = [anyDirection(random), anyDirection(random)];
     const perTick = (random.between(0.05, 1) * speed) / reach / (level.world.tick_rate ?? 60);
     const angle = random.below(2) * Math.min((spin * reach) / speed, 1.5);
@@ -106,12 +110,9 @@ export class Script {
     if (motion?.type === 'driven') this.drive(body, first);
     if (lift) this.repeat('body', id, first, [[100, () => [random.pick(['start', 'start', 'reset'])]]]);
     if (!motion) return;
-    const nearby = () => addScaled(toVec(body.position ?? ZERO), random.vector(1), plan.pace.reach / 3);
-    const newVelocity = (): Call => [
-      'set_velocity',
-      random.vector(plan.pace.reach / 3),
-      random.vector(plan.pace.spin / 2),
-    ];
+    const pace = this.paceOf(id);
+    const nearby = () => addScaled(toVec(body.position ?? ZERO), random.vector(1), pace.reach / 3);
+    const newVelocity = (): Call => ['set_velocity', random.vector(pace.reach / 3), random.vector(pace.spin / 2)];
     if (motion.type === 'velocity') this.repeat('body', id, first, [[1000 / plan.churn, newVelocity]]);
     const changes: (() => BodySettings)[] = [
       () => anyPolicy(random, motion.type !== 'driven'),
@@ -123,7 +124,7 @@ export class Script {
     // The script's positions are in the first parent's space, so a body that changes parent is given none.
     const isAdopted = motion.type !== 'driven' && random.chance(0.3);
     if (isAdopted) changes.push(() => ({ parent: random.chance(0.7) ? this.anyBodyId() : (parent ?? null) }));
-    else changes.push(() => ({ motion: anyMotion(random, body, plan.pace), lift: null }));
+    else changes.push(() => ({ motion: anyMotion(random, body, pace), lift: null }));
     this.repeat('body', id, first, [
       [2000 / plan.churn, () => ['configure', random.pick(changes)()]],
       [isAdopted ? Infinity : 3000 / plan.churn, () => ['teleport', nearby(), anyRotation(random)]],

@@ -2,11 +2,23 @@
 import { boundsOf } from '../../support/bounds.js';
 import { toLocal } from '../../support/poses.js';
 import { DRIFT_TOLERANCE, POSITION_TOLERANCE } from '../../support/tolerances.js';
-import { distance, dot, length, type Vec } from '../../support/vectors.js';
-import { existsFor } from '../../support/view.js';
+import { distance, dot, length, scale, type Vec } from '../../support/vectors.js';
+import { type CharacterView, existsFor, moved } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
-import { type Finding, isAgainstSteepFace, ownMove, SINKING_SHARE, isLoose, lengthOf, mayBePushed, type Turn, travelSeenFrom } from './turn.js';
+import {
+  type Finding,
+  isAgainstSteepFace,
+  isLoose,
+  lengthOf,
+  mayBePushed,
+  ownMove,
+  SINKING_SHARE,
+  type Turn,
+  travelSeenFrom,
+} from './turn.js';
 
+/** The default, in metres. */
+const SNAP_DISTANCE = 0.5;
 /** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
 const TURN_ROUNDING = 1e-8;
 /** A body this share of the radius deep in a capsule has not just grazed it. */
@@ -21,6 +33,8 @@ function findIntruder(turn: Turn): Course | undefined {
   const { tick, from, to, ground, frame } = turn;
   const depth = THROUGH_SHARE * to.radius;
   const around = boundsOf(to.axis);
+  // One that a body lifts as it passes under is snapped back onto its ground.
+  const raised = moved(from, scale(turn.gait.up, turn.settings.snap_distance ?? SNAP_DISTANCE));
   const sweep = (ground?.travel(to.axis[0], 0) ?? 0) + (frame?.angle ?? 0) * lengthOf(to);
   return tick.movers.find((body) => {
     if (body === ground || body.to.kind !== 'solid' || !existsFor(to, body.to)) return false;
@@ -28,7 +42,8 @@ function findIntruder(turn: Turn): Course | undefined {
     const moments = Math.min(MOST_MOMENTS, Math.floor(travelSeenFrom(turn, body) / depth));
     for (let moment = 1; moment < moments; moment++) {
       const time = moment / moments;
-      if (body.gapAt(time, carriedTo(time, from, ground, frame), 0) < -depth) return true;
+      const isDeep = (capsule: CharacterView) => body.gapAt(time, carriedTo(time, capsule, ground, frame), 0) < -depth;
+      if (isDeep(from) && isDeep(raised)) return true;
     }
     return false;
   });

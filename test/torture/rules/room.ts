@@ -2,7 +2,7 @@
 import { boundsOf } from '../../support/bounds.js';
 import { compose, inverse, isSamePose, type Pose, toLocal, toWorld } from '../../support/poses.js';
 import { add, addScaled, length, normalize, subtract, type Vec, X, Y, Z } from '../../support/vectors.js';
-import { type BodyView, type CharacterView, existsFor } from '../../support/view.js';
+import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween } from './course.js';
 import { isLoose, lengthOf, mayDetach, type Turn } from './turn.js';
@@ -21,10 +21,6 @@ const OVERSHOOT = 1.5;
 const PROBE = 1e-5;
 /** Every choice among the bodies that held is tried, so their number is bounded. */
 const MOST_HOLDERS = 3;
-
-function moved(capsule: CharacterView, by: Vec): CharacterView {
-  return { ...capsule, axis: [add(capsule.axis[0], by), add(capsule.axis[1], by)] };
-}
 
 /** The push that frees a capsule at a time, if one of at most `longest` metres is found. */
 function findPush(capsule: CharacterView, obstacles: Course[], time: number, longest: number): Vec | undefined {
@@ -83,7 +79,8 @@ function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
 export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witness): boolean {
   const { tick, ground } = turn;
   // What moves a capsule in the air, or on loose ground, during the carry cannot be told from outside.
-  if (!ground || isLoose(turn, ground) || mayDetach(turn) || turn.events.some((event) => event.type === 'left_ground')) return false;
+  if (!ground || isLoose(turn, ground) || mayDetach(turn) || turn.events.some((event) => event.type === 'left_ground'))
+    return false;
   const actual = (id: number) => (tick.after.bodies.get(id) as BodyView).pose;
   const wished = (id: number) => unhindered.get(id) as Pose;
   const holders = [...tick.courses.values()].filter((body) => {

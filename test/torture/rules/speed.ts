@@ -3,7 +3,17 @@ import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
-import { type Finding, countJostlers, isAgainstSteepFace, SINKING_SHARE, isLoose, mayBePushed, mayTouch, ownMove, type Turn } from './turn.js';
+import {
+  countJostlers,
+  type Finding,
+  isAgainstSteepFace,
+  isLoose,
+  mayBePushed,
+  mayTouch,
+  ownMove,
+  SINKING_SHARE,
+  type Turn,
+} from './turn.js';
 
 /** The defaults, in m/s and m/s². */
 const CROUCH_SPEED = 2;
@@ -30,6 +40,7 @@ export class Allowance {
   private knock = 0;
   /** From jumps, gravity and the ground that it left. */
   private flight = 0;
+  private wasCalled = false;
 
   /** Whether it has nothing to move by. */
   get isSpent(): boolean {
@@ -40,6 +51,7 @@ export class Allowance {
   grant(before: Vec, after: Vec): void {
     const change = distance(before, after);
     if (change > 0) this.knock += change + this.steering;
+    this.wasCalled = true;
   }
 
   judge(turn: Turn): Finding | undefined {
@@ -79,8 +91,11 @@ export class Allowance {
       if (event.type !== 'left_ground') continue;
       // A floor that drops away leaves it with the velocity of the tick before.
       const speeds = [tick.courses, tick.formerCourses].map((courses) => surfaceSpeed(turn, event.body, courses));
+      // A velocity that was set is kept as a knock relative to that ground, which a landing does not end.
+      if (this.wasCalled) this.knock += Math.max(...speeds);
       this.flight += Math.max(...speeds);
     }
+    this.wasCalled = false;
     for (const event of tick.events) {
       if (
         event.type !== 'lift_arrived' ||

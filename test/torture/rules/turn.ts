@@ -134,7 +134,8 @@ export function mayDetach({ tick, from, ground, frame, settings }: Turn): boolea
   const most = (ground && tick.bodySettings.get(ground.id)?.detach_acceleration) ?? Infinity;
   if (!ground || most === Infinity) return false;
   // The most that the velocity of a point under the feet has changed by, as a length in a tick.
-  const jolt = (course?: Course) => (course ? course.joltSince(tick.formerCourses.get(course.id), from.axis[0], from.radius) : 0);
+  const jolt = (course?: Course) =>
+    course ? course.joltSince(tick.formerCourses.get(course.id), from.axis[0], from.radius) : 0;
   return jolt(ground) + jolt(frame) > Math.max(most, settings.gravity ?? GRAVITY) * tick.seconds ** 2;
 }
 

@@ -1,0 +1,25 @@
+// `npm run test:planted`. A checker that saw nothing would pass every other test.
+import { expect, test } from 'vitest';
+import { Arena } from './arena.js';
+import { drawCase } from './draw/draw.js';
+import { FAULTS, plant } from './plant.js';
+import type { Outcome } from './play.js';
+import { playCase } from './play.js';
+
+const MOST_SEEDS = 40;
+const TICKS = 300;
+
+test.each(Object.entries(FAULTS))('%s is seen by its rule', async (_, fault) => {
+  const { rule, family } = fault;
+  const isBroken = ({ failures }: Outcome) => failures.some((failure) => failure.rule === rule);
+  const arena = await Arena.open(1, await plant(fault));
+  let seed = 1;
+  try {
+    while (seed <= MOST_SEEDS && !isBroken(await arena.drawAndPlay({ seed, ticks: TICKS, family }))) seed++;
+  } finally {
+    await arena.close();
+  }
+  expect(seed).toBeLessThanOrEqual(MOST_SEEDS);
+  // The same case on the sound core shows that it was the fault that was seen.
+  expect((await playCase(drawCase(seed, TICKS, family))).failures).toEqual([]);
+});
