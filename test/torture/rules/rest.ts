@@ -1,16 +1,30 @@
 // No drift at rest, and nothing goes through a character that stays where it was.
 import { boundsOf } from '../../support/bounds.js';
 import { toLocal } from '../../support/poses.js';
-import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
-import { distance, length, type Vec } from '../../support/vectors.js';
-import { existsFor } from '../../support/view.js';
+import { DRIFT_TOLERANCE, POSITION_TOLERANCE } from '../../support/tolerances.js';
+import { distance, dot, length, scale, type Vec } from '../../support/vectors.js';
+import { type CharacterView, existsFor, moved } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
-import { type Finding, isLoose, lengthOf, mayBePushed, type Turn, travelSeenFrom } from './turn.js';
+import {
+  type Finding,
+  isAgainstSteepFace,
+  isLoose,
+  lengthOf,
+  mayBePushed,
+  ownMove,
+  SINKING_SHARE,
+  type Turn,
+  travelSeenFrom,
+} from './turn.js';
 
+/** The default, in metres. */
+const SNAP_DISTANCE = 0.5;
 /** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
 const TURN_ROUNDING = 1e-8;
 /** A body this share of the radius deep in a capsule has not just grazed it. */
 const THROUGH_SHARE = 0.25;
+/** A character can come to rest a little short of the bottom of a wedge, and has this many ticks to sink the rest. */
+const SETTLING_TICKS = 4;
 /** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
 const MOST_MOMENTS = 200;
 
@@ -19,6 +33,8 @@ function findIntruder(turn: Turn): Course | undefined {
   const { tick, from, to, ground, frame } = turn;
   const depth = THROUGH_SHARE * to.radius;
   const around = boundsOf(to.axis);
+  // One that a body lifts as it passes under is snapped back onto its ground.
+  const raised = moved(from, scale(turn.gait.up, turn.settings.snap_distance ?? SNAP_DISTANCE));
   const sweep = (ground?.travel(to.axis[0], 0) ?? 0) + (frame?.angle ?? 0) * lengthOf(to);
   return tick.movers.find((body) => {
     if (body === ground || body.to.kind !== 'solid' || !existsFor(to, body.to)) return false;
@@ -26,23 +42,33 @@ function findIntruder(turn: Turn): Course | undefined {
     const moments = Math.min(MOST_MOMENTS, Math.floor(travelSeenFrom(turn, body) / depth));
     for (let moment = 1; moment < moments; moment++) {
       const time = moment / moments;
-      if (body.gapAt(time, carriedTo(time, from, ground, frame), 0) < -depth) return true;
+      const isDeep = (capsule: CharacterView) => body.gapAt(time, carriedTo(time, capsule, ground, frame), 0) < -depth;
+      if (isDeep(from) && isDeep(raised)) return true;
     }
     return false;
   });
+}
+
+function isSinking(turn: Turn, metres: number): boolean {
+  const isDown = dot(ownMove(turn), turn.gait.up) < 0;
+  return isDown && metres <= SINKING_SHARE * turn.to.radius + POSITION_TOLERANCE && isAgainstSteepFace(turn);
 }
 
 /** Watches one character for as long as it has no reason to move. */
 export class Rest {
   /** Where its lower cap came to rest, in its ground's space. Kept, so that the smallest creep adds up. */
   private mark: Vec | undefined;
+  /** Since it last had a reason to move. */
+  private ticks = 0;
 
   judge(turn: Turn, isIdle: boolean): Finding | undefined {
     const { from, to, ground, events } = turn;
     if (!isIdle || !ground || to.ground !== ground.id || events.length > 0 || turn.isUpset || isLoose(turn, ground)) {
       this.mark = undefined;
+      this.ticks = 0;
       return undefined;
     }
+    this.ticks++;
     this.mark ??= toLocal(ground.from.pose, from.axis[0]);
     const metres = distance(this.mark, toLocal(ground.to.pose, to.axis[0]));
     if (metres <= DRIFT_TOLERANCE + TURN_ROUNDING * length(this.mark)) {
@@ -50,6 +76,9 @@ export class Rest {
       return intruder && { rule: 'pass_through', body: intruder.id, detail: 'it stood still meanwhile' };
     }
     this.mark = undefined;
-    return mayBePushed(turn, 0) ? undefined : { rule: 'drift', body: ground.id, detail: `${metres} m` };
+    if (mayBePushed(turn, 0)) this.ticks = 0;
+    else if (this.ticks > SETTLING_TICKS || !isSinking(turn, metres))
+      return { rule: 'drift', body: ground.id, detail: `${metres} m` };
+    return undefined;
   }
 }

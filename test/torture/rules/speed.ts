@@ -3,11 +3,23 @@ import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
-import { type Finding, isJostled, isLoose, mayBePushed, mayTouch, ownMove, type Turn } from './turn.js';
+import {
+  countJostlers,
+  type Finding,
+  isAgainstSteepFace,
+  isLoose,
+  mayBePushed,
+  mayTouch,
+  ownMove,
+  SINKING_SHARE,
+  type Turn,
+} from './turn.js';
 
 /** The defaults, in m/s and m/s². */
 const CROUCH_SPEED = 2;
 const KNOCKBACK_FRICTION = 20;
+/** The share of its gravity that moves a character sideways off each head that it comes down on. */
+const HEAD_SLIP_SHARE = 0.5;
 /** A share. Directions have 30 bits, and a speed goes through several. */
 const SPEED_ROUNDING = 1e-6;
 
@@ -28,6 +40,7 @@ export class Allowance {
   private knock = 0;
   /** From jumps, gravity and the ground that it left. */
   private flight = 0;
+  private wasCalled = false;
 
   /** Whether it has nothing to move by. */
   get isSpent(): boolean {
@@ -38,6 +51,7 @@ export class Allowance {
   grant(before: Vec, after: Vec): void {
     const change = distance(before, after);
     if (change > 0) this.knock += change + this.steering;
+    this.wasCalled = true;
   }
 
   judge(turn: Turn): Finding | undefined {
@@ -46,9 +60,10 @@ export class Allowance {
     this.earn(turn);
     const ground = tick.courses.get(to.ground ?? 0);
     const slip = ground && isLoose(turn, ground) ? surfaceSpeed(turn, ground.id, tick.courses) : 0;
-    const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
+    if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
+    const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
     if (ground && this.flight > 0) this.land(speed);
     if (speed > allowed + SPEED_TOLERANCE) {
       this.knock += speed;
@@ -76,8 +91,11 @@ export class Allowance {
       if (event.type !== 'left_ground') continue;
       // A floor that drops away leaves it with the velocity of the tick before.
       const speeds = [tick.courses, tick.formerCourses].map((courses) => surfaceSpeed(turn, event.body, courses));
+      // A velocity that was set is kept as a knock relative to that ground, which a landing does not end.
+      if (this.wasCalled) this.knock += Math.max(...speeds);
       this.flight += Math.max(...speeds);
     }
+    this.wasCalled = false;
     for (const event of tick.events) {
       if (
         event.type !== 'lift_arrived' ||
@@ -90,6 +108,13 @@ export class Allowance {
       for (const id of ridden) this.knock += id ? surfaceSpeed(turn, id, tick.courses) : 0;
       this.knock += exit === 'inherit' ? 0 : length(toVec(exit.launch));
     }
+  }
+
+  private slipOffHeads(turn: Turn, speed: number): void {
+    const { tick, settings, from, to } = turn;
+    if (from.ground !== undefined && to.ground !== undefined && turn.events.length === 0) return;
+    const heads = countJostlers(turn, speed * tick.seconds);
+    this.flight += heads * HEAD_SLIP_SHARE * (settings.gravity ?? GRAVITY) * tick.seconds;
   }
 
   /** An overhang can turn a rise into steering, which a slow `acceleration` then keeps. */
@@ -110,7 +135,7 @@ function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined
   // An up field turns the velocity after the move.
   if (frame && tick.bodySettings.get(frame.id)?.up_field) return undefined;
   const error = distance(move, scale(gait.velocity, tick.seconds));
-  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || isJostled(turn, stride)) return undefined;
+  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || countJostlers(turn, stride) > 0) return undefined;
   for (const body of tick.courses.values()) if (mayTouch(turn, body, stride)) return undefined;
   return { rule: 'flight', detail: `${error} m from where its velocity led` };
 }
@@ -119,7 +144,9 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const move = ownMove(turn);
   // Steps and slopes add height for nothing.
   const metres = length(across(move, turn.gait.up));
-  if (metres > stride + POSITION_TOLERANCE && !mayBePushed(turn, stride)) {
+  const excess = metres - stride - POSITION_TOLERANCE;
+  const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
+  if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }
   return turn.ground ? undefined : judgeFlight(turn, move, stride);
