@@ -19,7 +19,7 @@ const HEADER = ['contender', 'µs', 'min-max', 'vs fastest peer', 'grounded', 'w
 /** Checks and times one scene, and returns its table. */
 export async function measureScene(scene: Scene, { rounds, survey }: SceneSettings): Promise<string> {
   const tape = recordTape(scene);
-  const contenders: Contender[] = [surefoot, ...(survey ? surveyedPeers() : fastestPeers(scene))];
+  const contenders: Contender[] = [surefoot, ...(survey ? surveyedPeers(scene) : fastestPeers(scene))];
   const outcomes: LabelledOutcome[] = [];
   for (const contender of contenders) {
     outcomes.push({ label: contender.name, ...(await observe(contender, scene, tape)) });

@@ -15,8 +15,16 @@ async function sample(work: () => unknown, microseconds: number): Promise<number
 
 /** CPU microseconds for one call of `work`, which should take a millisecond or more. */
 export async function timeCalls(work: () => unknown, rounds: number): Promise<Timing> {
-  await sample(work, WARM_UP_MICROSECONDS);
-  const samples: number[] = [];
-  for (let round = 0; round < rounds; round++) samples.push(await sample(work, SAMPLE_MICROSECONDS));
-  return summarize(samples);
+  const [timing] = await timeCallsInTurns([work], rounds);
+  return timing;
+}
+
+/** As `timeCalls`, for several that take turns, so that a slow spell of the machine falls on all of them. */
+export async function timeCallsInTurns(works: readonly (() => unknown)[], rounds: number): Promise<Timing[]> {
+  for (const work of works) await sample(work, WARM_UP_MICROSECONDS);
+  const samples = works.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, work] of works.entries()) samples[index].push(await sample(work, SAMPLE_MICROSECONDS));
+  }
+  return samples.map(summarize);
 }

@@ -2,8 +2,9 @@ import * as crashcat from 'crashcat';
 import type { World } from 'surefoot';
 import { loadJolt } from './contenders/jolt-module.js';
 import { JoltWorld } from './contenders/jolt-world.js';
+import { buildLevel, createController, loadRapier } from './contenders/rapier-world.js';
 import { build } from './contenders/surefoot.js';
-import { timeCalls } from './repeat.js';
+import { timeCallsInTurns } from './repeat.js';
 import { CHARACTER, LEAD_IN_TICKS, type Scene } from './scene.js';
 import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
@@ -78,16 +79,31 @@ function crashcatByJson(scene: Scene): Entry {
   return ['crashcat (JSON.stringify and JSON.parse)', () => JSON.parse(JSON.stringify({ world, characters }))];
 }
 
+/** A restored world is a new one, which needs a new controller. What the game keeps of each character is left out. */
+async function rapier(scene: Scene): Promise<Entry> {
+  const module = await loadRapier('simd');
+  let { world } = buildLevel(module, scene, { shareCapsule: true, carryInScript: true });
+  const roundTrip = (): void => {
+    const bytes = world.takeSnapshot();
+    world.free();
+    world = module.World.restoreSnapshot(bytes);
+    createController(world);
+  };
+  return ['Rapier (SIMD build, takeSnapshot and restoreSnapshot)', roundTrip];
+}
+
 export async function printSnapshots(rounds: number): Promise<void> {
   const scene = SCENES.match();
   console.log(`snapshot: ${scene.summary}\n`);
-  const rows: string[][] = [];
-  for (const [label, roundTrip] of [await surefoot(scene), await jolt(scene), crashcatByJson(scene)]) {
-    const timing = await timeCalls(() => {
-      for (let count = 0; count < ROUND_TRIPS; count++) roundTrip();
-    }, rounds);
+  const entries = [await surefoot(scene), await jolt(scene), crashcatByJson(scene), await rapier(scene)];
+  const batches = entries.map(([, roundTrip]) => (): void => {
+    for (let count = 0; count < ROUND_TRIPS; count++) roundTrip();
+  });
+  const timings = await timeCallsInTurns(batches, rounds);
+  const fastestPeer = Math.min(...timings.slice(1).map(({ median }) => median));
+  const rows = timings.map((timing, index) => {
     const [median, min, max] = [timing.median, timing.min, timing.max].map((time) => (time / ROUND_TRIPS).toFixed(2));
-    rows.push([label, median, `${min}-${max}`]);
-  }
-  console.log(formatTable(['contender', 'µs to save and restore', 'min-max'], rows));
+    return [entries[index][0], median, `${min}-${max}`, `${(fastestPeer / timing.median).toFixed(2)}x`];
+  });
+  console.log(formatTable(['contender', 'µs to save and restore', 'min-max', 'vs fastest peer'], rows));
 }

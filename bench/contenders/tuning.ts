@@ -1,4 +1,4 @@
-/** Departures from a peer's own sample code. crashcat's controller follows Jolt's, so they share these. */
+/** Departures from a peer's own sample code. crashcat's controller follows Jolt's, so they share most of these. */
 export interface Tuning {
   /** Gravity is left out while a character is grounded, which spares it a collision with the floor. */
   restWithoutGravity?: boolean;
@@ -10,11 +10,17 @@ export interface Tuning {
   skipWorldStep?: boolean;
   /** Jolt only: each character has a body, so that rays see it. */
   innerBodies?: boolean;
+  /** Rapier only: one disabled collider is moved to each character in turn, so none is in the broad phase. */
+  shareCapsule?: boolean;
+  /** Rapier only: decks are fixed bodies that are teleported, and the game moves their riders with them, unswept. */
+  carryInScript?: boolean;
+  /** Rapier only: contacts with a mesh take account of the neighbouring triangles. */
+  fixInternalEdges?: boolean;
 }
 
-/** Metres: the default of both peers. */
+/** Metres: the default of Jolt and crashcat. */
 export const DEFAULT_CONTACT_DISTANCE: number = 0.1;
-/** Metres: the gap that both peers keep by default. They lift the capsule by as much above its position. */
+/** Metres: the gap that all peers keep. Jolt and crashcat lift the capsule by as much above its position. */
 export const PADDING: number = 0.02;
 
 export function describeTuning(tuning: Tuning): string[] {
@@ -24,5 +30,8 @@ export function describeTuning(tuning: Tuning): string[] {
   if (tuning.ignoreBackFaces) parts.push('no back faces');
   if (tuning.skipWorldStep) parts.push('no world step');
   if (tuning.innerBodies) parts.push('inner bodies');
+  if (tuning.shareCapsule) parts.push('one capsule');
+  if (tuning.carryInScript) parts.push('carry in script');
+  if (tuning.fixInternalEdges) parts.push('internal edges fixed');
   return parts;
 }
