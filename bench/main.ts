@@ -17,6 +17,9 @@ const MEASUREMENTS = [
   'crush',
   'replay',
   'snapshot',
+  'scale',
+  'churn',
+  'garbage',
   ...Object.keys(ADAPTER_MEASUREMENTS),
   ...Object.keys(NET_MEASUREMENTS),
 ];

@@ -1,12 +1,10 @@
 // The process that main.ts starts for one measurement. Its arguments are a name and settings as JSON.
 
-import { LevelError } from 'surefoot/level';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
+import { MeasurementFailure } from './failure.js';
 import type { SceneSettings } from './measure-scene.js';
 import { NET_MEASUREMENTS } from './net/index.js';
-import { DifferentJobsError } from './same-job.js';
 import { SCENES } from './scenes.js';
-import { NoRoomError } from './starts.js';
 import { formatTable } from './table.js';
 
 async function printKernels(): Promise<void> {
@@ -31,12 +29,14 @@ try {
   else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));
   else if (name === 'replay') await (await import('./replay.js')).printReplays(JSON.parse(settings).rounds);
   else if (name === 'snapshot') await (await import('./snapshot.js')).printSnapshots(JSON.parse(settings).rounds);
+  else if (name === 'scale') await (await import('./scale.js')).printScale();
+  else if (name === 'churn') await (await import('./churn.js')).printChurn();
+  else if (name === 'garbage') await (await import('./garbage.js')).printGarbage();
   else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
   else if (name in NET_MEASUREMENTS) console.log(await NET_MEASUREMENTS[name]());
   else await printScene(name, JSON.parse(settings));
 } catch (error) {
-  if (!(error instanceof DifferentJobsError || error instanceof NoRoomError || error instanceof LevelError))
-    throw error;
+  if (!(error instanceof MeasurementFailure)) throw error;
   console.error(error.message);
   process.exitCode = 1;
 }

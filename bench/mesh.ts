@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { load_mesh } from 'surefoot/level';
 import { surefoot } from './contenders/surefoot.js';
+import { MeasurementFailure } from './failure.js';
 import { describeFalls, dropFallers } from './falls.js';
 import { measureScene, type SceneSettings } from './measure-scene.js';
 import { fastestPeers } from './peers.js';
@@ -22,8 +22,13 @@ export interface MeshSettings extends SceneSettings {
 
 /** The peers keep vertices as 32-bit floats, so all are given those. */
 export async function readMesh(path: string, up: 'y' | 'z', scale: number): Promise<Mesh> {
-  const { vertices, indices } = await load_mesh(await readFile(path), { name: path, up, scale });
-  return { vertices: new Float32Array(vertices), indices };
+  const { LevelError, load_mesh } = await import('surefoot/level');
+  try {
+    const { vertices, indices } = await load_mesh(await readFile(path), { name: path, up, scale });
+    return { vertices: new Float32Array(vertices), indices };
+  } catch (error) {
+    throw error instanceof LevelError ? new MeasurementFailure(error.message) : error;
+  }
 }
 
 export async function printMesh(settings: MeshSettings): Promise<void> {

@@ -1,3 +1,4 @@
+import { MeasurementFailure } from './failure.js';
 import type { Outcome } from './observe.js';
 import type { Tolerances } from './scene.js';
 
@@ -68,7 +69,7 @@ export function assertSameJob(
   if (problems.length > 0) throw new DifferentJobsError([...new Set(problems)]);
 }
 
-export class DifferentJobsError extends Error {
+export class DifferentJobsError extends MeasurementFailure {
   constructor(problems: readonly string[]) {
     super(['The contenders did not do the same job:', ...problems].join('\n  '));
   }

@@ -55,6 +55,9 @@ export interface Scene {
   fallenHeight?: number;
 }
 
+/** What a world is built from. */
+export type Contents = Pick<Scene, 'decks' | 'mesh' | 'walkers' | 'isCrowd'>;
+
 export const TICK_RATE: number = 60;
 export const TICK_SECONDS: number = 1 / TICK_RATE;
 /** Nothing moves at first, so that characters can drop to the ground. */

@@ -56,7 +56,7 @@ function swayingDeck(index: number, deckCount: number): Deck {
   };
 }
 
-function ridersOnDecks(riderCount: number, deckCount: number, script: Script): Pick<Scene, 'decks' | 'walkers'> {
+export function ridersOnDecks(riderCount: number, deckCount: number, script: Script): Pick<Scene, 'decks' | 'walkers'> {
   const decks = Array.from({ length: deckCount }, (_, index) => swayingDeck(index, deckCount));
   const walkers = Array.from({ length: riderCount }, (_, index): Walker => {
     const deck = index % deckCount;
@@ -70,18 +70,19 @@ function ridersOnDecks(riderCount: number, deckCount: number, script: Script): P
   return { decks, walkers };
 }
 
-function hillHeight(x: number, y: number): number {
+export function hillHeight(x: number, y: number): number {
   return 0.8 * Math.sin(0.35 * x) * Math.cos(0.3 * y) + 0.15 * Math.sin(1.3 * x + 0.9 * y);
 }
 
-function hills(): Mesh {
+/** A square of cells of 1 m, with two triangles each. */
+export function hills(cells: number): Mesh {
   const vertices: number[] = [];
   const indices: number[] = [];
-  const edge = TERRAIN_CELLS / 2;
+  const edge = cells / 2;
   for (let y = -edge; y <= edge; y++) {
     for (let x = -edge; x <= edge; x++) {
       const here = vertices.length / 3;
-      const above = here + TERRAIN_CELLS + 1;
+      const above = here + cells + 1;
       vertices.push(x, y, hillHeight(x, y));
       if (x < edge && y < edge) indices.push(here, here + 1, above + 1, here, above + 1, above);
     }
@@ -120,7 +121,7 @@ export const SCENES: Readonly<Record<string, () => Scene>> = {
   terrain: () => ({
     summary: '1,000 characters walk and jump on 20,000 static triangles',
     decks: [],
-    mesh: hills(),
+    mesh: hills(TERRAIN_CELLS),
     walkers: hikers(1000, walkInCircles(1.5)),
     timedTicks: JUMP_PERIOD_TICKS,
     positionTolerance: SLOPE_TOLERANCE,

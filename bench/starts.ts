@@ -1,5 +1,6 @@
 import { create_world, type World } from 'surefoot';
 import { Triangle, Vector3 } from 'three';
+import { MeasurementFailure } from './failure.js';
 import { CHARACTER, type Mesh, type Triple } from './scene.js';
 import { CENTER_HEIGHT } from './scenes.js';
 import { spread } from './sequence.js';
@@ -11,12 +12,7 @@ const FOOTING_RADIUS = 0.6;
 const FOOTING_DIRECTIONS = 4;
 /** A mesh in which fewer places than one in this many have room was probably read with the wrong scale. */
 const TRIES_FOR_EACH_START = 50;
-
-export class NoRoomError extends Error {
-  constructor() {
-    super('The mesh has too little ground with room to stand. Are --up and --scale right?');
-  }
-}
+const NO_ROOM = 'The mesh has too little ground with room to stand. Are --up and --scale right?';
 
 /** The triangles whose fronts can be walked on. */
 function floorsOf({ vertices, indices }: Mesh): Triangle[] {
@@ -58,7 +54,7 @@ function hasRoom(world: World, [x, y, z]: Triple): boolean {
 /** Centres for capsules just above the mesh's ground, on every storey, and the same on every run. */
 export async function findStarts(mesh: Mesh, count: number): Promise<Triple[]> {
   const floors = floorsOf(mesh);
-  if (floors.length === 0) throw new NoRoomError();
+  if (floors.length === 0) throw new MeasurementFailure(NO_ROOM);
   const pointAt = pointsOn(floors);
   const world = await create_world();
   world.add_body({ shape: { type: 'mesh', ...mesh } });
@@ -69,6 +65,6 @@ export async function findStarts(mesh: Mesh, count: number): Promise<Triple[]> {
     if (hasRoom(world, start)) starts.push(start);
   }
   world.dispose();
-  if (starts.length < count) throw new NoRoomError();
+  if (starts.length < count) throw new MeasurementFailure(NO_ROOM);
   return starts;
 }

@@ -1,4 +1,4 @@
-import { LEAD_IN_TICKS, REST_TICKS, type Scene, TICK_SECONDS } from './scene.js';
+import { type Contents, LEAD_IN_TICKS, REST_TICKS, type Scene, TICK_SECONDS } from './scene.js';
 
 /** x, y, z, then the rotation's x, y, z, w. */
 export const POSE_STRIDE: number = 7;
@@ -12,14 +12,27 @@ export interface Frame {
   inputs: Float64Array;
 }
 
+export function emptyFrame({ decks, walkers }: Contents): Frame {
+  return {
+    poses: new Float64Array(decks.length * POSE_STRIDE),
+    inputs: new Float64Array(walkers.length * INPUT_STRIDE),
+  };
+}
+
+export function fillFrame({ poses, inputs }: Frame, { decks, walkers }: Contents, tick: number): void {
+  const seconds = Math.max(0, tick + 1 - REST_TICKS) * TICK_SECONDS;
+  for (const [index, deck] of decks.entries()) poses.set(deck.poseAt(seconds), index * POSE_STRIDE);
+  for (const [index, walker] of walkers.entries()) {
+    const { x, y, jump } = walker.inputAt(tick);
+    inputs.set([x, y, Number(jump)], index * INPUT_STRIDE);
+  }
+}
+
 /** Works out every tick ahead, lead-in included, so that the scene's own arithmetic is not timed. */
 export function recordTape(scene: Scene): Frame[] {
   return Array.from({ length: LEAD_IN_TICKS + scene.timedTicks }, (_, tick): Frame => {
-    const seconds = Math.max(0, tick + 1 - REST_TICKS) * TICK_SECONDS;
-    const inputs = scene.walkers.map((walker) => walker.inputAt(tick));
-    return {
-      poses: new Float64Array(scene.decks.flatMap((deck) => deck.poseAt(seconds))),
-      inputs: new Float64Array(inputs.flatMap(({ x, y, jump }) => [x, y, Number(jump)])),
-    };
+    const frame = emptyFrame(scene);
+    fillFrame(frame, scene, tick);
+    return frame;
   });
 }

@@ -23,6 +23,16 @@ function cpuMicroseconds(): number {
 }
 
 /**
+ * Returns the function that gives the microseconds since. The wall clock also counts other programs, and CPU time
+ * counts the compiler's and the collector's threads, so the smaller of the two is nearer to this thread's own.
+ */
+export function startStopwatch(): () => number {
+  const cpuStart = cpuMicroseconds();
+  const wallStart = performance.now();
+  return () => Math.min(1000 * (performance.now() - wallStart), cpuMicroseconds() - cpuStart);
+}
+
+/**
  * Plays the tape over and over. Each pass has a new world, because characters that walked on for ever would
  * leave their decks. Building it and playing the lead-in are not timed.
  */

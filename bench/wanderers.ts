@@ -9,8 +9,11 @@ const TURN_TICKS = 20;
 /** Metres below the lowest vertex at which a capsule's centre has left the level. */
 const FALL_DEPTH = 1;
 
-/** Each controller has its own way with stairs, ledges and walls, so they agree less than on open ground. */
-const MESH_TOLERANCES: Tolerances = { grounded: 0.04, walked: 0.08, jumps: 0.1 };
+/**
+ * Each controller has its own way with stairs, ledges and walls.
+ * In a real dungeon, two peers' grounded shares differ by 0.04.
+ */
+const MESH_TOLERANCES: Tolerances = { grounded: 0.06, walked: 0.08, jumps: 0.1 };
 
 /** Straight legs, joined by turns of up to half a circle. Turns and jumps are staggered among the wanderers. */
 function wander(wanderer: number, tick: number): Input {

@@ -1,12 +1,12 @@
 import { type Character, create_world, type Rotation, type Vector, type World, type WorldEvent } from 'surefoot';
 import type { Contender, Simulation } from '../contender.js';
-import { CHARACTER, type Scene, TICK_RATE } from '../scene.js';
+import { CHARACTER, type Contents, TICK_RATE } from '../scene.js';
 import { INPUT_STRIDE, POSE_STRIDE } from '../tape.js';
 
 /** Adds to a built world what no peer has, and returns what the game does with each tick's events. */
 export type Furnisher = (world: World, characters: Character[]) => (events: WorldEvent[]) => void;
 
-export async function build(scene: Scene, furnish?: Furnisher): Promise<Simulation> {
+export async function build(scene: Contents, furnish?: Furnisher): Promise<Simulation> {
   const world = await create_world({ tick_rate: TICK_RATE });
   const decks = scene.decks.map((deck) => {
     const pose = deck.poseAt(0);

@@ -1,0 +1,2 @@
+/** Why a measurement has no figures to give. Its message is printed, with no stack. */
+export class MeasurementFailure extends Error {}
