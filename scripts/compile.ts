@@ -9,22 +9,24 @@ const ALWAYS_INLINE_SIZE = 40;
 
 export type Target = 'release' | 'debug';
 
+type Transforms = NonNullable<asc.APIOptions['transforms']>;
+
 export interface CompileOptions {
   target: Target;
   /** Keeps function names, for a profiler. */
   withNames?: boolean;
-  transforms?: asc.APIOptions['transforms'];
+  transforms?: Transforms;
 }
 
 /** Compiles an AssemblyScript entry file, given from the project's root, with the core's options. */
 export async function compile(
   entry: string,
-  { target, withNames = false, transforms }: CompileOptions,
+  { target, withNames = false, transforms = [] }: CompileOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   let binary = new Uint8Array();
   const flags = ['--baseDir', ROOT, '--config', 'asconfig.json', '--target', target, '--outFile', 'module.wasm'];
   const { error, stderr } = await asc.main([entry, ...flags, ...(withNames ? ['--debug'] : [])], {
-    transforms,
+    transforms: target === 'release' ? ([{ afterCompile: inlineShortest }, ...transforms] as Transforms) : transforms,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') binary = new Uint8Array(contents);
     },
@@ -45,13 +47,24 @@ export function withModule<Result>(binary: Uint8Array, use: (module: binaryen.Mo
   }
 }
 
+function optimize(module: binaryen.Module, withNames: boolean): void {
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  binaryen.setDebugInfo(withNames);
+  binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
+  module.optimize();
+}
+
+/** Left alone, the compiler first inlines a rare slow path into the short test before it, which is then too long to inline. */
+function inlineShortest(module: binaryen.Module): void {
+  binaryen.setFlexibleInlineMaxSize(0);
+  binaryen.setOneCallerInlineMaxSize(0);
+  optimize(module, true);
+}
+
 function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer> {
   return withModule(binary, (module) => {
-    binaryen.setOptimizeLevel(3);
-    binaryen.setShrinkLevel(0);
-    binaryen.setDebugInfo(withNames);
-    binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
-    module.optimize();
+    optimize(module, withNames);
     return new Uint8Array(module.emitBinary());
   });
 }

@@ -8,7 +8,7 @@ import { isRisingPast } from './ground';
 import { addObstacle, advanceUnlessBlocked, isFloor } from './obstacle';
 import { Plane, PlaneSet } from './planes';
 import { isPressedOn } from './relative';
-import { findFooting, isStep } from './steps';
+import { isStep } from './steps';
 import { support } from './support';
 import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, scan, subject } from './surroundings';
 import { MAX_ROUNDS, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from './tolerances';
@@ -44,7 +44,7 @@ function isStairEdge(contact: Contact): bool {
   if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(subject, contact)) return false;
   if (isRisingPast(subject, contact.body, probe, contact)) return false;
   copyRecord(met, contact);
-  return isStep(met, probe, findFooting(met, probe));
+  return isStep(met, probe);
 }
 
 /** Whether a body is just under the capsule. A corner's plane can stop it short of the corner itself. */

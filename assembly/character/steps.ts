@@ -6,6 +6,7 @@ import {
   contactAt,
   contactCount,
   deepestContact,
+  isPieceNear,
   isWalkable,
   radius,
   scanForGround,
@@ -63,7 +64,7 @@ function heightAtFoot(ground: Contact, steep: Contact): i64 {
 }
 
 /** The height of the highest walkable ground, or stair, at the foot of a steep contact. */
-export function findFooting(steep: Contact, position: Vector): i64 {
+function findFooting(steep: Contact, position: Vector): i64 {
   scanForGround(position, tallestPerch());
   aimAt(steep, position);
   let highest = NO_FOOTING;
@@ -90,24 +91,48 @@ export function findFooting(steep: Contact, position: Vector): i64 {
   return highest === NO_FOOTING ? NO_FOOTING : position.z + highest;
 }
 
-/** Whether a steep surface, followed uphill from a contact, has ended or become walkable by a height. */
-function endsBelow(steep: Contact, position: Vector, top: i64): bool {
-  const rise = top + TOUCH - position.z - steep.pointHeight;
-  if (rise < 0 || steep.z < -WALL_LEAN) return false;
+/** Sets `probe` to just past where a steep surface would be, `rise` above a contact. */
+function aimUphill(steep: Contact, position: Vector, rise: i64): void {
   const sine = aimAt(steep, position);
   const climb = rise + PROBE_RADIUS + NOISE;
   probe.advance(level, -min(ratio(scale(climb, steep.z), sine), 2 * climb));
   probe.z += climb;
+}
+
+/** Whether a steep surface, followed uphill from a contact, has ended or become walkable by a height. */
+function endsBelow(steep: Contact, position: Vector, top: i64): bool {
+  const rise = top + TOUCH - position.z - steep.pointHeight;
+  if (rise < 0 || steep.z < -WALL_LEAN) return false;
+  aimUphill(steep, position, rise);
   return (scanPoint(probe, PROBE_RADIUS) && contactCount === 0) || hasTread(steep, position);
 }
 
+/**
+ * Whether a face goes on for more than `height` over any footing that it could have, so that none need be looked for.
+ * Its piece is convex: if it is at the highest probe, it is at every lower one.
+ */
+function isSheer(steep: Contact, position: Vector, height: i64): bool {
+  if (steep.z < -WALL_LEAN) return true;
+  if (!steep.isFace || steep.body.isSoft) return false;
+  aimUphill(steep, position, height + 2 * TOUCH);
+  return isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
+}
+
 /** Whether a steep contact over footing at the height `base` can be walked up. */
-export function isStep(steep: Contact, position: Vector, base: i64): bool {
+export function isStepFrom(steep: Contact, position: Vector, base: i64): bool {
   return base !== NO_FOOTING && endsBelow(steep, position, base + subject.stepHeight);
+}
+
+/** The same, from whatever footing it has. */
+export function isStep(steep: Contact, position: Vector): bool {
+  return !isSheer(steep, position, subject.stepHeight) && isStepFrom(steep, position, findFooting(steep, position));
 }
 
 /** Whether it can be stayed on: also true of a drop that is too tall to climb but short enough to snap down. */
 export function isPerch(steep: Contact, position: Vector): bool {
+  if (isSheer(steep, position, tallestPerch())) return false;
   const base = findFooting(steep, position);
-  return isStep(steep, position, base) || (base !== NO_FOOTING && endsBelow(steep, position, base + tallestPerch()));
+  return (
+    isStepFrom(steep, position, base) || (base !== NO_FOOTING && endsBelow(steep, position, base + tallestPerch()))
+  );
 }

@@ -6,7 +6,7 @@ import { Stance } from './character';
 import { Contact } from './contact';
 import { addObstacle, advanceUnlessBlocked, isFloor } from './obstacle';
 import { MAX_RULES, PlaneSet } from './planes';
-import { findFooting, isPerch, isStep } from './steps';
+import { isPerch, isStep, isStepFrom } from './steps';
 import { support } from './support';
 import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
 import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
@@ -199,7 +199,7 @@ function meet(contact: Contact, position: Vector, mayClimb: bool): bool {
   if (!mayClimb) return false;
   copyRecord(steep, contact);
   // Pressing against a wall from level ground is common, and needs no search for footing.
-  if (isStep(steep, probe, isOnLevelGround && shift.z <= 0 ? base : findFooting(steep, probe))) {
+  if (isOnLevelGround && shift.z <= 0 ? isStepFrom(steep, probe, base) : isStep(steep, probe)) {
     walls.count--;
     hoverAt(liftOver(steep));
     hasClimbed = true;

@@ -54,6 +54,7 @@ const needed = Bounds.scratch();
 const worldRegion = Bounds.scratch();
 const start = Vector.scratch();
 const end = Vector.scratch();
+const spare = Contact.reserve();
 
 const contacts = Block.reserve();
 export let contactCount = 0;
@@ -231,6 +232,12 @@ export function measureFrom(out: Contact, contact: Contact, position: Vector, ra
   if (!measure(out, contact.part, contact.triangle, length, radius + range)) return false;
   out.setBack(contact.leeway);
   return true;
+}
+
+/** Whether a contact's piece is within `reach` of a point. */
+export function isPieceNear(contact: Contact, point: Vector, reach: i64): bool {
+  contact.part.toShapeSpace(start, point);
+  return measure(spare, contact.part, contact.triangle, 0, reach);
 }
 
 export function deepestContact(): Contact | null {
