@@ -1,7 +1,8 @@
 import * as crashcat from 'crashcat';
 import type { World } from 'surefoot';
-import { loadJolt } from './contenders/jolt-module.js';
-import { JoltWorld } from './contenders/jolt-world.js';
+import type { Simulation } from './contender.js';
+import { simulate } from './contenders/jolt.js';
+import { type Jolt, loadJolt } from './contenders/jolt-module.js';
 import { buildLevel, createController, loadRapier } from './contenders/rapier-world.js';
 import { build } from './contenders/surefoot.js';
 import { timeCallsInTurns } from './repeat.js';
@@ -10,8 +11,8 @@ import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
 import { recordTape } from './tape.js';
 
-// Surefoot saves the present state and restores an older one, as a rollback does. The peers restore the same state,
-// and their characters have not moved, so have no contacts to save. Both can only favour them.
+// Surefoot and Jolt save the present state of a match and restore an older one, as a rollback does. The other two
+// restore the same state, of characters that have not moved, which can only favour them.
 
 /** Between two readings of the clock. */
 const ROUND_TRIPS = 100;
@@ -20,6 +21,26 @@ const TICKS_APART = 8;
 
 type Entry = [label: string, roundTrip: () => void];
 
+/** Plays into the match, and returns a round trip that swaps the present state with one from some ticks before. */
+function swapping<State>(
+  scene: Scene,
+  simulation: Simulation,
+  save: (into?: State) => State,
+  restore: (state: State) => void,
+): () => void {
+  const tape = recordTape(scene);
+  for (const frame of tape.slice(0, LEAD_IN_TICKS)) simulation.step(frame);
+  let other = save();
+  for (const frame of tape.slice(LEAD_IN_TICKS, LEAD_IN_TICKS + TICKS_APART)) simulation.step(frame);
+  let spare = save();
+  return () => {
+    const present = save(spare);
+    restore(other);
+    spare = other;
+    other = present;
+  };
+}
+
 async function surefoot(scene: Scene): Promise<Entry> {
   const worlds: World[] = [];
   const simulation = await build(scene, (world) => {
@@ -27,39 +48,31 @@ async function surefoot(scene: Scene): Promise<Entry> {
     return () => {};
   });
   const [world] = worlds;
-  const tape = recordTape(scene);
-  for (const frame of tape.slice(0, LEAD_IN_TICKS)) simulation.step(frame);
-  let other = world.save();
-  for (const frame of tape.slice(LEAD_IN_TICKS, LEAD_IN_TICKS + TICKS_APART)) simulation.step(frame);
-  let spare = world.save();
-  const roundTrip = (): void => {
-    const present = world.save(spare);
-    world.restore(other);
-    [other, spare] = [present, other];
-  };
-  return [`Surefoot (${spare.length} bytes, checksummed and validated)`, roundTrip];
+  const roundTrip = swapping<Uint8Array>(
+    scene,
+    simulation,
+    (into) => world.save(into),
+    (bytes) => world.restore(bytes),
+  );
+  return [`Surefoot (${world.save().length} bytes, checksummed and validated)`, roundTrip];
 }
 
 async function jolt(scene: Scene): Promise<Entry> {
   const module = await loadJolt('simd');
-  const world = new JoltWorld(module, scene.decks.length);
-  for (const deck of scene.decks) world.addDeck(deck);
-  const settings = new module.CharacterVirtualSettings();
-  settings.mShape = new module.CapsuleShape(CHARACTER.halfHeight, CHARACTER.radius);
-  const upright = new module.Quat(Math.SQRT1_2, 0, 0, Math.SQRT1_2);
-  const characters = scene.walkers.map(
-    ({ start }) => new module.CharacterVirtual(settings, new module.RVec3(...start), upright, world.system),
-  );
-  const recorder = new module.StateRecorderImpl();
-  const roundTrip = (): void => {
+  const simulation = simulate(module, scene, { restWithoutGravity: true });
+  const { world, characters } = simulation;
+  const save = (recorder = new module.StateRecorderImpl()): Jolt.StateRecorderImpl => {
     recorder.Clear();
     world.system.SaveState(recorder);
     for (const character of characters) character.SaveState(recorder);
+    return recorder;
+  };
+  const restore = (recorder: Jolt.StateRecorderImpl): void => {
     recorder.Rewind();
     if (!world.system.RestoreState(recorder)) throw new Error('Jolt did not restore its state.');
     for (const character of characters) character.RestoreState(recorder);
   };
-  return ['Jolt (SIMD build, SaveState and RestoreState)', roundTrip];
+  return ['Jolt (SIMD build, SaveState and RestoreState)', swapping(scene, simulation, save, restore)];
 }
 
 /** It has no snapshots. Its manual's way is JSON. */

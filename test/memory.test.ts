@@ -42,8 +42,8 @@ describe('steady stepping', () => {
   /** Optimising on the main thread makes the engine's choices the same on every run. */
   const measure = (loop: Loop) => measureGarbage(loop, ['--no-concurrent-recompilation']);
 
-  test('makes no garbage with move_to and set_move', async () => {
-    const { bytes, events } = await measure({ chores: ['moveDecks', 'steer'] });
+  test('makes no garbage with move_to, set_move and getters that fill an object', async () => {
+    const { bytes, events } = await measure({ chores: ['moveDecks', 'steer', 'readCharacters', 'readBodies'] });
     expect(events).toBe(0);
     expect(bytes).toBeLessThan(EMPTY_ARRAY + 1);
   });

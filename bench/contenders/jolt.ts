@@ -51,7 +51,12 @@ function characterMover(jolt: JoltModule, world: JoltWorld): (character: Jolt.Ch
     character.ExtendedUpdate(TICK_SECONDS, gravity, settings, trees, layers, bodies, shapes, allocator);
 }
 
-function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): Simulation {
+export interface JoltSimulation extends Simulation {
+  world: JoltWorld;
+  characters: Jolt.CharacterVirtual[];
+}
+
+export function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): JoltSimulation {
   const world = new JoltWorld(jolt, scene.decks.length + 1 + (tuning.innerBodies ? scene.walkers.length : 0));
   const decks = scene.decks.map((deck) => world.addDeck(deck));
   const deckIds = decks.map((deck) => deck.GetID());
@@ -81,6 +86,8 @@ function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): Simulation {
   }
 
   return {
+    world,
+    characters,
     // Characters move between the decks getting their velocities and the decks moving, as in Jolt's sample.
     step({ poses, inputs }) {
       moveDecks(poses);

@@ -1,4 +1,4 @@
-import { readLong } from '../core/fixed.js';
+import { WORD } from '../core/fixed.js';
 import { SurefootError } from '../error.js';
 import { MAX_COORDINATE, MAX_EXTENT, MAX_SPEED, METRE, ONE } from '../generated/layout.js';
 import type { Rotation, Vector } from '../types.js';
@@ -44,7 +44,7 @@ function checkParts(out: Vector, value: unknown, count: number, name: string, li
   const y = isNamed ? parts.y : parts[1];
   const z = isNamed ? parts.z : parts[2];
   if (isWithin(x, limit) && isWithin(y, limit) && isWithin(z, limit)) toCoreAxes(out, x, y, z, isYUp);
-  else for (const [key, part] of Object.entries({ x, y, z })) checkNumber(part, `${name}.${key}`, -limit, limit, 'm');
+  else for (const [axis, part] of [x, y, z].entries()) checkNumber(part, `${name}.${'xyz'[axis]}`, -limit, limit, 'm');
   if (count === 3) return undefined;
   return isNamed ? parts.w : parts[3];
 }
@@ -100,9 +100,10 @@ export function giveVector<Out extends Vector>(
 ): Out {
   if (out !== undefined && (typeof out !== 'object' || out === null || isList(out)))
     throw wrongType('out', 'an object to fill', out);
-  const x = readLong(words, at) / unit;
-  const y = readLong(words, at + 2) / unit;
-  const z = readLong(words, at + 4) / unit;
+  // As `readLong`, whose result an engine would box if it did not inline the call.
+  const x = (words[at + 1] * WORD + (words[at] >>> 0)) / unit;
+  const y = (words[at + 3] * WORD + (words[at + 2] >>> 0)) / unit;
+  const z = (words[at + 5] * WORD + (words[at + 4] >>> 0)) / unit;
   const vector = out ?? (newVector() as Out);
   try {
     vector.x = x;
@@ -120,7 +121,7 @@ export function giveRotation<Out extends Rotation>(
   at: number,
   isYUp: boolean,
 ): Out {
-  const w = readLong(words, at + 6) / ONE;
+  const w = words[at + 6] / ONE;
   const rotation = giveVector(out === undefined ? (newRotation() as Out) : out, words, at, ONE, isYUp);
   try {
     rotation.w = w;

@@ -4,7 +4,7 @@ import type { Vector } from '../types.js';
 // Numbers cross the boundary as pairs of 32-bit words: a BigInt would cost far more. Scaling by a power of two
 // is exact, so the one rounding here is the only one, and every engine makes it alike.
 
-const WORD = 0x1_0000_0000;
+export const WORD = 0x1_0000_0000;
 
 /** Half away from zero, so that left equals right. */
 export function round(value: number): number {

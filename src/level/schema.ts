@@ -18,7 +18,8 @@ const rate = (meaning: string) =>
     .describe(meaning);
 
 const numbers = z.array(z.number());
-const coordinates = { x: z.number(), y: z.number(), z: z.number() };
+// Once any object that starts with `x` holds something else than a number, V8 boxes the numbers of all that are like it.
+const coordinates = { z: z.number(), y: z.number(), x: z.number() };
 const vector = z.union([numbers.length(3), z.strictObject(coordinates)]).meta({ id: 'vector' });
 const rotation = z
   .union([
