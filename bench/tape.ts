@@ -28,11 +28,22 @@ export function fillFrame({ poses, inputs }: Frame, { decks, walkers }: Contents
   }
 }
 
-/** Works out every tick ahead, lead-in included, so that the scene's own arithmetic is not timed. */
+/**
+ * Works out every tick ahead, lead-in included, so that the scene's own arithmetic is not timed. The frames lie end to
+ * end in memory, or fetching them would be an eighth of a small scene's time.
+ */
 export function recordTape(scene: Scene): Frame[] {
-  return Array.from({ length: LEAD_IN_TICKS + scene.timedTicks }, (_, tick): Frame => {
-    const frame = emptyFrame(scene);
-    fillFrame(frame, scene, tick);
-    return frame;
+  const ticks = LEAD_IN_TICKS + scene.timedTicks;
+  const posesLength = scene.decks.length * POSE_STRIDE;
+  const frameLength = posesLength + scene.walkers.length * INPUT_STRIDE;
+  const numbers = new Float64Array(ticks * frameLength);
+  const frames = Array.from({ length: ticks }, (_, tick): Frame => {
+    const start = tick * frameLength;
+    return {
+      poses: numbers.subarray(start, start + posesLength),
+      inputs: numbers.subarray(start + posesLength, start + frameLength),
+    };
   });
+  for (const [tick, frame] of frames.entries()) fillFrame(frame, scene, tick);
+  return frames;
 }
