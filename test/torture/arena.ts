@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { Piscina } from 'piscina';
+import { coreModule } from '../../scripts/pack.js';
 import type { Case } from './case.js';
 import type { Outcome } from './play.js';
 import { newTally } from './tally.js';
@@ -19,7 +20,7 @@ const LEAST_PATIENCE = 30_000;
 const YOUNG_HEAP_MEGABYTES = 192;
 
 function withCore(core: Uint8Array): Plugin {
-  const contents = `export const CORE_BASE64 = '${Buffer.from(core).toString('base64')}';`;
+  const contents = coreModule(core);
   return { name: 'core', setup: (bundler) => bundler.onLoad({ filter: /generated.core\.ts$/ }, () => ({ contents })) };
 }
 

@@ -57,6 +57,27 @@ export const FAULTS: Record<string, Fault> = {
     rule: 'needless_crush',
     family: 'ordinary',
   },
+  weak_push: {
+    file: 'character/push.ts',
+    sound: 'contact.gap >= -TOUCH',
+    broken: 'contact.gap >= -32 * TOUCH',
+    rule: 'overlap',
+    family: 'ordinary',
+  },
+  short_warning: {
+    file: 'world/harm.ts',
+    sound: 'threat.age < <u32>policies.warningTicks',
+    broken: 'threat.age + 1 < <u32>policies.warningTicks',
+    rule: 'unwarned_harm',
+    family: 'ordinary',
+  },
+  sticky_slopes: {
+    file: 'character/travel.ts',
+    sound: 'const snap = subject.snapDistance;',
+    broken: 'const snap = subject.snapDistance; if (support.z !== ONE) return false;',
+    rule: 'stuck',
+    family: 'ordinary',
+  },
 };
 
 /** The core with a fault in it, unoptimised. */

@@ -1,6 +1,5 @@
 // Where bodies are between two ticks: the centre of mass goes straight in the parent's space, and the turn is even.
 import { Bounds } from '../../support/bounds.js';
-import type { Segment } from '../../support/distances.js';
 import {
   about,
   angleBetween,
