@@ -1,3 +1,4 @@
+import { clamp } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { Character } from './character';
 import { PlaneSet } from './planes';
@@ -62,6 +63,18 @@ export function clipWalk(character: Character, barriers: PlaneSet, offset: Vecto
   applyChange(character.inherited);
 }
 
+/**
+ * False if `change` must turn the steering instead, and at most end a rise or a fall. What an overhang does would
+ * outlast it in the fall, and a fall that grew by what steering ran into would pump speed out of air control.
+ */
+function belongsToFall(character: Character): bool {
+  if (change.isZero()) return true;
+  // What bears the weight of a tilted character is no overhang.
+  if (change.z < 0 && change.along(skyward(character)) < 0) return false;
+  own.setSum(character.fall, change);
+  return own.length() <= character.fall.length() + NOISE;
+}
+
 /** Steep faces stop steering as walls do, so that pressing into one cannot lift the character. */
 export function clipFlight(character: Character, planes: PlaneSet, offset: Vector): void {
   const steering = character.steering;
@@ -69,12 +82,10 @@ export function clipFlight(character: Character, planes: PlaneSet, offset: Vecto
   applyChange(steering);
   own.setSum(steering, character.fall);
   findChange(own, planes, character, offset, character.inherited, false);
-  if (change.z < 0 && change.along(skyward(character)) < 0) {
-    // An overhang turns the steering aside. Kept in the fall, that would outlast the overhang. What bears a tilted
-    // character's weight is no overhang: air control would take its push away, and leave gravity to speed it up.
+  if (!belongsToFall(character)) {
     steering.set(steering.x + change.x, steering.y + change.y, 0);
-    // It ends a rise, but adds no fall, or pressing into it would pump speed out of air control.
-    change.set(0, 0, max(change.z, min<i64>(-character.fallZ, 0)));
+    const fallZ = character.fallZ;
+    change.set(0, 0, clamp(change.z, min<i64>(-fallZ, 0), max<i64>(-fallZ, 0)));
   }
   applyChange(character.fall);
 }

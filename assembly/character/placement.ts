@@ -13,6 +13,7 @@ import { NO_LEEWAY, setRelief } from './leeway';
 import { closeCoyoteWindow } from './leniency';
 import { pushOut } from './push';
 import { isPressedOn } from './relative';
+import { isHeldUp } from './slide';
 import { stride } from './stride';
 import { support } from './support';
 import { contactAt, contactCount, deepestContact, depthAt, enter, isWalkable, scan } from './surroundings';
@@ -138,7 +139,12 @@ export function settle(character: Character): void {
   // Tries at a way out may run out of rounds; what counts is the `overlap` event.
   if (character.limit === Limit.Rounds) character.limit = Limit.None;
   character.isUnsure = true;
-  if (character.has(CharacterFlag.Embedded)) return;
+  if (character.has(CharacterFlag.Embedded)) {
+    // It makes no move, which is what would show that its ground is gone.
+    enter(character);
+    if (character.isGrounded && !isHeldUp(ZERO, character.ground)) dropGround(character);
+    return;
+  }
   if (character.has(CharacterFlag.Placed)) standIfNear(character);
   character.flags &= ~(CharacterFlag.Placed | CharacterFlag.Reshaped);
 }

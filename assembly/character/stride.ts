@@ -8,7 +8,17 @@ import { addObstacle, advanceUnlessBlocked, isFloor } from './obstacle';
 import { MAX_RULES, PlaneSet } from './planes';
 import { findFooting, isPerch, isStep } from './steps';
 import { support } from './support';
-import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
+import {
+  contactAt,
+  contactCount,
+  deepestContact,
+  isTooDeep,
+  isWalkable,
+  measureFrom,
+  radius,
+  scan,
+  subject,
+} from './surroundings';
 import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from './tolerances';
 
 // One short move over the ground. The character keeps to a floor plane, so that slopes and steps cost no
@@ -36,6 +46,7 @@ const correction = Vector.scratch();
 const firstFree = Vector.scratch();
 const barrier = Vector.scratch();
 const steep = Contact.reserve();
+const remeasured = Contact.reserve();
 
 /** A floor seen within this range of the probe is found without a second, wider scan. */
 function nearRange(): i64 {
@@ -146,7 +157,9 @@ function restOn(contact: Contact): void {
     const other = contactAt(index);
     if (other === chosen || !isWalkable(other) || other.gap + correction.along(other) > TOUCH) continue;
     const lead = claimOf(other) - claimOf(chosen);
-    if (lead > 0 || (lead === 0 && claimOf(other) > 0 && other.body.id < chosen.body.id)) chosen = other;
+    const isAhead = lead > 0 || (lead === 0 && claimOf(other) > 0 && other.body.id < chosen.body.id);
+    // An edge falls away behind its plane, so the correction may have taken the capsule off it.
+    if (isAhead && measureFrom(remeasured, other, probe, 2 * TOUCH)) chosen = other;
   }
   support.rest(Stance.Ground, chosen.body, contact);
   support.isOnEdge = !contact.isFace && !contact.part.shape.isSmooth;
@@ -159,8 +172,8 @@ function finish(position: Vector, end: Vector): bool {
 }
 
 function finishOn(contact: Contact, position: Vector): bool {
-  restOn(contact);
   probe.add(correction);
+  restOn(contact);
   return finish(position, probe);
 }
 

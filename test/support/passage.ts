@@ -39,9 +39,10 @@ export function isOpen(solid: Obstacle, from: Segment, to: Segment, radius: numb
 
 /**
  * True if neither the straight route nor one with a single bend is open. Both axes are in the solid's space.
- * Sliding never turns a move by more than a right angle, which keeps a bend within half the travel of the line.
+ * Sliding never turns a move by more than a right angle, which keeps a bend within half the travel of the line. A wedge
+ * can turn it further, and `stray` then says by how many metres.
  */
-export function passedThrough(solid: Obstacle, from: Segment, to: Segment, radius: number): boolean {
+export function passedThrough(solid: Obstacle, from: Segment, to: Segment, radius: number, stray = 0): boolean {
   const travel = travelBetween(from, to);
   // So short a move cannot carry the axis across a surface without ending in an overlap.
   if (travel < radius / 2 || isOpen(solid, from, to, radius)) return false;
@@ -49,7 +50,7 @@ export function passedThrough(solid: Obstacle, from: Segment, to: Segment, radiu
     for (const share of BEND_SHARES) {
       const [bottom, top] = between(from, to, share);
       for (const direction of DIRECTIONS) {
-        const offset = (size * travel) / 2;
+        const offset = size * Math.max(travel / 2, stray);
         const bend: Segment = [addScaled(bottom, direction, offset), addScaled(top, direction, offset)];
         if (isOpen(solid, from, bend, radius) && isOpen(solid, bend, to, radius)) return false;
       }

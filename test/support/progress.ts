@@ -20,11 +20,11 @@ function startMeasuring(character: Character): () => number {
   };
 }
 
-/** The ids of living characters that can neither walk nor jump away in any direction. The world is left as it was. */
-export function findStuck(world: World): number[] {
+/** The ids of living characters that cannot walk, or else jump, away in any direction. The world is left as it was. */
+export function findStuck(world: World, mayJump = true): number[] {
   const saved = world.save();
   const stuck = new Set(world.get_characters().filter((character) => character.is_alive()));
-  for (let attempt = 0; attempt < 2 * HEADINGS && stuck.size > 0; attempt++) {
+  for (let attempt = 0; attempt < (mayJump ? 2 : 1) * HEADINGS && stuck.size > 0; attempt++) {
     const trying = [...stuck].map((character) => ({ character, measure: startMeasuring(character) }));
     for (const { character } of trying) {
       character.set_move(1, 0, (2 * Math.PI * attempt) / HEADINGS);

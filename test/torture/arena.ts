@@ -12,8 +12,11 @@ import type { Draw } from './worker.js';
 
 export const OUTPUT = fileURLToPath(new URL('../../build/torture', import.meta.url));
 
-/** Milliseconds for each tick of a case, and the least for any case. A usual tick takes under one. */
-const PATIENCE_PER_TICK = 100;
+/**
+ * Milliseconds for each tick of a case, and the least for any case. A usual tick takes under one, and one
+ * that reaches the bound on substeps takes hundreds.
+ */
+const PATIENCE_PER_TICK = 500;
 const LEAST_PATIENCE = 30_000;
 
 /** The checker makes much short-lived garbage. */

@@ -1,8 +1,8 @@
 // The checker sees a tick's two ends, and tries routes that are nearly straight. In a violent tick there are others.
-import { isOpen } from '../../support/passage.js';
+import { isOpen, passedThrough } from '../../support/passage.js';
 import { localAxis } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
-import { bendSeenFrom, carrierOf, mayTouch, type Turn } from './turn.js';
+import { bendSeenFrom, carrierOf, longestTravelSeenFrom, mayTouch, type Turn } from './turn.js';
 
 /** A way that bends by more than this share of the radius is not the straight one. */
 const BENT_SHARE = 0.25;
@@ -15,9 +15,10 @@ export function hasDetour(turn: Turn, body: Course): boolean {
   if (isBent(body) || tick.movers.some((mover) => isBent(mover) && mayTouch(turn, mover, 0))) return true;
   // It is carried first, and moves by itself once the bodies stand still.
   const midway = localAxis(carriedTo(1, from, carrierOf(turn), frame), body.to);
-  const { solid } = body.to;
-  return (
-    isOpen(solid, localAxis(from, body.from), midway, to.radius) &&
-    isOpen(solid, midway, localAxis(to, body.to), to.radius)
-  );
+  const [{ solid }, start, end] = [body.to, localAxis(from, body.from), localAxis(to, body.to)];
+  if (isOpen(solid, start, midway, to.radius) && isOpen(solid, midway, end, to.radius)) return true;
+  // Between the body and another, it is squeezed along them, and can come out round the body's end.
+  const stray = longestTravelSeenFrom(turn, body);
+  const isSqueezing = (other: Course) => other !== body && other !== turn.ground && mayTouch(turn, other, 0);
+  return [...tick.courses.values()].some(isSqueezing) && !passedThrough(solid, start, end, to.radius, stray);
 }

@@ -50,5 +50,5 @@ export function findCaptives(world: World, view: View): number[] {
     // One in the air may be about to fall into a pit.
     if (capsule.ground === undefined || !hasClearWay(character, capsule, view)) character.remove();
   }
-  return findStuck(world);
+  return findStuck(world, false);
 }

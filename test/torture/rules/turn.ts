@@ -14,7 +14,7 @@ import {
   type View,
 } from '../../support/view.js';
 import type { Failure } from '../case.js';
-import type { Course } from './course.js';
+import { type Course, carriedTo } from './course.js';
 
 /** The default. */
 const MAX_SLOPE = radians(50);
@@ -92,16 +92,22 @@ export function bendSeenFrom(turn: Turn, body: Course): number {
   return tipping + (body === carrier ? 0 : body.bulge(start, end, size) + (carrier?.bulge(start, end, 0) ?? 0));
 }
 
-/** The most metres that the capsule moves, seen from a body, if it goes straight from its start to its end. */
-export function travelSeenFrom(turn: Turn, body: Course): number {
-  const [first, last] = [localAxis(turn.from, body.from), localAxis(turn.to, body.to)];
+/** The most metres that the capsule moves, seen from a body, if it goes straight from its start to an end. */
+export function travelSeenFrom(turn: Turn, body: Course, end = turn.to): number {
+  const [first, last] = [localAxis(turn.from, body.from), localAxis(end, body.to)];
   return Math.max(distance(first[0], last[0]), distance(first[1], last[1])) + 4 * bendSeenFrom(turn, body);
+}
+
+/** The same, or what it would have moved if nothing had pushed it: one that a body pushes goes along with that. */
+export function longestTravelSeenFrom(turn: Turn, body: Course): number {
+  const unpushed = carriedTo(1, turn.from, carrierOf(turn), turn.frame);
+  return Math.max(travelSeenFrom(turn, body), travelSeenFrom(turn, body, unpushed));
 }
 
 /** Whether a body can have come within `margin` of the capsule during the tick. */
 export function mayTouch(turn: Turn, body: Course, margin: number): boolean {
   if (body.to.kind === 'trigger' || !existsFor(turn.to, body.to)) return false;
-  const reach = travelSeenFrom(turn, body) + margin + MAX_OVERLAP;
+  const reach = longestTravelSeenFrom(turn, body) + margin + MAX_OVERLAP;
   return gapBetween(turn.from, body.from, 2 * reach) < reach;
 }
 
