@@ -1,15 +1,19 @@
+import type { CharacterSettings } from 'surefoot';
 import { Random } from '../../support/random.js';
+import { RADIUS } from '../../support/readings.js';
 import { changeLevel, changeRotation, changeSettings, TO_Y_UP } from '../../support/reflect.js';
 import { toVec } from '../../support/vectors.js';
 import type { Case, Command, Rerun } from '../case.js';
 import { FAMILIES } from './families.js';
-import { times } from './plan.js';
+import { type Pace, times } from './plan.js';
 import { Script } from './script.js';
 
 /** A third of the cases are ordinary. */
 const ROTA = [...Object.keys(FAMILIES), 'ordinary', 'ordinary', 'ordinary', 'ordinary'];
 /** Each of these plays the whole case again, so only some cases get one. */
 const LONG_RERUNS: Rerun[][] = [['reordering'], ['replay'], [], [], [], []];
+/** How far the fastest mover may go in one case, in radii of the smallest character. It takes a few seconds. */
+const MOST_RADII = 300_000;
 
 function valueWithYUp(value: unknown): unknown {
   if (Array.isArray(value)) return value.length === 3 ? TO_Y_UP.point(toVec(value)) : changeRotation(TO_Y_UP, value);
@@ -21,6 +25,15 @@ function withYUp(drawn: Case): Case {
     ([tick, noun, id, call, ...values]): Command => [tick, noun, id, call, ...values.map(valueWithYUp)],
   );
   return { ...drawn, ...changeLevel(TO_Y_UP, drawn), world: { ...drawn.world, up: 'y' }, commands };
+}
+
+/** A tick costs as much as the radii that a mover goes in it, so a mouse among bullets gets fewer ticks. */
+function shortened(drawn: Case, { speed }: Pace): Case {
+  const given = drawn.commands.filter(([, noun, , call]) => noun === 'character' && /^(add|configure)$/.test(call));
+  const builds = [...drawn.characters, ...given.map((command) => command[4] as CharacterSettings)];
+  const radius = Math.min(...builds.map(({ radius = RADIUS }) => radius));
+  const ticks = Math.min(drawn.ticks, Math.ceil((MOST_RADII * radius * (drawn.world.tick_rate ?? 60)) / speed));
+  return { ...drawn, ticks, commands: drawn.commands.filter(([tick]) => tick <= ticks) };
 }
 
 export const familyOf = (seed: number): string => ROTA[seed % ROTA.length];
@@ -37,7 +50,7 @@ export function drawCase(seed: number, ticks: number, family = familyOf(seed)): 
     bodies: plan.bodies.map((body, index) => ({ ...body, id: index + 1 })),
     characters: times(plan.headcount, (index) => ({ id: index + 1, position: plan.spot(), ...plan.build() })),
   };
-  const drawn = { ...level, commands: new Script(random, plan, level).write() };
+  const drawn = shortened({ ...level, commands: new Script(random, plan, level).write() }, plan.pace);
   // A heightfield has no twin in other axes.
   const mayTurn = random.chance(0.25) && !JSON.stringify(drawn).includes('heightfield');
   return mayTurn ? withYUp(drawn) : drawn;

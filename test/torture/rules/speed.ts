@@ -50,7 +50,8 @@ export class Allowance {
   /** After a call that may change its velocity. The change is taken on trust. */
   grant(before: Vec, after: Vec): void {
     const change = distance(before, after);
-    if (change > 0) this.knock += change + this.steering;
+    // All of a velocity that was set is a knock, however little it differs from the last.
+    if (change > 0) this.knock += Math.max(change, length(after)) + this.steering;
     this.wasCalled = true;
   }
 
