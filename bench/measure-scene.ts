@@ -19,14 +19,16 @@ const HEADER = ['contender', 'µs', 'min-max', 'vs fastest peer', 'grounded', 'w
 /** Checks and times one scene, and returns its table. */
 export async function measureScene(scene: Scene, { rounds, survey }: SceneSettings): Promise<string> {
   const tape = recordTape(scene);
-  const contenders: Contender[] = [surefoot, ...(survey ? surveyedPeers() : fastestPeers(scene))];
+  const contenders: Contender[] = [surefoot, ...(survey ? surveyedPeers(scene) : fastestPeers(scene))];
   const outcomes: LabelledOutcome[] = [];
   for (const contender of contenders) {
     outcomes.push({ label: contender.name, ...(await observe(contender, scene, tape)) });
   }
-  if (!survey) assertSameJob(outcomes, scene.positionTolerance);
+  if (!survey) assertSameJob(outcomes, scene.positionTolerance, scene.tolerances);
   const [ours] = outcomes;
-  const didJob = outcomes.map((outcome) => compareJobs(ours, outcome, scene.positionTolerance).length === 0);
+  const didJob = outcomes.map(
+    (outcome) => compareJobs(ours, outcome, scene.positionTolerance, scene.tolerances).length === 0,
+  );
 
   const timings = await timeInTurns(contenders, scene, tape, rounds);
   const fastestPeer = Math.min(...timings.filter((_, index) => index > 0 && didJob[index]).map(({ median }) => median));

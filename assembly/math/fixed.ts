@@ -17,6 +17,11 @@ export function roundProduct(product: i64): i64 {
   return (product + HALF + (product >> 63)) >> UNIT_BITS;
 }
 
+/** The same for a product that is not negative. */
+export function roundSize(product: i64): i64 {
+  return (product + HALF) >> UNIT_BITS;
+}
+
 /** Whether three lengths are all short enough for plain products. */
 export function areNarrow(x: i64, y: i64, z: i64): bool {
   return ((x + NARROW) | (y + NARROW) | (z + NARROW)) >>> 32 === 0;
@@ -45,6 +50,12 @@ export function dotWide(x: i64, y: i64, z: i64, unitX: i64, unitY: i64, unitZ: i
 export function dot(x: i64, y: i64, z: i64, unitX: i64, unitY: i64, unitZ: i64): i64 {
   if (areNarrow(x, y, z)) return roundProduct(x * unitX + y * unitY + z * unitZ);
   return dotWide(x, y, z, unitX, unitY, unitZ);
+}
+
+/** The same in a plane. Short enough to be inlined. */
+export function dotFlat(x: i64, y: i64, unitX: i64, unitY: i64): i64 {
+  if (((x + NARROW) | (y + NARROW)) >>> 32 === 0) return roundProduct(x * unitX + y * unitY);
+  return dotWide(x, y, 0, unitX, unitY, 0);
 }
 
 /** Rounded division by a positive number. Any other divisor gives zero, so that nothing traps. */
