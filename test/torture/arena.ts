@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { Piscina } from 'piscina';
+import { coreModule } from '../../scripts/pack.js';
 import type { Case } from './case.js';
 import type { Outcome } from './play.js';
 import { newTally } from './tally.js';
@@ -11,15 +12,18 @@ import type { Draw } from './worker.js';
 
 export const OUTPUT = fileURLToPath(new URL('../../build/torture', import.meta.url));
 
-/** Milliseconds for each tick of a case, and the least for any case. A usual tick takes under one. */
-const PATIENCE_PER_TICK = 100;
+/**
+ * Milliseconds for each tick of a case, and the least for any case. A usual tick takes under one, and one
+ * that reaches the bound on substeps takes hundreds.
+ */
+const PATIENCE_PER_TICK = 500;
 const LEAST_PATIENCE = 30_000;
 
 /** The checker makes much short-lived garbage. */
 const YOUNG_HEAP_MEGABYTES = 192;
 
 function withCore(core: Uint8Array): Plugin {
-  const contents = `export const CORE_BASE64 = '${Buffer.from(core).toString('base64')}';`;
+  const contents = coreModule(core);
   return { name: 'core', setup: (bundler) => bundler.onLoad({ filter: /generated.core\.ts$/ }, () => ({ contents })) };
 }
 
