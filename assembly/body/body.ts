@@ -172,6 +172,8 @@ export class Body extends BodyState {
   /** Whether a character can be inside it: it is one-way, or reported. */
   isSoft: bool;
   hasJustArrived: bool;
+  /** Within a restore: whether the snapshot has the same settings and shape for it. */
+  keepsKind: bool;
   depth: u8;
   /** Whether `spinAxis` and `spinAngle`, and whether `yaw`, belong to the present `turn`. */
   hasSpin: bool;

@@ -1,4 +1,4 @@
-import { clamp } from '../math/fixed';
+import { areNarrow, clamp, roundSize } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 
@@ -79,15 +79,28 @@ export class Bounds {
 
   /** Bounds, in the pose's outer space, of a box in its inner space. */
   setOuter(pose: Pose, inner: Bounds): void {
-    middle.setSum(inner.low, inner.high);
-    if (!middle.isZero()) {
-      middle.set(middle.x / 2, middle.y / 2, middle.z / 2);
-      pose.rotate(middle, middle);
+    let x = (inner.highX - inner.lowX) >> 1;
+    let y = (inner.highY - inner.lowY) >> 1;
+    let z = (inner.highZ - inner.lowZ) >> 1;
+    if (pose.isLevel && areNarrow(x, y, 0)) {
+      const turnedX = roundSize(x * abs(pose.xx) + y * abs(pose.xy));
+      y = roundSize(x * abs(pose.yx) + y * abs(pose.yy));
+      x = turnedX;
+    } else {
+      half.set(x, y, z);
+      pose.rotateExtents(half, half);
+      x = half.x;
+      y = half.y;
+      z = half.z;
     }
-    middle.add(pose.origin);
-    half.set((inner.highX - inner.lowX) >> 1, (inner.highY - inner.lowY) >> 1, (inner.highZ - inner.lowZ) >> 1);
-    pose.rotateExtents(half, half);
-    half.set(half.x + ROTATION_MARGIN, half.y + ROTATION_MARGIN, half.z + ROTATION_MARGIN);
+    half.set(x + ROTATION_MARGIN, y + ROTATION_MARGIN, z + ROTATION_MARGIN);
+    middle.setSum(inner.low, inner.high);
+    if (middle.isZero()) {
+      this.setAround(pose.origin, half);
+      return;
+    }
+    middle.set(middle.x / 2, middle.y / 2, middle.z / 2);
+    pose.toOuter(middle, middle);
     this.setAround(middle, half);
   }
 }

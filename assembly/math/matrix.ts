@@ -52,6 +52,15 @@ export class Matrix {
     const y = rotation.y;
     const z = rotation.z;
     const w = rotation.w;
+    // Most platforms, and most props, only turn about up.
+    if ((x | y) === 0) {
+      const cosine = ONE - roundSize(2 * z * z);
+      const sine = roundProduct(2 * z * w);
+      this.rowX.set(cosine, -sine, 0);
+      this.rowY.set(sine, cosine, 0);
+      this.rowZ.set(0, 0, ONE);
+      return;
+    }
     this.xx = ONE - roundProduct(2 * (y * y + z * z));
     this.xy = roundProduct(2 * (x * y - z * w));
     this.xz = roundProduct(2 * (x * z + y * w));

@@ -77,6 +77,10 @@ export class Quaternion {
 
   /** First `b`, then `a`. */
   setProduct(a: Quaternion, b: Quaternion): void {
+    if ((a.x | a.y | b.x | b.y) === 0) {
+      this.set(0, 0, roundProduct(a.w * b.z + a.z * b.w), roundProduct(a.w * b.w - a.z * b.z));
+      return;
+    }
     this.set(
       roundProduct(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y),
       roundProduct(a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x),

@@ -9,11 +9,13 @@ export class Block {
   }
 
   ensure(bytes: usize): usize {
-    if (bytes > this.capacity) {
-      this.capacity = max(bytes, min(this.capacity * 2, bytes + MAX_SPARE_BYTES));
-      this.start = this.start ? heap.realloc(this.start, this.capacity) : heap.alloc(this.capacity);
-    }
+    if (bytes > this.capacity) this.grow(bytes);
     return this.start;
+  }
+
+  private grow(bytes: usize): void {
+    this.capacity = max(bytes, min(this.capacity * 2, bytes + MAX_SPARE_BYTES));
+    this.start = this.start ? heap.realloc(this.start, this.capacity) : heap.alloc(this.capacity);
   }
 
   release(): void {
@@ -85,33 +87,49 @@ export function copyWords(to: usize, from: usize, bytes: usize): void {
   if (at < bytes) store<u64>(to + at, load<u64>(from + at));
 }
 
-/** Records are copied this many bytes at a time. What is left over is known when compiling. */
-const STRIPE: usize = 64;
+/** A stretch of a record whose size is known when compiling, so that each method becomes one short loop. */
+@unmanaged
+export class Words {
+  @inline static inside<T>(record: T, offset: usize): Words {
+    return changetype<Words>(changetype<usize>(record) + offset);
+  }
+
+  @inline copy(source: Words, bytes: usize): void {
+    let to = changetype<usize>(this);
+    let from = changetype<usize>(source);
+    for (const end = from + (bytes & ~63); from < end; from += 64, to += 64) {
+      v128.store(to, v128.load(from));
+      v128.store(to, v128.load(from, 16), 16);
+      v128.store(to, v128.load(from, 32), 32);
+      v128.store(to, v128.load(from, 48), 48);
+    }
+    if (bytes & 32) v128.store(to, v128.load(from));
+    if (bytes & 32) v128.store(to, v128.load(from, 16), 16);
+    if (bytes & 16) v128.store(to + (bytes & 32), v128.load(from + (bytes & 32)));
+    if (bytes & 8) store<u64>(to + (bytes & 48), load<u64>(from + (bytes & 48)));
+  }
+
+  /** For 32 bytes or more. The last 32 may overlap those before. */
+  @inline equals(other: Words, bytes: usize): bool {
+    let a = changetype<usize>(this);
+    let b = changetype<usize>(other);
+    let found = differences(a + bytes - 32, b + bytes - 32);
+    for (const end = a + bytes - 32; a < end; a += 32, b += 32) found = v128.or(found, differences(a, b));
+    return !v128.any_true(found);
+  }
+}
+
+/** Of 32 bytes. */
+function differences(a: usize, b: usize): v128 {
+  return v128.or(v128.xor(v128.load(a), v128.load(b)), v128.xor(v128.load(a, 16), v128.load(b, 16)));
+}
 
 export function copyRecord<T>(to: T, from: T): void {
   if (offsetof<T>() & 7) ERROR('A record that is copied must be whole 8-byte words.');
-  let target = changetype<usize>(to);
-  let source = changetype<usize>(from);
-  for (const end = source + (offsetof<T>() & ~(STRIPE - 1)); source < end; source += STRIPE, target += STRIPE) {
-    v128.store(target, v128.load(source));
-    v128.store(target, v128.load(source, 16), 16);
-    v128.store(target, v128.load(source, 32), 32);
-    v128.store(target, v128.load(source, 48), 48);
-  }
-  if (offsetof<T>() & 32) {
-    v128.store(target, v128.load(source));
-    v128.store(target, v128.load(source, 16), 16);
-  }
-  if (offsetof<T>() & 16) v128.store(target, v128.load(source, offsetof<T>() & 32), offsetof<T>() & 32);
-  if (offsetof<T>() & 8) store<u64>(target, load<u64>(source, offsetof<T>() & 48), offsetof<T>() & 48);
+  Words.inside(to, 0).copy(Words.inside(from, 0), offsetof<T>());
 }
 
 export function areWordsEqual(a: usize, b: usize, bytes: usize): bool {
-  let at: usize = 0;
-  for (; at + 32 <= bytes; at += 32) {
-    const first = v128.xor(v128.load(a + at), v128.load(b + at));
-    if (v128.any_true(v128.or(first, v128.xor(v128.load(a + at, 16), v128.load(b + at, 16))))) return false;
-  }
-  for (; at < bytes; at += 8) if (load<u64>(a + at) !== load<u64>(b + at)) return false;
+  for (let at: usize = 0; at < bytes; at += 8) if (load<u64>(a + at) !== load<u64>(b + at)) return false;
   return true;
 }

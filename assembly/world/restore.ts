@@ -4,7 +4,14 @@ import { setParent } from '../body/family';
 import { findOwnOrigin } from '../body/motion';
 import { DEFAULT_POLICIES, Policies, PolicyState } from '../body/policies';
 import { locate } from '../character/anchor';
-import { CHARACTER_BYTES, Character, CharacterFlag, CharacterState, characters } from '../character/character';
+import {
+  CHARACTER_BYTES,
+  Character,
+  CharacterFlag,
+  CharacterSettings,
+  CharacterState,
+  characters,
+} from '../character/character';
 import { EXTRAS_BYTES, Extras } from '../character/extras';
 import { prepareCharacter } from '../character/placement';
 import { geometryNamed } from '../geometry/library';
@@ -12,7 +19,7 @@ import { isValidPrimitive } from '../geometry/source';
 import { digest } from '../math/digest';
 import { isWithin } from '../math/fixed';
 import { MAX_BODIES, MAX_CHARACTERS, MAX_NESTING, MAX_TICK } from '../math/limits';
-import { allocate, areWordsEqual, copyRecord, copyWords, List } from '../math/storage';
+import { allocate, areWordsEqual, copyRecord, copyWords, List, Words } from '../math/storage';
 import { findById } from '../math/table';
 import { expectEvents } from './events';
 import { freeBody, linkBody, makeRoomForStep, repose, setPath } from './registry';
@@ -39,6 +46,10 @@ import {
 } from './validate';
 
 // A snapshot is checked whole before any of it is used, so a refused one changes nothing.
+
+/** A body's state is a word with its id, then its kind (its settings and shape), then its pose and motion. */
+const POSE_START = offsetof<BodyState>('centerX');
+const POSE_BYTES = offsetof<BodyState>() - POSE_START;
 
 const savedBodies = List.create<BodyState>();
 let savedCharacters: usize = 0;
@@ -85,6 +96,16 @@ function checkShape(state: BodyState): Status {
   return name.kind === geometry.shape.kind ? Status.Ok : Status.ImpossibleState;
 }
 
+/** Settings and a shape that the body has now are sound, and most are never changed. */
+function checkKind(state: BodyState): Status {
+  const body = findById(bodies, state.id);
+  if (body) {
+    body.keepsKind = Words.inside(body, 8).equals(Words.inside(state, 8), POSE_START - 8);
+    if (body.keepsKind) return Status.Ok;
+  }
+  return isValidBodySettings(state) ? checkShape(state) : Status.ImpossibleState;
+}
+
 /** Fills `savedBodies`, and sets `savedCharacters` to where they end. */
 function checkBodies(saved: WorldState, end: usize): Status {
   let at = changetype<usize>(saved) + offsetof<WorldState>();
@@ -97,7 +118,9 @@ function checkBodies(saved: WorldState, end: usize): Status {
     const state = changetype<BodyState>(at);
     if (end - at < offsetof<BodyState>() || state.id <= lastId || state.id > saved.highestBodyId)
       return Status.ImpossibleState;
-    if (!isValidBodySettings(state) || !isValidBodyState(state)) return Status.ImpossibleState;
+    if (!isValidBodyState(state)) return Status.ImpossibleState;
+    const status = checkKind(state);
+    if (status !== Status.Ok) return status;
     if (end - at < offsetof<BodyState>() + policyBytes(state) + pathBytes(state)) return Status.ImpossibleState;
     const policies = policiesOf(state);
     if (state.hasPolicies && !(isValidPolicyState(policies) && findConflict(state, policies) === Status.Ok))
@@ -105,8 +128,6 @@ function checkBodies(saved: WorldState, end: usize): Status {
     const isFixed = state.motion === MotionKind.Static && policies.parentId === 0;
     if (isFixed && !(state.travel.isZero() && state.turn.vector.isZero())) return Status.ImpossibleState;
     if (state.pointCount > 0 && !isValidPath(pathOf(state), state.pointCount, true)) return Status.ImpossibleState;
-    const status = checkShape(state);
-    if (status !== Status.Ok) return status;
     savedBodies.push(state);
     lastId = state.id;
     at = pathOf(state) + pathBytes(state);
@@ -122,6 +143,13 @@ function isSavedBody(id: u32): bool {
   return id === 0 || findById(savedBodies, id) !== null;
 }
 
+function hasSoundSettings(state: CharacterState, index: i32): bool {
+  const bytes = offsetof<CharacterSettings>() - 8;
+  const isKnown =
+    index < characters.count && Words.inside(characters.at(index), 8).equals(Words.inside(state, 8), bytes);
+  return isKnown || isValidCharacterSettings(state);
+}
+
 function areValidCharacters(saved: WorldState, end: usize): bool {
   if (!isWithin(saved.characterCount, 0, MAX_CHARACTERS)) return false;
   let at = savedCharacters;
@@ -132,7 +160,7 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
       return false;
     if (extrasBytes(state) && !isValidExtras(extrasOf(state), state)) return false;
     if (state.id <= lastId || state.id > saved.highestCharacterId) return false;
-    if (!isValidCharacterSettings(state) || !isValidCharacterState(state)) return false;
+    if (!hasSoundSettings(state, index) || !isValidCharacterState(state)) return false;
     if (!isSavedBody(state.groundId) || !isSavedBody(state.frameId)) return false;
     lastId = state.id;
     at = nextAfter(state);
@@ -170,13 +198,15 @@ function restorePolicies(body: Body, state: BodyState): bool {
 
 /** Does no more than the differences need: a rollback must not rebuild the tree of a level that stood still. */
 function restoreBody(body: Body, state: BodyState): void {
-  const to = changetype<usize>(body);
-  const from = changetype<usize>(state);
-  const poseStart = offsetof<BodyState>('centerX');
-  const isSameKind = restorePolicies(body, state) && body.id !== 0 && areWordsEqual(to + 8, from + 8, poseStart - 8);
-  const isSamePose = isSameKind && areWordsEqual(to + poseStart, from + poseStart, offsetof<BodyState>() - poseStart);
+  const pose = Words.inside(body, POSE_START);
+  const savedPose = Words.inside(state, POSE_START);
+  const isSameKind = restorePolicies(body, state) && body.keepsKind;
+  const isSamePose = isSameKind && body.center.equals(state.center) && pose.equals(savedPose, POSE_BYTES);
   const formerPointCount = body.pointCount;
-  copyRecord<BodyState>(body, state);
+  // The first word is state too.
+  store<u64>(changetype<usize>(body), load<u64>(changetype<usize>(state)));
+  if (!body.keepsKind) copyRecord<BodyState>(body, state);
+  else if (!isSamePose) pose.copy(savedPose, POSE_BYTES);
   if (!isSameKind || (formerPointCount > 0 && !areWordsEqual(body.path, pathOf(state), pathBytes(state))))
     setPath(body, pathOf(state), formerPointCount);
   if (!isSameKind && (body.parent !== null || body.childCount > 0)) haveFamiliesChanged = true;

@@ -37,7 +37,8 @@ function checkOutline(snapshot: Uint8Array): void {
 
 /** The core checks all that fits a command, the header too, so a sound snapshot is not read twice. */
 export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
-  if (snapshot.length % 8 !== 0 || snapshot.length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
+  const { length } = snapshot;
+  if (length === 0 || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
   try {
     link.restore(snapshot);
   } catch (error) {

@@ -20,15 +20,28 @@ function absorb(lane: bigint, word: bigint): bigint {
   return product ^ (product >> 29n);
 }
 
-export function digest(bytes: Uint8Array): bigint {
-  const view = viewOf(bytes);
-  const lanes = [1n, 2n, 3n, 4n];
-  const count = Math.floor(bytes.length / 8);
-  for (let index = 0; index < count; index++) {
-    const lane = index < count - (count % 4) ? index % 4 : 0;
-    lanes[lane] = absorb(lanes[lane], view.getBigUint64(8 * index, true));
+function foldLane(bytes: Uint8Array, stripes: number, number: number): bigint {
+  const [view, lane, product] = [viewOf(bytes), new Uint8Array(16), new Uint8Array(16)];
+  const [laneView, productView] = [viewOf(lane), viewOf(product)];
+  const halves = () => [0, 8].map((at) => laneView.getBigUint64(at, true));
+  let sums = [0n, 0n];
+  for (let at = 0; at < 16; at += 4) laneView.setUint32(at, number, true);
+  for (let stripe = 0; stripe < stripes; stripe++) {
+    for (let at = 0; at < 16; at += 4) {
+      const word = view.getUint32(64 * stripe + 16 * (number - 1) + at, true);
+      productView.setInt32(at, Math.imul(laneView.getUint32(at, true) ^ word, 0x9e3779b9), true);
+    }
+    for (let at = 0; at < 16; at++) lane[at] = product[(at + 2) % 16];
+    sums = halves().map((half, index) => BigInt.asUintN(64, sums[index] + half));
   }
-  return [BigInt(bytes.length), ...lanes, 0n, 0n].reduce(absorb, 0n);
+  return [...halves(), ...sums].reduce(absorb, BigInt(number));
+}
+
+export function digest(bytes: Uint8Array): bigint {
+  const stripes = Math.floor(bytes.length / 64);
+  const words = [BigInt(bytes.length)];
+  for (let at = 64 * stripes; at + 8 <= bytes.length; at += 8) words.push(viewOf(bytes).getBigUint64(at, true));
+  return [...words, ...[1, 2, 3, 4].map((number) => foldLane(bytes, stripes, number)), 0n, 0n].reduce(absorb, 0n);
 }
 
 /** Makes a snapshot's checksum right, in place. */

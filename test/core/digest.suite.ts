@@ -20,6 +20,18 @@ describe('digest', () => {
     });
   });
 
+  test('no two flipped bits undo each other, in one lane or across two', () => {
+    const [words, bits] = [20, [0, 15, 16, 31, 32, 47, 48, 63]];
+    const flips = Array.from({ length: words }, (_, at) => bits.map((bit) => [at, 1n << BigInt(bit)] as const)).flat();
+    const digests = flips.flatMap(([at, bit], index) =>
+      flips.slice(0, index).map(([otherAt, otherBit]) => {
+        const flipped = new Array<bigint>(words).fill(0n).with(at, bit);
+        return digest(flipped.with(otherAt, flipped[otherAt] ^ otherBit));
+      }),
+    );
+    expect(new Set(digests).size).toBe(digests.length);
+  });
+
   test('it tells apart runs of zeros of every length, and a single bit in every place', () => {
     const zeros = (count: number) => new Array<bigint>(count).fill(0n);
     const digests = Array.from({ length: 100 }, (_, count) => digest(zeros(count)));
