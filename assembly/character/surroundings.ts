@@ -3,7 +3,7 @@ import { findBodies, neighbours } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { Bounds } from '../geometry/bounds';
 import { closestToSolid, closestToTriangle } from '../geometry/closest';
-import { sifted } from '../geometry/clusters';
+import { siftByPlanes, sifted } from '../geometry/clusters';
 import {
   beginGathering,
   gatherPart,
@@ -182,11 +182,9 @@ function scanTriangles(part: Part, height: i64, reach: i64, leastFlatness: i64):
   if (axis.isUp()) end.set(start.x, start.y, start.z + height);
   else end.setAdvanced(start, axis, height);
   siftPart(part, start, end, reach);
-  for (let index = 0; index < sifted.count; index++) {
-    const triangle = sifted.at(index);
-    if (leastFlatness > 0 && triangle.flatnessTo(axis) < leastFlatness) continue;
-    contactCount += <i32>measure(contactAt(contactCount), part, triangle, height, reach);
-  }
+  siftByPlanes(start, axis, height, reach, leastFlatness);
+  for (let index = 0; index < sifted.count; index++)
+    contactCount += <i32>measure(contactAt(contactCount), part, sifted.at(index), height, reach);
 }
 
 /** Lists what lies within `reach` of an upright segment. False if there is too much of it. */

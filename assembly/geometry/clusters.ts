@@ -96,3 +96,18 @@ export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: 
   }
   sifted.count = <i32>((end - sifted.start) >> 2);
 }
+
+/** Keeps those of `sifted` whose plane comes within `reach` of a segment, and has at least a cosine with it. */
+export function siftByPlanes(start: Vector, axis: Vector, length: i64, reach: i64, leastFlatness: i64): void {
+  const count = sifted.count;
+  let kept = 0;
+  for (let index = 0; index < count; index++) {
+    const triangle = sifted.at(index);
+    const tilt = triangle.tiltOf(axis);
+    const halfRise = (length * tilt) >> 31;
+    const spare = reach + SIFT_SLACK + abs(halfRise) - abs(triangle.heightOf(start) + halfRise);
+    sifted.put(kept, triangle);
+    kept += 1 + <i32>((spare | (abs(tilt) - leastFlatness)) >> 63);
+  }
+  sifted.count = kept;
+}

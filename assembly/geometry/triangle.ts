@@ -84,9 +84,9 @@ export class Triangle {
     return dot(x, point.y - this.middleY, point.z - this.middleZ, this.normalX, this.normalY, this.normalZ);
   }
 
-  /** The cosine between its face and a direction, from either side. */
-  @inline flatnessTo(unit: Vector): i64 {
-    return abs(roundProduct(unit.x * this.normalX + unit.y * this.normalY + unit.z * this.normalZ));
+  /** The cosine between its normal and a direction. */
+  @inline tiltOf(unit: Vector): i64 {
+    return roundProduct(unit.x * this.normalX + unit.y * this.normalY + unit.z * this.normalZ);
   }
 
   /** A direction, or an offset from the middle, in the triangle's space. */
