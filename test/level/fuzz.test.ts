@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { LevelError, load_level, load_mesh } from 'surefoot/level';
 import { expect, test } from 'vitest';
+import { LEVEL_FILE } from '../fixtures/level.js';
 import { newScene, toGlb, triangleGltf } from './gltf-files.js';
 import { example } from './support.js';
 
@@ -109,7 +110,7 @@ test('GLB', async () => {
 });
 
 test('a level that loads also plays', () => {
-  const text = JSON.stringify(JSON.parse(readFileSync(new URL('format-1.json', import.meta.url), 'utf8')));
+  const text = JSON.stringify(JSON.parse(readFileSync(LEVEL_FILE, 'utf8')));
   const read_file = () => example('yard.obj').replace('Raft', 'Tip');
   return fuzz(fc.oneof(spoiled(text), spoiled(text), flipped(Buffer.from(text))), async (contents) => {
     const level = await load_level(contents, { read_file });

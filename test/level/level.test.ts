@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { type BodyOptions, create_world, load_world, rotation_about, type World } from 'surefoot';
 import { type Level, load_level, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
+import { openLevel } from '../fixtures/level.js';
 import { BOX, example, load, SQUARE } from './support.js';
 
 function play(level: Level, ticks: number, world: World = level.world): string {
@@ -13,12 +13,6 @@ function play(level: Level, ticks: number, world: World = level.world): string {
 }
 
 describe('a level of format 1', () => {
-  // This file is never edited: every later release must read it to the same calls.
-  const open = () =>
-    load_level(readFileSync(new URL('format-1.json', import.meta.url)), {
-      read_file: () => `o Deck\n${SQUARE}o Tip\nv 0 3 0\nf 1 2 5\n`,
-    });
-
   async function byCalls(): Promise<World> {
     const world = await create_world({ tick_rate: 30, up: 'y' });
     const tilt = rotation_about([0, 0, 1], 0.1);
@@ -114,7 +108,7 @@ describe('a level of format 1', () => {
   }
 
   test('gives the world, and the ticks, that the same calls give', async () => {
-    const [level, world] = [await open(), await byCalls()];
+    const [level, world] = [await openLevel(), await byCalls()];
     const [player, visitor] = world.get_characters();
     const [, deck, lift] = world.get_bodies();
     const calls: Record<number, (() => void)[]> = {
@@ -135,7 +129,7 @@ describe('a level of format 1', () => {
   });
 
   test('tells what it holds', async () => {
-    const level = await open();
+    const level = await openLevel();
     expect(level).toMatchObject({
       data: { title: 'All of it' },
       last_input_tick: 22,
@@ -153,7 +147,7 @@ describe('a level of format 1', () => {
   });
 
   test('plays the same after a restore, and in a copy of its world', async () => {
-    const level = await open();
+    const level = await openLevel();
     const copy = await load_world(level.world.serialize());
     play(level, 5);
     const saved = level.world.save();

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { LEVEL } from '../../src/level/schema.js';
 import { declaredFeatures } from '../engines/coverage/declared.js';
+import { LEVEL_FILE } from '../fixtures/level.js';
 import { example } from './support.js';
 
 /** As much of a JSON Schema as is read here. */
@@ -24,7 +25,7 @@ const {
   allowTrailingCommas: __,
   ...schema
 } = createRequire(import.meta.url)('surefoot/level.schema.json');
-const FORMAT_1 = readFileSync(new URL('format-1.json', import.meta.url), 'utf8');
+const FORMAT_1 = readFileSync(LEVEL_FILE, 'utf8');
 
 test('level.schema.json is what `npm run schema` writes', () => {
   expect(schema).toEqual(z.toJSONSchema(LEVEL, { io: 'input', target: 'draft-7' }));
