@@ -6,8 +6,45 @@ export type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps, Quer
 export { load_replay } from './replay/playback.js';
 export { recover_replay } from './replay/recover.js';
 export { verify_replay } from './replay/verify.js';
-export type * from './replay-types.js';
+export type {
+  Playback,
+  Recorder,
+  RecordOptions,
+  Recovery,
+  ReplayLimits,
+  ReplayMismatch,
+  ReplayOptions,
+  ReplayVerdict,
+  SyncMismatch,
+  SyncTestOptions,
+  SyncVerdict,
+  VerifyOptions,
+} from './replay-types.js';
 export { sync_test } from './sync-test.js';
 export { atan2, cos, rotation_about, sin } from './trigonometry.js';
-export type * from './types.js';
+export type {
+  BodyOptions,
+  BodySettings,
+  CharacterOptions,
+  CharacterSettings,
+  CompoundChild,
+  Contact,
+  Crush,
+  CrushResponse,
+  GroundState,
+  HeightfieldShape,
+  Lift,
+  LiftState,
+  Motion,
+  PathPoint,
+  RenderPose,
+  Rotation,
+  RotationLike,
+  Shape,
+  Transfer,
+  Vector,
+  VectorLike,
+  WorldEvent,
+  WorldOptions,
+} from './types.js';
 export { create_world, load_world, type World } from './world.js';

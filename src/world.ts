@@ -98,7 +98,7 @@ export class World {
     return this.#list(this.#link.core.characterAt, this.#characters);
   }
 
-  /** Runs one tick, and returns its events: by character id, and for each character in the order they happened. */
+  /** Runs one tick, and returns its events: those of bodies, then each character's by id, as they happened. */
   step(): WorldEvent[] {
     return readEvents(this.#link, this.#link.step());
   }

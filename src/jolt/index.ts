@@ -1,2 +1,3 @@
+export type { JoltBody, JoltBodyId } from '../types.js';
 export { connect_jolt } from './connect.js';
-export type * from './types.js';
+export type { JoltConnection, JoltInterface, JoltModule, JoltOptions, JoltSnapshot, MirrorSettings } from './types.js';

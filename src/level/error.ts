@@ -1,5 +1,6 @@
 import { type ErrorCode, SurefootError } from '../error.js';
 
+/** @internal */
 export interface Place {
   file: string;
   line?: number;
@@ -31,11 +32,4 @@ export class LevelError extends SurefootError {
     this.column = column;
     this.field = field;
   }
-}
-
-/** Says where a fault is that was found away from its file. */
-export type Blame = (code: ErrorCode, reason: string) => SurefootError;
-
-export function blameFile(file: string): Blame {
-  return (code, reason) => new LevelError(code, reason, { file });
 }

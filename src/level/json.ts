@@ -1,7 +1,8 @@
 import { createScanner, type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { describe } from '../arguments/values.js';
 import type { ErrorCode } from '../error.js';
-import { type Blame, LevelError, type Place } from './error.js';
+import type { Blame } from './blame.js';
+import { LevelError, type Place } from './error.js';
 import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits.js';
 import type { Source } from './source.js';
 import { decodeText, type Text } from './text.js';

@@ -1,5 +1,5 @@
 import { EXTENT_LIMIT } from '../arguments/vectors.js';
-import type { Blame } from './error.js';
+import type { Blame } from './blame.js';
 import type { Format } from './format.js';
 import { JsonFile } from './json.js';
 import { MAX_TRIANGLES } from './limits.js';

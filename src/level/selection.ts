@@ -1,5 +1,5 @@
 import { describe } from '../arguments/values.js';
-import type { Blame } from './error.js';
+import type { Blame } from './blame.js';
 import { MAX_NAME_MATCHES } from './limits.js';
 import type { Part } from './part.js';
 import type { MeshOptions } from './types.js';

@@ -1,7 +1,7 @@
 import { MAX_HULL_POINTS } from '../generated/layout.js';
 import { rotation_about } from '../trigonometry.js';
 import type { CompoundChild, RotationLike, Shape } from '../types.js';
-import type { Blame } from './error.js';
+import type { Blame } from './blame.js';
 import { findFormat } from './format.js';
 import type { JsonFile, Path } from './json.js';
 import { MAX_PLACED_TRIANGLES } from './limits.js';

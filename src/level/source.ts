@@ -1,5 +1,5 @@
 import { checkBytes, describe } from '../arguments/values.js';
-import { type Blame, blameFile } from './error.js';
+import { type Blame, blameFile } from './blame.js';
 import { MAX_FILE_BYTES } from './limits.js';
 import type { ReadFile } from './types.js';
 

@@ -9,7 +9,7 @@ import { Simulation } from './simulation.js';
 import { worldHashOf } from './state.js';
 import type { Client, ClientOptions, Game, GameEvent } from './types.js';
 
-/** All but `send`. */
+/** @internal All but `send`. */
 export const CLIENT_OPTIONS = [
   'mode',
   'input_delay_ticks',
@@ -43,12 +43,13 @@ function checkSettings(options: ClientOptions, tickRate: number): ReplicaSetting
   };
 }
 
+/** @internal */
 export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
   const simulation = new Simulation(game);
   return new Replica(simulation, checkSettings(options, simulation.tickRate));
 }
 
-/** The public face of a replica. */
+/** @internal The public face of a replica. */
 export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<Own> {
   const { simulation } = replica;
   const { world } = simulation.game;

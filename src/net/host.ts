@@ -9,6 +9,7 @@ import { MAX_JOIN_BYTES } from './protocol.js';
 import { Simulation } from './simulation.js';
 import type { Game, GameEvent, Host, HostOptions, JoinOptions, Peer } from './types.js';
 
+/** @internal */
 export const HOST_LIMITS = ['max_players', 'max_wait_ticks', 'timeout_seconds', 'send_interval_ticks'] as const;
 const CALLBACKS = ['on_leave', 'on_desync'];
 const DEFAULT_PLAYERS = 8;
@@ -17,6 +18,7 @@ const MAX_PLAYERS = 256;
 /** Seconds. It covers a few lost packets in a row. */
 const DEFAULT_WAIT_SECONDS = 0.1;
 
+/** @internal */
 export function checkMaxPlayers(value: unknown): number {
   return checkInteger(orDefault(value, DEFAULT_PLAYERS), 'max_players', 1, MAX_PLAYERS);
 }
@@ -38,6 +40,7 @@ function peerOf(connection: Connection): Peer {
   };
 }
 
+/** @internal */
 export function openConnection<Own extends GameEvent>(match: Match<Own>, options: JoinOptions): Connection {
   const given = checkOptions(options, 'join', ['send', 'reliable', 'data'], ['send']);
   const send = checkFunction(options.send, 'send');
@@ -48,6 +51,7 @@ export function openConnection<Own extends GameEvent>(match: Match<Own>, options
   return match.join(send, isReliable, copyOf(data));
 }
 
+/** @internal */
 export function makeMatch<Own extends GameEvent>(game: Game<Own>, options: HostOptions): Match<Own> {
   const simulation = new Simulation(game);
   const { tickRate } = simulation;
@@ -64,7 +68,7 @@ export function makeMatch<Own extends GameEvent>(game: Game<Own>, options: HostO
   });
 }
 
-/** The public face of a match. */
+/** @internal The public face of a match. */
 export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
   return {
     world: match.terms.game.world,

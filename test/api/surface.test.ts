@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
-import * as surefoot from 'surefoot';
-import { type BodySettings, type CharacterSettings, create_world } from 'surefoot';
+import { type BodySettings, type CharacterSettings, create_world, load_world } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { expectNear } from '../support/expect.js';
 import { block, floor, moving, pathBy, standingAt } from '../support/fixtures.js';
@@ -25,25 +23,14 @@ async function createStanding(settings: CharacterSettings = {}) {
 }
 
 describe('names', () => {
-  test('the entry exports the documented values and no others', () => {
-    expect(Object.keys(surefoot).sort()).toEqual([
-      'SurefootError',
-      'atan2',
-      'cos',
-      'create_world',
-      'load_replay',
-      'load_world',
-      'recover_replay',
-      'rotation_about',
-      'sin',
-      'sync_test',
-      'verify_replay',
-    ]);
-  });
-
-  test('a body and a character have the documented members and no others', async () => {
-    const { still, player } = await createSample();
+  test('a world, a body and a character have the documented members and no others', async () => {
+    const { world, still, player } = await createSample();
     const words = (text: string) => text.split(/\s+/).sort();
+    expect(membersOf(world).sort()).toEqual(
+      words(`tick tick_rate up add_body add_character get_body get_character get_bodies get_characters step advance
+        set_inputs get_character_poses get_body_poses raycast sphere_cast overlap hash save restore serialize record
+        prune_geometry dispose`),
+    );
     expect(membersOf(still).sort()).toEqual(
       words(`id move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
         get_point_velocity get_render_pose configure remove`),
@@ -61,25 +48,6 @@ describe('names', () => {
   test('every member is snake_case', async () => {
     const { world, still, player } = await createSample();
     expect([world, still, player].flatMap(membersOf).filter((name) => !SNAKE_CASE.test(name))).toEqual([]);
-  });
-
-  test.each([
-    'index',
-    'world',
-    'body',
-    'character',
-    'error',
-    'types',
-    'trigonometry',
-    'replay/verify',
-    'replay/recover',
-    'replay/playback',
-    'replay-types',
-    'sync-test',
-  ])('%s.d.ts shows no internals and no any', (file) => {
-    const text = readFileSync(new URL(`../../dist/${file}.d.ts`, import.meta.url), 'utf8');
-    const code = text.replace(/\/\*.*?\*\//gs, '');
-    expect(code).not.toMatch(/\bany\b|\bbigint\b|\bLink\b|\bHandles\b|\bstatic \w|core\/|generated\/|\b[a-z]+[A-Z]\w*/);
   });
 });
 
@@ -99,7 +67,7 @@ describe('ids', () => {
     const [saved, hash] = [world.save(), world.hash()];
     world.add_character().remove();
     expect(world.hash()).not.toBe(hash);
-    expect((await surefoot.load_world(world.serialize())).add_character().id).toBe(2);
+    expect((await load_world(world.serialize())).add_character().id).toBe(2);
     world.restore(saved);
     expect(world.add_character().id).toBe(1);
   });

@@ -1,10 +1,9 @@
 // The built package, as a newcomer meets it.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import * as adapter from 'surefoot/jolt';
 import { expect, onTestFinished, test } from 'vitest';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -42,8 +41,8 @@ get_jolt_body(1)?.GetNothing();
 `;
 
 const SERVER = `
-import { create_world, type JoltBody } from 'surefoot';
-import { connect_jolt, type JoltInterface, type JoltModule } from 'surefoot/jolt';
+import { create_world } from 'surefoot';
+import { connect_jolt, type JoltBody, type JoltInterface, type JoltModule } from 'surefoot/jolt';
 
 declare const Jolt: JoltModule;
 declare const jolt_interface: JoltInterface;
@@ -87,14 +86,6 @@ test("it also does under nodenext resolution, where Jolt's own types are lost", 
 
 test('our types load under nodenext resolution, with no Jolt installed', () => {
   expect(typeCheck(SERVER, 'nodenext', 'nodenext')).toBe('');
-});
-
-test('the entry exports one function, and its types have no any', () => {
-  expect(Object.keys(adapter)).toEqual(['connect_jolt']);
-  for (const file of ['index', 'connect', 'types']) {
-    const code = readFileSync(join(ROOT, `dist/jolt/${file}.d.ts`), 'utf8').replace(/\/\*.*?\*\//gs, '');
-    expect(code).not.toMatch(/\bany\b|\bLink\b|jolt-physics|module\.js/);
-  }
 });
 
 test('the example plays', () => {

@@ -6,10 +6,6 @@ import { expect, test, vi } from 'vitest';
 import { newScene, toGlb, triangleGltf } from './gltf-files.js';
 import { BOX, example, load } from './support.js';
 
-test('exports only what is meant to last', () => {
-  expect(Object.keys(entry).sort()).toEqual(['LevelError', 'load_level', 'load_mesh']);
-});
-
 test('loading uses no arithmetic that differs between engines, in its libraries either, and fetches nothing', async () => {
   const { document, mesh } = newScene();
   document

@@ -32,8 +32,3 @@ test('the main entry imports neither', async () => {
   expect(files).toContain('dist/world.js');
   expect(files.filter((file) => /\/(net|colyseus)\//.test(file))).toEqual([]);
 });
-
-test('each entry exports only its two functions', async () => {
-  expect(Object.keys(await import('surefoot/colyseus')).sort()).toEqual(['define_room', 'join_room']);
-  expect(Object.keys(await import('surefoot/net'))).toEqual(['create_client', 'create_host']);
-});

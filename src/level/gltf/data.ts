@@ -1,5 +1,5 @@
 import { Accessor, BufferUtils, type GLTF, MathUtils, WebIO } from '@gltf-transform/core';
-import type { Blame } from '../error.js';
+import type { Blame } from '../blame.js';
 import type { JsonFile, Path } from '../json.js';
 import { MAX_VERTICES } from '../limits.js';
 import { readNamed, resolvePath, type Source } from '../source.js';

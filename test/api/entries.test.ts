@@ -1,0 +1,102 @@
+// A name that has been released is kept for ever. Add to these lists with care, and never take one away.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+
+const ENTRIES: Record<string, { values: string; types: string }> = {
+  '.': {
+    values: `SurefootError atan2 cos create_world load_replay load_world recover_replay rotation_about sin sync_test
+      verify_replay`,
+    types: `Advance Body BodyOptions BodySettings CastHit CastOptions Character CharacterOptions CharacterSettings
+      CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InputArrays Lift LiftState Motion
+      OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
+      RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
+      SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions`,
+  },
+  './level': {
+    values: 'LevelError load_level load_mesh',
+    types: 'Level LevelBody LevelCharacter LoadLevelOptions LoadMeshOptions MeshOptions MeshShape ReadFile',
+  },
+  './three': {
+    values: 'collider_from_object create_debug_view create_follow_camera create_pose_sync create_world_view',
+    types: `BodyLook CharacterLook Collider ColliderOptions DebugView FollowCamera FollowCameraOptions PoseSync WorldView
+      WorldViewOptions`,
+  },
+  './jolt': {
+    values: 'connect_jolt',
+    types: 'JoltBody JoltBodyId JoltConnection JoltInterface JoltModule JoltOptions JoltSnapshot MirrorSettings',
+  },
+  './net': {
+    values: 'create_client create_host',
+    types: `Client ClientAdvance ClientOptions Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
+      JoinOptions MatchEvent Peer Player Send`,
+  },
+  './colyseus': { values: 'define_room join_room', types: 'Credentials JoinRoomOptions MatchRoom RoomOptions' },
+};
+
+const LIMIT_FLAGS = '--max-ticks --max-bytes';
+const FLAGS = {
+  demo: '--record --ticks',
+  run: '--ticks --record --json --up --scale --include --exclude',
+  verify: `${LIMIT_FLAGS} --world --inputs-only --json --jobs --timeout`,
+  inspect: `${LIMIT_FLAGS} --trajectories --events --every --json`,
+  diff: `${LIMIT_FLAGS} --json`,
+  recover: LIMIT_FLAGS,
+};
+
+const words = (text: string) => text.trim().split(/\s+/).sort();
+const codeOf = (file: string) => readFileSync(file, 'utf8').replace(/\/\*.*?\*\//gs, '');
+
+/** A declaration file, and all in the package that it leads to. */
+function declarationsFrom(entry: string): string[] {
+  const files = new Set([entry]);
+  for (const file of files) {
+    for (const [, path] of codeOf(file).matchAll(/['"](\.[^'"]*)\.js['"]/g))
+      files.add(join(dirname(file), `${path}.d.ts`));
+  }
+  return [...files];
+}
+
+test('the package has these entries and no others', () => {
+  const expected = [...Object.keys(ENTRIES), './level.schema.json', './package.json'];
+  expect(Object.keys(manifest.exports).sort()).toEqual(expected.sort());
+});
+
+describe.each(Object.entries(ENTRIES))('the entry %s', (entry, { values, types }) => {
+  const declarations = join(ROOT, manifest.exports[entry].types);
+
+  test('exports these values', async () => {
+    expect(Object.keys(await import(join(ROOT, manifest.exports[entry].default))).sort()).toEqual(words(values));
+  });
+
+  test('declares them, these types and nothing else', () => {
+    // Whatever is not a list of names, such as `export *`, is left over to fail the comparison.
+    const names = codeOf(declarations).replace(/export (?:type )?\{(.*?)\} from '.*?';/gs, ' $1 ');
+    expect(words(names.replace(/\btype\b|,/g, ' '))).toEqual(words(`${values} ${types}`));
+  });
+
+  test('leads to no declaration with an `any`, an internal name or an import of Jolt', () => {
+    const faults = /\b(?:any|bigint|private \w+|static \w+|[a-z]+[A-Z]\w*|[A-Z]+_[A-Z_]+|jolt-physics)\b/g;
+    for (const file of declarationsFrom(declarations)) expect(codeOf(file).match(faults), file).toBeNull();
+  });
+});
+
+describe('the command', () => {
+  const listedBy = (pattern: RegExp, ...command: string[]) => {
+    const help = execFileSync(process.execPath, [join(ROOT, manifest.bin.surefoot), ...command, '--help']);
+    return [...String(help).matchAll(pattern)].map(([, name]) => name).sort();
+  };
+
+  test('has these commands', () => {
+    expect(listedBy(/^ {2}([a-z]+) /gm)).toEqual([...Object.keys(FLAGS), 'help'].sort());
+  });
+
+  test.each(Object.entries(FLAGS))('%s has these flags', (command, flags) => {
+    expect(listedBy(/^ {2}(--[a-z-]+)/gm, command)).toEqual(words(flags));
+  });
+});
