@@ -1,12 +1,12 @@
-import { checkNumber, wrongType } from './arguments/values.js';
+import { checkCallback, checkSeconds } from './arguments/values.js';
 import { SurefootError } from './error.js';
 import type { Advance } from './loop-types.js';
 import type { WorldEvent } from './types.js';
 
-/** Seconds. Time owed beyond this is dropped, or a slow frame would make the next one slower still. */
-const MAX_CATCH_UP = 0.25;
+/** Time owed beyond this is dropped, or a slow frame would make the next one slower still. */
+export const MAX_CATCH_UP_SECONDS = 0.25;
 /** Ticks. Frames that add up to a tick but for the rounding of their sum do make one. */
-const SUM_SLACK = 1e-6;
+export const SUM_SLACK = 1e-6;
 
 interface Stepper {
   readonly tick: number;
@@ -27,15 +27,13 @@ export class Accumulator {
   }
 
   advance(world: Stepper, seconds: number, beforeTick: ((tick: number) => void) | undefined): Advance {
-    if (checkNumber(seconds, 'seconds') < 0)
-      throw new SurefootError('out_of_range', `seconds must be 0 or more, not ${seconds}.`);
-    if (beforeTick !== undefined && typeof beforeTick !== 'function')
-      throw wrongType('before_tick', 'a function', beforeTick);
+    checkSeconds(seconds);
+    checkCallback(beforeTick, 'before_tick');
     if (this.isRunning)
       throw new SurefootError('invalid_value', 'advance cannot be called from its own before_tick; step can.');
 
     // A frame of the longest length loses nothing, whatever was left over from the one before.
-    const most = MAX_CATCH_UP * this.tickRate + (this.owed % 1);
+    const most = MAX_CATCH_UP_SECONDS * this.tickRate + (this.owed % 1);
     this.owed = Math.min(this.owed + seconds * this.tickRate, most);
     let ticks = 0;
     this.isRunning = true;

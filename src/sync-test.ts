@@ -1,4 +1,4 @@
-import { checkOptions, orDefault } from './arguments/options.js';
+import { checkCallbacks, checkOptions, orDefault } from './arguments/options.js';
 import { checkInteger, wrongType } from './arguments/values.js';
 import { SurefootError } from './error.js';
 import { MAX_TICK } from './generated/layout.js';
@@ -40,10 +40,7 @@ function compare<State>(first: Moment<State>, second: Moment<State>): Difference
 
 function checkGame(options: unknown): [ticks: number, depth: number] {
   const given = checkOptions(options, 'sync_test', ['ticks', 'rollback_ticks', ...CALLBACKS], ['ticks']);
-  for (const name of CALLBACKS) {
-    if (given[name] !== undefined && typeof given[name] !== 'function')
-      throw wrongType(name, 'a function', given[name]);
-  }
+  checkCallbacks(given, CALLBACKS);
   if (!given.save !== !given.restore)
     throw new SurefootError('missing_option', "sync_test needs both 'save' and 'restore', or neither.");
   const depth = orDefault(given.rollback_ticks, DEFAULT_ROLLBACK_TICKS);
@@ -58,7 +55,7 @@ function checkGame(options: unknown): [ticks: number, depth: number] {
  * first thing that comes out differently, and leaves the world as it is there.
  */
 export function sync_test<State>(world: World, options: SyncTestOptions<State>): SyncVerdict {
-  if (!(world instanceof World)) throw wrongType('world', 'a world', world);
+  if (!(world instanceof World)) throw wrongType('world', 'a World', world);
   const [total, depth] = checkGame(options);
   const capture = (events: WorldEvent[]): Moment<State> => ({
     snapshot: world.save(),

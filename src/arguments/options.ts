@@ -1,5 +1,5 @@
 import { SurefootError } from '../error.js';
-import { describe, isBuiltIn, wrongType } from './values.js';
+import { checkCallback, describe, isBuiltIn, wrongType } from './values.js';
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -53,6 +53,10 @@ export function checkOptions(
     if (options[key] === undefined) throw new SurefootError('missing_option', `${name} needs the option '${key}'.`);
   }
   return options;
+}
+
+export function checkCallbacks(options: Options, names: readonly string[]): void {
+  for (const name of names) checkCallback(options[name], name);
 }
 
 /** Looks a word up among the keys of `choices`. */

@@ -3,23 +3,26 @@ import { SurefootError } from '../error.js';
 const MAX_SHOWN_LETTERS = 40;
 
 /** Control characters are escaped, since messages reach terminals. */
-function printable(text: string): string {
-  const shown = text.length > MAX_SHOWN_LETTERS ? `${text.slice(0, MAX_SHOWN_LETTERS)}…` : text;
-  return shown.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
+export function printable(text: string): string {
+  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
+}
+
+function excerpt(text: string): string {
+  return printable(text.length > MAX_SHOWN_LETTERS ? `${text.slice(0, MAX_SHOWN_LETTERS)}…` : text);
 }
 
 /** By its class, or else by its keys: either shows what was passed by mistake. */
 function describeObject(value: object): string {
   const name: unknown = Object.getPrototypeOf(value)?.constructor?.name;
-  if (typeof name === 'string' && name !== '' && name !== 'Object') return `an instance of ${printable(name)}`;
+  if (typeof name === 'string' && name !== '' && name !== 'Object') return `an instance of ${excerpt(name)}`;
   const keys = Object.keys(value).slice(0, MAX_SHOWN_LETTERS);
-  return keys.length === 0 ? 'an empty object' : `{ ${printable(keys.join(', '))} }`;
+  return keys.length === 0 ? 'an empty object' : `{ ${excerpt(keys.join(', '))} }`;
 }
 
 /** A value as an error message shows it. */
 export function describe(value: unknown): string {
-  if (typeof value === 'string') return `'${printable(value)}'`;
-  if (typeof value === 'bigint') return `the BigInt ${printable(String(value))}`;
+  if (typeof value === 'string') return `'${excerpt(value)}'`;
+  if (typeof value === 'bigint') return `the BigInt ${excerpt(String(value))}`;
   if (isList(value)) return `an array of ${value.length}`;
   if (value instanceof Promise) return 'a promise (is an await missing?)';
   if (typeof value === 'object') return value === null ? 'null' : describeObject(value);
@@ -79,6 +82,23 @@ export function checkAngle(value: unknown, name: string): number {
 export function checkBoolean(value: unknown, name: string): boolean {
   if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value);
   return value;
+}
+
+/** The length of a frame. */
+export function checkSeconds(value: unknown): number {
+  const seconds = checkNumber(value, 'seconds');
+  if (seconds < 0) throw new SurefootError('out_of_range', `seconds must be 0 or more, not ${seconds}.`);
+  return seconds;
+}
+
+export function checkFunction<Callback>(value: Callback, name: string): Callback {
+  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
+  return value;
+}
+
+/** A function that may be left out. */
+export function checkCallback<Callback>(value: Callback, name: string): Callback {
+  return value === undefined ? value : checkFunction(value, name);
 }
 
 /** Unlike `instanceof`, this also knows a value from another realm, such as a frame or a test's sandbox. */

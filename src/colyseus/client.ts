@@ -1,9 +1,8 @@
 import type { Room } from '@colyseus/sdk';
-import { checkOptions } from '../arguments/options.js';
+import { checkCallbacks, checkOptions } from '../arguments/options.js';
 import { describe, wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { CLIENT_OPTIONS, clientOf, makeReplica } from '../net/client.js';
-import { checkCallbacks } from '../net/options.js';
 import type { Client, ClientOptions, Game, GameEvent } from '../net/types.js';
 import { CHANNEL } from './channel.js';
 

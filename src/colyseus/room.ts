@@ -1,8 +1,8 @@
 import { type AuthContext, ErrorCode, ServerError } from '@colyseus/core';
-import { checkOptions } from '../arguments/options.js';
+import { checkCallbacks, checkOptions } from '../arguments/options.js';
 import { wrongType } from '../arguments/values.js';
 import { checkMaxPlayers, HOST_LIMITS } from '../net/host.js';
-import { checkCallbacks, checkTimeout } from '../net/options.js';
+import { checkTimeout } from '../net/options.js';
 import type { GameEvent } from '../net/types.js';
 import { HostRoom } from './host-room.js';
 import type { MatchRoom, RoomOptions } from './types.js';

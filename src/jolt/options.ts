@@ -48,14 +48,14 @@ export interface Setup {
 
 type Check<Value> = (value: unknown, name: string) => Value;
 
-function checkFunction<Value>(given: unknown, name: string, check: Check<Value>): (subject: unknown) => Value {
+function checkingResults<Value>(given: unknown, name: string, check: Check<Value>): (subject: unknown) => Value {
   if (typeof given !== 'function') throw wrongType(name, 'a function', given);
   const resultName = `The result of ${name}`;
   return (subject) => check(given(subject), resultName);
 }
 
 function checkValueOrFunction<Value>(given: unknown, name: string, check: Check<Value>): (subject: unknown) => Value {
-  if (typeof given === 'function') return checkFunction(given, name, check);
+  if (typeof given === 'function') return checkingResults(given, name, check);
   const value = check(given, name);
   return () => value;
 }
@@ -75,12 +75,12 @@ export function checkSetup(value: unknown): Setup {
   const options = checkOptions(value, 'connect_jolt', OPTION_NAMES);
   const { filter, proxy_layer, proxy_id } = options;
   return {
-    isMirrored: filter === undefined ? () => true : checkFunction(filter, 'filter', checkBoolean),
+    isMirrored: filter === undefined ? () => true : checkingResults(filter, 'filter', checkBoolean),
     policiesOf: checkValueOrFunction(options.settings, 'settings', checkPolicies),
     collisionSteps: checkInteger(orDefault(options.collision_steps, 1), 'collision_steps', 1, MAX_COLLISION_STEPS),
     hasProxies: checkBoolean(orDefault(options.proxies, true), 'proxies'),
     proxyLayer: proxy_layer === undefined ? undefined : checkInteger(proxy_layer, 'proxy_layer', 0, MAX_LAYER),
-    proxyIdOf: proxy_id === undefined ? undefined : checkFunction(proxy_id, 'proxy_id', checkJoltId),
+    proxyIdOf: proxy_id === undefined ? undefined : checkingResults(proxy_id, 'proxy_id', checkJoltId),
     massOf: checkValueOrFunction(orDefault(options.mass, 70), 'mass', checkLoad('kg')),
     strengthOf: checkValueOrFunction(orDefault(options.strength, 500), 'strength', checkLoad('N')),
   };

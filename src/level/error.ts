@@ -1,3 +1,4 @@
+import { printable } from '../arguments/values.js';
 import { type ErrorCode, SurefootError } from '../error.js';
 
 /** @internal */
@@ -6,11 +7,6 @@ export interface Place {
   line?: number;
   column?: number;
   field?: string;
-}
-
-/** Messages quote files, and reach terminals. */
-function printable(text: string): string {
-  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
 }
 
 /** A fault in a level or mesh file. The message starts with `file:line:column:`, as far as those are known. */

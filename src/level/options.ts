@@ -1,5 +1,5 @@
 import { checkChoice, checkOptions, type Options, orDefault } from '../arguments/options.js';
-import { checkNumber, wrongType } from '../arguments/values.js';
+import { checkCallback, checkNumber, wrongType } from '../arguments/values.js';
 import { openSource, type Source } from './source.js';
 import type { MeshOptions, ReadFile } from './types.js';
 
@@ -9,7 +9,7 @@ export const MESH_OPTION_NAMES: readonly string[] = ['up', 'scale', 'include', '
 export function checkSource(contents: unknown, options: Options, fallbackName: string): Source {
   const { name = fallbackName, read_file: readFile } = options;
   if (typeof name !== 'string') throw wrongType('name', 'a string', name);
-  if (readFile !== undefined && typeof readFile !== 'function') throw wrongType('read_file', 'a function', readFile);
+  checkCallback(readFile, 'read_file');
   const source = openSource(contents, name, readFile as ReadFile | undefined);
   if (typeof contents === 'string' && /^[^\n\r{]{1,260}\.(?:jsonc?|obj|gltf|glb)$/i.test(contents))
     throw wrongType('The first argument', "a file's contents", contents);

@@ -9,7 +9,7 @@ export interface Text {
 type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'utf-32';
 
 /** By the byte-order mark, or else by the zeros of the first letter, which is ASCII in every format read here. */
-export function findEncoding([first, second, third, fourth]: Uint8Array): Encoding {
+function findEncoding([first, second, third, fourth]: Uint8Array): Encoding {
   const isLittle = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
   if (isLittle) return third === 0 && fourth === 0 ? 'utf-32' : 'utf-16le';
   if (first === 0 && second === 0 && third + fourth > 0) return 'utf-32';

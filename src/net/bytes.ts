@@ -18,10 +18,6 @@ export function hasBytesAt(source: Uint8Array, start: number, bytes: Uint8Array)
   return true;
 }
 
-export function isSameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a === b || (a.length === b.length && hasBytesAt(a, 0, b));
-}
-
 function copy(from: Uint8Array, start: number, length: number, to: Uint8Array, at: number): void {
   if (length > SHORT_COPY) to.set(from.subarray(start, start + length), at);
   else for (let index = 0; index < length; index++) to[at + index] = from[start + index];

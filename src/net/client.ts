@@ -1,8 +1,8 @@
-import { checkChoice, checkOptions, orDefault } from '../arguments/options.js';
-import { checkBytes, checkInteger } from '../arguments/values.js';
+import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../arguments/options.js';
+import { checkBytes, checkCallback, checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { encodeInput } from './input.js';
-import { checkCallbacks, checkFunction, checkSeconds, checkSendInterval, checkTimeout } from './options.js';
+import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import { Replica, type ReplicaSettings } from './replica.js';
 import { Simulation } from './simulation.js';
@@ -83,10 +83,7 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     set_input: (input) => replica.inputs.held.hold(encodeInput(input, simulation.recordBytes)),
     receive: (packet) => replica.receive(checkBytes(packet, 'packet')),
     advance: (seconds, beforeInput) =>
-      replica.advance(
-        checkSeconds(seconds),
-        beforeInput === undefined ? undefined : checkFunction(beforeInput, 'before_input'),
-      ),
+      replica.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
     close: () => replica.close(undefined),
   };
 }

@@ -1,4 +1,5 @@
-import { MAX_CATCH_UP_SECONDS, TICK_PARTS } from './protocol.js';
+import { MAX_CATCH_UP_SECONDS } from '../advance.js';
+import { TICK_PARTS } from './protocol.js';
 
 /** Samples. About half a second's, which is how long a change in the link takes to be followed. */
 const WINDOW = 32;

@@ -1,10 +1,10 @@
-import { checkOptions, orDefault } from '../arguments/options.js';
-import { checkBoolean, checkBytes, checkInteger } from '../arguments/values.js';
+import { checkCallbacks, checkOptions, orDefault } from '../arguments/options.js';
+import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { copyOf, NO_BYTES } from './bytes.js';
 import type { Connection } from './connection.js';
 import { Match } from './match.js';
-import { checkCallbacks, checkFunction, checkSeconds, checkSendInterval, checkTimeout } from './options.js';
+import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_JOIN_BYTES } from './protocol.js';
 import { Simulation } from './simulation.js';
 import type { Game, GameEvent, Host, HostOptions, JoinOptions, Peer } from './types.js';
@@ -76,7 +76,7 @@ export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
       return match.terms.seats;
     },
     join: (joining) => peerOf(openConnection(match, joining)),
-    advance: (seconds) => match.advance(checkSeconds(seconds)),
+    advance: (seconds) => match.advance(checkElapsed(seconds)),
     close: () => match.close(),
   };
 }

@@ -1,4 +1,5 @@
-import { type ByteWriter, isSameBytes } from './bytes.js';
+import { areBytesEqual } from '../replay/bytes.js';
+import type { ByteWriter } from './bytes.js';
 import { HeldInput } from './held-input.js';
 import type { InputChange } from './input.js';
 import { PAYLOAD_BYTES } from './protocol.js';
@@ -22,7 +23,7 @@ export class InputLog {
   commit(tick: number): void {
     const record = this.held.take();
     const last = this.changes.at(-1);
-    if (!last || !isSameBytes(last.record, record)) this.changes.push({ tick, record });
+    if (!last || !areBytesEqual(last.record, record)) this.changes.push({ tick, record });
     this.newest = tick;
   }
 

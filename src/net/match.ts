@@ -1,12 +1,14 @@
+import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../advance.js';
 import { SurefootError } from '../error.js';
-import { ByteWriter, isSameBytes, malformed, NO_BYTES } from './bytes.js';
+import { areBytesEqual } from '../replay/bytes.js';
+import { ByteWriter, malformed, NO_BYTES } from './bytes.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';
 import { type Authority, Connection } from './connection.js';
 import { FrameLog } from './frame-log.js';
 import { decodeInput } from './input.js';
 import { reentered } from './options.js';
-import { KEPT_FRAME_SECONDS, MAX_CATCH_UP_SECONDS, SUM_SLACK } from './protocol.js';
+import { KEPT_FRAME_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
 import type { State } from './state.js';
 import type { GameEvent, HostAdvance, HostOptions, MatchEvent, Send } from './types.js';
@@ -160,7 +162,7 @@ export class Match<Own extends GameEvent> implements Authority {
         connection.isPunctual = inputs.newest >= tick;
         if (record === connection.taken) continue;
         connection.taken = record;
-        if (!isSameBytes(record, seat.record)) writeChange(changes, player, ChangeKind.Input, record);
+        if (!areBytesEqual(record, seat.record)) writeChange(changes, player, ChangeKind.Input, record);
       } else if (connection.isGreeted) {
         connection.isSeated = true;
         writeChange(changes, player, ChangeKind.Join, connection.data);

@@ -1,5 +1,5 @@
-import { checkOptions, type Options, orDefault } from '../arguments/options.js';
-import { checkInteger, checkNumber, wrongType } from '../arguments/values.js';
+import { checkCallbacks, checkOptions, orDefault } from '../arguments/options.js';
+import { checkInteger, checkNumber, checkSeconds, wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { World } from '../world.js';
 import { MAX_INPUT_BYTES, QUIET_INTERVAL_SECONDS } from './protocol.js';
@@ -11,22 +11,13 @@ export const DEFAULT_TIMEOUT = 30;
 /** Seconds. A day; timers cannot wait much longer. */
 const MAX_TIMEOUT = 86_400;
 
-export function checkFunction<Callback>(value: Callback, name: string): Callback {
-  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
-  return value;
-}
-
-export function checkCallbacks(options: Options, names: readonly string[]): void {
-  for (const name of names) if (options[name] !== undefined) checkFunction(options[name], name);
-}
-
 export function checkGame(value: unknown): void {
   // An instance of a class has fields of its own, which are no misspelt hooks.
   const isInstance = value instanceof Object && Object.getPrototypeOf(value) !== Object.prototype;
   const known = isInstance ? [...GAME_MEMBERS, ...Object.keys(value)] : GAME_MEMBERS;
   if (value instanceof World) throw wrongType('game', 'an object with a world and a spawn function', value);
   const game = checkOptions(value, 'game', known, ['world', 'spawn']);
-  if (!(game.world instanceof World)) throw wrongType('game.world', 'a world', game.world);
+  if (!(game.world instanceof World)) throw wrongType('game.world', 'a World', game.world);
   if (typeof orDefault(game.version, '') !== 'string') throw wrongType('game.version', 'a string', game.version);
   checkInteger(orDefault(game.input_bytes, 0), 'game.input_bytes', 0, MAX_INPUT_BYTES);
   checkCallbacks(game, HOOKS);
@@ -42,11 +33,9 @@ export function checkSendInterval(value: unknown, tickRate: number): number {
   return checkInteger(orDefault(value, 1), 'send_interval_ticks', 1, Math.floor(QUIET_INTERVAL_SECONDS * tickRate));
 }
 
-export function checkSeconds(seconds: number): number {
-  if (checkNumber(seconds, 'seconds') < 0)
-    throw new SurefootError('out_of_range', `seconds must be 0 or more, not ${seconds}.`);
+export function checkElapsed(seconds: number): number {
   // Any longer has timed everyone out just the same, and would not fit a packet.
-  return Math.min(seconds, 2 * MAX_TIMEOUT);
+  return Math.min(checkSeconds(seconds), 2 * MAX_TIMEOUT);
 }
 
 export function reentered(): SurefootError {

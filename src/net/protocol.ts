@@ -21,13 +21,9 @@ export const MAX_STATE_BYTES = 8_388_608;
 export const MAX_LEAD_SECONDS = 2;
 /** Seconds for which the host keeps frames. A client that is further behind takes a whole state instead. */
 export const KEPT_FRAME_SECONDS = 10;
-/** Seconds. Time owed beyond this is dropped, or a slow frame would make the next one slower still. */
-export const MAX_CATCH_UP_SECONDS = 0.25;
 /** Seconds without an answer, after which packets go out only now and then: they may be piling up somewhere. */
 export const QUIET_SECONDS = 1;
 export const QUIET_INTERVAL_SECONDS = 0.25;
 
 /** Times on the wire count this many parts to a tick. */
 export const TICK_PARTS = 16;
-/** Ticks. Frames that add up to a tick but for the rounding of their sum do make one. */
-export const SUM_SLACK = 1e-6;

@@ -1,12 +1,14 @@
+import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../advance.js';
 import { SurefootError } from '../error.js';
-import { ByteWriter, isSameBytes, NO_BYTES } from './bytes.js';
+import { areBytesEqual } from '../replay/bytes.js';
+import { ByteWriter, NO_BYTES } from './bytes.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { Clock } from './clock.js';
 import { causedBy, closePacket, isClosePacket, MAX_REMINDERS } from './closing.js';
 import { describeDesync } from './desync.js';
 import { InputLog } from './input-log.js';
 import { reentered } from './options.js';
-import { MAX_CATCH_UP_SECONDS, MAX_LEAD_SECONDS, SUM_SLACK } from './protocol.js';
+import { MAX_LEAD_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
 import { Timeline } from './timeline.js';
 import type { Client, ClientAdvance, ClientOptions, Desync, GameEvent } from './types.js';
@@ -164,7 +166,7 @@ export class Replica<Own extends GameEvent> {
   private readonly guess = (tick: number): Uint8Array => {
     const seat = this.simulation.seatOf(this.player);
     const record = this.inputs.at(tick);
-    if (!seat || !record || isSameBytes(record, seat.record)) return NO_BYTES;
+    if (!seat || !record || areBytesEqual(record, seat.record)) return NO_BYTES;
     return writeChange(this.guesses, seat.id, ChangeKind.Input, record).take();
   };
 

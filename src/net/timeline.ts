@@ -1,4 +1,4 @@
-import { isSameBytes } from './bytes.js';
+import { areBytesEqual } from '../replay/bytes.js';
 import type { Frame } from './changes.js';
 import { type Entry, Ledger } from './ledger.js';
 import type { Simulation } from './simulation.js';
@@ -44,7 +44,7 @@ export class Timeline<Own extends GameEvent> {
     while (!this.isDesynced && this.confirmed.tick < goal) {
       const frame = this.frames.get(this.confirmed.tick + 1);
       if (!frame) return;
-      if (this.predicted.length > 0 && !isSameBytes(this.predicted[0].changes, frame.changes)) this.rollBack();
+      if (this.predicted.length > 0 && !areBytesEqual(this.predicted[0].changes, frame.changes)) this.rollBack();
       const { state, entries } = this.predicted.shift() ?? this.run(frame.changes);
       this.frames.delete(state.tick);
       this.simulation.recycle(this.confirmed);

@@ -1,3 +1,4 @@
+import { SUM_SLACK } from '../advance.js';
 import { SurefootError } from '../error.js';
 import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
 import { type Frame, readChanges } from './changes.js';
@@ -5,7 +6,7 @@ import type { Clock } from './clock.js';
 import { readClose, timedOut } from './closing.js';
 import { type Terms, writeGreeting } from './greeting.js';
 import type { InputLog } from './input-log.js';
-import { KEPT_FRAME_SECONDS, PacketKind, QUIET_INTERVAL_SECONDS, QUIET_SECONDS, SUM_SLACK } from './protocol.js';
+import { KEPT_FRAME_SECONDS, PacketKind, QUIET_INTERVAL_SECONDS, QUIET_SECONDS } from './protocol.js';
 import { decodeState, type ReceivedState } from './state.js';
 import { IncomingState } from './transfer.js';
 import type { Send } from './types.js';

@@ -8,7 +8,7 @@ import { damaged } from './container.js';
 /** An entry is a hash, the length of the commands that led to it, and those commands. */
 export const EntryLayout = { hash: 0, length: 8, BYTES: 12 } as const;
 /** A packed chunk starts with the number of its entries and their plain length. */
-export const PackedLayout = { count: 0, length: 4, BYTES: 8 } as const;
+const PackedLayout = { count: 0, length: 4, BYTES: 8 } as const;
 
 const Operation = { End: 0, Repeat: 1, Change: 2, Add: 3 } as const;
 const OPERATION_BITS = 2;

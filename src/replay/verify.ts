@@ -1,5 +1,5 @@
 import { checkOptions } from '../arguments/options.js';
-import { wrongType } from '../arguments/values.js';
+import { checkCallback } from '../arguments/values.js';
 import { CommandLayout } from '../generated/layout.js';
 import type { ReplayVerdict, VerifyOptions } from '../replay-types.js';
 import { admitReplay, REPLAY_OPTIONS } from './admission.js';
@@ -58,9 +58,7 @@ export async function verify_replay(
   options: VerifyOptions = {},
 ): Promise<ReplayVerdict> {
   const given = checkOptions(options, 'verify_replay', ['on_progress', ...REPLAY_OPTIONS]);
-  const { on_progress: onProgress } = given as VerifyOptions;
-  if (onProgress !== undefined && typeof onProgress !== 'function')
-    throw wrongType('on_progress', 'a function', onProgress);
+  const onProgress = checkCallback((given as VerifyOptions).on_progress, 'on_progress');
   const [file, last] = admitReplay(bytes, given, pastRules());
   const core = await StableCore.open(file.rules, file.start);
   rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));

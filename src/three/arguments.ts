@@ -6,8 +6,3 @@ export function checkObject3D(value: unknown, name: string): Object3D {
   if ((value as Object3D | undefined)?.isObject3D !== true) throw wrongType(name, 'a three.js Object3D', value);
   return value as Object3D;
 }
-
-export function checkCallback<Callback>(value: Callback | undefined, name: string): Callback | undefined {
-  if (value !== undefined && typeof value !== 'function') throw wrongType(name, 'a function', value);
-  return value;
-}

@@ -1,6 +1,6 @@
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
 import { checkOptions } from '../arguments/options.js';
-import { checkAngle, checkInteger, checkNumber, wrongType } from '../arguments/values.js';
+import { checkAngle, checkInteger, checkNumber, checkSeconds, wrongType } from '../arguments/values.js';
 import { Character } from '../character.js';
 import type { Link } from '../core/link.js';
 import { SurefootError } from '../error.js';
@@ -119,8 +119,7 @@ class Follower implements FollowCamera {
 
   update(seconds: number, alpha: number): void {
     checkAlpha(alpha);
-    if (checkNumber(seconds, 'seconds') < 0)
-      throw new SurefootError('out_of_range', `seconds must be 0 or more, not ${seconds}.`);
+    checkSeconds(seconds);
     const { distance, height, radius, pitch, smoothing, mask } = this.#settings;
     const share = smoothing === 0 ? 1 : 1 - Math.exp(-seconds / smoothing);
     const yaw = this.get_yaw();

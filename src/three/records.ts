@@ -15,7 +15,7 @@ import { findRecord } from '../handle.js';
 // What drawing needs of the core's records, and no getter gives. The ids are those of objects that exist.
 
 /** A shape's kind and three numbers, as i64. */
-export const SHAPE_HEADER_WORDS = 8;
+const SHAPE_HEADER_WORDS = 8;
 
 export interface BodyRecord {
   /** Equal for equal shapes. */

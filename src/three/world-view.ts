@@ -1,10 +1,11 @@
 import { type BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, type Object3D } from 'three';
 import { checkOptions } from '../arguments/options.js';
+import { checkCallback } from '../arguments/values.js';
 import type { Body } from '../body.js';
 import type { Character } from '../character.js';
 import { checkAlpha } from '../render-pose.js';
 import { World } from '../world.js';
-import { checkCallback, checkObject3D } from './arguments.js';
+import { checkObject3D } from './arguments.js';
 import { newPose } from './placement.js';
 import { readBody, readCharacter, readShapeSource } from './records.js';
 import { capsuleGeometry, shapeGeometry } from './shape-geometry.js';
