@@ -1,7 +1,7 @@
-import { RULES_VERSION } from '../generated/layout.js';
+import { CommandKind, RULES_VERSION } from '../generated/layout.js';
 import { type ReplayVerdict, verify_replay } from '../index.js';
 import { admitReplay, callOf } from '../replay/admission.js';
-import { commandsIn } from '../replay/commands.js';
+import { commandKind, commandsIn } from '../replay/commands.js';
 import { tickOf } from '../replay/hashes.js';
 import { Player } from '../replay/player.js';
 import type { Entry, ReplayFile } from '../replay/replay-file.js';
@@ -44,7 +44,10 @@ function count(tally: Tally, name: string): void {
 function countCommands(file: ReplayFile, last: Entry): Tally {
   const tally: Tally = {};
   const add = ({ commands }: Entry): void => {
-    for (const command of commandsIn(commands, 'replay')) count(tally, callOf(command));
+    for (const command of commandsIn(commands, 'replay')) {
+      // The geometry that comes ahead of a restore is part of that call.
+      if (commandKind(command) !== CommandKind.AddGeometry) count(tally, callOf(command));
+    }
   };
   for (const entry of file.entries()) add(entry);
   add(last);

@@ -192,6 +192,18 @@ describe('surefoot inspect', () => {
     });
   });
 
+  test('counts a restore once, with the geometry that it brings', async () => {
+    const world = await create_world();
+    const recorder = world.record({ rollback_ticks: 0 });
+    world.add_body({ shape: { type: 'hull', points: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1] } });
+    const saved = world.save();
+    world.step();
+    world.restore(saved);
+    put('jump', recorder.finish());
+    const { commands } = JSON.parse(surefoot('inspect', 'jump', '--json').stdout);
+    expect(commands).toEqual({ 'world.add_body': 1, 'world.restore': 1 });
+  });
+
   test('exports the events that the game saw', () => {
     expect(JSON.parse(surefoot('inspect', 'runs/good', '--events', '--json').stdout)).toEqual(good.events);
     const asText = good.events.map((event) =>
