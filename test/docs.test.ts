@@ -28,6 +28,24 @@ test.each(examples)('$name prints what the page says', ({ code, output }) => {
   expect(execFileSync(process.execPath, ['--input-type=module'], options)).toBe(output);
 });
 
+test('every link to a heading finds it', () => {
+  const slug = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const headings = pages.flatMap(({ page, text }) =>
+    [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) => `${page}#${slug(heading)}`),
+  );
+  const links = pages.flatMap(({ page, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#]*)(#[^)]+)/g)].map(
+      ([, file, anchor]) => (file ? join(dirname(page), file) : page) + anchor,
+    ),
+  );
+  expect(links).toContain('docs/reference.md#errors');
+  expect(links.filter((link) => !headings.includes(link))).toEqual([]);
+});
+
 test('every link leads to a file', () => {
   const targets = pages.flatMap(({ page, text }) =>
     [...text.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
