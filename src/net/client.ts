@@ -1,15 +1,15 @@
-import { checkChoice, checkOptions, orDefault } from '../arguments/options.js';
-import { checkBytes, checkInteger } from '../arguments/values.js';
+import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../arguments/options.js';
+import { checkBytes, checkCallback, checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
 import { encodeInput } from './input.js';
-import { checkCallbacks, checkFunction, checkSeconds, checkSendInterval, checkTimeout } from './options.js';
+import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import { Replica, type ReplicaSettings } from './replica.js';
 import { Simulation } from './simulation.js';
 import { worldHashOf } from './state.js';
 import type { Client, ClientOptions, Game, GameEvent } from './types.js';
 
-/** All but `send`. */
+/** @internal All but `send`. */
 export const CLIENT_OPTIONS = [
   'mode',
   'input_delay_ticks',
@@ -43,12 +43,13 @@ function checkSettings(options: ClientOptions, tickRate: number): ReplicaSetting
   };
 }
 
+/** @internal */
 export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
   const simulation = new Simulation(game);
   return new Replica(simulation, checkSettings(options, simulation.tickRate));
 }
 
-/** The public face of a replica. */
+/** @internal The public face of a replica. */
 export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<Own> {
   const { simulation } = replica;
   const { world } = simulation.game;
@@ -82,10 +83,7 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     set_input: (input) => replica.inputs.held.hold(encodeInput(input, simulation.recordBytes)),
     receive: (packet) => replica.receive(checkBytes(packet, 'packet')),
     advance: (seconds, beforeInput) =>
-      replica.advance(
-        checkSeconds(seconds),
-        beforeInput === undefined ? undefined : checkFunction(beforeInput, 'before_input'),
-      ),
+      replica.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
     close: () => replica.close(undefined),
   };
 }
