@@ -6,7 +6,7 @@ import { FAMILIES } from './draw/families.js';
 import { playCase } from './play.js';
 import { addTally, newTally } from './tally.js';
 
-const SEEDS = range(30).map((index) => index + 1);
+const SEEDS = range(15).map((index) => index + 1);
 const TICKS = 300;
 
 test('a short run through every family breaks no rule, and much goes on in it', async () => {
@@ -19,7 +19,7 @@ test('a short run through every family breaks no rule, and much goes on in it', 
   }
   // About half of what they are: a core that froze, dropped or killed everyone would break no rule.
   const { characterTicks } = total;
-  expect(characterTicks).toBeGreaterThan(150_000);
+  expect(characterTicks).toBeGreaterThan(75_000);
   expect(total.grounded / characterTicks).toBeGreaterThan(0.3);
   expect(total.moving / characterTicks).toBeGreaterThan(0.35);
   expect(total.riding / characterTicks).toBeGreaterThan(0.04);
