@@ -12,9 +12,26 @@ import {
   toLocal,
   toWorld,
 } from '../../support/poses.js';
-import { add, distance, length, mix, scale, subtract, toVec, type Vec, ZERO } from '../../support/vectors.js';
-import { type BodyView, boundsIn, type CharacterView } from '../../support/view.js';
+import {
+  add,
+  distance,
+  length,
+  mix,
+  normalize,
+  scale,
+  subtract,
+  toVec,
+  type Vec,
+  X,
+  Y,
+  Z,
+  ZERO,
+} from '../../support/vectors.js';
+import { type BodyView, boundsIn, type CharacterView, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
+
+/** Metres: the step that finds which way a gap widens. */
+export const PROBE = 1e-5;
 
 function turnPartly(from: Quaternion, to: Quaternion, share: number): Quaternion {
   const [x, y, z, w] = compose(to, inverse(from));
@@ -101,6 +118,13 @@ export class Course {
   gapAt(time: number, { axis, radius }: CharacterView, reach: number): number {
     const pose = this.poseAt(time);
     return this.to.solid.distance([toLocal(pose, axis[0]), toLocal(pose, axis[1])], radius + reach) - radius;
+  }
+
+  /** The direction in which the gap to a capsule that touches the body widens fastest. */
+  normalAt(time: number, capsule: CharacterView): Vec {
+    const gap = this.gapAt(time, capsule, capsule.radius);
+    const slope = (axis: Vec) => this.gapAt(time, moved(capsule, scale(axis, PROBE)), capsule.radius) - gap;
+    return normalize([slope(X), slope(Y), slope(Z)]);
   }
 }
 

@@ -1,10 +1,10 @@
 // No crush where there was room: the tick is played again in floats, with a fatter capsule that gives way.
 import { boundsOf } from '../../support/bounds.js';
 import { compose, inverse, isSamePose, type Pose, toLocal, toWorld } from '../../support/poses.js';
-import { add, addScaled, length, normalize, subtract, type Vec, X, Y, Z } from '../../support/vectors.js';
+import { add, addScaled, length, subtract, type Vec } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
-import { type Bodies, type Course, carriedTo, coursesBetween } from './course.js';
+import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
 import { isLoose, lengthOf, mayDetach, type Turn } from './turn.js';
 
 /** The share of the radius by which the capsule is fattened, so that a close call is no fault. */
@@ -17,8 +17,6 @@ const MOST_LEVERAGE = 4;
 const PUSH_ROUNDS = 40;
 /** Pushing a little past each surface gets out of a corner in a few rounds, not in the limit. */
 const OVERSHOOT = 1.5;
-/** Metres: the step that finds which way a gap widens. */
-const PROBE = 1e-5;
 /** Every choice among the bodies that held is tried, so their number is bounded. */
 const MOST_HOLDERS = 3;
 
@@ -31,9 +29,7 @@ function findPush(capsule: CharacterView, obstacles: Course[], time: number, lon
     const gap = Math.min(...gaps);
     if (gap >= -PROBE) return push;
     const deepest = obstacles[gaps.indexOf(gap)];
-    const slope = (axis: Vec) =>
-      deepest.gapAt(time, moved(pushed, addScaled([0, 0, 0], axis, PROBE)), capsule.radius) - gap;
-    push = addScaled(push, normalize([slope(X), slope(Y), slope(Z)]), -gap * OVERSHOOT);
+    push = addScaled(push, deepest.normalAt(time, pushed), -gap * OVERSHOOT);
   }
   return undefined;
 }

@@ -145,10 +145,12 @@ export function mayDetach({ tick, from, ground, frame, settings }: Turn): boolea
   return jolt(ground) + jolt(frame) > Math.max(most, settings.gravity ?? GRAVITY) * tick.seconds ** 2;
 }
 
-/** Whether it ends the tick against a face that is too steep to stand on. */
-export function isAgainstSteepFace({ character, settings, gait }: Turn): boolean {
+/** Whether it begins the tick on, or ends it against, a face that is too steep to stand on. */
+export function isAgainstSteepFace({ character, settings, gait, from, ground }: Turn): boolean {
   const walkable = Math.cos(settings.max_slope ?? MAX_SLOPE);
-  return character.get_contacts().some(({ normal }) => dot(toVec(normal), gait.up) < walkable);
+  const normals = character.get_contacts().map(({ normal }) => toVec(normal));
+  if (ground) normals.push(ground.normalAt(0, from));
+  return normals.some((normal) => dot(normal, gait.up) < walkable);
 }
 
 /** A lift that keeps its riders aboard moves in one that juts out. */
