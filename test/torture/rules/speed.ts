@@ -107,6 +107,8 @@ export class Allowance {
       if (exit === 'stay') continue;
       const ridden = [from.ground, to.ground, event.body, tick.courses.get(event.body)?.parent?.id];
       for (const id of ridden) this.knock += id ? surfaceSpeed(turn, id, tick.courses) : 0;
+      // A frame that is the lift stops with it, so its speed is handed over too.
+      this.knock += (turn.frame?.travel(to.axis[0], to.radius) ?? 0) / tick.seconds;
       this.knock += exit === 'inherit' ? 0 : length(toVec(exit.launch));
     }
   }
