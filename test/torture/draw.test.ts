@@ -13,7 +13,7 @@ const words = (text: string) => text.split(' ').sort();
 
 function depthOf(drawn: Case, id: number): number {
   const { parent } = drawn.bodies[id - 1];
-  return parent ? 1 + depthOf(drawn, parent) : 0;
+  return parent ? 1 + depthOf(drawn, parent as number) : 0;
 }
 
 test('a seed always draws the same case', () => {
