@@ -17,7 +17,7 @@ import { NOISE, TOUCH, WALL_LEAN } from './tolerances';
 
 // A steep contact is a step if there is footing below it, and its top is within a step's height of that footing.
 // No test here needs a mesh's adjacency, so all work across seams and between bodies. They all scan, which
-// replaces the list of contacts: pass them a copy.
+// replaces the list of contacts: pass them a copy from the last scan. Its piece is only valid until the next.
 
 /** The probe above a step (2 cm) is thick enough to notice a curved wall. */
 const PROBE_RADIUS: i64 = METRE / 50;
@@ -109,7 +109,7 @@ function endsBelow(steep: Contact, position: Vector, top: i64): bool {
 
 /**
  * Whether a face goes on for more than `height` over any footing that it could have, so that none need be looked for.
- * Its piece is convex: if it is at the highest probe, it is at every lower one.
+ * Its piece is convex: if it is at the highest probe, it is at every lower one. Call it before any scan.
  */
 function isSheer(steep: Contact, position: Vector, height: i64): bool {
   if (steep.z < -WALL_LEAN) return true;

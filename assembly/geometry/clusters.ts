@@ -2,7 +2,7 @@ import { List } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Leaf } from './bounds';
 import { SHAPE_CELL_BITS } from './shape';
-import { ALL_LANES, CHILDREN, ITEM_TAG, ROW, Tree } from './tree';
+import { ALL_LANES, CHILDREN, ITEM_TAG, LANES, ROW, Tree } from './tree';
 import { Triangle } from './triangle';
 
 // A mesh is searched once for a whole move, and each scan then sifts what was found, four triangles at a time.
@@ -31,22 +31,40 @@ function append(at: usize, words: v128, lanes: i32): usize {
   return at + <usize>popcnt(lanes) * 4;
 }
 
+/** A bit for each of four children that is an item: its tag is moved up to the sign. */
+function itemLanes(children: v128): i32 {
+  return i32x4.bitmask(i32x4.shl(children, clz(<i32>ITEM_TAG)));
+}
+
+/** The nodes of one search, in the order of their visits. */
+const queue = List.create<usize>();
+/** What the last sifting left. */
+export const sifted = List.create<Triangle>();
+
+/** A list is written past its end by the lanes of one node, and a search stops a node after its limit. */
+export const SPARE_ROOM: i32 = 2 * LANES;
+
+export function makeRoomForClusters(mostTriangles: i32): void {
+  queue.makeRoom(mostTriangles + SPARE_ROOM);
+  sifted.makeRoom(mostTriangles + SPARE_ROOM);
+}
+
 /**
- * Appends the clusters that overlap `box`, and returns how many triangles they hold; or -1 if the list would pass
- * `limit`. The list is also the queue of nodes to visit, and needs room for `LANES` more than it holds.
+ * Appends the clusters that overlap `box`, and returns how many triangles they hold. It gives up, and returns more than
+ * `mostTriangles`, once it has passed that many or `mostNodes`.
  */
-export function findClusters(tree: Tree, box: Leaf, clusters: List<usize>, limit: i32): i32 {
-  const last = clusters.start + <usize>limit * 4;
+export function findClusters(tree: Tree, box: Leaf, clusters: List<usize>, mostTriangles: i32, mostNodes: i32): i32 {
+  const last = queue.start + <usize>mostNodes * 4;
   let kept = clusters.start + <usize>clusters.count * 4;
-  let end = kept + 4;
+  let end = queue.start + 4;
   let triangles = 0;
-  store<usize>(kept, tree.start);
-  for (let next = kept; next < end; next += 4) {
-    if (end > last) return -1;
+  queue.put(0, tree.start);
+  for (let next = queue.start; next < end; next += 4) {
+    if (end > last || triangles > mostTriangles) return mostTriangles + 1;
     const node = load<usize>(next);
     const hits = Tree.hitLanes(node, box);
     const children = v128.load(node, CHILDREN);
-    const items = hits & i32x4.bitmask(i32x4.shl(children, 31));
+    const items = hits & itemLanes(children);
     end = append(end, children, hits ^ items);
     store<usize>(kept, node | <usize>items);
     kept += <usize>(items !== 0) * 4;
@@ -55,9 +73,6 @@ export function findClusters(tree: Tree, box: Leaf, clusters: List<usize>, limit
   clusters.count = <i32>((kept - clusters.start) >> 2);
   return triangles;
 }
-
-/** What the last sifting left. It needs room for `LANES` more than it holds. */
-export const sifted = List.create<Triangle>();
 
 function lowCell(a: i64, b: i64): v128 {
   return i32x4.splat(<i32>(min(a, b) >> SHAPE_CELL_BITS));
@@ -92,7 +107,7 @@ export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: 
     const across = i32x4.add(squaredGaps(node, lowX, highX, shift), squaredGaps(node + ROW, lowY, highY, shift));
     const isNear = i32x4.lt_s(i32x4.add(across, squaredGaps(node + 2 * ROW, lowZ, highZ, shift)), limit);
     const triangles = v128.xor(v128.load(node, CHILDREN), i32x4.splat(<i32>ITEM_TAG));
-    end = append(end, triangles, i32x4.bitmask(isNear) & <i32>cluster);
+    end = append(end, triangles, i32x4.bitmask(isNear) & <i32>(cluster - node));
   }
   sifted.count = <i32>((end - sifted.start) >> 2);
 }

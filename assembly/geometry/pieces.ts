@@ -3,9 +3,8 @@ import { IDENTITY } from '../math/pose';
 import { Block, element, List } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
-import { findClusters, sift, sifted } from './clusters';
+import { findClusters, makeRoomForClusters, SPARE_ROOM, sift } from './clusters';
 import { Child, SHAPE_CELL_BITS, Shape, ShapeKind } from './shape';
-import { LANES } from './tree';
 
 /** The most pieces and parts that one gathering holds. */
 export const MAX_GATHERED: i32 = 65_536;
@@ -43,7 +42,8 @@ const parts = Block.reserve();
 export let partCount = 0;
 /** Clusters of triangles, and the children of compounds on the way to them. */
 const found = List.create<usize>();
-let triangleCount = 0;
+/** Triangles and children. The bound is on their sum, so the order of the bodies does not decide it. */
+let pieceCount = 0;
 /** Whether the region held more than there is room for. What was gathered is then of no use. */
 export let hasOverflowed = false;
 
@@ -57,8 +57,8 @@ const cells = Leaf.scratch();
 /** For all the parts, and all the pieces and parts, in the world, or else for `MAX_GATHERED`. */
 export function makeRoomForPieces(mostParts: i32, mostFound: i32): void {
   parts.ensure(<usize>(mostParts + 1) * offsetof<Part>());
-  found.makeRoom(mostFound + LANES);
-  sifted.makeRoom(mostFound + LANES);
+  found.makeRoom(mostFound + SPARE_ROOM);
+  makeRoomForClusters(mostFound);
 }
 
 export function partAt(index: i32): Part {
@@ -68,7 +68,7 @@ export function partAt(index: i32): Part {
 export function beginGathering(region: Bounds): void {
   partCount = 0;
   found.count = 0;
-  triangleCount = 0;
+  pieceCount = 0;
   hasOverflowed = false;
   middle.set((region.lowX + region.highX) / 2, (region.lowY + region.highY) / 2, (region.lowZ + region.highZ) / 2);
   half.setDifference(region.high, middle);
@@ -80,7 +80,7 @@ export function nextPart(): Part {
 }
 
 export function gatherPart(part: Part, shape: Shape, owner: usize): void {
-  if (partCount >= MAX_GATHERED) {
+  if (hasOverflowed || partCount >= MAX_GATHERED) {
     hasOverflowed = true;
     return;
   }
@@ -103,15 +103,16 @@ function searchPart(part: Part, shape: Shape): void {
     return;
   }
   cells.setBounds(shapeRegion, SHAPE_CELL_BITS);
+  const room = MAX_GATHERED - pieceCount;
   if (shape.kind !== ShapeKind.Compound) {
-    const triangles = findClusters(shape.tree, cells, found, MAX_GATHERED);
-    triangleCount += triangles;
-    if (triangles < 0 || triangleCount > MAX_GATHERED) hasOverflowed = true;
+    pieceCount += findClusters(shape.tree, cells, found, room, MAX_GATHERED);
+    hasOverflowed = pieceCount > MAX_GATHERED;
     part.end = found.count;
     return;
   }
-  if (!shape.tree.search(cells, found, MAX_GATHERED)) hasOverflowed = true;
+  hasOverflowed = !shape.tree.search(cells, found, found.count + room);
   const end = found.count;
+  pieceCount += end - part.first;
   for (let index = part.first; index < end && !hasOverflowed; index++) {
     const child = changetype<Child>(found.at(index));
     const inner = nextPart();

@@ -31,8 +31,8 @@ export class EventRecord {
   health: i64;
 }
 
-/** Three overlaps, a limit, a crush, a jump, a death, and a change of ground at each of the five places that announce one. */
-const MAX_PLAIN_EVENTS = 12;
+/** Four overlaps, a limit, a crush, a jump, a death, and a change of ground at each of the five places that announce one. */
+const MAX_PLAIN_EVENTS = 13;
 /** Warnings from the forecast, a warning and damage from each closing body, a warning from the killer, and the death. */
 const MAX_HARM_EVENTS = MAX_THREATS + 2 * MAX_CRUSHERS + 2;
 /** An exit from each trigger that it was in, and both events for as many again. */

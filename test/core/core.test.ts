@@ -9,4 +9,5 @@ import './digest.suite.js';
 import './closest.suite.js';
 import './hull.suite.js';
 import './tree.suite.js';
+import './sifting.suite.js';
 import './planes.suite.js';

@@ -1,6 +1,14 @@
-import { Leaf } from '../../../assembly/geometry/bounds';
+import { Bounds, Leaf } from '../../../assembly/geometry/bounds';
+import {
+  findClusters,
+  makeRoomForClusters,
+  SPARE_ROOM,
+  sift,
+  siftByPlanes,
+  sifted,
+} from '../../../assembly/geometry/clusters';
 import { Nearest } from '../../../assembly/geometry/nearest';
-import { Shape } from '../../../assembly/geometry/shape';
+import { SHAPE_CELL_BITS, Shape } from '../../../assembly/geometry/shape';
 import { Tree } from '../../../assembly/geometry/tree';
 import { Triangle } from '../../../assembly/geometry/triangle';
 import { element, List } from '../../../assembly/math/storage';
@@ -63,4 +71,33 @@ export function searchTree(box: Leaf, limit: i32): i32 {
 
 export function foundAt(index: i32): usize {
   return found.at(index);
+}
+
+const clusters = List.create<usize>();
+const region = Bounds.scratch();
+const cells = Leaf.scratch();
+const end = Vector.scratch();
+
+export function triangleAt(mesh: Shape, index: i32): Triangle {
+  return element<Triangle>(mesh.items, index);
+}
+
+/** Searches `margin` further than it then sifts, as a move does. Returns how many triangles are left. */
+export function siftMesh(mesh: Shape, start: Vector, axis: Vector, length: i64, reach: i64, margin: i64): i32 {
+  makeRoomForClusters(mesh.itemCount);
+  clusters.makeRoom(mesh.itemCount + SPARE_ROOM);
+  clusters.count = 0;
+  end.setAdvanced(start, axis, length);
+  region.setPoint(start);
+  region.include(end);
+  region.grow(reach + margin);
+  cells.setBounds(region, SHAPE_CELL_BITS);
+  findClusters(mesh.tree, cells, clusters, mesh.itemCount, mesh.itemCount);
+  sift(clusters.start, clusters.count, start, end, reach);
+  siftByPlanes(start, axis, length, reach, 0);
+  return sifted.count;
+}
+
+export function siftedAt(index: i32): Triangle {
+  return sifted.at(index);
 }
