@@ -82,8 +82,7 @@ export function boundSweep(body: Body): void {
   }
   sweep.copy(body.bounds);
   body.bounds.setOuter(body.pose, body.shape);
-  sweep.merge(body.bounds);
-  sweep.grow(bulge(body.radius, body.angleBound) + body.stray);
+  sweep.mergeAndGrow(body.bounds, bulge(body.radius, body.angleBound) + body.stray);
   boundRegion(body, sweep);
 }
 

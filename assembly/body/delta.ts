@@ -1,4 +1,4 @@
-import { ONE, scale, shiftDown } from '../math/fixed';
+import { ONE, roundSize, scale, shiftDown } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { arcTangent, toTurn } from '../math/trigonometry';
@@ -48,16 +48,19 @@ export function clearDelta(body: Body): void {
 
 /** Takes the body to a new pose, and keeps the old one and the change between them. */
 export function moveBody(body: Body, nextCenter: Vector, nextRotation: Quaternion): void {
-  clearDelta(body);
-  body.travel.setDifference(nextCenter, body.center);
-  body.isTurning = !nextRotation.equals(body.rotation);
-  body.isMoving = body.isTurning || !body.travel.isZero();
-  if (!body.isMoving) return;
-  if (body.isTurning) {
+  if (nextRotation.equals(body.rotation)) {
+    clearDelta(body);
+    if (nextCenter.equals(body.center)) return;
+  } else {
+    forgetDelta(body);
+    body.stray = 0;
+    body.isTurning = true;
     body.turn.setChange(body.rotation, nextRotation);
     // An angle is at most π times the sine of its half.
-    body.angleBound = scale(min(body.turn.vector.span(), ONE), HALF_TURN);
+    body.angleBound = roundSize(min(body.turn.vector.span(), ONE) * HALF_TURN);
   }
+  body.isMoving = true;
+  body.travel.setDifference(nextCenter, body.center);
   body.previous.copyPose(body.pose);
   body.previousRotation.copy(body.rotation);
   body.center.copy(nextCenter);

@@ -91,11 +91,12 @@ export function jumpToScript(body: Body): void {
 
 /** Where the centre of mass is when the body's origin has this pose. */
 export function centerFor(out: Vector, body: Body, position: Vector, orientation: Quaternion): void {
-  arm.clear();
-  if (!body.centerOfMass.isZero()) {
-    matrix.setRotation(orientation);
-    matrix.rotate(arm, body.centerOfMass);
+  if (body.centerOfMass.isZero()) {
+    out.copy(position);
+    return;
   }
+  matrix.setRotation(orientation);
+  matrix.rotate(arm, body.centerOfMass);
   out.setSum(position, arm);
 }
 

@@ -58,6 +58,20 @@ export class Bounds {
     this.stretch(other.low, other.high);
   }
 
+  /** Takes in `other`, and then a margin. */
+  @inline mergeAndGrow(other: Bounds, margin: i64): void {
+    this.low.set(
+      min(this.lowX, other.lowX) - margin,
+      min(this.lowY, other.lowY) - margin,
+      min(this.lowZ, other.lowZ) - margin,
+    );
+    this.high.set(
+      max(this.highX, other.highX) + margin,
+      max(this.highY, other.highY) + margin,
+      max(this.highZ, other.highZ) + margin,
+    );
+  }
+
   @inline grow(margin: i64): void {
     this.low.set(this.lowX - margin, this.lowY - margin, this.lowZ - margin);
     this.high.set(this.highX + margin, this.highY + margin, this.highZ + margin);

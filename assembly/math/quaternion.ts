@@ -75,24 +75,27 @@ export class Quaternion {
     );
   }
 
+  @inline private multiply(a: Quaternion, x: i64, y: i64, z: i64, w: i64): void {
+    if ((a.x | a.y | x | y) === 0) {
+      this.set(0, 0, roundProduct(a.w * z + a.z * w), roundProduct(a.w * w - a.z * z));
+    } else {
+      this.set(
+        roundProduct(a.w * x + a.x * w + a.y * z - a.z * y),
+        roundProduct(a.w * y - a.x * z + a.y * w + a.z * x),
+        roundProduct(a.w * z + a.x * y - a.y * x + a.z * w),
+        roundProduct(a.w * w - a.x * x - a.y * y - a.z * z),
+      );
+    }
+  }
+
   /** First `b`, then `a`. */
   setProduct(a: Quaternion, b: Quaternion): void {
-    if ((a.x | a.y | b.x | b.y) === 0) {
-      this.set(0, 0, roundProduct(a.w * b.z + a.z * b.w), roundProduct(a.w * b.w - a.z * b.z));
-      return;
-    }
-    this.set(
-      roundProduct(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y),
-      roundProduct(a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x),
-      roundProduct(a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w),
-      roundProduct(a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z),
-    );
+    this.multiply(a, b.x, b.y, b.z, b.w);
   }
 
   /** The shortest rotation that, applied after `from`, gives `to`. */
   setChange(from: Quaternion, to: Quaternion): void {
-    inverse.setInverse(from);
-    this.setProduct(to, inverse);
+    this.multiply(to, -from.x, -from.y, -from.z, from.w);
     if (this.w < 0) this.set(-this.x, -this.y, -this.z, -this.w);
   }
 
@@ -106,7 +109,5 @@ export class Quaternion {
     return arcTangent(axis.setDirection(this.vector), this.w);
   }
 }
-
-const inverse = Quaternion.scratch();
 
 export const NO_TURN = changetype<Quaternion>(memory.data<i64>([0, 0, 0, ONE]));

@@ -55,9 +55,11 @@ export function cosine(turn: u32): i64 {
 
 function arcTangentSeries(tangent: u64): i64 {
   const square = times(tangent, tangent);
-  let sum = <i64>tangent;
+  // One tick's turn seldom needs a third term, and dividing by a constant is far faster.
   let power = times(tangent, square);
-  for (let exponent: i64 = 3; power !== 0 && exponent < MAX_POWER; exponent += 2) {
+  let sum = <i64>(tangent - (power + 1) / 3);
+  power = times(power, square);
+  for (let exponent: i64 = 5; power !== 0 && exponent < MAX_POWER; exponent += 2) {
     const term = divide(<i64>power, exponent);
     sum += exponent & 2 ? -term : term;
     power = times(power, square);

@@ -112,7 +112,6 @@ function applyMoveTo(command: Command): Status {
 }
 
 function applyCommand(command: Command): Status {
-  if (command.kind === CommandKind.MoveTo) return applyMoveTo(command);
   if (command.bytes < leastBytes(command.kind)) return Status.Malformed;
   switch (command.kind) {
     case CommandKind.Jump:
@@ -161,7 +160,10 @@ export function applyCommands(start: usize, end: usize): Status {
   for (let at = start; at < end; ) {
     const command = changetype<Command>(at);
     if (end - at < offsetof<Command>() || command.bytes > end - at) return Status.Malformed;
-    const status = command.kind === CommandKind.SetMove ? applyMove(command) : applyCommand(command);
+    let status: Status;
+    if (command.kind === CommandKind.SetMove) status = applyMove(command);
+    else if (command.kind === CommandKind.MoveTo) status = applyMoveTo(command);
+    else status = applyCommand(command);
     if (status !== Status.Ok) return status;
     at += command.bytes;
   }
