@@ -81,14 +81,19 @@ export function closestToTriangle(
   length: i64,
   reach: i64,
 ): bool {
-  triangle.pointToOwnSpace(ownStart, start);
+  triangle.toOwnSpace(ownStart, start.x - triangle.middleX, start.y - triangle.middleY, start.z - triangle.middleZ);
+  ownStart.x += triangle.base >> 1;
   triangle.directionToOwnSpace(ownAxis, axis);
-  const endHeight = ownStart.z + scale(length, ownAxis.z);
-  if (min(ownStart.z, endHeight) > reach || max(ownStart.z, endHeight) < -reach) return false;
   const pull = pullAt(triangle, ownStart, ownAxis);
   out.height = pull >= -SETTLED ? 0 : searchSegment(triangle, ownStart, ownAxis, length, pull);
   if (squaredExcess() > reach * reach) return false;
   out.isFace = excess.isFace;
+  if (excess.isFace && abs(excess.z) >= GRAZING) {
+    const side = (excess.z >> 63) | 1;
+    out.set(side * triangle.normalX, side * triangle.normalY, side * triangle.normalZ);
+    out.distance = abs(excess.z);
+    return true;
+  }
   if (!takeExcess(out, ownAxis, length, triangle.base)) separateFromTriangle(out, ownStart, ownAxis, length);
   triangle.fromOwnSpace(out.normal);
   return true;

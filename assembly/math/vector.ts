@@ -1,4 +1,4 @@
-import { dot, ONE, scale, shiftDown } from './fixed';
+import { dot, dotWide, ONE, roundSize, scale, shiftDown } from './fixed';
 import { inverseRoot } from './roots';
 
 /** Three lengths or three unit values. Methods write to `this`, which may be one of their arguments. */
@@ -135,7 +135,7 @@ export class Vector {
     const factor = <i64>(inverseRoot(square << (<u64>(2 * isSmall))) >> 1);
     const bits = 32 - isSmall;
     this.set(shiftDown(a * factor, bits), shiftDown(b * factor, bits), shiftDown(c * factor, bits));
-    return dot(x, y, z, this.x, this.y, this.z);
+    return spare >= 0 ? roundSize(x * this.x + y * this.y + z * this.z) : dotWide(x, y, z, this.x, this.y, this.z);
   }
 
   length(): i64 {
