@@ -1,6 +1,6 @@
 import { Body, MotionKind } from '../body/body';
 import { poseAt } from '../body/delta';
-import { commonAncestor, isDescendant, responseOf } from '../body/family';
+import { commonAncestor, holderOf, isDescendant, responseOf } from '../body/family';
 import { Response } from '../body/policies';
 import { Vector } from '../math/vector';
 import { axesAt } from './axes';
@@ -110,7 +110,10 @@ function findRestFrame(): Body | null {
 /** A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way. */
 function canBackUp(body: Body, rest: Body | null): bool {
   if (!body.isHeld || body.motion <= MotionKind.Driven || body.backUps >= MAX_BACK_UPS) return false;
-  return rest !== null && rest.isTurning && isDescendant(body.parent, rest);
+  if (!rest || !rest.isTurning || !isDescendant(body.parent, rest)) return false;
+  // What moves it within the ship must hold first.
+  const mover = holderOf(changetype<Body>(body.parent));
+  return !mover.isSelfMoving || mover.depth <= rest.depth;
 }
 
 function findClosers(character: Character, rest: Body | null, from: Moment, to: Moment): void {

@@ -82,7 +82,9 @@ function flyPiece(move: Vector): bool {
 /** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */
 function slideAndPress(): bool {
   press.clear();
-  press.advance(support, -max(radius >> 5, 16 * TOUCH));
+  // Along the normal of a floor, a press would be taken for a step uphill.
+  const isOnFloor = support.stance === Stance.Ground && isWalkable(support);
+  press.advance(isOnFloor ? UP : support.normal, -max(radius >> 5, 16 * TOUCH));
   if (piece.isZero()) return flyPiece(press);
   return flyPiece(piece) && (support.stance === Stance.Ground || flyPiece(press));
 }

@@ -63,10 +63,13 @@ function weigh(first: Member, second: Member, isFirstRound: bool): void {
   // Where two fast ones end says nothing of which side they met on, unless they were tangled already.
   const isFast = isFirstRound && travel.span() > min(first.radius, second.radius);
   const isSwept = isFast && findDivide(first, second, earlier, travel) >= -OVERLAP;
-  const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
+  const crossed = first.crossed;
+  // A body can stop one of them on its way back, and the other must then go the rest.
+  const isReturning = !isFirstRound && crossed === second;
+  if (isReturning) apart.copy(first.crossing);
+  const depth = isSwept || isReturning ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
-  const crossed = first.crossed;
   if (isSwept && depth > first.radius + second.radius && (!crossed || second.id < crossed.id)) {
     first.crossed = second;
     first.crossing.copy(apart);
