@@ -1,15 +1,12 @@
+import { printable } from '../arguments/values.js';
 import { type ErrorCode, SurefootError } from '../error.js';
 
+/** @internal */
 export interface Place {
   file: string;
   line?: number;
   column?: number;
   field?: string;
-}
-
-/** Messages quote files, and reach terminals. */
-function printable(text: string): string {
-  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
 }
 
 /** A fault in a level or mesh file. The message starts with `file:line:column:`, as far as those are known. */
@@ -31,11 +28,4 @@ export class LevelError extends SurefootError {
     this.column = column;
     this.field = field;
   }
-}
-
-/** Says where a fault is that was found away from its file. */
-export type Blame = (code: ErrorCode, reason: string) => SurefootError;
-
-export function blameFile(file: string): Blame {
-  return (code, reason) => new LevelError(code, reason, { file });
 }
