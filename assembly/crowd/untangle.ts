@@ -1,11 +1,12 @@
 import { tickRate } from '../body/clock';
 import { locate } from '../character/anchor';
+import { axesAt } from '../character/axes';
 import { Character, CharacterFlag } from '../character/character';
 import { isOverDeck } from '../character/deck';
 import { OVERLAP, TOUCH } from '../character/tolerances';
 import { nudge } from '../character/travel';
-import { clamp } from '../math/fixed';
-import { Vector } from '../math/vector';
+import { clamp, ONE } from '../math/fixed';
+import { UP, Vector } from '../math/vector';
 import { Firmness, Member } from './member';
 import { findOthers, freeze, memberAt, memberCount, moveLeaf, others, refitCrowd } from './members';
 import { apart, findDivide, gapAcross, gapBetween } from './pair';
@@ -46,13 +47,27 @@ function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64
   member.nextFirmness = max(member.nextFirmness, other.firmness);
 }
 
+function turnUpTo(member: Member, time: i64): void {
+  if (member.character.frame) axesAt(member.character, time).rotate(member.up, UP);
+}
+
+/** The gap where the tick began, before their frames tipped them. Sets `apart`. */
+function formerGap(first: Member, second: Member): i64 {
+  turnUpTo(first, 0);
+  turnUpTo(second, 0);
+  const gap = gapBetween(first, second, earlier);
+  turnUpTo(first, ONE);
+  turnUpTo(second, ONE);
+  return gap;
+}
+
 function weigh(first: Member, second: Member, isFirstRound: bool): void {
   offset.setDifference(first.start, second.start);
   earlier.setDifference(first.character.former, second.character.former);
   travel.setDifference(offset, earlier);
   let lead = first.firmness - second.firmness;
   if (isFirstRound && (first.character.isNewlyPlaced || second.character.isNewlyPlaced)) {
-    const placedDepth = -gapBetween(first, second, earlier);
+    const placedDepth = -formerGap(first, second);
     if (placedDepth > OVERLAP) {
       // One that is put inside another is the one to move out.
       lead = <i32>second.character.isNewlyPlaced - <i32>first.character.isNewlyPlaced;
@@ -62,7 +77,8 @@ function weigh(first: Member, second: Member, isFirstRound: bool): void {
   }
   // Where two fast ones end says nothing of which side they met on, unless they were tangled already.
   const isFast = isFirstRound && travel.span() > min(first.radius, second.radius);
-  const isSwept = isFast && findDivide(first, second, earlier, travel) >= -OVERLAP;
+  const isSwept =
+    isFast && (findDivide(first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
   const crossed = first.crossed;
   // A body can stop one of them on its way back, and the other must then go the rest.
   const isReturning = !isFirstRound && crossed === second;

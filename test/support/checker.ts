@@ -156,7 +156,7 @@ function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): voi
   });
   // Characters begin a step once they have been moved out of solids, which may be into each other.
   const mayBeTrue = (pair: number[]) =>
-    pair.some((id) => beganInside(tick, id, 'solid', 'report')) || mayHaveCrossed(tick, pair, depth);
+    pair.some((id) => beganInside(tick, id, 'solid', 'report', 'one_way')) || mayHaveCrossed(tick, pair, depth);
   if (!isTrue && !(other && mayBeTrue([character, other])))
     violations.push({ kind: 'false_overlap', character, body, other });
 }

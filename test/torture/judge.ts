@@ -77,6 +77,7 @@ export class Judge {
       formerCourses: this.courses,
       movers: [...courses.values()].filter((body) => body.isMoving && body.to.kind !== 'trigger'),
       bodySettings: witness.bodySettings,
+      characterSettings: witness.characterSettings,
     };
     this.view = after;
     this.courses = courses;

@@ -93,7 +93,7 @@ class Playing {
 
   private judgeFreedom(): void {
     this.spare.restore(this.world.save());
-    const [character] = findCaptives(this.spare, this.judge.view);
+    const [character] = findCaptives(this.spare, this.judge.view, this.witness.characterSettings);
     if (character) this.fail({ rule: 'stuck', tick: this.world.tick, character });
   }
 }

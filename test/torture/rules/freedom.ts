@@ -1,8 +1,11 @@
 // A character with room can walk away. The level is calmed first, so that nothing else can be what keeps it.
-import type { Character, World } from 'surefoot';
+import type { Character, CharacterSettings, World } from 'surefoot';
 import { findStuck, HEADINGS } from '../../support/progress.js';
-import { addScaled, normalize, toVec, ZERO } from '../../support/vectors.js';
-import { type CharacterView, existsFor, gapBetween, type View } from '../../support/view.js';
+import { normalize, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import { type BodyView, type CharacterView, existsFor, gapBetween, moved, type View } from '../../support/view.js';
+import { remembered } from '../../support/witness.js';
+import { PROBE } from './course.js';
+import { MAX_SLOPE, SNAP_DISTANCE } from './turn.js';
 
 /** Metres of clear way that count as room: twice what it is asked to walk. */
 const ROOM = 0.5;
@@ -10,6 +13,8 @@ const ROOM = 0.5;
 const TOUCHING = 61e-6;
 /** Metres between the places at which the way is tried. A wall any nearer is met at the first. */
 const PACE = 0.005;
+/** Where along the way the ground under it is looked at. */
+const PIT_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5];
 
 const WALKER = {
   walk_speed: 4,
@@ -20,7 +25,19 @@ const WALKER = {
   collide_with_characters: false,
 };
 
-function hasClearWay(character: Character, capsule: CharacterView, view: View): boolean {
+/** Whether a capsule that follows the ground down comes onto a face that it cannot climb, as in a pit. */
+function sinksOntoSteep(capsule: CharacterView, near: BodyView[], up: Vec, settings: CharacterSettings): boolean {
+  const { max_slope = MAX_SLOPE, snap_distance = SNAP_DISTANCE } = settings;
+  const gapAt = (depth: number) =>
+    Math.min(...near.map((body) => gapBetween(moved(capsule, scale(up, -depth)), body, ROOM)));
+  for (let depth = 0; depth <= snap_distance; depth += Math.max(gapAt(depth), PACE)) {
+    // The gap closes by the cosine of the slope.
+    if (gapAt(depth) < -TOUCHING) return gapAt(depth - PROBE) - gapAt(depth) < PROBE * Math.cos(max_slope);
+  }
+  return false;
+}
+
+function hasClearWay(character: Character, capsule: CharacterView, view: View, settings: CharacterSettings): boolean {
   const near = [...view.bodies.values()].filter(
     (body) => body.kind !== 'trigger' && existsFor(capsule, body) && gapBetween(capsule, body, 2 * ROOM) <= ROOM,
   );
@@ -29,26 +46,26 @@ function hasClearWay(character: Character, capsule: CharacterView, view: View): 
     const way = normalize(toVec(character.get_world_move_velocity()));
     let metres = 0;
     for (; metres <= ROOM; metres += PACE) {
-      const there: CharacterView = {
-        ...capsule,
-        axis: [addScaled(capsule.axis[0], way, metres), addScaled(capsule.axis[1], way, metres)],
-      };
+      const there = moved(capsule, scale(way, metres));
       if (near.some((body) => gapBetween(there, body, 0) < -TOUCHING)) break;
     }
-    if (metres > ROOM) return true;
+    const isPit = (share: number) =>
+      sinksOntoSteep(moved(capsule, scale(way, share * ROOM)), near, toVec(character.get_up()), settings);
+    if (metres > ROOM && !PIT_SHARES.some(isPit)) return true;
   }
   return false;
 }
 
 /** The ids of those who stand beside a clear way and cannot take it. `world` is a copy of what `view` shows, and is spoilt. */
-export function findCaptives(world: World, view: View): number[] {
+export function findCaptives(world: World, view: View, settings: Map<number, CharacterSettings>): number[] {
   for (const body of world.get_bodies())
     body.configure({ motion: { type: 'static' }, lift: null, surface_velocity: ZERO });
   for (const character of world.get_characters()) {
     const capsule = view.characters.get(character.id) as CharacterView;
     character.configure(WALKER);
     // One in the air may be about to fall into a pit.
-    if (capsule.ground === undefined || !hasClearWay(character, capsule, view)) character.remove();
+    if (capsule.ground === undefined || !hasClearWay(character, capsule, view, remembered(settings, character.id)))
+      character.remove();
   }
   return findStuck(world, false);
 }

@@ -13,12 +13,11 @@ import {
   mayBePushed,
   ownMove,
   SINKING_SHARE,
+  SNAP_DISTANCE,
   type Turn,
   travelSeenFrom,
 } from './turn.js';
 
-/** The default, in metres. */
-const SNAP_DISTANCE = 0.5;
 /** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
 const TURN_ROUNDING = 1e-8;
 /** A body this share of the radius deep in a capsule has not just grazed it. */

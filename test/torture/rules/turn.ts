@@ -1,6 +1,6 @@
 // What the rules know of one character's tick, and what may have moved it other than itself.
 import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'surefoot';
-import { GRAVITY } from '../../support/formulas.js';
+import { GRAVITY, WALK_SPEED } from '../../support/formulas.js';
 import { toLocal } from '../../support/poses.js';
 import { MAX_OVERLAP } from '../../support/tolerances.js';
 import { distance, dot, radians, subtract, toVec, type Vec } from '../../support/vectors.js';
@@ -16,8 +16,9 @@ import {
 import type { Failure } from '../case.js';
 import { type Course, carriedTo } from './course.js';
 
-/** The default. */
-const MAX_SLOPE = radians(50);
+/** The defaults, in radians and metres. */
+export const MAX_SLOPE = radians(50);
+export const SNAP_DISTANCE = 0.5;
 /** The share of its radius that a character which steep faces hold up can sink between them in one move. */
 export const SINKING_SHARE = 1 / 32;
 
@@ -48,6 +49,7 @@ export interface Tick {
   /** The courses of the solid and one-way bodies that moved. */
   movers: Course[];
   bodySettings: ReadonlyMap<number, BodySettings>;
+  characterSettings: ReadonlyMap<number, CharacterSettings>;
 }
 
 export interface Turn {
@@ -130,7 +132,10 @@ export function countJostlers({ tick, id, from, to }: Turn, margin: number): num
     const travel = distance(subtract(other.axis[0], to.axis[0]), subtract(former.axis[0], from.axis[0]));
     const tipping = distance(subtract(...other.axis), subtract(...former.axis));
     const swing = tick.courses.get(former.ground ?? 0)?.travel(former.axis[0], 0) ?? 0;
-    if (gapBetweenCharacters(from, former) < travel + tipping + swing + margin + other.radius) count++;
+    // It claims a share of the gap by how far it means to come, even if something else then stops it.
+    const intent = (tick.characterSettings.get(otherId)?.walk_speed ?? WALK_SPEED) * tick.seconds;
+    if (gapBetweenCharacters(from, former) < Math.max(travel, intent) + tipping + swing + margin + other.radius)
+      count++;
   }
   return count;
 }
