@@ -5,7 +5,7 @@ import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
 import { UP, Vector, ZERO } from '../math/vector';
 import { displace } from './anchor';
-import { Character, CharacterFlag } from './character';
+import { Character, CharacterFlag, Stance } from './character';
 import { pushOut } from './push';
 import { isHeldUp } from './slide';
 import { depthAt, enter, squeeze } from './surroundings';
@@ -79,7 +79,9 @@ function findRoom(character: Character, squeezed: i64): bool {
   squeeze(squeezed);
   if (!pushOut(push, ZERO)) return false;
   if (!character.isGrounded || push.isZero()) return true;
-  return push.z <= PLACEMENT_SNAP >> 2 && isHeldUp(push, character.ground);
+  // A wall of the same body must not pass for its floor, or push after push would take it off that.
+  const leastZ = character.stance === Stance.Ground ? character.walkableZ : 1;
+  return push.z <= PLACEMENT_SNAP >> 2 && isHeldUp(push, character.ground, leastZ);
 }
 
 function keepDirection(velocity: Vector, character: Character): void {

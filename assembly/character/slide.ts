@@ -48,10 +48,10 @@ function isStairEdge(contact: Contact): bool {
 }
 
 /** Whether a body is just under the capsule. A corner's plane can stop it short of the corner itself. */
-export function isHeldUp(position: Vector, body: Body | null): bool {
+export function isHeldUp(position: Vector, body: Body | null, leastZ: i64 = 1): bool {
   scan(position, PLACEMENT_SNAP >> 1);
   for (let index = 0; index < contactCount; index++)
-    if (contactAt(index).z > 0 && contactAt(index).body === body) return true;
+    if (contactAt(index).z >= leastZ && contactAt(index).body === body) return true;
   return false;
 }
 

@@ -3,7 +3,7 @@ import type { Character, WorldEvent } from 'surefoot';
 import { judgeTick } from '../support/checker.js';
 import { byCharacter, Ledger, NO_EVENTS } from '../support/ledger.js';
 import type { Pose } from '../support/poses.js';
-import { length } from '../support/vectors.js';
+import { length, ZERO } from '../support/vectors.js';
 import type { CharacterView, View, Violation } from '../support/view.js';
 import { remembered, type Witness } from '../support/witness.js';
 import type { Command, Failure } from './case.js';
@@ -56,7 +56,7 @@ export class Judge {
         noun === 'character' ? id === character.id : call === 'remove' || call === 'configure',
       );
       // A new character can be knocked before its first step.
-      if (mayGain) remembered(records, character.id).allowance.grant(record?.gait.velocity ?? [0, 0, 0], gait.velocity);
+      if (mayGain) remembered(records, character.id).allowance.grant(record?.gait ?? { ...gait, velocity: ZERO }, gait);
     }
     for (const [, , id, call, x, y] of commands) {
       const record = call === 'set_move' && records.get(id);
@@ -86,8 +86,8 @@ export class Judge {
     const failures: Failure[] = [];
     for (const character of witness.world.get_characters()) {
       const record = remembered(this.records, character.id);
-      record.gait = gaitOf(character);
       const turn = this.turnOf(tick, character, record.gait, eventsOf.get(character.id) ?? NO_EVENTS);
+      record.gait = turn.gait;
       this.count(turn);
       for (const finding of this.judgeTurn(turn, record, violations)) {
         if (finding) failures.push({ ...finding, tick: witness.world.tick, character: character.id });
@@ -96,8 +96,8 @@ export class Judge {
     return failures;
   }
 
-  private turnOf(tick: Tick, character: Character, gait: Gait, events: readonly WorldEvent[]): Turn {
-    const { id } = character;
+  private turnOf(tick: Tick, character: Character, former: Gait, events: readonly WorldEvent[]): Turn {
+    const [id, gait] = [character.id, gaitOf(character)];
     const from = tick.before.characters.get(id) as CharacterView;
     return {
       tick,
@@ -107,6 +107,7 @@ export class Judge {
       from,
       to: tick.after.characters.get(id) as CharacterView,
       gait,
+      formerUp: former.up,
       // A trigger or a warning does nothing to its motion.
       events: events.length > 0 ? events.filter(({ type }) => !/trigger|warning/.test(type)) : events,
       ground: from.ground ? tick.courses.get(from.ground) : undefined,

@@ -135,7 +135,9 @@ export function coursesBetween(from: Bodies, to: Bodies, witness: Witness, forme
   const courses = new Map<number, Course>();
   const find = (id: number): Course => {
     const [first, last, old] = [from.get(id) as BodyView, to.get(id) as BodyView, former?.get(id)];
-    let course = courses.get(id) ?? (first === last && old?.from === last && old.to === last ? old : undefined);
+    // A parent may have been removed since.
+    const isStill = first === last && old?.from === last && old.to === last && !old.parent;
+    let course = courses.get(id) ?? (isStill ? old : undefined);
     if (!course) {
       const parent = witness.world.get_body(id)?.get_parent();
       const centreOfMass = toVec(witness.bodySettings.get(id)?.center_of_mass ?? ZERO);

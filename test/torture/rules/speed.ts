@@ -6,6 +6,7 @@ import type { Course } from './course.js';
 import {
   countJostlers,
   type Finding,
+  type Gait,
   isAgainstSteepFace,
   isLoose,
   mayBePushed,
@@ -48,10 +49,12 @@ export class Allowance {
   }
 
   /** After a call that may change its velocity. The change is taken on trust. */
-  grant(before: Vec, after: Vec): void {
-    const change = distance(before, after);
+  grant(before: Gait, after: Gait): void {
+    const change = distance(before.velocity, after.velocity);
+    // With a new up, some of its steering becomes a fall, and it can steer again.
+    if (distance(before.up, after.up) > 0) this.flight += this.steering;
     // All of a velocity that was set is a knock, however little it differs from the last.
-    if (change > 0) this.knock += Math.max(change, length(after)) + this.steering;
+    if (change > 0) this.knock += Math.max(change, length(after.velocity)) + this.steering;
     this.wasCalled = true;
   }
 
@@ -146,7 +149,8 @@ function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined
 function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const move = ownMove(turn);
   // Steps and slopes add height for nothing.
-  const metres = length(across(move, turn.gait.up));
+  // An up field turns up after the move.
+  const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, turn.formerUp)));
   const excess = metres - stride - POSITION_TOLERANCE;
   const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {

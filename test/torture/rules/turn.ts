@@ -61,6 +61,8 @@ export interface Turn {
   from: CharacterView;
   to: CharacterView;
   gait: Gait;
+  /** Where the last tick left it. */
+  formerUp: Vec;
   events: readonly WorldEvent[];
   /** What it began the tick standing on. */
   ground: Course | undefined;
