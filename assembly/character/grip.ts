@@ -114,7 +114,10 @@ export function findSlip(drift: Vector, character: Character, ground: Body): voi
       point.add(velocity);
     }
     ground.pose.toInner(drift, point);
-    drift.subtract(character.anchor);
+    // Far from a body's origin, the way out of its space and back rounds to a creep. The same way cancels it.
+    letGoAt(character, ground, ONE);
+    ground.pose.toInner(point, point);
+    drift.subtract(point);
   }
   if (character.isDetached) return;
   belt.setScaled(ground.policies.belt, share);

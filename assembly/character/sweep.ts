@@ -17,6 +17,9 @@ import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from './tolerances';
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
 // two substeps, however thin or fast, so pushing it out after each one always pushes to the right side.
 
+/** A sweep that is done again takes eight times the substeps, and must stay well inside their bound. */
+const MOST_SUBSTEPS_TO_REDO = 128;
+
 const from = Moment.reserve();
 const to = Moment.reserve();
 const push = Vector.scratch();
@@ -74,10 +77,19 @@ function giveUp(character: Character, limit: Limit): void {
   for (let index = 0; index < neighbours.count; index++) blame(neighbours.at(index));
 }
 
+function begin(character: Character): void {
+  character.isStalled = false;
+  from.anchor.copy(character.anchor);
+  from.time = 0;
+  from.locate(character);
+}
+
 function runSubsteps(character: Character, drift: Vector): void {
-  const longest = character.radius >> 2;
+  let longest = character.radius >> 2;
   // A wedge throws the capsule out many times faster than it closes, so a pinch is only believed on this scale.
   const finest = max(character.radius >> 5, 4 * TOUCH);
+  let hasPushedCoarsely = false;
+  let hasExcused = false;
   let span = ONE;
   for (let substep = 0; substep < MAX_SUBSTEPS && span > 0; substep++) {
     // Even parts, because a sliver of time at the end would meet none of the surfaces that it ends against.
@@ -100,13 +112,22 @@ function runSubsteps(character: Character, drift: Vector): void {
         span >>= 1;
         continue;
       }
+      if (hasPushedCoarsely && !hasExcused && substep < MOST_SUBSTEPS_TO_REDO) {
+        // A long push can go round a corner, into a pocket that short ones would have kept it out of.
+        hasPushedCoarsely = false;
+        longest = finest;
+        begin(character);
+        continue;
+      }
       if (!tryHarder(character)) {
         const verdict = judgePinch(character, from, to);
-        if (verdict === Verdict.Excused) continue;
+        hasExcused = verdict === Verdict.Excused;
+        if (hasExcused) continue;
         if (verdict === Verdict.Nobody) giveUp(character, Limit.None);
         return;
       }
     }
+    hasPushedCoarsely = hasPushedCoarsely || (travel > finest && !push.isZero());
     acceptPush(character);
     if (from.time === ONE) {
       keepPushes(character);
@@ -119,9 +140,7 @@ function runSubsteps(character: Character, drift: Vector): void {
 
 /** `drift` is what its inherited velocity, or its slip over the ground, adds to its anchor in this tick. Changes no state. */
 export function sweep(character: Character, drift: Vector): void {
-  from.anchor.copy(character.anchor);
-  from.time = 0;
-  from.locate(character);
+  begin(character);
   runSubsteps(character, drift);
   endExcuses();
   character.displaced.copy(from.anchor);

@@ -39,20 +39,16 @@ export class Member extends Bounds {
   brakeX: i64;
   brakeY: i64;
   brakeZ: i64;
-  crossingX: i64;
-  crossingY: i64;
-  crossingZ: i64;
   /** The longest single shove. */
   longestShove: i64;
   overlapDepth: i64;
   overlapId: u32;
-  /** One that it has gone right through, against the direction `crossing`. */
-  crossed: Member | null;
   id: u32;
   character: Character;
   lane: Lane;
   firmness: Firmness;
   nextFirmness: Firmness;
+  unused: u32;
   /** No other can come near it in this tick. */
   isAlone: bool;
   /** Too many can. */
@@ -79,10 +75,6 @@ export class Member extends Bounds {
 
   @inline get brake(): Vector {
     return Vector.inside(this, offsetof<Member>('brakeX'));
-  }
-
-  @inline get crossing(): Vector {
-    return Vector.inside(this, offsetof<Member>('crossingX'));
   }
 
   /** Keeps the deepest overlap, for the event. */

@@ -27,7 +27,6 @@ const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
 let hasTangles = false;
-let hasCrossings = false;
 
 function firmnessOf(character: Character): Firmness {
   if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
@@ -61,7 +60,9 @@ function formerGap(first: Member, second: Member): i64 {
   return gap;
 }
 
-function weigh(first: Member, second: Member, isFirstRound: bool): void {
+/** `round` is how many rounds of shoves have been made. */
+function weigh(first: Member, second: Member, round: i32): void {
+  const isFirstRound = round === 0;
   offset.setDifference(first.start, second.start);
   earlier.setDifference(first.character.former, second.character.former);
   travel.setDifference(offset, earlier);
@@ -75,28 +76,26 @@ function weigh(first: Member, second: Member, isFirstRound: bool): void {
       second.noteOverlap(first.id, placedDepth);
     }
   }
-  // Where two fast ones end says nothing of which side they met on, unless they were tangled already.
-  const isFast = isFirstRound && travel.span() > min(first.radius, second.radius);
+  // Where two end, after a fast carry or a long shove, says nothing of which side they met on, unless they were
+  // tangled already.
+  const smallerRadius = min(first.radius, second.radius);
   const isSwept =
-    isFast && (findDivide(first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
-  const crossed = first.crossed;
-  // A body can stop one of them on its way back, and the other must then go the rest.
-  const isReturning = !isFirstRound && crossed === second;
-  if (isReturning) apart.copy(first.crossing);
-  const depth = isSwept || isReturning ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
+    travel.span() > smallerRadius &&
+    (findDivide(first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
+  const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
-  if (isSwept && depth > first.radius + second.radius && (!crossed || second.id < crossed.id)) {
-    first.crossed = second;
-    first.crossing.copy(apart);
-    hasCrossings = true;
+  if (round === MAX_SHOVE_ROUNDS && isSwept && depth > first.radius + second.radius) {
+    // Two that no shove could take back to their own sides have been inside each other, and are told so.
+    first.noteOverlap(second.id, smallerRadius);
+    second.noteOverlap(first.id, smallerRadius);
   }
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
   giveWay(first, second, 1, lead, depth, closing);
   giveWay(second, first, -1, -lead, depth, closing);
 }
 
-function weighAll(isFirstRound: bool): void {
+function weighAll(round: i32): void {
   hasTangles = false;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
@@ -106,8 +105,8 @@ function weighAll(isFirstRound: bool): void {
       const other = others.at(at);
       member.isAlone = false;
       other.isAlone = false;
-      if (member.id < other.id) weigh(member, other, isFirstRound);
-      else if (!other.isActive) weigh(other, member, isFirstRound);
+      if (member.id < other.id) weigh(member, other, round);
+      else if (!other.isActive) weigh(other, member, round);
     }
   }
 }
@@ -155,27 +154,15 @@ function beginRound(member: Member): void {
   member.longestShove = 0;
 }
 
-/** Two that no shove could take back to their own sides have been inside each other, and are told so. */
-function noteCrossing(member: Member): void {
-  const other = member.crossed;
-  if (!other) return;
-  offset.setDifference(member.start, other.start);
-  if (offset.along(member.crossing) >= 0) return;
-  member.noteOverlap(other.id, min(member.radius, other.radius));
-  other.noteOverlap(member.id, min(member.radius, other.radius));
-}
-
 export function untangle(): void {
-  hasCrossings = false;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     member.isActive = true;
-    member.crossed = null;
     member.nextFirmness = firmnessOf(member.character);
     beginRound(member);
   }
-  weighAll(true);
-  for (let round = 0; round < MAX_SHOVE_ROUNDS && hasTangles; round++) {
+  weighAll(0);
+  for (let round = 1; round <= MAX_SHOVE_ROUNDS && hasTangles; round++) {
     for (let index = 0; index < memberCount; index++) {
       const member = memberAt(index);
       member.isActive = member.longestShove > 0;
@@ -184,7 +171,6 @@ export function untangle(): void {
       beginRound(member);
     }
     refitCrowd();
-    weighAll(false);
+    weighAll(round);
   }
-  for (let index = 0; hasCrossings && index < memberCount; index++) noteCrossing(memberAt(index));
 }

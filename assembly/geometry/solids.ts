@@ -75,6 +75,8 @@ function measureHull(shape: Shape, point: Vector, axis: Vector): void {
   }
   if (!nearest || !isOutside) {
     excess.clear();
+    excess.slope = 0;
+    excess.isFace = false;
     return;
   }
   nearest.pointToOwnSpace(ownPoint, point);

@@ -9,8 +9,10 @@ import {
   type Finding,
   isAgainstSteepFace,
   isLoose,
+  isTipped,
   lengthOf,
   mayBePushed,
+  mayTouch,
   ownMove,
   SINKING_SHARE,
   SNAP_DISTANCE,
@@ -24,6 +26,9 @@ const TURN_ROUNDING = 1e-8;
 const THROUGH_SHARE = 0.25;
 /** A character can come to rest a little short of the bottom of a wedge, and has this many ticks to sink the rest. */
 const SETTLING_TICKS = 4;
+/** Metres: the default, and what staying on a step is allowed beyond it. */
+const STEP_HEIGHT = 0.4;
+const PERCH_SLACK = 0.05;
 /** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
 const MOST_MOMENTS = 200;
 
@@ -53,6 +58,13 @@ function isSinking(turn: Turn, metres: number): boolean {
   return isDown && metres <= SINKING_SHARE * turn.to.radius + POSITION_TOLERANCE && isAgainstSteepFace(turn);
 }
 
+/** A steep edge holds a character for as long as there is footing within a step or a snap below it. */
+function mayLoseFooting(turn: Turn): boolean {
+  const { step_height = STEP_HEIGHT, snap_distance = SNAP_DISTANCE } = turn.settings;
+  const reach = Math.max(step_height, snap_distance) + PERCH_SLACK;
+  return turn.tick.movers.some((body) => body !== turn.ground && mayTouch(turn, body, reach));
+}
+
 /** Watches one character for as long as it has no reason to move. */
 export class Rest {
   /** Where its lower cap came to rest, in its ground's space. Kept, so that the smallest creep adds up. */
@@ -67,7 +79,8 @@ export class Rest {
       this.ticks = 0;
       return undefined;
     }
-    this.ticks++;
+    // Tipping can take it off one side of a wedge without moving its lower cap.
+    this.ticks = isTipped(turn) ? 0 : this.ticks + 1;
     this.mark ??= toLocal(ground.from.pose, from.axis[0]);
     const metres = distance(this.mark, toLocal(ground.to.pose, to.axis[0]));
     if (metres <= DRIFT_TOLERANCE + TURN_ROUNDING * length(this.mark)) {
@@ -76,7 +89,7 @@ export class Rest {
     }
     this.mark = undefined;
     if (mayBePushed(turn, 0)) this.ticks = 0;
-    else if (this.ticks > SETTLING_TICKS || !isSinking(turn, metres))
+    else if ((this.ticks > SETTLING_TICKS && !mayLoseFooting(turn)) || !isSinking(turn, metres))
       return { rule: 'drift', body: ground.id, detail: `${metres} m` };
     return undefined;
   }

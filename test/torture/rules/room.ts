@@ -7,34 +7,49 @@ import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
 import { isLoose, lengthOf, mayDetach, type Turn } from './turn.js';
 
-/** The share of the radius by which the capsule is fattened, so that a close call is no fault. */
-const SPARE_SHARE = 0.02;
-/** The share of the radius that anything moves between two moments. */
-const MOMENT_SHARE = 1 / 8;
-const MOST_MOMENTS = 200;
+/** How one playing of the tick is done. */
+interface Trial {
+  /** The share of the radius by which the capsule is fattened. */
+  spareShare: number;
+  /** The share of the radius that anything moves between two moments. */
+  momentShare: number;
+  /** Pushing a little past each surface gets out of a corner in a few rounds, not in the limit. */
+  overshoot: number;
+  pushRounds: number;
+}
+
+/** Fat enough that a close call is no fault. */
+const ROOMY: Trial = { spareShare: 0.02, momentShare: 1 / 8, overshoot: 1.5, pushRounds: 40 };
+/** A fatter capsule can be turned aside from a pocket that the real one is pushed into. This one follows the real one. */
+const FAITHFUL: Trial = { spareShare: 0.002, momentShare: 1 / 32, overshoot: 1.01, pushRounds: 400 };
+/** Radii. A tick in which something goes further is not judged. */
+const MOST_TRAVEL = 25;
 /** A capsule has room if it need move no more than this many times as far as what pushes it: a wedge of 14°. */
 const MOST_LEVERAGE = 4;
-const PUSH_ROUNDS = 40;
-/** Pushing a little past each surface gets out of a corner in a few rounds, not in the limit. */
-const OVERSHOOT = 1.5;
 /** Every choice among the bodies that held is tried, so their number is bounded. */
 const MOST_HOLDERS = 3;
 
 /** The push that frees a capsule at a time, if one of at most `longest` metres is found. */
-function findPush(capsule: CharacterView, obstacles: Course[], time: number, longest: number): Vec | undefined {
+function findPush(
+  capsule: CharacterView,
+  obstacles: Course[],
+  time: number,
+  longest: number,
+  trial: Trial,
+): Vec | undefined {
   let push: Vec = [0, 0, 0];
-  for (let round = 0; round < PUSH_ROUNDS && length(push) <= longest; round++) {
+  for (let round = 0; round < trial.pushRounds && length(push) <= longest; round++) {
     const pushed = moved(capsule, push);
     const gaps = obstacles.map((body) => body.gapAt(time, pushed, 0));
     const gap = Math.min(...gaps);
     if (gap >= -PROBE) return push;
     const deepest = obstacles[gaps.indexOf(gap)];
-    push = addScaled(push, deepest.normalAt(time, pushed), -gap * OVERSHOOT);
+    push = addScaled(push, deepest.normalAt(time, pushed), -gap * trial.overshoot);
   }
   return undefined;
 }
 
-function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>): boolean {
+function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>, trial: Trial): boolean {
   const [carrier, turner] = [courses.get(ground?.id ?? 0), courses.get(frame?.id ?? 0)];
   const size = lengthOf(from);
   const carried = (carrier?.travel(from.axis[0], 0) ?? 0) + (turner?.angle ?? 0) * size;
@@ -45,14 +60,14 @@ function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>)
       body.mayReach(boundsOf(from.axis), 4 * size + carried),
   );
   const travel = carried + Math.max(0, ...obstacles.map((body) => body.travel(from.axis[0], size)));
-  const moments = Math.ceil(travel / (MOMENT_SHARE * from.radius));
-  if (moments > MOST_MOMENTS) return false;
-  const spare = SPARE_SHARE * from.radius;
+  const moments = Math.ceil(travel / (trial.momentShare * from.radius));
+  if (travel > MOST_TRAVEL * from.radius) return false;
+  const spare = trial.spareShare * from.radius;
   let start = { ...from, radius: from.radius + spare };
   for (let moment = 0; moment <= moments; moment++) {
     const time = moment / Math.max(moments, 1);
     const capsule = carriedTo(time, start, carrier, turner);
-    const push = findPush(capsule, obstacles, time, MOST_LEVERAGE * (moment === 0 ? spare : travel / moments));
+    const push = findPush(capsule, obstacles, time, MOST_LEVERAGE * (moment === 0 ? spare : travel / moments), trial);
     // Pushed further than this, it may meet bodies that are not among the obstacles.
     if (!push || length(subtract(start.axis[0], from.axis[0])) > 2 * size) return false;
     const end = add(capsule.axis[0], push);
@@ -94,7 +109,8 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
     const ends: Bodies = new Map(
       [...tick.courses].map(([id, body]) => [id, { ...body.to, pose: poseOf(body), bounds: undefined }]),
     );
-    if (!canGiveWay(turn, coursesBetween(tick.before.bodies, ends, witness))) return false;
+    const courses = coursesBetween(tick.before.bodies, ends, witness);
+    if (![ROOMY, FAITHFUL].every((trial) => canGiveWay(turn, courses, trial))) return false;
   }
   return true;
 }

@@ -14,6 +14,7 @@ import {
   ownMove,
   SINKING_SHARE,
   type Turn,
+  upAfterCarry,
 } from './turn.js';
 
 /** The defaults, in m/s and m/s². */
@@ -150,7 +151,7 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const move = ownMove(turn);
   // Steps and slopes add height for nothing.
   // An up field turns up after the move.
-  const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, turn.formerUp)));
+  const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
   const excess = metres - stride - POSITION_TOLERANCE;
   const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {

@@ -3,7 +3,7 @@ import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'sur
 import { GRAVITY, WALK_SPEED } from '../../support/formulas.js';
 import { toLocal } from '../../support/poses.js';
 import { MAX_OVERLAP } from '../../support/tolerances.js';
-import { distance, dot, radians, subtract, toVec, type Vec } from '../../support/vectors.js';
+import { add, distance, dot, radians, subtract, toVec, type Vec } from '../../support/vectors.js';
 import {
   blockEachOther,
   type CharacterView,
@@ -79,6 +79,12 @@ export const lengthOf = ({ axis, radius }: CharacterView): number => distance(ax
 export function ownMove(turn: Turn): Vec {
   const start = turn.from.axis[0];
   return subtract(turn.to.axis[0], carrierOf(turn)?.carry(start) ?? start);
+}
+
+/** Its up while it makes its own move: the frame has turned it, and an up field has not yet. */
+export function upAfterCarry({ from, frame, formerUp }: Turn): Vec {
+  const start = from.axis[0];
+  return frame ? subtract(frame.carry(add(start, formerUp)), frame.carry(start)) : formerUp;
 }
 
 /** Whether a rider slides over this ground, or can be left behind by it. */
