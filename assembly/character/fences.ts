@@ -14,6 +14,8 @@ export const MAX_FENCES: i32 = 256;
 export const MAX_LESSONS: i32 = 6;
 /** A move may cross a fence by this much (15 µm): the rounding of a few solves. */
 const FENCE_SLACK: i64 = TOUCH >> 2;
+/** At a given height, fences that are nearly parallel can ask for a move of any length. This many times the wish is none. */
+const MAX_STRETCH: i64 = 4;
 
 const fences = memory.data((MAX_FENCES + MAX_LESSONS) * offsetof<Plane>(), 8);
 export let fenceCount = 0;
@@ -72,7 +74,7 @@ export function fitToFences(move: Vector, wish: Vector, isLevel: bool): bool {
   }
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const fence = mostCrossed(move, fenceCount, 4 * NOISE);
-    if (!fence) return true;
+    if (!fence) return move.span() <= MAX_STRETCH * wish.span() + TOUCH;
     let need = fence.shortfall(wish);
     level.copy(fence);
     if (isLevel) {

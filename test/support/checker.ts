@@ -154,9 +154,11 @@ function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): voi
     if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH;
     return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
   });
-  // Characters begin a step once they have been moved out of solids, which may be into each other.
-  const mayBeTrue = (pair: number[]) =>
-    pair.some((id) => beganInside(tick, id, 'solid', 'report', 'one_way')) || mayHaveCrossed(tick, pair, depth);
+  // Characters begin a step once they have been moved out of solids, or put down on ground that the edge of the world
+  // left them just over. Either may be into each other.
+  const wasMoved = (id: number) =>
+    beganInside(tick, id, 'solid', 'report', 'one_way') || (tick.atEdge.includes(id) && depth < MAX_HOVER);
+  const mayBeTrue = (pair: number[]) => pair.some(wasMoved) || mayHaveCrossed(tick, pair, depth);
   if (!isTrue && !(other && mayBeTrue([character, other])))
     violations.push({ kind: 'false_overlap', character, body, other });
 }
