@@ -1,4 +1,5 @@
 import { Body } from '../body/body';
+import { MEMO_BYTES, Memo } from '../geometry/memo';
 import { Matrix } from '../math/matrix';
 import { IDENTITY, Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
@@ -309,6 +310,11 @@ export class Character extends CharacterState {
     return Vector.inside(this, MIDWAY);
   }
 
+  /** What lies around it in its landmark's mesh. */
+  @inline get memo(): Memo {
+    return changetype<Memo>(changetype<usize>(this) + MEMO);
+  }
+
   @inline pushAt(index: i32): Push {
     return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
   }
@@ -329,7 +335,8 @@ const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
 const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
 const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
-export const CHARACTER_BYTES: usize = MIDWAY + offsetof<Vector>();
+const MEMO: usize = MIDWAY + offsetof<Vector>();
+export const CHARACTER_BYTES: usize = MEMO + MEMO_BYTES;
 
 const product = Matrix.scratch();
 

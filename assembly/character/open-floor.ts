@@ -7,12 +7,10 @@ import { measureSolid } from '../geometry/solids';
 import { UP, Vector } from '../math/vector';
 import { locate } from './anchor';
 import { Character, CharacterFlag, Stance } from './character';
+import { TAKES_SHORT_CUTS } from './tolerances';
 
 // The commonest move is a short one over the level top of a solid, with nothing else near. A stride would scan once,
 // find a gap of zero, and change nothing, so this does that alone.
-
-/** The unoptimised core takes no short cut, so comparing the two builds shows that this gives the same bits. */
-const TAKES_SHORT_CUTS = ASC_OPTIMIZE_LEVEL > 0;
 
 const anchor = Vector.scratch();
 const region = Bounds.scratch();

@@ -24,7 +24,7 @@ import { axesAt } from './axes';
 import { Character, CharacterFlag, Limit } from './character';
 import { Contact } from './contact';
 import { admit, isExcused, resetLeeway } from './leeway';
-import { MAX_SQUEEZE, TOUCH } from './tolerances';
+import { MAX_SQUEEZE, TAKES_SHORT_CUTS, TOUCH } from './tolerances';
 
 // The solver works in a space whose origin is the character's lower cap and whose axes are the character's.
 // There the capsule is always upright, and numbers are small. The pieces near it are gathered on demand;
@@ -119,7 +119,12 @@ function gatherBody(body: Body, frame: Body | null): void {
   if (body === subject.carrier && !focus) part.origin.copy(anchor);
   else if (!frame && part.rotation === IDENTITY) part.origin.setDifference(space.origin, pose.origin);
   else pose.toInner(part.origin, space.origin);
-  gatherPart(part, body.shape, changetype<usize>(body));
+  gatherPart(
+    part,
+    body.shape,
+    changetype<usize>(body),
+    TAKES_SHORT_CUTS && body === subject.landmark ? subject.memo : null,
+  );
 }
 
 function gather(): void {

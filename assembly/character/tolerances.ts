@@ -19,3 +19,6 @@ export const WALL_LEAN: i64 = ONE >> 6;
 export const MAX_ROUNDS: i32 = 32;
 /** Substeps of one move: 1.6 km in one tick for the default radius, with something near all the way. */
 export const MAX_SUBSTEPS: i32 = 16_384;
+
+/** The unoptimised core takes no short cut, so comparing the two builds shows that each gives the same bits. */
+export const TAKES_SHORT_CUTS: bool = ASC_OPTIMIZE_LEVEL > 0;

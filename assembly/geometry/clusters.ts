@@ -74,6 +74,22 @@ export function findClusters(tree: Tree, box: Leaf, clusters: List<usize>, mostT
   return triangles;
 }
 
+/** As `findClusters`, given the `count` clusters at `first` that were found for a box around this one. */
+export function clustersAmong(first: usize, count: i32, box: Leaf, clusters: List<usize>): i32 {
+  let kept = clusters.start + <usize>clusters.count * 4;
+  let triangles = 0;
+  for (let index = 0; index < count; index++) {
+    const cluster = load<usize>(first + <usize>index * 4);
+    const node = cluster & ~ALL_LANES;
+    const items = Tree.hitLanes(node, box) & <i32>(cluster - node);
+    store<usize>(kept, node | <usize>items);
+    kept += <usize>(items !== 0) * 4;
+    triangles += popcnt(items);
+  }
+  clusters.count = <i32>((kept - clusters.start) >> 2);
+  return triangles;
+}
+
 function lowCell(a: i64, b: i64): v128 {
   return i32x4.splat(<i32>(min(a, b) >> SHAPE_CELL_BITS));
 }

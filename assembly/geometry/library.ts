@@ -1,5 +1,6 @@
 import { List } from '../math/storage';
 import { freeShape } from './build';
+import { forgetMemos } from './memo';
 import { Shape, ShapeSource } from './shape';
 
 /** A hull, mesh, heightfield or compound: immutable, shared, and named by its content. Its source follows it. */
@@ -68,6 +69,7 @@ export function pruneLibrary(): void {
     } else {
       libraryCost -= geometry.cost;
       freeShape(geometry.shape);
+      forgetMemos();
       heap.free(changetype<usize>(geometry));
     }
   }

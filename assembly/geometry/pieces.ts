@@ -4,6 +4,7 @@ import { Block, element, List } from '../math/storage';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
 import { findClusters, makeRoomForClusters, SPARE_ROOM, sift } from './clusters';
+import { Memo } from './memo';
 import { Child, SHAPE_CELL_BITS, Shape, ShapeKind } from './shape';
 
 /** The most pieces and parts that one gathering holds. */
@@ -79,7 +80,8 @@ export function nextPart(): Part {
   return partAt(partCount);
 }
 
-export function gatherPart(part: Part, shape: Shape, owner: usize): void {
+/** A `memo` speeds up the search of a mesh that is searched again and again. */
+export function gatherPart(part: Part, shape: Shape, owner: usize, memo: Memo | null): void {
   if (hasOverflowed || partCount >= MAX_GATHERED) {
     hasOverflowed = true;
     return;
@@ -89,10 +91,10 @@ export function gatherPart(part: Part, shape: Shape, owner: usize): void {
   part.first = found.count;
   part.end = found.count;
   partCount++;
-  if (shape.kind >= ShapeKind.Hull) searchPart(part, shape);
+  if (shape.kind >= ShapeKind.Hull) searchPart(part, shape, memo);
 }
 
-function searchPart(part: Part, shape: Shape): void {
+function searchPart(part: Part, shape: Shape, memo: Memo | null): void {
   part.toShapeSpace(shapeMiddle, middle);
   if (part.rotation === IDENTITY) shapeHalf.copy(half);
   else part.rotation.unrotateExtents(shapeHalf, half);
@@ -105,7 +107,9 @@ function searchPart(part: Part, shape: Shape): void {
   cells.setBounds(shapeRegion, SHAPE_CELL_BITS);
   const room = MAX_GATHERED - pieceCount;
   if (shape.kind !== ShapeKind.Compound) {
-    pieceCount += findClusters(shape.tree, cells, found, room, MAX_GATHERED);
+    pieceCount += memo
+      ? memo.find(shape.tree, cells, found, room, MAX_GATHERED)
+      : findClusters(shape.tree, cells, found, room, MAX_GATHERED);
     hasOverflowed = pieceCount > MAX_GATHERED;
     part.end = found.count;
     return;
@@ -119,7 +123,7 @@ function searchPart(part: Part, shape: Shape): void {
     inner.setProduct(part.rotation, child);
     inner.rotation = inner;
     child.toInner(inner.origin, part.origin);
-    gatherPart(inner, child.shape, part.owner);
+    gatherPart(inner, child.shape, part.owner, null);
   }
 }
 
