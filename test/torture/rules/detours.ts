@@ -1,8 +1,11 @@
 // The checker sees a tick's two ends, and tries routes that are nearly straight. In a violent tick there are others.
+
+import type { Segment } from '../../support/distances.js';
 import { isOpen, passedThrough } from '../../support/passage.js';
-import { localAxis } from '../../support/view.js';
+import { scale } from '../../support/vectors.js';
+import { localAxis, moved } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
-import { bendSeenFrom, carrierOf, longestTravelSeenFrom, mayTouch, type Turn } from './turn.js';
+import { bendSeenFrom, carrierOf, longestTravelSeenFrom, mayTouch, STEP_HEIGHT, type Turn } from './turn.js';
 
 /** A way that bends by more than this share of the radius is not the straight one. */
 const BENT_SHARE = 0.25;
@@ -17,6 +20,11 @@ export function hasDetour(turn: Turn, body: Course): boolean {
   const midway = localAxis(carriedTo(1, from, carrierOf(turn), frame), body.to);
   const [{ solid }, start, end] = [body.to, localAxis(from, body.from), localAxis(to, body.to)];
   if (isOpen(solid, start, midway, to.radius) && isOpen(solid, midway, end, to.radius)) return true;
+  // It can step onto what is no taller than a step, and be snapped down behind it.
+  const step = scale(turn.gait.up, turn.settings.step_height ?? STEP_HEIGHT);
+  const overTheTop = [start, localAxis(moved(from, step), body.from), localAxis(moved(to, step), body.to), end];
+  const isStepOpen = (corner: Segment, index: number) => isOpen(solid, overTheTop[index], corner, to.radius);
+  if (to.ground !== undefined && overTheTop.slice(1).every(isStepOpen)) return true;
   // Between the body and another, it is squeezed along them, and can come out round the body's end.
   const stray = longestTravelSeenFrom(turn, body);
   const isSqueezing = (other: Course) => other !== body && other !== turn.ground && mayTouch(turn, other, 0);

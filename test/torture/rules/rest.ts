@@ -16,18 +16,17 @@ import {
   ownMove,
   SINKING_SHARE,
   SNAP_DISTANCE,
+  STEP_HEIGHT,
+  TURN_ROUNDING,
   type Turn,
   travelSeenFrom,
 } from './turn.js';
 
-/** Metres for each metre from the ground's origin: a rotation has 30 bits, and its matrix rounds again. */
-const TURN_ROUNDING = 1e-8;
 /** A body this share of the radius deep in a capsule has not just grazed it. */
 const THROUGH_SHARE = 0.25;
 /** A character can come to rest a little short of the bottom of a wedge, and has this many ticks to sink the rest. */
 const SETTLING_TICKS = 4;
-/** Metres: the default, and what staying on a step is allowed beyond it. */
-const STEP_HEIGHT = 0.4;
+/** Metres that staying on a step is allowed beyond getting onto it. */
 const PERCH_SLACK = 0.05;
 /** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
 const MOST_MOMENTS = 200;

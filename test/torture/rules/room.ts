@@ -83,6 +83,12 @@ function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
   return { position: toLocal(outer, inner.position), rotation: compose(inverse(outer.rotation), inner.rotation) };
 }
 
+/** A scripted child backs up from one that it pinches. That may be into another, at a pose that no getter shows. */
+function mayHaveBackedUp({ tick, id }: Turn, body: Course): boolean {
+  if (!body.parent) return false;
+  return tick.events.some((event) => event.type === 'crush' && event.character !== id && event.body === body.id);
+}
+
 /**
  * Whether a crushed character had room, however many of the bodies that held had gone on. `unhindered` are the poses
  * that the tick would have ended with if there had been no characters.
@@ -98,7 +104,7 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
     const isParentHeld = body.parent && !isSamePose(actual(body.parent.id), wished(body.parent.id));
     return isParentHeld ? witness.bodySettings.get(body.id)?.motion : !isSamePose(actual(body.id), wished(body.id));
   });
-  if (holders.length > MOST_HOLDERS) return false;
+  if (holders.length > MOST_HOLDERS || holders.some((body) => mayHaveBackedUp(turn, body))) return false;
   for (let choice = 0; choice < 2 ** holders.length; choice++) {
     const poseOf = (body: Course): Pose => {
       const index = holders.indexOf(body);

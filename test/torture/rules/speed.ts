@@ -4,6 +4,7 @@ import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
 import {
+  carrierOf,
   countJostlers,
   type Finding,
   type Gait,
@@ -13,6 +14,7 @@ import {
   mayTouch,
   ownMove,
   SINKING_SHARE,
+  TURN_ROUNDING,
   type Turn,
   upAfterCarry,
 } from './turn.js';
@@ -76,7 +78,8 @@ export class Allowance {
     }
     if (events.length > 0 || from.ground !== to.ground) return undefined;
     const stride = Math.max(allowed, formerly + slip) * tick.seconds;
-    if (ground) this.fade(turn);
+    // A lift hands over its speed after the move, so none of that has faded yet.
+    if (ground && !tick.events.some(({ type }) => type === 'lift_arrived')) this.fade(turn);
     return judgeMove(turn, stride);
   }
 
@@ -136,13 +139,20 @@ export class Allowance {
   }
 }
 
+/** Metres. It grows with the lever that the carrier's turn has on the character. */
+function toleranceOf(turn: Turn): number {
+  const carrier = carrierOf(turn);
+  const lever = carrier?.angle ? distance(carrier.to.pose.position, turn.to.axis[0]) : 0;
+  return Math.max(POSITION_TOLERANCE, TURN_ROUNDING * lever);
+}
+
 /** With nothing near, a flight is its velocity times the tick. */
 function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined {
   const { tick, gait, frame } = turn;
   // An up field turns the velocity after the move.
   if (frame && tick.bodySettings.get(frame.id)?.up_field) return undefined;
   const error = distance(move, scale(gait.velocity, tick.seconds));
-  if (error <= POSITION_TOLERANCE + stride * SPEED_ROUNDING || countJostlers(turn, stride) > 0) return undefined;
+  if (error <= toleranceOf(turn) + stride * SPEED_ROUNDING || countJostlers(turn, stride) > 0) return undefined;
   for (const body of tick.courses.values()) if (mayTouch(turn, body, stride)) return undefined;
   return { rule: 'flight', detail: `${error} m from where its velocity led` };
 }
@@ -152,7 +162,7 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   // Steps and slopes add height for nothing.
   // An up field turns up after the move.
   const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
-  const excess = metres - stride - POSITION_TOLERANCE;
+  const excess = metres - stride - toleranceOf(turn);
   const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };

@@ -19,6 +19,9 @@ import { type Course, carriedTo } from './course.js';
 /** The defaults, in radians and metres. */
 export const MAX_SLOPE = radians(50);
 export const SNAP_DISTANCE = 0.5;
+export const STEP_HEIGHT = 0.4;
+/** Metres for each metre from a body's origin: a rotation has 30 bits, and its matrix rounds again. */
+export const TURN_ROUNDING = 1e-8;
 /** The share of its radius that a character which steep faces hold up can sink between them in one move. */
 export const SINKING_SHARE = 1 / 32;
 
