@@ -41,6 +41,8 @@ export class Member extends Bounds {
   brakeZ: i64;
   /** The longest single shove. */
   longestShove: i64;
+  /** The share of the tick at which it first met one that it has gone right through. */
+  crossingTime: i64;
   overlapDepth: i64;
   overlapId: u32;
   id: u32;

@@ -5,7 +5,7 @@ import { Character, CharacterFlag } from '../character/character';
 import { isOverDeck } from '../character/deck';
 import { OVERLAP, TOUCH } from '../character/tolerances';
 import { nudge } from '../character/travel';
-import { clamp, ONE } from '../math/fixed';
+import { clamp, ONE, ratio } from '../math/fixed';
 import { UP, Vector } from '../math/vector';
 import { Firmness, Member } from './member';
 import { findOthers, freeze, memberAt, memberCount, moveLeaf, others, refitCrowd } from './members';
@@ -27,6 +27,9 @@ const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
 let hasTangles = false;
+let hasCrossings = false;
+/** Whether every member's `crossingTime` is known for this round. */
+let areCrossingsKnown = false;
 
 function firmnessOf(character: Character): Firmness {
   if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
@@ -60,6 +63,23 @@ function formerGap(first: Member, second: Member): i64 {
   return gap;
 }
 
+/** Notes a crossing. False if one of them must first go back through somebody else, and may then never get here. */
+function mayMeet(first: Member, second: Member, depth: i64, round: i32): bool {
+  const gap = max<i64>(gapAcross(first, second, earlier), 0);
+  const time = ratio(gap, gap + depth);
+  if (depth > first.radius + second.radius) {
+    hasCrossings = true;
+    first.crossingTime = min(first.crossingTime, time);
+    second.crossingTime = min(second.crossingTime, time);
+    if (round === MAX_SHOVE_ROUNDS) {
+      // Two that no shove could take back to their own sides have been inside each other, and are told so.
+      first.noteOverlap(second.id, min(first.radius, second.radius));
+      second.noteOverlap(first.id, min(first.radius, second.radius));
+    }
+  }
+  return !areCrossingsKnown || time <= min(first.crossingTime, second.crossingTime);
+}
+
 /** `round` is how many rounds of shoves have been made. */
 function weigh(first: Member, second: Member, round: i32): void {
   const isFirstRound = round === 0;
@@ -78,25 +98,19 @@ function weigh(first: Member, second: Member, round: i32): void {
   }
   // Where two end, after a fast carry or a long shove, says nothing of which side they met on, unless they were
   // tangled already.
-  const smallerRadius = min(first.radius, second.radius);
   const isSwept =
-    travel.span() > smallerRadius &&
+    travel.span() > min(first.radius, second.radius) &&
     (findDivide(first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
   const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
-  if (round === MAX_SHOVE_ROUNDS && isSwept && depth > first.radius + second.radius) {
-    // Two that no shove could take back to their own sides have been inside each other, and are told so.
-    first.noteOverlap(second.id, smallerRadius);
-    second.noteOverlap(first.id, smallerRadius);
-  }
+  if (isSwept && !mayMeet(first, second, depth, round)) return;
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
   giveWay(first, second, 1, lead, depth, closing);
   giveWay(second, first, -1, -lead, depth, closing);
 }
 
-function weighAll(round: i32): void {
-  hasTangles = false;
+function weighPairs(round: i32): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (!member.isActive) continue;
@@ -109,6 +123,24 @@ function weighAll(round: i32): void {
       else if (!other.isActive) weigh(other, member, round);
     }
   }
+}
+
+function clearShoves(member: Member): void {
+  member.nextFirmness = member.firmness;
+  member.shove.clear();
+  member.brake.clear();
+  member.longestShove = 0;
+}
+
+function weighAll(round: i32): void {
+  hasTangles = false;
+  hasCrossings = false;
+  areCrossingsKnown = false;
+  weighPairs(round);
+  if (!hasCrossings) return;
+  areCrossingsKnown = true;
+  for (let index = 0; index < memberCount; index++) clearShoves(memberAt(index));
+  weighPairs(round);
 }
 
 /** A flight loses the velocity that ran into another, and gains none from being run into. */
@@ -149,15 +181,14 @@ function shove(member: Member): void {
 
 function beginRound(member: Member): void {
   member.firmness = member.nextFirmness;
-  member.shove.clear();
-  member.brake.clear();
-  member.longestShove = 0;
+  clearShoves(member);
 }
 
 export function untangle(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     member.isActive = true;
+    member.crossingTime = ONE;
     member.nextFirmness = firmnessOf(member.character);
     beginRound(member);
   }
@@ -165,8 +196,10 @@ export function untangle(): void {
   for (let round = 1; round <= MAX_SHOVE_ROUNDS && hasTangles; round++) {
     for (let index = 0; index < memberCount; index++) {
       const member = memberAt(index);
-      member.isActive = member.longestShove > 0;
-      if (!member.isActive) continue;
+      // Pairs that a crossing has put off must be weighed again, even if neither has moved.
+      member.isActive = member.longestShove > 0 || member.crossingTime < ONE;
+      member.crossingTime = ONE;
+      if (member.longestShove === 0) continue;
       shove(member);
       beginRound(member);
     }

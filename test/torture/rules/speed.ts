@@ -24,6 +24,8 @@ const CROUCH_SPEED = 2;
 const KNOCKBACK_FRICTION = 20;
 /** The share of its gravity that moves a character sideways off each head that it comes down on. */
 const HEAD_SLIP_SHARE = 0.5;
+/** Radians by which a normal that is found in floats may differ on one flat face. */
+const FLAT = 0.01;
 /** A share. Directions have 30 bits, and a speed goes through several. */
 const SPEED_ROUNDING = 1e-6;
 
@@ -157,6 +159,13 @@ function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined
   return { rule: 'flight', detail: `${error} m from where its velocity led` };
 }
 
+/** Loose ground that is not flat pushes a rider aside as it slides under it. */
+function slipsOverBump(turn: Turn): boolean {
+  const { ground, from, to } = turn;
+  if (!ground || !isLoose(turn, ground)) return false;
+  return distance(ground.normalAt(0, from), ground.normalAt(1, to)) > ground.angle + FLAT;
+}
+
 function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const move = ownMove(turn);
   // Steps and slopes add height for nothing.
@@ -164,7 +173,7 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
   const excess = metres - stride - toleranceOf(turn);
   const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
-  if (excess > 0 && !isSinking() && !mayBePushed(turn, stride)) {
+  if (excess > 0 && !isSinking() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }
   return turn.ground ? undefined : judgeFlight(turn, move, stride);
