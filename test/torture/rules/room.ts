@@ -116,6 +116,8 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
       [...tick.courses].map(([id, body]) => [id, { ...body.to, pose: poseOf(body), bounds: undefined }]),
     );
     const courses = coursesBetween(tick.before.bodies, ends, witness);
+    // Loose ground that has held shows no motion in the tick itself.
+    if (isLoose(turn, courses.get(ground.id) as Course)) return false;
     if (![ROOMY, FAITHFUL].every((trial) => canGiveWay(turn, courses, trial))) return false;
   }
   return true;

@@ -1,9 +1,10 @@
 // What the rules know of one character's tick, and what may have moved it other than itself.
 import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'surefoot';
 import { GRAVITY, WALK_SPEED } from '../../support/formulas.js';
+import { DIRECTIONS } from '../../support/passage.js';
 import { toLocal } from '../../support/poses.js';
 import { MAX_OVERLAP } from '../../support/tolerances.js';
-import { add, distance, dot, radians, subtract, toVec, type Vec } from '../../support/vectors.js';
+import { add, distance, dot, radians, scale, subtract, toVec, type Vec } from '../../support/vectors.js';
 import {
   blockEachOther,
   type CharacterView,
@@ -11,6 +12,7 @@ import {
   gapBetween,
   gapBetweenCharacters,
   localAxis,
+  moved,
   type View,
 } from '../../support/view.js';
 import type { Failure } from '../case.js';
@@ -165,7 +167,8 @@ export function mayDetach({ tick, from, ground, frame, settings }: Turn): boolea
 export function isAgainstSteepFace({ character, settings, gait, from, ground }: Turn): boolean {
   const walkable = Math.cos(settings.max_slope ?? MAX_SLOPE);
   const normals = character.get_contacts().map(({ normal }) => toVec(normal));
-  if (ground) normals.push(ground.normalAt(0, from));
+  // Of several faces that it began on, each is the nearest to a capsule that is nudged towards it.
+  if (ground) normals.push(...DIRECTIONS.map((way) => ground.normalAt(0, moved(from, scale(way, MAX_OVERLAP)))));
   return normals.some((normal) => dot(normal, gait.up) < walkable);
 }
 
