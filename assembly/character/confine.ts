@@ -19,11 +19,14 @@ import { allowJump } from './leniency';
 import { isHeldUp } from './slide';
 import { Support, support } from './support';
 import { enter } from './surroundings';
-import { TOUCH } from './tolerances';
+import { OVERLAP, TOUCH } from './tolerances';
 import { travel } from './travel';
 
 // A move among fences, or on a deck that must not be left. The solver knows neither, so the move is fitted to the
 // fences, tried, and judged by where it ends. A try that fails is undone, and what turned it aside becomes a fence.
+
+/** A wish that must be shorter than an eighth is given up. */
+const MAX_HALVINGS = 3;
 
 const savedState = changetype<CharacterState>(memory.data(offsetof<CharacterState>(), 8));
 const savedSupport = changetype<Support>(memory.data(offsetof<Support>(), 8));
@@ -104,10 +107,28 @@ function standStill(character: Character, given: i32): void {
   brakeToMove(character, ZERO);
 }
 
+function levelLength(move: Vector): i64 {
+  turn.set(move.x, move.y, 0);
+  return turn.length();
+}
+
+/**
+ * Sets `tried`. At a given height, a fence over another's head can ask for a level move of any length, so the wish is
+ * shortened until the move is no longer than `longest`.
+ */
+function fitWish(isLevel: bool, longest: i64): bool {
+  for (let halvings = 0; halvings <= MAX_HALVINGS && fitToFences(tried, wish, isLevel); halvings++) {
+    if (!isLevel || levelLength(tried) <= longest) return true;
+    wish.set(wish.x / 2, wish.y / 2, wish.z / 2);
+  }
+  return false;
+}
+
 /** False, with nothing changed, if no way was found. */
 function tryMoves(character: Character, lift: Body | null, given: i32): bool {
   const wasGrounded = character.isGrounded;
-  for (let lesson = 0; lesson < MAX_LESSONS && fitToFences(tried, wish, wasGrounded); lesson++) {
+  const longest = levelLength(wish) + OVERLAP;
+  for (let lesson = 0; lesson < MAX_LESSONS && fitWish(wasGrounded, longest); lesson++) {
     tryMove(character);
     const isWithinFences = keepsToFences(moved, given);
     if (isWithinFences && (!lift || staysAboard(character, lift))) {

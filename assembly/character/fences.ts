@@ -4,7 +4,7 @@ import { element } from '../math/storage';
 import { Vector, ZERO } from '../math/vector';
 import { Character } from './character';
 import { Plane, PlaneSet } from './planes';
-import { MAX_ROUNDS, NOISE, OVERLAP, TOUCH, WALL_LEAN } from './tolerances';
+import { MAX_ROUNDS, NOISE, TOUCH, WALL_LEAN } from './tolerances';
 
 // A fence is a plane that a character's own move must not cross, and that is no body's surface. Standing still
 // keeps to all of them. They are in the character's axes, and their `need` is from where the move begins.
@@ -61,14 +61,6 @@ export function keepsToFences(move: Vector, count: i32): bool {
   return mostCrossed(move, count, FENCE_SLACK) === null;
 }
 
-/** At a given height, a fence over another's head can ask for a level move of any length. */
-function isStretched(move: Vector, wish: Vector): bool {
-  level.set(wish.x, wish.y, 0);
-  const wished = level.length();
-  level.set(move.x, move.y, 0);
-  return level.length() > wished + OVERLAP;
-}
-
 /** The move nearest to `wish` that crosses no fence. With `isLevel` its height is left alone. False if there is none. */
 export function fitToFences(move: Vector, wish: Vector, isLevel: bool): bool {
   move.copy(wish);
@@ -80,7 +72,7 @@ export function fitToFences(move: Vector, wish: Vector, isLevel: bool): bool {
   }
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const fence = mostCrossed(move, fenceCount, 4 * NOISE);
-    if (!fence) return round === 0 || !isLevel || !isStretched(move, wish);
+    if (!fence) return true;
     let need = fence.shortfall(wish);
     level.copy(fence);
     if (isLevel) {

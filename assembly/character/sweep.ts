@@ -17,8 +17,8 @@ import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from './tolerances';
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
 // two substeps, however thin or fast, so pushing it out after each one always pushes to the right side.
 
-/** A sweep that is done again takes eight times the substeps, and must stay well inside their bound. */
-const MOST_SUBSTEPS_TO_REDO = 128;
+/** A sweep that is done again takes eight times the substeps. With shorter ones than this, that could reach their bound. */
+const SHORTEST_SPAN_TO_REDO: i64 = ONE >> 7;
 
 const from = Moment.reserve();
 const to = Moment.reserve();
@@ -112,7 +112,7 @@ function runSubsteps(character: Character, drift: Vector): void {
         span >>= 1;
         continue;
       }
-      if (hasPushedCoarsely && !hasExcused && substep < MOST_SUBSTEPS_TO_REDO) {
+      if (hasPushedCoarsely && !hasExcused) {
         // A long push can go round a corner, into a pocket that short ones would have kept it out of.
         hasPushedCoarsely = false;
         longest = finest;
@@ -127,7 +127,7 @@ function runSubsteps(character: Character, drift: Vector): void {
         return;
       }
     }
-    hasPushedCoarsely = hasPushedCoarsely || (travel > finest && !push.isZero());
+    hasPushedCoarsely = hasPushedCoarsely || (travel > finest && span >= SHORTEST_SPAN_TO_REDO && !push.isZero());
     acceptPush(character);
     if (from.time === ONE) {
       keepPushes(character);

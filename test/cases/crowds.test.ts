@@ -42,6 +42,25 @@ describe('walking', () => {
     expect(scene.events).toEqual([]);
   });
 
+  test.each([15, 25, 35])(
+    'one that walks down a ramp of %d° gets past the head of another beside it',
+    async (degrees) => {
+      const run = (height: number) => height / Math.tan(radians(degrees));
+      const { scene, crowd } = await gather([
+        { position: [-run(3.6), 0, 5], collide_with_characters: true },
+        blockingAt(-run(2), 0.55),
+      ]);
+      const vertices = [-run(4), -2, 4, 0, -2, 0, 0, 0.02, 0, -run(4), 0.02, 4];
+      scene.add_body({ shape: { type: 'mesh', vertices, indices: [0, 1, 2, 0, 2, 3] } });
+      scene.step(60);
+      crowd[0].set_move(1, 0);
+      scene.step(300);
+      // Going round the head costs it less than a metre.
+      expectNear(crowd[0].get_position().x, 300 * STRIDE - run(3.6), 1);
+      expect(crowd[0].get_position().y).toBeLessThan(-0.1);
+    },
+  );
+
   test.each([0.02, 0.3, 0.7])('a walker %d m off centre gets round an idle one, and never moves it', async (offset) => {
     const { scene, crowd } = await gather([blockingAt(-1, offset), blockingAt(0, 0)]);
     crowd[0].set_move(1, 0);

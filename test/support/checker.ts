@@ -154,10 +154,13 @@ function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): voi
     if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH;
     return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
   });
-  // Characters begin a step once they have been moved out of solids, or put down on ground that the edge of the world
-  // left them just over. Either may be into each other.
+  // Characters begin a step once they have been moved out of solids, lifted onto one-way ground by under a radius, or put
+  // down on ground that the edge of the world left them just over. Any of these may be into each other.
+  const [first, last] = [before.characters.get(character), before.characters.get(other ?? 0)];
+  const isNear = first && last && gapBetweenCharacters(first, last) < first.radius + last.radius;
   const wasMoved = (id: number) =>
-    beganInside(tick, id, 'solid', 'report', 'one_way') || (tick.atEdge.includes(id) && depth < MAX_HOVER);
+    beganInside(tick, id, 'solid', 'report') ||
+    (isNear && (beganInside(tick, id, 'one_way') || (tick.atEdge.includes(id) && depth < MAX_HOVER)));
   const mayBeTrue = (pair: number[]) => pair.some(wasMoved) || mayHaveCrossed(tick, pair, depth);
   if (!isTrue && !(other && mayBeTrue([character, other])))
     violations.push({ kind: 'false_overlap', character, body, other });

@@ -9,7 +9,7 @@ type Obstacle = Pick<Solid, 'distance'>;
  * A route is blocked where the axis comes within this share of the radius of a surface. Only the ends
  * of a tick can be seen, and a straight line between them may well shave a corner or a step's edge.
  */
-const BLOCKED_SHARE = 0.25;
+export const BLOCKED_SHARE = 0.25;
 /** Sizes of detour to try, as shares of the longest. */
 const DETOUR_SHARES = [0.25, 0.5, 0.75, 1];
 /** Where along the way a detour may bend. */

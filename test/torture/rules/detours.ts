@@ -1,7 +1,7 @@
 // The checker sees a tick's two ends, and tries routes that are nearly straight. In a violent tick there are others.
 
 import type { Segment } from '../../support/distances.js';
-import { isOpen, passedThrough } from '../../support/passage.js';
+import { BLOCKED_SHARE, isOpen, passedThrough } from '../../support/passage.js';
 import { scale } from '../../support/vectors.js';
 import { localAxis, moved } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
@@ -21,7 +21,8 @@ export function hasDetour(turn: Turn, body: Course): boolean {
   const [{ solid }, start, end] = [body.to, localAxis(from, body.from), localAxis(to, body.to)];
   if (isOpen(solid, start, midway, to.radius) && isOpen(solid, midway, end, to.radius)) return true;
   // It can step onto what is no taller than a step, and be snapped down behind it.
-  const step = scale(turn.gait.up, turn.settings.step_height ?? STEP_HEIGHT);
+  const shave = (1 - BLOCKED_SHARE) * to.radius;
+  const step = scale(turn.gait.up, Math.max(0, (turn.settings.step_height ?? STEP_HEIGHT) - shave));
   const overTheTop = [start, localAxis(moved(from, step), body.from), localAxis(moved(to, step), body.to), end];
   const isStepOpen = (corner: Segment, index: number) => isOpen(solid, overTheTop[index], corner, to.radius);
   if (to.ground !== undefined && overTheTop.slice(1).every(isStepOpen)) return true;

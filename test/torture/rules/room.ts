@@ -85,7 +85,8 @@ function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
 
 /** A scripted child backs up from one that it pinches. That may be into another, at a pose that no getter shows. */
 function mayHaveBackedUp({ tick, id }: Turn, body: Course): boolean {
-  if (!body.parent) return false;
+  const { type = 'driven' } = tick.bodySettings.get(body.id)?.motion ?? {};
+  if (!body.parent || type === 'driven') return false;
   return tick.events.some((event) => event.type === 'crush' && event.character !== id && event.body === body.id);
 }
 
