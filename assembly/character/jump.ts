@@ -1,5 +1,6 @@
 import { perTick } from '../body/clock';
 import { scale } from '../math/fixed';
+import { Vector } from '../math/vector';
 import { Character, CharacterFlag } from './character';
 import { takeOff } from './ground';
 import { MAX_FLING, skyward } from './relative';
@@ -20,13 +21,17 @@ export function cutJump(character: Character): void {
   character.mark(CharacterFlag.Rising, false);
 }
 
-export function applyGravity(character: Character): void {
-  const sky = skyward(character);
-  const fall = character.fall;
+/** The speed that this tick's gravity adds against `sky`. */
+export function gravityGain(character: Character, sky: Vector): i64 {
   // It stops speeding up at the limit, and its own fall is slowed to it. An inherited fall is left alone.
-  const ownRoom = character.maxFallSpeed + fall.along(sky);
+  const ownRoom = character.maxFallSpeed + character.fall.along(sky);
   const inheritedRise = character.inherited.along(sky);
   const room = inheritedRise > 0 ? ownRoom + inheritedRise : min(ownRoom, max<i64>(ownRoom + inheritedRise, 0));
-  fall.advance(sky, -min(perTick(character.gravity), room));
-  fall.limitLength(MAX_FLING);
+  return min(perTick(character.gravity), room);
+}
+
+export function applyGravity(character: Character): void {
+  const sky = skyward(character);
+  character.fall.advance(sky, -gravityGain(character, sky));
+  character.fall.limitLength(MAX_FLING);
 }

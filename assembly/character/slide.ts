@@ -10,8 +10,8 @@ import { Plane, PlaneSet } from './planes';
 import { isPressedOn } from './relative';
 import { isStep } from './steps';
 import { support } from './support';
-import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, scan, subject } from './surroundings';
-import { MAX_ROUNDS, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from './tolerances';
+import { contactAt, contactCount, deepestContact, isTooDeep, isWalkable, radius, scan, subject } from './surroundings';
+import { MAX_ROUNDS, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from './tolerances';
 
 // One short move through the air, to the free point nearest its end. The deepest contact is taken first and
 // the scan repeated, so a seam behind a face never gets to turn the character aside.
@@ -31,6 +31,7 @@ const weight = PlaneSet.reserve();
 const target = Vector.scratch();
 const shift = Vector.scratch();
 const probe = Vector.scratch();
+const way = Vector.scratch();
 const met = Contact.reserve();
 
 function isLanding(contact: Contact, position: Vector): bool {
@@ -74,6 +75,17 @@ function findSupport(position: Vector): void {
     support.rest(Stance.Wedged, flattest.body, shift);
 }
 
+/**
+ * Whether the obstacles make a move longer than it was. From a start a hair inside a thin wedge, the nearest free
+ * point is far along the wedge, so such a move is to be made squeezed.
+ */
+function isThrown(move: Vector): bool {
+  if (shift.span() > move.span() * 2 + 8 * TOUCH) return true;
+  if (obstacles.count < 2 || radius < subject.radius) return false;
+  way.setSum(move, shift);
+  return way.length() > move.length() + OVERLAP;
+}
+
 /** Moves `position` by about `move`, which is at most half a radius long, and updates `support`. */
 export function slide(position: Vector, move: Vector, mayLand: bool): SlideResult {
   target.setSum(position, move);
@@ -104,7 +116,7 @@ export function slide(position: Vector, move: Vector, mayLand: bool): SlideResul
       isCapped = true;
     }
     if (mayLand && isStairEdge(contact)) return SlideResult.MetGround;
-    if (!obstacles.solve(shift) || shift.span() > move.span() * 2 + 8 * TOUCH) return SlideResult.Failed;
+    if (!obstacles.solve(shift) || isThrown(move)) return SlideResult.Failed;
   }
   subject.limit = Limit.Rounds;
   return SlideResult.Failed;

@@ -2,6 +2,8 @@ import { perTick, setPerTick } from '../body/clock';
 import { UpField } from '../body/policies';
 import { Character, CharacterFlag, Limit } from '../character/character';
 import { addFence } from '../character/fences';
+import { gravityGain } from '../character/jump';
+import { skyward } from '../character/relative';
 import { OVERLAP, TOUCH } from '../character/tolerances';
 import { ratio, scale } from '../math/fixed';
 import { cosine, sine } from '../math/trigonometry';
@@ -42,7 +44,10 @@ export function declareIntent(member: Member): void {
   if (2 * character.halfHeight > member.length) member.isSuspect = true;
   member.length = 2 * character.halfHeight;
   intent.setSum(character.steering, character.isGrounded ? character.inherited : character.fall);
-  if (!character.isGrounded) intent.z -= perTick(character.gravity);
+  if (!character.isGrounded) {
+    const sky = skyward(character);
+    intent.advance(sky, -gravityGain(character, sky));
+  }
   setPerTick(intent, intent);
   if (character.frame) character.basis.rotate(intent, intent);
 }
