@@ -1,4 +1,4 @@
-// Each file is a shrunk case that broke a rule, and is named for what the core did wrong.
+// Each file is a shrunk case that broke a rule, and is named for what the core did wrong or the checker misjudged.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Case } from './case.js';

@@ -3,7 +3,7 @@ import type { Character, WorldEvent } from 'surefoot';
 import { judgeTick } from '../support/checker.js';
 import { byCharacter, Ledger, NO_EVENTS } from '../support/ledger.js';
 import type { Pose } from '../support/poses.js';
-import { length, ZERO } from '../support/vectors.js';
+import { length, toVec, ZERO } from '../support/vectors.js';
 import type { CharacterView, View, Violation } from '../support/view.js';
 import { remembered, type Witness } from '../support/witness.js';
 import type { Command, Failure } from './case.js';
@@ -32,6 +32,7 @@ export class Judge {
   private readonly ledger = new Ledger();
   private readonly records = new Map<number, Record>();
   private courses = new Map<number, Course>();
+  private startSpeeds = new Map<number, number>();
   private calls: readonly Command[] = [];
 
   /** `rehearse` gives the poses that the last step would have ended with, had there been no characters. */
@@ -47,6 +48,8 @@ export class Judge {
   notice(commands: readonly Command[]): void {
     const { witness, records } = this;
     this.calls = commands.filter((command) => !isInput(command));
+    const speedOf = (character: Character) => length(toVec(character.get_relative_velocity()));
+    this.startSpeeds = new Map(witness.world.get_characters().map((character) => [character.id, speedOf(character)]));
     // Looking again keeps a teleport from counting as movement.
     if (this.calls.length > 0) this.view = witness.view();
     for (const character of this.calls.length > 0 ? witness.world.get_characters() : []) {
@@ -76,6 +79,7 @@ export class Judge {
       courses,
       formerCourses: this.courses,
       movers: [...courses.values()].filter((body) => body.isMoving && body.to.kind !== 'trigger'),
+      startSpeeds: this.startSpeeds,
       bodySettings: witness.bodySettings,
       characterSettings: witness.characterSettings,
     };

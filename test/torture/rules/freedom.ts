@@ -1,7 +1,7 @@
 // A character with room can walk away. The level is calmed first, so that nothing else can be what keeps it.
 import type { Character, CharacterSettings, World } from 'surefoot';
 import { findStuck, HEADINGS } from '../../support/progress.js';
-import { normalize, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import { mix, normalize, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, gapBetween, moved, type View } from '../../support/view.js';
 import { remembered } from '../../support/witness.js';
 import { PROBE } from './course.js';
@@ -13,6 +13,8 @@ const ROOM = 0.5;
 const TOUCHING = 61e-6;
 /** Metres between the places at which the way is tried. A wall any nearer is met at the first. */
 const PACE = 0.005;
+/** Metres from the origin, along any axis, at which a character is put back. */
+const EDGE_OF_WORLD = 120_000_000;
 /** Where along the way the ground under it is looked at. */
 const PIT_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5];
 
@@ -47,7 +49,8 @@ function hasClearWay(character: Character, capsule: CharacterView, view: View, s
     let metres = 0;
     for (; metres <= ROOM; metres += PACE) {
       const there = moved(capsule, scale(way, metres));
-      if (near.some((body) => gapBetween(there, body, 0) < -TOUCHING)) break;
+      const isOutside = mix(...there.axis, 0.5).some((coordinate) => Math.abs(coordinate) > EDGE_OF_WORLD);
+      if (isOutside || near.some((body) => gapBetween(there, body, 0) < -TOUCHING)) break;
     }
     const isPit = (share: number) =>
       sinksOntoSteep(moved(capsule, scale(way, share * ROOM)), near, toVec(character.get_up()), settings);

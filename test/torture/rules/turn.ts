@@ -53,6 +53,8 @@ export interface Tick {
   formerCourses: Map<number, Course>;
   /** The courses of the solid and one-way bodies that moved. */
   movers: Course[];
+  /** Each character's, in m/s relative to what carries it, as the tick began. */
+  startSpeeds: ReadonlyMap<number, number>;
   bodySettings: ReadonlyMap<number, BodySettings>;
   characterSettings: ReadonlyMap<number, CharacterSettings>;
 }
@@ -145,8 +147,9 @@ export function countJostlers({ tick, id, from, to }: Turn, margin: number): num
     const travel = distance(subtract(other.axis[0], to.axis[0]), subtract(former.axis[0], from.axis[0]));
     const tipping = distance(subtract(...other.axis), subtract(...former.axis));
     const swing = tick.courses.get(former.ground ?? 0)?.travel(former.axis[0], 0) ?? 0;
-    // It claims a share of the gap by how far it means to come, even if something else then stops it.
-    const intent = (tick.characterSettings.get(otherId)?.walk_speed ?? WALK_SPEED) * tick.seconds;
+    // It claims a share of the gap by how far it means to come, even if something else then stops it or turns it back.
+    const walkSpeed = tick.characterSettings.get(otherId)?.walk_speed ?? WALK_SPEED;
+    const intent = Math.max(walkSpeed, tick.startSpeeds.get(otherId) ?? 0) * tick.seconds;
     if (gapBetweenCharacters(from, former) < Math.max(travel, intent) + tipping + swing + margin + other.radius)
       count++;
   }
