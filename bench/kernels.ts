@@ -1,10 +1,10 @@
 // Times the loops of bench/assembly/kernels.ts. The facade sets each world up, and is not timed.
 import { compile } from '../scripts/compile.js';
-import type { Body } from '../src/body.js';
-import type { CoreExports } from '../src/core/instance.js';
-import { Link } from '../src/core/link.js';
+import type { Body } from '../src/api/body.js';
+import { World } from '../src/api/world.js';
+import type { CoreExports } from '../src/host/instance.js';
+import { Link } from '../src/host/link.js';
 import type { Shape } from '../src/types.js';
-import { World } from '../src/world.js';
 
 const TICK_RATE = 60;
 /** Long enough to dwarf the timer and the call into WebAssembly. */

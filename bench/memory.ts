@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { GCProfiler, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { World } from '../src/world.js';
+import { World } from '../src/api/world.js';
 
 /** A removed handle goes in stages, each in a later task: its weak reference, its finalizer, and its entry in a map. */
 const COLLECTIONS = 3;

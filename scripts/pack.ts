@@ -1,4 +1,4 @@
-import { BYTE_VALUES, FIRST_LETTER, SINGLES } from '../src/core/packed.js';
+import { BYTE_VALUES, FIRST_LETTER, SINGLES } from '../src/host/packed.js';
 
 function spell(place: number): string {
   if (place < SINGLES) return String.fromCharCode(FIRST_LETTER + place);

@@ -1,11 +1,12 @@
-export type { Body } from './body.js';
-export type { Character } from './character.js';
+export type { Body } from './api/body.js';
+export type { Character } from './api/character.js';
+export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
+export type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps, QueryFilter } from './api/query-types.js';
+export { sync_test } from './api/sync-test.js';
+export { create_world, load_world, type World } from './api/world.js';
 export { type ErrorCode, SurefootError } from './error.js';
-export type { Advance, InputArrays, PoseArrays } from './loop-types.js';
-export type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps, QueryFilter } from './query-types.js';
 export { load_replay } from './replay/playback.js';
 export { recover_replay } from './replay/recover.js';
-export { verify_replay } from './replay/verify.js';
 export type {
   Playback,
   Recorder,
@@ -19,8 +20,8 @@ export type {
   SyncTestOptions,
   SyncVerdict,
   VerifyOptions,
-} from './replay-types.js';
-export { sync_test } from './sync-test.js';
+} from './replay/types.js';
+export { verify_replay } from './replay/verify.js';
 export { atan2, cos, rotation_about, sin } from './trigonometry.js';
 export type {
   BodyOptions,
@@ -47,4 +48,3 @@ export type {
   WorldEvent,
   WorldOptions,
 } from './types.js';
-export { create_world, load_world, type World } from './world.js';

@@ -1,6 +1,6 @@
-import { checkAngle, checkNumber } from './arguments/values.js';
-import { checkVector, lengthOf } from './arguments/vectors.js';
 import { SurefootError } from './error.js';
+import { checkAngle, checkNumber } from './host/encoding/values.js';
+import { checkVector, lengthOf } from './host/encoding/vectors.js';
 import type { Rotation, Vector, VectorLike } from './types.js';
 
 // Engines may round `Math.sin` and its kin as they like. These use only + - × ÷ and the square root, which

@@ -1,4 +1,4 @@
-import type { Body } from './body.js';
+import type { Body } from './api/body.js';
 
 /** A vector going in. Typed arrays and three.js vectors work too. */
 export type VectorLike = ArrayLike<number> | Readonly<Vector>;

@@ -14,7 +14,7 @@ import {
 import { basename, dirname, join, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { SurefootError } from '../error.js';
-import { MAX_FILE_BYTES } from '../replay/stored-world.js';
+import { MAX_FILE_BYTES } from '../storage/stored-world.js';
 
 /** Bytes: what a pipe holds. */
 const PIECE_BYTES = 65_536;

@@ -1,11 +1,11 @@
 import { CommandKind, RULES_VERSION } from '../generated/layout.js';
 import { type ReplayVerdict, verify_replay } from '../index.js';
 import { admitReplay, callOf } from '../replay/admission.js';
-import { commandKind, commandsIn } from '../replay/commands.js';
 import { tickOf } from '../replay/hashes.js';
 import { Player } from '../replay/player.js';
 import type { Entry, ReplayFile } from '../replay/replay-file.js';
 import { pastRules } from '../replay/stable-core.js';
+import { commandKind, commandsIn } from '../storage/commands.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { type ExportOptions, exportRows } from './export.js';
 import { readWholeFile, usingFile } from './files.js';

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { MAX_TICK } from '../generated/layout.js';
 import { DEFAULT_MAX_TICKS } from '../replay/replay-file.js';
-import { MAX_FILE_BYTES } from '../replay/stored-world.js';
+import { MAX_FILE_BYTES } from '../storage/stored-world.js';
 import { type DemoOptions, demo } from './demo.js';
 import { type DiffOptions, diff } from './diff.js';
 import { EXIT_ERROR, EXIT_OK } from './exit.js';

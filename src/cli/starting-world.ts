@@ -1,5 +1,5 @@
 import { pastRules } from '../replay/stable-core.js';
-import { readWorldFile } from '../replay/stored-world.js';
+import { readWorldFile } from '../storage/stored-world.js';
 import { readWholeFile, usingFile } from './files.js';
 import { openLevel } from './level-file.js';
 

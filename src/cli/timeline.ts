@@ -1,7 +1,7 @@
 import { create_world, load_world, type ReplayLimits, type ReplayMismatch, SurefootError } from '../index.js';
 import { admitReplay } from '../replay/admission.js';
-import { kindOf } from '../replay/container.js';
 import { Player } from '../replay/player.js';
+import { kindOf } from '../storage/container.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
 
 /** The states that a file holds, one after another. A saved world has only one. */

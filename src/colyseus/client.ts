@@ -1,7 +1,7 @@
 import type { Room } from '@colyseus/sdk';
-import { checkCallbacks, checkOptions } from '../arguments/options.js';
-import { describe, wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { checkCallbacks, checkOptions } from '../host/encoding/options.js';
+import { describe, wrongType } from '../host/encoding/values.js';
 import { CLIENT_OPTIONS, clientOf, makeReplica } from '../net/client.js';
 import type { Client, ClientOptions, Game, GameEvent } from '../net/types.js';
 import { CHANNEL } from './channel.js';

@@ -1,7 +1,7 @@
 import { type FileHandle, mkdir, open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Recorder } from '../replay-types.js';
-import type { World } from '../world.js';
+import type { World } from '../api/world.js';
+import type { Recorder } from '../replay/types.js';
 
 /** What a file is called until it is whole. After a crash, `recover_replay` salvages it. */
 const UNFINISHED = '.partial';

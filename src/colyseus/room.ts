@@ -1,6 +1,6 @@
 import { type AuthContext, ErrorCode, ServerError } from '@colyseus/core';
-import { checkCallbacks, checkOptions } from '../arguments/options.js';
-import { wrongType } from '../arguments/values.js';
+import { checkCallbacks, checkOptions } from '../host/encoding/options.js';
+import { wrongType } from '../host/encoding/values.js';
 import { checkMaxPlayers, HOST_LIMITS } from '../net/host.js';
 import { checkTimeout } from '../net/options.js';
 import type { GameEvent } from '../net/types.js';

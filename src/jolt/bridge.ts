@@ -1,7 +1,7 @@
-import type { Link } from '../core/link.js';
+import type { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
+import type { Link } from '../host/link.js';
 import type { WorldEvent } from '../types.js';
-import type { World } from '../world.js';
 import { Drives } from './drives.js';
 import { applyForce } from './forces.js';
 import { Mirrors } from './mirrors.js';

@@ -1,7 +1,7 @@
-import { readLong } from '../core/fixed.js';
-import type { Link } from '../core/link.js';
+import { fillPoses } from '../api/pose-arrays.js';
 import { CharacterFlag, CharacterLayout, METRE } from '../generated/layout.js';
-import { fillPoses } from '../pose-arrays.js';
+import { readLong } from '../host/fixed.js';
+import type { Link } from '../host/link.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 

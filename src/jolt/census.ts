@@ -1,4 +1,4 @@
-import type { Body } from '../body.js';
+import type { Body } from '../api/body.js';
 import { slotOf } from './physics.js';
 import type { MirrorSettings } from './types.js';
 

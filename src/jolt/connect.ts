@@ -1,10 +1,10 @@
-import { Accumulator } from '../advance.js';
-import { Body } from '../body.js';
-import type { Link } from '../core/link.js';
+import { Accumulator } from '../api/advance.js';
+import { Body } from '../api/body.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { WorldStateLayout } from '../generated/layout.js';
+import type { Link } from '../host/link.js';
 import type { WorldEvent } from '../types.js';
-import { World } from '../world.js';
 import { Bridge } from './bridge.js';
 import { intercept } from './intercept.js';
 import { bodyFor, characterFor, checkJoltId, findJoltBody, joltBodyFor, proxyFor, requireBodyFor } from './lookups.js';

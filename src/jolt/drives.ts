@@ -1,6 +1,6 @@
-import type { Body } from '../body.js';
+import type { Body } from '../api/body.js';
+import type { World } from '../api/world.js';
 import type { Vector } from '../types.js';
-import type { World } from '../world.js';
 import { add, copyVector, dot, rotate, subtract, vector, ZERO } from './algebra.js';
 import type { Twist } from './forces.js';
 import type { Jolt } from './module.js';

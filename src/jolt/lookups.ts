@@ -1,7 +1,7 @@
-import { checkId, wrongType } from '../arguments/values.js';
-import { Body } from '../body.js';
-import { Character } from '../character.js';
+import { Body } from '../api/body.js';
+import { Character } from '../api/character.js';
 import { SurefootError } from '../error.js';
+import { checkId, wrongType } from '../host/encoding/values.js';
 import type { Bridge } from './bridge.js';
 import type { Jolt } from './module.js';
 

@@ -1,6 +1,6 @@
+import type { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import type { BodySettings } from '../types.js';
-import type { World } from '../world.js';
 import { copyRotation, copyVector } from './algebra.js';
 import type { Mirror, Traits } from './census.js';
 import type { Jolt } from './module.js';

@@ -1,7 +1,7 @@
-import type { Body } from '../body.js';
-import type { Link } from '../core/link.js';
+import type { Body } from '../api/body.js';
+import type { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import type { World } from '../world.js';
+import type { Link } from '../host/link.js';
 import { Census, type Entries, type Entry, type Mirror, type Traits } from './census.js';
 import { IdRuns } from './id-runs.js';
 import { MirrorMaker } from './mirror-maker.js';

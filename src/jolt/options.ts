@@ -1,6 +1,6 @@
-import { checkOptions, orDefault } from '../arguments/options.js';
-import { checkBoolean, checkInteger, checkNumber, wrongType } from '../arguments/values.js';
-import type { Character } from '../character.js';
+import type { Character } from '../api/character.js';
+import { checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkBoolean, checkInteger, checkNumber, wrongType } from '../host/encoding/values.js';
 import type { Jolt } from './module.js';
 import type { JoltOptions, MirrorSettings } from './types.js';
 

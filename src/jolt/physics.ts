@@ -1,5 +1,5 @@
-import { wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { wrongType } from '../host/encoding/values.js';
 import type { Rotation, Vector } from '../types.js';
 import type { Jolt, Module } from './module.js';
 

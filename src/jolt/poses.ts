@@ -1,4 +1,4 @@
-import type { Body } from '../body.js';
+import type { Body } from '../api/body.js';
 import { SurefootError } from '../error.js';
 import type { Rotation, Vector } from '../types.js';
 import { addScaled, cross, dot, subtract } from './algebra.js';

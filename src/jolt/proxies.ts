@@ -1,6 +1,6 @@
-import type { Link } from '../core/link.js';
 import { SurefootError } from '../error.js';
 import { METRE } from '../generated/layout.js';
+import type { Link } from '../host/link.js';
 import { IDENTITY, ZERO } from './algebra.js';
 import { type Capsule, CapsulePoses, capsuleOf, hasCapsule, isAlive, shapeFor } from './capsules.js';
 import type { Census } from './census.js';

@@ -1,7 +1,7 @@
-import type { Character } from '../character.js';
-import type { Link } from '../core/link.js';
-import { findRecord } from '../handle.js';
-import type { World } from '../world.js';
+import type { Character } from '../api/character.js';
+import { findRecord } from '../api/handle.js';
+import type { World } from '../api/world.js';
+import type { Link } from '../host/link.js';
 
 export interface Member {
   readonly character: Character;

@@ -1,6 +1,6 @@
-import { writeShape } from '../arguments/shape.js';
-import { Writer } from '../core/writer.js';
 import { SurefootError } from '../error.js';
+import { writeShape } from '../host/encoding/shape.js';
+import { Writer } from '../host/writer.js';
 import type { Rotation, Shape, Vector } from '../types.js';
 import {
   add,

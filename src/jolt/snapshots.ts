@@ -1,5 +1,5 @@
-import { wrongType } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { wrongType } from '../host/encoding/values.js';
 import type { Bridge } from './bridge.js';
 import type { DrivesState } from './drives.js';
 import type { MirrorsState } from './mirrors.js';

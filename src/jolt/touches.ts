@@ -1,6 +1,6 @@
-import type { Character } from '../character.js';
-import type { Link } from '../core/link.js';
+import type { Character } from '../api/character.js';
 import { BodyLayout, ContactLayout } from '../generated/layout.js';
+import type { Link } from '../host/link.js';
 import type { Contact } from '../types.js';
 import { dot } from './algebra.js';
 import type { Census } from './census.js';

@@ -1,6 +1,6 @@
-import type { Body } from '../body.js';
-import type { Character } from '../character.js';
-import type { Advance } from '../loop-types.js';
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
+import type { Advance } from '../api/loop-types.js';
 import type { BodySettings, JoltBody, JoltBodyId, WorldEvent } from '../types.js';
 
 // Structural, because jolt-physics is optional, and its own typings do not load under `nodenext` resolution.

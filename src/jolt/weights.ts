@@ -1,4 +1,4 @@
-import type { Character } from '../character.js';
+import type { Character } from '../api/character.js';
 import { copyVector, dot, scale, subtract } from './algebra.js';
 import { armOf, type Force, mobilityOf, type Twist, twistOf, velocityAt } from './forces.js';
 import type { Physics } from './physics.js';

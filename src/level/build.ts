@@ -1,7 +1,7 @@
-import type { Body } from '../body.js';
+import type { Body } from '../api/body.js';
+import { create_world, type World } from '../api/world.js';
 import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
 import type { BodyOptions } from '../types.js';
-import { create_world, type World } from '../world.js';
 import { type JsonFile, valueAt } from './json.js';
 import { makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';

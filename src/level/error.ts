@@ -1,5 +1,5 @@
-import { printable } from '../arguments/values.js';
 import { type ErrorCode, SurefootError } from '../error.js';
+import { printable } from '../host/encoding/values.js';
 
 /** @internal */
 export interface Place {

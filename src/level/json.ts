@@ -1,6 +1,6 @@
 import { createScanner, type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
-import { describe } from '../arguments/values.js';
 import type { ErrorCode } from '../error.js';
+import { describe } from '../host/encoding/values.js';
 import type { Blame } from './blame.js';
 import { LevelError, type Place } from './error.js';
 import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits.js';

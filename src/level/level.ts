@@ -1,6 +1,6 @@
-import { describe, wrongType } from '../arguments/values.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import { World } from '../world.js';
+import { describe, wrongType } from '../host/encoding/values.js';
 import { findId } from './roster.js';
 import type { Action } from './script.js';
 import type { Level, LevelBody, LevelCharacter } from './types.js';

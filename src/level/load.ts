@@ -1,7 +1,7 @@
-import { checkOptions, type Options, orDefault } from '../arguments/options.js';
+import { create_world } from '../api/world.js';
 import { SurefootError } from '../error.js';
+import { checkOptions, type Options, orDefault } from '../host/encoding/options.js';
 import type { WorldOptions } from '../types.js';
-import { create_world } from '../world.js';
 import { buildLevel } from './build.js';
 import { type Format, findFormat } from './format.js';
 import { JsonFile, valueAt } from './json.js';

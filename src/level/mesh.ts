@@ -1,4 +1,4 @@
-import { EXTENT_LIMIT } from '../arguments/vectors.js';
+import { EXTENT_LIMIT } from '../host/encoding/vectors.js';
 import type { Blame } from './blame.js';
 import type { Format } from './format.js';
 import { JsonFile } from './json.js';

@@ -1,5 +1,5 @@
-import { describe } from '../arguments/values.js';
 import type { ErrorCode } from '../error.js';
+import { describe } from '../host/encoding/values.js';
 import { LevelError } from './error.js';
 import { MAX_FACE_CORNERS, MAX_PARTS, MAX_STATEMENT_LETTERS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import { IDENTITY } from './matrix.js';

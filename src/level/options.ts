@@ -1,5 +1,5 @@
-import { checkChoice, checkOptions, type Options, orDefault } from '../arguments/options.js';
-import { checkCallback, checkNumber, wrongType } from '../arguments/values.js';
+import { checkChoice, checkOptions, type Options, orDefault } from '../host/encoding/options.js';
+import { checkCallback, checkNumber, wrongType } from '../host/encoding/values.js';
 import { openSource, type Source } from './source.js';
 import type { MeshOptions, ReadFile } from './types.js';
 

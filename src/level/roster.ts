@@ -1,6 +1,6 @@
-import { checkChoice } from '../arguments/options.js';
-import { describe } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { checkChoice } from '../host/encoding/options.js';
+import { describe } from '../host/encoding/values.js';
 import type { JsonFile, Path } from './json.js';
 
 /** The most names that a message offers. */

@@ -1,6 +1,6 @@
-import type { Body } from '../body.js';
-import type { Character } from '../character.js';
-import type { World } from '../world.js';
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
+import type { World } from '../api/world.js';
 import type { JsonFile, Path } from './json.js';
 import { placingRefusals } from './refusals.js';
 import type { Roster } from './roster.js';

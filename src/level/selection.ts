@@ -1,4 +1,4 @@
-import { describe } from '../arguments/values.js';
+import { describe } from '../host/encoding/values.js';
 import type { Blame } from './blame.js';
 import { MAX_NAME_MATCHES } from './limits.js';
 import type { Part } from './part.js';

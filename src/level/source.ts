@@ -1,4 +1,4 @@
-import { checkBytes, describe } from '../arguments/values.js';
+import { checkBytes, describe } from '../host/encoding/values.js';
 import { type Blame, blameFile } from './blame.js';
 import { MAX_FILE_BYTES } from './limits.js';
 import type { ReadFile } from './types.js';

@@ -1,4 +1,4 @@
-import type { World } from '../world.js';
+import type { World } from '../api/world.js';
 import type { MeshShape } from './types.js';
 
 // Finds a place to start in a bare mesh: on its main floor, near the middle, with room to walk.

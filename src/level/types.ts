@@ -1,7 +1,7 @@
-import type { Body } from '../body.js';
-import type { Character } from '../character.js';
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
+import type { World } from '../api/world.js';
 import type { BodyOptions, CharacterOptions, WorldOptions } from '../types.js';
-import type { World } from '../world.js';
 
 export type Contents = Uint8Array | ArrayBuffer | string;
 

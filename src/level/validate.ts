@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { checkChoice, checkOptions } from '../arguments/options.js';
-import { describe } from '../arguments/values.js';
 import { type ErrorCode, SurefootError } from '../error.js';
+import { checkChoice, checkOptions } from '../host/encoding/options.js';
+import { describe } from '../host/encoding/values.js';
 import { AXIS_AND_ANGLE, findHome } from './advice.js';
 import { fieldName, type JsonFile, type Path, valueAt } from './json.js';
 

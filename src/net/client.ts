@@ -1,6 +1,6 @@
-import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../arguments/options.js';
-import { checkBytes, checkCallback, checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
 import { encodeInput } from './input.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';

@@ -1,4 +1,4 @@
-import { MAX_CATCH_UP_SECONDS } from '../advance.js';
+import { MAX_CATCH_UP_SECONDS } from '../api/advance.js';
 import { TICK_PARTS } from './protocol.js';
 
 /** Samples. About half a second's, which is how long a change in the link takes to be followed. */

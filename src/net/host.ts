@@ -1,6 +1,6 @@
-import { checkCallbacks, checkOptions, orDefault } from '../arguments/options.js';
-import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
+import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../host/encoding/values.js';
 import { copyOf, NO_BYTES } from './bytes.js';
 import type { Connection } from './connection.js';
 import { Match } from './match.js';

@@ -1,4 +1,4 @@
-import { areBytesEqual } from '../replay/bytes.js';
+import { areBytesEqual } from '../bytes/bytes.js';
 import type { ByteWriter } from './bytes.js';
 import { HeldInput } from './held-input.js';
 import type { InputChange } from './input.js';

@@ -1,7 +1,7 @@
-import { checkOptions, orDefault } from '../arguments/options.js';
-import { checkAngle, checkBoolean, checkBytes, checkNumber } from '../arguments/values.js';
-import { round } from '../core/fixed.js';
 import { SurefootError } from '../error.js';
+import { checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkAngle, checkBoolean, checkBytes, checkNumber } from '../host/encoding/values.js';
+import { round } from '../host/fixed.js';
 import { copyOf, malformed } from './bytes.js';
 import type { Input } from './types.js';
 

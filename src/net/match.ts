@@ -1,6 +1,6 @@
-import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../advance.js';
+import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
+import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import { areBytesEqual } from '../replay/bytes.js';
 import { ByteWriter, malformed, NO_BYTES } from './bytes.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';

@@ -1,7 +1,7 @@
-import { checkCallbacks, checkOptions, orDefault } from '../arguments/options.js';
-import { checkInteger, checkNumber, checkSeconds, wrongType } from '../arguments/values.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import { World } from '../world.js';
+import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkInteger, checkNumber, checkSeconds, wrongType } from '../host/encoding/values.js';
 import { MAX_INPUT_BYTES, QUIET_INTERVAL_SECONDS } from './protocol.js';
 
 const HOOKS = ['spawn', 'despawn', 'steer', 'before_step', 'after_step', 'check_input', 'save', 'restore'];

@@ -1,7 +1,7 @@
-import { checkBytes, wrongType } from '../arguments/values.js';
-import { Character } from '../character.js';
+import { Character } from '../api/character.js';
 import { SurefootError } from '../error.js';
 import { SnapshotHeaderLayout } from '../generated/layout.js';
+import { checkBytes, wrongType } from '../host/encoding/values.js';
 import { copyOf, hashBytes, NO_BYTES, wordAt } from './bytes.js';
 import { ChangeKind, readChanges } from './changes.js';
 import { RecordLayout } from './input.js';

@@ -1,5 +1,5 @@
-import { toHex } from '../core/fixed.js';
 import { SnapshotHeaderLayout } from '../generated/layout.js';
+import { toHex } from '../host/fixed.js';
 import { ByteReader, ByteWriter, wordAt } from './bytes.js';
 import { decodeInput, isSilenced } from './input.js';
 import type { Input, Player } from './types.js';

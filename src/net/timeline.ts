@@ -1,4 +1,4 @@
-import { areBytesEqual } from '../replay/bytes.js';
+import { areBytesEqual } from '../bytes/bytes.js';
 import type { Frame } from './changes.js';
 import { type Entry, Ledger } from './ledger.js';
 import type { Simulation } from './simulation.js';

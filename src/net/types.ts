@@ -1,7 +1,7 @@
-import type { Character } from '../character.js';
+import type { Character } from '../api/character.js';
+import type { World } from '../api/world.js';
 import type { SurefootError } from '../error.js';
 import type { WorldEvent } from '../types.js';
-import type { World } from '../world.js';
 
 /** What a player holds down. Whatever is left out is at rest. */
 export interface InputOptions {

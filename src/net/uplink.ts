@@ -1,4 +1,4 @@
-import { SUM_SLACK } from '../advance.js';
+import { SUM_SLACK } from '../api/advance.js';
 import { SurefootError } from '../error.js';
 import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
 import { type Frame, readChanges } from './changes.js';

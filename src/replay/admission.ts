@@ -1,13 +1,13 @@
-import { type Options, orDefault } from '../arguments/options.js';
-import { checkBoolean, checkBytes } from '../arguments/values.js';
+import { areBytesEqual, viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, RULES_VERSION } from '../generated/layout.js';
-import { areBytesEqual, viewOf } from './bytes.js';
-import { commandKind, commandsIn } from './commands.js';
-import { checkHeader } from './container.js';
+import { type Options, orDefault } from '../host/encoding/options.js';
+import { checkBoolean, checkBytes } from '../host/encoding/values.js';
+import { commandKind, commandsIn } from '../storage/commands.js';
+import { checkHeader } from '../storage/container.js';
+import { readWorldFile, type StoredWorld } from '../storage/stored-world.js';
 import { describeDifference, findDifference } from './difference.js';
 import { checkLimits, type Entry, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
-import { readWorldFile, type StoredWorld } from './stored-world.js';
 
 // All that can be held against a replay without running it. A refusal here costs no simulation.
 

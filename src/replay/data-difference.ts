@@ -1,5 +1,5 @@
-import { describe } from '../arguments/values.js';
-import type { Difference, FieldValue } from '../replay-types.js';
+import { describe } from '../host/encoding/values.js';
+import type { Difference, FieldValue } from './types.js';
 
 type Data = Record<string, unknown>;
 

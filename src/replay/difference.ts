@@ -1,3 +1,4 @@
+import { areBytesEqual } from '../bytes/bytes.js';
 import {
   BodyStateLayout as Body,
   CharacterStateLayout as Character,
@@ -19,11 +20,10 @@ import {
   UNLIMITED,
   WorldStateLayout,
 } from '../generated/layout.js';
-import type { Difference, FieldValue } from '../replay-types.js';
-import { areBytesEqual } from './bytes.js';
-import { damaged } from './container.js';
-import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
-import { SnapshotIndex } from './snapshot-index.js';
+import { damaged } from '../storage/container.js';
+import { type Field, flagName, readField, readHex, snapshotFields } from '../storage/fields.js';
+import { SnapshotIndex } from '../storage/snapshot-index.js';
+import type { Difference, FieldValue } from './types.js';
 
 type Parting = Omit<Difference, 'object' | 'id'>;
 /** A record in one of the two snapshots. */

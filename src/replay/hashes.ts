@@ -1,6 +1,6 @@
+import { viewOf } from '../bytes/bytes.js';
 import { SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
-import type { ReplayMismatch } from '../replay-types.js';
-import { viewOf } from './bytes.js';
+import type { ReplayMismatch } from './types.js';
 
 // A snapshot has its hash and its tick in the same places in every rules version.
 

@@ -1,7 +1,7 @@
-import { tagOf } from '../core/writer.js';
+import { ByteWriter, viewOf } from '../bytes/bytes.js';
 import { CommandKind, CommandLayout } from '../generated/layout.js';
-import { ByteWriter, viewOf } from './bytes.js';
-import { commandKind, commandsIn } from './commands.js';
+import { tagOf } from '../host/writer.js';
+import { commandKind, commandsIn } from '../storage/commands.js';
 import { MAX_GROWTH, malformed, PackedReader, writePatch } from './packing.js';
 
 // A keyframe is the geometry that is new since the last one, and a snapshot as a patch on the replay's first.

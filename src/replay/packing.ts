@@ -1,6 +1,6 @@
+import { ByteWriter, viewOf } from '../bytes/bytes.js';
 import { KIND_BITS } from '../generated/layout.js';
-import { ByteWriter, viewOf } from './bytes.js';
-import { damaged } from './container.js';
+import { damaged } from '../storage/container.js';
 
 // Players repeat themselves, so a command is stored as its change from the last one of its kind for the same
 // object. Nothing here knows what a command means, so it serves every rules version. `docs/formats.md` has the bytes.

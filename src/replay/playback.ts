@@ -1,7 +1,7 @@
-import { checkOptions } from '../arguments/options.js';
-import type { Playback, ReplayOptions } from '../replay-types.js';
+import { checkOptions } from '../host/encoding/options.js';
 import { admitReplay, REPLAY_OPTIONS } from './admission.js';
 import { Player } from './player.js';
+import type { Playback, ReplayOptions } from './types.js';
 
 /** Opens a replay to be watched: step by step, or from any point. Each step that is played is checked. */
 export async function load_replay(bytes: Uint8Array | ArrayBuffer, options: ReplayOptions = {}): Promise<Playback> {

@@ -1,17 +1,17 @@
-import { checkInteger } from '../arguments/values.js';
-import type { Link } from '../core/link.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import { readEvents } from '../events.js';
-import type { ReplayMismatch } from '../replay-types.js';
+import { checkInteger } from '../host/encoding/values.js';
+import { readEvents } from '../host/events.js';
+import type { Link } from '../host/link.js';
+import { commandsIn } from '../storage/commands.js';
+import { applyingStored } from '../storage/container.js';
+import { openWorld, rebuild } from '../storage/stored-world.js';
 import type { WorldEvent } from '../types.js';
-import { World } from '../world.js';
-import { commandsIn } from './commands.js';
-import { applyingStored } from './container.js';
 import { hashOf, mismatchOf } from './hashes.js';
 import { restoreOf } from './keyframe.js';
 import { malformed } from './packing.js';
 import type { Entry, ReplayFile } from './replay-file.js';
-import { openWorld, rebuild } from './stored-world.js';
+import type { ReplayMismatch } from './types.js';
 
 /** Plays a replay of today's rules in a world that can be read. */
 export class Player {

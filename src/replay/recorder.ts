@@ -1,15 +1,15 @@
-import { checkOptions, orDefault } from '../arguments/options.js';
-import { checkBoolean, checkInteger } from '../arguments/values.js';
-import type { Link, Listener } from '../core/link.js';
+import { ByteWriter } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, MAX_TICK } from '../generated/layout.js';
-import type { Recorder } from '../replay-types.js';
-import { ByteWriter } from './bytes.js';
-import { commandKind } from './commands.js';
+import { checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkBoolean, checkInteger } from '../host/encoding/values.js';
+import type { Link, Listener } from '../host/link.js';
+import { commandKind } from '../storage/commands.js';
+import { addGeometry, startFile } from '../storage/stored-world.js';
 import { hashOf } from './hashes.js';
 import { writeKeyframe } from './keyframe.js';
 import { ReplayWriter } from './replay-writer.js';
-import { addGeometry, startFile } from './stored-world.js';
+import type { Recorder } from './types.js';
 
 /** Two seconds at the default rate: further than any playable game rolls back. */
 const DEFAULT_ROLLBACK_TICKS = 120;

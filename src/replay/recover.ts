@@ -1,12 +1,12 @@
-import { checkOptions } from '../arguments/options.js';
-import { checkBytes } from '../arguments/values.js';
 import { SurefootError } from '../error.js';
-import type { Recovery, ReplayLimits } from '../replay-types.js';
-import { FileWriter } from './container.js';
+import { checkOptions } from '../host/encoding/options.js';
+import { checkBytes } from '../host/encoding/values.js';
+import { FileWriter } from '../storage/container.js';
 import { hashOf } from './hashes.js';
 import { checkLimits, entriesOf, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
 import { ReplayWriter } from './replay-writer.js';
 import { pastRules } from './stable-core.js';
+import type { Recovery, ReplayLimits } from './types.js';
 
 /**
  * Makes a whole replay of all that comes before the first cut or damaged chunk. It simulates nothing, so verify the

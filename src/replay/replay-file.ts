@@ -1,12 +1,12 @@
-import { type Options, orDefault } from '../arguments/options.js';
-import { checkInteger } from '../arguments/values.js';
+import { viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { MAX_TICK } from '../generated/layout.js';
-import { viewOf } from './bytes.js';
-import { type Chunk, ChunkKind, checkedChunksIn, checkHeader, chunksOf, damaged } from './container.js';
+import { type Options, orDefault } from '../host/encoding/options.js';
+import { checkInteger } from '../host/encoding/values.js';
+import { type Chunk, ChunkKind, checkedChunksIn, checkHeader, chunksOf, damaged } from '../storage/container.js';
+import { MAX_FILE_BYTES, parseWorld, type StoredWorld } from '../storage/stored-world.js';
 import { type Keyframe, parseKeyframe } from './keyframe.js';
 import { EntryLayout, MAX_GROWTH, MAX_REPEATED_BYTES, malformed, PackedReader, unpackEntries } from './packing.js';
-import { MAX_FILE_BYTES, parseWorld, type StoredWorld } from './stored-world.js';
 
 /** Steps: 46 hours at the default rate. */
 export const DEFAULT_MAX_TICKS = 10_000_000;

@@ -1,5 +1,5 @@
-import { ByteWriter } from './bytes.js';
-import { ChunkKind, type FileWriter } from './container.js';
+import { ByteWriter } from '../bytes/bytes.js';
+import { ChunkKind, type FileWriter } from '../storage/container.js';
 import { EntryLayout, packEntries } from './packing.js';
 
 /** A chunk is closed once its plain entries are this long, which bounds what a reader must unpack at once. */

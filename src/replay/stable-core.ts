@@ -1,9 +1,9 @@
-import { type CoreExports, instantiateCore } from '../core/instance.js';
-import { unpack } from '../core/packed.js';
-import { refusal } from '../core/refusal.js';
 import { RULES_VERSION } from '../generated/layout.js';
+import { type CoreExports, instantiateCore } from '../host/instance.js';
+import { unpack } from '../host/packed.js';
+import { refusal } from '../host/refusal.js';
+import type { StoredWorld } from '../storage/stored-world.js';
 import { PAST_CORES } from './past-cores.js';
-import type { StoredWorld } from './stored-world.js';
 
 /** The exports that every core has, whatever its rules. Verifying a replay uses no others. */
 type StableExports = Pick<

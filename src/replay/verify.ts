@@ -1,16 +1,16 @@
-import { checkOptions } from '../arguments/options.js';
-import { checkCallback } from '../arguments/values.js';
+import { areBytesEqual } from '../bytes/bytes.js';
 import { CommandLayout } from '../generated/layout.js';
-import type { ReplayVerdict, VerifyOptions } from '../replay-types.js';
+import { checkOptions } from '../host/encoding/options.js';
+import { checkCallback } from '../host/encoding/values.js';
+import { commandsIn } from '../storage/commands.js';
+import { applyingStored, damaged } from '../storage/container.js';
+import { rebuild } from '../storage/stored-world.js';
 import { admitReplay, REPLAY_OPTIONS } from './admission.js';
-import { areBytesEqual } from './bytes.js';
-import { commandsIn } from './commands.js';
-import { applyingStored, damaged } from './container.js';
 import { formatHash, hashOf, mismatchOf } from './hashes.js';
 import { type Keyframe, restoreOf } from './keyframe.js';
 import type { Entry, ReplayFile } from './replay-file.js';
 import { pastRules, StableCore } from './stable-core.js';
-import { rebuild } from './stored-world.js';
+import type { ReplayVerdict, VerifyOptions } from './types.js';
 
 /** One who seeks must see what the steps give, so a keyframe is checked like them. */
 function checkKeyframe(core: StableCore, file: ReplayFile, keyframe: Keyframe, steps: number): void {

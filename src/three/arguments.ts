@@ -1,5 +1,5 @@
 import type { Object3D } from 'three';
-import { wrongType } from '../arguments/values.js';
+import { wrongType } from '../host/encoding/values.js';
 
 /** By its mark, as three.js does, so that an object from a second copy of the library passes. */
 export function checkObject3D(value: unknown, name: string): Object3D {

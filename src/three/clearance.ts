@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from 'three';
-import type { Body } from '../body.js';
+import type { Body } from '../api/body.js';
+import type { World } from '../api/world.js';
 import { MAX_IGNORED } from '../generated/layout.js';
-import type { World } from '../world.js';
 import { newPose } from './placement.js';
 
 /** Metres that a body may have moved in one tick, relative to the character, and still be noticed: 240 m/s at 60 Hz. */

@@ -1,11 +1,11 @@
 import { Box3, type InstancedMesh, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three';
 import { ConvexHull } from 'three/addons/math/ConvexHull.js';
-import { checkChoice, checkOptions, orDefault } from '../arguments/options.js';
-import { checkCallback, describe } from '../arguments/values.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { MAX_HULL_POINTS } from '../generated/layout.js';
+import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkCallback, describe } from '../host/encoding/values.js';
 import type { CompoundChild, Shape } from '../types.js';
-import { World } from '../world.js';
 import { checkObject3D } from './arguments.js';
 import { findPrimitive, placePrimitive } from './solids.js';
 import type { Collider, ColliderOptions } from './types.js';

@@ -1,9 +1,9 @@
 import type { Object3D } from 'three';
-import { wrongType } from '../arguments/values.js';
-import { Body } from '../body.js';
-import { Character } from '../character.js';
+import { Body } from '../api/body.js';
+import { Character } from '../api/character.js';
+import { checkAlpha } from '../api/render-pose.js';
 import { SurefootError } from '../error.js';
-import { checkAlpha } from '../render-pose.js';
+import { wrongType } from '../host/encoding/values.js';
 import { checkObject3D } from './arguments.js';
 import { newPose, place } from './placement.js';
 import type { PoseSync } from './types.js';

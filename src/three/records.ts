@@ -1,5 +1,4 @@
-import { readLong } from '../core/fixed.js';
-import type { Link } from '../core/link.js';
+import { findRecord } from '../api/handle.js';
 import {
   BODY_POLICIES,
   BodyLayout,
@@ -10,7 +9,8 @@ import {
   PoliciesLayout,
   ShapeKind,
 } from '../generated/layout.js';
-import { findRecord } from '../handle.js';
+import { readLong } from '../host/fixed.js';
+import type { Link } from '../host/link.js';
 
 // What drawing needs of the core's records, and no getter gives. The ids are those of objects that exist.
 

@@ -10,8 +10,8 @@ import {
 } from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import { readLong } from '../core/fixed.js';
 import { METRE, ONE, ShapeKind } from '../generated/layout.js';
+import { readLong } from '../host/fixed.js';
 
 // Turns the core's `ShapeSource` into triangles. It works in the core's axes, where Z is up, until the end.
 

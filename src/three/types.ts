@@ -1,6 +1,6 @@
 import type { BufferGeometry, Mesh, Object3D } from 'three';
-import type { Body } from '../body.js';
-import type { Character } from '../character.js';
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
 import type { Rotation, Shape, Vector } from '../types.js';
 
 export interface ColliderOptions {

@@ -1,10 +1,10 @@
 import { type BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, type Object3D } from 'three';
-import { checkOptions } from '../arguments/options.js';
-import { checkCallback } from '../arguments/values.js';
-import type { Body } from '../body.js';
-import type { Character } from '../character.js';
-import { checkAlpha } from '../render-pose.js';
-import { World } from '../world.js';
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
+import { checkAlpha } from '../api/render-pose.js';
+import { World } from '../api/world.js';
+import { checkOptions } from '../host/encoding/options.js';
+import { checkCallback } from '../host/encoding/values.js';
 import { checkObject3D } from './arguments.js';
 import { newPose } from './placement.js';
 import { readBody, readCharacter, readShapeSource } from './records.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pack } from '../../scripts/pack.js';
-import { unpack } from '../../src/core/packed.js';
+import { unpack } from '../../src/host/packed.js';
 
 test('any bytes come back from their text, which is printable and has no quote', () => {
   const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);

@@ -29,6 +29,6 @@ test('surefoot/net and the Colyseus client bundle for a browser, with no Node AP
 
 test('the main entry imports neither', async () => {
   const { files } = await bundle("export * from 'surefoot';");
-  expect(files).toContain('dist/world.js');
+  expect(files).toContain('dist/api/world.js');
   expect(files.filter((file) => /\/(net|colyseus)\//.test(file))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { describe } from '../../arguments/values.js';
+import { describe } from '../../host/encoding/values.js';
 import { JsonFile, type Path } from '../json.js';
 import { MAX_NODE_DEPTH, MAX_PARTS } from '../limits.js';
 import { compose, IDENTITY, type Matrix, multiply } from '../matrix.js';

@@ -1,7 +1,7 @@
 // Plays a scene with the package's methods wrapped, to see what it really passes and gets, or to change that.
-import { Body } from '../../../src/body.js';
-import { Character } from '../../../src/character.js';
-import { World } from '../../../src/world.js';
+import { Body } from '../../../src/api/body.js';
+import { Character } from '../../../src/api/character.js';
+import { World } from '../../../src/api/world.js';
 import type { Scene } from '../corpus/scene.js';
 import { play, type TickRecord } from '../play.js';
 

@@ -1,0 +1,143 @@
+import { SurefootError } from '../error.js';
+import { FoundLayout, MAX_CAST_DISTANCE, MAX_IGNORED, METRE, ONE, QueryLayout } from '../generated/layout.js';
+import { checkChoice, checkObject, checkOptions, type Options, orDefault } from '../host/encoding/options.js';
+import { checkLayers } from '../host/encoding/settings.js';
+import { checkBoolean, checkList, checkNumber, wrongType } from '../host/encoding/values.js';
+import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, giveVector } from '../host/encoding/vectors.js';
+import { readLong, writeLong, writeVector } from '../host/fixed.js';
+import type { Link } from '../host/link.js';
+import type { Rotation, Vector } from '../types.js';
+import { Body } from './body.js';
+import { Character } from './character.js';
+import { findRecord, type Handles } from './handle.js';
+import type { CastHit, Overlaps } from './query-types.js';
+
+const FILTERS = ['mask', 'ignore', 'characters', 'triggers'];
+const CAST_OPTIONS = ['max_distance', ...FILTERS];
+const OVERLAP_OPTIONS = ['rotation', ...FILTERS];
+const SHAPE_FIELDS = { sphere: ['type', 'radius'], capsule: ['type', 'radius', 'half_height'] };
+const NO_OPTIONS: Options = {};
+const NO_RECORDS: readonly number[] = [];
+const UPRIGHT: Rotation = { x: 0, y: 0, z: 0, w: 1 };
+
+/** The direction with its largest part at 1, so that no length is too long or too short for the core. */
+function checkDirection(value: unknown, isYUp: boolean): Rotation {
+  const { x, y, z } = checkVector(value, 'direction', Number.MAX_VALUE, isYUp);
+  const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+  if (largest === 0) throw new SurefootError('invalid_value', 'direction must not be zero.');
+  return { x: x / largest, y: y / largest, z: z / largest, w: 0 };
+}
+
+/** In the core's unit. Nothing is further away than the core's longest cast. */
+function checkMaxDistance(value: unknown): number {
+  if (value === undefined || value === Infinity) return MAX_CAST_DISTANCE;
+  if (typeof value === 'number' && value * METRE > MAX_CAST_DISTANCE) return MAX_CAST_DISTANCE;
+  return checkNumber(value, 'max_distance', 0, MAX_CAST_DISTANCE / METRE, 'm') * METRE;
+}
+
+function checkSize(value: unknown, name: string): number {
+  return checkNumber(value, name, 0, EXTENT_LIMIT, 'm') * METRE;
+}
+
+const rising = (a: number, b: number): number => a - b;
+
+/** Puts one world's casts and overlaps to its core. They are no commands: they change nothing, and are not recorded. */
+export class Queries {
+  private readonly link: Link;
+  private readonly characters: Handles<Character>;
+  /** The word index of the core's `Query`. */
+  private readonly at: number;
+
+  constructor(link: Link, characters: Handles<Character>) {
+    this.link = link;
+    this.characters = characters;
+    this.at = link.core.queryAddress() >>> 2;
+  }
+
+  cast(call: string, origin: unknown, direction: unknown, radius: unknown, options: unknown): CastHit | undefined {
+    const { link, at } = this;
+    link.flush();
+    const start = checkVector(origin, 'origin', COORDINATE_LIMIT, link.isYUp);
+    const aim = checkDirection(direction, link.isYUp);
+    const given = options === undefined ? NO_OPTIONS : checkOptions(options, call, CAST_OPTIONS);
+    this.ask(start, aim, checkSize(radius, 'radius'), checkMaxDistance(given.max_distance), given, false);
+    if (link.core.cast() === 0) return undefined;
+    const found = link.words[at + QueryLayout.foundStart / 4];
+    const id = link.field(found, FoundLayout.id);
+    const distance = readLong(link.words, at + QueryLayout.distance / 4) / METRE;
+    const point = giveVector<Vector>(undefined, link.words, at + QueryLayout.pointX / 4, METRE, link.isYUp);
+    const normal = giveVector<Vector>(undefined, link.words, at + QueryLayout.normalX / 4, ONE, link.isYUp);
+    return link.field(found, FoundLayout.isCharacter)
+      ? { character: id, distance, point, normal }
+      : { body: id, distance, point, normal };
+  }
+
+  overlap(shape: unknown, position: unknown, options: unknown): Overlaps {
+    const { link, at } = this;
+    link.flush();
+    const fields = checkChoice(checkObject(shape, 'shape').type, 'shape.type', SHAPE_FIELDS);
+    const { radius, half_height } = checkOptions(shape, 'shape', fields, fields);
+    const center = checkVector(position, 'position', COORDINATE_LIMIT, link.isYUp);
+    const given = options === undefined ? NO_OPTIONS : checkOptions(options, 'overlap', OVERLAP_OPTIONS);
+    const aim = given.rotation === undefined ? UPRIGHT : checkRotation(given.rotation, 'rotation', link.isYUp);
+    const halfHeight = checkSize(orDefault(half_height, 0), 'shape.half_height');
+    this.ask(center, aim, checkSize(radius, 'shape.radius'), halfHeight, given, true);
+    const count = link.core.overlap();
+    const bodies: number[] = [];
+    const characters: number[] = [];
+    for (let index = 0; index < count; index++) {
+      const found = link.words[at + QueryLayout.foundStart / 4] + index * FoundLayout.BYTES;
+      (link.field(found, FoundLayout.isCharacter) ? characters : bodies).push(link.field(found, FoundLayout.id));
+    }
+    return { bodies: bodies.sort(rising), characters: characters.sort(rising) };
+  }
+
+  /** Checks the filter, and writes the question. `radius` and `length` are in the core's unit. */
+  private ask(
+    origin: Vector,
+    aim: Rotation,
+    radius: number,
+    length: number,
+    filter: Options,
+    isOverlap: boolean,
+  ): void {
+    const { link, at } = this;
+    const mask = checkLayers(orDefault(filter.mask, 0xffff_ffff), 'mask');
+    const withCharacters = checkBoolean(orDefault(filter.characters, isOverlap), 'characters');
+    const withTriggers = checkBoolean(orDefault(filter.triggers, false), 'triggers');
+    const ignored = filter.ignore === undefined ? NO_RECORDS : this.findRecords(filter.ignore);
+    link.flush();
+    const { words } = link;
+    writeVector(words, at + QueryLayout.originX / 4, origin, METRE);
+    writeVector(words, at + QueryLayout.aimX / 4, aim, ONE);
+    writeLong(words, at + QueryLayout.aimW / 4, aim.w * ONE);
+    writeLong(words, at + QueryLayout.radius / 4, radius);
+    writeLong(words, at + QueryLayout.length / 4, length);
+    words[at + QueryLayout.mask / 4] = mask;
+    words[at + QueryLayout.withCharacters / 4] = Number(withCharacters);
+    words[at + QueryLayout.withTriggers / 4] = Number(withTriggers);
+    words[at + QueryLayout.ignoredCount / 4] = ignored.length;
+    for (let index = 0; index < ignored.length; index++) words[at + QueryLayout.BYTES / 4 + index] = ignored[index];
+  }
+
+  private findRecords(ignore: unknown): number[] {
+    const handles = checkList(ignore, 'ignore', 'an array of bodies and characters');
+    if (handles.length > MAX_IGNORED) {
+      const cause = `ignore has ${handles.length} handles, over the limit of ${MAX_IGNORED}`;
+      throw new SurefootError('limit_exceeded', `${cause}; use layers and mask for so many.`);
+    }
+    const records: number[] = [];
+    for (let index = 0; index < handles.length; index++) records.push(this.recordOf(handles[index], index));
+    return records;
+  }
+
+  private recordOf(handle: unknown, index: number): number {
+    if (handle instanceof Body) return findRecord(this.link, 'body', Body.idIn(this.link, handle));
+    if (!(handle instanceof Character)) throw wrongType(`ignore[${index}]`, 'a Body or a Character', handle);
+    const record = findRecord(this.link, 'character', handle.id);
+    if (record !== 0 && this.characters.get(handle.id) === handle) return record;
+    // One that is gone says so itself, on any call.
+    handle.is_grounded();
+    throw new SurefootError('foreign_handle', `Character ${handle.id} belongs to another world.`);
+  }
+}

@@ -1,0 +1,219 @@
+import {
+  BodyLayout,
+  CommandKind,
+  CommandLayout,
+  MAX_TICK_RATE,
+  MIN_TICK_RATE,
+  WorldStateLayout,
+} from '../generated/layout.js';
+import { encodeAddBody } from '../host/encoding/body-options.js';
+import { encodeAddCharacter } from '../host/encoding/character-options.js';
+import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkBytes, checkId, checkInteger, isBuiltIn, wrongType } from '../host/encoding/values.js';
+import { readEvents } from '../host/events.js';
+import { toHex } from '../host/fixed.js';
+import { instantiateCore } from '../host/instance.js';
+import { Link } from '../host/link.js';
+import { CommandWriter } from '../host/writer.js';
+import { startRecording } from '../replay/recorder.js';
+import type { Recorder, RecordOptions } from '../replay/types.js';
+import { restoreSnapshot } from '../storage/snapshot.js';
+import { openWorld, readWorldFile, serializeWorld } from '../storage/stored-world.js';
+import type { BodyOptions, CharacterOptions, VectorLike, WorldEvent, WorldOptions } from '../types.js';
+import { Accumulator } from './advance.js';
+import { Body } from './body.js';
+import { Character } from './character.js';
+import { findRecord, Handles, type Noun } from './handle.js';
+import { InputQueue } from './input-arrays.js';
+import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
+import { fillPoses } from './pose-arrays.js';
+import { Queries } from './queries.js';
+import type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps } from './query-types.js';
+
+/** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
+export class World {
+  readonly #link: Link;
+  readonly #bodies: Handles<Body>;
+  readonly #characters: Handles<Character>;
+  readonly #queries: Queries;
+  readonly #accumulator: Accumulator;
+  readonly #inputs: InputQueue;
+
+  /** @internal */
+  constructor(link: Link) {
+    this.#link = link;
+    this.#bodies = new Handles((id) => new Body(link, this.#bodies, id));
+    this.#characters = new Handles((id) => new Character(link, this.#characters, this.#bodies, id));
+    this.#queries = new Queries(link, this.#characters);
+    this.#accumulator = new Accumulator(link.tickRate);
+    this.#inputs = new InputQueue(link);
+  }
+
+  /** @internal */
+  static linkOf(value: unknown): Link {
+    if (typeof value !== 'object' || value === null || !(#link in value)) throw wrongType('world', 'a World', value);
+    return value.#link;
+  }
+
+  /** The steps taken so far. */
+  get tick(): number {
+    return this.#link.tick;
+  }
+
+  /** Steps a second, as given to `create_world`. */
+  get tick_rate(): number {
+    return this.#link.tickRate;
+  }
+
+  /** The axis that points up, as given to `create_world`. */
+  get up(): 'z' | 'y' {
+    return this.#link.isYUp ? 'y' : 'z';
+  }
+
+  add_body(options: BodyOptions): Body {
+    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options)));
+  }
+
+  add_character(options: CharacterOptions = {}): Character {
+    return this.#characters.get(this.#add('character', encodeAddCharacter(options, this.#link.isYUp)));
+  }
+
+  /** `undefined` if there is none with that id. */
+  get_body(id: number): Body | undefined {
+    return findRecord(this.#link, 'body', checkId(id)) ? this.#bodies.get(id) : undefined;
+  }
+
+  /** `undefined` if there is none with that id. */
+  get_character(id: number): Character | undefined {
+    return findRecord(this.#link, 'character', checkId(id)) ? this.#characters.get(id) : undefined;
+  }
+
+  /** In order of id. */
+  get_bodies(): Body[] {
+    return this.#list(this.#link.core.bodyAt, this.#bodies);
+  }
+
+  /** In order of id. */
+  get_characters(): Character[] {
+    return this.#list(this.#link.core.characterAt, this.#characters);
+  }
+
+  /** Runs one tick, and returns its events: those of bodies, then each character's by id, as they happened. */
+  step(): WorldEvent[] {
+    return readEvents(this.#link, this.#link.step());
+  }
+
+  /**
+   * Lets `seconds` of real time pass, and takes the steps that they add up to: at most a quarter of a second's worth.
+   * `before_tick` is called ahead of each with the world's `tick`. It may do anything but `advance`.
+   */
+  advance(seconds: number, before_tick?: (tick: number) => void): Advance {
+    this.#link.flush();
+    return this.#accumulator.advance(this, seconds, before_tick);
+  }
+
+  /** `set_move` and `jump` for many characters at once. If any element is refused, none is applied. */
+  set_inputs(inputs: InputArrays): void {
+    this.#inputs.queue(inputs);
+  }
+
+  /**
+   * Fills the arrays given with every character's present pose, or its render pose at `alpha`, and returns how many
+   * characters there are. An array that is too short is refused; `{}` only counts.
+   */
+  get_character_poses(out: PoseArrays, alpha?: number): number {
+    return fillPoses(this.#link, 'character', out, alpha);
+  }
+
+  /** As `get_character_poses`, for every body. */
+  get_body_poses(out: PoseArrays, alpha?: number): number {
+    return fillPoses(this.#link, 'body', out, alpha);
+  }
+
+  /**
+   * The first thing along a ray, or `undefined` if there is none. `direction` may have any length but zero. A ray
+   * that starts inside a solid hits it at distance 0.
+   */
+  raycast(origin: VectorLike, direction: VectorLike, options?: CastOptions): CastHit | undefined {
+    return this.#queries.cast('raycast', origin, direction, 0, options);
+  }
+
+  /** As `raycast`, for a sphere of `radius` metres whose centre starts at `origin`. It passes what it only touches. */
+  sphere_cast(origin: VectorLike, direction: VectorLike, radius: number, options?: CastOptions): CastHit | undefined {
+    return this.#queries.cast('sphere_cast', origin, direction, radius, options);
+  }
+
+  /** The ids of all that reaches into a sphere or a capsule centred on `position`. Touching does not count. */
+  overlap(shape: OverlapShape, position: VectorLike, options?: OverlapOptions): Overlaps {
+    return this.#queries.overlap(shape, position, options);
+  }
+
+  /** Sixteen hex digits over everything that shapes the future. */
+  hash(): string {
+    const at = this.#link.hash();
+    return toHex(this.#link.words[at], this.#link.words[at + 1]);
+  }
+
+  /** The changing state, for `restore`. It is written over `into` if it fits there; use the array returned. */
+  save(into?: Uint8Array): Uint8Array {
+    if (into !== undefined && !(into instanceof Uint8Array) && !isBuiltIn(into, 'Uint8Array'))
+      throw wrongType('into', 'a Uint8Array', into);
+    const snapshot = this.#link.save();
+    for (const listener of this.#link.listeners) listener.onSave(snapshot);
+    if (!into || into.length < snapshot.length) return snapshot.slice();
+    into.set(snapshot);
+    return into.length === snapshot.length ? into : into.subarray(0, snapshot.length);
+  }
+
+  /** Goes back, or forward, to what `save` gave, in this world or one with the same options and geometry. */
+  restore(bytes: Uint8Array | ArrayBuffer): void {
+    restoreSnapshot(this.#link, checkBytes(bytes, 'bytes'));
+  }
+
+  /** The whole world, geometry included, for `load_world`. */
+  serialize(): Uint8Array {
+    return serializeWorld(this.#link);
+  }
+
+  /** Starts a replay from the world as it is now. */
+  record(options: RecordOptions = {}): Recorder {
+    return startRecording(this.#link, options);
+  }
+
+  /** Frees the hulls, meshes, heightfields and compounds that no body has. Snapshots that name them no longer restore. */
+  prune_geometry(): void {
+    this.#link.submit(new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0));
+  }
+
+  /** Lets go of the world's memory now, not when the last handle is collected. Any other call then throws. */
+  dispose(): void {
+    this.#link.dispose();
+  }
+
+  #add(noun: Noun, [command, id]: [Uint8Array, number]): number {
+    this.#link.submit(command, { noun, id });
+    return id || this.#link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
+  }
+
+  #list<Handle extends object>(recordAt: (index: number) => number, handles: Handles<Handle>): Handle[] {
+    const list: Handle[] = [];
+    // Both kinds of record start with their id.
+    for (let record = recordAt(0); record !== 0; record = recordAt(list.length)) {
+      list.push(handles.get(this.#link.field(record, BodyLayout.id)));
+    }
+    return list;
+  }
+}
+
+/** An empty world. */
+export async function create_world(options: WorldOptions = {}): Promise<World> {
+  const given = checkOptions(options, 'create_world', ['tick_rate', 'up']);
+  const tickRate = checkInteger(orDefault(given.tick_rate, 60), 'tick_rate', MIN_TICK_RATE, MAX_TICK_RATE);
+  const isYUp = checkChoice(orDefault(given.up, 'z'), 'up', { z: false, y: true });
+  return new World(new Link(await instantiateCore(), tickRate, isYUp));
+}
+
+/** A new world from what `World.serialize` gave. */
+export async function load_world(bytes: Uint8Array | ArrayBuffer): Promise<World> {
+  return new World(await openWorld(readWorldFile(checkBytes(bytes, 'bytes')), 'world'));
+}

@@ -1,0 +1,111 @@
+import { Body } from '../../api/body.js';
+import { findRecord } from '../../api/handle.js';
+import { SurefootError } from '../../error.js';
+import {
+  BodyCommandLayout,
+  CommandKind,
+  METRE,
+  ONE,
+  PoliciesLayout,
+  BodySettingsLayout as Settings,
+  UNLIMITED,
+} from '../../generated/layout.js';
+import { toUnit } from '../fixed.js';
+import type { Link } from '../link.js';
+import { CommandWriter } from '../writer.js';
+import { type Pose, writeMotion } from './motion.js';
+import { checkOptions, type Options, orDefault } from './options.js';
+import { POLICY_NAMES, writePolicies } from './policies.js';
+import { wordsBetween } from './settings.js';
+import { writeShape } from './shape.js';
+import { checkId, checkNumber, wrongType } from './values.js';
+import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, SPEED_LIMIT } from './vectors.js';
+
+const SETTINGS = BodyCommandLayout.BYTES;
+const POLICIES = SETTINGS + Settings.BYTES;
+const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'transfer', ...POLICY_NAMES];
+const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' }, transfer: 1 };
+
+/** The options, with any `parent` as an id, or zero for none. */
+function withParentId(link: Link, options: Options): Options {
+  const { parent } = options;
+  if (parent === undefined) return options;
+  if (typeof parent !== 'number')
+    return { ...options, parent: parent === null ? 0 : Body.idIn(link, parent, 'parent') };
+  if (findRecord(link, 'body', checkId(parent, 'parent'))) return options;
+  throw new SurefootError('invalid_value', `parent is ${parent}, but there is no body with that id.`);
+}
+
+function writeTransfer(writer: CommandWriter, value: unknown): void {
+  if (typeof value !== 'number' && (typeof value !== 'object' || value === null))
+    throw wrongType('transfer', 'a number or an object', value);
+  const share = typeof value === 'number' ? checkNumber(value, 'transfer', 0, 1) : 1;
+  const rule =
+    typeof value === 'number' ? {} : checkOptions(value, 'transfer', ['horizontal', 'upward', 'downward', 'max_speed']);
+  const places = {
+    horizontal: Settings.transferHorizontal,
+    upward: Settings.transferUpward,
+    downward: Settings.transferDownward,
+  };
+  for (const [key, offset] of Object.entries(places)) {
+    writer.setLong(SETTINGS + offset, checkNumber(orDefault(rule[key], share), `transfer.${key}`, 0, 1) * ONE);
+  }
+  const most = orDefault(rule.max_speed, Infinity);
+  const cap = most === Infinity ? UNLIMITED : checkNumber(most, 'transfer.max_speed', 0, SPEED_LIMIT, 'm/s') * METRE;
+  writer.setLong(SETTINGS + Settings.transferMaxSpeed, cap);
+}
+
+function writeSettings(link: Link, options: Options, defaults: Options, start: Pose): CommandWriter {
+  const { tickRate, isYUp } = link;
+  const writer = new CommandWriter(POLICIES + PoliciesLayout.BYTES);
+  const [center, transfer, motion] = ['center_of_mass', 'transfer', 'motion'].map((key) =>
+    orDefault(options[key], defaults[key]),
+  );
+  let given = 0;
+  writer.setLong(BodyCommandLayout.policiesGiven, writePolicies(options, { writer, policies: POLICIES, isYUp }));
+  if (center !== undefined) {
+    writer.setVector(
+      SETTINGS + Settings.centerOfMassX,
+      checkVector(center, 'center_of_mass', EXTENT_LIMIT, isYUp),
+      METRE,
+    );
+    given |= wordsBetween(Settings.centerOfMassX, Settings.transferHorizontal);
+  }
+  if (transfer !== undefined) {
+    writeTransfer(writer, transfer);
+    given |= wordsBetween(Settings.transferHorizontal, Settings.motion);
+  }
+  if (motion !== undefined) {
+    writeMotion(motion, { writer, settings: SETTINGS, start, tickRate, isYUp });
+    given |= wordsBetween(Settings.motion, Settings.BYTES);
+  }
+  if (options.shape !== undefined) writeShape(writer, options.shape, isYUp);
+  writer.setLong(BodyCommandLayout.given, given);
+  return writer;
+}
+
+/** The command, and the id that it asks for: zero for the next one. */
+export function encodeAddBody(link: Link, value: unknown): [Uint8Array, number] {
+  const options = checkOptions(value, 'add_body', ['id', 'position', 'rotation', ...SETTING_NAMES], ['shape']);
+  const id = options.id === undefined ? 0 : checkId(options.id);
+  const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
+  const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
+  const writer = writeSettings(link, withParentId(link, options), DEFAULTS, { position, rotation });
+  writer.setVector(BodyCommandLayout.x, position, METRE);
+  for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
+    writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
+  }
+  return [writer.finish(CommandKind.AddBody, id), id];
+}
+
+/** `poseIn` gives the body's pose in the space of a parent with an id, or of the one it has. */
+export function encodeConfigureBody(
+  link: Link,
+  id: number,
+  value: unknown,
+  poseIn: (parentId: number | undefined) => Pose,
+): Uint8Array {
+  const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES));
+  const start = poseIn(options.parent as number | undefined);
+  return writeSettings(link, options, {}, start).finish(CommandKind.ConfigureBody, id);
+}

@@ -1,0 +1,141 @@
+import { SurefootError } from '../../error.js';
+import {
+  DEFAULT_CRUSH_TICKS,
+  DEFAULT_DAMAGE,
+  LiftExit,
+  LiftRiders,
+  LiftStart,
+  MAX_COUNTDOWN,
+  MAX_HEALTH,
+  MAX_WARNING_TICKS,
+  METRE,
+  ONE,
+  PoliciesLayout as Policies,
+  Response,
+  UpField,
+} from '../../generated/layout.js';
+import type { Writer } from '../writer.js';
+import { checkLinear } from './motion.js';
+import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
+import { checkLayers, toRate, wordsBetween } from './settings.js';
+import { checkBoolean, checkInteger, checkNumber, wrongType } from './values.js';
+
+// Writes a body's options into a command's `Policies`. The core fills in those left out, and refuses what conflicts.
+
+interface Place {
+  writer: Writer;
+  /** Where the `Policies` start. */
+  policies: number;
+  isYUp: boolean;
+}
+
+function toCarry(value: unknown): number {
+  if (typeof value === 'number') return checkNumber(value, 'carry', 0, 1) * ONE;
+  if (typeof value !== 'string') throw wrongType('carry', "'stick' or a number", value);
+  return checkChoice(value, 'carry', { stick: ONE });
+}
+
+function toUpField(value: unknown): number {
+  return value === null
+    ? UpField.None
+    : checkChoice<number>(value, 'up_field', { radial: UpField.Radial, axial: UpField.Axial });
+}
+
+const RESPONSES: Readonly<Record<string, number>> = {
+  stop: Response.Stop,
+  yield: Response.Yield,
+  damage: Response.Damage,
+  kill: Response.Kill,
+  report: Response.Report,
+};
+
+function writeCrush(value: unknown, { writer, policies }: Place): void {
+  const crush = checkOptions(value, 'crush', ['response', 'warning_ticks', 'yield_ticks', 'damage', 'interval_ticks']);
+  const ticks = (key: string, low: number, high: number): number =>
+    checkInteger(orDefault(crush[key], DEFAULT_CRUSH_TICKS), `crush.${key}`, low, high);
+  const damage = checkNumber(orDefault(crush.damage, DEFAULT_DAMAGE / METRE), 'crush.damage', 0, MAX_HEALTH / METRE);
+  writer.setWord(
+    policies + Policies.response,
+    checkChoice(orDefault(crush.response, 'stop'), 'crush.response', RESPONSES),
+  );
+  writer.setWord(policies + Policies.warningTicks, ticks('warning_ticks', 0, MAX_WARNING_TICKS));
+  writer.setWord(policies + Policies.yieldTicks, ticks('yield_ticks', 0, MAX_COUNTDOWN));
+  writer.setWord(policies + Policies.intervalTicks, ticks('interval_ticks', 1, MAX_COUNTDOWN));
+  writer.setLong(policies + Policies.damage, damage * METRE);
+  // The option is replaced whole, so this would turn a trap into one that only stops.
+  if (crush.response === undefined && Object.values(crush).some((given) => given !== undefined))
+    throw new SurefootError('invalid_value', 'crush.response must be given with the other settings of crush.');
+}
+
+function writeExit(value: unknown, { writer, policies, isYUp }: Place): void {
+  if (typeof value === 'string') {
+    const exit = checkChoice<number>(value, 'lift.exit', { stay: LiftExit.Stay, inherit: LiftExit.Inherit });
+    writer.setLong(policies + Policies.liftExit, exit);
+    return;
+  }
+  if (typeof value !== 'object' || value === null)
+    throw wrongType('lift.exit', "'stay', 'inherit' or { launch }", value);
+  const { launch } = checkOptions(value, 'lift.exit', ['launch'], ['launch']);
+  writer.setLong(policies + Policies.liftExit, LiftExit.Launch);
+  writer.setVector(policies + Policies.launchX, checkLinear(launch, 'lift.exit.launch', isYUp), METRE);
+}
+
+function writeLift(value: unknown, place: Place): void {
+  if (value === null) return;
+  const { writer, policies } = place;
+  const lift = checkOptions(value, 'lift', ['start', 'riders', 'exit']);
+  const starts = { on_board: LiftStart.OnBoard, manual: LiftStart.Manual };
+  const rules = { free: LiftRiders.Free, contained: LiftRiders.Contained, locked: LiftRiders.Locked };
+  writer.setWord(
+    policies + Policies.liftStart,
+    checkChoice<number>(orDefault(lift.start, 'on_board'), 'lift.start', starts),
+  );
+  writer.setWord(
+    policies + Policies.liftRiders,
+    checkChoice<number>(orDefault(lift.riders, 'free'), 'lift.riders', rules),
+  );
+  writeExit(orDefault(lift.exit, 'stay'), place);
+}
+
+function writeBelt(value: unknown, { writer, policies, isYUp }: Place): void {
+  writer.setVector(policies + Policies.beltX, checkLinear(value, 'surface_velocity', isYUp), METRE);
+}
+
+/** Where an option's words start and end, and how they are written. */
+type Policy = [start: number, end: number, write: (value: unknown, place: Place, name: string) => void];
+
+function word(offset: number, convert: (value: unknown, name: string) => number): Policy {
+  return [
+    offset,
+    offset + 8,
+    (value, { writer, policies }, name) => writer.setLong(policies + offset, convert(value, name)),
+  ];
+}
+
+const toFlag = (value: unknown, name: string): number => Number(checkBoolean(value, name));
+
+const POLICIES: Readonly<Record<string, Policy>> = {
+  parent: word(Policies.parentId, Number),
+  layers: word(Policies.layers, checkLayers),
+  trigger: word(Policies.isTrigger, toFlag),
+  one_way: word(Policies.isOneWay, toFlag),
+  up_field: word(Policies.upField, toUpField),
+  carry: word(Policies.carry, toCarry),
+  detach_acceleration: word(Policies.detachAcceleration, toRate),
+  surface_velocity: [Policies.beltX, Policies.response, writeBelt],
+  crush: [Policies.response, Policies.liftStart, writeCrush],
+  lift: [Policies.liftStart, Policies.BYTES, writeLift],
+};
+
+export const POLICY_NAMES: readonly string[] = Object.keys(POLICIES);
+
+/** Returns the bits of the words given. `parent` must be an id by now, or zero for none. */
+export function writePolicies(options: Options, place: Place): number {
+  let given = 0;
+  for (const [name, [start, end, write]] of Object.entries(POLICIES)) {
+    if (options[name] === undefined) continue;
+    write(options[name], place, name);
+    given |= wordsBetween(start, end);
+  }
+  return given;
+}

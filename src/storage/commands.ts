@@ -1,0 +1,26 @@
+import { type ByteWriter, viewOf } from '../bytes/bytes.js';
+import { CommandLayout, KIND_BITS } from '../generated/layout.js';
+import { tagOf } from '../host/writer.js';
+import { commandBytes } from '../replay/packing.js';
+import { damaged, type FileKind } from './container.js';
+
+export function commandKind(command: Uint8Array): number {
+  return command[0] % (1 << KIND_BITS);
+}
+
+export function addCommand(writer: ByteWriter, kind: number, payload: Uint8Array): void {
+  writer.addWord(tagOf(kind, CommandLayout.BYTES + payload.length));
+  writer.addWord(0);
+  writer.append(payload);
+}
+
+/** A view of each stored command. */
+export function* commandsIn(bytes: Uint8Array, kind: FileKind): Generator<Uint8Array> {
+  const view = viewOf(bytes);
+  for (let at = 0; at < bytes.length; ) {
+    const length = at + 4 > bytes.length ? 0 : commandBytes(view.getUint32(at, true));
+    if (length === 0 || length > bytes.length - at) throw damaged(kind, 'one of its commands is cut short');
+    yield bytes.subarray(at, at + length);
+    at += length;
+  }
+}

@@ -1,0 +1,181 @@
+import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { SurefootError } from '../error.js';
+import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
+
+// The envelope of serialized worlds and replays; `docs/formats.md` has the bytes. It is read outside the core,
+// so that a file can be checked, and its rules version learnt, before any core is chosen for it.
+
+export type FileKind = 'world' | 'replay';
+type StoredKind = FileKind | 'snapshot';
+
+const FORMAT_VERSION = 1;
+const HEADER_BYTES = 8;
+/** A chunk's kind and length come before its contents, and its checksum after. */
+const CHUNK_HEAD_BYTES = 8;
+const CHECKSUM_BYTES = 4;
+
+/** "SFWD", "SFRP" and "SFSS", as they read in a file. */
+const KINDS = {
+  world: { magic: 0x4457_4653, format: FORMAT_VERSION, noun: 'serialized world', reader: 'load_world()' },
+  replay: { magic: 0x5052_4653, format: FORMAT_VERSION, noun: 'replay', reader: 'verify_replay()' },
+  snapshot: { magic: SNAPSHOT_MAGIC, format: SNAPSHOT_FORMAT, noun: 'snapshot', reader: 'world.restore()' },
+} as const;
+
+export const ChunkKind = { World: 1, Steps: 2, End: 3, PackedSteps: 4, Keyframe: 5 } as const;
+
+let crcTable: Int32Array | undefined;
+
+/** CRC-32 as in zlib, carried on from an earlier value. */
+function crc32(bytes: Uint8Array, earlier: number): number {
+  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
+    let value = byte;
+    for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb8_8320 ^ (value >>> 1) : value >>> 1;
+    return value;
+  });
+  const table = crcTable;
+  let crc = ~earlier;
+  for (let index = 0; index < bytes.length; index++) crc = table[(crc ^ bytes[index]) & 0xff] ^ (crc >>> 8);
+  return ~crc >>> 0;
+}
+
+/** Where a file has got to. Writing can go on from there. */
+export interface FileEnd {
+  bytes: Uint8Array;
+  checksum: number;
+}
+
+export class FileWriter {
+  private writer = new ByteWriter();
+  private checksum: number;
+
+  constructor(start: FileKind | FileEnd) {
+    const { writer } = this;
+    if (typeof start === 'string') {
+      writer.addWord(KINDS[start].magic);
+      writer.addWord(FORMAT_VERSION | (RULES_VERSION << 16));
+      this.checksum = crc32(writer.bytes, 0);
+    } else {
+      writer.append(start.bytes);
+      this.checksum = start.checksum;
+    }
+  }
+
+  /** Each checksum covers all that came before, so no chunk can be dropped, moved or swapped unnoticed. */
+  addChunk(kind: number, contents: Uint8Array): void {
+    const { writer } = this;
+    const start = writer.length;
+    writer.addWord(kind);
+    writer.addWord(contents.length);
+    writer.append(contents);
+    this.checksum = crc32(writer.bytes.subarray(start), this.checksum);
+    writer.addWord(this.checksum);
+  }
+
+  /** What has been written since the last call. */
+  take(): Uint8Array {
+    const bytes = this.writer.bytes.slice();
+    this.writer = new ByteWriter();
+    return bytes;
+  }
+}
+
+function checkMagic(bytes: Uint8Array, kind: StoredKind): void {
+  const claimed = kindOf(bytes);
+  if (claimed === kind) return;
+  const actual = claimed && KINDS[claimed];
+  const found = bytes.length === 0 ? 'it is empty' : "it does not start with Surefoot's magic number";
+  const cause = actual ? `it is a ${actual.noun}, which ${actual.reader} reads` : found;
+  throw new SurefootError('wrong_format', `This is not a ${KINDS[kind].noun}: ${cause}.`);
+}
+
+export function damaged(kind: StoredKind, cause: string): SurefootError {
+  return new SurefootError('damaged_data', `The ${KINDS[kind].noun} is damaged: ${cause}.`);
+}
+
+export function cutShort(bytes: Uint8Array, kind: StoredKind): SurefootError {
+  return damaged(kind, `it is cut short at ${bytes.length} bytes`);
+}
+
+/** Runs commands from a file. The core's reason for refusing one is about a call that the user never made. */
+export function applyingStored(kind: FileKind, place: string | (() => string), apply: () => void): void {
+  try {
+    apply();
+  } catch (error) {
+    if (!(error instanceof SurefootError) || error.code === 'unsupported_version') throw error;
+    const where = typeof place === 'string' ? place : place();
+    throw damaged(kind, `its checksums hold, but a command ${where} is malformed or does not fit the world`);
+  }
+}
+
+/** Which of the three formats the bytes claim to be, if any. */
+export function kindOf(bytes: Uint8Array): StoredKind | undefined {
+  const magic = bytes.length < 4 ? 0 : viewOf(bytes).getUint32(0, true);
+  return (Object.keys(KINDS) as StoredKind[]).find((kind) => KINDS[kind].magic === magic);
+}
+
+/** All three formats start with a magic number and two versions. Returns the rules version. */
+export function checkHeader(bytes: Uint8Array, kind: StoredKind, pastRules: readonly number[] = []): number {
+  checkMagic(bytes, kind);
+  if (bytes.length < HEADER_BYTES) throw cutShort(bytes, kind);
+  const view = viewOf(bytes);
+  const format = view.getUint16(4, true);
+  const rules = view.getUint16(6, true);
+  const known = [...pastRules, RULES_VERSION];
+  if (format === KINDS[kind].format && known.includes(rules)) return rules;
+  const found = `The ${KINDS[kind].noun} has format ${format} and rules ${rules}`;
+  throw new SurefootError(
+    'unsupported_version',
+    `${found}; this release reads format ${KINDS[kind].format} and rules ${known.join(', ')}.`,
+  );
+}
+
+export interface Chunk {
+  kind: number;
+  /** A view of the file. */
+  contents: Uint8Array;
+  /** Where it ends in the file, and the checksum there. */
+  end: number;
+  checksum: number;
+}
+
+/**
+ * The chunks after a header that has been checked. It throws on coming to a fault, so all that it has given is sound.
+ * A serialized world is one `World` chunk; a replay is that, then steps and keyframes, and an `End`.
+ */
+export function* chunksOf(bytes: Uint8Array, kind: FileKind): Generator<Chunk> {
+  const view = viewOf(bytes);
+  const lastKind = kind === 'world' ? ChunkKind.World : ChunkKind.End;
+  let checksum = crc32(bytes.subarray(0, HEADER_BYTES), 0);
+  let at = HEADER_BYTES;
+  for (let chunkKind = 0; chunkKind !== lastKind; ) {
+    if (at + CHUNK_HEAD_BYTES > bytes.length) throw cutShort(bytes, kind);
+    const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
+    if (end + CHECKSUM_BYTES > bytes.length) throw cutShort(bytes, kind);
+    checksum = crc32(bytes.subarray(at, end), checksum);
+    if (checksum !== view.getUint32(end, true)) throw damaged(kind, `the chunk at byte ${at} fails its checksum`);
+    chunkKind = view.getUint32(at, true);
+    const isInPlace =
+      at === HEADER_BYTES
+        ? chunkKind === ChunkKind.World
+        : chunkKind > ChunkKind.World && chunkKind <= ChunkKind.Keyframe;
+    if (!isInPlace) throw damaged(kind, `the chunk at byte ${at} is of a kind that does not belong there`);
+    yield {
+      kind: chunkKind,
+      contents: bytes.subarray(at + CHUNK_HEAD_BYTES, end),
+      end: end + CHECKSUM_BYTES,
+      checksum,
+    };
+    at = end + CHECKSUM_BYTES;
+  }
+  if (at !== bytes.length) throw damaged(kind, `it should end after ${at} bytes, but has ${bytes.length}`);
+}
+
+/** Goes over chunks that `chunksOf` has given before. */
+export function* checkedChunksIn(bytes: Uint8Array): Generator<Pick<Chunk, 'kind' | 'contents'>> {
+  const view = viewOf(bytes);
+  for (let at = 0; at < bytes.length; ) {
+    const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
+    yield { kind: view.getUint32(at, true), contents: bytes.subarray(at + CHUNK_HEAD_BYTES, end) };
+    at = end + CHECKSUM_BYTES;
+  }
+}

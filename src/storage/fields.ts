@@ -1,0 +1,230 @@
+import {
+  BodyStateLayout,
+  CharacterFlag,
+  CharacterStateLayout,
+  DURATION_BITS,
+  Ease,
+  ExtrasLayout,
+  LiftExit,
+  LiftPhase,
+  LiftRiders,
+  LiftStart,
+  METRE,
+  MotionKind,
+  ONE,
+  PathPointLayout,
+  PolicyStateLayout,
+  Repeat,
+  Response,
+  ShapeKind,
+  SPIN_BITS,
+  Stance,
+  ThreatLayout,
+  UNLIMITED,
+  UpField,
+  WorldStateLayout,
+} from '../generated/layout.js';
+import { toHex, toRadians } from '../host/fixed.js';
+import type { FieldValue } from '../replay/types.js';
+
+// The fields of a snapshot's records, in users' words. They come from the core's layout, so none can be missed:
+// one that has no line here keeps its own name, in snake case, and is shown as a plain number.
+
+type Table = Readonly<Record<string, number>>;
+
+interface Meaning {
+  unit?: string;
+  /** For a number, or each part of a vector, that is stored as this many times its value. */
+  scale?: number;
+  /** For anything else. */
+  convert?: (stored: number) => FieldValue;
+}
+
+export interface Field extends Meaning {
+  /** Its name in the layout, without the axis. */
+  key: string;
+  name: string;
+  offset: number;
+  /** Of one part. */
+  size: number;
+  /** One, or three for a vector, or four for a rotation. */
+  parts: number;
+}
+
+function toSnakeCase(name: string): string {
+  return name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+}
+
+const choice = (table: Table): Meaning => ({
+  convert: (stored) => toSnakeCase(Object.keys(table).find((name) => table[name] === stored) ?? String(stored)),
+});
+const length: Meaning = { unit: 'm', scale: METRE };
+const speed: Meaning = { unit: 'm/s', scale: METRE };
+const acceleration: Meaning = { unit: 'm/s²', scale: METRE };
+const points: Meaning = { scale: METRE };
+const share: Meaning = { scale: ONE };
+const angle: Meaning = { unit: 'rad', convert: toRadians };
+const duration: Meaning = { unit: 'ticks', scale: 2 ** DURATION_BITS };
+const ticks: Meaning = { unit: 'ticks' };
+const flag: Meaning = { convert: (stored) => [false, true][stored] ?? stored };
+const id: Meaning = { convert: (stored) => (stored < 0 ? stored >>> 0 : stored) || null };
+const plain: Meaning = {};
+
+const MEANINGS: Readonly<Record<string, [meaning: Meaning, name?: string]>> = {
+  isYUp: [{ convert: (stored) => (stored ? 'y' : 'z') }, 'up'],
+  highestBodyId: [id],
+  highestCharacterId: [id],
+  haveBodiesChanged: [flag],
+
+  isHeld: [flag],
+  hasPolicies: [flag],
+  yieldLeft: [ticks],
+  centerOfMass: [length],
+  transferHorizontal: [share, 'transfer.horizontal'],
+  transferUpward: [share, 'transfer.upward'],
+  transferDownward: [share, 'transfer.downward'],
+  transferMaxSpeed: [speed, 'transfer.max_speed'],
+  motion: [choice(MotionKind), 'motion.type'],
+  ease: [choice(Ease), 'motion.ease'],
+  repeat: [choice(Repeat), 'motion.repeat'],
+  pointCount: [{ convert: (stored) => (stored === 0 ? null : stored - 1) }, 'motion.points.length'],
+  linear: [speed, 'motion.linear'],
+  angular: [{ unit: 'rad/s', scale: 2 ** SPIN_BITS }, 'motion.angular'],
+  amplitude: [angle, 'motion.angle'],
+  phase: [angle, 'motion.phase'],
+  period: [duration, 'motion.period'],
+  shapeKind: [choice(ShapeKind), 'shape.type'],
+  center: [length, 'position'],
+  position: [length],
+  rotation: [share],
+  travel: [length, 'last_travel'],
+  turn: [share, 'last_turn'],
+  clock: [ticks, 'motion_clock'],
+  base: [length, 'base_position'],
+  baseRotation: [share],
+  arrival: [duration],
+  departure: [duration],
+
+  liftPhase: [choice(LiftPhase)],
+  parentId: [id, 'parent'],
+  isTrigger: [flag, 'trigger'],
+  isOneWay: [flag, 'one_way'],
+  upField: [choice(UpField)],
+  carry: [share],
+  detachAcceleration: [acceleration],
+  belt: [speed, 'surface_velocity'],
+  response: [choice(Response), 'crush.response'],
+  warningTicks: [plain, 'crush.warning_ticks'],
+  yieldTicks: [plain, 'crush.yield_ticks'],
+  intervalTicks: [plain, 'crush.interval_ticks'],
+  damage: [points, 'crush.damage'],
+  liftStart: [choice(LiftStart), 'lift.start'],
+  liftRiders: [choice(LiftRiders), 'lift.riders'],
+  liftExit: [choice(LiftExit), 'lift.exit'],
+  launch: [speed, 'lift.exit.launch'],
+
+  radius: [length],
+  standingHalfHeight: [length, 'half_height'],
+  walkSpeed: [speed],
+  jumpSpeed: [speed],
+  gravity: [acceleration],
+  airControl: [acceleration],
+  maxFallSpeed: [speed],
+  maxSlope: [angle],
+  stepHeight: [length],
+  snapDistance: [length],
+  turnWithGround: [flag],
+  collideWithCharacters: [flag],
+  knockbackFriction: [acceleration],
+  acceleration: [acceleration],
+  jumpCut: [share],
+  fullHealth: [points],
+  crouchHalfHeight: [length],
+  crouchSpeed: [speed],
+  anchor: [length, 'position'],
+  steering: [speed, 'walking_velocity'],
+  fall: [speed, 'falling_velocity'],
+  inherited: [speed, 'inherited_velocity'],
+  knock: [speed, 'knockback_velocity'],
+  groundNormal: [share],
+  health: [points],
+  stepLag: [length],
+  moveX: [share, 'move.x'],
+  moveY: [share, 'move.y'],
+  facing: [angle],
+  stance: [choice(Stance)],
+  groundId: [id, 'ground_body'],
+  frameId: [id, 'reference_frame'],
+  announcedGroundId: [id, 'announced_ground_body'],
+  coyoteLeft: [ticks],
+  pressLeft: [ticks, 'jump_buffer_left'],
+  berth: [length],
+  tilt: [share],
+  bodyId: [id, 'body'],
+};
+
+function fieldsOf(layout: Table): Field[] {
+  const names = Object.keys(layout);
+  const fields: Field[] = [];
+  for (let index = 0; names[index] !== 'BYTES'; ) {
+    const stem = names[index].slice(0, -1);
+    const parts = names[index + 2] !== `${stem}Z` ? 1 : names[index + 3] === `${stem}W` ? 4 : 3;
+    const key = parts === 1 ? names[index] : stem;
+    const [meaning, name = toSnakeCase(key)] = MEANINGS[key] ?? [plain];
+    const offset = layout[names[index]];
+    fields.push({ ...meaning, key, name, offset, size: layout[names[index + 1]] - offset, parts });
+    index += parts;
+  }
+  return fields;
+}
+
+export interface Fields {
+  world: Field[];
+  body: Field[];
+  policies: Field[];
+  point: Field[];
+  character: Field[];
+  extras: Field[];
+  threat: Field[];
+}
+
+let fields: Fields | undefined;
+
+export function snapshotFields(): Fields {
+  fields ??= {
+    world: fieldsOf(WorldStateLayout),
+    body: fieldsOf(BodyStateLayout),
+    policies: fieldsOf(PolicyStateLayout),
+    point: fieldsOf(PathPointLayout),
+    character: fieldsOf(CharacterStateLayout),
+    extras: fieldsOf(ExtrasLayout),
+    threat: fieldsOf(ThreatLayout),
+  };
+  return fields;
+}
+
+/** The name of one bit of a character's flags. */
+export function flagName(bit: number): string {
+  return choice(CharacterFlag).convert?.(bit) as string;
+}
+
+/** Fields of one or two bytes are unsigned, and longer ones signed. */
+export function readStored(view: DataView, at: number, size: number): number {
+  if (size >= 8) return view.getInt32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
+  if (size >= 4) return view.getInt32(at, true);
+  return size >= 2 ? view.getUint16(at, true) : view.getUint8(at);
+}
+
+export function readHex(view: DataView, at: number): string {
+  return toHex(view.getInt32(at, true), view.getInt32(at + 4, true));
+}
+
+/** A field of the record at `record`. Vectors are in the core's axes. */
+export function readField(view: DataView, record: number, { offset, size, parts, scale, convert }: Field): FieldValue {
+  const part = (index: number): number => readStored(view, record + offset + index * size, size);
+  const scaled = (index: number): number => part(index) / (scale ?? 1);
+  if (parts === 4) return { x: scaled(0), y: scaled(1), z: scaled(2), w: scaled(3) };
+  if (parts === 3) return { x: scaled(0), y: scaled(1), z: scaled(2) };
+  if (convert) return convert(part(0));
+  return scale === METRE && part(0) === UNLIMITED ? Infinity : scaled(0);
+}

@@ -1,0 +1,108 @@
+import { viewOf } from '../bytes/bytes.js';
+import {
+  BodyStateLayout as Body,
+  CharacterStateLayout as Character,
+  CharacterFlag,
+  EXTRAS_BYTES,
+  ExtrasLayout,
+  METRE,
+  ONE,
+  PathPointLayout,
+  PolicyStateLayout,
+  SnapshotHeaderLayout,
+  Stance,
+  WorldStateLayout,
+} from '../generated/layout.js';
+import type { Rotation, Vector } from '../types.js';
+import { checkHeader, cutShort } from './container.js';
+import { readStored } from './fields.js';
+
+function turned(vector: Vector, { x, y, z, w }: Rotation): Vector {
+  const scale = 2 * w * w - 1;
+  const along = 2 * (x * vector.x + y * vector.y + z * vector.z);
+  return {
+    x: scale * vector.x + along * x + 2 * w * (y * vector.z - z * vector.y),
+    y: scale * vector.y + along * y + 2 * w * (z * vector.x - x * vector.z),
+    z: scale * vector.z + along * z + 2 * w * (x * vector.y - y * vector.x),
+  };
+}
+
+function added(a: Vector, b: Vector, times = 1): Vector {
+  return { x: a.x + times * b.x, y: a.y + times * b.y, z: a.z + times * b.z };
+}
+
+/** Finds the records of a snapshot without a core. It may be a stranger's: only its length is checked. */
+export class SnapshotIndex {
+  readonly view: DataView;
+  /** Where each record starts, by id. */
+  readonly bodies = new Map<number, number>();
+  readonly characters = new Map<number, number>();
+
+  constructor(snapshot: Uint8Array) {
+    checkHeader(snapshot, 'snapshot');
+    this.view = viewOf(snapshot);
+    let at: number = SnapshotHeaderLayout.BYTES;
+    const pass = (bytes: number): number => {
+      at += bytes;
+      if (at > snapshot.length) throw cutShort(snapshot, 'snapshot');
+      return at - bytes;
+    };
+    const world = pass(WorldStateLayout.BYTES);
+    for (let left = this.word(world + WorldStateLayout.bodyCount); left > 0; left--) {
+      const body = pass(Body.BYTES);
+      this.bodies.set(this.word(body + Body.id), body);
+      pass(this.policyBytes(body) + this.word(body + Body.pointCount) * PathPointLayout.BYTES);
+    }
+    for (let left = this.word(world + WorldStateLayout.characterCount); left > 0; left--) {
+      const character = pass(Character.BYTES);
+      this.characters.set(this.word(character + Character.id), character);
+      if (this.has(character, CharacterFlag.HasExtras)) pass(EXTRAS_BYTES);
+    }
+  }
+
+  word(at: number): number {
+    return this.view.getUint32(at, true);
+  }
+
+  has(character: number, flag: number): boolean {
+    return (this.word(character + Character.flags) & flag) !== 0;
+  }
+
+  policyBytes(body: number): number {
+    return this.view.getUint8(body + Body.hasPolicies) ? PolicyStateLayout.BYTES : 0;
+  }
+
+  /** From a body's own space to the world's. */
+  toWorld(body: number, point: Vector): Vector {
+    const arm = added(point, this.vector(body + Body.centerOfMassX, METRE), -1);
+    return added(this.vector(body + Body.centerX, METRE), turned(arm, this.rotation(body + Body.rotationX)));
+  }
+
+  /** What `get_position` gives, to within the core's rounding. The snapshot has the lower cap, in its carrier's space. */
+  centerOf(character: number): Vector {
+    const [ground, frame] = [Character.groundId, Character.frameId].map((offset) =>
+      this.bodies.get(this.word(character + offset)),
+    );
+    const carrier = this.word(character + Character.stance) >= Stance.Ground ? ground : frame;
+    const anchor = this.vector(character + Character.anchorX, METRE);
+    const standing = this.long(character + Character.standingHalfHeight);
+    const crouching = Math.min(standing, this.long(character + Character.crouchHalfHeight));
+    let rise = { x: 0, y: 0, z: (this.has(character, CharacterFlag.Crouching) ? crouching : standing) / METRE };
+    if (this.has(character, CharacterFlag.Tilted))
+      rise = turned(rise, this.rotation(character + Character.BYTES + ExtrasLayout.tiltX));
+    if (frame) rise = turned(rise, this.rotation(frame + Body.rotationX));
+    return added(carrier ? this.toWorld(carrier, anchor) : anchor, rise);
+  }
+
+  long(at: number): number {
+    return readStored(this.view, at, 8);
+  }
+
+  vector(at: number, scale: number): Vector {
+    return { x: this.long(at) / scale, y: this.long(at + 8) / scale, z: this.long(at + 16) / scale };
+  }
+
+  private rotation(at: number): Rotation {
+    return { ...this.vector(at, ONE), w: this.long(at + 24) / ONE };
+  }
+}

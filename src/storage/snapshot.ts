@@ -1,0 +1,49 @@
+import { viewOf } from '../bytes/bytes.js';
+import { SurefootError } from '../error.js';
+import { CommandLayout, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import type { Link } from '../host/link.js';
+import { MAX_COMMAND_BYTES } from '../host/writer.js';
+import { checkHeader, cutShort, damaged } from './container.js';
+
+/** Longer bytes have their header checked first: the core's memory would grow to take them, and never shrinks. */
+const LONG_SNAPSHOT_BYTES = 65_536;
+
+function describeOptions(tickRate: number, isYUp: boolean): string {
+  return `tick_rate ${tickRate} and up '${isYUp ? 'y' : 'z'}'`;
+}
+
+/** For a snapshot that has passed its checksum. */
+function optionsDiffer(link: Link, snapshot: Uint8Array): SurefootError {
+  const state = viewOf(snapshot.subarray(SnapshotHeaderLayout.BYTES));
+  const saved = describeOptions(
+    state.getInt32(WorldStateLayout.tickRate, true),
+    state.getInt32(WorldStateLayout.isYUp, true) !== 0,
+  );
+  const own = describeOptions(link.tickRate, link.isYUp);
+  return new SurefootError(
+    'world_options_differ',
+    `The snapshot is from a world with ${saved}, but this one has ${own}.`,
+  );
+}
+
+/** Names what can be told without the core. */
+function checkOutline(snapshot: Uint8Array): void {
+  checkHeader(snapshot, 'snapshot');
+  if (snapshot.length % 8 !== 0) throw cutShort(snapshot, 'snapshot');
+  if (snapshot.length + CommandLayout.BYTES > MAX_COMMAND_BYTES) {
+    throw damaged('snapshot', `at ${snapshot.length} bytes it is larger than any world's`);
+  }
+}
+
+/** The core checks all that fits a command, the header too, so a sound snapshot is not read twice. */
+export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
+  const { length } = snapshot;
+  if (length === 0 || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
+  try {
+    link.restore(snapshot);
+  } catch (error) {
+    if (!(error instanceof SurefootError)) throw error;
+    checkOutline(snapshot);
+    throw error.code === 'world_options_differ' ? optionsDiffer(link, snapshot) : error;
+  }
+}
