@@ -1,8 +1,11 @@
-import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
+import { nameFailedAssertions } from './assertions.js';
+import { ROOT } from './root.js';
 
-export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
+export { ROOT };
+
+nameFailedAssertions();
 
 /** Functions up to this many operations are inlined everywhere: engines do not inline across WebAssembly calls. */
 const ALWAYS_INLINE_SIZE = 40;
