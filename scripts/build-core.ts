@@ -3,7 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compile, type Target } from './compile.js';
 import { refuseFloats } from './floats.js';
-import { generateLayout } from './layout.js';
+import { layoutModule, readLayout, withTrailingArrays } from './layout.js';
+import { formatTable } from './layout-table.js';
 import { ROOT } from './root.js';
 
 const target = process.argv[2] as Target;
@@ -12,7 +13,11 @@ try {
   // The optimiser could fold a float away in one build and keep it in another, so both are checked.
   refuseFloats(core, `${target} core`);
   await writeFile(join(ROOT, `build/core-${target}.wasm`), core);
-  if (target === 'debug') await writeFile(join(ROOT, 'src/generated/layout.ts'), await generateLayout());
+  if (target === 'debug') {
+    const layout = await readLayout();
+    await writeFile(join(ROOT, 'src/generated/layout.ts'), layoutModule(layout));
+    await writeFile(join(ROOT, 'build/layout.json'), formatTable(withTrailingArrays(layout)));
+  }
 } catch (error) {
   // Left uncaught, it would be printed under a line of the compiler that is megabytes long.
   console.error((error as Error).message);

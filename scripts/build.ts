@@ -76,7 +76,7 @@ try {
   const { values } = parseArgs({ options: { debug: { type: 'boolean' }, names: { type: 'boolean' } } });
   process.chdir(ROOT);
   await mkdir('src/generated', { recursive: true });
-  const cores = [buildCore('debug', ['build/core-debug.wasm', 'src/generated/layout.ts'])];
+  const cores = [buildCore('debug', ['build/core-debug.wasm', 'build/layout.json', 'src/generated/layout.ts'])];
   if (!values.debug) cores.push(buildCore('release', [RELEASE_CORE], values.names ? ['--names'] : []));
   await Promise.all(cores);
   if (!values.debug) {

@@ -1,11 +1,12 @@
 // `npm run torture`. docs/torture.md is its manual.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { Arena, OUTPUT } from './arena.js';
 import { describeFailure, type Failure, formatCase } from './case.js';
 import { drawCase, familyOf } from './draw/draw.js';
 import { FAMILIES } from './draw/families.js';
+import { numberFrom } from './options.js';
 import { shrink } from './shrink.js';
 import { addTally, formatTallies, newTally, type Tally } from './tally.js';
 
@@ -33,14 +34,6 @@ const SHRINK_SECONDS = 30;
 const LISTED = 5;
 /** Milliseconds between two lines of progress. */
 const PROGRESS_PERIOD = 30_000;
-
-function numberFrom(least: number, isWhole = true): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (value >= least && (!isWhole || Number.isSafeInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${least}.`);
-  };
-}
 
 async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
   const { seed: first, ticks, minutes, seeds = minutes === undefined ? 1 : Infinity } = options;

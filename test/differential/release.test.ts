@@ -1,0 +1,36 @@
+// The guard of every release: a rules number names one binary.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { RULES_VERSION } from '../../src/generated/layout.js';
+import { readPins } from '../engines/pins.js';
+import { range } from '../support/fixtures.js';
+import { compare } from './compare.js';
+import { built, released, releasedRules } from './cores.js';
+import { corpusTrials, keptTrials, seedTrial } from './scenes.js';
+
+/** One seed of every family. */
+const TRIALS = [...keptTrials(), ...corpusTrials(), ...range(15).map((index) => seedTrial(index + 1, 300))];
+
+const read = (file) => readFileSync(new URL(`../../cores/${file}`, import.meta.url));
+
+test('every released rules number has its binary', () => {
+  expect(releasedRules()).toEqual(range(readPins().released).map((index) => index + 1));
+});
+
+test.each(releasedRules())('the binary of rules %i is the one that cores/README.md names', (rules) => {
+  const sum = createHash('sha256')
+    .update(read(`rules-${rules}.wasm`))
+    .digest('hex');
+  expect(String(read('README.md'))).toMatch(new RegExp(`^\\| ${rules} .*${sum}`, 'm'));
+  expect(released(rules).layout.constants.RULES_VERSION).toBe(rules);
+});
+
+// A draft of the next number may change freely.
+describe.runIf(releasedRules().includes(RULES_VERSION))('a build that claims a released number', () => {
+  const { core } = built('release');
+
+  test.each(TRIALS)('matches that binary on $name', async (trial) => {
+    expect((await compare(core, released(RULES_VERSION), trial)).mismatch).toBeUndefined();
+  });
+});
