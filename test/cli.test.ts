@@ -61,7 +61,7 @@ describe('surefoot demo', () => {
 
     expect(surefoot('verify', 'ride.replay')).toMatchObject({
       status: 0,
-      stdout: `verified: 600 ticks, ending on hash ${hashIn(demo)}\n`,
+      stdout: expect.stringContaining(`verified: 600 ticks, ending on hash ${hashIn(demo)}; judged only the hashes`),
       stderr: '',
     });
   });
@@ -88,7 +88,7 @@ describe('surefoot demo', () => {
 
   test('leaves an older file as it was when it is interrupted', async () => {
     writeFileSync(join(folder, 'ride.replay'), 'older');
-    const words = [COMMAND, 'demo', '--ticks', '36000', '--record', 'ride.replay'];
+    const words = [COMMAND, 'demo', '--ticks', '36000', '--record', 'ride.replay', '--force'];
     const child = spawn(process.execPath, words, { cwd: folder });
     await once(child.stdout, 'data');
     child.kill('SIGINT');
@@ -99,7 +99,7 @@ describe('surefoot demo', () => {
 
   test.skipIf(onWindows)('leaves an older file as it was when the write fails half way', () => {
     writeFileSync(join(folder, 'ride.replay'), 'older');
-    const words = [process.execPath, COMMAND, 'demo', '--ticks', '1', '--record', 'ride.replay'];
+    const words = [process.execPath, COMMAND, 'demo', '--ticks', '1', '--record', 'ride.replay', '--force'];
     const result = spawnSync('sh', ['-c', 'ulimit -f 8 && exec "$@"', 'sh', ...words], {
       cwd: folder,
       encoding: 'utf8',
@@ -112,10 +112,21 @@ describe('surefoot demo', () => {
   test.skipIf(onWindows)('replaces the file behind a link, not the link', () => {
     writeFileSync(join(folder, 'ride.replay'), 'older');
     symlinkSync('ride.replay', join(folder, 'latest'));
-    expect(surefoot('demo', '--ticks', '1', '--record', 'latest').status).toBe(0);
+    expect(surefoot('demo', '--ticks', '1', '--record', 'latest', '--force').status).toBe(0);
     expect(lstatSync(join(folder, 'latest')).isSymbolicLink()).toBe(true);
     expect(surefoot('verify', 'ride.replay').status).toBe(0);
   });
+});
+
+test.each(['demo', 'run a.json'])('%s replaces a file only if forced, and says so before it runs', (command) => {
+  writeFileSync(join(folder, 'a.json'), '{ "version": 1 }');
+  writeFileSync(join(folder, 'notes'), 'older');
+  const words = [...command.split(' '), '--ticks', '1', '--record', 'notes'];
+  expectRefusal(surefoot(...words), /'notes': it exists already.*--force/);
+  expect(readFileSync(join(folder, 'notes'), 'utf8')).toBe('older');
+  expect(surefoot(...words, '--force').status).toBe(0);
+  expect(readFileSync(join(folder, 'notes'), 'utf8')).toMatch(/^SFRP/);
+  expect(readdirSync(folder)).toEqual(['a.json', 'notes']);
 });
 
 describe("the demo's level", () => {
@@ -214,6 +225,23 @@ describe('usage', () => {
     [['verify'], /missing required argument/],
     [['inspect', 'one', 'two'], /too many arguments/],
   ])('%j is refused', (words, reason) => expectRefusal(surefoot(...words), reason));
+
+  test.each([
+    'demo --record --force',
+    'demo --record -',
+    'run a.obj --record --json',
+    'run a.obj --exclude --json',
+    'run a.obj --root --json',
+    'verify a --world --json',
+  ])('%s lacks a value, and makes no file', (words) => {
+    expectRefusal(surefoot(...words.split(' ')), 'The value seems to be left out');
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
+  test('a value that starts with a dash can follow an equals sign', () => {
+    expect(surefoot('demo', '--ticks', '1', '--record=-a').status).toBe(0);
+    expect(readdirSync(folder)).toEqual(['-a']);
+  });
 
   test.each(['0', '-5', '1.5', '1e3', 'many', '', '36001'])('--ticks %j is refused', (ticks) => {
     expectRefusal(surefoot('demo', '--ticks', ticks), 'a whole number from 1 to 36000');

@@ -28,8 +28,10 @@ const LONG_PATIENCE_TICKS = 240;
 /** Metres: above all but the ship. */
 const SKY = 10;
 
+export const DEMO_LEVEL: string = fileURLToPath(new URL('../../examples/levels/demo.json', import.meta.url));
+
 export function loadDemoLevel(): Promise<Level> {
-  return loadLevelFile(fileURLToPath(new URL('../../examples/levels/demo.json', import.meta.url)));
+  return loadLevelFile(DEMO_LEVEL);
 }
 
 function spotNear(center: Spot, reachX: number, reachY: number, random: Random): Spot {

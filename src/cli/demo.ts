@@ -1,12 +1,12 @@
 import { verify_replay } from '../index.js';
-import { findAttractions, loadDemoLevel } from './attractions.js';
+import { DEMO_LEVEL, findAttractions, loadDemoLevel } from './attractions.js';
 import { Crowd } from './crowd.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
-import { checkWritable, writeWholeFile } from './files.js';
+import { type OutputOptions, prepareOutput } from './output-file.js';
 import { formatCount, formatTally, printRow } from './terminal.js';
-import { describeVerdict } from './verify.js';
+import { describeVerdict } from './verdict.js';
 
-export interface DemoOptions {
+export interface DemoOptions extends OutputOptions {
   ticks: number;
   record?: string;
 }
@@ -40,8 +40,8 @@ async function simulate(ticks: number): Promise<Run> {
 }
 
 /** Simulates, records and verifies the bundled level, and returns the exit status. */
-export async function demo({ ticks, record }: DemoOptions): Promise<number> {
-  if (record !== undefined) checkWritable(record);
+export async function demo({ ticks, record, force }: DemoOptions): Promise<number> {
+  const save = record === undefined ? undefined : prepareOutput(record, [DEMO_LEVEL], { force });
   printRow('level', 'a turntable, lifts, a tumbling ship, stairs, a press and hills');
   const { riders, milliseconds, eventCounts, hash, replay } = await simulate(ticks);
   printRow('riders', formatCount(riders));
@@ -53,9 +53,7 @@ export async function demo({ ticks, record }: DemoOptions): Promise<number> {
   const verdict = await verify_replay(replay);
   printRow('replay', `${formatCount(replay.length)} bytes, ${describeVerdict(verdict)}`);
   if (!verdict.ok) return EXIT_MISMATCH;
-  if (record !== undefined) {
-    writeWholeFile(record, replay);
-    printRow('saved', record);
-  }
+  save?.(replay);
+  if (record !== undefined) printRow('saved', record);
   return EXIT_OK;
 }

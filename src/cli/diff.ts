@@ -5,7 +5,8 @@ import type { Difference } from '../replay/types.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { printJson, printLine } from './terminal.js';
 import { openTimeline, type Timeline } from './timeline.js';
-import { describeMismatch, type LimitOptions, limitsOf } from './verify.js';
+import { describeMismatch } from './verdict.js';
+import { type LimitOptions, limitsOf } from './verify.js';
 
 export interface DiffOptions extends LimitOptions {
   json?: boolean;

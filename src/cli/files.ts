@@ -1,17 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import {
-  accessSync,
-  closeSync,
-  constants,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { SurefootError } from '../error.js';
 import { MAX_FILE_BYTES } from '../storage/stored-world.js';
@@ -79,50 +66,4 @@ export async function usingFile<Result>(
   } catch (error) {
     throw namingFile(action, path, error);
   }
-}
-
-interface Destination {
-  /** With links followed, so that a link stays one. */
-  path: string;
-  /** The permissions of the file to be replaced. */
-  mode?: number;
-}
-
-function findDestination(path: string): Destination {
-  if (path === '') throw new Error('the name is empty');
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory() || path.endsWith('/') || path.endsWith(sep)) throw new Error('it is a folder');
-  if (!stats) return { path: join(realpathSync.native(dirname(path)), basename(path)) };
-  // Renaming would put a file in the place of a device or a pipe.
-  if (!stats.isFile()) throw new Error('it is not an ordinary file');
-  accessSync(path, constants.W_OK);
-  return { path: realpathSync.native(path), mode: stats.mode };
-}
-
-/** Lends `use` a name in the destination's folder, from where a rename is atomic, and leaves nothing there. */
-function withTemporaryName(destination: Destination, use: (temporary: string) => void): void {
-  const temporary = join(dirname(destination.path), `.surefoot-${randomUUID()}.tmp`);
-  try {
-    use(temporary);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
-
-/** Throws now if `writeWholeFile` would be refused later. Changes nothing. */
-export function checkWritable(path: string): void {
-  explaining('write', path, () => {
-    withTemporaryName(findDestination(path), (temporary) => writeFileSync(temporary, '', { flag: 'wx' }));
-  });
-}
-
-/** Afterwards the file holds all of the bytes, or is as it was. */
-export function writeWholeFile(path: string, bytes: Uint8Array): void {
-  explaining('write', path, () => {
-    const destination = findDestination(path);
-    withTemporaryName(destination, (temporary) => {
-      writeFileSync(temporary, bytes, { flag: 'wx', mode: destination.mode, flush: true });
-      renameSync(temporary, destination.path);
-    });
-  });
 }

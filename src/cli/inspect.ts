@@ -1,16 +1,18 @@
-import { CommandKind, RULES_VERSION } from '../generated/layout.js';
-import { type ReplayVerdict, verify_replay } from '../index.js';
-import { admitReplay, callOf } from '../replay/admission.js';
+import { RULES_VERSION } from '../generated/layout.js';
+import type { ReplayVerdict } from '../index.js';
+import { type Admission, admitReplay } from '../replay/admission.js';
+import { callOf } from '../replay/calls.js';
 import { tickOf } from '../replay/hashes.js';
 import { Player } from '../replay/player.js';
-import type { Entry, ReplayFile } from '../replay/replay-file.js';
+import type { ReplayFile } from '../replay/replay-file.js';
 import { pastRules } from '../replay/stable-core.js';
-import { commandKind, commandsIn } from '../storage/commands.js';
+import { verifyAdmitted } from '../replay/verify.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { type ExportOptions, exportRows } from './export.js';
 import { readWholeFile, usingFile } from './files.js';
 import { formatCount, formatTally, formatTicks, printJson, printRow } from './terminal.js';
-import { describeVerdict, type LimitOptions, limitsOf } from './verify.js';
+import { callsIn, describeGrounds, describeVerdict, groundsOf } from './verdict.js';
+import { type LimitOptions, limitsOf } from './verify.js';
 
 export interface InspectOptions extends ExportOptions, LimitOptions {}
 
@@ -41,16 +43,9 @@ function count(tally: Tally, name: string): void {
   tally[name] = (tally[name] ?? 0) + 1;
 }
 
-function countCommands(file: ReplayFile, last: Entry): Tally {
+function countCommands(admission: Admission): Tally {
   const tally: Tally = {};
-  const add = ({ commands }: Entry): void => {
-    for (const command of commandsIn(commands, 'replay')) {
-      // The geometry that comes ahead of a restore is part of that call.
-      if (commandKind(command) !== CommandKind.AddGeometry) count(tally, callOf(command));
-    }
-  };
-  for (const entry of file.entries()) add(entry);
-  add(last);
+  for (const command of callsIn(admission)) count(tally, callOf(command));
   return tally;
 }
 
@@ -67,9 +62,9 @@ async function play(file: ReplayFile, steps: number): Promise<Play> {
   };
 }
 
-async function summarize(bytes: Uint8Array, options: LimitOptions): Promise<Summary> {
-  const verdict = await verify_replay(bytes, limitsOf(options));
-  const [file, last] = admitReplay(bytes, { ...limitsOf(options) }, pastRules());
+async function summarize(bytes: Uint8Array, admission: Admission): Promise<Summary> {
+  const verdict = await verifyAdmitted(admission);
+  const { file } = admission;
   const { tickRate, isYUp, snapshot } = file.start;
   return {
     bytes: bytes.length,
@@ -80,14 +75,14 @@ async function summarize(bytes: Uint8Array, options: LimitOptions): Promise<Summ
     ticks: file.length,
     seconds: file.length / tickRate,
     keyframes: file.sections.filter(({ keyframe }) => keyframe).length,
-    commands: countCommands(file, last),
+    commands: countCommands(admission),
     // A past core can be run, but not read.
     ...(file.rules === RULES_VERSION && (await play(file, verdict.ticks))),
     verdict,
   };
 }
 
-function printSummary(summary: Summary): void {
+function printSummary(summary: Summary, admission: Admission): void {
   const { bodies, characters, events } = summary;
   const row = (label: string, value: string): void => printRow(label, value, 'characters  '.length);
   row('replay', `${formatCount(summary.bytes)} bytes, rules version ${summary.rules}`);
@@ -100,6 +95,7 @@ function printSummary(summary: Summary): void {
   row('commands', formatTally(Object.entries(summary.commands)));
   if (events) row('events', formatTally(Object.entries(events)));
   row('verdict', describeVerdict(summary.verdict));
+  row('judged', describeGrounds(groundsOf(admission, false)));
 }
 
 /** Prints a summary of a replay, or the table that is asked for, and returns the exit status. */
@@ -107,9 +103,10 @@ export function inspect(path: string, options: InspectOptions): Promise<number> 
   return usingFile('inspect', path, async () => {
     const bytes = readWholeFile(path, options.maxBytes);
     if (options.trajectories || options.events) return exportRows(bytes, limitsOf(options), options);
-    const summary = await summarize(bytes, options);
+    const admission = admitReplay(bytes, { ...limitsOf(options) }, pastRules());
+    const summary = await summarize(bytes, admission);
     if (options.json) printJson(summary);
-    else printSummary(summary);
+    else printSummary(summary, admission);
     return summary.verdict.ok ? EXIT_OK : EXIT_MISMATCH;
   });
 }

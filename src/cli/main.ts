@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { MAX_TICK } from '../generated/layout.js';
 import { DEFAULT_MAX_TICKS } from '../replay/replay-file.js';
 import { MAX_FILE_BYTES } from '../storage/stored-world.js';
@@ -9,10 +9,11 @@ import { type DemoOptions, demo } from './demo.js';
 import { type DiffOptions, diff } from './diff.js';
 import { EXIT_ERROR, EXIT_OK } from './exit.js';
 import { type InspectOptions, inspect } from './inspect.js';
-import { recover } from './recover.js';
+import { gather, gatherIds, parseScale, refuseOptionsAsValues, wholeNumberUpTo } from './option-values.js';
+import { type RecoverOptions, recover } from './recover.js';
 import { MAX_RUN_TICKS, type RunOptions, run } from './run.js';
 import { printError } from './terminal.js';
-import { type LimitOptions, type VerifyCommandOptions, verify } from './verify.js';
+import { type VerifyCommandOptions, verify } from './verify.js';
 
 const DEFAULT_TICKS = 600;
 /** Ten minutes of play. The replay is held in memory, and grows with every tick. */
@@ -24,26 +25,9 @@ const MAX_TIMEOUT = 2_000_000;
 /** Threads, each with a world of its own in memory. */
 const MAX_JOBS = 1024;
 const MAX_BYTES = Number.MAX_SAFE_INTEGER;
+const FORCE = ['--force', 'replace the file to be written, if there is one'] as const;
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
-
-function wholeNumberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    const number = Number(text);
-    if (/^\d+$/.test(text) && number >= 1 && number <= most) return number;
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
-  };
-}
-
-function parseScale(text: string): number {
-  const scale = Number(text);
-  if (scale > 0 && scale < Infinity) return scale;
-  throw new InvalidArgumentError('It must be a number above 0, such as 0.01 for centimetres.');
-}
-
-function gather(name: string, earlier: string[] = []): string[] {
-  return [...earlier, name];
-}
 
 /** Commander quotes the user's words as they came, and puts its suggestion on a second line. */
 function printUsageError(text: string): void {
@@ -60,12 +44,24 @@ program
   .command('demo')
   .description('simulate a level with 1,000 riders, record it and verify the replay')
   .option('--record <file>', 'also write the replay to this file')
+  .option(...FORCE)
   .option('--ticks <count>', 'how long to simulate, at 60 ticks a second', wholeNumberUpTo(MAX_TICKS), DEFAULT_TICKS)
   .action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
   });
 
-program
+/** The options of a command that reads a level. */
+function addLevelOptions(command: Command): void {
+  command
+    .option('--root <folder>', "the folder that the level's files must be under (default: its own)")
+    .optionsGroup('For a bare mesh:')
+    .addOption(new Option('--up <axis>', 'the axis that points up in the file (default: y)').choices(['y', 'z']))
+    .option('--scale <metres>', 'the length of one unit of the file (default: 1)', parseScale)
+    .option('--include <name>', 'take only this object; * stands for any text; may be repeated', gather)
+    .option('--exclude <name>', 'leave this object out; likewise', gather);
+}
+
+const runCommand = program
   .command('run')
   .description("play a level's inputs, or walk about a mesh")
   .argument('<level>', 'a JSON level, or an .obj, .gltf or .glb')
@@ -75,15 +71,12 @@ program
     wholeNumberUpTo(MAX_RUN_TICKS),
   )
   .option('--record <file>', 'also write the replay to this file')
+  .option(...FORCE)
   .option('--json', 'print the result as JSON')
-  .optionsGroup('For a bare mesh:')
-  .addOption(new Option('--up <axis>', 'the axis that points up in the file (default: y)').choices(['y', 'z']))
-  .option('--scale <metres>', 'the length of one unit of the file (default: 1)', parseScale)
-  .option('--include <name>', 'take only this object; * stands for any text; may be repeated', gather)
-  .option('--exclude <name>', 'leave this object out; likewise', gather)
   .action(async (level: string, options: RunOptions) => {
     process.exitCode = await run(level, options);
   });
+addLevelOptions(runCommand);
 
 /** A command that reads replays, which may be a stranger's. */
 function replayCommand(name: string, description: string, statuses: string): Command {
@@ -100,20 +93,28 @@ function replayCommand(name: string, description: string, statuses: string): Com
     .addHelpText('after', `\nExit status: ${statuses}, 2 unreadable file or bad usage.`);
 }
 
-replayCommand(
+const verifyCommand = replayCommand(
   'verify',
   'simulate replays again and compare the hash of every tick',
   '0 all verified, 1 mismatch or refused',
 )
   .argument('<paths...>', 'replays, or folders of them')
-  .option('--world <file>', 'refuse a replay that does not start from this level or serialized world')
-  .option('--inputs-only', "refuse a replay with teleports, changed settings or anything else but players' input")
+  .option('--world <file>', "refuse all but the players' input, from the start of this level or serialized world")
+  .option('--players <ids>', "who may be given input (default: a level's 'player', or else the lowest id)", gatherIds)
+  .option('--inputs-only', "refuse all but the players' input, even with no --world")
+  .addOption(
+    new Option('--any-commands', 'with --world, judge only the start and the hashes').conflicts([
+      'inputsOnly',
+      'players',
+    ]),
+  )
   .option('--json', 'print the results as JSON')
   .option('--jobs <count>', 'how many to verify at once', wholeNumberUpTo(MAX_JOBS), availableParallelism())
   .option('--timeout <seconds>', 'give up on a replay after this long', wholeNumberUpTo(MAX_TIMEOUT), DEFAULT_TIMEOUT)
   .action(async (paths: string[], options: VerifyCommandOptions) => {
     process.exitCode = await verify(paths, options);
   });
+addLevelOptions(verifyCommand);
 
 replayCommand('inspect', 'summarise a replay, or print its trajectories or events', '0 verified, 1 mismatch')
   .argument('<file>', 'the replay')
@@ -141,9 +142,12 @@ replayCommand('diff', 'name the first tick, object and field where two files par
 replayCommand('recover', 'salvage a replay that is cut short or damaged', '0 recovered')
   .argument('<file>', 'what is left of the replay')
   .argument('<output>', 'a new file')
-  .action(async (file: string, output: string, options: LimitOptions) => {
+  .option(...FORCE)
+  .action(async (file: string, output: string, options: RecoverOptions) => {
     process.exitCode = await recover(file, output, options);
   });
+
+for (const command of program.commands) refuseOptionsAsValues(command, process.argv);
 
 // A reader that stops early, such as `head`, does not change the verdict.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

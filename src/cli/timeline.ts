@@ -30,7 +30,7 @@ async function checkSnapshot(snapshot: Uint8Array): Promise<Uint8Array> {
 }
 
 async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits): Promise<Timeline> {
-  const [file, last] = admitReplay(bytes, { ...limits }, []);
+  const { file, last } = admitReplay(bytes, { ...limits }, []);
   const player = await Player.open(file);
   const timeline: Timeline = {
     path,

@@ -1,11 +1,18 @@
-import { type ErrorCode, type ReplayOptions, type ReplayVerdict, SurefootError, verify_replay } from '../index.js';
+import { type ErrorCode, type ReplayOptions, type ReplayVerdict, SurefootError } from '../index.js';
+import { admitReplay } from '../replay/admission.js';
+import { pastRules } from '../replay/stable-core.js';
+import { verifyAdmitted } from '../replay/verify.js';
 import { FileError, readWholeFile } from './files.js';
+import type { StartingWorld } from './starting-world.js';
+import { type Grounds, groundsOf } from './verdict.js';
 
 // What a worker thread of `surefoot verify` runs.
 
+export type TaskOptions = Omit<ReplayOptions, 'world'> & { world?: StartingWorld };
+
 export interface Task {
   file: string;
-  options: ReplayOptions;
+  options: TaskOptions;
   /** Shared with the main thread: the share of this file's steps that are done. */
   progress: Float32Array;
 }
@@ -17,17 +24,18 @@ export interface Failure {
 
 /** One line of the report, as `--json` prints it. A `refused` replay is sound, but breaks a condition. */
 export type Result =
-  | ({ file: string; status: 'verified' | 'mismatch' } & Omit<ReplayVerdict, 'ok'>)
+  | ({ file: string; status: 'verified' } & Omit<ReplayVerdict, 'ok'> & Grounds)
+  | ({ file: string; status: 'mismatch' } & Omit<ReplayVerdict, 'ok'>)
   | { file: string; status: 'refused' | 'unreadable'; error: Failure };
 
 export default async function verifyFile({ file, options, progress }: Task): Promise<Result> {
   try {
-    const replay = readWholeFile(file, options.max_bytes);
-    const on_progress = (done: number, total: number): void => {
+    const admission = admitReplay(readWholeFile(file, options.max_bytes), options, pastRules());
+    const { ok, ...verdict } = await verifyAdmitted(admission, (done, total) => {
       progress[0] = done / total;
-    };
-    const { ok, ...verdict } = await verify_replay(replay, { ...options, on_progress });
-    return { file, status: ok ? 'verified' : 'mismatch', ...verdict };
+    });
+    if (!ok) return { file, status: 'mismatch', ...verdict };
+    return { file, status: 'verified', ...verdict, ...groundsOf(admission, options.world !== undefined) };
   } catch (error) {
     if (error instanceof FileError)
       return { file, status: 'unreadable', error: { code: 'unreadable_file', message: error.message } };

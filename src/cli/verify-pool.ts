@@ -1,7 +1,6 @@
 import { Piscina } from 'piscina';
-import type { ReplayOptions } from '../index.js';
 import { Progress } from './progress.js';
-import type { Result, Task } from './verify-file.js';
+import type { Result, Task, TaskOptions } from './verify-file.js';
 
 export interface PoolSettings {
   jobs: number;
@@ -25,7 +24,7 @@ async function runTask(pool: Piscina<Task, Result>, task: Task, timeout: number)
 /** Verifies files side by side, and reports each as soon as all those before it are done. */
 export async function verifyInPool(
   files: readonly string[],
-  options: ReplayOptions,
+  options: TaskOptions,
   { jobs, timeout }: PoolSettings,
   report: (result: Result) => void,
 ): Promise<void> {

@@ -1,9 +1,14 @@
-import type { ReplayLimits, ReplayMismatch, ReplayVerdict } from '../index.js';
+import type { ReplayLimits } from '../index.js';
+import { checkConditions } from '../replay/conditions.js';
+import { pastRules } from '../replay/stable-core.js';
 import { EXIT_ERROR, EXIT_MISMATCH, EXIT_OK } from './exit.js';
+import { usingFile } from './files.js';
 import { listFiles } from './folders.js';
+import type { LevelOptions } from './level-file.js';
 import { loadStartingWorld } from './starting-world.js';
-import { formatCount, formatTicks, printError, printJson, printLine } from './terminal.js';
-import type { Result } from './verify-file.js';
+import { formatCount, printError, printJson, printLine } from './terminal.js';
+import { describeGrounds, describeVerdict } from './verdict.js';
+import type { Result, TaskOptions } from './verify-file.js';
 import { type PoolSettings, verifyInPool } from './verify-pool.js';
 
 export interface LimitOptions {
@@ -11,27 +16,35 @@ export interface LimitOptions {
   maxBytes: number;
 }
 
-export interface VerifyCommandOptions extends PoolSettings, LimitOptions {
+export interface VerifyCommandOptions extends PoolSettings, LimitOptions, LevelOptions {
   json?: boolean;
   world?: string;
+  players?: number[];
   inputsOnly?: boolean;
+  anyCommands?: boolean;
 }
+
+const LEVEL_OPTIONS = ['root', 'up', 'scale', 'include', 'exclude'] as const;
 
 export function limitsOf({ maxTicks, maxBytes }: LimitOptions): ReplayLimits {
   return { max_ticks: maxTicks, max_bytes: maxBytes };
 }
 
-export function describeMismatch({ tick, expected, actual }: ReplayMismatch): string {
-  return `mismatch at tick ${tick}: recorded ${expected}, simulated ${actual}`;
-}
-
-export function describeVerdict({ mismatch, ticks, hash }: Omit<ReplayVerdict, 'ok'>): string {
-  return mismatch ? describeMismatch(mismatch) : `verified: ${formatTicks(ticks)}, ending on hash ${hash}`;
+/** The faults of these options are the user's, and are found before any replay is read. */
+async function conditionsOf(options: VerifyCommandOptions): Promise<TaskOptions> {
+  const { world: path, players, inputsOnly, anyCommands } = options;
+  const stray = LEVEL_OPTIONS.find((name) => options[name] !== undefined);
+  if (path === undefined && stray) throw new Error(`--${stray} is for the level that --world names`);
+  const world = path === undefined ? undefined : await loadStartingWorld(path, options);
+  const conditions = { world, players, inputs_only: anyCommands ? false : inputsOnly };
+  if (path !== undefined) await usingFile('start from', path, () => checkConditions(conditions, pastRules()));
+  return conditions;
 }
 
 function printResult(result: Result, withName: boolean): void {
   const name = withName ? `${result.file}: ` : '';
-  if (!('error' in result)) printLine(name + describeVerdict(result));
+  if (result.status === 'verified') printLine(`${name}${describeVerdict(result)}; judged ${describeGrounds(result)}`);
+  else if (result.status === 'mismatch') printLine(name + describeVerdict(result));
   else {
     const { code, message } = result.error;
     if (result.status === 'refused') printLine(`${name}refused: ${message} (${code})`);
@@ -42,7 +55,7 @@ function printResult(result: Result, withName: boolean): void {
 
 /** Prints the verdict on each replay, and returns the exit status of the worst. */
 export async function verify(paths: readonly string[], options: VerifyCommandOptions): Promise<number> {
-  const world = options.world === undefined ? undefined : await loadStartingWorld(options.world);
+  const conditions = await conditionsOf(options);
   const { files, faults } = listFiles(paths);
   const isOneFile = paths.length === 1 && [...files, ...faults.map(({ file }) => file)][0] === paths[0];
   const counts = { verified: 0, mismatch: 0, refused: 0, unreadable: 0 };
@@ -54,7 +67,7 @@ export async function verify(paths: readonly string[], options: VerifyCommandOpt
   };
   for (const { file, message } of faults)
     report({ file, status: 'unreadable', error: { code: 'unreadable_file', message } });
-  await verifyInPool(files, { ...limitsOf(options), world, inputs_only: options.inputsOnly }, options, report);
+  await verifyInPool(files, { ...limitsOf(options), ...conditions }, options, report);
 
   const totals = Object.entries(counts).map(([status, count]) => `${formatCount(count)} ${status}`);
   if (options.json) printJson({ ...counts, results });

@@ -2,7 +2,7 @@ import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { describe, wrongType } from '../host/encoding/values.js';
 import { findId } from './roster.js';
-import type { Action } from './script.js';
+import type { Call } from './script.js';
 import type { Level, LevelBody, LevelCharacter } from './types.js';
 
 function finder<Handle>(
@@ -21,17 +21,22 @@ function finder<Handle>(
 
 export function makeLevel(
   contents: Pick<Level, 'world' | 'bodies' | 'characters' | 'data' | 'is_bare_mesh'>,
-  script: ReadonlyMap<number, readonly Action[]> = new Map(),
+  script: ReadonlyMap<number, readonly Call[]> = new Map(),
 ): Level {
   const { world, bodies, characters } = contents;
   return {
     ...contents,
     last_input_tick: script.size === 0 ? undefined : [...script.keys()].reduce((last, tick) => Math.max(last, tick)),
+    terms: {
+      world: world.serialize(),
+      player: characters.find(({ name }) => name === 'player')?.id,
+      script: new Map([...script].map(([tick, calls]) => [tick, calls.flatMap(({ commands }) => commands)])),
+    },
     get_body: finder('body', bodies, (id) => world.get_body(id)),
     get_character: finder('character', characters, (id) => world.get_character(id)),
     apply_inputs(target: World = world): void {
       if (!(target instanceof World)) throw wrongType('world', 'a World', target);
-      for (const action of script.get(target.tick) ?? []) action(target);
+      for (const { action } of script.get(target.tick) ?? []) action(target);
     },
   };
 }

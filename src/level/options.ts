@@ -1,16 +1,25 @@
+import { SurefootError } from '../error.js';
 import { checkChoice, checkOptions, type Options, orDefault } from '../host/encoding/options.js';
 import { checkCallback, checkNumber, wrongType } from '../host/encoding/values.js';
+import { folderOf, isAbsolute } from './paths.js';
 import { openSource, type Source } from './source.js';
 import type { MeshOptions, ReadFile } from './types.js';
 
-export const FILE_OPTION_NAMES: readonly string[] = ['name', 'read_file'];
+export const FILE_OPTION_NAMES: readonly string[] = ['name', 'read_file', 'root'];
 export const MESH_OPTION_NAMES: readonly string[] = ['up', 'scale', 'include', 'exclude'];
+
+function checkRoot(root: unknown, name: string): string {
+  if (root === undefined) return folderOf(name);
+  if (typeof root !== 'string') throw wrongType('root', 'a string', root);
+  if (isAbsolute(root) === isAbsolute(name)) return root;
+  throw new SurefootError('conflicting_options', 'root and name must both be absolute paths, or both relative.');
+}
 
 export function checkSource(contents: unknown, options: Options, fallbackName: string): Source {
   const { name = fallbackName, read_file: readFile } = options;
   if (typeof name !== 'string') throw wrongType('name', 'a string', name);
   checkCallback(readFile, 'read_file');
-  const source = openSource(contents, name, readFile as ReadFile | undefined);
+  const source = openSource(contents, name, readFile as ReadFile | undefined, checkRoot(options.root, name));
   if (typeof contents === 'string' && /^[^\n\r{]{1,260}\.(?:jsonc?|obj|gltf|glb)$/i.test(contents))
     throw wrongType('The first argument', "a file's contents", contents);
   return source;

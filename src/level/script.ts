@@ -1,12 +1,21 @@
 import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
-import type { World } from '../api/world.js';
+import { World } from '../api/world.js';
+import type { Listener } from '../host/link.js';
+import { commandsIn } from '../storage/commands.js';
 import type { JsonFile, Path } from './json.js';
 import { placingRefusals } from './refusals.js';
 import type { Roster } from './roster.js';
 import type { BodyInput, CharacterInput } from './schema.js';
 
-export type Action = (world: World) => void;
+type Action = (world: World) => void;
+
+export interface Call {
+  action: Action;
+  /** What it leaves in a replay. That depends on no state, while nothing is removed. */
+  commands: Uint8Array[];
+}
+
 type Calls<Input, Handle> = {
   [Name in Exclude<keyof Input, 'tick'>]-?: (handle: Handle, value: NonNullable<Input[Name]>, world: World) => void;
 };
@@ -41,6 +50,22 @@ const CHARACTER_CALLS: Calls<ResolvedInput, Character> = {
   release_jump: (character) => character.release_jump(),
 };
 
+function commandsOf(action: Action, world: World): Uint8Array[] {
+  const link = World.linkOf(world);
+  const commands: Uint8Array[] = [];
+  const listener: Listener = {
+    onCommands: (bytes) => commands.push(...commandsIn(bytes.slice(), 'replay')),
+    onStep() {},
+    onSave() {},
+    onDispose() {},
+  };
+  link.listeners = [...link.listeners, listener];
+  action(world);
+  link.flush();
+  link.listeners = link.listeners.filter((other) => other !== listener);
+  return commands;
+}
+
 /** Gathers a level's scripted inputs, by tick. */
 export class Script {
   readonly #file: JsonFile;
@@ -69,15 +94,15 @@ export class Script {
   }
 
   /** Makes every call once and takes them all back, so that a bad one is refused now, and not in mid-game. */
-  finish(world: World): Map<number, Action[]> {
-    const byTick = new Map<number, Action[]>();
+  finish(world: World): Map<number, Call[]> {
+    const byTick = new Map<number, Call[]>();
     if (this.#entries.length === 0) return byTick;
     const before = world.save();
     for (const { tick, path, action } of this.#entries) {
-      placingRefusals(this.#file, path, () => action(world));
-      const actions = byTick.get(tick) ?? [];
-      actions.push(action);
-      byTick.set(tick, actions);
+      const commands = placingRefusals(this.#file, path, () => commandsOf(action, world));
+      const calls = byTick.get(tick) ?? [];
+      calls.push({ action, commands });
+      byTick.set(tick, calls);
     }
     world.restore(before);
     return byTick;

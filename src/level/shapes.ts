@@ -7,10 +7,11 @@ import type { JsonFile, Path } from './json.js';
 import { MAX_PLACED_TRIANGLES } from './limits.js';
 import { assembleMesh, readParts } from './mesh.js';
 import { MESH_OPTION_NAMES } from './options.js';
+import { resolvePath } from './paths.js';
 import { placingRefusals } from './refusals.js';
 import type { RotationEntry, ShapeEntry } from './schema.js';
 import type { PartList } from './selection.js';
-import { readNamed, resolvePath } from './source.js';
+import { readNamed } from './source.js';
 import type { MeshOptions, MeshShape } from './types.js';
 
 type Loadable = Extract<ShapeEntry, { type: 'mesh' | 'hull' }>;

@@ -10,13 +10,15 @@ export interface Source {
   /** For a fault of the file as a whole. */
   blame: Blame;
   readFile: ReadFile | undefined;
+  /** The folder that they must be under. */
+  root: string;
 }
 
 export function checkSize(size: number, limit: number, blame: Blame): void {
   if (size > limit) throw blame('limit_exceeded', `The file has ${size} bytes, over the limit of ${limit}.`);
 }
 
-export function openSource(contents: unknown, name: string, readFile: ReadFile | undefined): Source {
+export function openSource(contents: unknown, name: string, readFile: ReadFile | undefined, root: string): Source {
   const blame = blameFile(name);
   if (typeof contents === 'string') checkSize(contents.length, MAX_FILE_BYTES, blame);
   const bytes =
@@ -24,25 +26,11 @@ export function openSource(contents: unknown, name: string, readFile: ReadFile |
       ? new TextEncoder().encode(contents)
       : checkBytes(contents, `The contents of ${describe(name)}, if not a string,`);
   checkSize(bytes.length, MAX_FILE_BYTES, blame);
-  return { name, bytes, blame, readFile };
-}
-
-/** The path that `read_file` is given. A file can name no host and no root, so a caller may hand it to `fetch`. */
-export function resolvePath(from: Source, path: string, blame: Blame): string {
-  const steps = path.split(/[\\/]/);
-  // A URL loses its leading spaces, so a blank step would leave a root behind.
-  if (steps[0] === '' || steps.some((step) => /^\s+$/.test(step)) || /[:\p{Cc}]/u.test(path)) {
-    throw blame(
-      'invalid_value',
-      `${describe(path)} must be a path from this file's folder, with no root, drive or URL.`,
-    );
-  }
-  const folder = from.name.slice(0, Math.max(from.name.lastIndexOf('/'), from.name.lastIndexOf('\\')) + 1);
-  return folder + steps.filter((step) => step !== '' && step !== '.').join('/');
+  return { name, bytes, blame, readFile, root };
 }
 
 /** Reads a file that `from` names, at a path from `resolvePath`. */
-export async function readNamed({ readFile }: Source, path: string, blame: Blame): Promise<Source> {
+export async function readNamed({ readFile, root }: Source, path: string, blame: Blame): Promise<Source> {
   if (!readFile) throw blame('missing_file', `'${path}' is needed, and no read_file option was given to read it.`);
   let contents: unknown;
   try {
@@ -52,5 +40,5 @@ export async function readNamed({ readFile }: Source, path: string, blame: Blame
     throw Object.assign(blame('missing_file', `'${path}' cannot be read: ${reason}.`), { cause });
   }
   if (contents === undefined) throw blame('missing_file', `'${path}' is needed, and there is no such file.`);
-  return openSource(contents, path, readFile);
+  return openSource(contents, path, readFile, root);
 }

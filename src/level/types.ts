@@ -1,6 +1,7 @@
 import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
 import type { World } from '../api/world.js';
+import type { LevelTerms } from '../replay/conditions.js';
 import type { BodyOptions, CharacterOptions, WorldOptions } from '../types.js';
 
 export type Contents = Uint8Array | ArrayBuffer | string;
@@ -13,6 +14,8 @@ export interface FileOptions {
   name?: string;
   /** The only way in which another file is read: a level's meshes, or the `.bin` of a `.gltf`. */
   read_file?: ReadFile;
+  /** The folder that those files must be under, written as `name` is. By default the folder of `name`. */
+  root?: string;
 }
 
 /** How to read a mesh file. */
@@ -77,6 +80,8 @@ export interface Level {
   readonly is_bare_mesh: boolean;
   /** The highest `tick` of any scripted input, or `undefined` if there is none. */
   readonly last_input_tick: number | undefined;
+  /** @internal */
+  readonly terms: LevelTerms;
   get_body(name: string): Body;
   get_character(name: string): Character;
   /**

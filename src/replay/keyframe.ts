@@ -1,7 +1,8 @@
-import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { areBytesEqual, ByteWriter, viewOf } from '../bytes/bytes.js';
 import { CommandKind, CommandLayout } from '../generated/layout.js';
 import { tagOf } from '../host/writer.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
+import { damaged } from '../storage/container.js';
 import { MAX_GROWTH, malformed, PackedReader, writePatch } from './packing.js';
 
 // A keyframe is the geometry that is new since the last one, and a snapshot as a patch on the replay's first.
@@ -45,4 +46,10 @@ export function restoreOf({ snapshotBytes, patch }: Keyframe, first: Uint8Array)
   reader.patch(view, CommandLayout.BYTES, command.length);
   if (!reader.isDone) throw malformed();
   return command;
+}
+
+/** One who seeks must see what the steps give, which is `snapshot`. */
+export function checkKeyframeState(keyframe: Keyframe, first: Uint8Array, snapshot: Uint8Array, steps: number): void {
+  if (!areBytesEqual(restoreOf(keyframe, first).subarray(CommandLayout.BYTES), snapshot))
+    throw damaged('replay', `its keyframe after ${steps} steps is not the state that they lead to`);
 }

@@ -8,7 +8,7 @@ import { applyingStored } from '../storage/container.js';
 import { openWorld, rebuild } from '../storage/stored-world.js';
 import type { WorldEvent } from '../types.js';
 import { hashOf, mismatchOf } from './hashes.js';
-import { restoreOf } from './keyframe.js';
+import { checkKeyframeState, restoreOf } from './keyframe.js';
 import { malformed } from './packing.js';
 import type { Entry, ReplayFile } from './replay-file.js';
 import type { ReplayMismatch } from './types.js';
@@ -22,17 +22,21 @@ export class Player {
   private entries: Generator<Entry>;
   /** What the world's hash should be now. */
   private hash: bigint;
+  /** The first section whose keyframe is not to be believed yet, since no steps have been seen to lead to it. */
+  private unproven: number;
 
-  private constructor(file: ReplayFile, link: Link) {
+  private constructor(file: ReplayFile, link: Link, isJudged: boolean) {
     this.file = file;
     this.link = link;
     this.world = new World(link);
     this.entries = file.entries();
     this.hash = hashOf(file.start.snapshot);
+    this.unproven = isJudged ? 0 : file.sections.length;
   }
 
-  static async open(file: ReplayFile): Promise<Player> {
-    return new Player(file, await openWorld(file.start, 'replay'));
+  /** A replay that is held to input must not get anywhere by a keyframe. Any other could as well hold a restore. */
+  static async open(file: ReplayFile, isJudged = false): Promise<Player> {
+    return new Player(file, await openWorld(file.start, 'replay'), isJudged);
   }
 
   /** How the world differs from the record, if it does. */
@@ -44,6 +48,7 @@ export class Player {
     if (this.position === this.file.length) return undefined;
     const events = this.stepUnchecked();
     this.check();
+    this.proveKeyframe();
     return events;
   }
 
@@ -71,7 +76,7 @@ export class Player {
   seek(position: number): void {
     const { sections, length } = this.file;
     checkInteger(position, 'position', 0, length);
-    const index = sections.findLastIndex(({ end, keyframe }) => keyframe && end <= position);
+    const index = sections.findLastIndex(({ end, keyframe }, at) => keyframe && end <= position && at < this.unproven);
     const isAhead = position >= this.position && this.position >= (sections[index]?.end ?? 0);
     try {
       if (this.mismatch || !isAhead) this.jumpPast(index);
@@ -96,6 +101,14 @@ export class Player {
     this.position = sections[index]?.end ?? 0;
     this.entries = file.entries(sections.slice(index + 1));
     this.hash = hashOf(link.save());
+  }
+
+  private proveKeyframe(): void {
+    const { sections, start } = this.file;
+    const section = sections[this.unproven];
+    if (section?.end !== this.position) return;
+    if (section.keyframe) checkKeyframeState(section.keyframe, start.snapshot, this.link.save(), this.position);
+    this.unproven++;
   }
 
   private check(): void {

@@ -1,4 +1,5 @@
 import type { World } from '../api/world.js';
+import type { Level } from '../level/types.js';
 import type { Rotation, Vector, WorldEvent } from '../types.js';
 
 export interface RecordOptions {
@@ -27,10 +28,12 @@ export interface ReplayLimits {
 }
 
 export interface ReplayOptions extends ReplayLimits {
-  /** A serialized world, which the replay must start from. */
-  world?: Uint8Array | ArrayBuffer;
-  /** Refuses a replay with any command but a player's input. */
+  /** A serialized world or a level, which the replay must start from. A level's script must be followed too. */
+  world?: Uint8Array | ArrayBuffer | Level;
+  /** Refuses any command but the players' input and a level's script. By default on with `world` or `players`. */
   inputs_only?: boolean;
+  /** The ids of the characters that may be given input. By default a level's `player`, or else the lowest id. */
+  players?: readonly number[];
 }
 
 export interface VerifyOptions extends ReplayOptions {
@@ -47,6 +50,8 @@ export interface ReplayMismatch {
 
 export interface ReplayVerdict {
   ok: boolean;
+  /** `'hashes'`: that the commands give the hashes. `'inputs'`: also that they are the players' input. */
+  judged: 'hashes' | 'inputs';
   /** Steps that gave the recorded hash. */
   ticks: number;
   /** The hash of the world where verification ended. */

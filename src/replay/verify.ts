@@ -1,37 +1,30 @@
-import { areBytesEqual } from '../bytes/bytes.js';
-import { CommandLayout } from '../generated/layout.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
 import { commandsIn } from '../storage/commands.js';
-import { applyingStored, damaged } from '../storage/container.js';
+import { applyingStored } from '../storage/container.js';
 import { rebuild } from '../storage/stored-world.js';
-import { admitReplay, REPLAY_OPTIONS } from './admission.js';
+import { type Admission, admitReplay, REPLAY_OPTIONS } from './admission.js';
 import { formatHash, hashOf, mismatchOf } from './hashes.js';
-import { type Keyframe, restoreOf } from './keyframe.js';
+import { checkKeyframeState, type Keyframe } from './keyframe.js';
 import type { Entry, ReplayFile } from './replay-file.js';
 import { pastRules, StableCore } from './stable-core.js';
 import type { ReplayVerdict, VerifyOptions } from './types.js';
 
-/** One who seeks must see what the steps give, so a keyframe is checked like them. */
+type Outcome = Omit<ReplayVerdict, 'judged'>;
+
 function checkKeyframe(core: StableCore, file: ReplayFile, keyframe: Keyframe, steps: number): void {
   applyingStored('replay', `in its keyframe after ${steps} steps`, () => {
     for (const command of commandsIn(keyframe.geometry, 'replay')) core.apply(command);
   });
-  if (!areBytesEqual(restoreOf(keyframe, file.start.snapshot).subarray(CommandLayout.BYTES), core.save()))
-    throw damaged('replay', `its keyframe after ${steps} steps is not the state that they lead to`);
+  checkKeyframeState(keyframe, file.start.snapshot, core.save(), steps);
 }
 
-function verdictOn(snapshot: Uint8Array, { hash }: Entry, ticks: number): ReplayVerdict {
+function verdictOn(snapshot: Uint8Array, { hash }: Entry, ticks: number): Outcome {
   const mismatch = mismatchOf(snapshot, hash);
   return mismatch ? { ok: false, ticks, hash: mismatch.actual, mismatch } : { ok: true, ticks, hash: formatHash(hash) };
 }
 
-function play(
-  core: StableCore,
-  file: ReplayFile,
-  last: Entry,
-  onProgress: VerifyOptions['on_progress'],
-): ReplayVerdict {
+function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: VerifyOptions['on_progress']): Outcome {
   const total = file.length;
   let ticks = 0;
   const place = (): string => `after ${ticks} of its ${total} steps`;
@@ -49,9 +42,21 @@ function play(
   return verdictOn(core.save(), last, ticks);
 }
 
+/** @internal */
+export async function verifyAdmitted(
+  { file, last, players }: Admission,
+  onProgress?: VerifyOptions['on_progress'],
+): Promise<ReplayVerdict> {
+  const core = await StableCore.open(file.rules, file.start);
+  rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
+  const { ok, ...rest } = play(core, file, last, onProgress);
+  return { ok, judged: players ? 'inputs' : 'hashes', ...rest };
+}
+
 /**
  * Runs a replay in a new world, and compares every step's hash with the recorded one. A replay that parts
  * from its record gives `ok: false`; one that is damaged, or that breaks a limit or a condition, throws.
+ * Only with `world` does it judge how the run was played.
  */
 export async function verify_replay(
   bytes: Uint8Array | ArrayBuffer,
@@ -59,8 +64,5 @@ export async function verify_replay(
 ): Promise<ReplayVerdict> {
   const given = checkOptions(options, 'verify_replay', ['on_progress', ...REPLAY_OPTIONS]);
   const onProgress = checkCallback((given as VerifyOptions).on_progress, 'on_progress');
-  const [file, last] = admitReplay(bytes, given, pastRules());
-  const core = await StableCore.open(file.rules, file.start);
-  rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
-  return play(core, file, last, onProgress);
+  return verifyAdmitted(admitReplay(bytes, given, pastRules()), onProgress);
 }

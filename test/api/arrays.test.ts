@@ -47,7 +47,12 @@ describe('set_inputs', () => {
       expect(bulk.world.step()).toEqual(single.world.step());
       expect(bulk.world.hash()).toBe(single.world.hash());
     }
-    expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: 8, hash: single.world.hash() });
+    expect(await verify_replay(recorder.finish())).toEqual({
+      ok: true,
+      judged: 'hashes',
+      ticks: 8,
+      hash: single.world.hash(),
+    });
   });
 
   test('changes nothing if one element is bad', async () => {

@@ -40,13 +40,14 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
 };
 
 const LIMIT_FLAGS = '--max-ticks --max-bytes';
+const LEVEL_FLAGS = '--root --up --scale --include --exclude';
 const FLAGS = {
-  demo: '--record --ticks',
-  run: '--ticks --record --json --up --scale --include --exclude',
-  verify: `${LIMIT_FLAGS} --world --inputs-only --json --jobs --timeout`,
+  demo: '--record --force --ticks',
+  run: `${LEVEL_FLAGS} --ticks --record --force --json`,
+  verify: `${LIMIT_FLAGS} ${LEVEL_FLAGS} --world --players --inputs-only --any-commands --json --jobs --timeout`,
   inspect: `${LIMIT_FLAGS} --trajectories --events --every --json`,
   diff: `${LIMIT_FLAGS} --json`,
-  recover: LIMIT_FLAGS,
+  recover: `${LIMIT_FLAGS} --force`,
 };
 
 const words = (text: string) => text.trim().split(/\s+/).sort();

@@ -66,11 +66,11 @@ describe('round trips', () => {
       const second = world.record({ rollback_ticks: 0 });
       giveEveryCommand(world, random);
       player.set_move(0, 1);
-      expect(await verify_replay(first.finish())).toEqual({ ok: true, ticks: 2, hash: world.hash() });
+      expect(await verify_replay(first.finish())).toEqual({ ok: true, judged: 'hashes', ticks: 2, hash: world.hash() });
       for (let round = 0; round < 12; round++) giveEveryCommand(world, random);
       const replay = second.finish();
       expect(chunksOf(replay).length).toBeGreaterThan(2);
-      expect(await verify_replay(replay)).toEqual({ ok: true, ticks: 26, hash: world.hash() });
+      expect(await verify_replay(replay)).toEqual({ ok: true, judged: 'hashes', ticks: 26, hash: world.hash() });
     }));
 
   test('reading, saving and recording change neither the hash nor the future', () =>
@@ -96,14 +96,19 @@ describe('round trips', () => {
     const recorder = world.record();
     world.restore(saved);
     world.step();
-    expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: 1, hash: world.hash() });
+    expect(await verify_replay(recorder.finish())).toEqual({
+      ok: true,
+      judged: 'hashes',
+      ticks: 1,
+      hash: world.hash(),
+    });
   });
 
   test('a recording of nothing verifies, and finishing it again gives the same', async () => {
     const world = await create_world();
     const recorder = world.record();
     const replay = recorder.finish().slice();
-    expect(await verify_replay(replay)).toEqual({ ok: true, ticks: 0, hash: world.hash() });
+    expect(await verify_replay(replay)).toEqual({ ok: true, judged: 'hashes', ticks: 0, hash: world.hash() });
     world.step();
     expect(recorder.finish()).toEqual(replay);
   });
@@ -117,7 +122,12 @@ describe('round trips', () => {
     }
     disposed.world.dispose();
     for (const recorder of recorders) {
-      expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: 1, hash: kept.world.hash() });
+      expect(await verify_replay(recorder.finish())).toEqual({
+        ok: true,
+        judged: 'hashes',
+        ticks: 1,
+        hash: kept.world.hash(),
+      });
     }
   });
 
@@ -126,7 +136,12 @@ describe('round trips', () => {
     const recorder = world.record();
     for (let count = 0; count < 5000; count++) player.add_velocity([0.001, 0, 0]);
     world.step();
-    expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: 1, hash: world.hash() });
+    expect(await verify_replay(recorder.finish())).toEqual({
+      ok: true,
+      judged: 'hashes',
+      ticks: 1,
+      hash: world.hash(),
+    });
   });
 
   test('bytes may be unaligned, a Buffer, a view, from another realm, or changed once passed', async () => {

@@ -75,7 +75,12 @@ test.each(SEEDS)('a world loaded anew every 20 ticks keeps in step, and the repl
     for (const _ of range(20)) expect(playTick(loaded, seed)).toBe(playTick(world, seed));
     loaded.dispose();
   }
-  expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: TICKS, hash: world.hash() });
+  expect(await verify_replay(recorder.finish())).toEqual({
+    ok: true,
+    judged: 'hashes',
+    ticks: TICKS,
+    hash: world.hash(),
+  });
 });
 
 test.each(SEEDS)("the order of creation and of input changes nothing, nor does up: 'y', draw %d", async (seed) => {

@@ -22,7 +22,7 @@ test('a replay verifies in a process that never loads Jolt', async () => {
     console.log(JSON.stringify(await verify_replay(readFileSync(0))));`;
   const options = { cwd: new URL('../..', import.meta.url), input: recorder.finish(), encoding: 'utf8' } as const;
   const verdict = execFileSync(process.execPath, ['--input-type=module', '--eval', script], options);
-  expect(JSON.parse(verdict)).toEqual({ ok: true, ticks: 300, hash: lab.world.hash() });
+  expect(JSON.parse(verdict)).toEqual({ ok: true, judged: 'hashes', ticks: 300, hash: lab.world.hash() });
 });
 
 test('the two halves are the same as jolt_update', async () => {

@@ -34,7 +34,9 @@ test("the manual's level is the example, and its commands work", () => {
   expect(mesh).toMatch(/^size +26 by 22 m, and 3 m high\n.*^player +from .*, on 'mesh'$/ms);
   // One second at 4 m/s, and then the lift's top at 3 m.
   expect(level).toMatch(/^player +from \[0, 0, 1\.2\] to \[4, 0, 4\.2\], on 'lift'$/m);
-  expect(verdict).toBe(`verified: 600 ticks, ending on hash ${/^hash +(\w+)$/m.exec(level)?.[1]}\n`);
+  expect(verdict).toContain(
+    `verified: 600 ticks, ending on hash ${/^hash +(\w+)$/m.exec(level)?.[1]}; judged the start`,
+  );
 
   writeFileSync(join(folder, 'examples/levels/yard.obj'), example('yard.obj').replace('v 16 0 10', 'v 17 0 10'));
   const refused = surefoot('verify', 'yard.replay', '--world', YARD);
@@ -69,10 +71,23 @@ test('a fault is one line with its place, and exit status 2', () => {
 test('a run that cannot be meant is refused, and no file changes', async () => {
   const [level, mesh] = [join(folder, YARD), join(folder, 'examples/levels/yard.obj')];
   await expect(run(level, { scale: 2 })).rejects.toThrow('--scale is for a bare mesh');
-  for (const record of [level, mesh]) await expect(run(level, { record })).rejects.toThrow('would replace');
+  for (const record of [level, mesh])
+    await expect(run(level, { record, force: true })).rejects.toThrow('this command reads it');
   expect([level, mesh].map((path) => readFileSync(path, 'utf8'))).toEqual([example('yard.json'), example('yard.obj')]);
   truncateSync(mesh, 500_000_001);
   await expect(run(mesh, {})).rejects.toThrow('more than the limit of 500000000 bytes');
+});
+
+test('--root lets run and verify read beside the folder of a level', () => {
+  mkdirSync(join(folder, 'maps'));
+  writeFileSync(
+    join(folder, 'maps/a.json'),
+    example('yard.json').replaceAll('yard.obj', '../examples/levels/yard.obj'),
+  );
+  for (const words of ['run maps/a.json --ticks 1 --record a', 'verify a --world maps/a.json']) {
+    expect(surefoot(...words.split(' '))).toMatchObject({ status: 2, stderr: expect.stringContaining('--root') });
+    expect(surefoot(...words.split(' '), '--root', '.')).toMatchObject({ status: 0, stderr: '' });
+  }
 });
 
 test('a mesh is found in another letter case, and a folder is no mesh', async () => {

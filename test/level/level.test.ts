@@ -166,7 +166,7 @@ test('each file is read once, by its path from the folder of the level', async (
     asked.push(path);
     return SQUARE;
   };
-  const level = await load_level(JSON.stringify({ version: 1, bodies }), { name: 'maps/a.json', read_file });
+  const level = await load_level(JSON.stringify({ version: 1, bodies }), { name: 'maps/a.json', root: '.', read_file });
   expect(asked).toEqual(['maps/art/Floor.OBJ', 'maps/../shared.obj']);
   expect(level.bodies[1].options.shape).toEqual(await load_mesh(SQUARE, { scale: 2 }));
 });

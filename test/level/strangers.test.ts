@@ -38,7 +38,7 @@ describe.each([
     'C:a',
   ])('cannot be at %j', (path) => expectUnread(naming(path + extension), 'no root, drive or URL'));
 
-  test.each(['../keys/secret', `a${extension}.txt`])('cannot be %j', (path) =>
+  test.each(['keys/secret', `a${extension}.txt`])('cannot be %j', (path) =>
     expectUnread(naming(path), `must end in ${extension}`),
   );
 });

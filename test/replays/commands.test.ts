@@ -60,11 +60,12 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 describe('surefoot verify', () => {
   test('goes through folders in order, past a bad file, and exits with the worst', () => {
     const { status, stdout, stderr } = surefoot('verify', 'runs', 'absent', '--jobs', '2');
+    const judged = 'judged only the hashes, not how it was played';
     expect(stdout.split('\n').map((line) => line.replaceAll('\\', '/').replace(/[0-9a-f]{16}/g, 'HASH'))).toEqual([
-      'runs/good: verified: 60 ticks, ending on hash HASH',
+      `runs/good: verified: 60 ticks, ending on hash HASH; ${judged} (0 commands are not input)`,
       'runs/week 1/forged: mismatch at tick 17: recorded HASH, simulated HASH',
-      'runs/week 1/hurt: verified: 60 ticks, ending on hash HASH',
-      'runs/week 1/late: verified: 50 ticks, ending on hash HASH',
+      `runs/week 1/hurt: verified: 60 ticks, ending on hash HASH; ${judged} (1 command is not input)`,
+      `runs/week 1/late: verified: 50 ticks, ending on hash HASH; ${judged} (0 commands are not input)`,
       '3 verified, 1 mismatch, 0 refused, 2 unreadable',
       '',
     ]);
@@ -82,6 +83,7 @@ describe('surefoot verify', () => {
       '--world',
       'level',
       '--inputs-only',
+      '--players=1,2',
       '--json',
     );
     expect({ status, stderr }).toEqual({ status: 1, stderr: '' });
@@ -280,14 +282,20 @@ describe('surefoot diff', () => {
   });
 });
 
-test('surefoot recover writes a replay that verifies, and replaces no file', async () => {
+test('surefoot recover writes a replay that verifies, and replaces a file only if forced', async () => {
   expect(surefoot('recover', 'runs/cut', 'saved')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^recovered 60 ticks/),
   });
   expect((await verify_replay(readFileSync(join(folder, 'saved')))).hash).toBe(good.world.hash());
-  expect(surefoot('recover', 'runs/cut', 'runs/cut')).toMatchObject({
+  expect(surefoot('recover', 'short', 'saved')).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('exists'),
+    stderr: expect.stringContaining('--force'),
+  });
+  expect(surefoot('recover', 'short', 'saved', '--force').status).toBe(0);
+  expect(readFileSync(join(folder, 'saved'))).toEqual(readFileSync(join(folder, 'short')));
+  expect(surefoot('recover', 'runs/cut', 'runs/cut', '--force')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('this command reads it'),
   });
 });

@@ -136,7 +136,7 @@ test('every reader refuses a changed replay by name, or they agree on it', { tim
     const file = fileOf(replay, chunks);
     const verdict = await unlessRefused(() => verify_replay(file));
     outcomes[verdict ? (verdict.ok ? 'verified' : 'mismatch') : 'refused']++;
-    await unlessRefused(() => verify_replay(file, { world: level, inputs_only: true }));
+    await unlessRefused(() => verify_replay(file, { world: level, players: [1, 2] }));
 
     const recovery = await unlessRefused(() => recover_replay(file));
     if (recovery) expect(await recover_replay(recovery.replay)).toEqual({ ...recovery, lost_bytes: 0 });

@@ -8,6 +8,7 @@ import { createGame, hullAt, join, play } from './game.js';
 
 type Cheat = (player: Character, deck: Body, world: World) => unknown;
 
+const players = [1, 2];
 let level: Uint8Array;
 let start: Uint8Array;
 beforeAll(async () => {
@@ -34,7 +35,7 @@ test('a run with every input, from the level, is accepted', async () => {
     player.drop_through();
     player.set_facing(1);
   });
-  expect(await verify_replay(replay, { world: level, inputs_only: true })).toMatchObject({ ok: true, ticks: 15 });
+  expect(await verify_replay(replay, { world: level, players })).toMatchObject({ ok: true, ticks: 15 });
 });
 
 describe('inputs_only', () => {
@@ -58,10 +59,11 @@ describe('inputs_only', () => {
   ])('refuses %s, in a step or after the last', async (call, cheat) => {
     for (const stepsAfter of [5, 0]) {
       const replay = await run(undefined, cheat, stepsAfter);
-      expect((await verify_replay(replay, { world: level })).ok).toBe(true);
+      expect((await verify_replay(replay, { world: level, inputs_only: false })).ok).toBe(true);
+      await expectRejection(verify_replay(replay, { world: level, players }), 'not_an_input', call);
       for (const read of [verify_replay, load_replay])
         await expectRejection(
-          read(replay, { inputs_only: true }),
+          read(replay, { inputs_only: true, players }),
           'not_an_input',
           `After 10 steps the replay has ${call}()`,
         );
@@ -75,7 +77,7 @@ test('a move longer than any stick can give is refused, though it is a kind of i
   const move = viewOf(entriesOf(chunks)[0].subarray(ENTRY_HEADER_BYTES));
   expect(move.getUint32(0, true) % 64).toBe(CommandKind.SetMove);
   move.setInt32(MoveCommandLayout.x, 2 ** 31 - 1, true);
-  const verdict = verify_replay(fileOf(replay, chunks), { world: level, inputs_only: true });
+  const verdict = verify_replay(fileOf(replay, chunks), { world: level, players });
   await expect(verdict).rejects.toMatchObject({ code: 'damaged_data' });
 });
 
@@ -87,7 +89,7 @@ describe('world', () => {
     ['world: tick is 1, not 0', (_, __, world) => world.step()],
   ])('refuses a start where %s', async (message, cheat) => {
     const replay = await run(cheat);
-    expect((await verify_replay(replay, { inputs_only: true })).ok).toBe(true);
+    expect((await verify_replay(replay, { inputs_only: true, players })).ok).toBe(true);
     await expectRejection(verify_replay(replay, { world: level }), 'start_differs', message);
   });
 
@@ -104,7 +106,7 @@ describe('world', () => {
       for (let count = 0; count < 5; count++) world.add_body({ shape: hullAt(count + 1) });
       world.restore(saved);
     });
-    expect((await verify_replay(replay, { world: level, inputs_only: true })).ok).toBe(true);
+    expect((await verify_replay(replay, { world: level, players })).ok).toBe(true);
   });
 
   test('with inputs_only builds no other geometry, which could take any time', async () => {
@@ -116,8 +118,8 @@ describe('world', () => {
       { kind, contents: join([contents.subarray(0, 8), flatHull, contents.subarray(8)]) },
       ...rest,
     ]);
-    await expectRejection(verify_replay(padded, { world: level }), 'damaged_data');
-    expect((await verify_replay(padded, { world: level, inputs_only: true })).ok).toBe(true);
+    await expectRejection(verify_replay(padded, { world: level, inputs_only: false }), 'damaged_data');
+    expect((await verify_replay(padded, { world: level, players })).ok).toBe(true);
   });
 
   test('must be a sound serialized world', async () => {

@@ -80,7 +80,7 @@ test('the next release has other hashes, and verifies its own replays and the ol
     const empty = world.hash();
     const recorder = world.record();
     world.step();
-    const conditions = { world: read('level'), inputs_only: true };
+    const conditions = { world: read('level'), players: [1, 2] };
     const { replay } = await surefoot.recover_replay(read('old').subarray(0, -1));
     return {
       empty,
@@ -89,16 +89,18 @@ test('the next release has other hashes, and verifies its own replays and the ol
       recovered: await surefoot.verify_replay(replay),
       forged: await surefoot.verify_replay(read('forged')),
       pinned: await surefoot.verify_replay(read('old'), { world: world.serialize() }).catch(({ code }) => code),
+      unlisted: await surefoot.verify_replay(read('old'), { world: read('level') }).catch(({ code }) => code),
       played: await surefoot.load_replay(read('old')).catch(({ code }) => code),
       future: await surefoot.verify_replay(read('old').with(6, 99)).catch(({ message }) => message),
     };`);
   expect(results).toEqual({
     empty: expect.not.stringMatching((await create_world()).hash()),
     own: expect.objectContaining({ ok: true, ticks: 1 }),
-    old: { ok: true, ticks: 30, hash },
-    recovered: { ok: true, ticks: 30, hash },
+    old: { ok: true, judged: 'inputs', ticks: 30, hash },
+    recovered: { ok: true, judged: 'hashes', ticks: 30, hash },
     forged: expect.objectContaining({ ok: false, mismatch: expect.objectContaining({ tick: 5 }) }),
     pinned: 'start_differs',
+    unlisted: 'missing_option',
     played: 'unsupported_version',
     future: expect.stringContaining(`and rules ${RULES_VERSION}, ${RULES_VERSION + 1}.`),
   });
@@ -107,6 +109,8 @@ test('the next release has other hashes, and verifies its own replays and the ol
 test("the next release's command verifies and summarises an old replay", () => {
   const surefoot = (...words: string[]) =>
     execFileSync(process.execPath, ['dist/cli/main.js', ...words], { cwd: release, encoding: 'utf8' });
-  expect(surefoot('verify', 'old', '--world', 'level')).toBe(`verified: 30 ticks, ending on hash ${hash}\n`);
+  expect(surefoot('verify', 'old', '--world', 'level', '--players', '1,2')).toContain(
+    `verified: 30 ticks, ending on hash ${hash}; judged the start`,
+  );
   expect(JSON.parse(surefoot('inspect', 'old', '--json'))).toMatchObject({ rules: RULES_VERSION, verdict: { hash } });
 });

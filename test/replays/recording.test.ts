@@ -15,7 +15,7 @@ async function recordStraight(ticks: number, options?: RecordOptions) {
   return { hashes, replay: recorder.finish() };
 }
 
-const verified = (ticks: number, hash: string) => ({ ok: true, ticks, hash });
+const verified = (ticks: number, hash: string) => ({ ok: true, judged: 'hashes', ticks, hash });
 
 describe('a recording with rollbacks', () => {
   test.each([1, 2, 3])('is byte for byte that of the straight run, draw %d', async (seed) => {

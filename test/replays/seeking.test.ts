@@ -85,5 +85,5 @@ test('a playback can be recorded, which cuts a clip', async () => {
   playback.seek(30);
   const recorder = playback.world.record();
   playback.seek(45);
-  expect(await verify_replay(recorder.finish())).toEqual({ ok: true, ticks: 15, hash: hashes[45] });
+  expect(await verify_replay(recorder.finish())).toEqual({ ok: true, judged: 'hashes', ticks: 15, hash: hashes[45] });
 });

@@ -2,7 +2,8 @@ import { Accessor, BufferUtils, type GLTF, MathUtils, WebIO } from '@gltf-transf
 import type { Blame } from '../blame.js';
 import type { JsonFile, Path } from '../json.js';
 import { MAX_VERTICES } from '../limits.js';
-import { readNamed, resolvePath, type Source } from '../source.js';
+import { resolvePath } from '../paths.js';
+import { readNamed, type Source } from '../source.js';
 import type { Gltf } from './schema.js';
 
 type AccessorType = 'SCALAR' | 'VEC3' | 'VEC4';

@@ -1,0 +1,69 @@
+import { SurefootError } from '../error.js';
+import { RULES_VERSION } from '../generated/layout.js';
+import { type Options, orDefault } from '../host/encoding/options.js';
+import { checkBoolean, checkBytes, checkId, checkList } from '../host/encoding/values.js';
+import { checkHeader } from '../storage/container.js';
+import { SnapshotIndex } from '../storage/snapshot-index.js';
+import { readWorldFile, type StoredWorld } from '../storage/stored-world.js';
+import type { ScriptCommands } from './inputs.js';
+
+/** What a level holds a replay to. It is plain data, so that it can go to another thread. */
+export interface LevelTerms {
+  /** Serialized as it was loaded: the level's own world may be played in. */
+  world: Uint8Array;
+  /** The id of the character named `player`. */
+  player?: number;
+  script: ScriptCommands;
+}
+
+export interface Start {
+  world: StoredWorld;
+  rules: number;
+}
+
+/** What the options `world`, `inputs_only` and `players` ask of a replay. */
+export interface Conditions {
+  start: Start | undefined;
+  isInputsOnly: boolean;
+  /** `undefined` stands for the `defaultPlayers` of the start. */
+  players: readonly number[] | undefined;
+  script: ScriptCommands;
+}
+
+export const CONDITION_OPTIONS: readonly string[] = ['world', 'inputs_only', 'players'];
+
+/** The character with the lowest id, if there is any. */
+export function defaultPlayers({ world, rules }: Start): number[] {
+  if (rules === RULES_VERSION) return [...new SnapshotIndex(world.snapshot).characters.keys()].slice(0, 1);
+  const cause = `The characters of a world of rules version ${rules} cannot be listed`;
+  throw new SurefootError('missing_option', `${cause}; give the ids of the players.`);
+}
+
+function checkPlayers(value: unknown, start: Start | undefined): number[] {
+  const players = Array.from(checkList(value, 'players', 'an array of ids'), (id, at) => checkId(id, `players[${at}]`));
+  const characters = start?.rules === RULES_VERSION && new SnapshotIndex(start.world.snapshot).characters;
+  const absent = characters && players.find((id) => !characters.has(id));
+  if (absent) throw new SurefootError('invalid_value', `players has the id ${absent}, and no character of world does.`);
+  return players;
+}
+
+function readStart(value: unknown, pastRules: readonly number[]): Start {
+  const bytes = checkBytes(value, 'world, if not a level from load_level,');
+  return { world: readWorldFile(bytes, pastRules), rules: checkHeader(bytes, 'world', pastRules) };
+}
+
+export function checkConditions(options: Options, pastRules: readonly number[]): Conditions {
+  const { world, players: given } = options;
+  const isInputsOnly = checkBoolean(
+    orDefault(options.inputs_only, world !== undefined || given !== undefined),
+    'inputs_only',
+  );
+  if (!isInputsOnly && given !== undefined)
+    throw new SurefootError('conflicting_options', 'inputs_only: false allows any command; leave players out.');
+  const level = (world as { terms?: LevelTerms } | null | undefined)?.terms;
+  const start = world === undefined ? undefined : readStart(level?.world ?? world, pastRules);
+  let players: number[] | undefined;
+  if (given !== undefined) players = checkPlayers(given, start);
+  else if (level?.player !== undefined) players = [level.player];
+  return { start, isInputsOnly, players, script: level?.script ?? new Map() };
+}
