@@ -1,13 +1,16 @@
-import { Box3, type InstancedMesh, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three';
+import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { ConvexHull } from 'three/addons/math/ConvexHull.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { MAX_HULL_POINTS } from '../generated/layout.js';
 import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkCallback, describe } from '../host/encoding/values.js';
+import { checkCallback } from '../host/encoding/values.js';
 import type { CompoundChild, Shape } from '../types.js';
-import { checkObject3D } from './arguments.js';
+import { checkObject3D, nameOf } from './arguments.js';
+import { findPieces, type Piece } from './pieces.js';
+import { decomposedObjects } from './placement.js';
 import { findPrimitive, placePrimitive } from './solids.js';
+import { gatherTriangles, isDrawnAsSolid } from './triangles.js';
 import type { Collider, ColliderOptions } from './types.js';
 
 /** Metres. A box around something flat still needs a thickness. */
@@ -17,59 +20,6 @@ const FLAT = 1e-5;
 /** Metres, or parts of a quaternion: the rounding of a matrix times its inverse, and less than the core's last bit. */
 const NO_OFFSET = 1e-9;
 
-/** A mesh, or one instance of it, with the matrix from its space to the body's. */
-interface Piece {
-  mesh: Mesh;
-  matrix: Matrix4;
-}
-
-function nameOf(object: Object3D): string {
-  return object.name ? `${object.type} ${describe(object.name)}` : `an unnamed ${object.type}`;
-}
-
-function findPieces(root: Object3D, toBody: Matrix4, filter: ColliderOptions['filter']): Piece[] {
-  const pieces: Piece[] = [];
-  root.traverse((object) => {
-    const mesh = object as InstancedMesh;
-    if (!mesh.isMesh || (filter && !filter(mesh))) return;
-    if ('isBatchedMesh' in mesh)
-      throw new SurefootError('bad_shape', `A collider cannot be made of a BatchedMesh: filter out ${nameOf(mesh)}.`);
-    if (!mesh.geometry.hasAttribute('position')) return;
-    const matrix = toBody.clone().multiply(mesh.matrixWorld);
-    if (!mesh.isInstancedMesh) pieces.push({ mesh, matrix });
-    for (let index = 0; mesh.isInstancedMesh && index < mesh.count; index++) {
-      const own = new Matrix4();
-      mesh.getMatrixAt(index, own);
-      pieces.push({ mesh, matrix: own.premultiply(matrix) });
-    }
-  });
-  // A scale of zero is how an instance or a part is hidden.
-  return pieces.filter(({ matrix }) => matrix.getMaxScaleOnAxis() !== 0);
-}
-
-/** The triangles that are drawn, with only the vertices that they use. */
-function gatherTriangles(pieces: readonly Piece[]): { vertices: number[]; indices: number[] } {
-  const vertices: number[] = [];
-  const indices: number[] = [];
-  const point = new Vector3();
-  for (const { mesh, matrix } of pieces) {
-    const { index, drawRange, attributes } = mesh.geometry;
-    const end = Math.min(drawRange.start + drawRange.count, (index ?? attributes.position).count);
-    const places = new Int32Array(attributes.position.count).fill(-1);
-    for (let at = drawRange.start; at < end - ((end - drawRange.start) % 3); at++) {
-      const vertex = index ? index.getX(at) : at;
-      if (!(places[vertex] >= 0)) {
-        mesh.getVertexPosition(vertex, point).applyMatrix4(matrix);
-        if (!Number.isFinite(point.lengthSq()))
-          throw new SurefootError('not_finite', `Vertex ${vertex} of ${nameOf(mesh)} is missing or not finite.`);
-        places[vertex] = vertices.push(point.x, point.y, point.z) / 3 - 1;
-      }
-      indices.push(places[vertex]);
-    }
-  }
-  return { vertices, indices };
-}
-
 function fitMesh(pieces: readonly Piece[]): CompoundChild[] {
   const triangles = gatherTriangles(pieces);
   return triangles.indices.length === 0 ? [] : [{ shape: { type: 'mesh', ...triangles } }];
@@ -78,7 +28,10 @@ function fitMesh(pieces: readonly Piece[]): CompoundChild[] {
 function fitAuto(pieces: readonly Piece[], isYUp: boolean): CompoundChild[] {
   const geometries = new Set(pieces.map(({ mesh }) => mesh.geometry));
   const primitives = new Map(Array.from(geometries, (geometry) => [geometry, findPrimitive(geometry)]));
-  const solids = pieces.map(({ mesh, matrix }) => placePrimitive(primitives.get(mesh.geometry), matrix, isYUp));
+  const solids = pieces.map((piece) => {
+    const primitive = primitives.get(piece.mesh.geometry);
+    return primitive && isDrawnAsSolid(piece) ? placePrimitive(primitive, piece.matrix, isYUp) : undefined;
+  });
   return [...solids.filter((solid) => solid !== undefined), ...fitMesh(pieces.filter((_, at) => !solids[at]))];
 }
 
@@ -153,6 +106,7 @@ export function collider_from_object(world: World, object: Object3D, options: Co
     const which = filter ? 'that passes the filter' : 'with triangles';
     throw new SurefootError('bad_shape', `There is no mesh ${which} in or below ${nameOf(object)}.`);
   }
+  decomposedObjects.add(object);
   const { x, y, z, w } = rotation;
   return { shape: combine(children), position: { ...position }, rotation: { x, y, z, w } };
 }

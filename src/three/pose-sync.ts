@@ -5,7 +5,7 @@ import { checkAlpha } from '../api/render-pose.js';
 import { SurefootError } from '../error.js';
 import { wrongType } from '../host/encoding/values.js';
 import { checkObject3D } from './arguments.js';
-import { newPose, place } from './placement.js';
+import { adoptScale, decomposedObjects, newPose, place, undoHalfTurn } from './placement.js';
 import type { PoseSync } from './types.js';
 
 /** Keeps objects of your own at the render poses of bodies and characters. */
@@ -19,8 +19,12 @@ export function create_pose_sync(): PoseSync {
     placed.add(object);
     // A parent that moved afterwards would take the object along.
     placeWithAncestors(object.parent, alpha);
+    const target = targets.get(object);
+    if (!target) return;
     try {
-      if (targets.get(object)?.get_render_pose(alpha, pose)) place(object, pose);
+      target.get_render_pose(alpha, pose);
+      if (target instanceof Body && decomposedObjects.has(object)) undoHalfTurn(pose.rotation, object.scale);
+      place(object, pose);
     } catch (error) {
       // It stays bound, since a restore may bring its target back.
       if (!(error instanceof SurefootError && error.code === 'stale_handle')) throw error;
@@ -32,6 +36,7 @@ export function create_pose_sync(): PoseSync {
       checkObject3D(object, 'object');
       if (!(target instanceof Body || target instanceof Character))
         throw wrongType('target', 'a Body or a Character', target);
+      adoptScale(object);
       targets.set(object, target);
     },
     unbind(object) {

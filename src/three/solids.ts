@@ -20,12 +20,42 @@ function isSame(a: number, b: number): boolean {
   return Math.abs(a - b) <= SLACK * Math.max(a, b);
 }
 
-/** `parameters` outlive `translate`, `rotateX` and edits, so the vertices have the last word. */
+/** Each starts at its lowest vertex, and keeps its winding. */
+function triangleSet({ index }: BufferGeometry): Set<string> {
+  const triangles = new Set<string>();
+  for (let at = 0; index && at + 3 <= index.count; at += 3) {
+    const corners = [index.getX(at), index.getX(at + 1), index.getX(at + 2)];
+    const first = corners.indexOf(Math.min(...corners));
+    triangles.add([...corners.slice(first), ...corners.slice(0, first)].join());
+  }
+  return triangles;
+}
+
+const haveSameItems = (first: ArrayLike<number>, second: ArrayLike<number>): boolean =>
+  first.length === second.length && Array.from(first).every((item, at) => item === second[at]);
+
+/** In any order, since tools that speed up ray casts sort the index in place. */
+function haveSameTriangles(geometry: BufferGeometry, fresh: BufferGeometry): boolean {
+  if (haveSameItems(geometry.index?.array ?? [], fresh.index?.array ?? [])) return true;
+  const [actual, expected] = [triangleSet(geometry), triangleSet(fresh)];
+  return actual.size === expected.size && [...expected].every((triangle) => actual.has(triangle));
+}
+
+/** `parameters` outlive `translate`, `rotateX` and edits, so the vertices and the index have the last word. */
 function isAsMade(geometry: BufferGeometry, fresh: BufferGeometry): boolean {
   const [actual, expected] = [geometry, fresh].map((each) => each.getAttribute('position').array);
-  const isWhole = geometry.drawRange.start === 0 && geometry.drawRange.count >= (fresh.index?.count ?? 0);
+  const isWhole = geometry.drawRange.start === 0 && geometry.drawRange.count >= (geometry.index?.count ?? 0);
   const isRigid = !geometry.morphAttributes.position && !geometry.hasAttribute('skinIndex');
-  return isWhole && isRigid && actual.length === expected.length && expected.every((part, at) => part === actual[at]);
+  return isWhole && isRigid && haveSameItems(actual, expected) && haveSameTriangles(geometry, fresh);
+}
+
+/** By the parameters that mark the kind: a second copy of three.js has other classes, and a subclass another `type`. */
+function isKind<Kind extends BufferGeometry & { parameters: object }>(
+  geometry: BufferGeometry,
+  ...names: (keyof Kind['parameters'])[]
+): geometry is Kind {
+  const { parameters } = geometry as Partial<Kind>;
+  return names.every((name) => name in (parameters ?? {}));
 }
 
 /** Gives the solid at a scale, or nothing if that scale bends it out of its kind. */
@@ -37,27 +67,28 @@ function isUniform({ x, y, z }: Vector3): boolean {
 
 /** The true solid that a geometry stands for, if there is one. It reads every vertex, so instances share the answer. */
 export function findPrimitive(geometry: BufferGeometry): Primitive | undefined {
-  if (geometry instanceof BoxGeometry) {
+  if (isKind<BoxGeometry>(geometry, 'depthSegments')) {
     const { width, height, depth, widthSegments, heightSegments, depthSegments } = geometry.parameters;
     const fresh = new BoxGeometry(width, height, depth, widthSegments, heightSegments, depthSegments);
     if (Math.min(width, height, depth) > 0 && isAsMade(geometry, fresh))
       return ({ x, y, z }) => ({ type: 'box', half_extents: [(x * width) / 2, (y * height) / 2, (z * depth) / 2] });
-  } else if (geometry instanceof SphereGeometry) {
+  } else if (isKind<SphereGeometry>(geometry, 'radius', 'widthSegments')) {
     const { radius, widthSegments, heightSegments } = geometry.parameters;
     const isRound = Math.min(widthSegments, 2 * heightSegments) >= FEWEST_ROUND_SIDES;
-    if (isRound && isAsMade(geometry, new SphereGeometry(radius, widthSegments, heightSegments)))
+    if (isRound && radius > 0 && isAsMade(geometry, new SphereGeometry(radius, widthSegments, heightSegments)))
       return (scale) => (isUniform(scale) ? { type: 'sphere', radius: scale.x * radius } : undefined);
-  } else if (geometry instanceof CapsuleGeometry) {
+  } else if (isKind<CapsuleGeometry>(geometry, 'capSegments')) {
     const { radius, height, capSegments, radialSegments, heightSegments } = geometry.parameters;
-    if (isAsMade(geometry, new CapsuleGeometry(radius, height, capSegments, radialSegments, heightSegments)))
+    const fresh = new CapsuleGeometry(radius, height, capSegments, radialSegments, heightSegments);
+    if (radius > 0 && isAsMade(geometry, fresh))
       return (scale) =>
         isUniform(scale)
           ? { type: 'capsule', radius: scale.x * radius, half_height: (scale.y * height) / 2 }
           : undefined;
-  } else if (geometry instanceof CylinderGeometry) {
+  } else if (isKind<CylinderGeometry>(geometry, 'radiusTop')) {
     const { radiusTop, height, radialSegments, heightSegments } = geometry.parameters;
     const fresh = new CylinderGeometry(radiusTop, radiusTop, height, radialSegments, heightSegments, false, 0, TURN);
-    if (radialSegments >= FEWEST_ROUND_SIDES && height > 0 && isAsMade(geometry, fresh))
+    if (radialSegments >= FEWEST_ROUND_SIDES && Math.min(radiusTop, height) > 0 && isAsMade(geometry, fresh))
       return ({ x, y, z }) =>
         isSame(x, z) ? { type: 'cylinder', radius: x * radiusTop, half_height: (y * height) / 2 } : undefined;
   }
@@ -70,12 +101,8 @@ function isSquare(matrix: Matrix4): boolean {
 }
 
 /** The solid under a matrix, if it is still one there. */
-export function placePrimitive(
-  primitive: Primitive | undefined,
-  matrix: Matrix4,
-  isYUp: boolean,
-): CompoundChild | undefined {
-  if (!primitive || !isSquare(matrix)) return undefined;
+export function placePrimitive(primitive: Primitive, matrix: Matrix4, isYUp: boolean): CompoundChild | undefined {
+  if (!isSquare(matrix)) return undefined;
   const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
   matrix.decompose(position, rotation, scale);
   // A mirrored solid is the same solid.

@@ -9,7 +9,7 @@ export interface ColliderOptions {
    * `mesh` makes triangles of all. `hull` and `box` are one solid around all.
    */
   fit?: 'auto' | 'mesh' | 'hull' | 'box';
-  /** Which meshes count. Default all, the invisible too. */
+  /** Which meshes count. Default all, the invisible too. Of an `LOD`, the finest level that passes counts. */
   filter?: (mesh: Mesh) => boolean;
 }
 

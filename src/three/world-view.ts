@@ -6,7 +6,7 @@ import { World } from '../api/world.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
 import { checkObject3D } from './arguments.js';
-import { newPose } from './placement.js';
+import { adoptScale, newPose, placeInParent } from './placement.js';
 import { readBody, readCharacter, readShapeSource } from './records.js';
 import { capsuleGeometry, shapeGeometry } from './shape-geometry.js';
 import type { BodyLook, CharacterLook, WorldView, WorldViewOptions } from './types.js';
@@ -61,6 +61,7 @@ export function create_world_view(world: World, options: WorldViewOptions = {}):
   const geometries = new Geometries();
   const drawn = new Map<Body | Character, Drawn>();
   const pose = newPose();
+  const errors: unknown[] = [];
   let hasDropped = false;
 
   function drop(target: Body | Character): void {
@@ -71,8 +72,16 @@ export function create_world_view(world: World, options: WorldViewOptions = {}):
   function keep(target: Body | Character, shapeKey: string, look: string, make: () => Object3D | undefined): void {
     const known = drawn.get(target);
     if (known?.shapeKey === shapeKey && known.look === look) return;
-    const object = make();
-    if (object !== undefined) checkObject3D(object, 'What make_body or make_character returns');
+    let object: Object3D | undefined;
+    try {
+      object = make();
+      if (object !== undefined) adoptScale(checkObject3D(object, 'What make_body or make_character returns'));
+    } catch (error) {
+      // It is asked again on the next update, and the rest of the world is drawn meanwhile.
+      errors.push(error);
+      hasDropped = true;
+      return;
+    }
     drop(target);
     if (object) root.add(object);
     drawn.set(target, { look, shapeKey, object });
@@ -99,21 +108,20 @@ export function create_world_view(world: World, options: WorldViewOptions = {}):
     object: root,
     update(alpha) {
       checkAlpha(alpha);
+      errors.length = 0;
       const [bodies, characters] = [world.get_bodies(), world.get_characters()];
       bodies.forEach(keepBody);
       characters.forEach(keepCharacter);
-      if (drawn.size > bodies.length + characters.length) {
+      if (errors.length > 0 || drawn.size > bodies.length + characters.length) {
         const present = new Set([...bodies, ...characters]);
         for (const target of drawn.keys()) if (!present.has(target)) drop(target);
       }
       if (hasDropped) geometries.keepOnly(new Set(Array.from(drawn.values(), ({ shapeKey }) => shapeKey)));
       hasDropped = false;
       for (const [target, { object }] of drawn) {
-        if (!object) continue;
-        target.get_render_pose(alpha, pose);
-        object.position.copy(pose.position);
-        object.quaternion.copy(pose.rotation);
+        if (object) placeInParent(object, target.get_render_pose(alpha, pose));
       }
+      if (errors.length > 0) throw errors[0];
     },
     dispose() {
       root.removeFromParent().clear();

@@ -1,7 +1,6 @@
 import { create_world } from 'surefoot';
 import { type ColliderOptions, collider_from_object } from 'surefoot/three';
 import {
-  BatchedMesh,
   Bone,
   BoxGeometry,
   type BufferGeometry,
@@ -164,7 +163,6 @@ test('what makes no collider is refused by name', async () => {
   expectRefusal(make(new Group()), 'bad_shape', 'no mesh with triangles in or below an unnamed Group');
   expectRefusal(make(box, { filter: () => false }), 'bad_shape', 'passes the filter');
   expectRefusal(make(posed(meshOf(new BoxGeometry()), [1, 0, 1])), 'bad_shape', 'scale of zero');
-  expectRefusal(make(new BatchedMesh(1, 3, 3)), 'bad_shape', 'BatchedMesh');
   expectRefusal(make(meshOf(new PlaneGeometry(1, 1, 3, 3)), { fit: 'hull' }), 'bad_shape', 'flat');
   expectRefusal(make(meshOf(new SphereGeometry(1, 64, 40)), { fit: 'hull' }), 'limit_exceeded', '2498 corners');
   expectRefusal(make(box.geometry), 'wrong_type', 'Object3D');
