@@ -42,7 +42,11 @@ export class Bridge {
     const touch = (joltId: number): void => this.mirrors.note(joltId, Change.Touched);
     this.proxies = new Proxies(link, physics, setup, this.roster, this.mirrors.census, touch);
     this.drives = new Drives(world, physics, link.tickRate, touch);
-    this.stopWatching = watchBodies(physics, (joltId, change) => this.onGameChange(joltId, change));
+    this.stopWatching = watchBodies(
+      physics,
+      (joltId, change) => this.onGameChange(joltId, change),
+      (address) => this.mirrors.noteShapeEdited(address),
+    );
   }
 
   checkBetweenTicks(call: string): void {

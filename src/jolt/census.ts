@@ -17,6 +17,8 @@ export interface Mirror {
   readonly policies: MirrorSettings;
   readonly fingerprint: string;
   readonly isEmpty: boolean;
+  /** The addresses of the shapes in it that can be edited in place. */
+  readonly editableShapes: readonly number[];
   /** The world's tick when its shape or kind was last set. */
   readonly configuredAt: number;
 }
@@ -39,6 +41,8 @@ export class Census {
   readonly sensorIds: Set<number> = new Set();
   /** Of those that are mirrored. */
   dynamicCount = 0;
+  /** The mirrored bodies that have a shape which can be edited in place. */
+  readonly editable: Set<Entry> = new Set();
   private readonly slots: (Entry | undefined)[] = [];
   private readonly byMirror = new Map<number, Entry>();
 
@@ -84,6 +88,8 @@ export class Census {
     else if (entry.isSensor && entry.isAdded && !entry.isProxy) this.sensorIds.add(entry.joltId);
     if (!entry.mirror) return;
     if (entry.isDynamic) this.dynamicCount += step;
+    if (step < 0) this.editable.delete(entry);
+    else if (entry.mirror.editableShapes.length > 0) this.editable.add(entry);
     const { id } = entry.mirror.body;
     if (step > 0) this.byMirror.set(id, entry);
     else if (this.byMirror.get(id) === entry) this.byMirror.delete(id);

@@ -1,28 +1,32 @@
-import { Accumulator } from '../api/advance.js';
 import { Body } from '../api/body.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { WorldStateLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
-import type { WorldEvent } from '../types.js';
 import { Bridge } from './bridge.js';
+import { Callbacks } from './callbacks.js';
 import { intercept } from './intercept.js';
 import { bodyFor, characterFor, checkJoltId, findJoltBody, joltBodyFor, proxyFor, requireBodyFor } from './lookups.js';
 import { checkSetup } from './options.js';
 import { checkModule, Physics } from './physics.js';
+import { checkProxyLayer } from './proxy-layer.js';
 import { Snapshots } from './snapshots.js';
+import { Ticks } from './ticks.js';
 import type { JoltConnection, JoltInterface, JoltModule, JoltOptions } from './types.js';
 import { Change } from './watch.js';
 
 /** Mirrors what there is, or throws with the world and Jolt as they were. */
-function start(bridge: Bridge): void {
+function start(bridge: Bridge, callbacks: Callbacks): void {
   const { world, link, physics, mirrors } = bridge;
   const before = world.save();
   try {
-    mirrors.update();
-    bridge.proxies.update();
+    callbacks.shield(() => {
+      mirrors.update();
+      bridge.proxies.update();
+    });
+    callbacks.rethrow();
   } catch (error) {
-    bridge.dispose();
+    callbacks.shield(() => bridge.dispose());
     world.restore(before);
     throw error;
   }
@@ -68,9 +72,11 @@ export function connect_jolt<Module extends JoltModule>(
   const link = World.linkOf(world);
   const [jolt, runtime] = checkModule(Jolt, jolt_interface);
   const setup = checkSetup(options);
+  checkProxyLayer(jolt, runtime, setup.proxyLayer);
   checkFree(link);
+  const callbacks = new Callbacks(jolt);
   const bridge = new Bridge(world, link, new Physics(jolt, runtime), setup);
-  start(bridge);
+  start(bridge, callbacks);
   const snapshots = new Snapshots(bridge);
   let isConnected = true;
 
@@ -86,10 +92,10 @@ export function connect_jolt<Module extends JoltModule>(
     return bridge;
   }
 
-  function step(): WorldEvent[] {
-    between('jolt_update').beforeStep();
-    runtime.Step(1 / link.tickRate, setup.collisionSteps);
-    return open().afterStep();
+  /** For a call that wakes, adds or removes bodies, which Jolt tells the game's listeners. */
+  function finish(work: () => void): void {
+    callbacks.shield(work);
+    callbacks.rethrow();
   }
 
   function disconnect(): void {
@@ -97,44 +103,35 @@ export function connect_jolt<Module extends JoltModule>(
     isConnected = false;
     link.adapter = undefined;
     stopGuarding();
+    ticks.dropCover();
     snapshots.dispose();
-    bridge.dispose();
+    callbacks.shield(() => bridge.dispose());
     if (!link.isDisposed) bridge.mirrors.removeAll();
   }
 
   // `Jolt.destroy` calls this. A connection that outlived it would write to freed memory.
   const stopGuarding = intercept(runtime, '__destroy__', () => {
     disconnect();
-    return () => {};
+    return () => callbacks.rethrow();
   });
-
-  const accumulator = new Accumulator(link.tickRate);
-  const stepper = {
-    step,
-    get tick() {
-      return world.tick;
-    },
-  };
+  const ticks = new Ticks(open, callbacks, setup.collisionSteps);
 
   return {
-    jolt_update: step,
-    jolt_advance(seconds, beforeTick) {
-      between('jolt_advance');
-      return accumulator.advance(stepper, seconds, beforeTick);
-    },
-    before_jolt_step: () => between('before_jolt_step').beforeStep(),
-    after_jolt_step: () => open().afterStep(),
+    jolt_update: () => ticks.update(),
+    jolt_advance: (seconds, beforeTick) => ticks.advance(seconds, beforeTick),
+    before_jolt_step: () => ticks.before(),
+    after_jolt_step: () => ticks.after(),
     get_body: (joltBody) => bodyFor(bridge, checkJoltId(open(), joltBody)),
     get_jolt_body: (body) => joltBodyFor(open(), body),
     get_character: (joltBody) => characterFor(bridge, checkJoltId(open(), joltBody)),
     get_proxy: (character) => proxyFor(open(), character),
-    drive: (body, joltBody) => drive(open(), body, joltBody),
-    stop_driving: (joltBody) => open().drives.stop(checkJoltId(bridge, joltBody)),
+    drive: (body, joltBody) => finish(() => drive(open(), body, joltBody)),
+    stop_driving: (joltBody) => finish(() => open().drives.stop(checkJoltId(bridge, joltBody))),
     refresh(joltBody) {
       const { mirrors } = between('refresh');
       if (joltBody === undefined) mirrors.noteAll(Change.Reshaped);
       else mirrors.note(checkJoltId(bridge, joltBody), Change.Reshaped);
-      mirrors.update();
+      finish(() => mirrors.update());
     },
     save(into) {
       between('save');
@@ -142,8 +139,11 @@ export function connect_jolt<Module extends JoltModule>(
     },
     restore(snapshot) {
       between('restore');
-      snapshots.restore(snapshot);
+      finish(() => snapshots.restore(snapshot));
     },
-    disconnect,
+    disconnect() {
+      disconnect();
+      callbacks.rethrow();
+    },
   };
 }

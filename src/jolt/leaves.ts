@@ -12,9 +12,10 @@ import {
   vector,
   ZERO,
 } from './algebra.js';
+import { cornersOfHull, cornersOfSurface } from './corners.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
-import { trianglesOf } from './triangles.js';
+import { weld } from './triangles.js';
 
 /** A shape of ours, posed in the space of a Jolt leaf's centre of mass, or of a body. */
 export interface Piece {
@@ -88,8 +89,8 @@ function plane(physics: Physics, shape: Jolt.PlaneShape, stretch: Vector): Piece
   return piece(box(vector(reach, reach / 2, reach)), center, rotation);
 }
 
-function surface(physics: Physics, shape: Jolt.Shape, stretch: Vector, isSolid: boolean): Piece[] {
-  const { vertices, indices } = trianglesOf(physics, shape, stretch);
+function surface(corners: Float32Array, isSolid: boolean): Piece[] {
+  const { vertices, indices } = weld(corners);
   if (indices.length === 0) return [];
   return [piece(isSolid ? { type: 'hull', points: vertices } : { type: 'mesh', vertices, indices })];
 }
@@ -135,11 +136,11 @@ export function piecesOfLeaf(
     case jolt.EShapeSubType_Plane:
       return [plane(physics, jolt.castObject(shape, jolt.PlaneShape), stretch)];
     case jolt.EShapeSubType_ConvexHull:
-      return surface(physics, shape, stretch, shape.GetVolume() > FLAT_VOLUME);
+      return surface(cornersOfHull(physics, shape, stretch), shape.GetVolume() > FLAT_VOLUME);
     // Jolt's holes take single triangles out of a height field, where ours take whole cells.
     case jolt.EShapeSubType_HeightField:
     case jolt.EShapeSubType_Mesh:
-      return surface(physics, shape, stretch, false);
+      return surface(cornersOfSurface(physics, shape, stretch), false);
     case jolt.EShapeSubType_Empty:
       return [];
     default:

@@ -31,7 +31,7 @@ export class MirrorMaker {
   }
 
   make(source: Jolt.Body, traits: Traits, setup: Setup): Mirror {
-    const { shape, centerOfMass, isEmpty, fingerprint } = this.translate(source, traits);
+    const { shape, centerOfMass, isEmpty, fingerprint, editableShapes } = this.translate(source, traits);
     const policies = setup.policiesOf(source);
     const body = this.world.add_body({
       trigger: traits.isSensor,
@@ -45,13 +45,13 @@ export class MirrorMaker {
       rotation: copyRotation(source.GetRotation()),
       motion: motionOf(traits),
     });
-    return { body, policies, fingerprint, isEmpty, configuredAt: this.world.tick };
+    return { body, policies, fingerprint, isEmpty, editableShapes, configuredAt: this.world.tick };
   }
 
   /** Sets only what differs from `former`, or all of it if there is none, so the game's own `configure` stays. */
   update(mirror: Mirror, source: Jolt.Body, traits: Traits, former: Traits | undefined, isReshaped: boolean): Mirror {
     const changes: BodySettings = {};
-    let { fingerprint, isEmpty } = mirror;
+    let { fingerprint, isEmpty, editableShapes } = mirror;
     if (traits.isStatic !== former?.isStatic) changes.motion = motionOf(traits);
     if (traits.isSensor !== former?.isSensor) changes.trigger = mirror.policies.trigger ?? traits.isSensor;
     if (isReshaped || traits.shapeAddress !== former?.shapeAddress) {
@@ -61,11 +61,11 @@ export class MirrorMaker {
         changes.center_of_mass = next.centerOfMass;
       }
       if (next.isEmpty || isEmpty) changes.layers = next.isEmpty ? 0 : (mirror.policies.layers ?? 1);
-      ({ fingerprint, isEmpty } = next);
+      ({ fingerprint, isEmpty, editableShapes } = next);
     }
-    if (Object.keys(changes).length === 0) return mirror;
+    if (Object.keys(changes).length === 0) return { ...mirror, editableShapes };
     mirror.body.configure(changes);
-    return { ...mirror, fingerprint, isEmpty, configuredAt: this.world.tick };
+    return { ...mirror, fingerprint, isEmpty, editableShapes, configuredAt: this.world.tick };
   }
 
   private translate(source: Jolt.Body, { shapeAddress }: Traits): Translation {

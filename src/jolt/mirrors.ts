@@ -78,6 +78,11 @@ export class Mirrors {
     this.noteUnseen();
   }
 
+  noteShapeEdited(address: number): void {
+    for (const { joltId, mirror } of this.census.editable)
+      if (mirror?.editableShapes.includes(address)) this.note(joltId, Change.Reshaped);
+  }
+
   /** At once, so that characters that the game teleports next are not taken along a second time. */
   teleport(joltId: number): void {
     const isReplaced = (this.pending.get(joltId) ?? 0) & Change.Destroyed;

@@ -1,44 +1,105 @@
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 
+/** Of what is free in Jolt's fixed heap at the first save. The rest is the game's. */
+const HEAP_SHARE = 0.25;
+/** Bytes: generous guesses, since a recorder does not tell its size. An awake body brings its contacts. */
+const RECORDER_BYTES = 4096;
+const BODY_BYTES = 256;
+const AWAKE_BODY_BYTES = 1024;
+
+/** A state in Jolt's heap. */
+interface Resident {
+  readonly recorder: Jolt.StateRecorderImpl;
+  size: number;
+}
+
 /**
- * Jolt's saved states, each in Jolt's own memory: passing one through JavaScript takes ten times as long.
- * One is freed when its holder has been collected, or else by `dispose`.
+ * Jolt's saved states. They stay in Jolt's own heap while that has room, since passing one through JavaScript takes ten
+ * times as long. One there is freed when its holder has been collected, or else by `dispose`.
  */
 export class Recorders {
   private readonly physics: Physics;
-  private readonly byHolder = new WeakMap<object, Jolt.StateRecorderImpl>();
-  private readonly live = new Set<Jolt.StateRecorderImpl>();
-  private readonly cleaner = new FinalizationRegistry<Jolt.StateRecorderImpl>((recorder) => this.free(recorder));
+  private readonly byHolder = new WeakMap<object, Resident | Uint8Array>();
+  private readonly residents = new Set<Resident>();
+  private readonly cleaner = new FinalizationRegistry<Resident>((resident) => this.free(resident));
+  /** Bytes that residents may still take. */
+  private room: number | undefined;
 
   constructor(physics: Physics) {
     this.physics = physics;
   }
 
   save(holder: object): void {
-    let recorder = this.byHolder.get(holder);
-    if (!recorder) {
-      recorder = new this.physics.jolt.StateRecorderImpl();
-      this.byHolder.set(holder, recorder);
-      this.live.add(recorder);
-      this.cleaner.register(holder, recorder);
+    const { jolt, runtime, system } = this.physics;
+    this.room ??= HEAP_SHARE * runtime.sGetFreeMemory();
+    const awake = system.GetNumActiveBodies(jolt.EBodyType_RigidBody);
+    const size = RECORDER_BYTES + BODY_BYTES * system.GetNumBodies() + AWAKE_BODY_BYTES * awake;
+    const former = this.byHolder.get(holder);
+    let resident = former instanceof Uint8Array ? undefined : former;
+    // A recorder that is cleared keeps its memory.
+    const growth = Math.max(size - (resident?.size ?? 0), 0);
+    if (growth > this.room) {
+      if (resident) this.free(resident);
+      this.byHolder.set(holder, this.saveOutside());
+      return;
     }
-    recorder.Clear();
-    this.physics.system.SaveState(recorder);
+    if (!resident) {
+      resident = { recorder: new jolt.StateRecorderImpl(), size: 0 };
+      this.byHolder.set(holder, resident);
+      this.residents.add(resident);
+      this.cleaner.register(holder, resident, resident);
+    }
+    resident.size += growth;
+    this.room -= growth;
+    resident.recorder.Clear();
+    system.SaveState(resident.recorder);
   }
 
   /** False if Jolt gave up, part of the way through. */
   restore(holder: object): boolean {
-    const recorder = this.byHolder.get(holder);
-    recorder?.Rewind();
-    return recorder !== undefined && this.physics.system.RestoreState(recorder);
+    const state = this.byHolder.get(holder);
+    if (state instanceof Uint8Array) return this.restoreFromOutside(state);
+    state?.recorder.Rewind();
+    return state !== undefined && this.physics.system.RestoreState(state.recorder);
   }
 
   dispose(): void {
-    for (const recorder of this.live) this.free(recorder);
+    for (const resident of this.residents) this.free(resident);
   }
 
-  private free(recorder: Jolt.StateRecorderImpl): void {
-    if (this.live.delete(recorder)) this.physics.jolt.destroy(recorder);
+  private free(resident: Resident): void {
+    if (!this.residents.delete(resident)) return;
+    this.cleaner.unregister(resident);
+    this.physics.jolt.destroy(resident.recorder);
+    this.room = (this.room ?? 0) + resident.size;
+  }
+
+  private saveOutside(): Uint8Array {
+    const { jolt, system } = this.physics;
+    const bytes: number[] = [];
+    const recorder = new jolt.StateRecorderJS();
+    recorder.IsFailed = () => false;
+    recorder.WriteBytes = (address, count) => {
+      const heap = jolt.HEAPU8;
+      for (let at = address >>> 0, end = at + count; at < end; at++) bytes.push(heap[at]);
+    };
+    system.SaveState(recorder);
+    jolt.destroy(recorder);
+    return Uint8Array.from(bytes);
+  }
+
+  private restoreFromOutside(bytes: Uint8Array): boolean {
+    const { jolt, system } = this.physics;
+    let read = 0;
+    const recorder = new jolt.StateRecorderJS();
+    recorder.IsEOF = recorder.IsFailed = () => read > bytes.length;
+    recorder.ReadBytes = (address, count) => {
+      const heap = jolt.HEAPU8;
+      for (let at = address >>> 0, end = at + count; at < end; at++) heap[at] = bytes[read++];
+    };
+    const isRestored = system.RestoreState(recorder);
+    jolt.destroy(recorder);
+    return isRestored;
   }
 }

@@ -1,4 +1,5 @@
 import { SurefootError } from '../error.js';
+import { MAX_PIECES } from '../generated/layout.js';
 import { writeShape } from '../host/encoding/shape.js';
 import { Writer } from '../host/writer.js';
 import type { Rotation, Shape, Vector } from '../types.js';
@@ -16,6 +17,7 @@ import {
   vector,
   ZERO,
 } from './algebra.js';
+import { tooManyTriangles } from './corners.js';
 import { type Piece, piecesOfLeaf, placePiece, SMALLEST } from './leaves.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
@@ -29,6 +31,16 @@ export interface Translation {
   isEmpty: boolean;
   /** Equal for equal shapes, so that one that has not really changed can be left alone. */
   fingerprint: string;
+  /** The addresses of the shapes in it that can be edited in place. */
+  editableShapes: readonly number[];
+}
+
+/** One walk through a shape and those inside it. */
+interface Walk {
+  readonly physics: Physics;
+  readonly isYUp: boolean;
+  readonly editableShapes: number[];
+  triangleCount: number;
 }
 
 /** Where a shape's centre of mass is in its body, and the scale of the shape, in its own axes. */
@@ -51,13 +63,17 @@ function descend({ position, rotation, stretch }: Placement, offset: Vector, tur
   };
 }
 
-function collect(physics: Physics, shape: Jolt.Shape, place: Placement, isYUp: boolean): Piece[] {
+function collect(walk: Walk, shape: Jolt.Shape, place: Placement): Piece[] {
+  const { physics, isYUp } = walk;
   const { jolt } = physics;
+  const subType = shape.GetSubType();
+  if (subType === jolt.EShapeSubType_HeightField || subType === jolt.EShapeSubType_MutableCompound)
+    walk.editableShapes.push(jolt.getPointer(shape));
   const inside = (inner: Placement): Piece[] =>
-    collect(physics, jolt.castObject(shape, jolt.DecoratedShape).GetInnerShape(), inner, isYUp);
+    collect(walk, jolt.castObject(shape, jolt.DecoratedShape).GetInnerShape(), inner);
   const turnOf = (holder: { GetRotation(): Jolt.Quat }): Rotation =>
     normalizeRotation(copyRotation(holder.GetRotation()));
-  switch (shape.GetSubType()) {
+  switch (subType) {
     case jolt.EShapeSubType_Scaled: {
       const scale = copyVector(jolt.castObject(shape, jolt.ScaledShape).GetScale());
       return inside({ ...place, stretch: multiplyParts(place.stretch, scale) });
@@ -74,13 +90,16 @@ function collect(physics: Physics, shape: Jolt.Shape, place: Placement, isYUp: b
       const compound = jolt.castObject(shape, jolt.CompoundShape);
       return Array.from({ length: compound.GetNumSubShapes() }, (_, index) => {
         const child = compound.GetSubShape(index);
-        return collect(physics, child.mShape, descend(place, copyVector(child.GetPositionCOM()), turnOf(child)), isYUp);
+        return collect(walk, child.mShape, descend(place, copyVector(child.GetPositionCOM()), turnOf(child)));
       }).flat();
     }
     default: {
       const pieces = piecesOfLeaf(physics, shape, place.stretch, isYUp);
-      if (pieces) return pieces.map((piece) => placePiece(piece, place.position, place.rotation));
-      throw new SurefootError('unsupported_shape', `its shape has the unknown EShapeSubType ${shape.GetSubType()}.`);
+      if (!pieces) throw new SurefootError('unsupported_shape', `its shape has the unknown EShapeSubType ${subType}.`);
+      // Jolt shares a mesh among a compound's children, so a small shape there can be endless here.
+      for (const piece of pieces) if (piece.shape.type === 'mesh') walk.triangleCount += piece.shape.indices.length / 3;
+      if (walk.triangleCount > MAX_PIECES) throw tooManyTriangles();
+      return pieces.map((piece) => placePiece(piece, place.position, place.rotation));
     }
   }
 }
@@ -107,7 +126,9 @@ function fingerprintOf(shape: Shape, { x, y, z }: Vector): string {
 export function translateShape(physics: Physics, source: Jolt.Shape, isYUp: boolean): Translation {
   const centerOfMass = copyVector(source.GetCenterOfMass());
   const place = { position: centerOfMass, rotation: IDENTITY, stretch: vector(1, 1, 1) };
-  const pieces = collect(physics, source, place, isYUp);
+  const walk: Walk = { physics, isYUp, editableShapes: [], triangleCount: 0 };
+  const pieces = collect(walk, source, place);
   const shape = join(pieces);
-  return { shape, centerOfMass, isEmpty: pieces.length === 0, fingerprint: fingerprintOf(shape, centerOfMass) };
+  const fingerprint = fingerprintOf(shape, centerOfMass);
+  return { shape, centerOfMass, isEmpty: pieces.length === 0, fingerprint, editableShapes: walk.editableShapes };
 }

@@ -1,15 +1,10 @@
-import type { Vector } from '../types.js';
-import { IDENTITY, ZERO } from './algebra.js';
-import type { Jolt } from './module.js';
-import type { Physics } from './physics.js';
-
 export interface Triangles {
   vertices: number[];
   indices: Uint32Array;
 }
 
 /** Jolt gives three corners for each triangle. Sharing them makes stored worlds and replays a third the size. */
-function weld(corners: Float32Array): Triangles {
+export function weld(corners: Float32Array): Triangles {
   const bits = new Int32Array(corners.buffer);
   const indices = new Uint32Array(corners.length / 3);
   const vertices: number[] = [];
@@ -33,20 +28,4 @@ function weld(corners: Float32Array): Triangles {
 export function mix(hash: number, word: number, multiplier = 0x9e37_79b1): number {
   const product = Math.imul(hash ^ word, multiplier);
   return product ^ (product >>> 15);
-}
-
-/** A leaf shape's surface, about its centre of mass. */
-export function trianglesOf(physics: Physics, shape: Jolt.Shape, scale: Vector): Triangles {
-  const { jolt } = physics;
-  const source = new jolt.ShapeGetTriangles(
-    shape,
-    jolt.AABox.prototype.sBiggest(),
-    physics.vector(ZERO),
-    physics.rotation(IDENTITY),
-    physics.vector(scale, 1),
-  );
-  const start = source.GetVerticesData() >>> 2;
-  const corners = jolt.HEAPF32.slice(start, start + source.GetVerticesSize() / 4);
-  jolt.destroy(source);
-  return weld(corners);
 }

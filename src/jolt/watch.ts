@@ -4,7 +4,7 @@ import type { Physics } from './physics.js';
 
 // Jolt has no callback for a body that is added, removed, moved or re-shaped, and asking each of 10,000 bodies
 // would take milliseconds a tick. So the methods that make such changes are wrapped: on the objects where a Jolt
-// world has only one or two, and on the class for bodies and ragdolls.
+// world has only one or two, and on the class for bodies, ragdolls and shapes.
 
 /** Bits, so that the changes of one tick add up. `Possible` only has the body compared with what is known of it. */
 export const Change = { Possible: 0, Touched: 1, Moved: 2, Reshaped: 4, Destroyed: 8 } as const;
@@ -33,6 +33,13 @@ const BODY_METHODS: readonly (readonly [change: number, method: keyof Jolt.Body]
   [Change.Possible, 'RestoreState'],
 ];
 const RAGDOLL_METHODS: readonly (keyof Jolt.Ragdoll)[] = ['AddToPhysicsSystem', 'RemoveFromPhysicsSystem', 'SetPose'];
+const COMPOUND_METHODS: readonly (keyof Jolt.MutableCompoundShape)[] = [
+  'AddShape',
+  'RemoveShape',
+  'ModifyShape',
+  'ModifyShapes',
+  'AdjustCenterOfMass',
+];
 
 /** The bindings take an address wherever they take a wrapper. */
 function readIds(jolt: Module, source: unknown, count: number): number[] {
@@ -76,8 +83,17 @@ function watchRagdollClass(jolt: Module, watcher: Watcher): Stop[] {
   );
 }
 
-/** Tells the watcher after each call of the game's that changes a body. Returns the function that ends that. */
-export function watchBodies(physics: Physics, watcher: Watcher): Stop {
+/** A shape does not know its bodies, and the game need not name them for Jolt to see the edit. */
+function watchShapeClasses(jolt: Module, onEdit: (shapeAddress: number) => void): Stop[] {
+  const observer = (shape: Jolt.Shape) => () => onEdit(jolt.getPointer(shape));
+  return [
+    intercept(jolt.HeightFieldShape.prototype, 'SetHeights', observer),
+    ...COMPOUND_METHODS.map((name) => intercept(jolt.MutableCompoundShape.prototype, name, observer)),
+  ];
+}
+
+/** Tells of each call of the game's that has changed a body or a shape. Returns the function that ends that. */
+export function watchBodies(physics: Physics, watcher: Watcher, onShapeEdit: (shapeAddress: number) => void): Stop {
   const { jolt } = physics;
   const system = physics.runtime.GetPhysicsSystem();
   const stops = [
@@ -85,6 +101,7 @@ export function watchBodies(physics: Physics, watcher: Watcher): Stop {
     ...watchInterface(jolt, system.GetBodyInterfaceNoLock(), watcher),
     ...watchBodyClass(physics, watcher),
     ...watchRagdollClass(jolt, watcher),
+    ...watchShapeClasses(jolt, onShapeEdit),
     intercept(system, 'RestoreState', () => () => {
       for (const joltId of physics.allIds()) watcher(joltId, Change.Possible);
     }),

@@ -207,7 +207,7 @@ describe('changes of shape and kind', () => {
     expect(get_body(deck)).toBe(mirror);
   });
 
-  test.each(['NotifyShapeChanged', 'refresh'])('an edit in place is seen after %s', async (call) => {
+  test.each(['NotifyShapeChanged', 'refresh', 'no other call'])('an edit in place is seen after %s', async (call) => {
     const { lab, refresh } = await crowded();
     const shape = jolt.castObject(lab.build(new jolt.MutableCompoundShapeSettings()), jolt.MutableCompoundShape);
     const body = lab.add(shape, { position: [20, 0, 0] });
@@ -215,7 +215,8 @@ describe('changes of shape and kind', () => {
     expect(heightAt(lab, 20)).toBeUndefined();
     shape.AddShape(lab.vector([0, 0, 3]), lab.rotation(IDENTITY), lab.box([1, 1, 1]), 0);
     if (call === 'refresh') refresh();
-    else lab.bodies.NotifyShapeChanged(body.GetID(), lab.vector(ZERO), false, jolt.EActivation_DontActivate);
+    if (call === 'NotifyShapeChanged')
+      lab.bodies.NotifyShapeChanged(body.GetID(), lab.vector(ZERO), false, jolt.EActivation_DontActivate);
     lab.run(1);
     expect(heightAt(lab, 20)).toBe(4);
   });
