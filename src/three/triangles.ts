@@ -1,4 +1,4 @@
-import { BackSide, Vector3 } from 'three';
+import { BackSide, type BufferGeometry, Vector3 } from 'three';
 import { SurefootError } from '../error.js';
 import { nameOf } from './arguments.js';
 import type { Piece } from './pieces.js';
@@ -30,23 +30,24 @@ export function gatherTriangles(pieces: readonly Piece[]): { vertices: number[];
   const vertices: number[] = [];
   const indices: number[] = [];
   const point = new Vector3();
+  // Pieces of one geometry share a table, since each instance of a batch uses a small part of a large one.
+  const tables = new Map<BufferGeometry, Int32Array>();
   for (const piece of pieces) {
     const { mesh, matrix } = piece;
-    const { index } = mesh.geometry;
-    // Not an array by vertex: each instance of a batch uses a small part of a large geometry.
-    const places = new Map<number, number>();
+    const { index, attributes } = mesh.geometry;
+    const places = tables.get(mesh.geometry) ?? new Int32Array(attributes.position.count).fill(-1);
+    tables.set(mesh.geometry, places);
+    const firstPlace = vertices.length / 3;
     for (const start of drawnTriangles(piece)) {
       for (let at = start; at < start + 3; at++) {
         const vertex = index ? index.getX(at) : at;
-        let place = places.get(vertex);
-        if (place === undefined) {
+        if (!(places[vertex] >= firstPlace)) {
           mesh.getVertexPosition(vertex, point).applyMatrix4(matrix);
           if (!Number.isFinite(point.lengthSq()))
             throw new SurefootError('not_finite', `Vertex ${vertex} of ${nameOf(mesh)} is missing or not finite.`);
-          place = vertices.push(point.x, point.y, point.z) / 3 - 1;
-          places.set(vertex, place);
+          places[vertex] = vertices.push(point.x, point.y, point.z) / 3 - 1;
         }
-        indices.push(place);
+        indices.push(places[vertex]);
       }
     }
   }
