@@ -9,7 +9,14 @@ import { type DemoOptions, demo } from './demo.js';
 import { type DiffOptions, diff } from './diff.js';
 import { EXIT_ERROR, EXIT_OK } from './exit.js';
 import { type InspectOptions, inspect } from './inspect.js';
-import { gather, gatherIds, parseScale, refuseOptionsAsValues, wholeNumberUpTo } from './option-values.js';
+import {
+  gather,
+  gatherIds,
+  parseScale,
+  refuseFilesAsOptions,
+  refuseOptionsAsValues,
+  wholeNumberUpTo,
+} from './option-values.js';
 import { type RecoverOptions, recover } from './recover.js';
 import { MAX_RUN_TICKS, type RunOptions, run } from './run.js';
 import { printError } from './terminal.js';
@@ -157,6 +164,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
+  if (process.argv[2] === verifyCommand.name()) refuseFilesAsOptions(process.argv);
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {

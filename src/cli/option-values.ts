@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 
 const MAX_ID = 0xffff_ffff;
@@ -35,4 +36,11 @@ export function refuseOptionsAsValues(command: Command, words: readonly string[]
       throw new InvalidArgumentError(`The value seems to be left out. If this is it, write ${joined}`);
     });
   }
+}
+
+/** A shell turns `verify *` into names that strangers chose, and an upload called `--any-commands` must not be obeyed. */
+export function refuseFilesAsOptions(words: readonly string[]): void {
+  const word = words.find((each) => each.startsWith('-') && existsSync(each));
+  if (word !== undefined)
+    throw new Error(`'${word}' is both an option and a file here; move the file, or name this folder from outside it`);
 }

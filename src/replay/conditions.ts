@@ -43,7 +43,8 @@ function checkPlayers(value: unknown, start: Start | undefined): number[] {
   const players = Array.from(checkList(value, 'players', 'an array of ids'), (id, at) => checkId(id, `players[${at}]`));
   const characters = start?.rules === RULES_VERSION && new SnapshotIndex(start.world.snapshot).characters;
   const absent = characters && players.find((id) => !characters.has(id));
-  if (absent) throw new SurefootError('invalid_value', `players has the id ${absent}, and no character of world does.`);
+  if (absent)
+    throw new SurefootError('invalid_value', `players lists the id ${absent}, but the world has no such character.`);
   return players;
 }
 

@@ -22,7 +22,7 @@ async function asked(file: string, name: string, root?: string, uri = ''): Promi
     if (path.endsWith('.gltf')) return gltfNaming(uri);
     return path.endsWith('.bin') ? TRIANGLE : SQUARE;
   };
-  await load_level(levelNaming(file), { name, root, read_file });
+  await load_level(levelNaming(file), { name, read_file, ...(root && { root }) });
   return last;
 }
 

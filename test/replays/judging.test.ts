@@ -247,6 +247,13 @@ describe('the command', () => {
     ]);
   });
 
+  test.each(['--any-commands', '--version'])('does not obey an upload named %s, which a shell has listed', (name) => {
+    put(name, '');
+    const result = surefoot(`verify ${name} uploads/teleported --world level.json`);
+    rmSync(join(folder, name));
+    expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('an option and a file') });
+  });
+
   test('refuses a teleport against a serialized world', async () => {
     put('short', await upload((level) => level.get_character('guard').teleport([40, 0, 1.2]), 1));
     expect(surefoot('verify short --world start.world')).toMatchObject({
