@@ -1,6 +1,7 @@
 import { SurefootError } from '../error.js';
 import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
+import { reportTo } from './callbacks.js';
 import { encodeInput } from './input.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
@@ -18,34 +19,35 @@ export const CLIENT_OPTIONS = [
   'send_interval_ticks',
   'on_desync',
   'on_close',
+  'on_error',
 ] as const;
 /** Ticks. Too short to feel, and every rollback is that much shorter. */
 const DEFAULT_INPUT_DELAY = 2;
 /** Seconds. It covers a round trip of 400 ms with its jitter. */
 const DEFAULT_PREDICTION_SECONDS = 0.5;
 
-function checkSettings(options: ClientOptions, tickRate: number): ReplicaSettings {
-  const given = checkOptions(options, 'create_client', ['send', ...CLIENT_OPTIONS], ['send']);
-  checkCallbacks(given, ['send', 'on_desync', 'on_close']);
+function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings {
   const isLockstep = checkChoice(orDefault(given.mode, 'rollback'), 'mode', { rollback: false, lockstep: true });
   if (isLockstep && given.max_prediction_ticks !== undefined)
     throw new SurefootError('conflicting_options', `max_prediction_ticks needs the mode 'rollback', not 'lockstep'.`);
   const delay = orDefault(given.input_delay_ticks, isLockstep ? undefined : DEFAULT_INPUT_DELAY);
   const prediction = orDefault(given.max_prediction_ticks, Math.round(DEFAULT_PREDICTION_SECONDS * tickRate));
   return {
-    send: options.send,
+    send: given.send,
     inputDelay: delay === undefined ? undefined : checkInteger(delay, 'input_delay_ticks', 0, tickRate),
     maxPrediction: isLockstep ? 0 : checkInteger(prediction, 'max_prediction_ticks', 1, MAX_LEAD_SECONDS * tickRate),
     sendInterval: checkSendInterval(given.send_interval_ticks, tickRate),
     timeout: checkTimeout(given.timeout_seconds),
-    on_desync: options.on_desync,
-    on_close: options.on_close,
+    on_desync: given.on_desync,
+    on_close: given.on_close,
   };
 }
 
 /** @internal */
 export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
-  const simulation = new Simulation(game);
+  const given = checkOptions(options, 'create_client', ['send', ...CLIENT_OPTIONS], ['send']);
+  checkCallbacks(given, ['send', 'on_desync', 'on_close', 'on_error']);
+  const simulation = new Simulation(game, reportTo(options.on_error));
   return new Replica(simulation, checkSettings(options, simulation.tickRate));
 }
 

@@ -1,9 +1,10 @@
 import { SurefootError } from '../error.js';
 import { Allowance } from './allowance.js';
 import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
+import { callSafely } from './callbacks.js';
 import { causedBy, closePacket, MAX_REMINDERS, timedOut } from './closing.js';
 import type { FrameLog } from './frame-log.js';
-import { checkGreeting, type Terms } from './greeting.js';
+import { checkGreeting, checkRules, type Terms } from './greeting.js';
 import { InputQueue } from './input-queue.js';
 import {
   KEPT_FRAME_SECONDS,
@@ -38,6 +39,7 @@ export interface Authority {
   /** The state after `tick` if it is still kept, or else the newest. */
   stateFor(tick: number): State;
   checkInput(record: Uint8Array): void;
+  onHeard(connection: Connection): void;
   onDesync(player: number, tick: number): void;
   onClose(player: number, error: SurefootError | undefined): void;
 }
@@ -112,6 +114,7 @@ export class Connection {
     this.secondsSilent = 0;
     this.isHeard = true;
     if (isLeaving) this.close(undefined);
+    else this.host.onHeard(this);
   }
 
   /** Whatever was on its way is lost, and the client may be a new one that knows nothing. */
@@ -167,6 +170,7 @@ export class Connection {
         `A packet has ${packet.length} bytes; the limit is ${MAX_PACKET_BYTES}.`,
       );
     this.allowance.spend();
+    checkRules(packet);
     const reader = new ByteReader(packet);
     const kind = readKind(reader);
     if (kind === PacketKind.Inputs) this.readInputs(reader);
@@ -252,19 +256,20 @@ export class Connection {
     }
   }
 
-  /** A transport that throws costs its own player the match, and nobody else. */
   private readonly transmit = (packet: Uint8Array): void => {
-    const failure = this.isClosed ? undefined : this.post(packet);
-    if (failure) this.close(failure);
+    if (!this.isClosed) this.post(packet);
   };
 
-  private post(packet: Uint8Array): SurefootError | undefined {
+  /** A transport that fails costs its own player the match, and nobody else. */
+  private post(packet: Uint8Array): void {
     const { send } = this;
-    try {
-      send(packet);
-      return undefined;
-    } catch (cause) {
-      return causedBy(cause, 'connection_lost', "The connection's send function threw an error.");
-    }
+    callSafely(
+      () => send(packet),
+      (cause) => {
+        // A promise may be rejected after the player has moved on to another connection.
+        if (send === this.send)
+          this.close(causedBy(cause, 'connection_lost', "The connection's send function threw an error."));
+      },
+    );
   }
 }

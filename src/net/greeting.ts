@@ -1,7 +1,8 @@
 import { SurefootError } from '../error.js';
 import { RULES_VERSION } from '../generated/layout.js';
-import type { ByteReader, ByteWriter } from './bytes.js';
+import { ByteReader, type ByteWriter } from './bytes.js';
 import { RecordLayout } from './input.js';
+import { PacketKind } from './protocol.js';
 
 /** What must be the same on two machines for them to play together. */
 export interface Terms {
@@ -15,14 +16,22 @@ export function writeGreeting(packet: ByteWriter, terms: Terms): ByteWriter {
   return packet.number(terms.recordBytes - RecordLayout.data).word(terms.versionHash);
 }
 
+function expectSame(reader: ByteReader, code: 'unsupported_version' | 'game_differs', name: string, own: number): void {
+  const theirs = reader.number();
+  if (theirs !== own) throw new SurefootError(code, `The client's ${name} is ${theirs}, but the host's is ${own}.`);
+}
+
+/** It comes before the check of the protocol, so that a client of any release is told both rules. */
+export function checkRules(packet: Uint8Array): void {
+  if (packet[1] === PacketKind.Request)
+    expectSame(new ByteReader(packet.subarray(2)), 'unsupported_version', 'rules version', RULES_VERSION);
+}
+
+/** For a packet that has passed `checkRules`. */
 export function checkGreeting(reader: ByteReader, terms: Terms): void {
-  const expect = (code: 'unsupported_version' | 'game_differs', name: string, own: number): void => {
-    const theirs = reader.number();
-    if (theirs !== own) throw new SurefootError(code, `The client's ${name} is ${theirs}, but the host's is ${own}.`);
-  };
-  expect('unsupported_version', 'rules version', RULES_VERSION);
-  expect('game_differs', 'tick_rate', terms.tickRate);
-  expect('game_differs', 'input_bytes', terms.recordBytes - RecordLayout.data);
+  reader.number();
+  expectSame(reader, 'game_differs', 'tick_rate', terms.tickRate);
+  expectSame(reader, 'game_differs', 'input_bytes', terms.recordBytes - RecordLayout.data);
   if (reader.word() !== terms.versionHash)
     throw new SurefootError('game_differs', "The client's game has another version than the host's.");
 }

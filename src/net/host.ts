@@ -2,6 +2,7 @@ import { SurefootError } from '../error.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../host/encoding/values.js';
 import { copyOf, NO_BYTES } from './bytes.js';
+import { reportTo } from './callbacks.js';
 import type { Connection } from './connection.js';
 import { Match } from './match.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
@@ -11,7 +12,7 @@ import type { Game, GameEvent, Host, HostOptions, JoinOptions, Peer } from './ty
 
 /** @internal */
 export const HOST_LIMITS = ['max_players', 'max_wait_ticks', 'timeout_seconds', 'send_interval_ticks'] as const;
-const CALLBACKS = ['on_leave', 'on_desync'];
+const CALLBACKS = ['on_leave', 'on_desync', 'on_error'];
 const DEFAULT_PLAYERS = 8;
 /** Every client is sent every player's input, so traffic grows with the square of this. */
 const MAX_PLAYERS = 256;
@@ -53,10 +54,10 @@ export function openConnection<Own extends GameEvent>(match: Match<Own>, options
 
 /** @internal */
 export function makeMatch<Own extends GameEvent>(game: Game<Own>, options: HostOptions): Match<Own> {
-  const simulation = new Simulation(game);
-  const { tickRate } = simulation;
   const given = checkOptions(options, 'create_host', [...HOST_LIMITS, ...CALLBACKS]);
   checkCallbacks(given, CALLBACKS);
+  const simulation = new Simulation(game, reportTo(options.on_error));
+  const { tickRate } = simulation;
   const maxWait = orDefault(given.max_wait_ticks, Math.round(DEFAULT_WAIT_SECONDS * tickRate));
   return new Match(simulation, {
     maxPlayers: checkMaxPlayers(given.max_players),

@@ -2,11 +2,11 @@ import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
 import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { ByteWriter, malformed, NO_BYTES } from './bytes.js';
+import { callSafely } from './callbacks.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';
 import { type Authority, Connection } from './connection.js';
 import { FrameLog } from './frame-log.js';
-import { decodeInput } from './input.js';
 import { reentered } from './options.js';
 import { KEPT_FRAME_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
@@ -34,6 +34,8 @@ export class Match<Own extends GameEvent> implements Authority {
   readonly startTick: number;
   tick: number;
   clock: number;
+  /** Whether `advance` is taking its steps, and so may be in the middle of a tick. */
+  isRunning = false;
 
   private readonly settings: MatchSettings;
   private readonly changes = new ByteWriter();
@@ -44,7 +46,8 @@ export class Match<Own extends GameEvent> implements Authority {
   private lastPlayer = 0;
   private lastFlush: number;
   private ending: SurefootError | undefined;
-  private isRunning = false;
+  /** What `advance` has yet to return. It outlasts a call that throws. */
+  private news: HostAdvance<Own> = { ticks: 0, events: [] };
 
   constructor(simulation: Simulation<Own>, settings: MatchSettings) {
     this.terms = simulation;
@@ -71,19 +74,19 @@ export class Match<Own extends GameEvent> implements Authority {
 
   advance(seconds: number): HostAdvance<Own> {
     if (this.isRunning) throw reentered();
-    const events: MatchEvent<Own>[] = [];
-    const before = this.tick;
     this.isRunning = true;
     try {
       this.clock += Math.min(seconds, MAX_CATCH_UP_SECONDS) * this.terms.tickRate;
       for (const connection of this.connections) connection.pass(seconds);
-      while (!this.ending && this.isDue(this.tick + 1)) this.step(events);
+      while (!this.ending && this.isDue(this.tick + 1)) this.step();
     } finally {
       this.isRunning = false;
     }
     const passed = Math.floor(this.clock + SUM_SLACK) - this.lastFlush;
     if (passed >= this.settings.sendInterval || this.ending) this.flush(passed);
-    return { ticks: this.tick - before, events };
+    const { news } = this;
+    this.news = { ticks: 0, events: [] };
+    return news;
   }
 
   close(): void {
@@ -98,22 +101,27 @@ export class Match<Own extends GameEvent> implements Authority {
   }
 
   checkInput(record: Uint8Array): void {
-    const { game } = this.terms;
     let isAccepted: boolean;
     try {
-      isAccepted = !game.check_input || game.check_input(decodeInput(record));
+      isAccepted = this.terms.accepts(record);
     } catch (cause) {
+      this.terms.report(cause);
       throw causedBy(cause, 'malformed_packet', "The game's check_input threw an error at an input.");
     }
     if (!isAccepted) throw malformed("the game's check_input refuses an input in it");
   }
 
+  /** The end of a match does not rest on more calls of `advance`: an error may have stopped the loop that made them. */
+  onHeard(connection: Connection): void {
+    if (this.ending && !this.isRunning) this.serve(connection, 1);
+  }
+
   onDesync(player: number, tick: number): void {
-    this.settings.on_desync?.(player, tick);
+    callSafely(() => this.settings.on_desync?.(player, tick), this.terms.report);
   }
 
   onClose(player: number, error: SurefootError | undefined): void {
-    this.settings.on_leave?.(player, error);
+    callSafely(() => this.settings.on_leave?.(player, error), this.terms.report);
   }
 
   /** The wait is measured from the clock, so the waits for several players or ticks never add up. */
@@ -125,11 +133,12 @@ export class Match<Own extends GameEvent> implements Authority {
     );
   }
 
-  private step(events: MatchEvent<Own>[]): void {
+  private step(): void {
     const changes = this.gatherChanges(this.tick + 1);
+    let events: MatchEvent<Own>[];
     let state: State;
     try {
-      for (const event of this.terms.step(changes)) events.push(event);
+      events = this.terms.step(changes);
       state = this.terms.save();
     } catch (cause) {
       // The tick is half run, so nothing can follow it.
@@ -142,6 +151,8 @@ export class Match<Own extends GameEvent> implements Authority {
       throw cause;
     }
     this.tick++;
+    this.news.ticks++;
+    for (const event of events) this.news.events.push(event);
     this.frames.add(changes, state.hash);
     this.keep(state);
   }
@@ -183,9 +194,11 @@ export class Match<Own extends GameEvent> implements Authority {
 
   private flush(ticks: number): void {
     this.lastFlush += ticks;
-    for (const connection of this.connections) {
-      connection.flush(ticks);
-      if (this.ending && connection.isUpToDate) connection.close(this.ending);
-    }
+    for (const connection of this.connections) this.serve(connection, ticks);
+  }
+
+  private serve(connection: Connection, ticks: number): void {
+    connection.flush(ticks);
+    if (this.ending && connection.isUpToDate) connection.close(this.ending);
   }
 }

@@ -3,7 +3,10 @@
 /** The first byte of every packet. It rises when a packet's layout, a limit here or the default steering changes. */
 export const PROTOCOL_VERSION = 1;
 
-/** The second byte. `Close` keeps its number and layout in every version, so that a refusal can always be read. */
+/**
+ * The second byte. `Close` keeps its number and layout in every version, so that a refusal can always be read.
+ * `Request` keeps its number and its first field, the rules version, so that a refusal can always name that.
+ */
 export const PacketKind = { Close: 0, Request: 1, Inputs: 2, Frames: 3, Piece: 4 } as const;
 
 /** Bytes. It fits one datagram on any path. */

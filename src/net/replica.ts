@@ -2,6 +2,7 @@ import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
 import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { ByteWriter, NO_BYTES } from './bytes.js';
+import { callSafely } from './callbacks.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { Clock } from './clock.js';
 import { causedBy, closePacket, isClosePacket, MAX_REMINDERS } from './closing.js';
@@ -44,7 +45,7 @@ export class Replica<Own extends GameEvent> {
     this.inputs = new InputLog(simulation.recordBytes);
     // An input may wait for the next frame, and then for the next packet.
     this.clock = new Clock(simulation.tickRate, 1 + settings.sendInterval, settings.inputDelay);
-    this.uplink = new Uplink(simulation, settings, this.clock, this.inputs);
+    this.uplink = new Uplink(simulation, settings, this.clock, this.inputs, simulation.report);
     this.timeline = new Timeline(simulation, this.uplink.frames);
   }
 
@@ -79,24 +80,23 @@ export class Replica<Own extends GameEvent> {
     this.status = 'closed';
     this.error = error;
     this.uplink.ending ??= new SurefootError('match_closed', 'The client has closed.');
-    this.sayGoodbye();
-    if (this.timeline.isDesynced) this.settings.on_desync?.(describeDesync(this.timeline.confirmed));
-    this.settings.on_close?.(error);
+    this.uplink.send(closePacket());
+    this.tellDesync();
+    if (this.timeline.isDesynced) this.desync = describeDesync(this.timeline.confirmed);
+    this.tellDesync();
+    callSafely(() => this.settings.on_close?.(error), this.simulation.report);
   }
 
   receive(packet: Uint8Array): void {
     if (this.status !== 'closed') this.uplink.receive(packet);
     // A host that goes on sending has not heard.
-    else if (!isClosePacket(packet) && this.reminders++ < MAX_REMINDERS) this.sayGoodbye();
+    else if (!isClosePacket(packet) && this.reminders++ < MAX_REMINDERS) this.uplink.send(closePacket());
   }
 
-  private sayGoodbye(): void {
-    try {
-      const { send } = this.settings;
-      send(closePacket());
-    } catch {
-      // The connection is often gone by now. The host's timeout then does what this packet would have.
-    }
+  private tellDesync(): void {
+    const { desync } = this;
+    this.desync = undefined;
+    if (desync) callSafely(() => this.settings.on_desync?.(desync), this.simulation.report);
   }
 
   /** Returns whether a state was loaded. */
@@ -110,9 +110,7 @@ export class Replica<Own extends GameEvent> {
     if (this.status === 'playing') this.simulate();
     if (uplink.ending) this.close(uplink.ending);
     else uplink.flush(timeline.confirmed.tick - Number(timeline.isDesynced));
-    const { desync } = this;
-    this.desync = undefined;
-    if (desync) this.settings.on_desync?.(desync);
+    this.tellDesync();
     return resynced;
   }
 
@@ -140,7 +138,7 @@ export class Replica<Own extends GameEvent> {
     // On joining there is nothing to make up for, and after a stall the host has long since passed the older ticks.
     const most = inputs.newest === 0 ? 1 : Math.ceil(MAX_CATCH_UP_SECONDS * this.simulation.tickRate);
     for (let tick = Math.max(inputs.newest, due - most) + 1; tick <= due; tick++) {
-      beforeInput?.(tick - 1);
+      if (beforeInput) callSafely(() => beforeInput(tick - 1), this.simulation.report);
       inputs.commit(tick);
     }
     inputs.forgetBefore(this.uplink.oldestTick);
@@ -172,6 +170,7 @@ export class Replica<Own extends GameEvent> {
 
   /** A tick is half run, so nothing can follow it. */
   private fail(cause: unknown): never {
+    this.timeline.dropPredictions();
     this.close(causedBy(cause, 'match_closed', 'The client has closed, because the game threw an error.'));
     throw cause;
   }

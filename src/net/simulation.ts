@@ -3,8 +3,9 @@ import { SurefootError } from '../error.js';
 import { SnapshotHeaderLayout } from '../generated/layout.js';
 import { checkBytes, wrongType } from '../host/encoding/values.js';
 import { copyOf, hashBytes, NO_BYTES, wordAt } from './bytes.js';
+import { isPromise, type Report, watch } from './callbacks.js';
 import { ChangeKind, readChanges } from './changes.js';
-import { RecordLayout } from './input.js';
+import { decodeInput, RecordLayout } from './input.js';
 import { checkGame } from './options.js';
 import { makeSeat, type Seat, type State } from './state.js';
 import type { Game, GameEvent, MatchEvent, Player } from './types.js';
@@ -24,6 +25,7 @@ function isSettled(seat: Seat): boolean {
 /** A game and its players. The host and every client run the same changes through one of these. */
 export class Simulation<Own extends GameEvent> {
   readonly game: Game<Own>;
+  readonly report: Report;
   readonly tickRate: number;
   readonly recordBytes: number;
   readonly versionHash: number;
@@ -34,9 +36,10 @@ export class Simulation<Own extends GameEvent> {
   private events: MatchEvent<Own>[] = [];
   private readonly spares: Uint8Array[] = [];
 
-  constructor(game: Game<Own>) {
+  constructor(game: Game<Own>, report: Report) {
     checkGame(game);
     this.game = game;
+    this.report = report;
     this.tick = game.world.tick;
     this.tickRate = game.world.tick_rate;
     this.recordBytes = RecordLayout.data + (game.input_bytes ?? 0);
@@ -48,20 +51,20 @@ export class Simulation<Own extends GameEvent> {
   }
 
   step(changes: Uint8Array): MatchEvent<Own>[] {
-    const { game } = this;
+    const { game, report } = this;
     const { world } = game;
     this.events = [];
     this.tick++;
     if (changes.length > 0 || !this.seats.every(isSettled)) this.apply(changes);
     for (const seat of this.seats) {
       const character = world.get_character(seat.character);
-      if (character && game.steer) game.steer(character, seat);
+      if (character && game.steer) watch(game.steer(character, seat), report);
       else if (character) steer(character, seat);
     }
-    game.before_step?.(this.seats, this.emit);
+    watch(game.before_step?.(this.seats, this.emit), report);
     const happened = world.step();
     for (const event of happened) this.events.push(event);
-    game.after_step?.(happened, this.seats, this.emit);
+    watch(game.after_step?.(happened, this.seats, this.emit), report);
     if (world.tick !== this.tick) {
       const found = `The world is at tick ${world.tick}, but its match at ${this.tick}`;
       throw new SurefootError('invalid_value', `${found}: only the match may step or restore it.`);
@@ -69,16 +72,26 @@ export class Simulation<Own extends GameEvent> {
     return this.events;
   }
 
+  /** Whether the game takes an input. */
+  accepts(record: Uint8Array): boolean {
+    if (!this.game.check_input) return true;
+    const verdict = watch(this.game.check_input(decodeInput(record)), this.report);
+    // A promise is truthy, and would let every input in.
+    if (isPromise(verdict)) throw wrongType("What the game's check_input returns", 'true or false', verdict);
+    return verdict;
+  }
+
   save(): State {
     const world = this.game.world.save(this.spares.pop());
-    const game = this.game.save ? copyOf(checkBytes(this.game.save(), "What the game's save returns")) : NO_BYTES;
+    const saved = this.game.save ? watch(this.game.save(), this.report) : NO_BYTES;
+    const game = copyOf(checkBytes(saved, "What the game's save returns"));
     const hash = hashBytes(game, wordAt(world, SnapshotHeaderLayout.checksum));
     return { tick: this.tick, hash, world, game, seats: this.seats };
   }
 
   restore(state: Omit<State, 'hash'>): void {
     this.game.world.restore(state.world);
-    this.game.restore?.(copyOf(state.game));
+    watch(this.game.restore?.(copyOf(state.game)), this.report);
     this.seats = state.seats;
     this.tick = state.tick;
   }
@@ -111,14 +124,14 @@ export class Simulation<Own extends GameEvent> {
   }
 
   private spawn(player: number, data: Uint8Array): Seat {
-    const character = this.game.spawn(player, data);
+    const character = watch(this.game.spawn(player, data), this.report);
     if (!(character instanceof Character)) throw wrongType("What the game's spawn returns", 'a character', character);
     this.events.push({ type: 'player_joined', tick: this.tick, player, character: character.id });
     return makeSeat(player, character.id, new Uint8Array(this.recordBytes));
   }
 
   private despawn(seat: Seat): void {
-    if (this.game.despawn) this.game.despawn(seat);
+    if (this.game.despawn) watch(this.game.despawn(seat), this.report);
     else this.game.world.get_character(seat.character)?.remove();
     this.events.push({ type: 'player_left', tick: this.tick, player: seat.id, character: seat.character });
   }

@@ -68,7 +68,8 @@ export class Timeline<Own extends GameEvent> {
     this.dropPredictions();
   }
 
-  private dropPredictions(): void {
+  /** Takes their events back, and leaves the world as it is. */
+  dropPredictions(): void {
     for (const { state, entries } of this.predicted) {
       this.simulation.recycle(state);
       for (const entry of entries) this.ledger.undo(entry);
@@ -78,7 +79,9 @@ export class Timeline<Own extends GameEvent> {
   }
 
   private run(changes: Uint8Array): Step<Own> {
-    const entries = this.simulation.step(changes).map((event) => this.ledger.enter(event));
-    return { changes, state: this.simulation.save(), entries };
+    const events = this.simulation.step(changes);
+    // The game's `save` may throw, and then the tick has not happened.
+    const state = this.simulation.save();
+    return { changes, state, entries: events.map((event) => this.ledger.enter(event)) };
   }
 }

@@ -85,6 +85,8 @@ export interface HostOptions {
   on_leave?: (player: number, error: SurefootError | undefined) => void;
   /** A client says that its state parted from the host's at `tick`. */
   on_desync?: (player: number, tick: number) => void;
+  /** A callback or `check_input` threw, or a promise of the game's was rejected. By default it goes to the console. */
+  on_error?: (error: unknown) => void;
 }
 
 export interface JoinOptions {
@@ -120,7 +122,7 @@ export interface Host<Own extends GameEvent = never> {
   join(options: JoinOptions): Peer;
   /** Lets `seconds` of real time pass: takes the steps that are due, and sends what clients lack. */
   advance(seconds: number): HostAdvance<Own>;
-  /** Ends the match at this tick. Over a lossy transport, go on calling `advance` until every peer has closed. */
+  /** Ends the match at this tick. Over a lossy transport, a peer closes once its client has that tick, or times out. */
   close(): void;
 }
 
@@ -152,6 +154,8 @@ export interface ClientOptions {
   on_desync?: (desync: Desync) => void;
   /** There is no `error` after the client's own `close`. */
   on_close?: (error: SurefootError | undefined) => void;
+  /** A callback or `send` threw, or a promise of the game's was rejected. By default it goes to the console. */
+  on_error?: (error: unknown) => void;
 }
 
 export interface ClientAdvance<Own extends GameEvent = never> {

@@ -1,6 +1,7 @@
 import { SUM_SLACK } from '../api/advance.js';
 import { SurefootError } from '../error.js';
 import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
+import { callSafely, type Report } from './callbacks.js';
 import { type Frame, readChanges } from './changes.js';
 import type { Clock } from './clock.js';
 import { readClose, timedOut } from './closing.js';
@@ -32,6 +33,7 @@ export class Uplink {
   private readonly settings: UplinkSettings;
   private readonly clock: Clock;
   private readonly inputs: InputLog;
+  private readonly report: Report;
   private incoming: IncomingState | undefined = new IncomingState(1);
   private wanted = 0;
   /** The number of the last request whose state has been taken. */
@@ -41,12 +43,15 @@ export class Uplink {
   private secondsWithoutEcho = 0;
   /** The whole ticks of local time at the last send. */
   private lastSend = -Infinity;
+  /** Whether `send` has failed since the host last answered. One outage is reported once. */
+  private isFailing = false;
 
-  constructor(terms: Terms, settings: UplinkSettings, clock: Clock, inputs: InputLog) {
+  constructor(terms: Terms, settings: UplinkSettings, clock: Clock, inputs: InputLog, report: Report) {
     this.terms = terms;
     this.settings = settings;
     this.clock = clock;
     this.inputs = inputs;
+    this.report = report;
   }
 
   /** The host has no frames from before this tick. */
@@ -102,7 +107,7 @@ export class Uplink {
 
   /** Sends the inputs that the host lacks, if it is time. `verified` is the last tick whose hash was right. */
   flush(verified: number): void {
-    const { send, sendInterval } = this.settings;
+    const { sendInterval } = this.settings;
     const { incoming, clock } = this;
     const isQuiet = this.secondsWithoutEcho > QUIET_SECONDS;
     const now = Math.floor(clock.local + SUM_SLACK);
@@ -110,19 +115,35 @@ export class Uplink {
     this.lastSend = now;
     if (incoming) {
       const request = writeGreeting(startPacket(PacketKind.Request), this.terms).number(incoming.request);
-      send(request.number(this.wanted).number(incoming.tick).number(incoming.pieces).take());
+      this.send(request.number(this.wanted).number(incoming.tick).number(incoming.pieces).take());
     }
     const packet = startPacket(PacketKind.Inputs).number(clock.stamp).number(this.loaded);
     packet.number(this.received ?? 0).number(this.loaded > 0 ? verified : 0);
     this.inputs.write(packet, this.acknowledged);
-    send(packet.take());
+    this.send(packet.take());
   }
+
+  /** A packet that cannot be sent is a lost packet: the socket may be opening, or about to be replaced. */
+  send(packet: Uint8Array): void {
+    const { send } = this.settings;
+    callSafely(() => send(packet), this.onSendError);
+  }
+
+  private readonly onSendError = (error: unknown): void => {
+    // By the time of a goodbye the connection is often gone. The host's timeout then does what it would have.
+    if (this.isFailing || this.ending) return;
+    this.isFailing = true;
+    this.report(error);
+  };
 
   private readFrames(reader: ByteReader): void {
     const hostTick = reader.number();
     this.hostTick = Math.max(this.hostTick, hostTick);
     this.acknowledged = Math.max(this.acknowledged, reader.number());
-    if (this.clock.echo(reader.number(), reader.number())) this.secondsWithoutEcho = 0;
+    if (this.clock.echo(reader.number(), reader.number())) {
+      this.secondsWithoutEcho = 0;
+      this.isFailing = false;
+    }
     if (reader.left === 0) return;
     for (let tick = hostTick - reader.number() + 1; reader.left > 0; tick++) {
       if (tick > hostTick) throw malformed('it has a frame that the host has not run');
