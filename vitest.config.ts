@@ -9,6 +9,7 @@ export default defineConfig({
     alias: {
       'surefoot/jolt': source('jolt/index.ts'),
       'surefoot/net': source('net/index.ts'),
+      'surefoot/colyseus/client': source('colyseus/client/index.ts'),
       'surefoot/colyseus': source('colyseus/index.ts'),
       'surefoot/level': source('level/index.ts'),
       'surefoot/three': source('three/index.ts'),

@@ -1,18 +1,18 @@
-import { type Client, ClientState, CloseCode, logger, Room } from '@colyseus/core';
+import { type Client, ClientState, CloseCode, Room } from '@colyseus/core';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { Allowance } from '../net/allowance.js';
-import { malformed } from '../net/bytes.js';
+import { callSafely, type Report, watch } from '../net/callbacks.js';
 import type { Connection } from '../net/connection.js';
 import { checkMaxPlayers, hostOf, makeMatch, openConnection } from '../net/host.js';
 import type { Match } from '../net/match.js';
-import { MAX_PACKET_BYTES, MAX_STATE_BYTES } from '../net/protocol.js';
-import type { GameEvent, Host, Send } from '../net/types.js';
+import type { GameEvent, Host } from '../net/types.js';
 import { CHANNEL } from './channel.js';
+import { guardHandlers, guardMethods, NO_MATCH, NO_SEAT, refusal, reporterOf } from './errors.js';
 import { ReplayFile } from './replay-file.js';
+import { attach, type Drop, dropUnhandled, guardFrames, lendWebSocketGlobal } from './sockets.js';
 import type { MatchRoom, RoomOptions } from './types.js';
 
-/** Bytes waiting on a socket. A client that lets more pile up is not reading. */
-const MAX_BACKLOG_BYTES = 2 * MAX_STATE_BYTES;
 /** Seconds between writes of the replay. */
 const FLUSH_SECONDS = 1;
 
@@ -22,33 +22,33 @@ interface Member {
   readonly allowance: Allowance;
 }
 
-/** The method through which Colyseus reads every frame. It has no public hook that comes before its decoder. */
-interface FrameReader {
-  _onMessage(client: Client, frame: Uint8Array): void;
-}
-
-/** Just after `onReconnect`, Colyseus reads `WebSocket.OPEN` from a global that Node 20 lacks, and so refuses everyone. */
-function lendWebSocketGlobal(): void {
-  if ('WebSocket' in globalThis) return;
-  Object.assign(globalThis, { WebSocket: { OPEN: 1 } });
-  setImmediate(() => Reflect.deleteProperty(globalThis, 'WebSocket'));
-}
-
+/** It leaves Colyseus's state, patch rate and timestep to a subclass. */
 export class HostRoom<Own extends GameEvent, Identity> extends Room implements MatchRoom<Own> {
   host!: Host<Own>;
   #match!: Match<Own>;
   readonly #settings: RoomOptions<Own, Identity>;
+  readonly #report: Report;
   /** By session id. */
   readonly #members = new Map<string, Member>();
+  #world: World | undefined;
   #replay: ReplayFile | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #disposal: Promise<void> | undefined;
   #lastTime = 0;
   #secondsSinceFlush = 0;
 
   constructor(settings: RoomOptions<Own, Identity>) {
     super();
     this.#settings = settings;
+    this.#report = reporterOf(settings, this);
     this.maxClients = checkMaxPlayers(settings.max_players);
-    this.#guardFrames();
+    guardFrames(this, (client) => this.#members.get(client.sessionId)?.allowance.spend(), this.#drop);
+    guardHandlers(this, this.#report);
+    guardMethods(this, this.#report, {
+      onReconnect: lendWebSocketGlobal,
+      onLeave: (client: Client, code?: number) => this.#leave(client, code),
+      onDispose: () => this.#dispose(),
+    });
   }
 
   get_session_id(player: number): string | undefined {
@@ -63,36 +63,41 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     const { create_game, replay_folder: folder = 'replays', ...settings } = this.#settings;
     try {
       const game = await create_game(options);
+      if (game?.world instanceof World) this.#world = game.world;
       this.#match = makeMatch(game, {
         max_players: settings.max_players,
         max_wait_ticks: settings.max_wait_ticks,
         timeout_seconds: settings.timeout_seconds,
         send_interval_ticks: settings.send_interval_ticks,
         on_leave: (player, error) => this.#release(player, error),
-        on_desync: (player, tick) => this.#safely(() => settings.on_desync?.(player, tick, this)),
+        on_desync: (player, tick) => settings.on_desync?.(player, tick, this),
+        on_error: this.#report,
       });
       this.host = Object.assign(hostOf(this.#match), { close: () => void this.disconnect() });
       if (folder !== false) this.#replay = await ReplayFile.open(folder, this.roomId, game.world, this.#report);
     } catch (error) {
-      // Colyseus hands the message to the client, and it may name the server's files.
       this.#report(error);
-      throw new Error('The server could not start a match.');
+      throw refusal(NO_MATCH);
     }
     this.onMessageBytes(CHANNEL, (client: Client, packet: Uint8Array) => {
       // Until a client confirms its join, Colyseus queues every answer to it, without limit.
       if (client.state === ClientState.JOINED) this.#members.get(client.sessionId)?.connection.receive(packet);
     });
-    this.onMessage('*', (client: Client) => this.#drop(client, malformed('the room has no handler for its type')));
+    dropUnhandled(this, this.#drop);
     this.#lastTime = performance.now();
-    this.setTimestep(() => this.#advance(), 1000 / this.#match.terms.tickRate);
-    // There is no schema state to patch.
-    this.patchRate = null;
+    this.#timer = setInterval(() => this.#advance(), 1000 / this.#match.terms.tickRate);
   }
 
   override onJoin(client: Client, options?: Record<string, unknown>): void {
-    const data = this.#settings.player_data?.(client.auth, options ?? {});
-    const connection = openConnection(this.#match, { send: this.#attach(client), reliable: true, data });
-    this.#members.set(client.sessionId, { connection, allowance: new Allowance(this.#match.terms.tickRate) });
+    try {
+      const data = watch(this.#settings.player_data?.(client.auth, options ?? {}), this.#report);
+      const send = attach(client, this.#drop, this.#report);
+      const connection = openConnection(this.#match, { send, reliable: true, data });
+      this.#members.set(client.sessionId, { connection, allowance: new Allowance(this.#match.terms.tickRate) });
+    } catch (error) {
+      this.#report(error);
+      throw refusal(NO_SEAT);
+    }
   }
 
   override onDrop(client: Client): void {
@@ -104,33 +109,25 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   override onReconnect(client: Client): void {
-    lendWebSocketGlobal();
     const member = this.#members.get(client.sessionId);
-    if (member) member.connection.reconnect(this.#attach(client));
+    if (member) member.connection.reconnect(attach(client, this.#drop, this.#report));
     else client.leave(CloseCode.FAILED_TO_RECONNECT, 'timed_out');
   }
 
   override onLeave(client: Client, code?: number): void {
-    const message = `The connection closed with code ${code}, and was not restored.`;
-    const error = code === CloseCode.CONSENTED ? undefined : new SurefootError('connection_lost', message);
-    this.#members.get(client.sessionId)?.connection.close(error);
+    this.#leave(client, code);
   }
 
   /** The last frames go out first, so that every client ends on the host's tick. */
   override disconnect(code?: number): Promise<void> {
     this.#match?.close();
+    // From a hook or a callback, they go out only when the host's `advance` ends.
+    if (this.#match?.isRunning) return Promise.resolve().then(() => super.disconnect(code));
     return super.disconnect(code);
   }
 
-  override async onDispose(): Promise<void> {
-    this.#match?.close();
-    try {
-      const path = await this.#replay?.finish();
-      if (path) await this.#settings.on_replay?.(path, this);
-    } catch (error) {
-      this.#report(error);
-    }
-    this.host?.world.dispose();
+  override onDispose(): Promise<void> {
+    return this.#dispose();
   }
 
   #advance(): void {
@@ -140,8 +137,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     if (this.#match.isOver) return;
     for (const { allowance } of this.#members.values()) allowance.earn(seconds);
     try {
-      const { events } = this.host.advance(seconds);
-      if (events.length > 0) this.#safely(() => this.#settings.on_events?.(events, this));
+      this.#runTicks(seconds);
       this.#secondsSinceFlush += seconds;
       if (this.#secondsSinceFlush < FLUSH_SECONDS) return;
       this.#secondsSinceFlush = 0;
@@ -149,46 +145,28 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     } catch (error) {
       // Left uncaught, it would end every room in the process.
       this.#report(error);
-      void this.disconnect(CloseCode.WITH_ERROR);
+      this.#match.close();
+      // The ticks before the one that failed have events to tell.
+      this.#runTicks(0);
+      callSafely(() => this.disconnect(CloseCode.WITH_ERROR), this.#report);
     }
   }
 
-  /** Watches a client's socket, and returns the way to send over it. */
-  #attach(client: Client): Send {
-    const socket = client.ref as Client['ref'] & { bufferedAmount?: number };
-    // These are breaches of the WebSocket protocol, not failures of the network, so no seat is kept.
-    socket.on('error', ({ code }: { code?: string }) => {
-      if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH')
-        this.#drop(client, new SurefootError('oversized_packet', `A packet has over ${MAX_PACKET_BYTES} bytes.`));
-      else if (code?.startsWith('WS_ERR_')) this.#drop(client, malformed('it is no WebSocket frame'));
-    });
-    return (packet) => {
-      if ((socket.bufferedAmount ?? 0) <= MAX_BACKLOG_BYTES) client.sendBytes(CHANNEL, packet);
-      else this.#drop(client, new SurefootError('connection_lost', 'The client does not read what it is sent.'));
-    };
+  #runTicks(seconds: number): void {
+    const { events } = this.#match.advance(seconds);
+    if (events.length > 0) callSafely(() => this.#settings.on_events?.(events, this), this.#report);
   }
 
-  /** Colyseus lets an error in decoding a frame escape, which stops the process. */
-  #guardFrames(): void {
-    const reader = this as unknown as FrameReader;
-    const read = reader._onMessage.bind(this);
-    reader._onMessage = (client, frame) => {
-      try {
-        this.#members.get(client.sessionId)?.allowance.spend();
-        read(client, frame);
-      } catch (cause) {
-        const isFlood = cause instanceof SurefootError && cause.code === 'flooding';
-        this.#drop(client, isFlood ? cause : Object.assign(malformed('reading it threw an error'), { cause }));
-      }
-    };
-  }
+  readonly #drop: Drop = (client, error) => this.#members.get(client.sessionId)?.connection.close(error);
 
-  #drop(client: Client, error: SurefootError): void {
+  #leave(client: Client, code: number | undefined): void {
+    const message = `The connection closed with code ${code}, and was not restored.`;
+    const error = code === CloseCode.CONSENTED ? undefined : new SurefootError('connection_lost', message);
     this.#members.get(client.sessionId)?.connection.close(error);
   }
 
   #release(player: number, error: SurefootError | undefined): void {
-    this.#safely(() => this.#settings.on_leave?.(player, error, this));
+    callSafely(() => this.#settings.on_leave?.(player, error, this), this.#report);
     const sessionId = this.get_session_id(player);
     if (sessionId === undefined) return;
     this.#members.delete(sessionId);
@@ -197,20 +175,20 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
       this.kickClient(sessionId, error ? CloseCode.WITH_ERROR : CloseCode.CONSENTED, error?.code);
   }
 
-  #safely(callback: () => unknown): void {
+  #dispose(): Promise<void> {
+    this.#disposal ??= this.#finish();
+    return this.#disposal;
+  }
+
+  async #finish(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#match?.close();
     try {
-      const result = callback();
-      if (result instanceof Promise) result.catch(this.#report);
+      const path = await this.#replay?.finish();
+      if (path) await this.#settings.on_replay?.(path, this);
     } catch (error) {
       this.#report(error);
     }
+    this.#world?.dispose();
   }
-
-  readonly #report = (error: unknown): void => {
-    const { on_error } = this.#settings;
-    const log = (...more: unknown[]): void => logger.error(`surefoot: room ${this.roomId}:`, error, ...more);
-    // An error that escaped from `on_error` would end every room in the process.
-    if (on_error) new Promise((resolve) => resolve(on_error(error, this))).catch(log);
-    else log();
-  };
 }

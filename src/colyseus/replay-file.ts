@@ -1,65 +1,107 @@
-import { type FileHandle, mkdir, open, rename } from 'node:fs/promises';
+import { constants, copyFile, type FileHandle, link, mkdir, open, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { World } from '../api/world.js';
+import type { Report } from '../net/callbacks.js';
 import type { Recorder } from '../replay/types.js';
 
 /** What a file is called until it is whole. After a crash, `recover_replay` salvages it. */
 const UNFINISHED = '.partial';
 
+/** Tries `STEM.replay`, `STEM.2.replay` and so on, until `create` finds one of them free. */
+async function createNew<Made>(stem: string, create: (path: string) => Promise<Made>): Promise<[string, Made]> {
+  for (let copy = 1; ; copy++) {
+    const path = copy === 1 ? `${stem}.replay` : `${stem}.${copy}.replay`;
+    try {
+      return [path, await create(path)];
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
+  }
+}
+
 /** Streams a match to disk without ever making a tick wait for it. */
 export class ReplayFile {
-  private readonly path: string;
+  private readonly stem: string;
+  private readonly unfinished: string;
   private readonly file: FileHandle;
   private readonly recorder: Recorder;
-  private readonly onError: (error: unknown) => void;
+  private readonly report: Report;
+  /** What is not yet in the file, and the bytes that are. */
+  private readonly backlog: Uint8Array[] = [];
+  private length = 0;
   private writing: Promise<void> = Promise.resolve();
-  private hasFailed = false;
+  private isFailing = false;
 
-  private constructor(path: string, file: FileHandle, world: World, onError: (error: unknown) => void) {
-    this.path = path;
+  private constructor(stem: string, unfinished: string, file: FileHandle, recorder: Recorder, report: Report) {
+    this.stem = stem;
+    this.unfinished = unfinished;
     this.file = file;
-    this.recorder = world.record({ rollback_ticks: 0 });
-    this.onError = onError;
+    this.recorder = recorder;
+    this.report = report;
   }
 
-  static async open(
-    folder: string,
-    roomId: string,
-    world: World,
-    onError: (error: unknown) => void,
-  ): Promise<ReplayFile> {
+  static async open(folder: string, roomId: string, world: World, report: Report): Promise<ReplayFile> {
     const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
     // A subclass may take the room's id from a client.
-    const path = join(folder, `${time}-${roomId.slice(0, 64).replace(/[^\w-]/g, '_')}.replay`);
+    const stem = join(folder, `${time}-${roomId.slice(0, 64).replace(/[^\w-]/g, '_')}`);
+    const recorder = world.record({ rollback_ticks: 0 });
     await mkdir(folder, { recursive: true });
-    return new ReplayFile(path, await open(path + UNFINISHED, 'wx'), world, onError);
+    const [path, file] = await createNew(stem, (path) => open(path + UNFINISHED, 'ax'));
+    const replay = new ReplayFile(stem, path + UNFINISHED, file, recorder, report);
+    try {
+      // Without the world that it starts with, nothing of a file can be recovered.
+      replay.backlog.push(recorder.take());
+      await replay.writeBacklog();
+    } catch (error) {
+      await file.close();
+      await unlink(replay.unfinished);
+      throw error;
+    }
+    return replay;
   }
 
   flush(): void {
     this.append(this.recorder.take());
   }
 
-  /** Returns the path, unless a write has failed. */
+  /** Returns the path, unless the last write has failed. */
   async finish(): Promise<string | undefined> {
     try {
       this.append(this.recorder.finish());
       await this.writing;
-      if (this.hasFailed) return undefined;
+      if (this.isFailing) return undefined;
       await this.file.sync();
     } finally {
+      await this.writing;
       await this.file.close();
     }
-    await rename(this.path + UNFINISHED, this.path);
-    return this.path;
+    // `rename` would replace a file of that name. The copy is for disks that have no hard links.
+    const [path] = await createNew(this.stem, (path) =>
+      link(this.unfinished, path).catch(() => copyFile(this.unfinished, path, constants.COPYFILE_EXCL)),
+    );
+    await unlink(this.unfinished).catch(this.report);
+    return path;
   }
 
+  /** What cannot be written waits for the next call, so a disk that is full for a while costs nothing. */
   private append(bytes: Uint8Array): void {
-    if (bytes.length === 0) return;
+    if (bytes.length > 0) this.backlog.push(bytes);
     this.writing = this.writing
-      .then(() => (this.hasFailed ? undefined : this.file.appendFile(bytes)))
+      .then(() => this.writeBacklog())
       .catch((error) => {
-        this.hasFailed = true;
-        this.onError(error);
+        if (!this.isFailing) this.report(error);
+        this.isFailing = true;
       });
+  }
+
+  private async writeBacklog(): Promise<void> {
+    // A write that failed may have left part of its bytes.
+    if (this.isFailing) await this.file.truncate(this.length);
+    while (this.backlog.length > 0) {
+      await this.file.appendFile(this.backlog[0]);
+      this.length += this.backlog[0].length;
+      this.backlog.shift();
+    }
+    this.isFailing = false;
   }
 }

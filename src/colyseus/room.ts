@@ -1,9 +1,10 @@
-import { type AuthContext, ErrorCode, ServerError } from '@colyseus/core';
-import { checkCallbacks, checkOptions } from '../host/encoding/options.js';
-import { wrongType } from '../host/encoding/values.js';
+import type { AuthContext } from '@colyseus/core';
+import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkInteger, wrongType } from '../host/encoding/values.js';
 import { checkMaxPlayers, HOST_LIMITS } from '../net/host.js';
 import { checkTimeout } from '../net/options.js';
 import type { GameEvent } from '../net/types.js';
+import { authenticator } from './authentication.js';
 import { HostRoom } from './host-room.js';
 import type { MatchRoom, RoomOptions } from './types.js';
 
@@ -18,14 +19,19 @@ const CALLBACKS = [
   'on_error',
 ];
 
+const OPTIONS = [...CALLBACKS, ...HOST_LIMITS, 'replay_folder', 'proxy_count'];
+/** More than any real chain has, so that a port or an address given by mistake is caught. */
+const MAX_PROXIES = 16;
+
 /** Makes a room class for `server.define`. Each room is the host of one match. */
 export function define_room<Own extends GameEvent = never, Identity = unknown>(
   options: RoomOptions<Own, Identity>,
 ): new () => MatchRoom<Own> {
-  const given = checkOptions(options, 'define_room', [...CALLBACKS, 'replay_folder', ...HOST_LIMITS], ['create_game']);
+  const given = checkOptions(options, 'define_room', OPTIONS, ['create_game']);
   checkCallbacks(given, CALLBACKS);
   checkMaxPlayers(given.max_players);
   checkTimeout(given.timeout_seconds);
+  checkInteger(orDefault(given.proxy_count, 0), 'proxy_count', 0, MAX_PROXIES);
   const folder = given.replay_folder;
   if (folder !== undefined && folder !== false && (typeof folder !== 'string' || folder === ''))
     throw wrongType('replay_folder', "a folder's path or false", folder);
@@ -36,18 +42,12 @@ export function define_room<Own extends GameEvent = never, Identity = unknown>(
       super(settings);
     }
   }
-  const { authenticate } = settings;
   // With no hook of its own, the room keeps whatever the application has set up for all of Colyseus.
-  if (!authenticate) return OpenRoom;
+  if (!settings.authenticate) return OpenRoom;
+  const identify = authenticator(settings);
   return class GuardedRoom extends OpenRoom {
-    static override async onAuth(
-      token: string,
-      joining: Record<string, unknown>,
-      context: AuthContext,
-    ): Promise<unknown> {
-      const identity = await authenticate({ token, options: joining ?? {}, headers: context.headers, ip: context.ip });
-      if (!identity) throw new ServerError(ErrorCode.AUTH_FAILED, 'The server refused these credentials.');
-      return identity;
+    static override onAuth(token: string, joining: Record<string, unknown>, context: AuthContext): Promise<unknown> {
+      return identify(token, joining, context);
     }
   };
 }

@@ -2,13 +2,14 @@ import type { Room } from '@colyseus/core';
 import type { SurefootError } from '../error.js';
 import type { Game, GameEvent, Host, HostOptions, MatchEvent } from '../net/types.js';
 
-/** All of it comes from the client. */
+/** All but `ip` comes from the client. */
 export interface Credentials {
   /** The SDK's `auth.token`. */
   token: string | undefined;
   /** What the client gave to `joinOrCreate` or its kin. */
   options: Record<string, unknown>;
   headers: Headers;
+  /** The address of the socket, or with `proxy_count` the one that the outermost proxy saw. None if it is not known. */
   ip: string | undefined;
 }
 
@@ -22,11 +23,13 @@ export interface MatchRoom<Own extends GameEvent = never> extends Room {
 }
 
 export interface RoomOptions<Own extends GameEvent = never, Identity = unknown>
-  extends Omit<HostOptions, 'on_leave' | 'on_desync'> {
+  extends Omit<HostOptions, 'on_leave' | 'on_desync' | 'on_error'> {
   /** Makes each room's game. `options` come from the client that made the room, so check them. */
   create_game(options: Record<string, unknown>): Game<Own> | Promise<Game<Own>>;
   /** Runs before a seat or a room is made. It returns who the client is, as JSON can hold it, or else refuses. */
   authenticate?(credentials: Credentials): Identity | false | undefined | Promise<Identity | false | undefined>;
+  /** How many proxies of yours every request passes, each adding to `X-Forwarded-For`. 0 by default. */
+  proxy_count?: number;
   /** Up to 256 bytes for the game's `spawn`. */
   player_data?(identity: Identity | undefined, options: Record<string, unknown>): Uint8Array;
   /** Where each match leaves its replay: `replays` by default, or `false` for none. */
@@ -38,6 +41,9 @@ export interface RoomOptions<Own extends GameEvent = never, Identity = unknown>
   on_desync?(player: number, tick: number, room: MatchRoom<Own>): void;
   /** A replay is whole and on disk. */
   on_replay?(path: string, room: MatchRoom<Own>): void;
-  /** The game or a callback threw, or the replay could not be written. By default it goes to Colyseus's logger. */
-  on_error?(error: unknown, room: MatchRoom<Own>): void;
+  /**
+   * The game or a callback threw, or the replay could not be written. By default it goes to Colyseus's logger.
+   * An error of `authenticate` has no room.
+   */
+  on_error?(error: unknown, room: MatchRoom<Own> | undefined): void;
 }

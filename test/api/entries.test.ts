@@ -37,6 +37,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       JoinOptions MatchEvent Peer Player Send`,
   },
   './colyseus': { values: 'define_room join_room', types: 'Credentials JoinRoomOptions MatchRoom RoomOptions' },
+  './colyseus/client': { values: 'join_room', types: 'JoinRoomOptions' },
 };
 
 const LIMIT_FLAGS = '--max-ticks --max-bytes';

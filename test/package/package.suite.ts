@@ -121,7 +121,13 @@ describe('the tarball serves', () => {
   ];
 
   test('no entry that is not tried here', () => {
-    expect(['surefoot', ...pages.map(([entry]) => entry)].sort()).toEqual([...ENTRIES].sort());
+    const tried = ['surefoot', 'surefoot/colyseus/client', ...pages.map(([entry]) => entry)];
+    expect(tried.sort()).toEqual([...ENTRIES].sort());
+  });
+
+  test("surefoot/colyseus/client, without Colyseus's server", async () => {
+    const code = "import('surefoot/colyseus/client').then(({ join_room }) => console.log(typeof join_room))";
+    expect(await run(app, process.execPath, '--eval', code)).toBe('function\n');
   });
 
   test.each(pages)('%s, as the first example of %s uses it', async (entry, page, folder) => {

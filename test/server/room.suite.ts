@@ -1,51 +1,16 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { logger, matchMaker, Server } from '@colyseus/core';
+import { logger, matchMaker } from '@colyseus/core';
 import { Client, Protocol, Room } from '@colyseus/sdk';
-import { WebSocketTransport } from '@colyseus/ws-transport';
-import { define_room, join_room, type MatchRoom, type RoomOptions } from 'surefoot/colyseus';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { define_room, join_room } from 'surefoot/colyseus';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CHANNEL } from '../../src/colyseus/channel.js';
-import { createArena, type Shot } from '../net/arena.js';
+import { createArena } from '../net/arena.js';
 import { IDLE_PACKET, inputsPacket } from '../net/packets.js';
 import { Bot, expectSameEnd, play } from './bot.js';
-import { freePort, temporaryFolder, until } from './processes.js';
-
-const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
-let url: string;
-let kinds = 0;
-
-beforeAll(async () => {
-  const port = await freePort();
-  await server.listen(port, '127.0.0.1');
-  url = `ws://127.0.0.1:${port}`;
-});
-afterAll(() => server.gracefullyShutdown(false));
-
-/** Defines a kind of room for one test. */
-function define<Identity>(options: Partial<RoomOptions<Shot, Identity>> = {}) {
-  const name = `arena${++kinds}`;
-  const replays = temporaryFolder();
-  const leaves: [number, string | undefined][] = [];
-  const errors: unknown[] = [];
-  const room = define_room<Shot, Identity>({
-    create_game: () => createArena(),
-    replay_folder: replays,
-    on_leave: (player, error) => leaves.push([player, error?.code]),
-    on_error: (error) => errors.push(error),
-    ...options,
-  });
-  server.define(name, room);
-  onTestFinished(async () => void (await Promise.all(matchMaker.disconnectAll())));
-  const add = async (sdk = new Client(url), joining = {}): Promise<Bot> =>
-    new Bot(await sdk.joinOrCreate(name, joining), await createArena());
-  return { name, replays, leaves, errors, add };
-}
-
-function roomOf({ room }: Bot): MatchRoom<Shot> {
-  return matchMaker.getLocalRoomById(room.roomId) as MatchRoom<Shot>;
-}
+import { temporaryFolder, until } from './processes.js';
+import { define, roomOf, url } from './rooms.js';
 
 const repeat = (count: number, act: () => void): void => Array.from({ length: count }).forEach(act);
 
@@ -160,12 +125,12 @@ test('a client that parts from the server is put right, and both are told', asyn
 
 test('a replay that cannot be written is reported and left unfinished, and the match goes on', async () => {
   const { add, errors, replays } = define();
+  const bot = await add();
   const probe = await open(join(temporaryFolder(), 'probe'), 'w');
   await probe.close();
   const failure = new Error('The disk is full.');
   const spy = vi.spyOn(Object.getPrototypeOf(probe), 'appendFile').mockRejectedValue(failure);
   onTestFinished(() => spy.mockRestore());
-  const bot = await add();
   await until('the failure is reported', () => errors.length > 0);
   await play([bot], 90);
   await roomOf(bot).disconnect();
@@ -222,5 +187,6 @@ test('bad calls are refused by name', async () => {
   expect(() => define_room({} as never)).toThrow(/needs the option 'create_game'/);
   expect(() => define_room({ create_game, replays: 'here' } as never)).toThrow(/no option 'replays'/);
   expect(() => define_room({ create_game, max_players: 0 })).toThrow(/max_players must be from 1/);
+  expect(() => define_room({ create_game, proxy_count: -1 })).toThrow(/proxy_count must be from 0/);
   expect(() => join_room(Promise.resolve() as never, {} as never)).toThrow(/await/);
 });

@@ -1,10 +1,12 @@
 import type { Room } from '@colyseus/sdk';
-import { SurefootError } from '../error.js';
-import { checkCallbacks, checkOptions } from '../host/encoding/options.js';
-import { describe, wrongType } from '../host/encoding/values.js';
-import { CLIENT_OPTIONS, clientOf, makeReplica } from '../net/client.js';
-import type { Client, ClientOptions, Game, GameEvent } from '../net/types.js';
-import { CHANNEL } from './channel.js';
+import { SurefootError } from '../../error.js';
+import { checkCallbacks, checkOptions } from '../../host/encoding/options.js';
+import { describe, wrongType } from '../../host/encoding/values.js';
+import { callSafely } from '../../net/callbacks.js';
+import { CLIENT_OPTIONS, clientOf, makeReplica } from '../../net/client.js';
+import { checkTimeout } from '../../net/options.js';
+import type { Client, ClientOptions, Game, GameEvent } from '../../net/types.js';
+import { CHANNEL } from '../channel.js';
 
 export type JoinRoomOptions = Omit<ClientOptions, 'send'>;
 
@@ -18,7 +20,15 @@ export function join_room<Own extends GameEvent = never>(
   checkCallbacks(checkOptions(options, 'join_room', CLIENT_OPTIONS), ['on_close']);
   const leave = (): void => {
     room.reconnection.maxRetries = 0;
-    if (room.connection.isOpen) void room.leave();
+    if (!room.connection.isOpen) return;
+    const { report } = replica.simulation;
+    callSafely(
+      () => room.leave(),
+      (error) => {
+        report(error);
+        callSafely(() => room.connection.close(), report);
+      },
+    );
   };
   const replica = makeReplica(game, {
     ...options,
@@ -28,12 +38,16 @@ export function join_room<Own extends GameEvent = never>(
     },
     on_close(error) {
       leave();
-      options.on_close?.(error);
+      return options.on_close?.(error);
     },
   });
   const client = clientOf(replica);
   // The server keeps the seat from the first moment, so there is no reason to give up on an early drop.
   room.reconnection.minUptime = 0;
+  // The SDK counts tries, not time. Its own take its waits up to the longest, and these last out the timeout.
+  room.reconnection.maxRetries += Math.ceil(
+    (1000 * checkTimeout(options.timeout_seconds)) / room.reconnection.maxDelay,
+  );
   room.onMessage(CHANNEL, client.receive);
   room.onReconnect(() => {
     // The SDK confirms the reconnection only after this call.
