@@ -1,9 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { withDebugCore } from './test/support/debug-core.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url));
 
 export default defineConfig({
+  // The debug core checks assertions. test/differential proves that the release core gives the same results.
+  plugins: process.env.SUREFOOT_CORE === 'release' ? [] : [withDebugCore()],
   // An alias also matches as a prefix, so the longer comes first.
   resolve: {
     alias: {

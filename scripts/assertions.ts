@@ -2,6 +2,9 @@
 // own, whose name is the assertion's text and position. That name heads the stack of the error.
 import { Compiler, type Node, TypeRef } from 'assemblyscript';
 
+/** Matches the name of each such function, as a pattern of Binaryen's. */
+export const ASSERTION_NAMES = '*failed*at*.ts:*';
+
 function nameOf({ range }: Node): string {
   const { source } = range;
   // `columnAt` answers for the last call of `lineAt`.

@@ -1,7 +1,7 @@
 // Compiles one core into build/. The build runs this in a process of its own: `release [--names]`, or `debug`.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { compile, type Target } from './compile.js';
+import { compile, inlineShortFunctions, type Target } from './compile.js';
 import { refuseFloats } from './floats.js';
 import { layoutModule, readLayout, withTrailingArrays } from './layout.js';
 import { formatTable } from './layout-table.js';
@@ -12,7 +12,7 @@ try {
   const core = await compile('assembly/index.ts', { target, withNames: process.argv.includes('--names') });
   // The optimiser could fold a float away in one build and keep it in another, so both are checked.
   refuseFloats(core, `${target} core`);
-  await writeFile(join(ROOT, `build/core-${target}.wasm`), core);
+  await writeFile(join(ROOT, `build/core-${target}.wasm`), target === 'debug' ? inlineShortFunctions(core) : core);
   if (target === 'debug') {
     const layout = await readLayout();
     await writeFile(join(ROOT, 'src/generated/layout.ts'), layoutModule(layout));

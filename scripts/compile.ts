@@ -1,6 +1,6 @@
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
-import { nameFailedAssertions } from './assertions.js';
+import { ASSERTION_NAMES, nameFailedAssertions } from './assertions.js';
 import { ROOT } from './root.js';
 
 export { ROOT };
@@ -68,6 +68,19 @@ function inlineShortest(module: binaryen.Module): void {
 function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer> {
   return withModule(binary, (module) => {
     optimize(module, withNames);
+    return new Uint8Array(module.emitBinary());
+  });
+}
+
+/** Makes a debug core several times quicker. Every instruction stays, and so do the names of all but the shortest functions. */
+export function inlineShortFunctions(binary: Uint8Array): Uint8Array<ArrayBuffer> {
+  return withModule(binary, (module) => {
+    binaryen.setDebugInfo(true);
+    binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
+    binaryen.setFlexibleInlineMaxSize(0);
+    binaryen.setOneCallerInlineMaxSize(0);
+    binaryen.setPassArgument('no-inline', ASSERTION_NAMES);
+    module.runPasses(['no-inline', 'inlining']);
     return new Uint8Array(module.emitBinary());
   });
 }

@@ -58,7 +58,7 @@ export function built(target: keyof typeof BUILT): Reference {
 }
 
 /** While `work` runs, each world is given the exports that `make` returns, however the facade has loaded its core. */
-export async function withExports(make: Core, work: () => Promise<void>): Promise<void> {
+export async function withExports<Result>(make: Core, work: () => Promise<Result>): Promise<Result> {
   const made = new WeakMap<WebAssembly.Instance, Exports>();
   Object.defineProperty(WebAssembly.Instance.prototype, 'exports', {
     get(this: WebAssembly.Instance): unknown {
@@ -69,7 +69,7 @@ export async function withExports(make: Core, work: () => Promise<void>): Promis
     },
   });
   try {
-    await work();
+    return await work();
   } finally {
     Object.defineProperty(WebAssembly.Instance.prototype, 'exports', EXPORTS);
   }

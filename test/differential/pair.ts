@@ -13,7 +13,8 @@ export interface Mismatch {
 
 export interface Watcher {
   onTick(characters: number): void;
-  onMismatch(mismatch: Mismatch): never;
+  /** Unless it throws, the subject goes on. */
+  onMismatch(mismatch: Mismatch): void;
 }
 
 type Values = Omit<Mismatch, 'tick'>;

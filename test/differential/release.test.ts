@@ -7,10 +7,7 @@ import { readPins } from '../engines/pins.js';
 import { range } from '../support/fixtures.js';
 import { compare } from './compare.js';
 import { built, released, releasedRules } from './cores.js';
-import { corpusTrials, keptTrials, seedTrial } from './scenes.js';
-
-/** One seed of every family. */
-const TRIALS = [...keptTrials(), ...corpusTrials(), ...range(15).map((index) => seedTrial(index + 1, 300))];
+import { shortTrials } from './scenes.js';
 
 const read = (file) => readFileSync(new URL(`../../cores/${file}`, import.meta.url));
 
@@ -30,7 +27,7 @@ test.each(releasedRules())('the binary of rules %i is the one that cores/README.
 describe.runIf(releasedRules().includes(RULES_VERSION))('a build that claims a released number', () => {
   const { core } = built('release');
 
-  test.each(TRIALS)('matches that binary on $name', async (trial) => {
+  test.each(shortTrials())('matches that binary on $name', async (trial) => {
     expect((await compare(core, released(RULES_VERSION), trial)).mismatch).toBeUndefined();
   });
 });

@@ -41,3 +41,8 @@ export function keptTrials(): Trial[] {
 export function seedTrial(seed: number, ticks: number): Trial {
   return { name: `seed ${seed} (${familyOf(seed)})`, play: () => playCase(drawCase(seed, ticks)) };
 }
+
+/** What the tests play. The seeds cover every family. */
+export function shortTrials(): Trial[] {
+  return [...keptTrials(), ...corpusTrials(), ...Array.from({ length: 15 }, (_, index) => seedTrial(index + 1, 300))];
+}

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { compile } from '../../scripts/compile.js';
+import { compile, inlineShortFunctions } from '../../scripts/compile.js';
 
 const ENTRY = 'test/scripts/assembly/asserts.ts';
 
 async function halveIn(target) {
+  const binary = await compile(ENTRY, { target });
   // No imports are given.
-  return (await WebAssembly.instantiate(await compile(ENTRY, { target }))).instance.exports.halve;
+  return (await WebAssembly.instantiate(target === 'debug' ? inlineShortFunctions(binary) : binary)).instance.exports
+    .halve;
 }
 
 test('in the debug core, a failed assertion traps with its message and position', async () => {

@@ -1,14 +1,16 @@
-// Plays cases in worker threads, on the real core or on one given.
+// Plays cases in worker threads, on the debug core with the release core beside it, or on cores that are given.
+import { readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Plugin } from 'esbuild';
+import { build } from 'esbuild';
 import { Piscina } from 'piscina';
-import { coreModule } from '../../scripts/pack.js';
+import { ROOT } from '../../scripts/root.js';
+import { BUILT, readTable } from '../differential/cores.js';
 import type { Case } from './case.js';
 import type { Outcome } from './play.js';
 import { newTally } from './tally.js';
-import type { Draw } from './worker.js';
+import type { Cores, Draw } from './worker.js';
 
 export const OUTPUT = fileURLToPath(new URL('../../build/torture', import.meta.url));
 
@@ -22,9 +24,9 @@ const LEAST_PATIENCE = 30_000;
 /** The checker makes much short-lived garbage. */
 const YOUNG_HEAP_MEGABYTES = 192;
 
-function withCore(core: Uint8Array): Plugin {
-  const contents = coreModule(core);
-  return { name: 'core', setup: (bundler) => bundler.onLoad({ filter: /generated.core\.ts$/ }, () => ({ contents })) };
+export function builtCores(): Cores {
+  const [subject, binary] = [BUILT.debug, BUILT.release].map((path) => readFileSync(join(ROOT, path)));
+  return { subject, reference: { binary, layout: readTable('build/layout.json') } };
 }
 
 export class Arena {
@@ -34,7 +36,7 @@ export class Arena {
   ) {}
 
   /** Give it no more cases at once than it has workers: one that waits its turn would be taken to hang. */
-  static async open(workers = 1, core?: Uint8Array): Promise<Arena> {
+  static async open(workers = 1, cores = builtCores()): Promise<Arena> {
     await mkdir(OUTPUT, { recursive: true });
     const folder = await mkdtemp(join(OUTPUT, 'worker-'));
     const filename = join(folder, 'worker.mjs');
@@ -44,11 +46,18 @@ export class Arena {
       bundle: true,
       format: 'esm',
       platform: 'node',
+      external: ['piscina'],
       alias: { surefoot: fileURLToPath(new URL('../../src/index.ts', import.meta.url)) },
-      plugins: core ? [withCore(core)] : [],
     });
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES };
-    const pool = new Piscina({ filename, minThreads: workers, maxThreads: workers, execArgv: [], resourceLimits });
+    const pool = new Piscina({
+      filename,
+      minThreads: workers,
+      maxThreads: workers,
+      execArgv: [],
+      resourceLimits,
+      workerData: cores,
+    });
     return new Arena(pool, folder);
   }
 

@@ -36,6 +36,7 @@ export type Rule =
   | 'drift'
   | 'stuck'
   | 'limit'
+  | 'release_core'
   | 'trap'
   | 'hang';
 

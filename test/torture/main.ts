@@ -109,7 +109,10 @@ const program: Command = new Command('npm run torture --')
   .option('--plant <fault>', 'play on a core with a known fault');
 
 const options = program.parse().opts<Options>();
-const arena = await Arena.open(options.workers, options.plant ? await faultyCore(options.plant) : undefined);
+const arena = await Arena.open(
+  options.workers,
+  options.plant ? { subject: await faultyCore(options.plant) } : undefined,
+);
 try {
   const failures = options.case ? await playFile(arena, options.case) : await playSeeds(arena, options);
   if (!options.case) await report(arena, failures as Found[], options);

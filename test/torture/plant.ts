@@ -1,7 +1,7 @@
 // Faults that the simulator must find. Each is planted in a copy of the core's source, so the product has no switch.
 import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { compile, ROOT } from '../../scripts/compile.js';
+import { compile, inlineShortFunctions, ROOT } from '../../scripts/compile.js';
 import { OUTPUT } from './arena.js';
 import type { Rule } from './case.js';
 
@@ -80,7 +80,7 @@ export const FAULTS: Record<string, Fault> = {
   },
 };
 
-/** The core with a fault in it, unoptimised. */
+/** The debug core with a fault in it. */
 export async function plant({ file, sound, broken }: Fault): Promise<Uint8Array> {
   await mkdir(OUTPUT, { recursive: true });
   const copy = await mkdtemp(join(OUTPUT, 'core-'));
@@ -90,7 +90,7 @@ export async function plant({ file, sound, broken }: Fault): Promise<Uint8Array>
     if (parts.length !== 2)
       throw new Error(`assembly/${file} must hold this once, for a fault to be planted: ${sound}`);
     await writeFile(join(copy, file), parts.join(broken));
-    return await compile(relative(ROOT, join(copy, 'index.ts')), { target: 'debug' });
+    return inlineShortFunctions(await compile(relative(ROOT, join(copy, 'index.ts')), { target: 'debug' }));
   } finally {
     await rm(copy, { recursive: true });
   }

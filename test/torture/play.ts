@@ -105,7 +105,7 @@ export async function playCase(given: Case, observe?: Observer): Promise<Outcome
     await playing.play(observe);
   } catch (error) {
     // Also a snapshot or a recording of its own that the core refuses.
-    playing.fail({ rule: 'trap', tick: world.tick + 1, detail: (error as Error).stack?.split('\n', 3).join(' ') });
+    playing.fail({ rule: 'trap', tick: world.tick + 1, detail: (error as Error).stack?.split('\n', 4).join(' ') });
   }
   return { tally: playing.tally, failures: playing.failures };
 }

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { create_world } from 'surefoot';
+import { expect, test, vi } from 'vitest';
+
+const target = process.env.SUREFOOT_CORE === 'release' ? 'release' : 'debug';
+
+test(`the tests run on the ${target} core`, async () => {
+  const compile = vi.spyOn(WebAssembly, 'compile');
+  await create_world();
+  const built = readFileSync(new URL(`../../build/core-${target}.wasm`, import.meta.url));
+  expect(built.equals(new Uint8Array(compile.mock.calls[0][0]))).toBe(true);
+});
