@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { runIfStale, type Step } from './cache.js';
 import type { Target } from './compile.js';
-import { coreModule } from './pack.js';
+import { coreModule, stamp } from './pack.js';
 import { ROOT } from './root.js';
 
 const RELEASE_CORE = 'build/core-release.wasm';
@@ -42,7 +42,7 @@ async function buildCore(target: Target, outputs: string[], options: string[] = 
 
 /** Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker. */
 async function inlineCore(): Promise<void> {
-  const source = coreModule(await readFile(RELEASE_CORE));
+  const source = coreModule(stamp(await readFile(RELEASE_CORE)));
   await writeFile('src/generated/core.ts', `// Generated from assembly/index.ts by the build.\n${source}`);
 }
 
@@ -64,7 +64,7 @@ const FACADE: Step = {
   async run() {
     await rm('dist', { recursive: true, force: true });
     await mkdir('dist');
-    await writeFile('dist/core.wasm', await readFile(RELEASE_CORE));
+    await writeFile('dist/core.wasm', stamp(await readFile(RELEASE_CORE)));
     // For a page with no bundler and no import map.
     const settings = { bundle: true, minify: true, format: 'esm', target: 'es2022' } as const;
     await build({ ...settings, entryPoints: ['src/index.ts'], absWorkingDir: ROOT, outfile: 'dist/surefoot.js' });

@@ -1,5 +1,6 @@
 export type { Body } from './api/body.js';
 export type { Character } from './api/character.js';
+export { type InitOptions, init } from './api/init.js';
 export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
 export type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps, QueryFilter } from './api/query-types.js';
 export { sync_test } from './api/sync-test.js';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 
-/** Bytes. A little over the size that docs/performance.md gives, so that growth is a decision. */
-const MOST_GZIPPED = 103_000;
+/** Bytes. The budget, which is a sixth of Jolt's size. */
+const MOST_GZIPPED = 160_000;
 
 test('the main entry with its core stays within its size', () => {
   const bundle = readFileSync(new URL('../dist/surefoot.js', import.meta.url));

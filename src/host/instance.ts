@@ -1,6 +1,8 @@
-import { instantiate } from '@assemblyscript/loader';
-import { PACKED_CORE } from '../generated/core.js';
-import { unpack } from './packed.js';
+import { instantiateSync } from '@assemblyscript/loader';
+import { SurefootError } from '../error.js';
+import { CORE_STAMP, PACKED_CORE } from '../generated/core.js';
+import { stampOf, unpack } from './packed.js';
+import { cannotCompile, cannotInstantiate } from './unavailable.js';
 
 /** The exports of `assembly/index.ts`. Addresses are byte offsets into `memory`. */
 export interface CoreExports {
@@ -34,9 +36,48 @@ export interface CoreExports {
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-/** A new core with a memory of its own. The code is compiled once and shared. */
+export async function compile(packed: string): Promise<WebAssembly.Module> {
+  const bytes = await unpack(packed);
+  try {
+    return await WebAssembly.compile(bytes);
+  } catch (error) {
+    throw cannotCompile(error);
+  }
+}
+
+/**
+ * Synchronous, because Node 20 can wait for ever on an asynchronous instantiation when many follow each other.
+ * Chromium allows it on a page's main thread for modules of up to 8 MB.
+ */
+export function instantiate(module: WebAssembly.Module): CoreExports {
+  try {
+    // The loader would take a module from another realm, such as a sandbox's host, for bytes.
+    const isOwn = module instanceof WebAssembly.Module;
+    const { exports } = isOwn ? instantiateSync(module, {}).instance : new WebAssembly.Instance(module);
+    return exports as unknown as CoreExports;
+  } catch (error) {
+    throw cannotInstantiate(error);
+  }
+}
+
+/** The code of this release's core, which is compiled once and shared. */
+export function coreModule(): Promise<WebAssembly.Module> {
+  compiled ??= compile(PACKED_CORE);
+  return compiled;
+}
+
+/** Makes later worlds from a module that the host has compiled. */
+export function useCoreModule(module: WebAssembly.Module): void {
+  const stamp = stampOf(module);
+  if (stamp !== CORE_STAMP) {
+    const found = /^[0-9a-f]+$/.test(stamp) ? `Surefoot's core ${stamp}` : 'some other WebAssembly';
+    const cure = "compile the 'surefoot/core.wasm' of the package that you import";
+    throw new SurefootError('wrong_core', `module is ${found}, not this release's core ${CORE_STAMP}; ${cure}.`);
+  }
+  compiled = Promise.resolve(module);
+}
+
+/** A new core with a memory of its own. */
 export async function instantiateCore(): Promise<CoreExports> {
-  compiled ??= WebAssembly.compile(unpack(PACKED_CORE));
-  const { instance } = await instantiate(await compiled, {});
-  return instance.exports as unknown as CoreExports;
+  return instantiate(await coreModule());
 }

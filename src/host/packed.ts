@@ -1,20 +1,20 @@
-// A core is inlined as printable text. Base64 would hide its repeats from gzip, at a cost of a third more to download,
-// so here each byte has letters of its own: one if it is common, and otherwise two.
+import { ByteWriter } from '../bytes/bytes.js';
 
-/** The code of the first letter. No quote comes after it. */
-export const FIRST_LETTER = 40;
-/** Letters that stand for a byte alone. The three after them each begin a pair. */
-export const SINGLES = 84;
-export const BYTE_VALUES = 256;
+/** The name of the custom section in which the build leaves a digest of the core. */
+export const STAMP_SECTION = 'surefoot';
 
-/** The text begins with all byte values, the most common first. The rest gives each byte's place in that order. */
-export function unpack(text: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(text.length);
-  let count = 0;
-  for (let at = 0; at < text.length; count++) {
-    let place = text.charCodeAt(at++) - FIRST_LETTER;
-    if (place >= SINGLES) place = (place - SINGLES + 1) * SINGLES + text.charCodeAt(at++) - FIRST_LETTER;
-    bytes[count] = count < BYTE_VALUES ? place : bytes[place];
-  }
-  return bytes.subarray(BYTE_VALUES, count);
+/** Which build of the core a module is. Empty for any other module. */
+export function stampOf(module: WebAssembly.Module): string {
+  const [stamp] = WebAssembly.Module.customSections(module, STAMP_SECTION);
+  return stamp ? String.fromCharCode(...new Uint8Array(stamp).subarray(0, 64)) : '';
+}
+
+/** The bytes of a core that is inlined as gzip in base64. */
+export async function unpack(text: string): Promise<Uint8Array<ArrayBuffer>> {
+  const gzip = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  // A `Response` would gather the parts, but in Node it loads a whole HTTP client.
+  const reader = new Blob([gzip]).stream().pipeThrough(new DecompressionStream('gzip')).getReader();
+  const core = new ByteWriter();
+  for (let part = await reader.read(); !part.done; part = await reader.read()) core.append(part.value);
+  return core.bytes.slice();
 }

@@ -1,6 +1,5 @@
 import { RULES_VERSION } from '../generated/layout.js';
-import { type CoreExports, instantiateCore } from '../host/instance.js';
-import { unpack } from '../host/packed.js';
+import { type CoreExports, compile, instantiate, instantiateCore } from '../host/instance.js';
 import { refusal } from '../host/refusal.js';
 import type { StoredWorld } from '../storage/stored-world.js';
 import { PAST_CORES } from './past-cores.js';
@@ -24,10 +23,10 @@ async function instantiatePastCore(rules: number): Promise<StableExports> {
   let module = compiled.get(rules);
   if (!module) {
     const { PACKED_CORE } = await PAST_CORES[rules]();
-    module = await WebAssembly.compile(unpack(PACKED_CORE));
+    module = await compile(PACKED_CORE);
     compiled.set(rules, module);
   }
-  return (await WebAssembly.instantiate(module)).exports as unknown as StableExports;
+  return instantiate(module);
 }
 
 /** A world of any rules version, driven by stored bytes alone. */

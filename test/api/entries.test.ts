@@ -10,11 +10,11 @@ const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
 const ENTRIES: Record<string, { values: string; types: string }> = {
   '.': {
-    values: `SurefootError atan2 cos create_world load_replay load_world recover_replay rotation_about sin sync_test
+    values: `SurefootError atan2 cos create_world init load_replay load_world recover_replay rotation_about sin sync_test
       verify_replay`,
     types: `Advance Body BodyOptions BodySettings CastHit CastOptions Character CharacterOptions CharacterSettings
-      CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InputArrays Lift LiftState Motion
-      OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
+      CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InitOptions InputArrays Lift
+      LiftState Motion OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions`,
   },
@@ -65,7 +65,7 @@ function declarationsFrom(entry: string): string[] {
 }
 
 test('the package has these entries and no others', () => {
-  const expected = [...Object.keys(ENTRIES), './level.schema.json', './package.json'];
+  const expected = [...Object.keys(ENTRIES), './core.wasm', './level.schema.json', './package.json'];
   expect(Object.keys(manifest.exports).sort()).toEqual(expected.sort());
 });
 

@@ -10,7 +10,8 @@ import {
   type World,
   type WorldEvent,
 } from 'surefoot';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { coreBytes } from '../../bench/memory.js';
 import { expectNear } from '../support/expect.js';
 import { block, DECK_KINDS, deck, floor, moving, range, standingAt } from '../support/fixtures.js';
 import { STANDING } from '../support/formulas.js';
@@ -119,11 +120,7 @@ describe('the promised range', () => {
   });
 
   test('a recorded 8-player match with rollback needs under 1 MiB, and does not grow', async () => {
-    const instantiate = vi.spyOn(WebAssembly, 'instantiate');
     const world = await create_world();
-    const made = await instantiate.mock.results[0].value;
-    instantiate.mockRestore();
-    const memory: WebAssembly.Memory = (made.instance ?? made).exports.memory;
     world.add_body(deck('heightfield', 100));
     for (const index of range(30)) {
       world.add_body({
@@ -146,7 +143,7 @@ describe('the promised range', () => {
       world.prune_geometry();
       for (const player of players) player.set_move(random.between(-1, 1), random.between(-1, 1));
       world.step();
-      return memory.buffer.byteLength;
+      return coreBytes(world);
     });
     expect(sizes[1999]).toBeLessThan(MEBIBYTE);
     expect(sizes[1999]).toBe(sizes[10]);

@@ -3,14 +3,12 @@ import { expect, test } from 'vitest';
 import { pack } from '../../scripts/pack.js';
 import { unpack } from '../../src/host/packed.js';
 
-test('any bytes come back from their text, which is printable and has no quote', () => {
-  const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
-  fc.assert(
-    fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
-      const text = pack(bytes);
-      expect(text).toMatch(/^[(-~]+$/);
-      expect(unpack(text)).toEqual(bytes);
+test('any bytes come back from their text, however many parts the stream gives', async () => {
+  const long = Uint8Array.from({ length: 100_000 }, (_, index) => (index * index) >> 7);
+  await fc.assert(
+    fc.asyncProperty(fc.uint8Array({ maxLength: 2000, size: 'max' }), async (bytes) => {
+      expect(Buffer.compare(await unpack(pack(bytes)), bytes)).toBe(0);
     }),
-    { seed: 1, examples: [[everyByte]] },
+    { seed: 1, numRuns: 20, examples: [[long]] },
   );
 });

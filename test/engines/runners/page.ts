@@ -57,7 +57,7 @@ export async function runPage(launcher: Launcher, job: Job): Promise<string> {
   const server = createServer();
   const posted = new Promise<string>((resolve, reject) => {
     server.on('request', (request, response) => {
-      if (request.url === '/') response.setHeader('content-type', 'text/html').end(PAGE);
+      if (request.url === '/') response.writeHead(200, { 'content-type': 'text/html', ...job.headers }).end(PAGE);
       else if (request.url === '/bundle.js') response.setHeader('content-type', 'text/javascript').end(job.code);
       else if (request.url === '/report') text(request).then(resolve, reject);
       else if (request.url === '/failure') text(request).then((cause) => reject(new Error(cause)), reject);

@@ -10,6 +10,8 @@ export interface Job {
   signal: AbortSignal;
   /** For a page: a folder of scripts that the bundle may import. */
   site?: string;
+  /** For a page: the headers that it is served with. */
+  headers?: Record<string, string>;
 }
 
 const MAIN = `import { writeFileSync } from 'node:fs';
