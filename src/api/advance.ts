@@ -1,5 +1,5 @@
 import { SurefootError } from '../error.js';
-import { checkCallback, checkSeconds } from '../host/encoding/values.js';
+import { checkCallback, checkSeconds, checkSynchronous } from '../host/encoding/values.js';
 import type { WorldEvent } from '../types.js';
 import type { Advance } from './loop-types.js';
 
@@ -29,6 +29,7 @@ export class Accumulator {
   advance(world: Stepper, seconds: number, beforeTick: ((tick: number) => void) | undefined): Advance {
     checkSeconds(seconds);
     checkCallback(beforeTick, 'before_tick');
+    checkSynchronous(beforeTick, 'before_tick');
     if (this.isRunning)
       throw new SurefootError('invalid_value', 'advance cannot be called from its own before_tick; step can.');
 

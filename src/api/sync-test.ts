@@ -2,7 +2,7 @@ import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { MAX_TICK } from '../generated/layout.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkInteger, wrongType } from '../host/encoding/values.js';
+import { checkInteger, checkSynchronous, wrongType } from '../host/encoding/values.js';
 import { findDataDifference } from '../replay/data-difference.js';
 import { describeDifference, findDifference } from '../replay/difference.js';
 import type { Difference, SyncTestOptions, SyncVerdict } from '../replay/types.js';
@@ -41,6 +41,7 @@ function compare<State>(first: Moment<State>, second: Moment<State>): Difference
 function checkGame(options: unknown): [ticks: number, depth: number] {
   const given = checkOptions(options, 'sync_test', ['ticks', 'rollback_ticks', ...CALLBACKS], ['ticks']);
   checkCallbacks(given, CALLBACKS);
+  for (const name of CALLBACKS) checkSynchronous(given[name], name);
   if (!given.save !== !given.restore)
     throw new SurefootError('missing_option', "sync_test needs both 'save' and 'restore', or neither.");
   const depth = orDefault(given.rollback_ticks, DEFAULT_ROLLBACK_TICKS);

@@ -154,6 +154,7 @@ describe('the accumulator', () => {
     for (const seconds of [NaN, Infinity]) expectRefusal(() => world.advance(seconds), 'not_finite', 'seconds');
     expectRefusal(() => world.advance(bad('1')), 'wrong_type', 'seconds');
     expectRefusal(() => world.advance(1, bad(null)), 'wrong_type', 'before_tick');
+    expectRefusal(() => world.advance(1, async () => {}), 'wrong_type', 'before_tick is async');
     expect(world.advance(0)).toEqual({ ticks: 0, alpha: 0, events: [] });
     world.dispose();
     expectRefusal(() => world.advance(0), 'world_disposed');

@@ -131,6 +131,7 @@ test('bad arguments are refused before any step', async () => {
   expectRefusal(() => sync_test(world, bad({})), 'missing_option');
   expectRefusal(() => sync_test(world, { ticks: 1, rollback_ticks: 0 }), 'out_of_range');
   expectRefusal(() => sync_test(world, { ticks: 1, before_tick: bad(1) }), 'wrong_type');
+  expectRefusal(() => sync_test(world, { ticks: 1, after_tick: async () => {} }), 'wrong_type', 'is async');
   expectRefusal(() => sync_test(world, { ticks: 1, save: () => 1 }), 'missing_option');
   expectRefusal(
     () => sync_test(world, { ticks: 1, save: () => ({ run() {} }), restore() {} }),

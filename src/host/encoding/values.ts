@@ -101,6 +101,12 @@ export function checkCallback<Callback>(value: Callback, name: string): Callback
   return value === undefined ? value : checkFunction(value, name);
 }
 
+/** What an async function does after its first `await` would land on some later tick. */
+export function checkSynchronous(callback: unknown, name: string): void {
+  if (isBuiltIn(callback, 'AsyncFunction'))
+    throw new SurefootError('wrong_type', `${name} is async, but a tick cannot wait; load what it needs beforehand.`);
+}
+
 /** Unlike `instanceof`, this also knows a value from another realm, such as a frame or a test's sandbox. */
 export function isBuiltIn(value: unknown, name: string): boolean {
   return Object.prototype.toString.call(value) === `[object ${name}]`;
