@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { type Body, type Character, create_world, type Motion, type Shape, type World } from 'surefoot';
 import { coreBytes, liveHeapBytes } from './memory.js';
 import type { Triple } from './scene.js';
@@ -10,12 +9,6 @@ const BODIES = 16;
 /** Ticks between replacements. The two have no common factor, so that they meet in every order. */
 const CHARACTER_PERIOD_TICKS = 5;
 const BODY_PERIOD_TICKS = 7;
-/** Geometry outlives its body, for the sake of snapshots, until the game prunes it. */
-const PRUNE_PERIOD_TICKS = 600;
-/** A weak reference holds its target until the task ends, and a game's tasks end with each frame. */
-const TICKS_IN_A_TASK = 100;
-/** The tables of removed handles grow to hold all that await a full collection. Regular ones keep that out of readings. */
-const COLLECTION_PERIOD_TICKS = 5000;
 /** Metres: the side of the square in which things appear, small enough for characters to land on bodies. */
 const YARD_SIZE = 24;
 /** Metres above the floor, which clears every body. */
@@ -88,11 +81,7 @@ export class ChurningWorld {
 
   /** Plays up to that tick, and reads the memory there. */
   async runTo(lastTick: number): Promise<MemoryReading> {
-    for (let { tick } = this.world; tick < lastTick; tick++) {
-      this.step(tick);
-      if (tick % COLLECTION_PERIOD_TICKS === 0) await liveHeapBytes();
-      else if (tick % TICKS_IN_A_TASK === 0) await setImmediate();
-    }
+    for (let { tick } = this.world; tick < lastTick; tick++) this.step(tick);
     return { tick: lastTick, coreBytes: coreBytes(this.world), heapBytes: await liveHeapBytes() };
   }
 
@@ -107,7 +96,6 @@ export class ChurningWorld {
       this.bodies[slot].remove();
       this.bodies[slot] = this.addBody(tick / BODY_PERIOD_TICKS + BODIES);
     }
-    if (tick % PRUNE_PERIOD_TICKS === 0) this.world.prune_geometry();
     this.world.step();
   }
 

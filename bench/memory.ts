@@ -3,7 +3,7 @@ import { GCProfiler, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { World } from '../src/api/world.js';
 
-/** A removed handle goes in stages, each in a later task: its weak reference, its finalizer, and its entry in a map. */
+/** What a finalizer or a weak map holds goes in stages, each in a later task. */
 const COLLECTIONS = 3;
 
 setFlagsFromString('--expose-gc');

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { ChurningWorld } from '../bench/churning-world.js';
 import { type Loop, measureGarbage } from '../bench/garbage.js';
+import { World } from '../src/api/world.js';
 
 describe('additions and removals', () => {
   const EARLY_TICK = 20_000;
@@ -24,10 +25,10 @@ describe('additions and removals', () => {
     expect(growth.heapForEachObject).toBeLessThan(HEAP_SLACK);
   });
 
-  test('are seen to take both if geometry is never pruned and handles are kept', async () => {
+  test('are seen to take both if geometry is never swept and handles are kept', async () => {
     const churning = await ChurningWorld.create();
     const { world } = churning;
-    world.prune_geometry = () => {};
+    World.linkOf(world).library.sweep = () => false;
     // A spy keeps all that it returns.
     vi.spyOn(world, 'add_character');
     const growth = await growthOf(churning);

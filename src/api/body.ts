@@ -18,6 +18,7 @@ import { checkAngular, checkLinear, motionName, SPIN_UNIT } from '../host/encodi
 import { wrongType } from '../host/encoding/values.js';
 import { COORDINATE_LIMIT, checkVector, giveRotation, giveVector } from '../host/encoding/vectors.js';
 import { writeVector } from '../host/fixed.js';
+import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
 import type {
   BodySettings,
@@ -51,9 +52,9 @@ export class Body {
   readonly #handles: Handles<Body>;
 
   /** @internal */
-  constructor(link: Link, handles: Handles<Body>, id: number) {
-    this.id = id;
-    this.#locator = new Locator(link, 'body', id);
+  constructor(link: Link, handles: Handles<Body>, identity: Identity) {
+    this.id = identity.id;
+    this.#locator = new Locator(link, 'body', identity);
     this.#handles = handles;
   }
 
@@ -157,13 +158,13 @@ export class Body {
       link.core.poseIn(address, findRecord(link, 'body', parentId));
       return givePose<RenderPose>(undefined, link, false);
     };
-    link.submit(encodeConfigureBody(link, this.#locator.id, options, poseIn));
+    const command = encodeConfigureBody(link, this.#locator.id, options, poseIn);
+    link.library.submitShape(() => link.submit(command));
   }
 
   /** Its riders leave it as if they had walked off, whoever has it as a frame loses that, and its children stay. */
   remove(): void {
     this.#locator.remove(CommandKind.RemoveBody);
-    this.#handles.retire(this.#locator.id);
   }
 
   #policy(offset: number): number {

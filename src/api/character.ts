@@ -1,3 +1,4 @@
+import { SurefootError } from '../error.js';
 import {
   BodyLayout,
   CharacterFlag,
@@ -25,6 +26,7 @@ import {
   SPEED_LIMIT,
 } from '../host/encoding/vectors.js';
 import { readLong, toRadians, toTurns, writeLong } from '../host/fixed.js';
+import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
 import type {
   CharacterSettings,
@@ -51,15 +53,21 @@ function compareContacts(a: Contact, b: Contact): number {
 export class Character {
   readonly id: number;
   readonly #locator: Locator;
-  readonly #handles: Handles<Character>;
   readonly #bodies: Handles<Body>;
 
   /** @internal */
-  constructor(link: Link, handles: Handles<Character>, bodies: Handles<Body>, id: number) {
-    this.id = id;
-    this.#locator = new Locator(link, 'character', id);
-    this.#handles = handles;
+  constructor(link: Link, bodies: Handles<Body>, identity: Identity) {
+    this.id = identity.id;
+    this.#locator = new Locator(link, 'character', identity);
     this.#bodies = bodies;
+  }
+
+  /** @internal The id of a character that must be of the linked world. */
+  static idIn(link: Link, character: Character): number {
+    const locator = character.#locator;
+    locator.find();
+    if (locator.link === link) return locator.id;
+    throw new SurefootError('foreign_handle', `Character ${locator.id} belongs to another world.`);
   }
 
   /**
@@ -131,7 +139,6 @@ export class Character {
 
   remove(): void {
     this.#locator.remove(CommandKind.RemoveCharacter);
-    this.#handles.retire(this.#locator.id);
   }
 
   /** The centre of the capsule. */

@@ -1,29 +1,28 @@
 import { SurefootError } from '../error.js';
 import { CommandLayout, METRE, VectorCommandLayout } from '../generated/layout.js';
 import { writeVector } from '../host/fixed.js';
+import { type Identities, type Identity, isSameObject } from '../host/identities.js';
 import type { Link } from '../host/link.js';
+import { findRecord, type Noun } from '../host/registry.js';
 import { CommandWriter } from '../host/writer.js';
 import type { Vector } from '../types.js';
 
-export type Noun = 'body' | 'character';
+export { findRecord, type Noun };
 
-/** The address of an object's record in the core, or zero. */
-export function findRecord(link: Link, noun: Noun, id: number): number {
-  return (noun === 'body' ? link.core.findBody(id) : link.core.findCharacter(id)) >>> 0;
-}
-
-/** Finds one object in the core by its id, so that a handle survives a restore. */
+/** Finds one object in the core, so that a handle survives a restore, and never takes another object for its own. */
 export class Locator {
   readonly link: Link;
   readonly id: number;
   private readonly noun: Noun;
+  private readonly identity: Identity;
   private epoch = -1;
   private address = 0;
 
-  constructor(link: Link, noun: Noun, id: number) {
+  constructor(link: Link, noun: Noun, identity: Identity) {
     this.link = link;
     this.noun = noun;
-    this.id = id;
+    this.id = identity.id;
+    this.identity = identity;
   }
 
   /** The record's address. Queued commands have not reached it yet. Throws if the object is gone. */
@@ -56,49 +55,38 @@ export class Locator {
   }
 
   private findAgain(): number {
-    const address = findRecord(this.link, this.noun, this.id);
-    if (address === 0) {
-      throw new SurefootError(
-        'stale_handle',
-        `There is no ${this.noun} ${this.id} any more: it was removed, or a restore undid it.`,
-      );
+    const { link, noun, id } = this;
+    const address = findRecord(link, noun, id);
+    if (address === 0 || !isSameObject(this.identity, link.registry[noun].find(id))) {
+      const cause = `There is no ${noun} ${id} any more: it was removed, or a restore undid it.`;
+      const heir = address === 0 ? '' : ` The ${noun} that has its id now is another, with a handle of its own.`;
+      throw new SurefootError('stale_handle', cause + heir);
     }
     this.address = address;
-    this.epoch = this.link.epoch;
+    this.epoch = link.epoch;
     return address;
   }
 }
 
-/** Gives the same handle for an id every time, and lets go of a removed one once the game has. */
+/** Gives the same handle for an object every time. */
 export class Handles<Handle extends object> {
-  private readonly live = new Map<number, Handle>();
-  private readonly retired = new Map<number, WeakRef<Handle>>();
-  private readonly create: (id: number) => Handle;
-  private cleaner: FinalizationRegistry<number> | undefined;
+  private readonly handles = new WeakMap<Identity, Handle>();
+  private readonly identities: Identities;
+  private readonly create: (identity: Identity) => Handle;
 
-  constructor(create: (id: number) => Handle) {
+  constructor(identities: Identities, create: (identity: Identity) => Handle) {
+    this.identities = identities;
     this.create = create;
   }
 
+  /** Of the object that has the id now. There must be one. */
   get(id: number): Handle {
-    let handle = this.live.get(id);
+    const identity = this.identities.find(id) as Identity;
+    let handle = this.handles.get(identity);
     if (!handle) {
-      handle = this.retired.get(id)?.deref() ?? this.create(id);
-      this.retired.delete(id);
-      this.live.set(id, handle);
+      handle = this.create(identity);
+      this.handles.set(identity, handle);
     }
     return handle;
-  }
-
-  retire(id: number): void {
-    const handle = this.live.get(id);
-    if (!handle) return;
-    this.live.delete(id);
-    this.retired.set(id, new WeakRef(handle));
-    this.cleaner ??= new FinalizationRegistry((gone) => {
-      if (!this.retired.get(gone)?.deref()) this.retired.delete(gone);
-    });
-    this.cleaner.unregister(handle);
-    this.cleaner.register(handle, id, handle);
   }
 }

@@ -9,7 +9,7 @@ import type { Link } from '../host/link.js';
 import type { Rotation, Vector } from '../types.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
-import { findRecord, type Handles } from './handle.js';
+import { findRecord } from './handle.js';
 import type { CastHit, Overlaps } from './query-types.js';
 
 const FILTERS = ['mask', 'ignore', 'characters', 'triggers'];
@@ -44,13 +44,11 @@ const rising = (a: number, b: number): number => a - b;
 /** Puts one world's casts and overlaps to its core. They are no commands: they change nothing, and are not recorded. */
 export class Queries {
   private readonly link: Link;
-  private readonly characters: Handles<Character>;
   /** The word index of the core's `Query`. */
   private readonly at: number;
 
-  constructor(link: Link, characters: Handles<Character>) {
+  constructor(link: Link) {
     this.link = link;
-    this.characters = characters;
     this.at = link.core.queryAddress() >>> 2;
   }
 
@@ -134,10 +132,6 @@ export class Queries {
   private recordOf(handle: unknown, index: number): number {
     if (handle instanceof Body) return findRecord(this.link, 'body', Body.idIn(this.link, handle));
     if (!(handle instanceof Character)) throw wrongType(`ignore[${index}]`, 'a Body or a Character', handle);
-    const record = findRecord(this.link, 'character', handle.id);
-    if (record !== 0 && this.characters.get(handle.id) === handle) return record;
-    // One that is gone says so itself, on any call.
-    handle.is_grounded();
-    throw new SurefootError('foreign_handle', `Character ${handle.id} belongs to another world.`);
+    return findRecord(this.link, 'character', Character.idIn(this.link, handle));
   }
 }

@@ -1,11 +1,4 @@
-import {
-  BodyLayout,
-  CommandKind,
-  CommandLayout,
-  MAX_TICK_RATE,
-  MIN_TICK_RATE,
-  WorldStateLayout,
-} from '../generated/layout.js';
+import { BodyLayout, MAX_TICK_RATE, MIN_TICK_RATE, WorldStateLayout } from '../generated/layout.js';
 import { encodeAddBody } from '../host/encoding/body-options.js';
 import { encodeAddCharacter } from '../host/encoding/character-options.js';
 import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
@@ -13,11 +6,11 @@ import { checkBytes, checkId, checkInteger, isBuiltIn, wrongType } from '../host
 import { readEvents } from '../host/events.js';
 import { toHex } from '../host/fixed.js';
 import { instantiateCore } from '../host/instance.js';
+import { pruneCommand } from '../host/library.js';
 import { Link } from '../host/link.js';
-import { CommandWriter } from '../host/writer.js';
 import { startRecording } from '../replay/recorder.js';
 import type { Recorder, RecordOptions } from '../replay/types.js';
-import { restoreSnapshot } from '../storage/snapshot.js';
+import { restoreSnapshot, saveSnapshot } from '../storage/snapshot.js';
 import { openWorld, readWorldFile, serializeWorld } from '../storage/stored-world.js';
 import type { BodyOptions, CharacterOptions, VectorLike, WorldEvent, WorldOptions } from '../types.js';
 import { Accumulator } from './advance.js';
@@ -42,9 +35,9 @@ export class World {
   /** @internal */
   constructor(link: Link) {
     this.#link = link;
-    this.#bodies = new Handles((id) => new Body(link, this.#bodies, id));
-    this.#characters = new Handles((id) => new Character(link, this.#characters, this.#bodies, id));
-    this.#queries = new Queries(link, this.#characters);
+    this.#bodies = new Handles(link.registry.body, (identity) => new Body(link, this.#bodies, identity));
+    this.#characters = new Handles(link.registry.character, (identity) => new Character(link, this.#bodies, identity));
+    this.#queries = new Queries(link);
     this.#accumulator = new Accumulator(link.tickRate);
     this.#inputs = new InputQueue(link);
   }
@@ -158,11 +151,7 @@ export class World {
   save(into?: Uint8Array): Uint8Array {
     if (into !== undefined && !(into instanceof Uint8Array) && !isBuiltIn(into, 'Uint8Array'))
       throw wrongType('into', 'a Uint8Array', into);
-    const snapshot = this.#link.save();
-    for (const listener of this.#link.listeners) listener.onSave(snapshot);
-    if (!into || into.length < snapshot.length) return snapshot.slice();
-    into.set(snapshot);
-    return into.length === snapshot.length ? into : into.subarray(0, snapshot.length);
+    return saveSnapshot(this.#link, into);
   }
 
   /** Goes back, or forward, to what `save` gave, in this world or one with the same options and geometry. */
@@ -180,9 +169,9 @@ export class World {
     return startRecording(this.#link, options);
   }
 
-  /** Frees the hulls, meshes, heightfields and compounds that no body has. Snapshots that name them no longer restore. */
+  /** Frees at once the geometry that no body has, and gives up the snapshots that name it. No game has to call it. */
   prune_geometry(): void {
-    this.#link.submit(new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0));
+    this.#link.submit(pruneCommand());
   }
 
   /** Lets go of the world's memory now, not when the last handle is collected. Any other call then throws. */
@@ -191,7 +180,7 @@ export class World {
   }
 
   #add(noun: Noun, [command, id]: [Uint8Array, number]): number {
-    this.#link.submit(command, { noun, id });
+    this.#link.library.submitShape(() => this.#link.submit(command, { noun, id }));
     return id || this.#link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
   }
 

@@ -1,13 +1,28 @@
+import { viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, SnapshotHeaderLayout, Status, WorldStateLayout } from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { CoreExports } from './instance.js';
+import { keyOfBody, Library } from './library.js';
 import { type Newcomer, refusal } from './refusal.js';
-import { tagOf } from './writer.js';
+import { findRecord, Registry } from './registry.js';
+import { type Contents, type Holding, Saves } from './saves.js';
+import { commandKind, tagOf } from './writer.js';
 
 /** Enough for a small match. The inbox doubles when one tick's input outgrows it, up to the larger size. */
 const FIRST_INBOX_BYTES = 16_384;
 const MAX_QUEUE_BYTES = 16_777_216;
+
+/** The commands that change which objects or which geometry a world has. `submit` must get each of them alone. */
+export const STRUCTURAL_KINDS: ReadonlySet<number> = new Set([
+  CommandKind.AddBody,
+  CommandKind.ConfigureBody,
+  CommandKind.RemoveBody,
+  CommandKind.AddCharacter,
+  CommandKind.RemoveCharacter,
+  CommandKind.PruneGeometry,
+  CommandKind.Restore,
+]);
 
 /** Told of all that changes a world, in order. */
 export interface Listener {
@@ -42,6 +57,11 @@ export class Link {
   readonly answer: number;
   listeners: readonly Listener[] = [];
   adapter: Adapter | undefined;
+  readonly registry: Registry = new Registry(this);
+  readonly library: Library = new Library(this);
+  saves: Saves = new Saves();
+  /** The highest tick that a restore has left. */
+  highestTick = 0;
 
   private exports: CoreExports | undefined;
   private readonly state: number;
@@ -51,6 +71,8 @@ export class Link {
   /** The last view that `save` gave. Making one costs more than copying a small world. */
   private snapshot: Uint8Array = new Uint8Array();
   private snapshotStart = 0;
+  /** Absent after a change of objects or geometry. */
+  private holding: Holding | undefined;
 
   constructor(exports: CoreExports, tickRate: number, isYUp: boolean) {
     this.exports = exports;
@@ -101,26 +123,70 @@ export class Link {
   /** Applies what is queued, so that the core can be read. */
   flush(): CoreExports {
     const core = this.core;
-    if (this.queued > 0) this.applyInbox(this.takeQueue());
+    if (this.queued > 0) this.applyInbox(this.takeQueue(), true);
     return core;
   }
 
   /** Applies commands now. Throws, with nothing changed by it, at the first that is refused. */
   submit(commands: Uint8Array, newcomer?: Newcomer): void {
-    this.openInbox(commands.length);
-    this.bytes.set(commands, this.inbox);
-    this.applyAndShrink(commands.length, newcomer);
+    const kind = commandKind(commands);
+    if (kind === CommandKind.Restore) {
+      this.restore(commands.subarray(CommandLayout.BYTES));
+      return;
+    }
+    const id = STRUCTURAL_KINDS.has(kind) ? viewOf(commands).getUint32(CommandLayout.id, true) : 0;
+    const formerKey =
+      kind === CommandKind.ConfigureBody || kind === CommandKind.RemoveBody ? this.keyOf(id) : undefined;
+    this.post(commands);
+    this.applyAndShrink(commands.length, true, newcomer);
+    if (!STRUCTURAL_KINDS.has(kind)) return;
+    const { registry, library } = this;
+    if (kind === CommandKind.AddCharacter) registry.onAdd('character', commands);
+    else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id);
+    else if (kind === CommandKind.PruneGeometry) library.onPrune();
+    else {
+      if (kind === CommandKind.RemoveBody) registry.onRemove('body', id);
+      const key = this.keyOf(kind === CommandKind.AddBody ? registry.onAdd('body', commands) : id);
+      library.onShape(formerKey, key, commands.length);
+    }
+    if (kind !== CommandKind.ConfigureBody || this.holding?.contents.version !== library.version)
+      this.holding = undefined;
   }
 
-  /** The snapshot's size must fit a command. */
+  /** For the library's own commands, which change no state, and so are not told to listeners. */
+  submitUnheard(command: Uint8Array): void {
+    this.post(command);
+    this.applyAndShrink(command.length, false);
+  }
+
+  /** The snapshot's size must fit a command, and its geometry must be in the core. */
   restore(snapshot: Uint8Array): void {
     const length = CommandLayout.BYTES + snapshot.length;
     this.openInbox(length);
     this.words[this.inbox >>> 2] = tagOf(CommandKind.Restore, length);
     this.words[(this.inbox >>> 2) + 1] = 0;
     this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
-    this.applyAndShrink(length);
+    const hash = (this.inbox + CommandLayout.BYTES + SnapshotHeaderLayout.checksum) >>> 2;
+    const low = this.words[hash];
+    const high = this.words[hash + 1];
+    const formerTick = readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
+    this.applyAndShrink(length, true);
+    if (formerTick > this.highestTick) this.highestTick = formerTick;
+    const known = this.saves.contentsOf(snapshot, low, high);
+    if (!known || known !== this.holding?.contents) {
+      this.registry.onRestore(known?.roster);
+      this.library.onRestore(known?.version);
+      this.holding = undefined;
+      const { contents } = this.hold(known);
+      if (!known) this.saves.remember(low, high, contents);
+    }
     this.adapter?.onRestore();
+  }
+
+  /** Notes what the world holds on a copy of what `save` has just given. */
+  note(copy: Uint8Array): void {
+    const hash = (this.snapshotStart + SnapshotHeaderLayout.checksum) >>> 2;
+    this.saves.keep(copy, this.words[hash], this.words[hash + 1], this.holding ?? this.hold());
   }
 
   /** Returns the number of events. */
@@ -160,6 +226,9 @@ export class Link {
     this.words = new Int32Array();
     this.bytes = new Uint8Array();
     this.snapshot = this.bytes;
+    this.saves = new Saves();
+    this.holding = undefined;
+    this.library.dispose();
     this.epoch++;
   }
 
@@ -179,20 +248,35 @@ export class Link {
     for (const listener of this.listeners) listener.onCommands(this.bytes.subarray(this.inbox, this.inbox + length));
   }
 
-  private applyInbox(length: number, newcomer?: Newcomer): void {
+  private applyInbox(length: number, isHeard: boolean, newcomer?: Newcomer): void {
     const status = this.core.apply(length);
     this.refreshViews();
     if (status !== Status.Ok) throw refusal(status, newcomer);
-    if (this.listeners.length > 0) this.tell(length);
+    if (isHeard && this.listeners.length > 0) this.tell(length);
   }
 
-  private applyAndShrink(length: number, newcomer?: Newcomer): void {
+  private applyAndShrink(length: number, isHeard: boolean, newcomer?: Newcomer): void {
     this.epoch++;
     try {
-      this.applyInbox(length, newcomer);
+      this.applyInbox(length, isHeard, newcomer);
     } finally {
       if (this.capacity > MAX_QUEUE_BYTES) this.resizeInbox(FIRST_INBOX_BYTES);
     }
+  }
+
+  private hold(contents: Contents = { roster: this.registry.roster, version: this.library.version }): Holding {
+    this.holding = { author: this.saves.author, contents, geometry: this.library.name() };
+    return this.holding;
+  }
+
+  private keyOf(bodyId: number): number | undefined {
+    const record = findRecord(this, 'body', bodyId);
+    return record === 0 ? undefined : keyOfBody(this, record);
+  }
+
+  private post(commands: Uint8Array): void {
+    this.openInbox(commands.length);
+    this.bytes.set(commands, this.inbox);
   }
 
   private openInbox(bytes: number): void {

@@ -35,7 +35,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.TooManyPieces:
       return [
         'limit_exceeded',
-        `A world holds at most ${MAX_PIECES} triangles, and shape would pass that; removed ones count until prune_geometry().`,
+        `A world holds at most ${MAX_PIECES} triangles, and its bodies with the new geometry would pass that.`,
       ];
     case Status.TooManyPathPoints:
       return ['limit_exceeded', `The paths of one world have at most ${MAX_WORLD_PATH_POINTS} points in all.`];
@@ -61,7 +61,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.MissingGeometry:
       return [
         'missing_geometry',
-        'The snapshot names a hull, mesh, heightfield or compound that this world lacks; add a body with that shape first, or use serialize() and load_world().',
+        'The snapshot names a hull, mesh, heightfield or compound that this world never had, or has let go of. Keep the array that save() gave, since a copy of it holds no geometry; or add a body with that shape first; or use serialize() and load_world().',
       ];
     case Status.OptionsDiffer:
       return ['world_options_differ', 'The snapshot is from a world with another tick_rate or up.'];

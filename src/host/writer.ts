@@ -10,6 +10,10 @@ export function tagOf(kind: number, bytes: number): number {
   return kind | ((bytes / 8) << KIND_BITS);
 }
 
+export function commandKind(command: Uint8Array): number {
+  return command[0] % (1 << KIND_BITS);
+}
+
 /** Bytes that grow at the end. All offsets are in bytes, and multiples of four. */
 export class Writer {
   words: Int32Array = new Int32Array(128);

@@ -1,9 +1,10 @@
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
+import { CommandKind } from '../generated/layout.js';
 import { checkInteger } from '../host/encoding/values.js';
 import { readEvents } from '../host/events.js';
-import type { Link } from '../host/link.js';
-import { commandsIn } from '../storage/commands.js';
+import { type Link, STRUCTURAL_KINDS } from '../host/link.js';
+import { commandKind, commandsIn } from '../storage/commands.js';
 import { applyingStored } from '../storage/container.js';
 import { openWorld, rebuild } from '../storage/stored-world.js';
 import type { WorldEvent } from '../types.js';
@@ -28,6 +29,7 @@ export class Player {
   private constructor(file: ReplayFile, link: Link, isJudged: boolean) {
     this.file = file;
     this.link = link;
+    link.registry.hasOneHistory = true;
     this.world = new World(link);
     this.entries = file.entries();
     this.hash = hashOf(file.start.snapshot);
@@ -68,8 +70,19 @@ export class Player {
     this.hash = hash;
     const { link } = this;
     applyingStored('replay', `of step ${this.position}`, () => {
-      // A recorder on this world must see each restore alone.
-      for (const batch of link.listeners.length > 0 ? commandsIn(commands, 'replay') : [commands]) link.submit(batch);
+      let [start, end] = [0, 0];
+      for (const command of commandsIn(commands, 'replay')) {
+        const kind = commandKind(command);
+        if (STRUCTURAL_KINDS.has(kind)) {
+          if (start < end) link.submit(commands.subarray(start, end));
+          // A sweep keeps the sources for whoever has saved this world.
+          if (kind === CommandKind.PruneGeometry) link.library.sweep();
+          else link.submit(command);
+          start = end + command.length;
+        }
+        end += command.length;
+      }
+      if (start < end) link.submit(commands.subarray(start));
     });
   }
 
@@ -83,7 +96,7 @@ export class Player {
     } catch (error) {
       if (!(error instanceof SurefootError) || error.code !== 'damaged_data') throw error;
       // The geometry of all keyframes so far may be more than a world can hold. The steps lead there too.
-      this.world.prune_geometry();
+      this.link.library.sweep();
       this.jumpPast(-1);
     }
     while (this.position < position) this.step();

@@ -3,6 +3,7 @@ import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, MAX_TICK } from '../generated/layout.js';
 import { checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBoolean, checkInteger } from '../host/encoding/values.js';
+import { pruneCommand, usedKeys } from '../host/library.js';
 import type { Link, Listener } from '../host/link.js';
 import { commandKind } from '../storage/commands.js';
 import { addGeometry, startFile } from '../storage/stored-world.js';
@@ -20,6 +21,8 @@ const DEFAULT_KEYFRAME_TICKS = 1800;
 interface Mark {
   hash: bigint;
   length: number;
+  /** How many of the world's sweeps the replay had followed by then. */
+  sweeps: number;
 }
 
 /** A step that a rollback may still undo. */
@@ -28,7 +31,7 @@ interface Step {
   marks: Mark[];
   tick: number;
   hash: bigint;
-  keyframe?: { contents: Uint8Array; keys: string[] };
+  keyframe?: { contents: Uint8Array; keys: number[] };
 }
 
 interface Settings {
@@ -43,13 +46,14 @@ class Recording implements Listener {
   private readonly output: ReplayWriter;
   private readonly firstSnapshot: Uint8Array;
   /** The keys of the geometry that one who plays from the start is sure to have, and one who seeks. */
-  private readonly startKeys: Set<string>;
-  private readonly keyframeKeys: Set<string>;
+  private readonly startKeys: Set<number>;
+  private readonly keyframeKeys: Set<number>;
   /** Oldest first. */
   private readonly steps: Step[] = [];
   /** Of the step to come. Its first mark is the state after the last step. */
   private readonly commands = new ByteWriter();
   private marks: Mark[];
+  private sweeps: number;
   private rest: Uint8Array | undefined;
 
   constructor(link: Link, settings: Settings) {
@@ -60,7 +64,8 @@ class Recording implements Listener {
     this.startKeys = new Set(keys);
     this.keyframeKeys = new Set(keys);
     this.output = new ReplayWriter(file, hashOf(this.firstSnapshot));
-    this.marks = [{ hash: this.output.hash, length: 0 }];
+    this.sweeps = link.library.sweeps;
+    this.marks = [{ hash: this.output.hash, length: 0, sweeps: this.sweeps }];
   }
 
   private get isManual(): boolean {
@@ -68,9 +73,10 @@ class Recording implements Listener {
   }
 
   onCommands(bytes: Uint8Array): void {
-    // The game's restores and prunes are never queued, so each comes alone.
+    // Commands that deal with geometry are never queued, so each comes alone.
     const kind = commandKind(bytes);
-    if (kind === CommandKind.PruneGeometry) this.startKeys.clear();
+    if (kind === CommandKind.PruneGeometry) this.onPrune(this.link.library.sweeps + 1);
+    if (kind === CommandKind.AddBody || kind === CommandKind.ConfigureBody) this.followSweeps();
     if (kind !== CommandKind.Restore) this.commands.append(bytes);
     else this.onRestore(bytes);
   }
@@ -87,12 +93,12 @@ class Recording implements Listener {
     steps.push(step);
     if ((this.output.count + steps.length) % settings.keyframeTicks === 0) {
       const geometry = new ByteWriter();
-      const keys = addGeometry(geometry, link, this.keyframeKeys);
+      const keys = this.addUsedGeometry(geometry, this.keyframeKeys);
       for (const key of keys) this.keyframeKeys.add(key);
       step.keyframe = { contents: writeKeyframe(geometry.bytes, snapshot, this.firstSnapshot), keys };
     }
     this.commands.length = 0;
-    this.marks = [{ hash, length: 0 }];
+    this.marks = [{ hash, length: 0, sweeps: this.sweeps }];
     if (steps.length > settings.rollbackTicks) this.settle(1);
   }
 
@@ -123,7 +129,30 @@ class Recording implements Listener {
 
   private mark(hash: bigint): void {
     const { length } = this.commands;
-    if (this.marks[this.marks.length - 1].length < length) this.marks.push({ hash, length });
+    if (this.marks[this.marks.length - 1].length < length) this.marks.push({ hash, length, sweeps: this.sweeps });
+  }
+
+  private addUsedGeometry(writer: ByteWriter, known: ReadonlySet<number>): number[] {
+    const used = usedKeys(this.link);
+    return addGeometry(writer, this.link, (key) => used.has(key) && !known.has(key));
+  }
+
+  /**
+   * Whoever plays the replay must need no more room than the world did. A sweep is written only ahead of a command that
+   * may bring geometry, so that a rollback cannot lose it, and a replay of input alone stays one.
+   */
+  private followSweeps(): boolean {
+    const { sweeps } = this.link.library;
+    if (this.sweeps === sweeps) return false;
+    this.onPrune(sweeps);
+    this.commands.append(pruneCommand());
+    return true;
+  }
+
+  private onPrune(sweeps: number): void {
+    this.sweeps = sweeps;
+    const used = usedKeys(this.link);
+    for (const key of this.startKeys) if (!used.has(key)) this.startKeys.delete(key);
   }
 
   private onRestore(command: Uint8Array): void {
@@ -137,8 +166,10 @@ class Recording implements Listener {
     }
     // A jump. The steps that nobody has confirmed did not lead here.
     if (this.isManual) this.rewind(0, 0);
+    // That prune comes ahead of the restore, so what bodies have now says nothing of what it leaves.
+    if (this.followSweeps()) this.startKeys.clear();
     // The snapshot may name geometry that came in steps which have been dropped.
-    addGeometry(this.commands, this.link, this.startKeys);
+    this.addUsedGeometry(this.commands, this.startKeys);
     this.commands.append(command);
     this.mark(hash);
   }
@@ -154,6 +185,7 @@ class Recording implements Listener {
     }
     this.marks.length = mark + 1;
     this.commands.length = this.marks[mark].length;
+    this.sweeps = this.marks[mark].sweeps;
   }
 
   /** Makes the oldest steps final. */

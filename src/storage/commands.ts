@@ -1,12 +1,10 @@
 import { type ByteWriter, viewOf } from '../bytes/bytes.js';
-import { CommandLayout, KIND_BITS } from '../generated/layout.js';
-import { tagOf } from '../host/writer.js';
+import { CommandLayout } from '../generated/layout.js';
+import { commandKind, tagOf } from '../host/writer.js';
 import { commandBytes } from '../replay/packing.js';
 import { damaged, type FileKind } from './container.js';
 
-export function commandKind(command: Uint8Array): number {
-  return command[0] % (1 << KIND_BITS);
-}
+export { commandKind };
 
 export function addCommand(writer: ByteWriter, kind: number, payload: Uint8Array): void {
   writer.addWord(tagOf(kind, CommandLayout.BYTES + payload.length));

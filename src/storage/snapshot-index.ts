@@ -9,6 +9,7 @@ import {
   ONE,
   PathPointLayout,
   PolicyStateLayout,
+  ShapeKind,
   SnapshotHeaderLayout,
   Stance,
   WorldStateLayout,
@@ -70,6 +71,12 @@ export class SnapshotIndex {
 
   policyBytes(body: number): number {
     return this.view.getUint8(body + Body.hasPolicies) ? PolicyStateLayout.BYTES : 0;
+  }
+
+  /** Of the geometry that its bodies have, as the library knows them. */
+  geometryKeys(): Set<number> {
+    const named = [...this.bodies.values()].filter((body) => this.word(body + Body.shapeKind) >= ShapeKind.Hull);
+    return new Set(named.map((body) => Number(this.view.getBigInt64(body + Body.shapeFirst, true))));
   }
 
   /** From a body's own space to the world's. */

@@ -4,6 +4,7 @@ import { CommandLayout, SnapshotHeaderLayout, WorldStateLayout } from '../genera
 import type { Link } from '../host/link.js';
 import { MAX_COMMAND_BYTES } from '../host/writer.js';
 import { checkHeader, cutShort, damaged } from './container.js';
+import { SnapshotIndex } from './snapshot-index.js';
 
 /** Longer bytes have their header checked first: the core's memory would grow to take them, and never shrinks. */
 const LONG_SNAPSHOT_BYTES = 65_536;
@@ -35,12 +36,36 @@ function checkOutline(snapshot: Uint8Array): void {
   }
 }
 
+/** The snapshot is written over `into` if it fits there. */
+export function saveSnapshot(link: Link, into: Uint8Array | undefined): Uint8Array {
+  const own = link.save();
+  for (const listener of link.listeners) listener.onSave(own);
+  let snapshot: Uint8Array;
+  if (!into || into.length < own.length) snapshot = own.slice();
+  else {
+    into.set(own);
+    snapshot = into.length === own.length ? into : into.subarray(0, own.length);
+  }
+  link.note(snapshot);
+  return snapshot;
+}
+
+function restoreWithGeometry(link: Link, snapshot: Uint8Array): void {
+  try {
+    link.restore(snapshot);
+  } catch (error) {
+    if (!(error instanceof SurefootError) || error.code !== 'missing_geometry') throw error;
+    const held = link.saves.geometryFor(snapshot);
+    link.library.revive(new SnapshotIndex(snapshot).geometryKeys(), held, () => link.restore(snapshot));
+  }
+}
+
 /** The core checks all that fits a command, the header too, so a sound snapshot is not read twice. */
 export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
   const { length } = snapshot;
   if (length === 0 || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
   try {
-    link.restore(snapshot);
+    restoreWithGeometry(link, snapshot);
   } catch (error) {
     if (!(error instanceof SurefootError)) throw error;
     checkOutline(snapshot);

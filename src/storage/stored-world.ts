@@ -1,14 +1,8 @@
 import { ByteWriter, viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import {
-  CommandKind,
-  CommandLayout,
-  GeometryLayout,
-  MAX_TICK_RATE,
-  MIN_TICK_RATE,
-  SnapshotHeaderLayout,
-} from '../generated/layout.js';
+import { CommandKind, CommandLayout, MAX_TICK_RATE, MIN_TICK_RATE, SnapshotHeaderLayout } from '../generated/layout.js';
 import { instantiateCore } from '../host/instance.js';
+import { sourcesIn } from '../host/library.js';
 import { Link } from '../host/link.js';
 import { addCommand, commandKind, commandsIn } from './commands.js';
 import { applyingStored, ChunkKind, checkHeader, chunksOf, damaged, type FileKind, FileWriter } from './container.js';
@@ -31,32 +25,24 @@ export interface StoredWorld {
   snapshot: Uint8Array;
 }
 
-/**
- * Writes a command for each of the world's geometries whose key is not `known`, and returns their keys. Removed
- * geometry is written too, for the snapshots that name it.
- */
-export function addGeometry(writer: ByteWriter, link: Link, known: ReadonlySet<string>): string[] {
-  const { core } = link;
-  const keys: string[] = [];
-  for (let index = 0; core.geometryAt(index) !== 0; index++) {
-    const geometry = core.geometryAt(index) >>> 0;
-    const key = `${link.field(geometry, GeometryLayout.key)} ${link.field(geometry, GeometryLayout.key + 4)}`;
-    if (known.has(key)) continue;
+/** Writes a command for each geometry in the core that is wanted, and returns their keys. */
+export function addGeometry(writer: ByteWriter, link: Link, isWanted: (key: number) => boolean): number[] {
+  const keys: number[] = [];
+  for (const [key, source] of sourcesIn(link)) {
+    if (!isWanted(key)) continue;
     keys.push(key);
-    const source = geometry + GeometryLayout.BYTES;
-    const end = source + link.field(geometry, GeometryLayout.sourceBytes);
-    addCommand(writer, CommandKind.AddGeometry, link.bytes.subarray(source, end));
+    addCommand(writer, CommandKind.AddGeometry, source);
   }
   return keys;
 }
 
 /** A file that starts with the world as it is now, and the keys of the geometry in it. */
-export function startFile(link: Link, kind: FileKind): [FileWriter, string[]] {
+export function startFile(link: Link, kind: FileKind): [FileWriter, number[]] {
   link.flush();
   const writer = new ByteWriter();
   writer.addWord(link.tickRate);
   writer.addWord(Number(link.isYUp));
-  const keys = addGeometry(writer, link, new Set());
+  const keys = addGeometry(writer, link, () => true);
   addCommand(writer, CommandKind.Restore, link.save());
   const file = new FileWriter(kind);
   file.addChunk(ChunkKind.World, writer.bytes);

@@ -1,0 +1,244 @@
+import { SurefootError } from '../error.js';
+import { BodyLayout, CommandKind, CommandLayout, GeometryLayout, ShapeKind } from '../generated/layout.js';
+import { readLong } from './fixed.js';
+import type { Link } from './link.js';
+import { CommandWriter } from './writer.js';
+
+// Geometry that no body has is swept out of the core, and only its source is kept: by each snapshot that names it,
+// and for a while on a shelf. When that happens depends on the calls alone, and never on the garbage collector.
+
+/** A sweep costs a look at every body, so one waits for this much new source. */
+const SWEEP_BYTES = 262_144;
+/** For geometry that a snapshot has named, since the game may hold a copy of that snapshot's bytes. */
+const NAMED_SHELF_BYTES = 16 * 2 ** 20;
+/** For the rest, which only a snapshot from another world can name. */
+const UNNAMED_SHELF_BYTES = 2 * 2 ** 20;
+/** What keeping a geometry costs besides its source. */
+const OVERHEAD_BYTES = 512;
+
+/** A hull, mesh, heightfield or compound. */
+export interface Geometry {
+  readonly key: number;
+  /** Copied out of the core when it is swept. */
+  source: Uint8Array | undefined;
+  isNamed: boolean;
+}
+
+/** A geometry's content hash, as the nearest number. */
+function keyAt(link: Link, address: number): number {
+  return readLong(link.words, address >>> 2);
+}
+
+/** `undefined` for a primitive shape. */
+export function keyOfBody(link: Link, record: number): number | undefined {
+  const isPrimitive = link.field(record, BodyLayout.shapeKind) < ShapeKind.Hull;
+  return isPrimitive ? undefined : keyAt(link, record + BodyLayout.shapeFirst);
+}
+
+/** Of the geometry that bodies have. */
+export function usedKeys(link: Link): Set<number> {
+  const { bodyAt } = link.core;
+  const keys = new Set<number>();
+  for (let index = 0, record = bodyAt(0); record !== 0; record = bodyAt(++index)) {
+    const key = keyOfBody(link, record);
+    if (key !== undefined) keys.add(key);
+  }
+  return keys;
+}
+
+/** Each geometry in the core, in order of content hash. The views are valid until the next command. */
+export function* sourcesIn(link: Link): Generator<[key: number, source: Uint8Array]> {
+  const { geometryAt } = link.core;
+  for (let index = 0, record = geometryAt(0) >>> 0; record !== 0; record = geometryAt(++index) >>> 0) {
+    const start = record + GeometryLayout.BYTES;
+    const source = link.bytes.subarray(start, start + link.field(record, GeometryLayout.sourceBytes));
+    yield [keyAt(link, record + GeometryLayout.key), source];
+  }
+}
+
+export function pruneCommand(): Uint8Array {
+  return new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0);
+}
+
+function weightOf({ source }: Geometry): number {
+  return (source?.length ?? 0) + OVERHEAD_BYTES;
+}
+
+/** The geometry that was swept last. */
+class Shelf {
+  /** Oldest first. */
+  readonly items = new Map<number, Geometry>();
+  private readonly mostBytes: number;
+  private bytes = 0;
+
+  constructor(mostBytes: number) {
+    this.mostBytes = mostBytes;
+  }
+
+  /** The newest stays, however large it is. */
+  put(geometry: Geometry): void {
+    this.items.set(geometry.key, geometry);
+    this.bytes += weightOf(geometry);
+    for (const oldest of this.items.keys()) {
+      if (this.bytes <= this.mostBytes || oldest === geometry.key) break;
+      this.take(oldest);
+    }
+  }
+
+  take(key: number): Geometry | undefined {
+    const geometry = this.items.get(key);
+    if (geometry) this.bytes -= weightOf(geometry);
+    this.items.delete(key);
+    return geometry;
+  }
+
+  clear(): void {
+    this.items.clear();
+    this.bytes = 0;
+  }
+}
+
+/** Keeps the core's geometry near to what its bodies have, and brings back what a snapshot needs. */
+export class Library {
+  /** Equal at two moments only if bodies had the same geometry at both. */
+  version = 0;
+  /** How often the core has let go of geometry. */
+  sweeps = 0;
+  private readonly link: Link;
+  private readonly resident = new Map<number, Geometry>();
+  private readonly named = new Shelf(NAMED_SHELF_BYTES);
+  private readonly unnamed = new Shelf(UNNAMED_SHELF_BYTES);
+  private used: readonly Geometry[] | undefined;
+  private lastVersion = 0;
+  /** Source that has gone into the core since the last sweep, and that which the sweep left there. */
+  private grownBytes = 0;
+  private keptBytes = 0;
+
+  constructor(link: Link) {
+    this.link = link;
+  }
+
+  /** What a snapshot of this moment names. Whoever holds the list keeps the sources alive. */
+  name(): readonly Geometry[] {
+    if (this.used) return this.used;
+    const used = Array.from(usedKeys(this.link), (key) => this.admit(key));
+    for (const geometry of used) geometry.isNamed = true;
+    this.used = used;
+    return used;
+  }
+
+  /** A body has come, gone or been configured, by a command of so many bytes. */
+  onShape(formerKey: number | undefined, key: number | undefined, bytes: number): void {
+    if (key === formerKey) return;
+    this.onRestore(undefined);
+    if (key === undefined || this.resident.has(key)) return;
+    this.admit(key);
+    this.grownBytes += bytes + OVERHEAD_BYTES;
+  }
+
+  /** `version` is that of the snapshot, if it is known. */
+  onRestore(version: number | undefined): void {
+    if (version === this.version) return;
+    this.version = version ?? ++this.lastVersion;
+    this.used = undefined;
+  }
+
+  /** Submits a command that may give a body a shape. */
+  submitShape(submit: () => void): void {
+    const { grownBytes } = this;
+    this.withRoom(submit);
+    // Only after new geometry: a resimulation adds what is there already, and must not make it be built again.
+    if (this.grownBytes > grownBytes && this.grownBytes > Math.max(SWEEP_BYTES, this.keptBytes / 4)) this.sweep();
+  }
+
+  /** Brings back the geometry with these keys for `restore`, from `held` or the shelves, if all of it can be had. */
+  revive(keys: ReadonlySet<number>, held: readonly Geometry[], restore: () => void): void {
+    const kept = new Map(held.filter(({ source }) => source).map((geometry) => [geometry.key, geometry]));
+    const inCore = (): Set<number> => new Set(Array.from(sourcesIn(this.link), ([key]) => key));
+    const present = inCore();
+    const needed = Array.from(keys, (key) =>
+      present.has(key) ? this.admit(key) : (kept.get(key) ?? this.named.items.get(key) ?? this.unnamed.items.get(key)),
+    );
+    if (needed.every((geometry) => geometry !== undefined)) {
+      this.withRoom(() => {
+        const there = inCore();
+        for (const geometry of needed) if (!there.has(geometry.key)) this.build(geometry);
+      });
+    }
+    restore();
+    // Later than after an addition, since a rollback is about to need again what it has just undone.
+    if (this.grownBytes > SWEEP_BYTES + 2 * this.keptBytes) this.sweep();
+  }
+
+  /** Takes the geometry that no body has out of the core, and returns whether there was any. */
+  sweep(): boolean {
+    const { link } = this;
+    link.flush();
+    const used = usedKeys(link);
+    let hasUnused = false;
+    this.grownBytes = 0;
+    this.keptBytes = 0;
+    for (const [key, source] of sourcesIn(link)) {
+      // What no body here has had came in a file, for the sake of a snapshot.
+      const isFromFile = !this.resident.has(key);
+      const geometry = this.admit(key);
+      geometry.isNamed ||= isFromFile;
+      if (used.has(key)) {
+        this.keptBytes += source.length + OVERHEAD_BYTES;
+        continue;
+      }
+      geometry.source ??= source.slice();
+      this.resident.delete(key);
+      (geometry.isNamed ? this.named : this.unnamed).put(geometry);
+      hasUnused = true;
+    }
+    if (!hasUnused) return false;
+    link.submitUnheard(pruneCommand());
+    this.sweeps++;
+    return true;
+  }
+
+  /** The game has pruned, and wants no source kept. */
+  onPrune(): void {
+    const used = usedKeys(this.link);
+    for (const key of this.resident.keys()) if (!used.has(key)) this.resident.delete(key);
+    this.named.clear();
+    this.unnamed.clear();
+    this.sweeps++;
+  }
+
+  dispose(): void {
+    this.resident.clear();
+    this.named.clear();
+    this.unnamed.clear();
+    this.used = undefined;
+  }
+
+  /** Only the geometry that bodies have counts against the world's limit. */
+  private withRoom(add: () => void): void {
+    try {
+      add();
+    } catch (error) {
+      if (!(error instanceof SurefootError && error.code === 'limit_exceeded' && this.sweep())) throw error;
+      add();
+    }
+  }
+
+  private build(geometry: Geometry): void {
+    const writer = new CommandWriter(CommandLayout.BYTES);
+    writer.append(geometry.source as Uint8Array);
+    this.link.submitUnheard(writer.finish(CommandKind.AddGeometry, 0));
+    this.admit(geometry.key, geometry);
+    this.grownBytes += weightOf(geometry);
+  }
+
+  /** The entry for a geometry that is in the core. */
+  private admit(key: number, known?: Geometry): Geometry {
+    let geometry = this.resident.get(key);
+    if (geometry) return geometry;
+    const shelved = this.named.take(key) ?? this.unnamed.take(key);
+    geometry = known ?? shelved ?? { key, source: undefined, isNamed: false };
+    this.resident.set(key, geometry);
+    return geometry;
+  }
+}

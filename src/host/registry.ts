@@ -1,0 +1,121 @@
+import { viewOf } from '../bytes/bytes.js';
+import { BodyLayout, CommandLayout, WorldStateLayout } from '../generated/layout.js';
+import { toHex } from './fixed.js';
+import { Identities, type Identity } from './identities.js';
+import type { Link } from './link.js';
+
+export type Noun = 'body' | 'character';
+
+/** Which objects a world held at some moment. It never changes. */
+export interface Roster {
+  readonly body: readonly Identity[];
+  readonly character: readonly Identity[];
+  readonly repeats: Repeats;
+  /** About how much memory its lists take, and the objects that went since the roster before it. */
+  readonly bytes: number;
+}
+
+/** How often each thing has been added and removed again on one tick. The next of its kind is another object. */
+interface Repeats {
+  readonly tick: number;
+  readonly counts: Map<string, number>;
+}
+
+const NOUNS = ['body', 'character'] as const;
+const POINTER_BYTES = 8;
+/** An identity, with its birth and its handle. */
+const IDENTITY_BYTES = 400;
+
+/** The address of an object's record in the core, or zero. */
+export function findRecord(link: Link, noun: Noun, id: number): number {
+  return (noun === 'body' ? link.core.findBody(id) : link.core.findCharacter(id)) >>> 0;
+}
+
+/** 64 bits over what a command adds, whether or not it gives the id. */
+function digestOf(command: Uint8Array): string {
+  const view = viewOf(command);
+  let [low, high] = [1, 2];
+  for (let at = CommandLayout.BYTES; at < command.length; at += 4) {
+    const word = view.getInt32(at, true);
+    low = Math.imul(low ^ word, 0x9e37_79b1);
+    low ^= low >>> 15;
+    high = Math.imul(high + word + low, 0x85eb_ca6b);
+    high ^= high >>> 13;
+  }
+  return toHex(low, high);
+}
+
+/** Follows the additions, removals and restores that the core has made, to know which object has each id. */
+export class Registry {
+  readonly body: Identities = new Identities();
+  readonly character: Identities = new Identities();
+  /** For a world that follows a replay, in which a default id never passes to another object. */
+  hasOneHistory = false;
+  private readonly link: Link;
+  private repeats: Repeats = { tick: -1, counts: new Map() };
+  private areRepeatsShared = false;
+  /** Absent after a change. */
+  private cached: Roster | undefined;
+  private goneBefore = 0;
+
+  constructor(link: Link) {
+    this.link = link;
+  }
+
+  get roster(): Roster {
+    if (this.cached) return this.cached;
+    const [body, character] = [this.body.share(), this.character.share()];
+    const gone = this.body.departures + this.character.departures;
+    const bytes = POINTER_BYTES * (body.length + character.length) + IDENTITY_BYTES * (gone - this.goneBefore);
+    this.goneBefore = gone;
+    this.areRepeatsShared = true;
+    this.cached = { body, character, repeats: this.repeats, bytes };
+    return this.cached;
+  }
+
+  /** Returns the id of what the command has added. */
+  onAdd(noun: Noun, command: Uint8Array): number {
+    const { link, repeats } = this;
+    const { tick } = link;
+    const given = viewOf(command).getUint32(CommandLayout.id, true);
+    const id = given || link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
+    const thing = `${noun} ${id} ${tick} ${digestOf(command)}`;
+    const count = repeats.tick === tick ? (repeats.counts.get(thing) ?? 0) : 0;
+    this[noun].add(id, `${thing}#${count}`, tick, this.hasOneHistory && given === 0);
+    this.cached = undefined;
+    return id;
+  }
+
+  onRemove(noun: Noun, id: number): void {
+    const { tick } = this.link;
+    const { birth, firstTick } = this[noun].remove(id, Math.max(tick, this.link.highestTick));
+    this.cached = undefined;
+    if (birth === undefined || firstTick !== tick) return;
+    if (this.repeats.tick !== tick) this.repeats = { tick, counts: new Map() };
+    else if (this.areRepeatsShared) this.repeats = { tick, counts: new Map(this.repeats.counts) };
+    this.areRepeatsShared = false;
+    const [thing, count] = birth.split('#');
+    this.repeats.counts.set(thing, Number(count) + 1);
+  }
+
+  /** `roster` is absent if nothing is known of the snapshot but its bytes. */
+  onRestore(roster: Roster | undefined): void {
+    if (roster && roster === this.cached) return;
+    const { tick, highestTick } = this.link;
+    for (const noun of NOUNS)
+      this[noun].restore(roster?.[noun] ?? this[noun].infer(this.idsOf(noun), tick), highestTick);
+    this.repeats = roster?.repeats ?? this.repeats;
+    this.areRepeatsShared = true;
+    this.cached = roster;
+  }
+
+  private idsOf(noun: Noun): number[] {
+    const { link } = this;
+    const recordAt = noun === 'body' ? link.core.bodyAt : link.core.characterAt;
+    const ids: number[] = [];
+    // Both kinds of record start with their id.
+    for (let record = recordAt(0); record !== 0; record = recordAt(ids.length))
+      ids.push(link.field(record, BodyLayout.id));
+    return ids;
+  }
+}

@@ -1,0 +1,149 @@
+import { SnapshotHeaderLayout } from '../generated/layout.js';
+import type { Geometry } from './library.js';
+import type { Roster } from './registry.js';
+
+// A snapshot's bytes say neither which object had each id, nor what its geometry is made of. A note on its buffer says
+// both. No note leads to a world, so a snapshot keeps no core alive.
+
+/** A copy of a snapshot's bytes is known by its hash if it is among this many of the latest. A power of two. */
+const RECENT_SAVES = 4096;
+const RECENT_ROSTER_BYTES = 8 * 2 ** 20;
+/** A buffer that holds many snapshots is searched for overwritten ones when their number has doubled, from this on. */
+const FIRST_SEARCH = 64;
+
+const HASH = SnapshotHeaderLayout.checksum;
+
+/** What a world held at some moment, beyond its snapshot. */
+export interface Contents {
+  readonly roster: Roster;
+  /** The library's. */
+  readonly version: number;
+}
+
+/** Contents, with the geometry that they keep alive. */
+export interface Holding {
+  /** Stands for the world that saved them. */
+  readonly author: symbol;
+  readonly contents: Contents;
+  readonly geometry: readonly Geometry[];
+}
+
+class Note {
+  /** The two words of the snapshot's hash. */
+  low = 0;
+  high = 0;
+  holding: Holding | undefined;
+  /** Those on snapshots further into the same buffer, by offset. */
+  further: Map<number, Note> | undefined;
+  nextSearch = FIRST_SEARCH;
+
+  /** The note for a place further into this note's buffer. */
+  at(buffer: ArrayBufferLike, offset: number): Note {
+    this.further ??= new Map();
+    if (this.further.size >= this.nextSearch) {
+      const whole = new DataView(buffer);
+      for (const [start, note] of this.further)
+        if (note.low !== whole.getInt32(start + HASH, true)) this.further.delete(start);
+      this.nextSearch = Math.max(FIRST_SEARCH, 2 * this.further.size);
+    }
+    const note = this.further.get(offset) ?? new Note();
+    this.further.set(offset, note);
+    return note;
+  }
+}
+
+class Host {
+  constructor(buffer: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is what puts a subclass's fields on the buffer.
+    return buffer;
+  }
+}
+
+/** A private field on a buffer is as unseen and as weak as an entry in a `WeakMap`, which would slow a save by a third. */
+class Noted extends Host {
+  readonly #note = new Note();
+
+  static find(buffer: object): Note | undefined {
+    return #note in buffer ? buffer.#note : undefined;
+  }
+
+  static ensure(buffer: object): Note {
+    return (#note in buffer ? buffer : new Noted(buffer)).#note;
+  }
+}
+
+/** What one world knows of its snapshots. Each is given with the two words of its hash. */
+export class Saves {
+  readonly author: symbol = Symbol();
+  /** The way back to the start of a level is kept for good, even for a copy. */
+  private first: { low: number; high: number; holding: Holding } | undefined;
+  /** A ring of the latest hashes, of which `count` have been added in all. */
+  private hashes = new Int32Array(2);
+  private count = 0;
+  /** Their contents, oldest first, each with the `count` from which on it holds. */
+  private readonly runs: { from: number; contents: Contents }[] = [];
+  private latest: Contents | undefined;
+  private rosterBytes = 0;
+
+  /** `snapshot` is the array that the game gets. Its note lasts until its buffer is collected, or saved into again. */
+  keep(snapshot: Uint8Array, low: number, high: number, holding: Holding): void {
+    const { buffer, byteOffset } = snapshot;
+    const note = byteOffset === 0 ? Noted.ensure(buffer) : Noted.ensure(buffer).at(buffer, byteOffset);
+    note.low = low;
+    note.high = high;
+    note.holding = holding;
+    this.first ??= { low, high, holding };
+    this.remember(low, high, holding.contents);
+  }
+
+  /** For any bytes with this hash, for a while. */
+  remember(low: number, high: number, contents: Contents): void {
+    if (contents !== this.latest) this.startRun(contents);
+    const at = 2 * (this.count++ & (RECENT_SAVES - 1));
+    if (at === this.hashes.length) this.grow();
+    this.hashes[at] = low;
+    this.hashes[at + 1] = high;
+  }
+
+  contentsOf(snapshot: Uint8Array, low: number, high: number): Contents | undefined {
+    const own = this.noteOn(snapshot);
+    return own?.low === low && own.high === high ? own.holding?.contents : this.contentsOfCopy(low, high);
+  }
+
+  /** Geometry that is held for a snapshot. It may be more or less than the snapshot names. */
+  geometryFor(snapshot: Uint8Array): Geometry[] {
+    return [this.first, this.noteOn(snapshot)].flatMap((note) => note?.holding?.geometry ?? []);
+  }
+
+  private noteOn({ buffer, byteOffset }: Uint8Array): Note | undefined {
+    const atStart = Noted.find(buffer);
+    const note = byteOffset === 0 ? atStart : atStart?.further?.get(byteOffset);
+    return note?.holding?.author === this.author ? note : undefined;
+  }
+
+  private contentsOfCopy(low: number, high: number): Contents | undefined {
+    const { hashes, runs, first } = this;
+    const oldest = Math.max(this.count - RECENT_SAVES, runs[0]?.from ?? 0);
+    for (let index = this.count - 1, run = runs.length - 1; index >= oldest; index--) {
+      if (index < runs[run].from) run--;
+      const at = 2 * (index & (RECENT_SAVES - 1));
+      if (hashes[at] === low && hashes[at + 1] === high) return runs[run].contents;
+    }
+    return first?.low === low && first.high === high ? first.holding.contents : undefined;
+  }
+
+  private startRun(contents: Contents): void {
+    const { runs } = this;
+    this.latest = contents;
+    runs.push({ from: this.count, contents });
+    this.rosterBytes += contents.roster.bytes;
+    while (runs.length > 1 && (this.rosterBytes > RECENT_ROSTER_BYTES || runs[1].from < this.count - RECENT_SAVES))
+      this.rosterBytes -= runs.shift()?.contents.roster.bytes ?? 0;
+  }
+
+  private grow(): void {
+    const grown = new Int32Array(2 * this.hashes.length);
+    grown.set(this.hashes);
+    this.hashes = grown;
+  }
+}
