@@ -12,7 +12,7 @@ import { timeInTurns } from './timing.js';
 
 /** Metres between characters at the start. Their circles are 5 m across, so they meet all the time. */
 const SPACING = 1.5;
-const SIZES = [100, 1000, 10_000];
+export const SIZES: readonly number[] = [100, 1000, 10_000];
 /** Jolt's own collision of characters tries every pair, which would take minutes for more. */
 const MOST_FOR_JOLT = 1000;
 /** A crowd that has jammed is cheap to move, so all must cover this share of the way that they would go alone. */
@@ -36,6 +36,10 @@ export function walkersOnFloor(count: number, spacing: number): Scene {
   };
 }
 
+export function crowdOf(count: number): Scene {
+  return { ...walkersOnFloor(count, SPACING), isCrowd: true };
+}
+
 /** In metres. */
 function deepestOverlap(positions: readonly Triple[]): number {
   const sorted = positions.toSorted((first, second) => first[0] - second[0]);
@@ -52,7 +56,7 @@ function deepestOverlap(positions: readonly Triple[]): number {
 }
 
 async function measureSize(count: number, rounds: number): Promise<string[][]> {
-  const scene: Scene = { ...walkersOnFloor(count, SPACING), isCrowd: true };
+  const scene = crowdOf(count);
   const tape = recordTape(scene);
   const contenders: Contender[] = [surefoot];
   if (count <= MOST_FOR_JOLT) contenders.push(jolt('simd', { restWithoutGravity: true }));

@@ -1,10 +1,11 @@
 import type { CrushResponse, WorldEvent } from 'surefoot';
 import type { Contender } from './contender.js';
-import { build } from './contenders/surefoot.js';
+import { build, type Furnisher } from './contenders/surefoot.js';
 import { walkersOnFloor } from './crowd.js';
 import type { SceneSettings } from './measure-scene.js';
 import { observe } from './observe.js';
 import { DifferentJobsError } from './same-job.js';
+import type { Scene } from './scene.js';
 import { CENTER_HEIGHT } from './scenes.js';
 import { formatTable } from './table.js';
 import { recordTape } from './tape.js';
@@ -29,49 +30,53 @@ const PROOF: Readonly<Record<CrushResponse, WorldEvent['type']>> = {
 
 type Tally = Partial<Record<WorldEvent['type'], number>>;
 
-function withPresses(response: CrushResponse, tally: Tally): Contender {
-  return {
-    name: response,
-    setup: '',
-    build: (scene) =>
-      build(scene, (world, characters) => {
-        const columns = Math.ceil(Math.sqrt(CHARACTERS / CHARACTERS_PER_PRESS));
-        for (let index = 0; index < CHARACTERS / CHARACTERS_PER_PRESS; index++) {
-          const [x, y] = [index % columns, Math.floor(index / columns)].map(
-            (place) => (2 * place - columns + 0.5) * SPACING,
-          );
-          world.add_body({
-            shape: { type: 'box', half_extents: PRESS.halfExtents },
-            position: [x, y, PRESS.middle],
-            motion: { type: 'oscillate', offset: [0, 0, PRESS.swing], period: PRESS.period, phase: index },
-            crush: { response },
-          });
-        }
-        return (events) => {
-          for (const event of events) {
-            tally[event.type] = (tally[event.type] ?? 0) + 1;
-            if (event.type !== 'killed') continue;
-            const [x, y] = scene.walkers[event.character - 1].start;
-            characters[event.character - 1].revive([x, y, CENTER_HEIGHT]);
-          }
-        };
-      }),
+export const RESPONSES = Object.keys(PROOF) as CrushResponse[];
+
+export function crushScene(): Scene {
+  return walkersOnFloor(CHARACTERS, SPACING);
+}
+
+export function presses(scene: Scene, response: CrushResponse, tally: Tally): Furnisher {
+  return (world, characters) => {
+    const columns = Math.ceil(Math.sqrt(CHARACTERS / CHARACTERS_PER_PRESS));
+    for (let index = 0; index < CHARACTERS / CHARACTERS_PER_PRESS; index++) {
+      const [x, y] = [index % columns, Math.floor(index / columns)].map(
+        (place) => (2 * place - columns + 0.5) * SPACING,
+      );
+      world.add_body({
+        shape: { type: 'box', half_extents: PRESS.halfExtents },
+        position: [x, y, PRESS.middle],
+        motion: { type: 'oscillate', offset: [0, 0, PRESS.swing], period: PRESS.period, phase: index },
+        crush: { response },
+      });
+    }
+    return (events) => {
+      for (const event of events) {
+        tally[event.type] = (tally[event.type] ?? 0) + 1;
+        if (event.type !== 'killed') continue;
+        const [x, y] = scene.walkers[event.character - 1].start;
+        characters[event.character - 1].revive([x, y, CENTER_HEIGHT]);
+      }
+    };
   };
+}
+
+function withPresses(response: CrushResponse, tally: Tally): Contender {
+  return { name: response, setup: '', build: (scene) => build(scene, presses(scene, response, tally)) };
 }
 
 export async function printCrush({ rounds }: SceneSettings): Promise<void> {
   console.log(`crush: ${CHARACTERS} characters walk and jump under ${CHARACTERS / CHARACTERS_PER_PRESS} presses\n`);
-  const scene = walkersOnFloor(CHARACTERS, SPACING);
+  const scene = crushScene();
   const tape = recordTape(scene);
-  const responses = Object.keys(PROOF) as CrushResponse[];
   const timings = await timeInTurns(
-    responses.map((response) => withPresses(response, {})),
+    RESPONSES.map((response) => withPresses(response, {})),
     scene,
     tape,
     rounds,
   );
   const rows: string[][] = [];
-  for (const [index, response] of responses.entries()) {
+  for (const [index, response] of RESPONSES.entries()) {
     const tally: Tally = {};
     const { fallen } = await observe(withPresses(response, tally), scene, tape);
     if (fallen > 0 || tally.limit_reached || !tally[PROOF[response]])

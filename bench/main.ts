@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
@@ -23,6 +23,8 @@ const MEASUREMENTS = [
   ...Object.keys(ADAPTER_MEASUREMENTS),
   ...Object.keys(NET_MEASUREMENTS),
 ];
+/** Those that `--against` can time on two checkouts. */
+const PAIRED = [...Object.keys(SCENES), 'mesh', 'crowd', 'crush', 'snapshot'];
 const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
 
 function parseRounds(text: string): number {
@@ -43,18 +45,27 @@ function parseFile(text: string): string {
   return path;
 }
 
+function parseCheckout(text: string): string {
+  const path = resolve(process.env.INIT_CWD ?? '', text);
+  if (!existsSync(join(path, 'dist/index.js')))
+    throw new InvalidArgumentError('It has no dist/index.js. Build it first.');
+  return path;
+}
+
 /** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
 function measure(name: string, settings: MeshSettings): boolean {
   const nodeArguments = [...process.execArgv, MEASURE_SCRIPT, name, JSON.stringify(settings)];
   return spawnSync(process.execPath, nodeArguments, { stdio: 'inherit' }).status === 0;
 }
 
-function run(names: string[], settings: MeshSettings): void {
+function run(names: string[], settings: MeshSettings & { against?: string }, command: Command): void {
+  const offered = settings.against ? PAIRED : MEASUREMENTS;
+  if (names.some((name) => !offered.includes(name))) command.error(`--against can time only ${PAIRED.join(', ')}.`);
   const cores = cpus();
   console.log(`${cores[0]?.model.trim() ?? 'Unknown CPU'}, ${cores.length} cores, Node ${process.versions.node}`);
   console.log(`Scenes are in µs of CPU time per character-tick, the median of ${settings.rounds} rounds.`);
   const failed: string[] = [];
-  for (const name of names.length > 0 ? names : MEASUREMENTS) {
+  for (const name of names.length > 0 ? names : offered) {
     console.log();
     if (!measure(name, settings)) failed.push(name);
   }
@@ -69,6 +80,11 @@ new Command('npm run bench --')
   .addArgument(new Argument('[measurements...]', 'what to measure; everything by default').choices(MEASUREMENTS))
   .option('--rounds <count>', 'timed rounds of each scene', parseRounds, 9)
   .option('--survey', 'time many set-ups of each peer instead of its fastest', false)
+  .addOption(
+    new Option('--against <folder>', 'time each scene in turns with another built checkout, instead of the peers')
+      .argParser(parseCheckout)
+      .conflicts('survey'),
+  )
   .option('--obj <file>', 'the level for mesh, instead of generated rooms', parseFile)
   .addOption(new Option('--up <axis>', 'the axis that points up in that file').choices(['y', 'z']).default('y'))
   .option('--scale <metres>', 'the length of one unit of that file', parseScale, 1)

@@ -22,8 +22,10 @@ async function printScene(name: string, settings: SceneSettings): Promise<void> 
 }
 
 const [name, settings] = process.argv.slice(2);
+const { against } = JSON.parse(settings);
 try {
-  if (name === 'kernels') await printKernels();
+  if (against) await (await import('./paired.js')).printPaired(name, against, JSON.parse(settings));
+  else if (name === 'kernels') await printKernels();
   else if (name === 'mesh') await (await import('./mesh.js')).printMesh(JSON.parse(settings));
   else if (name === 'crowd') await (await import('./crowd.js')).printCrowd(JSON.parse(settings));
   else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));

@@ -6,7 +6,7 @@ import { describeFalls, dropFallers } from './falls.js';
 import { measureScene, type SceneSettings } from './measure-scene.js';
 import { fastestPeers } from './peers.js';
 import { rooms } from './rooms.js';
-import type { Mesh } from './scene.js';
+import type { Mesh, Scene } from './scene.js';
 import { wanderersIn } from './wanderers.js';
 
 /** Enough for averages to agree, and few enough for the slowest peer to be checked in seconds. */
@@ -31,9 +31,13 @@ export async function readMesh(path: string, up: 'y' | 'z', scale: number): Prom
   }
 }
 
+export async function wanderersOf({ obj, up, scale }: MeshSettings): Promise<Scene> {
+  return wanderersIn(obj === undefined ? rooms() : await readMesh(obj, up, scale), WANDERERS);
+}
+
 export async function printMesh(settings: MeshSettings): Promise<void> {
-  const { obj, up, scale } = settings;
-  const everyone = await wanderersIn(obj === undefined ? rooms() : await readMesh(obj, up, scale), WANDERERS);
+  const { obj } = settings;
+  const everyone = await wanderersOf(settings);
   console.log(`mesh: ${everyone.summary} of ${obj === undefined ? 'generated rooms' : basename(obj)}`);
   const { scene, falls } = await dropFallers([surefoot, ...fastestPeers(everyone)], everyone);
   console.log(`Left the level: ${describeFalls(falls)}. The ${scene.walkers.length} that never did are timed.\n`);

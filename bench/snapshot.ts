@@ -15,7 +15,7 @@ import { recordTape } from './tape.js';
 // restore the same state, of characters that have not moved, which can only favour them.
 
 /** Between two readings of the clock. */
-const ROUND_TRIPS = 100;
+export const ROUND_TRIPS = 100;
 /** Surefoot does less for a body that is where it was, so every deck must have moved in between. */
 const TICKS_APART = 8;
 
@@ -41,9 +41,9 @@ function swapping<State>(
   };
 }
 
-async function surefoot(scene: Scene): Promise<Entry> {
+export async function surefootRoundTrip(scene: Scene, builder: typeof build = build): Promise<Entry> {
   const worlds: World[] = [];
-  const simulation = await build(scene, (world) => {
+  const simulation = await builder(scene, (world) => {
     worlds.push(world);
     return () => {};
   });
@@ -105,13 +105,17 @@ async function rapier(scene: Scene): Promise<Entry> {
   return ['Rapier (SIMD build, takeSnapshot and restoreSnapshot)', roundTrip];
 }
 
+export function batchOf(roundTrip: () => void): () => void {
+  return () => {
+    for (let count = 0; count < ROUND_TRIPS; count++) roundTrip();
+  };
+}
+
 export async function printSnapshots(rounds: number): Promise<void> {
   const scene = SCENES.match();
   console.log(`snapshot: ${scene.summary}\n`);
-  const entries = [await surefoot(scene), await jolt(scene), crashcatByJson(scene), await rapier(scene)];
-  const batches = entries.map(([, roundTrip]) => (): void => {
-    for (let count = 0; count < ROUND_TRIPS; count++) roundTrip();
-  });
+  const entries = [await surefootRoundTrip(scene), await jolt(scene), crashcatByJson(scene), await rapier(scene)];
+  const batches = entries.map(([, roundTrip]) => batchOf(roundTrip));
   const timings = await timeCallsInTurns(batches, rounds);
   const fastestPeer = Math.min(...timings.slice(1).map(({ median }) => median));
   const rows = timings.map((timing, index) => {

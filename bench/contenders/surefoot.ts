@@ -6,8 +6,12 @@ import { INPUT_STRIDE, POSE_STRIDE } from '../tape.js';
 /** Adds to a built world what no peer has, and returns what the game does with each tick's events. */
 export type Furnisher = (world: World, characters: Character[]) => (events: WorldEvent[]) => void;
 
-export async function build(scene: Contents, furnish?: Furnisher): Promise<Simulation> {
-  const world = await create_world({ tick_rate: TICK_RATE });
+export async function build(
+  scene: Contents,
+  furnish?: Furnisher,
+  createWorld: typeof create_world = create_world,
+): Promise<Simulation> {
+  const world = await createWorld({ tick_rate: TICK_RATE });
   const decks = scene.decks.map((deck) => {
     const pose = deck.poseAt(0);
     return world.add_body({
