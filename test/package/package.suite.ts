@@ -12,6 +12,7 @@ import { chromium } from '../engines/runners/browsers.js';
 import { ROOT } from '../engines/runners/bundle.js';
 import { runPage } from '../engines/runners/page.js';
 import { locate } from '../engines/runners/programs.js';
+import { brokenLinks } from './links.js';
 
 const NOT_SOURCE = /^(\.git|node_modules|dist|build|src\/generated)(\/|$)/;
 
@@ -100,6 +101,12 @@ describe('the demo and the first example run', () => {
     await install(folder, `git+${pathToFileURL(source)}`);
     await expectToRun(folder);
   });
+});
+
+test('the tarball holds its manual, with every file that a page links to', async () => {
+  const installed = join(app, 'node_modules/surefoot');
+  expect(await readdir(installed)).toEqual(expect.arrayContaining(['README.md', 'CHANGELOG.md', 'docs', 'cores']));
+  expect(await brokenLinks(installed)).toEqual([]);
 });
 
 describe('the tarball serves', () => {
