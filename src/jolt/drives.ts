@@ -7,7 +7,7 @@ import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 
 interface Drive {
-  readonly platformId: number;
+  readonly platform: Body;
   /** The platform's velocity in the last tick, and how it differed from that in the tick before. */
   readonly velocity: Twist;
   readonly change: Twist;
@@ -65,18 +65,19 @@ export class Drives {
   }
 
   platformOf(joltId: number): Body | undefined {
-    const drive = this.drives.get(joltId);
-    return drive && this.world.get_body(drive.platformId);
+    const platform = this.drives.get(joltId)?.platform;
+    return platform && this.world.get_body(platform.id) === platform ? platform : undefined;
   }
 
   /** The lowest, if it drives several. */
   joltIdOf(bodyId: number): number | undefined {
-    for (const [joltId, { platformId }] of this.drives) if (platformId === bodyId) return joltId;
+    for (const [joltId, { platform }] of this.drives)
+      if (platform.id === bodyId && this.platformOf(joltId)) return joltId;
     return undefined;
   }
 
   start(platformId: number, joltId: number): void {
-    this.drives.set(joltId, { platformId, velocity: STILL, change: STILL });
+    this.drives.set(joltId, { platform: this.world.get_body(platformId) as Body, velocity: STILL, change: STILL });
     this.drives = new Map([...this.drives].sort(([first], [second]) => first - second));
     this.update(false);
   }
@@ -98,7 +99,7 @@ export class Drives {
 
   update(hasStepped: boolean): void {
     for (const [joltId, drive] of this.drives) {
-      const platform = this.world.get_body(drive.platformId);
+      const platform = this.platformOf(joltId);
       const follower = this.physics.find(joltId);
       if (!platform || !follower?.IsKinematic()) {
         this.stop(joltId);
@@ -111,7 +112,7 @@ export class Drives {
         change = { linear, angular: smoothChange(drive.velocity.angular, velocity.angular, this.tickRate) };
       }
       if (isStill(velocity)) change = STILL;
-      this.drives.set(joltId, { platformId: drive.platformId, velocity, change });
+      this.drives.set(joltId, { platform, velocity, change });
       if (!follower.IsInBroadPhase()) continue;
       this.place(joltId, platform);
       this.setVelocity(joltId, {

@@ -58,6 +58,7 @@ export class Mirrors {
   private issued = new IdRuns();
   /** Bodies that a `restore` of the world alone brought back, and that mirror nothing. */
   private orphans: Body[] = [];
+  private readonly made = new WeakSet<Body>();
   /** The mirrored bodies that were awake when last asked. */
   private awake: number[] = [];
 
@@ -94,7 +95,7 @@ export class Mirrors {
     if (!this.census.get(joltId) && this.physics.find(joltId)) this.note(joltId, Change.Touched);
     if (this.pending.has(joltId)) this.update();
     const mirror = this.census.get(joltId)?.mirror;
-    return mirror && this.world.get_body(mirror.body.id);
+    return mirror && this.present(mirror.body);
   }
 
   joltIdOf(bodyId: number): number | undefined {
@@ -104,7 +105,7 @@ export class Mirrors {
 
   /** Takes in every change, in order of slot. A body that is refused stays pending, with those after it. */
   update(): void {
-    for (const orphan of this.orphans.splice(0)) this.world.get_body(orphan.id)?.remove();
+    for (const orphan of this.orphans.splice(0)) this.present(orphan)?.remove();
     this.inspectPending();
     // Ragdolls and Jolt's own characters make and destroy their bodies in C++.
     if (this.census.count === this.physics.system.GetNumBodies()) return;
@@ -152,7 +153,7 @@ export class Mirrors {
   /** A mirror that holds lags its body. Only while that is awake is it swept, and so catches up when there is room. */
   wakeIfHeld(joltId: number): boolean {
     const mirror = this.census.get(joltId)?.mirror;
-    if (!mirror || !this.world.get_body(mirror.body.id)?.is_held()) return false;
+    if (!mirror || !this.present(mirror.body)?.is_held()) return false;
     const { physics } = this;
     if (physics.find(joltId)?.IsInBroadPhase()) physics.bodies.ActivateBody(physics.id(joltId));
     return true;
@@ -177,17 +178,21 @@ export class Mirrors {
     const { census, link, world } = this;
     for (const entry of census.entries) {
       if (!entry?.mirror) continue;
-      if (!world.get_body(entry.mirror.body.id)) this.forgetMirror(entry, Change.Touched);
+      if (!this.present(entry.mirror.body)) this.forgetMirror(entry, Change.Touched);
       else this.note(entry.joltId, entry.mirror.configuredAt >= link.tick ? UNKNOWN : Change.Possible);
     }
     this.issued.cutAbove(highestBodyId);
-    this.orphans = world.get_bodies().filter(({ id }) => this.issued.has(id) && !census.withMirror(id));
+    // In another past, the game's own body may have had an id that a mirror has had since.
+    const isGames = (body: Body): boolean => !this.made.has(body) && !!link.registry.body.find(body.id)?.birth;
+    this.orphans = world
+      .get_bodies()
+      .filter((body) => this.issued.has(body.id) && !census.withMirror(body.id) && !isGames(body));
   }
 
   removeAll(): void {
     const mirrors = this.census.entries.flatMap((entry) => entry?.mirror?.body ?? []);
     // Last first, so that the world has less to close up.
-    for (const { id } of [...mirrors, ...this.orphans].reverse()) this.world.get_body(id)?.remove();
+    for (const body of [...mirrors, ...this.orphans].reverse()) this.present(body)?.remove();
   }
 
   private noteUnseen(): void {
@@ -233,6 +238,11 @@ export class Mirrors {
     return true;
   }
 
+  /** Nothing if it has gone, even if another body has its id now. */
+  private present(body: Body): Body | undefined {
+    return this.world.get_body(body.id) === body ? body : undefined;
+  }
+
   private forgetMirror(entry: Entry, change: number): void {
     this.census.put(slotOf(entry.joltId), { ...entry, mirror: undefined });
     this.note(entry.joltId, change);
@@ -262,7 +272,7 @@ export class Mirrors {
     const occupant = this.census.entries[slot];
     const isOccupantGone = occupant?.joltId === joltId ? !source || change & Change.Destroyed : source;
     if (occupant && isOccupantGone) {
-      if (occupant.mirror) this.world.get_body(occupant.mirror.body.id)?.remove();
+      if (occupant.mirror) this.present(occupant.mirror.body)?.remove();
       this.census.put(slot, undefined);
     }
     if (!source) return;
@@ -271,7 +281,7 @@ export class Mirrors {
     const traits = this.traitsOf(source);
     const isChanged = change !== Change.Possible || !former || !haveSameTraits(traits, former);
     // The game may have removed a mirror itself. It stays out until its body changes.
-    let mirror: Mirror | undefined = former?.mirror && this.world.get_body(former.mirror.body.id) && former.mirror;
+    let mirror: Mirror | undefined = former?.mirror && this.present(former.mirror.body) && former.mirror;
     if (isChanged || mirror !== former.mirror) {
       const isProxy = this.context.isProxy(joltId);
       if (!isChanged || !traits.isAdded || isProxy || this.context.isDriven(joltId) || !this.setup.isMirrored(source)) {
@@ -283,6 +293,7 @@ export class Mirrors {
       } else {
         mirror = maker.make(source, traits, this.setup);
         this.issued.add(mirror.body.id);
+        this.made.add(mirror.body);
       }
       this.census.put(slot, { ...traits, joltId, isProxy, mirror });
     }

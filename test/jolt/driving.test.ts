@@ -125,3 +125,12 @@ test('only a kinematic body can be driven, and not by a mirror', async () => {
   expectRefusal(() => drive(platform, crate), 'wrong_motion', /kinematic/);
   expectRefusal(() => drive(get_body(crate) ?? platform, follower), 'conflicting_options', /add_body/);
 });
+
+test('a drive does not pass to the next body with the id of its platform', async () => {
+  const { lab, follower, platform, get_body } = await loaded({});
+  platform.remove();
+  const heir = lab.world.add_body({ id: platform.id, shape: { type: 'sphere', radius: 1 }, position: [50, 0, 0] });
+  lab.run(1);
+  expect(get_body(follower)).not.toBe(heir);
+  expect(follower.GetPosition().GetX()).toBe(0);
+});

@@ -158,3 +158,19 @@ test('after a restore of the world alone, the mirrors are brought in line with J
   expectPosition(rider, [1.6, 0, STANDING], 6);
   expectNear(rider.get_velocity(), vecOf(deck.GetLinearVelocity()));
 });
+
+test("a mirror does not take over the game's body that has its id after a restore of the world alone", async () => {
+  const lab = await openLab();
+  const { get_body } = lab.connect();
+  const empty = lab.world.save();
+  const own = lab.world.add_body({ shape: { type: 'sphere', radius: 4 }, position: [50, 0, 0] });
+  const withOwn = lab.world.save();
+  lab.world.restore(empty);
+  const block = lab.add(lab.box([1, 1, 1]));
+  lab.run(1);
+  expect(get_body(block)?.id).toBe(own.id);
+  lab.world.restore(withOwn);
+  lab.run(1);
+  expect([0, 50].map((x) => lab.world.raycast([x, 0, 9], [0, 0, -1])?.point.z)).toEqual([1, 4]);
+  expect(get_body(block)).not.toBe(own);
+});
