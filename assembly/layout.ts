@@ -27,11 +27,11 @@ export {
   Response,
   UpField,
 } from './body/policies';
-export { Character, CharacterFlag, CharacterSettings, CharacterState, Limit, Stance } from './character/character';
-export { Contact } from './character/contact';
-export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from './character/extras';
-export { Geometry } from './geometry/library';
-export { ShapeKind } from './geometry/shape';
+export { Character, CharacterFlag, CharacterSettings, CharacterState, Limit, Stance } from './character/state/character';
+export { Contact } from './character/collide/contact';
+export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from './character/state/extras';
+export { Geometry } from './collision/library';
+export { ShapeKind } from './collision/shape';
 export { METRE, ONE } from './math/fixed';
 export * from './math/limits';
 export { Pose } from './math/pose';
@@ -50,10 +50,10 @@ export {
   ValueCommand,
   VectorCommand,
   VelocityCommand,
-} from './world/protocol';
+} from './abi/protocol';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from './world/queries';
 export { Reading } from './world/readings';
-export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './world/snapshot';
+export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './snapshot/snapshot';
 export { WorldState } from './world/state';
 export { Status } from './world/status';
-export { MAX_AMPLITUDE, MAX_SLOPE } from './world/validate';
+export { MAX_AMPLITUDE, MAX_SLOPE } from './snapshot/validate';

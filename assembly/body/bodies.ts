@@ -1,5 +1,5 @@
 import { MAX_NESTING, UNLIMITED } from '../math/limits';
-import { List } from '../math/storage';
+import { List } from '../base/storage';
 import { Body } from './body';
 
 /** In order of id. */

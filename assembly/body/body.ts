@@ -1,9 +1,9 @@
-import { Bounds, Leaf } from '../geometry/bounds';
-import { Shape, ShapeSource } from '../geometry/shape';
-import { Lane } from '../geometry/tree';
+import { Bounds, Leaf } from '../collision/bounds';
+import { Shape, ShapeSource } from '../collision/shape';
+import { Lane } from '../collision/tree';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
-import { Identified } from '../math/table';
+import { Identified } from '../base/table';
 import { Vector } from '../math/vector';
 import { PolicyState } from './policies';
 

@@ -1,9 +1,9 @@
-import { Bounds, Leaf } from '../geometry/bounds';
-import { Ray } from '../geometry/ray';
-import { Tree } from '../geometry/tree';
-import { TreeWalk } from '../geometry/tree-walk';
+import { Bounds, Leaf } from '../collision/bounds';
+import { Ray } from '../collision/ray';
+import { Tree } from '../collision/tree';
+import { TreeWalk } from '../collision/tree-walk';
 import { METRE } from '../math/fixed';
-import { Block, copyRecord, element, List } from '../math/storage';
+import { Block, copyRecord, element, List } from '../base/storage';
 import { bodies, makeRoomInLists, movers, sortBodies } from './bodies';
 import { Body, MAX_NEARBY } from './body';
 import { bulge } from './delta';

@@ -1,7 +1,7 @@
 import { ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
-import { element } from '../math/storage';
+import { element } from '../base/storage';
 import { StoredPose } from '../math/stored-pose';
 import { toTurn } from '../math/trigonometry';
 import { Vector } from '../math/vector';

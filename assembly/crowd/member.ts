@@ -1,6 +1,6 @@
-import { Character } from '../character/character';
-import { Bounds } from '../geometry/bounds';
-import { Lane } from '../geometry/tree';
+import { Character } from '../character/state/character';
+import { Bounds } from '../collision/bounds';
+import { Lane } from '../collision/tree';
 import { Vector } from '../math/vector';
 
 /** Of two characters that meet while the platforms move, the less firm gives way. */

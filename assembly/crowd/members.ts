@@ -1,10 +1,10 @@
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
-import { Character, characters } from '../character/character';
-import { MAX_FENCES } from '../character/fences';
-import { Bounds, Leaf } from '../geometry/bounds';
-import { Tree } from '../geometry/tree';
-import { Block, element, List } from '../math/storage';
+import { Character, characters } from '../character/state/character';
+import { MAX_FENCES } from '../character/move/constraints';
+import { Bounds, Leaf } from '../collision/bounds';
+import { Tree } from '../collision/tree';
+import { Block, element, List } from '../base/storage';
 import { UP, Vector } from '../math/vector';
 import { Member } from './member';
 

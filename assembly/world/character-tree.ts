@@ -1,10 +1,10 @@
-import { getCenter } from '../character/anchor';
-import { characters } from '../character/character';
-import { Bounds, Leaf } from '../geometry/bounds';
-import { Tree } from '../geometry/tree';
-import { Block, element } from '../math/storage';
+import { getCenter } from '../character/state/position';
+import { characters } from '../character/state/character';
+import { Bounds, Leaf } from '../collision/bounds';
+import { Tree } from '../collision/tree';
+import { Block, element } from '../base/storage';
 import { Vector } from '../math/vector';
-import { Command, CommandKind } from './protocol';
+import { Command, CommandKind } from '../abi/protocol';
 
 // Queries find characters through a tree of their own. It is built on demand, so a step never pays for it.
 

@@ -1,6 +1,6 @@
-import { Character, Limit, MAX_CRUSHERS } from '../character/character';
-import { MAX_THREATS, MAX_TRIGGERS } from '../character/extras';
-import { Block, element } from '../math/storage';
+import { Character, Limit, MAX_CRUSHERS } from '../character/state/character';
+import { MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
+import { Block, element } from '../base/storage';
 
 export enum EventKind {
   Jumped,

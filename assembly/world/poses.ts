@@ -1,8 +1,8 @@
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
-import { getCenter } from '../character/anchor';
-import { Character, characters } from '../character/character';
-import { element } from '../math/storage';
+import { getCenter } from '../character/state/position';
+import { Character, characters } from '../character/state/character';
+import { element } from '../base/storage';
 import { StoredPose } from '../math/stored-pose';
 import { answer, Reading, readCharacter } from './readings';
 import { renderBody, renderCharacter } from './render';

@@ -1,17 +1,17 @@
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { beginBodyWalk, refreshTrees } from '../body/broadphase';
-import { getCenter } from '../character/anchor';
-import { Character, characters } from '../character/character';
-import { TOUCH } from '../character/tolerances';
-import { beginCast, castAt, hit } from '../geometry/cast';
-import { Ray, slackAfter } from '../geometry/ray';
-import { Shape, ShapeKind, ShapeSource } from '../geometry/shape';
-import { TREE_WALK_BYTES, TreeWalk } from '../geometry/tree-walk';
+import { getCenter } from '../character/state/position';
+import { Character, characters } from '../character/state/character';
+import { TOUCH } from '../character/state/tolerances';
+import { beginCast, castAt, hit } from '../collision/cast';
+import { Ray, slackAfter } from '../collision/ray';
+import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
+import { TREE_WALK_BYTES, TreeWalk } from '../collision/tree-walk';
 import { clamp, METRE } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
-import { Block } from '../math/storage';
+import { Block } from '../base/storage';
 import { UP, Vector } from '../math/vector';
 import { CHARACTER_CELL_BITS, characterTree, makeRoomForCharacterTree, prepareCharacterTree } from './character-tree';
 

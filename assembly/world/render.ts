@@ -1,6 +1,6 @@
 import { Body } from '../body/body';
 import { findSpin, setPose } from '../body/delta';
-import { Character, CharacterFlag } from '../character/character';
+import { Character, CharacterFlag } from '../character/state/character';
 import { ONE, scale } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';

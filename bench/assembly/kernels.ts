@@ -2,15 +2,15 @@
 import { Body } from '../../assembly/body/body';
 import { moveBody, pointVelocity } from '../../assembly/body/delta';
 import { applyTransfer } from '../../assembly/body/transfer';
-import { closestToSolid, closestToTriangle } from '../../assembly/geometry/closest';
-import { Nearest } from '../../assembly/geometry/nearest';
-import { Triangle } from '../../assembly/geometry/triangle';
+import { closestToSolid, closestToTriangle } from '../../assembly/collision/closest';
+import { Nearest } from '../../assembly/collision/nearest';
+import { Triangle } from '../../assembly/collision/triangle';
 import { METRE } from '../../assembly/math/fixed';
 import { Vector } from '../../assembly/math/vector';
-import { tick } from '../../assembly/world/tick';
+import { tick } from '../../assembly/step/tick';
 import { axisAt, pointAt, rotationAt } from './inputs';
 
-export * from '../../assembly/index';
+export * from '../../assembly/abi/exports';
 
 const AXIS_LENGTH: i64 = METRE;
 /** Beyond every input, so that no query leaves early. */

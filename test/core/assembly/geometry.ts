@@ -1,4 +1,4 @@
-import { Bounds, Leaf } from '../../../assembly/geometry/bounds';
+import { Bounds, Leaf } from '../../../assembly/collision/bounds';
 import {
   findClusters,
   makeRoomForClusters,
@@ -6,16 +6,16 @@ import {
   sift,
   siftByPlanes,
   sifted,
-} from '../../../assembly/geometry/clusters';
-import { Nearest } from '../../../assembly/geometry/nearest';
-import { SHAPE_CELL_BITS, Shape } from '../../../assembly/geometry/shape';
-import { Tree } from '../../../assembly/geometry/tree';
-import { Triangle } from '../../../assembly/geometry/triangle';
-import { element, List } from '../../../assembly/math/storage';
+} from '../../../assembly/collision/clusters';
+import { Nearest } from '../../../assembly/collision/nearest';
+import { SHAPE_CELL_BITS, Shape } from '../../../assembly/collision/shape';
+import { Tree } from '../../../assembly/collision/tree';
+import { Triangle } from '../../../assembly/collision/triangle';
+import { element, List } from '../../../assembly/base/storage';
 import { Vector } from '../../../assembly/math/vector';
 
-export { buildShape, freeShape } from '../../../assembly/geometry/build';
-export { closestToSolid, closestToTriangle } from '../../../assembly/geometry/closest';
+export { buildShape, freeShape } from '../../../assembly/collision/build';
+export { closestToSolid, closestToTriangle } from '../../../assembly/collision/closest';
 
 const triangle = changetype<Triangle>(memory.data(offsetof<Triangle>(), 8));
 const nearest = changetype<Nearest>(memory.data(offsetof<Nearest>(), 8));

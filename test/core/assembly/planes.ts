@@ -1,4 +1,4 @@
-import { PlaneSet } from '../../../assembly/character/planes';
+import { PlaneSet } from '../../../assembly/character/collide/plane-solver';
 import { Vector } from '../../../assembly/math/vector';
 
 const planes = PlaneSet.reserve();

@@ -1,0 +1,220 @@
+import { bodies } from '../body/bodies';
+import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
+import { clearDelta } from '../body/delta';
+import { family, findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
+import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../body/motion';
+import { arriveOnWholeTick, completePath, PathPoint } from '../body/path';
+import { DEFAULT_POLICIES, LiftPhase, LiftStart, Policies } from '../body/policies';
+import { CharacterFlag, characters } from '../character/state/character';
+import { setFrame } from '../character/carry/reference-frame';
+import { takeOff } from '../character/state/landing';
+import { forgetThreats } from '../character/state/crush-warnings';
+import { ShapeSource } from '../collision/shape';
+import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
+import { NO_TURN } from '../math/quaternion';
+import { allocate, areWordsEqual, copyRecord } from '../base/storage';
+import { StoredPose } from '../math/stored-pose';
+import { findById, placeOf } from '../base/table';
+import { Vector, ZERO } from '../math/vector';
+import { internedName, internShape } from './geometry-commands';
+import { freeFormerRiders } from '../rules/lifts';
+import { beginJump, finishJump, readPose } from './motion-commands';
+import { BodyCommand, copyGiven } from './protocol';
+import { checkNewId, freeBody, linkBody, makeRoomForStep, repose, setPath, worldPathPoints } from '../world/registry';
+import { world } from '../world/state';
+import { Status } from '../world/status';
+import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
+
+const MOTION_WORD: u64 = offsetof<BodySettings>('motion') / 8;
+/** The motion's words come last, and are given all together or not at all. */
+const MOTION_WORDS: u64 = ((<u64>1) << (<u64>(offsetof<BodySettings>() / 8))) - ((<u64>1) << MOTION_WORD);
+
+// What a command asks for is put together here, and reaches the body only once all of it has been checked.
+const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
+const policies = changetype<Policies>(memory.data(offsetof<Policies>(), 8));
+/** Of the origin, in the space of `parent`. */
+const pose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
+let parent: Body | null = null;
+let isMotionGiven = false;
+let isShapeGiven = false;
+
+const target = Vector.scratch();
+
+/** Sets `parent`, and for a body that exists, `pose`. */
+function readParent(body: Body | null): Status {
+  const next = findById(bodies, <u32>policies.parentId);
+  parent = next;
+  if (policies.parentId !== 0 && !next) return Status.NoSuchObject;
+  if (body) findPoseIn(pose, body, next);
+  if (!next || (body !== null && next === body.parent)) return Status.Ok;
+  let height = 0;
+  if (body) {
+    if (isDescendant(next, body)) return Status.ParentCycle;
+    listFamily(body);
+    height = <i32>family.at(family.count - 1).depth - <i32>body.depth;
+  }
+  if (<i32>next.depth + height >= MAX_NESTING) return Status.NestedTooDeep;
+  return pose.position.isWithin(MAX_CHILD_OFFSET) ? Status.Ok : Status.TooFarFromParent;
+}
+
+/** Checks the command's settings on top of the body's, if it exists; then its path and its shape, which is built last. */
+function readBody(command: BodyCommand, body: Body | null): Status {
+  const given = body ? command.given : u64.MAX_VALUE;
+  const motionWords = given & MOTION_WORDS;
+  isMotionGiven = motionWords !== 0;
+  if (isMotionGiven && motionWords !== MOTION_WORDS) return Status.Malformed;
+  if (body) copyRecord<BodySettings>(settings, body);
+  copyGiven(settings, command.settings, given);
+  copyRecord<Policies>(policies, body ? body.policies : DEFAULT_POLICIES);
+  copyGiven(policies, command.policies, command.policiesGiven);
+  if (isMotionGiven || policies.liftStart === LiftStart.None) policies.liftPhase = LiftPhase.Waiting;
+  if (!isValidBodySettings(settings) || !isValidPolicies(policies)) return Status.Malformed;
+  let status = findConflict(settings, policies);
+  if (status === Status.Ok) status = readParent(body);
+  if (status !== Status.Ok) return status;
+  if (worldPathPoints - (body ? body.pointCount : 0) + settings.pointCount > MAX_WORLD_PATH_POINTS)
+    return Status.TooManyPathPoints;
+  const pointCount = isMotionGiven ? settings.pointCount : 0;
+  const source = command.points + <usize>pointCount * offsetof<PathPoint>();
+  if (source > command.end || !isValidPath(command.points, pointCount, false)) return Status.Malformed;
+  isShapeGiven = source < command.end;
+  return isShapeGiven ? internShape(changetype<ShapeSource>(source), command.end) : Status.Ok;
+}
+
+/** Call after the body or an ancestor was configured. */
+function relink(body: Body): void {
+  body.hasPolicies = <u8>(
+    !areWordsEqual(changetype<usize>(body.policies), changetype<usize>(DEFAULT_POLICIES), offsetof<Policies>())
+  );
+  linkBody(body);
+  if (body.isMobile) return;
+  clearDelta(body);
+  body.isHeld = 0;
+}
+
+/** Gives the body `parent` and `pose`. */
+function attach(body: Body): void {
+  setParent(body, parent);
+  body.policies.parentId = parent ? changetype<Body>(parent).id : 0;
+  body.policies.center.clear();
+  body.policies.rotation.set(0, 0, 0, 0);
+  body.ownRotation.copy(pose.rotation);
+  centerFor(body.ownCenter, body, pose.position, pose.rotation);
+  listFamily(body);
+  for (let index = 0; index < family.count; index++) relink(family.at(index));
+  placeInParent(body);
+  repose(body);
+}
+
+/** Gives the body what `readBody` has read. */
+function applySettings(body: Body, command: BodyCommand): void {
+  const formerPointCount = body.pointCount;
+  copyGiven<BodySettings>(body, settings, u64.MAX_VALUE);
+  copyRecord<Policies>(body.policies, policies);
+  if (isShapeGiven) {
+    copyRecord(body.shapeName, internedName);
+    world.haveBodiesChanged = 1;
+  }
+  attach(body);
+  if (isMotionGiven) {
+    body.clock = 0;
+    body.yieldLeft = 0;
+    setPath(body, command.points, formerPointCount);
+    if (body.motion === MotionKind.Path) completePath(body);
+  }
+  if (body.lift === body) arriveOnWholeTick(body);
+}
+
+export function addBody(command: BodyCommand): Status {
+  if (bodies.count >= MAX_BODIES) return Status.TooManyBodies;
+  if (!readPose(pose.rotation, command, NO_TURN)) return Status.Malformed;
+  pose.position.copy(command.vector);
+  let status = checkNewId(bodies, command.id, world.highestBodyId);
+  if (status === Status.Ok) status = readBody(command, null);
+  if (status !== Status.Ok) return status;
+  if (!isShapeGiven) return Status.Malformed;
+
+  const body = allocate<Body>(BODY_BYTES);
+  body.id = command.id ? command.id : world.highestBodyId + 1;
+  world.highestBodyId = max(world.highestBodyId, body.id);
+  bodies.insert(placeOf(bodies, body.id), body);
+  family.makeRoom(bodies.count);
+  clearDelta(body);
+  applySettings(body, command);
+  // The pose that an oscillation is given is the middle of its swing.
+  if (body.motion === MotionKind.Oscillate) {
+    body.base.copy(body.ownCenter);
+    body.baseRotation.copy(body.ownRotation);
+    jumpToScript(body);
+    placeInParent(body);
+    repose(body);
+  } else {
+    continueFromPose(body);
+  }
+  makeRoomForStep();
+  return Status.Ok;
+}
+
+/** Another parent or centre rounds the pose, and what the body carries must follow that. */
+function followRounding(body: Body): void {
+  beginJump(body);
+  finishJump(body);
+}
+
+/** Whether a character that was free may now be inside the body, or have lost it as its ground. */
+function changesSolidity(former: Policies): bool {
+  return (
+    policies.layers !== former.layers ||
+    policies.isTrigger !== former.isTrigger ||
+    policies.isOneWay !== former.isOneWay ||
+    policies.response !== former.response
+  );
+}
+
+export function configureBody(body: Body, command: BodyCommand): Status {
+  const status = readBody(command, body);
+  if (status !== Status.Ok) return status;
+  const isCenterMoved = !settings.centerOfMass.equals(body.centerOfMass);
+  const isAdopted = parent !== body.parent;
+  const wasInLift = body.lift !== null;
+  const isFieldChanged = policies.upField !== body.policies.upField;
+  if (changesSolidity(body.policies) || isFieldChanged) world.haveBodiesChanged = 1;
+  // A driven body keeps its target, which is stored as a centre of mass.
+  const keepsTarget = body.motion === MotionKind.Driven && settings.motion === MotionKind.Driven && !isAdopted;
+  centerFor(target, body, ZERO, body.baseRotation);
+  target.setDifference(body.base, target);
+  applySettings(body, command);
+  if (keepsTarget) centerFor(body.base, body, target, body.baseRotation);
+  else if (isMotionGiven || isCenterMoved || isAdopted) continueFromPose(body);
+  if (isAdopted || (isCenterMoved && body.parent !== null)) followRounding(body);
+  if (wasInLift) freeFormerRiders();
+  for (let index = 0; isFieldChanged && index < characters.count; index++) {
+    if (characters.at(index).frame === body) setFrame(characters.at(index), body);
+  }
+  makeRoomForStep();
+  return Status.Ok;
+}
+
+function orphan(child: Body): void {
+  parent = null;
+  findPoseIn(pose, child, null);
+  attach(child);
+  continueFromPose(child);
+}
+
+export function removeBody(body: Body): void {
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (character.ground === body) takeOff(character);
+    if (character.landmark === body) character.landmark = null;
+    if (character.has(CharacterFlag.Threatened)) forgetThreats(character, body);
+    if (character.frame !== body) continue;
+    setFrame(character, null);
+    character.mark(CharacterFlag.LocalGravity, false);
+  }
+  for (let index = 0; body.childCount > 0; index++) if (bodies.at(index).parent === body) orphan(bodies.at(index));
+  setParent(body, null);
+  bodies.removeAt(placeOf(bodies, body.id));
+  freeBody(body);
+  world.haveBodiesChanged = 1;
+}

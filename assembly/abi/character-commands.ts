@@ -1,0 +1,153 @@
+import { bodies } from '../body/bodies';
+import { CHARACTER_BYTES, Character, CharacterFlag, CharacterSettings, characters } from '../character/state/character';
+import { setFrame } from '../character/carry/reference-frame';
+import { cutJump } from '../character/modes/jump';
+import { addVelocity, setVelocity } from '../character/modes/knockback';
+import { pressJump, releasePress } from '../character/modes/jump-buffer';
+import { revive, setHealth } from '../character/modes/health';
+import { place, prepareCharacter, regrow } from '../character/modes/placement';
+import { forgetCrowd } from '../crowd/members';
+import { isWithin, ONE, roundProduct } from '../math/fixed';
+import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/limits';
+import { allocate, copyRecord } from '../base/storage';
+import { findById, placeOf } from '../base/table';
+import { cosine, sine } from '../math/trigonometry';
+import { Vector } from '../math/vector';
+import {
+  CharacterCommand,
+  CommandKind,
+  copyGiven,
+  HealthCommand,
+  MoveCommand,
+  ValueCommand,
+  VectorCommand,
+} from './protocol';
+import { checkNewId, makeRoomForStep } from '../world/registry';
+import { world } from '../world/state';
+import { Status } from '../world/status';
+import { isValidCharacterSettings } from '../snapshot/validate';
+
+/** The rounding of a unit vector's parts can make it this much longer. */
+const LONGEST_MOVE: i64 = ONE + 1;
+
+const HEALTH_WORD: u64 = offsetof<CharacterSettings>('fullHealth') / 8;
+
+const settings = changetype<CharacterSettings>(memory.data(offsetof<CharacterSettings>(), 8));
+const move = Vector.scratch();
+
+export function addCharacter(command: CharacterCommand): Status {
+  if (characters.count >= MAX_CHARACTERS) return Status.TooManyCharacters;
+  if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(command.settings)) return Status.Malformed;
+  const status = checkNewId(characters, command.id, world.highestCharacterId);
+  if (status !== Status.Ok) return status;
+
+  const character = allocate<Character>(CHARACTER_BYTES);
+  character.id = command.id ? command.id : world.highestCharacterId + 1;
+  world.highestCharacterId = max(world.highestCharacterId, character.id);
+  characters.insert(placeOf(characters, character.id), character);
+  copyGiven<CharacterSettings>(character, command.settings, u64.MAX_VALUE);
+  prepareCharacter(character);
+  character.health = character.fullHealth;
+  place(character, command.vector);
+  forgetCrowd();
+  makeRoomForStep();
+  return Status.Ok;
+}
+
+export function configureCharacter(character: Character, command: CharacterCommand): Status {
+  copyRecord<CharacterSettings>(settings, character);
+  copyGiven(settings, command.settings, command.given);
+  if (!isValidCharacterSettings(settings)) return Status.Malformed;
+  const growth = settings.radius - character.radius;
+  copyRecord<CharacterSettings>(character, settings);
+  prepareCharacter(character);
+  regrow(character, growth);
+  if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);
+  forgetCrowd();
+  return Status.Ok;
+}
+
+export function removeCharacter(character: Character): void {
+  characters.removeAt(placeOf(characters, character.id));
+  heap.free(changetype<usize>(character));
+  forgetCrowd();
+}
+
+/** False if the command is not a button or a facing. Only those that have a value read one. */
+export function applyInput(character: Character, command: ValueCommand): bool {
+  switch (command.kind) {
+    case CommandKind.Jump:
+      pressJump(character);
+      return true;
+    case CommandKind.ReleaseJump:
+      releasePress(character);
+      cutJump(character);
+      return true;
+    case CommandKind.SetFacing:
+      character.facing = command.value;
+      return true;
+    case CommandKind.SetCrouch:
+      character.mark(CharacterFlag.WantsCrouch, command.isOn !== 0);
+      return true;
+    case CommandKind.DropThrough:
+      character.mark(CharacterFlag.WantsDrop, true);
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function applyHealth(character: Character, command: HealthCommand): Status {
+  if (!isWithin(command.health, 0, MAX_HEALTH)) return Status.Malformed;
+  setHealth(character, command.health);
+  if (!character.isAlive) forgetCrowd();
+  return Status.Ok;
+}
+
+export function setMove(character: Character, command: MoveCommand): Status {
+  let x = <i64>command.x;
+  let y = <i64>command.y;
+  if (!isWithin(x, -ONE, ONE) || !isWithin(y, -ONE, ONE)) return Status.Malformed;
+  if (x * x + y * y > LONGEST_MOVE * LONGEST_MOVE) {
+    move.set(x, y, 0);
+    move.setDirection(move);
+    x = move.x;
+    y = move.y;
+  }
+  if (command.yaw) {
+    const yawCosine = cosine(command.yaw);
+    const yawSine = sine(command.yaw);
+    const turnedX = roundProduct(x * yawCosine - y * yawSine);
+    y = roundProduct(x * yawSine + y * yawCosine);
+    x = turnedX;
+  }
+  character.moveX = <i32>x;
+  character.moveY = <i32>y;
+  return Status.Ok;
+}
+
+export function applyVector(character: Character, command: VectorCommand): Status {
+  const kind = command.kind;
+  const isPlace = kind === CommandKind.TeleportCharacter || kind === CommandKind.Revive;
+  if (!command.vector.isWithin(isPlace ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
+  if (kind === CommandKind.Revive) {
+    revive(character, command.vector);
+    forgetCrowd();
+  } else if (isPlace) {
+    place(character, command.vector);
+  } else if (character.isAlive) {
+    if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
+    else setVelocity(character, command.vector);
+  }
+  return Status.Ok;
+}
+
+export function applyFrame(character: Character, command: ValueCommand): Status {
+  if (command.kind === CommandKind.SetFrame) {
+    const frame = findById(bodies, command.value);
+    if (command.value && !frame) return Status.NoSuchObject;
+    if (frame !== character.frame) setFrame(character, frame);
+  }
+  character.mark(CharacterFlag.LocalGravity, command.isOn !== 0);
+  return Status.Ok;
+}

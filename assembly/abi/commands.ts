@@ -1,0 +1,171 @@
+import { bodies } from '../body/bodies';
+import { BodySettings } from '../body/body';
+import { Policies } from '../body/policies';
+import { CharacterSettings, characters } from '../character/state/character';
+import { forgetCrowd } from '../crowd/members';
+import { ShapeSource } from '../collision/shape';
+import { findById } from '../base/table';
+import { addBody, configureBody, removeBody } from './body-commands';
+import {
+  addCharacter,
+  applyFrame,
+  applyHealth,
+  applyInput,
+  applyVector,
+  configureCharacter,
+  removeCharacter,
+  setMove,
+} from './character-commands';
+import { internShape, pruneGeometry } from './geometry-commands';
+import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
+import {
+  BodyCommand,
+  CharacterCommand,
+  Command,
+  CommandKind,
+  HealthCommand,
+  MoveCommand,
+  PoseCommand,
+  ValueCommand,
+  VectorCommand,
+  VelocityCommand,
+} from './protocol';
+import { restoreSnapshot } from '../snapshot/restore';
+import { expectSettling } from '../step/settling';
+import { Status } from '../world/status';
+
+/** The fewest bytes that a command of this kind has. */
+function leastBytes(kind: CommandKind): usize {
+  switch (kind) {
+    case CommandKind.TeleportBody:
+      return offsetof<PoseCommand>();
+    case CommandKind.SetFacing:
+    case CommandKind.SetFrame:
+    case CommandKind.SetLocalGravity:
+    case CommandKind.SetCrouch:
+      return offsetof<ValueCommand>();
+    case CommandKind.SetHealth:
+      return offsetof<HealthCommand>();
+    case CommandKind.AddVelocity:
+    case CommandKind.SetCharacterVelocity:
+    case CommandKind.TeleportCharacter:
+    case CommandKind.Revive:
+      return offsetof<VectorCommand>();
+    case CommandKind.AddCharacter:
+    case CommandKind.ConfigureCharacter:
+      return offsetof<CharacterCommand>() + offsetof<CharacterSettings>();
+    case CommandKind.AddBody:
+    case CommandKind.ConfigureBody:
+      return offsetof<BodyCommand>() + offsetof<BodySettings>() + offsetof<Policies>();
+    case CommandKind.SetBodyVelocity:
+      return offsetof<VelocityCommand>();
+    default:
+      return offsetof<Command>();
+  }
+}
+
+function applyToCharacter(command: Command): Status {
+  const character = findById(characters, command.id);
+  if (!character) return Status.NoSuchObject;
+  const kind = command.kind;
+  if (applyInput(character, changetype<ValueCommand>(command))) return Status.Ok;
+  expectSettling();
+  switch (kind) {
+    case CommandKind.ConfigureCharacter:
+      return configureCharacter(character, changetype<CharacterCommand>(command));
+    case CommandKind.RemoveCharacter:
+      removeCharacter(character);
+      return Status.Ok;
+    case CommandKind.SetHealth:
+      return applyHealth(character, changetype<HealthCommand>(command));
+    case CommandKind.SetFrame:
+    case CommandKind.SetLocalGravity:
+      return applyFrame(character, changetype<ValueCommand>(command));
+    default:
+      return applyVector(character, changetype<VectorCommand>(command));
+  }
+}
+
+function applyToBody(command: Command): Status {
+  const body = findById(bodies, command.id);
+  if (!body) return Status.NoSuchObject;
+  const kind = command.kind;
+  if (kind === CommandKind.TeleportBody) return teleportBody(body, changetype<PoseCommand>(command));
+  if (kind === CommandKind.SetBodyVelocity) return setBodyVelocity(body, changetype<VelocityCommand>(command));
+  if (kind === CommandKind.ConfigureBody) return configureBody(body, changetype<BodyCommand>(command));
+  if (kind !== CommandKind.RemoveBody) return applyToLift(body, kind === CommandKind.StartLift);
+  removeBody(body);
+  return Status.Ok;
+}
+
+/** Most commands are this one or the next, so they go the shortest way. */
+function applyMove(command: Command): Status {
+  if (command.bytes < offsetof<MoveCommand>()) return Status.Malformed;
+  const character = findById(characters, command.id);
+  return character ? setMove(character, changetype<MoveCommand>(command)) : Status.NoSuchObject;
+}
+
+function applyMoveTo(command: Command): Status {
+  if (command.bytes < offsetof<PoseCommand>()) return Status.Malformed;
+  const body = findById(bodies, command.id);
+  return body ? moveTo(body, changetype<PoseCommand>(command)) : Status.NoSuchObject;
+}
+
+function applyCommand(command: Command): Status {
+  if (command.bytes < leastBytes(command.kind)) return Status.Malformed;
+  switch (command.kind) {
+    case CommandKind.Jump:
+    case CommandKind.SetFacing:
+    case CommandKind.AddVelocity:
+    case CommandKind.SetCharacterVelocity:
+    case CommandKind.TeleportCharacter:
+    case CommandKind.SetFrame:
+    case CommandKind.SetLocalGravity:
+    case CommandKind.ConfigureCharacter:
+    case CommandKind.RemoveCharacter:
+    case CommandKind.ReleaseJump:
+    case CommandKind.SetCrouch:
+    case CommandKind.DropThrough:
+    case CommandKind.SetHealth:
+    case CommandKind.Revive:
+      return applyToCharacter(command);
+    case CommandKind.ConfigureBody:
+    case CommandKind.RemoveBody:
+    case CommandKind.TeleportBody:
+    case CommandKind.SetBodyVelocity:
+    case CommandKind.StartLift:
+    case CommandKind.ResetLift:
+      return applyToBody(command);
+    case CommandKind.AddCharacter:
+      expectSettling();
+      return addCharacter(changetype<CharacterCommand>(command));
+    case CommandKind.AddBody:
+      return addBody(changetype<BodyCommand>(command));
+    case CommandKind.AddGeometry:
+      return internShape(changetype<ShapeSource>(command.payload), command.end);
+    case CommandKind.PruneGeometry:
+      pruneGeometry();
+      return Status.Ok;
+    case CommandKind.Restore:
+      expectSettling();
+      forgetCrowd();
+      return restoreSnapshot(command.payload, command.end);
+    default:
+      return Status.Malformed;
+  }
+}
+
+/** Applies commands in order, up to the first that is refused. */
+export function applyCommands(start: usize, end: usize): Status {
+  for (let at = start; at < end; ) {
+    const command = changetype<Command>(at);
+    if (end - at < offsetof<Command>() || command.bytes > end - at) return Status.Malformed;
+    let status: Status;
+    if (command.kind === CommandKind.SetMove) status = applyMove(command);
+    else if (command.kind === CommandKind.MoveTo) status = applyMoveTo(command);
+    else status = applyCommand(command);
+    if (status !== Status.Ok) return status;
+    at += command.bytes;
+  }
+  return Status.Ok;
+}

@@ -1,0 +1,141 @@
+import { Body, BodySettings, MotionKind } from '../body/body';
+import { yawOf } from '../body/delta';
+import { family, listFamily } from '../body/hierarchy';
+import { startLift } from '../body/lift';
+import {
+  centerFor,
+  continueFromPose,
+  isScriptInRange,
+  jumpToScript,
+  placeInParent,
+  prepareMotion,
+} from '../body/motion';
+import { LiftPhase } from '../body/policies';
+import { forgetBerth, locate } from '../character/state/position';
+import { Character, CharacterFlag, characters } from '../character/state/character';
+import { dropGround } from '../character/state/landing';
+import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
+import { Quaternion } from '../math/quaternion';
+import { copyRecord } from '../base/storage';
+import { UP } from '../math/vector';
+import { PoseCommand, VelocityCommand } from './protocol';
+import { repose } from '../world/registry';
+import { world } from '../world/state';
+import { Status } from '../world/status';
+import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
+
+const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
+const rotation = Quaternion.scratch();
+const turn = Quaternion.scratch();
+
+/** Sets `out` to the command's rotation, or else to `otherwise`. False if the pose is out of range. */
+export function readPose(out: Quaternion, command: PoseCommand, otherwise: Quaternion): bool {
+  command.getRotation(out);
+  if (!command.vector.isWithin(MAX_COORDINATE) || !isValidGivenRotation(out)) return false;
+  if (command.hasRotation) out.normalize();
+  else out.copy(otherwise);
+  return true;
+}
+
+export function moveTo(body: Body, command: PoseCommand): Status {
+  if (body.motion !== MotionKind.Driven) return Status.WrongMotion;
+  if (!readPose(rotation, command, body.baseRotation)) return Status.Malformed;
+  body.baseRotation.copy(rotation);
+  centerFor(body.base, body, command.vector, rotation);
+  return Status.Ok;
+}
+
+function isGoing(body: Body | null): bool {
+  return body !== null && body.isMarked;
+}
+
+/**
+ * A character framed to one body and standing on another goes with whichever is teleported. If both are, in
+ * either order, it goes with its frame, from where it was before either.
+ */
+function prepareRider(character: Character): void {
+  const frame = character.frame;
+  if (!frame || isGoing(frame) === isGoing(character.carrier)) return;
+  const berth = character.extras.berth;
+  if (!character.has(CharacterFlag.LeftBerth)) frame.pose.toInner(berth, character.position);
+  character.flags |= CharacterFlag.LeftBerth;
+  if (!isGoing(frame)) return;
+  dropGround(character);
+  character.anchor.copy(berth);
+  forgetBerth(character);
+  character.flags |= CharacterFlag.Placed;
+}
+
+/** Call before a body's own pose is set outside a step, and `finishJump` after. */
+export function beginJump(body: Body): void {
+  listFamily(body);
+  for (let index = 0; index < family.count; index++) family.at(index).isMarked = true;
+  for (let index = 0; index < characters.count; index++) prepareRider(characters.at(index));
+  turn.copy(body.rotation);
+}
+
+/** Takes the body's descendants, and all that they carry, along. */
+export function finishJump(body: Body): void {
+  for (let index = 0; index < family.count; index++) {
+    placeInParent(family.at(index));
+    repose(family.at(index));
+  }
+  turn.setChange(turn, body.rotation);
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (!isGoing(character.carrier)) continue;
+    locate(character);
+    character.hasHistory = false;
+    if (!character.frame && character.turnWithGround) character.facing += yawOf(turn, UP);
+  }
+  for (let index = 0; index < family.count; index++) family.at(index).isMarked = false;
+  world.haveBodiesChanged = 1;
+}
+
+export function teleportBody(body: Body, command: PoseCommand): Status {
+  if (!readPose(rotation, command, body.ownRotation)) return Status.Malformed;
+  if (body.parent && !command.vector.isWithin(MAX_CHILD_OFFSET)) return Status.TooFarFromParent;
+  beginJump(body);
+  body.ownRotation.copy(rotation);
+  centerFor(body.ownCenter, body, command.vector, rotation);
+  finishJump(body);
+  continueFromPose(body);
+  return Status.Ok;
+}
+
+export function setBodyVelocity(body: Body, command: VelocityCommand): Status {
+  if (body.motion !== MotionKind.Velocity) return Status.WrongMotion;
+  // Setting the same velocity on every tick must not make the pose accumulate.
+  if (body.linear.equals(command.vector) && body.angular.equals(command.angular)) return Status.Ok;
+  copyRecord<BodySettings>(settings, body);
+  settings.linear.copy(command.vector);
+  settings.angular.copy(command.angular);
+  if (!isValidBodySettings(settings)) return Status.Malformed;
+  copyRecord<BodySettings>(body, settings);
+  prepareMotion(body);
+  continueFromPose(body);
+  return Status.Ok;
+}
+
+/** A lift that was teleported during its run may have its start out of range. It then waits where it is. */
+function resetLift(lift: Body): void {
+  const clock = lift.clock;
+  lift.policies.liftPhase = LiftPhase.Waiting;
+  lift.yieldLeft = 0;
+  if (clock === 0) return;
+  lift.clock = 0;
+  if (!isScriptInRange(lift)) {
+    continueFromPose(lift);
+    return;
+  }
+  beginJump(lift);
+  jumpToScript(lift);
+  finishJump(lift);
+}
+
+export function applyToLift(body: Body, isStart: bool): Status {
+  if (body.lift !== body) return Status.WrongMotion;
+  if (isStart) startLift(body);
+  else resetLift(body);
+  return Status.Ok;
+}

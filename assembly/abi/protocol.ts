@@ -1,0 +1,162 @@
+import { BodySettings } from '../body/body';
+import { Policies } from '../body/policies';
+import { CharacterSettings } from '../character/state/character';
+import { Quaternion } from '../math/quaternion';
+import { Vector } from '../math/vector';
+
+// Everything that changes a world is one of these commands, or a step. Replays store them as they are.
+
+export enum CommandKind {
+  SetMove = 1,
+  Jump,
+  MoveTo,
+  SetFacing,
+  AddVelocity,
+  SetCharacterVelocity,
+  TeleportCharacter,
+  SetFrame,
+  SetLocalGravity,
+  AddCharacter,
+  ConfigureCharacter,
+  RemoveCharacter,
+  AddBody,
+  ConfigureBody,
+  RemoveBody,
+  TeleportBody,
+  SetBodyVelocity,
+  /** A `ShapeSource` follows the header. */
+  AddGeometry,
+  PruneGeometry,
+  /** A snapshot follows the header. */
+  Restore,
+  ReleaseJump,
+  SetCrouch,
+  DropThrough,
+  SetHealth,
+  Revive,
+  StartLift,
+  ResetLift,
+}
+
+export const KIND_BITS: i32 = 6;
+
+@unmanaged
+export class Command {
+  /** The kind in the low `KIND_BITS`; above them the whole command's size, in 8-byte words. */
+  tag: u32;
+  /** The body or character. Adding one with zero gives it the next id. */
+  id: u32;
+
+  @inline get kind(): CommandKind {
+    return <CommandKind>(this.tag & ((1 << KIND_BITS) - 1));
+  }
+
+  @inline get bytes(): usize {
+    return <usize>(this.tag >> KIND_BITS) * 8;
+  }
+
+  @inline get payload(): usize {
+    return changetype<usize>(this) + offsetof<Command>();
+  }
+
+  @inline get end(): usize {
+    return changetype<usize>(this) + this.bytes;
+  }
+}
+
+@unmanaged
+export class MoveCommand extends Command {
+  /** Unit values, each from -1 to 1. */
+  x: i32;
+  y: i32;
+  yaw: u32;
+  unused: u32;
+}
+
+/** A facing; a crouch; or a frame's id, zero for none, and whether gravity is local. */
+@unmanaged
+export class ValueCommand extends Command {
+  value: u32;
+  isOn: u32;
+}
+
+@unmanaged
+export class HealthCommand extends Command {
+  health: i64;
+}
+
+@unmanaged
+export class VectorCommand extends Command {
+  x: i64;
+  y: i64;
+  z: i64;
+
+  @inline get vector(): Vector {
+    return Vector.inside(this, offsetof<VectorCommand>('x'));
+  }
+}
+
+@unmanaged
+export class VelocityCommand extends VectorCommand {
+  angularX: i64;
+  angularY: i64;
+  angularZ: i64;
+
+  @inline get angular(): Vector {
+    return Vector.inside(this, offsetof<VelocityCommand>('angularX'));
+  }
+}
+
+/** A position, and a rotation that is all zeros if it was left out. */
+@unmanaged
+export class PoseCommand extends VectorCommand {
+  rotationX: i32;
+  rotationY: i32;
+  rotationZ: i32;
+  rotationW: i32;
+
+  @inline get hasRotation(): bool {
+    return (this.rotationX | this.rotationY | this.rotationZ | this.rotationW) !== 0;
+  }
+
+  @inline getRotation(out: Quaternion): void {
+    out.set(this.rotationX, this.rotationY, this.rotationZ, this.rotationW);
+  }
+}
+
+/** `CharacterSettings` follow. The position counts only when adding. */
+@unmanaged
+export class CharacterCommand extends VectorCommand {
+  /** A bit for each word of the settings that is given. */
+  given: u64;
+
+  @inline get settings(): CharacterSettings {
+    return changetype<CharacterSettings>(changetype<usize>(this) + offsetof<CharacterCommand>());
+  }
+}
+
+/** `BodySettings` and `Policies` follow; then the points, if a path is given; then a `ShapeSource`, if any. */
+@unmanaged
+export class BodyCommand extends PoseCommand {
+  given: u64;
+  policiesGiven: u64;
+
+  @inline get settings(): BodySettings {
+    return changetype<BodySettings>(changetype<usize>(this) + offsetof<BodyCommand>());
+  }
+
+  @inline get policies(): Policies {
+    return changetype<Policies>(changetype<usize>(this.settings) + offsetof<BodySettings>());
+  }
+
+  @inline get points(): usize {
+    return changetype<usize>(this.policies) + offsetof<Policies>();
+  }
+}
+
+/** Copies the words of a settings record that a command gives. The first word is never a setting. */
+export function copyGiven<T>(to: T, from: T, given: u64): void {
+  for (let at: usize = 8; at < offsetof<T>(); at += 8) {
+    if ((given >> <u64>(at / 8)) & 1) store<u64>(changetype<usize>(to) + at, load<u64>(changetype<usize>(from) + at));
+  }
+}

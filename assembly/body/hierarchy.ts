@@ -1,0 +1,94 @@
+import { ONE } from '../math/fixed';
+import { UNLIMITED } from '../math/limits';
+import { List } from '../base/storage';
+import { StoredPose } from '../math/stored-pose';
+import { bodies } from './bodies';
+import { Body, MotionKind } from './body';
+import { LiftStart, Response } from './policies';
+
+/** What `listFamily` found. */
+export const family = List.create<Body>();
+
+/** Lists a body and its descendants, parents first. */
+export function listFamily(head: Body): void {
+  family.count = 0;
+  family.push(head);
+  for (let first = 0, expected = head.childCount; expected > 0; ) {
+    const end = family.count;
+    for (let index = first; index < end; index++) family.at(index).isMarked = true;
+    expected = 0;
+    for (let index = 0; index < bodies.count; index++) {
+      const body = bodies.at(index);
+      const parent = body.parent;
+      if (!parent || !parent.isMarked) continue;
+      family.push(body);
+      expected += body.childCount;
+    }
+    for (; first < end; first++) family.at(first).isMarked = false;
+  }
+}
+
+export function isDescendant(body: Body | null, ancestor: Body): bool {
+  return body !== null && (body === ancestor || isDescendant(body.parent, ancestor));
+}
+
+/** The nearest body that is, or is an ancestor of, both. Null stands for the world. */
+export function commonAncestor(first: Body | null, second: Body): Body | null {
+  return first && !isDescendant(second, first) ? commonAncestor(first.parent, second) : first;
+}
+
+/** The body whose own motion must hold if this one is to: itself, or its nearest ancestor that still moves. */
+export function holderOf(body: Body): Body {
+  for (let link: Body | null = body; link; link = link.parent) if (link.isSelfMoving) return link;
+  return body;
+}
+
+export function responseOf(body: Body): Response {
+  const isUnstoppable = body.isReported && holderOf(body).policies.response === Response.Report;
+  return isUnstoppable ? Response.Report : body.policies.response;
+}
+
+/** Works out what the policies of a body and of its ancestors imply. */
+export function inherit(body: Body): void {
+  const policies = body.policies;
+  body.isMobile = false;
+  body.isScripted = false;
+  body.isReported = false;
+  body.lift = null;
+  body.depth = 0;
+  for (let link: Body | null = body; link; link = link.parent) {
+    body.isMobile = body.isMobile || link.motion !== MotionKind.Static;
+    body.isScripted = body.isScripted || link.motion > MotionKind.Driven;
+    body.isReported = body.isReported || link.policies.response === Response.Report;
+    if (!body.lift && link.policies.liftStart !== LiftStart.None) body.lift = link;
+    if (link !== body) body.depth++;
+  }
+  body.ownOrigin = body.parent ? body.childOrigin : body.pose.origin;
+  body.presence = body.isTrigger ? body.layers << 32 : body.layers;
+  body.isSoft = body.isReported || policies.isOneWay !== 0;
+  body.isTransport = body.isMobile || !policies.belt.isZero();
+  body.hasCarryRule = policies.carry !== ONE || policies.detachAcceleration !== UNLIMITED || !policies.belt.isZero();
+}
+
+/** The pose of a body's origin in the space of another, or of the world. */
+export function findPoseIn(out: StoredPose, body: Body, space: Body | null): void {
+  if (space === body.parent) {
+    out.position.copy(body.ownOrigin);
+    out.rotation.copy(body.ownRotation);
+  } else if (space) {
+    space.pose.toInner(out.position, body.pose.origin);
+    out.rotation.setInverse(space.rotation);
+    out.rotation.setProduct(out.rotation, body.rotation);
+    out.rotation.normalize();
+  } else {
+    out.position.copy(body.pose.origin);
+    out.rotation.copy(body.rotation);
+  }
+}
+
+export function setParent(body: Body, parent: Body | null): void {
+  const former = body.parent;
+  if (former) former.childCount--;
+  if (parent) parent.childCount++;
+  body.parent = parent;
+}

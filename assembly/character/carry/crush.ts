@@ -1,0 +1,181 @@
+import { Body, MotionKind } from '../../body/body';
+import { poseAt } from '../../body/delta';
+import { commonAncestor, holderOf, isDescendant, responseOf } from '../../body/hierarchy';
+import { Response } from '../../body/policies';
+import { Vector } from '../../math/vector';
+import { axesAt } from '../state/axes';
+import { Character, Fate, MAX_CRUSHERS } from '../state/character';
+import { Moment } from './relative-motion';
+import { excuse, isExcused } from '../collide/contact-filter';
+import { MAX_PLANES, Plane } from '../collide/plane-solver';
+import { pushers } from '../collide/depenetration';
+import { mayHarm } from '../state/crush-warnings';
+
+export enum Verdict {
+  /** Nothing that moves took the room. */
+  Nobody,
+  /** A body is to hold, or the character is to die. */
+  Answered,
+  /** A body has leave to enter the character, and the sweep can go on. */
+  Excused,
+}
+
+/** A surface that advances less than this (0.25 µm) in a substep is only rounding. */
+const STILL: i64 = 4;
+/** Each pose between a body and the ancestor that it is judged against rounds by this much more. */
+const STILL_PER_LEVEL: i64 = 8;
+
+/** The last of these goes back 64 ticks. */
+const MAX_BACK_UPS: u8 = 7;
+
+const point = Vector.scratch();
+const earlier = Vector.scratch();
+const normal = Vector.scratch();
+const closers = memory.data((MAX_PLANES + 1) * sizeof<usize>(), 8);
+let closerCount = 0;
+
+/** Whether any body has been blamed since this was last cleared. */
+export let hasBlamed = false;
+/** In a forecast, a warning has always run. */
+let isForecast = false;
+
+export function clearBlame(isLookingAhead: bool): void {
+  hasBlamed = false;
+  isForecast = isLookingAhead;
+}
+
+/** Asks a body that moves to hold, once every character has been tried. */
+export function blame(body: Body | null): void {
+  if (!body || !body.isMoving) return;
+  body.isBlamed = true;
+  hasBlamed = true;
+}
+
+/** Adds a body to those that the character's `crush` event names. */
+function name(character: Character, body: Body, isCloser: bool): void {
+  const count = <i32>character.crusherCount;
+  let index = 0;
+  while (index < count && character.crusherAt(index) !== body.id) index++;
+  if (index === MAX_CRUSHERS) return;
+  store<u32>(character.crushers + <usize>index * 4, body.id);
+  character.crusherCount = <u8>max(count, index + 1);
+  if (isCloser) character.closerBits |= (<u8>1) << (<u8>index);
+}
+
+function closerAt(index: i32): Body {
+  return load<Body>(closers + <usize>index * sizeof<usize>());
+}
+
+function addCloser(body: Body): void {
+  store<Body>(closers + <usize>closerCount * sizeof<usize>(), body);
+  closerCount++;
+}
+
+function bindingBody(index: i32): Body | null {
+  return pushers.isBinding(index) ? pushers.at(index).body : null;
+}
+
+/** Whether the body's surface advances on the capsule, seen from `rest`. A floor that slides under it does not. */
+function isClosing(character: Character, plane: Plane, body: Body, rest: Body | null, from: Moment, to: Moment): bool {
+  if (body === rest) return false;
+  const basis = axesAt(character, to.time);
+  point.set(0, 0, plane.height);
+  point.advance(plane, -character.radius);
+  basis.rotate(point, point);
+  basis.rotate(normal, plane);
+  point.add(to);
+  poseAt(body, to.time).toInner(earlier, point);
+  poseAt(body, from.time).toOuter(earlier, earlier);
+  if (rest) {
+    poseAt(rest, from.time).toInner(earlier, earlier);
+    poseAt(rest, to.time).toOuter(earlier, earlier);
+  }
+  point.subtract(earlier);
+  return point.along(normal) > STILL + STILL_PER_LEVEL * <i64>body.depth;
+}
+
+/** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
+function findRestFrame(): Body | null {
+  let rest: Body | null = null;
+  let isFirst = true;
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (!body) continue;
+    rest = isFirst ? body : commonAncestor(rest, body);
+    isFirst = false;
+  }
+  return rest;
+}
+
+/** A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way. */
+function canBackUp(body: Body, rest: Body | null): bool {
+  if (!body.isHeld || body.motion <= MotionKind.Driven || body.backUps >= MAX_BACK_UPS) return false;
+  if (!rest || !rest.isTurning || !isDescendant(body.parent, rest)) return false;
+  // What moves it within the ship must hold first.
+  const mover = holderOf(changetype<Body>(body.parent));
+  return !mover.isSelfMoving || mover.depth <= rest.depth;
+}
+
+function findClosers(character: Character, rest: Body | null, from: Moment, to: Moment): void {
+  const frame = character.frame;
+  closerCount = 0;
+  // If no surface advances, the capsule was turned or dragged into the pinch. What can give way answers, or else
+  // whatever moves.
+  for (let pass = 0; pass < 3 && closerCount === 0; pass++) {
+    for (let index = 0; index < pushers.count; index++) {
+      const body = bindingBody(index);
+      if (!body || !body.isMoving) continue;
+      if (
+        pass === 0 ? isClosing(character, pushers.at(index), body, rest, from, to) : pass === 2 || canBackUp(body, rest)
+      )
+        addCloser(body);
+    }
+    if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
+  }
+}
+
+/** A one-way body passes through a character before it would crush one. */
+function excuseOneWays(): bool {
+  let hasExcused = false;
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (!body || !body.policies.isOneWay) continue;
+    excuse(body);
+    hasExcused = true;
+  }
+  return hasExcused;
+}
+
+/** After a push has failed between two moments, has whoever took the room answer: holds first, then kills. */
+export function judgePinch(character: Character, from: Moment, to: Moment): Verdict {
+  if (excuseOneWays()) return Verdict.Excused;
+  const rest = findRestFrame();
+  findClosers(character, rest, from, to);
+  if (closerCount === 0) return Verdict.Nobody;
+  let isHolding = false;
+  let killerId: u32 = 0;
+  for (let index = 0; index < closerCount; index++) {
+    const body = closerAt(index);
+    name(character, body, true);
+    if (body.policies.response === Response.Kill && (isForecast || mayHarm(body, character))) {
+      if (killerId === 0 || body.id < killerId) killerId = body.id;
+    } else if (responseOf(body) !== Response.Report || isExcused(body)) {
+      // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
+      blame(body);
+      body.mayBackUp = body.mayBackUp || canBackUp(body, rest);
+      isHolding = true;
+      if (character.closerId === 0) character.closerId = body.id;
+    }
+  }
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(index);
+    if (body) name(character, body, false);
+  }
+  if (isHolding) return Verdict.Answered;
+  if (character.closerId === 0) character.closerId = killerId ? killerId : closerAt(0).id;
+  character.killerId = killerId;
+  character.fate = killerId ? Fate.Killed : Fate.Pinned;
+  if (killerId) return Verdict.Answered;
+  for (let index = 0; index < closerCount; index++) excuse(closerAt(index));
+  return Verdict.Excused;
+}

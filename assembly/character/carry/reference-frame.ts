@@ -1,0 +1,86 @@
+import { Body } from '../../body/body';
+import { pointVelocity } from '../../body/delta';
+import { applyTransfer } from '../../body/transfer';
+import { ONE } from '../../math/fixed';
+import { Matrix } from '../../math/matrix';
+import { arcTangent, cosine, sine, toTurn } from '../../math/trigonometry';
+import { UP, Vector } from '../../math/vector';
+import { forgetBerth, reanchor } from '../state/position';
+import { Character, CharacterFlag } from '../state/character';
+import { alignWithField, clearTilt } from './up-field';
+import { MAX_FLING } from '../state/gravity';
+
+/** Within this of a half turn (0.08°, as one plus the cosine), the shortest arc has no trustworthy axis. */
+const HALF_TURN_SLACK: i64 = 1024;
+
+/** From the old axes to the new. */
+const change = Matrix.scratch();
+const oldBasis = Matrix.scratch();
+const inverse = Matrix.scratch();
+const forward = Vector.scratch();
+const oldUp = Vector.scratch();
+const velocity = Vector.scratch();
+
+/** Takes the facing along the shortest arc from the old up to the new. */
+function turnFacing(character: Character): void {
+  forward.set(cosine(character.facing), sine(character.facing), 0);
+  change.rotate(forward, forward);
+  change.rotate(oldUp, UP);
+  const closeness = ONE + oldUp.z;
+  if (closeness > HALF_TURN_SLACK) {
+    forward.set(forward.x * closeness - forward.z * oldUp.x, forward.y * closeness - forward.z * oldUp.y, 0);
+    forward.setDirection(forward);
+  }
+  character.facing = toTurn(arcTangent(forward.y, forward.x));
+}
+
+/** Restates the velocities in the new axes, and relative to the new frame. */
+function convertVelocities(character: Character, last: Body | null): void {
+  const next = character.frame;
+  const steering = character.steering;
+  const inherited = character.inherited;
+  const basis = character.basis;
+  change.rotate(steering, steering);
+  change.rotate(character.fall, character.fall);
+  change.rotate(inherited, inherited);
+  change.rotate(character.knock, character.knock);
+  character.knock.limitLength(MAX_FLING);
+  if (character.isGrounded) {
+    inherited.z = 0;
+  } else {
+    character.fall.z += steering.z;
+    if (last) {
+      pointVelocity(velocity, last, character.position);
+      // One that other ground has only just let go has had its share, and was never carried by the frame.
+      const wasCarried = character.announcedGroundId === 0 || character.announcedGroundId === last.id;
+      if (!next && wasCarried) applyTransfer(velocity, last);
+      basis.unrotate(velocity, velocity);
+      inherited.add(velocity);
+    }
+    if (next) {
+      pointVelocity(velocity, next, character.position);
+      basis.unrotate(velocity, velocity);
+      inherited.subtract(velocity);
+    }
+  }
+  steering.z = 0;
+  inherited.limitLength(MAX_FLING);
+  character.fall.limitLength(MAX_FLING);
+}
+
+/** Enters, switches or, with null, clears the frame, or takes up its changed field. The lower cap stays where it is. */
+export function setFrame(character: Character, next: Body | null): void {
+  const last = character.frame;
+  oldBasis.copy(character.basis);
+  clearTilt(character);
+  character.frame = next;
+  character.frameId = next ? next.id : 0;
+  alignWithField(character, character.position);
+  inverse.setInverse(character.basis);
+  change.setProduct(inverse, oldBasis);
+  turnFacing(character);
+  if (character.isAlive) convertVelocities(character, last);
+  forgetBerth(character);
+  character.flags |= CharacterFlag.Reshaped;
+  if (character.carrier !== character.dueCarrier) reanchor(character);
+}

@@ -1,0 +1,114 @@
+import { Body } from '../../body/body';
+import { UpField } from '../../body/policies';
+import { ONE } from '../../math/fixed';
+import { Matrix } from '../../math/matrix';
+import { Quaternion } from '../../math/quaternion';
+import { UP, Vector, ZERO } from '../../math/vector';
+import { displace } from '../state/position';
+import { Character, CharacterFlag, Stance } from '../state/character';
+import { pushOut } from '../collide/depenetration';
+import { isHeldUp } from '../move/air-move';
+import { depthAt, enter, squeeze } from '../collide/find-contacts';
+import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
+
+// In an up field a character's axes are its frame's, tilted. Each change of up turns them by the shortest arc, which
+// carries the directions of input along.
+
+/** A change of up below this (0.1 seconds of arc) is rounding, and must not stir an idle character. */
+const SAME_UP: i64 = 512;
+/** Ups whose sum is shorter than this (0.06° from opposite) have no trustworthy arc between them. */
+const OPPOSITE: i64 = ONE >> 10;
+
+const up = Vector.scratch();
+const goal = Vector.scratch();
+const halfway = Vector.scratch();
+const push = Vector.scratch();
+const arc = Quaternion.scratch();
+const kept = Quaternion.scratch();
+const keptAxes = Matrix.scratch();
+
+function setTilt(character: Character, tilt: Quaternion): void {
+  character.extras.tilt.copy(tilt);
+  character.tiltAxes.setRotation(tilt);
+}
+
+/** Turns up to the field's direction at a point of the world. False if that changes nothing. */
+function turnToField(character: Character, frame: Body, point: Vector): bool {
+  if (point === character.position && character.carrier === frame) goal.copy(character.anchor);
+  else frame.pose.toInner(goal, point);
+  goal.subtract(frame.centerOfMass);
+  if (frame.policies.upField === UpField.Axial) goal.set(-goal.x, -goal.y, 0);
+  if (goal.setDirection(goal) < TOUCH) return false;
+  character.tiltAxes.rotate(up, UP);
+  halfway.setDifference(goal, up);
+  if (halfway.span() <= SAME_UP) return false;
+  halfway.setSum(up, goal);
+  if (halfway.setDirection(halfway) < OPPOSITE) {
+    halfway.set(0, ONE, 0);
+    character.tiltAxes.rotate(halfway, halfway);
+  }
+  arc.vector.setCross(up, halfway);
+  arc.w = up.along(halfway);
+  arc.setProduct(arc, character.extras.tilt);
+  arc.normalize();
+  setTilt(character, arc);
+  return true;
+}
+
+/** Gives the character the up that its frame has at a point of the world, whatever is in the way. */
+export function alignWithField(character: Character, point: Vector): void {
+  const frame = character.frame;
+  if (!frame || frame.policies.upField === UpField.None) return;
+  if (!character.has(CharacterFlag.Tilted)) {
+    character.mark(CharacterFlag.Tilted, true);
+    arc.setIdentity();
+    setTilt(character, arc);
+  }
+  turnToField(character, frame, point);
+  character.formerTilt.copy(character.extras.tilt);
+}
+
+export function clearTilt(character: Character): void {
+  character.mark(CharacterFlag.Tilted, false);
+  character.extras.tilt.set(0, 0, 0, 0);
+}
+
+/** Sets `push` to what gets a capsule that has just turned clear of things. It must not lift one off its ground. */
+function findRoom(character: Character, squeezed: i64): bool {
+  enter(character);
+  squeeze(squeezed);
+  if (!pushOut(push, ZERO)) return false;
+  if (!character.isGrounded || push.isZero()) return true;
+  // A wall of the same body must not pass for its floor, or push after push would take it off that.
+  const leastZ = character.stance === Stance.Ground ? character.walkableZ : 1;
+  return push.z <= PLACEMENT_SNAP >> 2 && isHeldUp(push, character.ground, leastZ);
+}
+
+function keepDirection(velocity: Vector, character: Character): void {
+  keptAxes.rotate(velocity, velocity);
+  character.tiltAxes.unrotate(velocity, velocity);
+}
+
+/** Call after a tilted character has moved. Steering turns with it, and a flight keeps its direction. */
+export function followField(character: Character): void {
+  const frame = character.frame;
+  kept.copy(character.extras.tilt);
+  keptAxes.copy(character.tiltAxes);
+  if (!frame || !turnToField(character, frame, character.position)) return;
+  if (!findRoom(character, 0)) {
+    arc.copy(character.extras.tilt);
+    setTilt(character, kept);
+    enter(character);
+    const depth = depthAt(ZERO);
+    setTilt(character, arc);
+    if (depth <= 0 || !findRoom(character, depth)) {
+      setTilt(character, kept);
+      return;
+    }
+  }
+  displace(character, push);
+  if (character.isGrounded) return;
+  keepDirection(character.fall, character);
+  keepDirection(character.inherited, character);
+  keepDirection(character.knock, character);
+}

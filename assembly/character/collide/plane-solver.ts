@@ -1,0 +1,142 @@
+import { Body } from '../../body/body';
+import { METRE, ONE, ratio } from '../../math/fixed';
+import { element } from '../../base/storage';
+import { Vector, ZERO } from '../../math/vector';
+import { MAX_ROUNDS, NOISE } from '../state/tolerances';
+
+/** A plane asks that a shift go at least `need` along its normal. */
+@unmanaged
+export class Plane extends Vector {
+  need: i64;
+  /** Where on the capsule's axis it acts. */
+  height: i64;
+  /** Null for a plane that is a rule, not a surface. */
+  body: Body | null;
+  /** Set on a stride's barriers: whether the wall behind it faces down. */
+  isOverhang: bool;
+  unused: u16;
+
+  @inline get normal(): Vector {
+    return this;
+  }
+
+  @inline shortfall(shift: Vector): i64 {
+    return this.need - shift.along(this);
+  }
+}
+
+/** Room for planes that are rules, beside the one surface of each round. */
+export const MAX_RULES = 16;
+export const MAX_PLANES = MAX_ROUNDS + MAX_RULES;
+/** Planes whose normals differ by a smaller sine (0.05 seconds of arc) have no crease that can be trusted. */
+const MIN_SINE: i64 = ONE >> 22;
+/** Sines carry this many more bits than unit values, because a thin wedge magnifies their rounding. */
+const SINE_BITS: i64 = 14;
+/** A crease further off than this is no solution. It keeps the arithmetic in range. */
+const MAX_SHIFT: i64 = 4_000_000 * METRE;
+
+const onFirst = Vector.scratch();
+const across = Vector.scratch();
+const crease = Vector.scratch();
+
+function bit(index: i32): u64 {
+  return (<u64>1) << (<u64>index);
+}
+
+/** Finds the shortest shift that satisfies every plane. The planes follow these fields. */
+@unmanaged
+export class PlaneSet {
+  /** After `solve`, a bit for each plane that holds the shift where it is, or that makes it impossible. */
+  binding: u64;
+  count: i32;
+  unused: i32;
+
+  @inline static reserve(): PlaneSet {
+    return changetype<PlaneSet>(memory.data(offsetof<PlaneSet>() + MAX_PLANES * offsetof<Plane>(), 8));
+  }
+
+  @inline at(index: i32): Plane {
+    return element<Plane>(changetype<usize>(this) + offsetof<PlaneSet>(), index);
+  }
+
+  @inline isBinding(index: i32): bool {
+    return (this.binding & bit(index)) !== 0;
+  }
+
+  add(normal: Vector, need: i64, body: Body | null, height: i64 = 0): Plane {
+    const plane = this.at(this.count++);
+    plane.copy(normal);
+    plane.need = need;
+    plane.body = body;
+    plane.height = height;
+    return plane;
+  }
+
+  /** If a plane fails the best shift for the planes before it, the new best lies on that plane. */
+  solve(shift: Vector): bool {
+    shift.clear();
+    this.binding = 0;
+    for (let index = 0; index < this.count; index++) {
+      if (this.at(index).shortfall(shift) > NOISE && !this.solveOnPlane(shift, index)) return false;
+    }
+    return true;
+  }
+
+  private solveOnPlane(shift: Vector, first: i32): bool {
+    const plane = this.at(first);
+    onFirst.setAdvanced(ZERO, plane, plane.need);
+    shift.copy(onFirst);
+    this.binding = bit(first);
+    for (let index = 0; index < first; index++) {
+      if (this.at(index).shortfall(shift) > NOISE && !this.solveOnCrease(shift, first, index)) return false;
+    }
+    return true;
+  }
+
+  private solveOnCrease(shift: Vector, first: i32, second: i32): bool {
+    const plane = this.at(first);
+    const other = this.at(second);
+    const pair = bit(first) | bit(second);
+    this.binding = pair;
+    crease.set(
+      plane.y * other.z - plane.z * other.y,
+      plane.z * other.x - plane.x * other.z,
+      plane.x * other.y - plane.y * other.x,
+    );
+    const sine = crease.setDirection(crease) >> (30 - SINE_BITS);
+    across.setCross(crease, plane);
+    shift.copy(onFirst);
+    if (!reach(shift, other, across, sine)) return false;
+
+    // Along the crease, the planes that push forwards must leave room for those that push back.
+    let pusher = -1;
+    let pushSign: i64 = 0;
+    for (let index = 0; index < second; index++) {
+      const third = this.at(index);
+      if (third.shortfall(shift) <= NOISE) continue;
+      const rate = third.along(crease);
+      const isOpposed = rate * pushSign < 0;
+      this.binding = pair | bit(index) | (isOpposed ? bit(pusher) : 0);
+      if (isOpposed) return false;
+      pusher = index;
+      pushSign = rate < 0 ? -1 : 1;
+      across.setMultiple(crease, pushSign);
+      if (!reach(shift, third, across, abs(rate) << SINE_BITS)) return false;
+    }
+    for (let index = 0; index < pusher; index++) {
+      if (this.at(index).shortfall(shift) <= 2 * NOISE) continue;
+      this.binding |= bit(index);
+      return false;
+    }
+    return true;
+  }
+}
+
+/** Moves `shift` onto a plane, along a direction that meets it with the given sine. */
+function reach(shift: Vector, plane: Plane, direction: Vector, sine: i64): bool {
+  if (sine < MIN_SINE << SINE_BITS) return false;
+  const distance = ratio(plane.shortfall(shift) << SINE_BITS, sine);
+  if (abs(distance) > MAX_SHIFT) return false;
+  shift.advance(direction, distance);
+  return true;
+}

@@ -1,0 +1,41 @@
+import { Vector } from '../../math/vector';
+import { Character, CharacterFlag } from '../state/character';
+import { setCrouching } from './crouch';
+import { dropGround } from '../state/landing';
+import { stop } from './knockback';
+import { closeCoyoteWindow, forgetPress } from './jump-buffer';
+import { place } from './placement';
+import { forgetThreats } from '../state/crush-warnings';
+
+const PASSING_STATES: CharacterFlag =
+  CharacterFlag.Embedded | CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising;
+
+/** It stays where it is, in its frame, and meets nothing. */
+export function die(character: Character): void {
+  dropGround(character);
+  stop(character);
+  closeCoyoteWindow(character);
+  forgetThreats(character, null);
+  character.health = 0;
+  character.announcedGroundId = 0;
+  character.mark(PASSING_STATES, false);
+  character.mark(CharacterFlag.Dead, true);
+}
+
+export function setHealth(character: Character, health: i64): void {
+  if (!character.isAlive) return;
+  character.health = health;
+  if (health > 0) return;
+  die(character);
+  character.mark(CharacterFlag.Unmourned, true);
+}
+
+/** It comes back standing, and crouches again if it is still asked to. */
+export function revive(character: Character, center: Vector): void {
+  character.mark(CharacterFlag.Dead | CharacterFlag.WantsDrop, false);
+  character.health = character.fullHealth;
+  forgetThreats(character, null);
+  forgetPress(character);
+  setCrouching(character, false);
+  place(character, center);
+}

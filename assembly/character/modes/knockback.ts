@@ -1,0 +1,93 @@
+import { perTick } from '../../body/clock';
+import { pointVelocity } from '../../body/delta';
+import { clamp, METRE } from '../../math/fixed';
+import { Vector, ZERO } from '../../math/vector';
+import { getGroundNormal } from '../state/position';
+import { Character, CharacterFlag } from '../state/character';
+import { carriedVelocity } from '../state/ground-velocity';
+import { dropGround, takeOff } from '../state/landing';
+import { closeCoyoteWindow, shortenCoyoteWindow } from './jump-buffer';
+import { MAX_FLING } from '../state/gravity';
+
+/** A knock that rises slower than this (1 mm/s) is along the ground, rounded. */
+const LIFT_OFF_SPEED: i64 = METRE / 1000;
+
+const own = Vector.scratch();
+const normal = Vector.scratch();
+const carried = Vector.scratch();
+const heading = Vector.scratch();
+
+function knock(character: Character, velocity: Vector): void {
+  if (character.isGrounded) velocity.z = 0;
+  character.inherited.add(velocity);
+  character.inherited.limitLength(MAX_FLING);
+  character.knock.add(velocity);
+  character.knock.limitLength(MAX_FLING);
+}
+
+function liftsOff(character: Character, velocity: Vector): bool {
+  return velocity.z > LIFT_OFF_SPEED && character.isGrounded && !character.has(CharacterFlag.Contained);
+}
+
+/** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */
+export function fling(character: Character, velocity: Vector, onward: Vector): void {
+  if (liftsOff(character, velocity)) {
+    dropGround(character);
+    closeCoyoteWindow(character);
+    character.inherited.add(onward);
+  }
+  knock(character, velocity);
+}
+
+/** `velocity` is in the world's axes. */
+export function addVelocity(character: Character, velocity: Vector): void {
+  character.basis.unrotate(own, velocity);
+  if (liftsOff(character, own)) {
+    takeOff(character);
+    shortenCoyoteWindow(character);
+  }
+  knock(character, own);
+}
+
+/** On the ground, all of the inherited velocity is a knock. */
+export function fadeKnockback(character: Character): void {
+  const inherited = character.inherited;
+  inherited.limitLength(max<i64>(inherited.length() - perTick(character.knockbackFriction), 0));
+  character.knock.copy(inherited);
+}
+
+export function stop(character: Character): void {
+  character.steering.clear();
+  character.fall.clear();
+  character.inherited.clear();
+  character.knock.clear();
+}
+
+/** `velocity` is relative to the world. */
+export function setVelocity(character: Character, velocity: Vector): void {
+  const frame = character.frame;
+  const ground = character.ground;
+  const steeringSpeed = heading.setDirection(character.steering);
+  stop(character);
+  own.copy(velocity);
+  if (frame) {
+    pointVelocity(carried, frame, character.position);
+    own.subtract(carried);
+    character.basis.unrotate(own, own);
+  }
+  carried.clear();
+  if (ground && character.isGrounded) {
+    getGroundNormal(normal, character);
+    carriedVelocity(carried, character, ground, ZERO, normal);
+  }
+  own.subtract(carried);
+  // As much as the input accounts for stays steering, or the next step would add it a second time.
+  character.steering.advance(heading, clamp(own.along(heading), 0, steeringSpeed));
+  own.subtract(character.steering);
+  if (liftsOff(character, own)) {
+    dropGround(character);
+    shortenCoyoteWindow(character);
+    character.inherited.copy(carried);
+  }
+  knock(character, own);
+}

@@ -1,0 +1,29 @@
+import { tickRate } from '../../body/clock';
+import { clamp, METRE } from '../../math/fixed';
+import { Vector } from '../../math/vector';
+import { Character } from '../state/character';
+import { support } from './mover';
+import { TOUCH } from '../state/tolerances';
+
+// A step lifts a capsule within a tick or two, which would jolt a camera. That height is drawn late.
+
+/** A move that leaves the planes at both of its ends by this much (5 cm) has crossed a step whole. */
+const LEDGE: i64 = METRE / 20;
+/** The lag shrinks by a factor of e in about the inverse of this, in seconds. */
+const CATCH_UP_RATE: i64 = 12;
+
+/** Call after a move over the ground, with the normal that it began on. Slopes are drawn as they are. */
+export function noteRise(character: Character, move: Vector, firstNormal: Vector): void {
+  const isStep =
+    support.isOnEdge ||
+    min(firstNormal.z, support.z) < character.walkableZ ||
+    min(abs(move.along(firstNormal)), abs(move.along(support))) > LEDGE;
+  if (!isStep) return;
+  const most = max(character.stepHeight, character.snapDistance);
+  character.stepLag = clamp(character.stepLag + move.z, -most, most);
+}
+
+export function fadeStepLag(character: Character): void {
+  const lag = (character.stepLag * tickRate) / (tickRate + CATCH_UP_RATE);
+  character.stepLag = abs(lag) < TOUCH ? 0 : lag;
+}

@@ -1,0 +1,353 @@
+import { Body } from '../../body/body';
+import { MEMO_BYTES, Memo } from '../../collision/memo';
+import { Matrix } from '../../math/matrix';
+import { IDENTITY, Pose } from '../../math/pose';
+import { Quaternion } from '../../math/quaternion';
+import { List } from '../../base/storage';
+import { Identified } from '../../base/table';
+import { Vector } from '../../math/vector';
+import { EXTRAS_BYTES, Extras } from './extras';
+
+export enum Stance {
+  Air,
+  /** Touching a slope too steep to stand on. */
+  Steep,
+  Ground,
+  /** On the edge of a step, which holds it only for as long as there is footing below. */
+  Perched,
+  /** Held up by steep faces that lean against each other. It counts as ground. */
+  Wedged,
+}
+
+export enum CharacterFlag {
+  LocalGravity = 1,
+  /** It was put where it is, so it may be inside something, or just above ground. */
+  Placed = 2,
+  /** Its size or its up has changed, so it may be inside something, or have lost its ground. */
+  Reshaped = 4,
+  /** It is inside something, and no way out has been found. */
+  Embedded = 8,
+  /** A teleport of its ground has moved it since the last step, and `berth` says from where. */
+  LeftBerth = 16,
+  /** Its frame has an up field, so its axes are the frame's, turned by `tilt`. */
+  Tilted = 32,
+  Threatened = 64,
+  InTrigger = 128,
+  /** With none of these, its `Extras` are all zeros, and are not saved. */
+  HasExtras = 240,
+  Dead = 0x100,
+  /** It has died since the last step, and no event has said so. */
+  Unmourned = 0x200,
+  WantsCrouch = 0x400,
+  Crouching = 0x800,
+  /** In a jump that has not been cut. */
+  Rising = 0x1000,
+  /** The press that is waiting has been released already. */
+  Released = 0x2000,
+  WantsDrop = 0x4000,
+  /** On its way down through one-way ground. */
+  Dropping = 0x8000,
+  /** A reported body has entered it. */
+  Pinned = 0x1_0000,
+  /** A lift keeps it on its deck, and a lift ignores its input too. */
+  Contained = 0x2_0000,
+  Locked = 0x4_0000,
+  /** It stands on an edge, whose normal says nothing of how the surface lies. */
+  OnEdge = 0x8_0000,
+  All = 0xf_ffff,
+}
+
+export enum Limit {
+  None,
+  Substeps,
+  Rounds,
+  Pieces,
+  Holds,
+  Coordinates,
+  Triggers,
+  Crowd,
+}
+
+/** What comes of a pinch that no body holds for. */
+export enum Fate {
+  None,
+  Pinned,
+  Killed,
+}
+
+/** What `configure` sets. After the first, every 8-byte word is one setting. */
+@unmanaged
+export class CharacterSettings extends Identified {
+  /** State, not a setting. */
+  flags: u32;
+  radius: i64;
+  standingHalfHeight: i64;
+  walkSpeed: i64;
+  jumpSpeed: i64;
+  gravity: i64;
+  airControl: i64;
+  maxFallSpeed: i64;
+  /** In turns with 32 fraction bits. */
+  maxSlope: i64;
+  stepHeight: i64;
+  snapDistance: i64;
+  coyoteTicks: i64;
+  jumpBufferTicks: i64;
+  turnWithGround: i64;
+  collideWithCharacters: i64;
+  knockbackFriction: i64;
+  acceleration: i64;
+  jumpCut: i64;
+  fullHealth: i64;
+  crouchHalfHeight: i64;
+  crouchSpeed: i64;
+  layers: u64;
+  mask: u64;
+}
+
+/**
+ * All of a character that shapes the future, apart from its extras. It holds no pointer, and is saved as it is.
+ * Velocities, input and facing are in the character's axes: its frame's, or else the world's.
+ */
+@unmanaged
+export class CharacterState extends CharacterSettings {
+  /** The centre of the lower cap, in the space of what carries it. An idle rider's never changes. */
+  anchorX: i64;
+  anchorY: i64;
+  anchorZ: i64;
+  /** The part of its own velocity that input controls. Its Z is zero. */
+  steeringX: i64;
+  steeringY: i64;
+  steeringZ: i64;
+  /** The part that jumps and gravity make. Kept apart, so that air control does not cancel a slanted gravity. */
+  fallX: i64;
+  fallY: i64;
+  fallZ: i64;
+  /** Relative to its frame in the air, and to its ground on the ground. */
+  inheritedX: i64;
+  inheritedY: i64;
+  inheritedZ: i64;
+  /** The part of the inherited velocity that the game gave it, which a landing does not end. */
+  knockX: i64;
+  knockY: i64;
+  knockZ: i64;
+  /** In the ground body's space. */
+  groundNormalX: i64;
+  groundNormalY: i64;
+  groundNormalZ: i64;
+  health: i64;
+  /** How far below its true height it is drawn, after steps. State, so that a rollback does not jolt a camera. */
+  stepLag: i64;
+  moveX: i32;
+  moveY: i32;
+  facing: u32;
+  stance: Stance;
+  groundId: u32;
+  frameId: u32;
+  /** The ground as the events so far have told it, or zero for none. */
+  announcedGroundId: u32;
+  /** Steps that may still begin with a jump from the air, and with one from an earlier press. */
+  coyoteLeft: u16;
+  pressLeft: u16;
+
+  @inline get anchor(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('anchorX'));
+  }
+
+  @inline get steering(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('steeringX'));
+  }
+
+  @inline get fall(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('fallX'));
+  }
+
+  @inline get inherited(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('inheritedX'));
+  }
+
+  @inline get knock(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('knockX'));
+  }
+
+  @inline get groundNormal(): Vector {
+    return Vector.inside(this, offsetof<CharacterState>('groundNormalX'));
+  }
+
+  @inline get isGrounded(): bool {
+    return this.stance >= Stance.Ground;
+  }
+
+  @inline get isAlive(): bool {
+    return !this.has(CharacterFlag.Dead);
+  }
+
+  /** Whether it has any of the flags. */
+  @inline has(flag: CharacterFlag): bool {
+    return (this.flags & flag) !== 0;
+  }
+
+  @inline mark(flag: CharacterFlag, isOn: bool): void {
+    this.flags = isOn ? this.flags | flag : this.flags & ~flag;
+  }
+}
+
+/** A surface that pushed a character while the platforms moved. It starts with its normal. */
+@unmanaged
+export class Push extends Vector {
+  body: Body;
+  unused: u32;
+}
+
+export const MAX_PUSHES: i32 = 3;
+/** The most bodies that a `crush` event names. Four are enough to leave no room at one moment. */
+export const MAX_CRUSHERS: i32 = 8;
+
+/** A character's state, then what follows from it, then what one tick has found out. */
+@unmanaged
+export class Character extends CharacterState {
+  /** The centre of the lower cap in the world. */
+  positionX: i64;
+  positionY: i64;
+  positionZ: i64;
+  /** Where it was when the last tick began, and how far below that it was drawn. Only valid with `hasHistory`. */
+  formerX: i64;
+  formerY: i64;
+  formerZ: i64;
+  formerStepLag: i64;
+  /** Standing or crouching. */
+  halfHeight: i64;
+  /** The least Z of a normal that can be stood on. */
+  walkableZ: i64;
+  ground: Body | null;
+  frame: Body | null;
+  /** The body whose space the anchor is in. */
+  carrier: Body | null;
+  /** A body that it is probably near: its last ground. It only speeds up searches. */
+  landmark: Body | null;
+  /** Whether the platforms' motion has changed its anchor, and whether it must look for its ground again. */
+  isDisplaced: bool;
+  isUnsure: bool;
+  pushCount: u8;
+  crusherCount: u8;
+  /** How far its ground turned it in the last tick. */
+  groundYaw: i32;
+  /** The bodies whose holding would change where the platforms take it. */
+  dependencies: u64;
+  limit: Limit;
+  overlapId: u32;
+  overlapDepth: i64;
+  landingSpeed: i64;
+  displacedX: i64;
+  displacedY: i64;
+  displacedZ: i64;
+  closerId: u32;
+  /** Whether its inherited velocity has run into a dead end. */
+  isStalled: bool;
+  /** A bit for each of `crushers` that closed the gap. */
+  closerBits: u8;
+  hasHistory: bool;
+  /** Whether it was put where it is since the last step. */
+  isNewlyPlaced: bool;
+  fate: Fate;
+  killerId: u32;
+  /** Whether `carried` is set for this tick, and whether its ground drops away from it. */
+  mayDetach: bool;
+  isDetached: bool;
+  /** Whether it takes its turn with the crowd. */
+  isInCrowd: bool;
+  /** Whether a lift has moved it in from the rim since this tick began, and has set `former`. */
+  isTuckedIn: bool;
+
+  @inline get position(): Vector {
+    return Vector.inside(this, offsetof<Character>('positionX'));
+  }
+
+  @inline get former(): Vector {
+    return Vector.inside(this, offsetof<Character>('formerX'));
+  }
+
+  /** Its anchor after the platforms have moved, if `isDisplaced`. */
+  @inline get displaced(): Vector {
+    return Vector.inside(this, offsetof<Character>('displacedX'));
+  }
+
+  /** What should carry it: the ground if it stands, otherwise the frame. */
+  @inline get dueCarrier(): Body | null {
+    return this.isGrounded ? this.ground : this.frame;
+  }
+
+  /** The rotation from its axes to the world's. Valid until the next call for any character. */
+  @inline get basis(): Matrix {
+    return this.axesIn(poseOrIdentity(this.frame));
+  }
+
+  /** The same, for a pose of its frame. */
+  @inline axesIn(framePose: Matrix): Matrix {
+    return this.has(CharacterFlag.Tilted) ? tilted(framePose, this) : framePose;
+  }
+
+  @inline get extras(): Extras {
+    return changetype<Extras>(changetype<usize>(this) + EXTRAS);
+  }
+
+  /** Its tilt as a matrix. */
+  @inline get tiltAxes(): Matrix {
+    return changetype<Matrix>(changetype<usize>(this) + TILT_AXES);
+  }
+
+  @inline get formerTilt(): Quaternion {
+    return Quaternion.inside(this, FORMER_TILT);
+  }
+
+  /** The velocity that its ground gave it in the tick before this one. */
+  @inline get carried(): Vector {
+    return Vector.inside(this, CARRIED);
+  }
+
+  /** Where it is in the world between the platforms' part of the tick and its own. Kept only for triggers. */
+  @inline get midway(): Vector {
+    return Vector.inside(this, MIDWAY);
+  }
+
+  /** What lies around it in its landmark's mesh. */
+  @inline get memo(): Memo {
+    return changetype<Memo>(changetype<usize>(this) + MEMO);
+  }
+
+  @inline pushAt(index: i32): Push {
+    return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
+  }
+
+  /** `crusherCount` ids. */
+  @inline get crushers(): usize {
+    return changetype<usize>(this.pushAt(MAX_PUSHES));
+  }
+
+  @inline crusherAt(index: i32): u32 {
+    return load<u32>(this.crushers + <usize>index * 4);
+  }
+}
+
+const PUSHES: usize = (offsetof<Character>() + 7) & ~7;
+const EXTRAS: usize = PUSHES + <usize>MAX_PUSHES * offsetof<Push>() + <usize>MAX_CRUSHERS * 4;
+const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
+const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
+const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
+const MIDWAY: usize = CARRIED + offsetof<Vector>();
+const MEMO: usize = MIDWAY + offsetof<Vector>();
+export const CHARACTER_BYTES: usize = MEMO + MEMO_BYTES;
+
+const product = Matrix.scratch();
+
+function tilted(framePose: Matrix, character: Character): Matrix {
+  product.setProduct(framePose, character.tiltAxes);
+  return product;
+}
+
+export function poseOrIdentity(body: Body | null): Pose {
+  return body ? body.pose : IDENTITY;
+}
+
+/** In order of id. */
+export const characters = List.create<Character>();

@@ -1,0 +1,55 @@
+import { Quaternion } from '../../math/quaternion';
+import { element } from '../../base/storage';
+import { Vector } from '../../math/vector';
+
+/** A warning that a body has given to a character. All zeros if the place is free. */
+@unmanaged
+export class Threat {
+  bodyId: u32;
+  /** Ticks since the warning, since the danger was last seen, and until the next damage. */
+  age: u32;
+  quiet: u32;
+  respite: u32;
+}
+
+/** A further body cannot warn, so it holds. */
+export const MAX_THREATS: i32 = 4;
+export const MAX_TRIGGERS: i32 = 16;
+
+/** The state that most characters do not have. Threats follow these fields, then the ids of triggers. */
+@unmanaged
+export class Extras {
+  /** In its frame's space. */
+  berthX: i64;
+  berthY: i64;
+  berthZ: i64;
+  /** From its own axes to its frame's. */
+  tiltX: i64;
+  tiltY: i64;
+  tiltZ: i64;
+  tiltW: i64;
+
+  @inline get berth(): Vector {
+    return changetype<Vector>(this);
+  }
+
+  @inline get tilt(): Quaternion {
+    return Quaternion.inside(this, offsetof<Extras>('tiltX'));
+  }
+
+  @inline threatAt(index: i32): Threat {
+    return element<Threat>(changetype<usize>(this) + offsetof<Extras>(), index);
+  }
+
+  /** The triggers that it is in, in the order it entered them, then zeros. */
+  @inline triggerAt(index: i32): u32 {
+    return load<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4);
+  }
+
+  @inline putTrigger(index: i32, id: u32): void {
+    store<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4, id);
+  }
+}
+
+const TRIGGERS: usize = offsetof<Extras>() + <usize>MAX_THREATS * offsetof<Threat>();
+export const EXTRAS_BYTES: usize = TRIGGERS + <usize>MAX_TRIGGERS * 4;

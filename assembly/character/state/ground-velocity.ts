@@ -1,0 +1,131 @@
+import { Body } from '../../body/body';
+import { setPerTick, tickRate } from '../../body/clock';
+import { poseAt } from '../../body/delta';
+import { applyTransfer } from '../../body/transfer';
+import { ONE } from '../../math/fixed';
+import { UNLIMITED } from '../../math/limits';
+import { UP, Vector, ZERO } from '../../math/vector';
+import { getGroundNormal } from './position';
+import { fromAxesOf, toAxesOf } from './axes';
+import { Character, CharacterFlag } from './character';
+import { surfaceVelocity } from './gravity';
+
+// How much of its ground's motion reaches a rider. Loose ground, a conveyor and a floor that drops away all come
+// down to a drift over the ground, which is swept as any other. Velocities and normals are in the character's axes.
+
+/** A drift this short (0.25 µm) is the rounding of a motion straight into the rider. */
+const NO_DRIFT: i64 = 4;
+
+const belt = Vector.scratch();
+const slip = Vector.scratch();
+const point = Vector.scratch();
+const normal = Vector.scratch();
+const velocity = Vector.scratch();
+
+export function followsRule(character: Character, body: Body): bool {
+  return body.hasCarryRule && !character.has(CharacterFlag.Contained);
+}
+
+function shareOf(character: Character, body: Body): i64 {
+  return body === character.frame ? ONE : body.policies.carry;
+}
+
+/** The normal of the surface that a rider slips along. Rolling off the edge of ice must not fling it. */
+function planeOf(character: Character, facing: Vector): Vector {
+  return character.has(CharacterFlag.OnEdge) ? UP : facing;
+}
+
+/** A conveyor's velocity along the surface. */
+export function beltVelocity(out: Vector, character: Character, body: Body, facing: Vector): void {
+  out.clear();
+  if (!followsRule(character, body)) return;
+  out.copy(body.policies.belt);
+  fromAxesOf(body, out, character, ONE);
+  out.flatten(planeOf(character, facing));
+}
+
+/** The velocity, relative to its frame, that a touched surface gives a rider. Sets `slip` to what it does not. */
+export function carriedVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
+  surfaceVelocity(out, character, body, offset, facing);
+  if (!followsRule(character, body)) return;
+  beltVelocity(belt, character, body, facing);
+  out.add(belt);
+  slip.copy(out);
+  slip.flatten(planeOf(character, facing));
+  slip.setScaled(slip, shareOf(character, body) - ONE);
+  out.add(slip);
+}
+
+/** How fast an idle rider slides over its ground's surface. */
+export function slipVelocity(out: Vector, character: Character, ground: Body): void {
+  getGroundNormal(normal, character);
+  slip.clear();
+  carriedVelocity(velocity, character, ground, ZERO, normal);
+  out.copy(slip);
+}
+
+/** Call before the bodies move. */
+export function rememberCarriedVelocity(character: Character): void {
+  const ground = character.ground;
+  if (!ground || !character.isGrounded || !followsRule(character, ground)) return;
+  character.mayDetach = ground.policies.detachAcceleration !== UNLIMITED;
+  getGroundNormal(normal, character);
+  carriedVelocity(character.carried, character, ground, ZERO, normal);
+}
+
+/** Below its gravity, the rider would only land again in the same tick. */
+function isLeftBehind(character: Character, ground: Body): bool {
+  ground.pose.toOuter(point, character.anchor);
+  point.subtract(character.position);
+  character.basis.unrotate(point, point);
+  getGroundNormal(normal, character);
+  carriedVelocity(velocity, character, ground, point, normal);
+  velocity.subtract(character.carried);
+  return -velocity.along(normal) > max(ground.policies.detachAcceleration, character.gravity) / tickRate;
+}
+
+/** What a rider that is left behind flies on with. */
+export function detachedVelocity(out: Vector, character: Character, ground: Body): void {
+  out.copy(character.carried);
+  applyTransfer(out, ground);
+}
+
+/** Sets `point` to where the rider ends the tick if its ground lets go of it at a moment. */
+function letGoAt(character: Character, ground: Body, time: i64): void {
+  const frame = character.frame;
+  poseAt(ground, time).toOuter(point, character.anchor);
+  if (!frame) return;
+  poseAt(frame, time).toInner(point, point);
+  frame.pose.toOuter(point, point);
+}
+
+/** Sets `drift` to a rider's way over its ground in this tick, in the ground's space. */
+export function findSlip(drift: Vector, character: Character, ground: Body): void {
+  if (!followsRule(character, ground)) return;
+  character.isDetached = character.mayDetach && isLeftBehind(character, ground);
+  // Being carried for a share of the tick keeps a loose rider on its circle, where a share of the chord would not.
+  const share = character.isDetached ? 0 : shareOf(character, ground);
+  if (share !== ONE) {
+    letGoAt(character, ground, share);
+    if (character.isDetached) {
+      detachedVelocity(velocity, character, ground);
+      setPerTick(velocity, velocity);
+      character.basis.rotate(velocity, velocity);
+      point.add(velocity);
+    }
+    ground.pose.toInner(drift, point);
+    // Far from a body's origin, the way out of its space and back rounds to a creep. The same way cancels it.
+    letGoAt(character, ground, ONE);
+    ground.pose.toInner(point, point);
+    drift.subtract(point);
+  }
+  if (character.isDetached) return;
+  belt.setScaled(ground.policies.belt, share);
+  setPerTick(belt, belt);
+  drift.add(belt);
+  normal.copy(UP);
+  if (character.has(CharacterFlag.OnEdge)) toAxesOf(ground, normal, character, ONE);
+  else normal.copy(character.groundNormal);
+  drift.flatten(normal);
+  if (drift.span() <= NO_DRIFT) drift.clear();
+}

@@ -1,0 +1,62 @@
+import { Body } from '../../body/body';
+import { applyTransfer } from '../../body/transfer';
+import { clamp } from '../../math/fixed';
+import { Vector, ZERO } from '../../math/vector';
+import { getGroundNormal, setGround } from './position';
+import { Character, Stance } from './character';
+import { carriedVelocity } from './ground-velocity';
+import { MAX_FLING } from './gravity';
+
+// A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
+
+const normal = Vector.scratch();
+const surface = Vector.scratch();
+
+/** Drops the ground and takes nothing from it. */
+export function dropGround(character: Character): void {
+  setGround(character, Stance.Air, null, ZERO);
+}
+
+/** Leaves the ground with the share of its velocity that its transfer rule gives. */
+export function takeOff(character: Character): void {
+  const ground = character.ground;
+  if (ground && character.isGrounded) {
+    getGroundNormal(normal, character);
+    carriedVelocity(surface, character, ground, ZERO, normal);
+    applyTransfer(surface, ground);
+    character.inherited.add(surface);
+    character.inherited.limitLength(MAX_FLING);
+  }
+  dropGround(character);
+}
+
+/** The velocity of a character in the air, relative to a surface that it touches `offset` from its position. */
+function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
+  carriedVelocity(surface, character, body, offset, facing);
+  out.setSum(character.steering, character.fall);
+  out.add(character.inherited);
+  out.subtract(surface);
+}
+
+const approach = Vector.scratch();
+
+/** Whether the character is on its way up past a surface, and so must not land on it. */
+export function isRisingPast(character: Character, body: Body, offset: Vector, facing: Vector): bool {
+  if (character.isGrounded) return false;
+  approachVelocity(approach, character, body, offset, facing);
+  return approach.z > 0;
+}
+
+/** Ends a flight's velocity. The caller sets the ground. */
+export function land(character: Character, body: Body, offset: Vector, facing: Vector): void {
+  approachVelocity(approach, character, body, offset, facing);
+  character.landingSpeed = max<i64>(-approach.along(facing), 0);
+  character.fall.clear();
+  // A knock goes on along the ground, as far as walls and the ground's own motion have left any of it.
+  const knock = character.knock;
+  knock.z = 0;
+  const knockSpeed = normal.setDirection(knock);
+  approach.setDifference(character.inherited, surface);
+  knock.setAdvanced(ZERO, normal, clamp(approach.along(normal), 0, knockSpeed));
+  character.inherited.copy(knock);
+}

@@ -1,0 +1,229 @@
+import { hazards, movers } from '../body/bodies';
+import { Body, BodyState } from '../body/body';
+import { boundRegion, boundSweep, findBodies, neighbours, refitTrees } from '../body/broadphase';
+import { setPerTick } from '../body/clock';
+import { pointVelocity } from '../body/delta';
+import { proposePose } from '../body/motion';
+import { PolicyState } from '../body/policies';
+import { locate } from '../character/state/position';
+import { Character, characters, Fate, Limit } from '../character/state/character';
+import { FORECAST_PERIOD } from '../character/state/crush-warnings';
+import { Bounds } from '../collision/bounds';
+import { METRE } from '../math/fixed';
+import { MAX_SPEED } from '../math/limits';
+import { Block, copyRecord, element, List } from '../base/storage';
+import { Vector } from '../math/vector';
+import { forgetCrush, harmfulCloser, warn } from './harm';
+import { resolveCarries } from './holds';
+import { repose } from '../world/registry';
+import { world } from '../world/state';
+
+// Runs the platforms' part of the coming ticks for the harmful bodies, the characters in their way and the movers
+// near those, to warn ahead of contact. Then it puts all back. It is only advice: what guarantees the warning is
+// that a body holds until it has run.
+
+/** Movers and hazards this near (1 m) to a character's way may push it or pinch it. */
+const NEAR: i64 = METRE;
+
+/** A body's state follows these bounds of all its coming poses, and then its policies. */
+const SAVED_STATE: usize = offsetof<Bounds>();
+const SAVED_POLICIES: usize = SAVED_STATE + offsetof<BodyState>();
+const SAVED_BYTES: usize = SAVED_POLICIES + offsetof<PolicyState>();
+
+/** What a forecast changes of a character. It starts with the anchor. */
+@unmanaged
+class Parked extends Vector {
+  character: Character;
+  limit: Limit;
+}
+
+/** The bodies that are run ahead, parents first. */
+const cast = List.create<Body>();
+const savedBodies = Block.reserve();
+/** The characters whose fate is still open. */
+const watched = List.create<Character>();
+const parked = Block.reserve();
+
+const region = Bounds.scratch();
+const way = Vector.scratch();
+const velocity = Vector.scratch();
+
+export function makeRoomForForecast(characterCount: i32, bodyCount: i32): void {
+  cast.makeRoom(bodyCount);
+  savedBodies.ensure(<usize>bodyCount * SAVED_BYTES);
+  watched.makeRoom(characterCount);
+  parked.ensure(<usize>characterCount * offsetof<Parked>());
+}
+
+/** Hazards take turns, which spreads the cost over the ticks. */
+function isDue(body: Body): bool {
+  const isHazard = body.isScripted && body.policies.isHarmful && !body.isTrigger;
+  return isHazard && (world.tick + <i64>body.id) % FORECAST_PERIOD === 0;
+}
+
+function horizonOf(hazard: Body): i32 {
+  return hazard.policies.warningTicks + FORECAST_PERIOD;
+}
+
+function enlist(body: Body | null): void {
+  if (!body || !body.isMobile) return;
+  body.isMarked = true;
+  enlist(body.parent);
+}
+
+function savedAt(index: i32): usize {
+  return savedBodies.start + <usize>index * SAVED_BYTES;
+}
+
+/** Makes the enlisted bodies the cast, and saves them. */
+function callCast(withChildren: bool): void {
+  cast.count = 0;
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    const parent = body.parent;
+    if (withChildren && parent && parent.isMarked) body.isMarked = true;
+    if (!body.isMarked) continue;
+    const saved = savedAt(cast.count);
+    changetype<Bounds>(saved).copy(body.bounds);
+    copyRecord<BodyState>(changetype<BodyState>(saved + SAVED_STATE), body);
+    copyRecord(changetype<PolicyState>(saved + SAVED_POLICIES), body.policies);
+    cast.push(body);
+  }
+  for (let index = 0; index < cast.count; index++) cast.at(index).isMarked = false;
+}
+
+function dismissCast(): void {
+  for (let index = 0; index < cast.count; index++) {
+    const body = cast.at(index);
+    copyRecord<BodyState>(body, changetype<BodyState>(savedAt(index) + SAVED_STATE));
+    copyRecord(body.policies, changetype<PolicyState>(savedAt(index) + SAVED_POLICIES));
+    repose(body);
+  }
+}
+
+function advanceCast(): void {
+  for (let index = 0; index < cast.count; index++) {
+    proposePose(cast.at(index));
+    boundSweep(cast.at(index));
+  }
+}
+
+/** Lets searches find each hazard wherever it will be. */
+function boundHazards(horizon: i32): void {
+  callCast(false);
+  for (let step = 0; step < horizon; step++) {
+    advanceCast();
+    for (let index = 0; index < cast.count; index++) changetype<Bounds>(savedAt(index)).merge(cast.at(index).bounds);
+  }
+  dismissCast();
+  for (let index = 0; index < cast.count; index++) boundRegion(cast.at(index), changetype<Bounds>(savedAt(index)));
+  refitTrees();
+}
+
+function boundWay(character: Character, horizon: i32): void {
+  const carrier = character.carrier;
+  way.clear();
+  if (!character.isGrounded) character.basis.rotate(way, character.inherited);
+  if (carrier && carrier.isTransport) {
+    pointVelocity(velocity, carrier, character.position);
+    way.add(velocity);
+    carrier.pose.rotate(velocity, carrier.policies.belt);
+    way.add(velocity);
+  }
+  way.limitLength(MAX_SPEED);
+  way.setMultiple(way, horizon);
+  setPerTick(way, way);
+  // A way that turns can lead anywhere within its length.
+  const stray = carrier && !carrier.turn.vector.isZero() ? way.length() : 0;
+  way.add(character.position);
+  region.setPoint(character.position);
+  if (stray > 0) region.grow(stray);
+  else region.include(way);
+  if (character.frame) region.grow(2 * character.halfHeight);
+  else region.highZ += 2 * character.halfHeight;
+  region.grow(character.radius + NEAR);
+}
+
+function watchIfNear(character: Character, horizon: i32): void {
+  boundWay(character, horizon);
+  findBodies(region, false, null, character.mask);
+  let isNear = false;
+  for (let index = 0; index < neighbours.count && !isNear; index++) isNear = isDue(neighbours.at(index));
+  if (!isNear) return;
+  for (let index = 0; index < neighbours.count; index++) enlist(neighbours.at(index));
+  enlist(character.carrier);
+  enlist(character.frame);
+  const place = element<Parked>(parked.start, watched.count);
+  place.copy(character.anchor);
+  place.character = character;
+  place.limit = character.limit;
+  character.limit = Limit.None;
+  watched.push(character);
+}
+
+/** Warns a character of what pinches it `step` ticks on, or else takes it along. False once its fate is known. */
+function follow(character: Character, step: i32): bool {
+  // Past a bound the way is unknown, and each further step would cost as much again.
+  let isOpen = character.fate === Fate.None && character.limit === Limit.None;
+  for (let index = 0; index < <i32>character.crusherCount; index++) {
+    const body = harmfulCloser(character, index);
+    if (body && step < horizonOf(body)) warn(character, body, step);
+    isOpen = isOpen && !body;
+  }
+  forgetCrush(character);
+  if (character.isDisplaced) character.anchor.copy(character.displaced);
+  locate(character);
+  return isOpen;
+}
+
+function runAhead(horizon: i32): void {
+  const parkedCount = watched.count;
+  callCast(true);
+  for (let step = 0; step < horizon && watched.count > 0; step++) {
+    advanceCast();
+    refitTrees();
+    resolveCarries(cast, watched, true);
+    const count = watched.count;
+    watched.count = 0;
+    for (let index = 0; index < count; index++) if (follow(watched.at(index), step)) watched.push(watched.at(index));
+  }
+  dismissCast();
+  for (let index = 0; index < parkedCount; index++) {
+    const place = element<Parked>(parked.start, index);
+    place.character.anchor.copy(place);
+    place.character.limit = place.limit;
+    locate(place.character);
+  }
+}
+
+/** What the last tick swept is not state, so nothing here may see it. */
+function stillMovers(): void {
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    body.isMoving = false;
+    body.isTurning = false;
+    body.isSelfMoving = false;
+    body.stray = 0;
+    boundSweep(body);
+  }
+}
+
+/** Call before the bodies move. */
+export function forecast(): void {
+  let horizon = 0;
+  for (let index = 0; index < hazards.count; index++) {
+    if (!isDue(hazards.at(index))) continue;
+    horizon = max(horizon, horizonOf(hazards.at(index)));
+    enlist(hazards.at(index));
+  }
+  if (horizon === 0) return;
+  stillMovers();
+  boundHazards(horizon);
+  watched.count = 0;
+  for (let index = 0; index < characters.count; index++) {
+    if (characters.at(index).isAlive) watchIfNear(characters.at(index), horizon);
+  }
+  if (watched.count === 0) return;
+  stillMovers();
+  runAhead(horizon);
+}

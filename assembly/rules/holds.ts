@@ -1,0 +1,90 @@
+import { bitOf } from '../body/bodies';
+import { Body } from '../body/body';
+import { boundSweep, refitTrees } from '../body/broadphase';
+import { moveBodyBack } from '../body/delta';
+import { holderOf } from '../body/hierarchy';
+import { backUp, followParent, holdOwnMotion } from '../body/motion';
+import { Response } from '../body/policies';
+import { clearBlame, hasBlamed } from '../character/carry/crush';
+import { planCarry } from '../character/carry/carry';
+import { Character, Limit } from '../character/state/character';
+import { List } from '../base/storage';
+import { EventKind, emit } from '../world/events';
+
+/** Each round holds at least one more body, so only a chain of this many holds, each causing the next, gets here. */
+const MAX_HOLD_ROUNDS = 64;
+/** In place of a set of bodies: poses have changed in ways that anyone may meet. */
+const EVERYONE: u64 = u64.MAX_VALUE;
+
+/** Passes each blame on to the motion that must hold for it. All are chosen before any holds. */
+function chooseHolders(movers: List<Body>): void {
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    if (!body.isBlamed) continue;
+    const holder = body.mayBackUp ? body : holderOf(body);
+    body.isBlamed = false;
+    body.isHeld = 1;
+    holder.mustHold = true;
+    if (body.policies.response === Response.Yield && holder.clockStep > 0)
+      holder.yieldLeft = <u16>max<i32>(holder.yieldLeft, body.policies.yieldTicks);
+  }
+}
+
+/** Holds the chosen bodies, and returns them as a set. Their children follow. */
+function holdChosen(movers: List<Body>): u64 {
+  let held: u64 = 0;
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    const parent = body.parent;
+    if (body.mustHold) {
+      if (body.mayBackUp) backUp(body);
+      else holdOwnMotion(body);
+      body.mayBackUp = false;
+      held |= bitOf(body);
+    }
+    if (!parent || !(body.mustHold || parent.mustHold)) continue;
+    body.mustHold = true;
+    moveBodyBack(body);
+    followParent(body, parent);
+    boundSweep(body);
+    held = EVERYONE;
+  }
+  for (let index = 0; index < movers.count; index++) movers.at(index).mustHold = false;
+  if (held === EVERYONE) refitTrees();
+  return held;
+}
+
+/** With every body held, the world is as the last tick left it, which was sound. */
+function holdAll(movers: List<Body>, isForecast: bool): void {
+  for (let index = 0; index < movers.count; index++) {
+    const body = movers.at(index);
+    if (body.isMoving && !body.isBlamed && !isForecast) emit(EventKind.LimitReached, 0, body.id, Limit.Holds);
+    if (body.isSelfMoving || body.isBlamed) holdOwnMotion(body);
+    body.isBlamed = false;
+    body.mayBackUp = false;
+    moveBodyBack(body);
+  }
+}
+
+/**
+ * Plans every character's carry, holding bodies until nobody is pinched by one that holds. All characters of a
+ * round see the same poses, and the holds come after it, so their order cannot matter.
+ */
+export function resolveCarries(movers: List<Body>, characters: List<Character>, isForecast: bool): void {
+  clearBlame(isForecast);
+  for (let index = 0; index < characters.count; index++) planCarry(characters.at(index));
+  for (let round = 1; hasBlamed; round++) {
+    let held = EVERYONE;
+    if (round < MAX_HOLD_ROUNDS) {
+      chooseHolders(movers);
+      held = holdChosen(movers);
+    } else {
+      holdAll(movers, isForecast);
+    }
+    clearBlame(isForecast);
+    for (let index = 0; index < characters.count; index++) {
+      const character = characters.at(index);
+      if (held === EVERYONE || (character.dependencies & held) !== 0) planCarry(character);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import { bodies } from '../body/bodies';
+import { BodySettings, BodyState } from '../body/body';
+import { PathPoint } from '../body/path';
+import { PolicyState } from '../body/policies';
+import { CharacterFlag, CharacterState, characters } from '../character/state/character';
+import { EXTRAS_BYTES } from '../character/state/extras';
+import { digest } from '../base/digest';
+import { Block, copyRecord, copyWords } from '../base/storage';
+import { WorldState, world } from '../world/state';
+
+/** "SFSS", as it reads in a file. */
+export const SNAPSHOT_MAGIC: u32 = 0x5353_4653;
+export const SNAPSHOT_FORMAT: u32 = 1;
+/** Rises whenever a release changes any hash. */
+export const RULES_VERSION: u32 = 1;
+
+/**
+ * Then `WorldState`; then each `BodyState` with any policies and any path; then each `CharacterState` with any
+ * extras; all in order of id.
+ */
+@unmanaged
+export class SnapshotHeader {
+  magic: u32;
+  format: u16;
+  rules: u16;
+  /** The digest of all that follows, which is also the world's hash. */
+  checksum: u64;
+
+  @inline get contents(): usize {
+    return changetype<usize>(this) + offsetof<SnapshotHeader>();
+  }
+}
+
+export const snapshot = Block.reserve();
+
+export function pathBytes(body: BodySettings): usize {
+  return <usize>body.pointCount * offsetof<PathPoint>();
+}
+
+export function policyBytes(body: BodySettings): usize {
+  return body.hasPolicies ? offsetof<PolicyState>() : 0;
+}
+
+export function extrasBytes(character: CharacterState): usize {
+  return character.has(CharacterFlag.HasExtras) ? EXTRAS_BYTES : 0;
+}
+
+/** Fills `snapshot`, and returns its size. */
+export function writeSnapshot(): usize {
+  let bytes =
+    offsetof<SnapshotHeader>() + offsetof<WorldState>() + <usize>characters.count * offsetof<CharacterState>();
+  for (let index = 0; index < bodies.count; index++)
+    bytes += offsetof<BodyState>() + policyBytes(bodies.at(index)) + pathBytes(bodies.at(index));
+  for (let index = 0; index < characters.count; index++) bytes += extrasBytes(characters.at(index));
+  const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
+  world.bodyCount = bodies.count;
+  world.characterCount = characters.count;
+  copyRecord(changetype<WorldState>(header.contents), world);
+  let at = header.contents + offsetof<WorldState>();
+  for (let index = 0; index < bodies.count; index++) {
+    const body = bodies.at(index);
+    copyRecord<BodyState>(changetype<BodyState>(at), body);
+    at += offsetof<BodyState>();
+    if (!body.hasPolicies && body.pointCount === 0) continue;
+    copyWords(at, changetype<usize>(body.policies), policyBytes(body));
+    at += policyBytes(body);
+    copyWords(at, body.path, pathBytes(body));
+    at += pathBytes(body);
+  }
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    copyRecord<CharacterState>(changetype<CharacterState>(at), character);
+    at += offsetof<CharacterState>();
+    copyWords(at, changetype<usize>(character.extras), extrasBytes(character));
+    at += extrasBytes(character);
+  }
+  header.magic = SNAPSHOT_MAGIC;
+  header.format = <u16>SNAPSHOT_FORMAT;
+  header.rules = <u16>RULES_VERSION;
+  header.checksum = digest(header.contents, at - header.contents);
+  return bytes;
+}

@@ -1,0 +1,159 @@
+import { hasTriggers, lifts } from '../body/bodies';
+import { getCenter } from '../character/state/position';
+import { commitCarry } from '../character/carry/carry';
+import { Character, CharacterFlag, Limit } from '../character/state/character';
+import { setCrouching, tryToStand } from '../character/modes/crouch';
+import { followDrop, takeDrop } from '../character/modes/drop-through';
+import { followField } from '../character/carry/up-field';
+import { cutJump, jump } from '../character/modes/jump';
+import { countCoyoteTime, forgetPress, Press, takePress } from '../character/modes/jump-buffer';
+import { isAtRest, moveOnItsOwn, takeInput } from '../character/modes/modes';
+import { easeOut, measurePin } from '../character/carry/pinned';
+import { noteOverlap, place } from '../character/modes/placement';
+import { fadeStepLag } from '../character/move/step-smoothing';
+import { ageThreats } from '../character/state/crush-warnings';
+import { clamp } from '../math/fixed';
+import { MAX_CHARACTER_SIZE, MAX_COORDINATE } from '../math/limits';
+import { Vector } from '../math/vector';
+import { announceGround, announceLimit, announceOverlap, EventKind, emit } from '../world/events';
+import { answerCrush } from '../rules/harm';
+import { leaveLift } from '../rules/lifts';
+import { expectSettling } from './settling';
+import { updateTriggers } from '../rules/triggers';
+
+// One character's part of a tick, in the order of these exports. A crowd takes each stage together.
+
+const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
+const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
+/** The flags that no stage of a turn asks about. */
+const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
+
+const center = Vector.scratch();
+
+function rememberPose(character: Character): void {
+  if (character.isTuckedIn) character.isTuckedIn = false;
+  else character.former.copy(character.position);
+  character.formerStepLag = character.stepLag;
+  character.groundYaw = 0;
+  character.hasHistory = true;
+  if (character.has(CharacterFlag.Tilted)) character.formerTilt.copy(character.extras.tilt);
+}
+
+export function beCarried(character: Character): void {
+  rememberPose(character);
+  if (character.has(CharacterFlag.Unmourned)) {
+    character.mark(CharacterFlag.Unmourned, false);
+    emit(EventKind.Killed, character.id, 0);
+  }
+  announceOverlap(character);
+  announceGround(character);
+  commitCarry(character);
+  if (character.crusherCount) answerCrush(character);
+  announceGround(character);
+  if (character.has(CharacterFlag.Pinned) && !character.has(CANNOT_ACT)) easeOut(character);
+}
+
+export function wantsToStand(character: Character): bool {
+  return (character.flags & POSTURE) === CharacterFlag.Crouching;
+}
+
+function takePosture(character: Character, mayStand: bool): void {
+  if (character.has(CharacterFlag.Locked)) return;
+  if (character.has(CharacterFlag.WantsCrouch)) setCrouching(character, true);
+  else if (mayStand) tryToStand(character);
+}
+
+function takeJump(character: Character): void {
+  if (character.has(CharacterFlag.Contained)) forgetPress(character);
+  const press = takePress(character);
+  if (press === Press.None) return;
+  emit(EventKind.Jumped, character.id, character.announcedGroundId);
+  jump(character);
+  if (press === Press.Tapped) cutJump(character);
+}
+
+/** Without `mayStand`, it stays crouched whatever room the bodies leave. */
+export function decide(character: Character, mayStand: bool): void {
+  if (hasTriggers) character.midway.copy(character.position);
+  if (character.has(CANNOT_ACT)) {
+    character.mark(CharacterFlag.WantsDrop, false);
+    if (!character.isAlive) forgetPress(character);
+    return;
+  }
+  if (character.has(POSTURE)) takePosture(character, mayStand);
+  takeInput(character);
+  if (character.pressLeft === 0 && !character.has(CharacterFlag.WantsDrop)) return;
+  if (character.has(CharacterFlag.WantsDrop)) takeDrop(character);
+  takeJump(character);
+  announceGround(character);
+}
+
+/** The limit is on the capsule's centre, which is what the game gives and gets. */
+function keepInWorld(character: Character): void {
+  if (!character.position.isWithin(MAX_COORDINATE - 2 * MAX_CHARACTER_SIZE)) stopAtEdge(character);
+}
+
+function stopAtEdge(character: Character): void {
+  getCenter(center, character);
+  if (center.isWithin(MAX_COORDINATE)) return;
+  center.set(
+    clamp(center.x, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(center.y, -MAX_COORDINATE, MAX_COORDINATE),
+    clamp(center.z, -MAX_COORDINATE, MAX_COORDINATE),
+  );
+  place(character, center);
+  if (character.isAlive) noteOverlap(character);
+  announceOverlap(character);
+  character.limit = Limit.Coordinates;
+  expectSettling();
+}
+
+export function move(character: Character): void {
+  if (!character.has(CANNOT_ACT)) {
+    moveOnItsOwn(character);
+    if (character.has(CharacterFlag.Tilted)) followField(character);
+    if (character.has(CharacterFlag.Dropping)) followDrop(character);
+  }
+  keepInWorld(character);
+}
+
+function closeTurn(character: Character): void {
+  character.isUnsure = false;
+  character.isNewlyPlaced = false;
+  countCoyoteTime(character);
+  announceGround(character);
+  if (character.stepLag !== 0) fadeStepLag(character);
+}
+
+export function finish(character: Character): void {
+  const ground = character.ground;
+  if (character.has(CharacterFlag.Contained) || (ground && ground.lift)) {
+    announceGround(character);
+    leaveLift(character);
+  }
+  closeTurn(character);
+  if (character.has(CharacterFlag.Threatened)) ageThreats(character);
+  if (character.has(CharacterFlag.Pinned)) {
+    measurePin(character);
+    announceOverlap(character);
+  }
+  if (hasTriggers || character.has(CharacterFlag.InTrigger)) updateTriggers(character, hasTriggers);
+  announceLimit(character);
+}
+
+/** `decide`, `move` and `finish`, for one that is in no crowd. Most have no use for most of them. */
+export function actAlone(character: Character): void {
+  if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || lifts.count > 0) {
+    decide(character, true);
+    move(character);
+    finish(character);
+    return;
+  }
+  if ((character.moveX | character.moveY) !== 0 || character.frame || !isAtRest(character)) {
+    takeInput(character);
+    moveOnItsOwn(character);
+  }
+  keepInWorld(character);
+  closeTurn(character);
+  announceLimit(character);
+}
