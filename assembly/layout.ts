@@ -2,6 +2,19 @@
 // `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
 
 export {
+  BodyCommand,
+  CharacterCommand,
+  Command,
+  CommandKind,
+  HealthCommand,
+  KIND_BITS,
+  MoveCommand,
+  PoseCommand,
+  ValueCommand,
+  VectorCommand,
+  VelocityCommand,
+} from './abi/protocol';
+export {
   BODY_POLICIES,
   BODY_POSE,
   Body,
@@ -27,8 +40,15 @@ export {
   Response,
   UpField,
 } from './body/policies';
-export { Character, CharacterFlag, CharacterSettings, CharacterState, Limit, Stance } from './character/state/character';
 export { Contact } from './character/collide/contact';
+export {
+  Character,
+  CharacterFlag,
+  CharacterSettings,
+  CharacterState,
+  Limit,
+  Stance,
+} from './character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from './character/state/extras';
 export { Geometry } from './collision/library';
 export { ShapeKind } from './collision/shape';
@@ -36,24 +56,11 @@ export { METRE, ONE } from './math/fixed';
 export * from './math/limits';
 export { Pose } from './math/pose';
 export { StoredPose } from './math/stored-pose';
+export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './snapshot/snapshot';
+export { MAX_AMPLITUDE, MAX_SLOPE } from './snapshot/validate';
 export { EventKind, EventRecord } from './world/events';
 export { POSES_PER_BATCH, PoseRecord } from './world/poses';
-export {
-  BodyCommand,
-  CharacterCommand,
-  Command,
-  CommandKind,
-  HealthCommand,
-  KIND_BITS,
-  MoveCommand,
-  PoseCommand,
-  ValueCommand,
-  VectorCommand,
-  VelocityCommand,
-} from './abi/protocol';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from './world/queries';
 export { Reading } from './world/readings';
-export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from './snapshot/snapshot';
 export { WorldState } from './world/state';
 export { Status } from './world/status';
-export { MAX_AMPLITUDE, MAX_SLOPE } from './snapshot/validate';

@@ -1,29 +1,30 @@
+import { allocate, areWordsEqual, copyRecord } from '../base/storage';
+import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
 import { clearDelta } from '../body/delta';
-import { family, findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
+import { findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
 import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../body/motion';
 import { arriveOnWholeTick, completePath, PathPoint } from '../body/path';
 import { DEFAULT_POLICIES, LiftPhase, LiftStart, Policies } from '../body/policies';
-import { CharacterFlag, characters } from '../character/state/character';
 import { setFrame } from '../character/carry/reference-frame';
-import { takeOff } from '../character/state/landing';
+import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
+import { takeOff } from '../character/state/landing';
 import { ShapeSource } from '../collision/shape';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { NO_TURN } from '../math/quaternion';
-import { allocate, areWordsEqual, copyRecord } from '../base/storage';
 import { StoredPose } from '../math/stored-pose';
-import { findById, placeOf } from '../base/table';
 import { Vector, ZERO } from '../math/vector';
-import { internedName, internShape } from './geometry-commands';
 import { freeFormerRiders } from '../rules/lifts';
-import { beginJump, finishJump, readPose } from './motion-commands';
-import { BodyCommand, copyGiven } from './protocol';
-import { checkNewId, freeBody, linkBody, makeRoomForStep, repose, setPath, worldPathPoints } from '../world/registry';
+import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
+import { makeRoomForStep } from '../step/capacity';
+import { census, checkNewId, freeBody, linkBody, repose, setPath } from '../world/registry';
 import { world } from '../world/state';
 import { Status } from '../world/status';
-import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
+import { internShape } from './geometry-commands';
+import { followRounding, readPose } from './motion-commands';
+import { BodyCommand, copyGiven } from './protocol';
 
 const MOTION_WORD: u64 = offsetof<BodySettings>('motion') / 8;
 /** The motion's words come last, and are given all together or not at all. */
@@ -34,6 +35,7 @@ const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 
 const policies = changetype<Policies>(memory.data(offsetof<Policies>(), 8));
 /** Of the origin, in the space of `parent`. */
 const pose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
+const shapeName = changetype<ShapeSource>(memory.data(offsetof<ShapeSource>(), 8));
 let parent: Body | null = null;
 let isMotionGiven = false;
 let isShapeGiven = false;
@@ -50,7 +52,7 @@ function readParent(body: Body | null): Status {
   let height = 0;
   if (body) {
     if (isDescendant(next, body)) return Status.ParentCycle;
-    listFamily(body);
+    const family = listFamily(body);
     height = <i32>family.at(family.count - 1).depth - <i32>body.depth;
   }
   if (<i32>next.depth + height >= MAX_NESTING) return Status.NestedTooDeep;
@@ -72,16 +74,16 @@ function readBody(command: BodyCommand, body: Body | null): Status {
   let status = findConflict(settings, policies);
   if (status === Status.Ok) status = readParent(body);
   if (status !== Status.Ok) return status;
-  if (worldPathPoints - (body ? body.pointCount : 0) + settings.pointCount > MAX_WORLD_PATH_POINTS)
+  if (census.pathPoints - (body ? body.pointCount : 0) + settings.pointCount > MAX_WORLD_PATH_POINTS)
     return Status.TooManyPathPoints;
   const pointCount = isMotionGiven ? settings.pointCount : 0;
   const source = command.points + <usize>pointCount * offsetof<PathPoint>();
   if (source > command.end || !isValidPath(command.points, pointCount, false)) return Status.Malformed;
   isShapeGiven = source < command.end;
-  return isShapeGiven ? internShape(changetype<ShapeSource>(source), command.end) : Status.Ok;
+  return isShapeGiven ? internShape(shapeName, changetype<ShapeSource>(source), command.end) : Status.Ok;
 }
 
-/** Call after the body or an ancestor was configured. */
+/** For a body that was configured, or whose ancestor was. */
 function relink(body: Body): void {
   body.hasPolicies = <u8>(
     !areWordsEqual(changetype<usize>(body.policies), changetype<usize>(DEFAULT_POLICIES), offsetof<Policies>())
@@ -100,7 +102,7 @@ function attach(body: Body): void {
   body.policies.rotation.set(0, 0, 0, 0);
   body.ownRotation.copy(pose.rotation);
   centerFor(body.ownCenter, body, pose.position, pose.rotation);
-  listFamily(body);
+  const family = listFamily(body);
   for (let index = 0; index < family.count; index++) relink(family.at(index));
   placeInParent(body);
   repose(body);
@@ -112,7 +114,7 @@ function applySettings(body: Body, command: BodyCommand): void {
   copyGiven<BodySettings>(body, settings, u64.MAX_VALUE);
   copyRecord<Policies>(body.policies, policies);
   if (isShapeGiven) {
-    copyRecord(body.shapeName, internedName);
+    copyRecord(body.shapeName, shapeName);
     world.haveBodiesChanged = 1;
   }
   attach(body);
@@ -138,7 +140,6 @@ export function addBody(command: BodyCommand): Status {
   body.id = command.id ? command.id : world.highestBodyId + 1;
   world.highestBodyId = max(world.highestBodyId, body.id);
   bodies.insert(placeOf(bodies, body.id), body);
-  family.makeRoom(bodies.count);
   clearDelta(body);
   applySettings(body, command);
   // The pose that an oscillation is given is the middle of its swing.
@@ -153,12 +154,6 @@ export function addBody(command: BodyCommand): Status {
   }
   makeRoomForStep();
   return Status.Ok;
-}
-
-/** Another parent or centre rounds the pose, and what the body carries must follow that. */
-function followRounding(body: Body): void {
-  beginJump(body);
-  finishJump(body);
 }
 
 /** Whether a character that was free may now be inside the body, or have lost it as its ground. */
@@ -206,7 +201,7 @@ export function removeBody(body: Body): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     if (character.ground === body) takeOff(character);
-    if (character.landmark === body) character.landmark = null;
+    if (character.searchHint === body) character.searchHint = null;
     if (character.has(CharacterFlag.Threatened)) forgetThreats(character, body);
     if (character.frame !== body) continue;
     setFrame(character, null);

@@ -1,18 +1,23 @@
+import { allocate, copyRecord } from '../base/storage';
+import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
-import { CHARACTER_BYTES, Character, CharacterFlag, CharacterSettings, characters } from '../character/state/character';
 import { setFrame } from '../character/carry/reference-frame';
-import { cutJump } from '../character/modes/jump';
-import { addVelocity, setVelocity } from '../character/modes/knockback';
-import { pressJump, releasePress } from '../character/modes/jump-buffer';
 import { revive, setHealth } from '../character/modes/health';
+import { cutJump } from '../character/modes/jump';
+import { pressJump, releasePress } from '../character/modes/jump-buffer';
+import { addVelocity, setVelocity } from '../character/modes/knockback';
 import { place, prepareCharacter, regrow } from '../character/modes/placement';
+import { CHARACTER_BYTES, Character, CharacterFlag, CharacterSettings, characters } from '../character/state/character';
 import { forgetCrowd } from '../crowd/members';
 import { isWithin, ONE, roundProduct } from '../math/fixed';
 import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/limits';
-import { allocate, copyRecord } from '../base/storage';
-import { findById, placeOf } from '../base/table';
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
+import { isValidCharacterSettings } from '../snapshot/validate';
+import { makeRoomForStep } from '../step/capacity';
+import { checkNewId } from '../world/registry';
+import { world } from '../world/state';
+import { Status } from '../world/status';
 import {
   CharacterCommand,
   CommandKind,
@@ -22,10 +27,6 @@ import {
   ValueCommand,
   VectorCommand,
 } from './protocol';
-import { checkNewId, makeRoomForStep } from '../world/registry';
-import { world } from '../world/state';
-import { Status } from '../world/status';
-import { isValidCharacterSettings } from '../snapshot/validate';
 
 /** The rounding of a unit vector's parts can make it this much longer. */
 const LONGEST_MOVE: i64 = ONE + 1;

@@ -1,10 +1,14 @@
+import { assertStage, Stage } from '../base/debug';
+import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
 import { CharacterSettings, characters } from '../character/state/character';
 import { forgetCrowd } from '../crowd/members';
-import { ShapeSource } from '../collision/shape';
-import { findById } from '../base/table';
+import { restoreSnapshot } from '../snapshot/restore';
+import { expectSettling } from '../step/settling';
+import { forgetCharacterTree } from '../world/character-tree';
+import { Status } from '../world/status';
 import { addBody, configureBody, removeBody } from './body-commands';
 import {
   addCharacter,
@@ -16,7 +20,7 @@ import {
   removeCharacter,
   setMove,
 } from './character-commands';
-import { internShape, pruneGeometry } from './geometry-commands';
+import { applyAddGeometry, pruneGeometry } from './geometry-commands';
 import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
 import {
   BodyCommand,
@@ -30,9 +34,6 @@ import {
   VectorCommand,
   VelocityCommand,
 } from './protocol';
-import { restoreSnapshot } from '../snapshot/restore';
-import { expectSettling } from '../step/settling';
-import { Status } from '../world/status';
 
 /** The fewest bytes that a command of this kind has. */
 function leastBytes(kind: CommandKind): usize {
@@ -111,8 +112,23 @@ function applyMoveTo(command: Command): Status {
   return body ? moveTo(body, changetype<PoseCommand>(command)) : Status.NoSuchObject;
 }
 
+/** Whether a command only says what is to happen in the next step. */
+function movesNobody(kind: CommandKind): bool {
+  return (
+    kind === CommandKind.SetMove ||
+    kind === CommandKind.Jump ||
+    kind === CommandKind.ReleaseJump ||
+    kind === CommandKind.SetCrouch ||
+    kind === CommandKind.DropThrough ||
+    kind === CommandKind.SetFacing ||
+    kind === CommandKind.MoveTo
+  );
+}
+
 function applyCommand(command: Command): Status {
   if (command.bytes < leastBytes(command.kind)) return Status.Malformed;
+  // Input keeps the tree, so each character can look and then steer.
+  if (!movesNobody(command.kind)) forgetCharacterTree();
   switch (command.kind) {
     case CommandKind.Jump:
     case CommandKind.SetFacing:
@@ -142,7 +158,7 @@ function applyCommand(command: Command): Status {
     case CommandKind.AddBody:
       return addBody(changetype<BodyCommand>(command));
     case CommandKind.AddGeometry:
-      return internShape(changetype<ShapeSource>(command.payload), command.end);
+      return applyAddGeometry(command);
     case CommandKind.PruneGeometry:
       pruneGeometry();
       return Status.Ok;
@@ -157,6 +173,7 @@ function applyCommand(command: Command): Status {
 
 /** Applies commands in order, up to the first that is refused. */
 export function applyCommands(start: usize, end: usize): Status {
+  assertStage(Stage.BetweenTicks);
   for (let at = start; at < end; ) {
     const command = changetype<Command>(at);
     if (end - at < offsetof<Command>() || command.bytes > end - at) return Status.Malformed;

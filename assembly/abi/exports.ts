@@ -1,34 +1,36 @@
+import { Block } from '../base/storage';
+import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { setTickRate } from '../body/clock';
 import { findPoseIn } from '../body/hierarchy';
+import { ContactList } from '../character/collide/contact';
 import { Character, characters } from '../character/state/character';
 import { library } from '../collision/library';
-import { Block } from '../base/storage';
-import { findById } from '../base/table';
-import { forgetCharacterTree, noteCommands } from '../world/character-tree';
-import { applyCommands } from './commands';
+import { Quaternion } from '../math/quaternion';
+import { StoredPose } from '../math/stored-pose';
+import { writeSnapshot } from '../snapshot/snapshot';
+import { tick } from '../step/tick';
+import { forgetCharacterTree } from '../world/character-tree';
 import { eventCount, events } from '../world/events';
-import { batch, readPoses } from '../world/poses';
-import { makeRoomForQueries, query, runCast, runOverlap } from '../world/queries';
-import {
-  answer,
-  answerPose,
-  Reading,
-  readCharacter,
-  readContact,
-  readContacts,
-  readPointVelocity,
-} from '../world/readings';
+import { POSES_PER_BATCH, PoseRecord, readPoses } from '../world/poses';
+import { makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
+import { Reading, readCharacter, readContact, readContacts, readPointVelocity } from '../world/readings';
 import { renderBody, renderCharacter } from '../world/render';
-import { snapshot, writeSnapshot } from '../snapshot/snapshot';
 import { world } from '../world/state';
 import { Status } from '../world/status';
-import { tick } from '../step/tick';
+import { applyCommands } from './commands';
 
 // One instance of this module is one world. The first five exports are all that verifying a replay needs.
 
 const inbox = Block.reserve();
+const snapshot = Block.reserve();
+/** A vector or a rotation, in the world's axes; or a whole pose. */
+const answerPose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
+const answer = changetype<Quaternion>(answerPose);
+const poseBatch = memory.data(POSES_PER_BATCH * <i32>offsetof<PoseRecord>(), 8);
+/** What `countContacts` listed last. */
+let contacts: ContactList | null = null;
 
 export function start(tickRate: i32, isYUp: i32): usize {
   world.tickRate = tickRate;
@@ -45,8 +47,6 @@ export function resizeInbox(bytes: usize): usize {
 
 export function apply(bytes: usize): Status {
   const status = applyCommands(inbox.start, inbox.start + bytes);
-  if (status === Status.Ok) noteCommands(inbox.start, inbox.start + bytes);
-  else forgetCharacterTree();
   makeRoomForQueries();
   return status;
 }
@@ -62,7 +62,7 @@ export function step(bytes: usize): i32 {
 
 /** Writes a snapshot at `snapshotAddress`, and returns its size. Its checksum is the world's hash. */
 export function save(): usize {
-  return writeSnapshot();
+  return writeSnapshot(snapshot);
 }
 
 export function snapshotAddress(): usize {
@@ -99,11 +99,12 @@ export function geometryAt(index: i32): usize {
 }
 
 export function read(character: usize, reading: Reading): void {
-  readCharacter(changetype<Character>(character), reading);
+  readCharacter(answer, changetype<Character>(character), reading);
 }
 
+/** The point is taken from the answer's place. */
 export function pointVelocity(body: usize): void {
-  readPointVelocity(changetype<Body>(body));
+  readPointVelocity(answer.vector, changetype<Body>(body), answer.vector);
 }
 
 /** These three answer with a `StoredPose`. `alpha` is a unit value, and a `space` of zero is the world. */
@@ -120,15 +121,20 @@ export function poseIn(body: usize, space: usize): void {
 }
 
 export function countContacts(character: usize): i32 {
-  return readContacts(changetype<Character>(character));
+  const listed = readContacts(changetype<Character>(character));
+  contacts = listed;
+  return listed ? listed.count : 0;
 }
 
+/** Answers with the point or the normal of a contact that `countContacts` has just listed, and returns its address. */
 export function contact(character: usize, index: i32, isPoint: bool): usize {
-  return readContact(changetype<Character>(character), index, isPoint);
+  const listed = changetype<ContactList>(contacts).at(index);
+  readContact(answer.vector, changetype<Character>(character), listed, isPoint);
+  return changetype<usize>(listed);
 }
 
 export function queryAddress(): usize {
-  return changetype<usize>(query);
+  return changetype<usize>(queryRecord());
 }
 
 /** These answer the `Query` at `queryAddress`, and return how many things they have found. */
@@ -141,9 +147,9 @@ export function overlap(): i32 {
 }
 
 export function posesAddress(): usize {
-  return batch;
+  return poseBatch;
 }
 
 export function poses(ofCharacters: bool, first: i32, alpha: i32, withRotations: bool): i32 {
-  return readPoses(ofCharacters, first, alpha, withRotations);
+  return readPoses(poseBatch, ofCharacters, first, alpha, withRotations);
 }

@@ -1,6 +1,8 @@
+import { DEBUG } from '../base/debug';
+import { copyRecord, List } from '../base/storage';
 import { Body, BodySettings, MotionKind } from '../body/body';
 import { yawOf } from '../body/delta';
-import { family, listFamily } from '../body/hierarchy';
+import { listFamily } from '../body/hierarchy';
 import { startLift } from '../body/lift';
 import {
   centerFor,
@@ -11,18 +13,17 @@ import {
   prepareMotion,
 } from '../body/motion';
 import { LiftPhase } from '../body/policies';
-import { forgetBerth, locate } from '../character/state/position';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { dropGround } from '../character/state/landing';
+import { forgetBerth, locate } from '../character/state/position';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { copyRecord } from '../base/storage';
 import { UP } from '../math/vector';
-import { PoseCommand, VelocityCommand } from './protocol';
+import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
 import { repose } from '../world/registry';
 import { world } from '../world/state';
 import { Status } from '../world/status';
-import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
+import { PoseCommand, VelocityCommand } from './protocol';
 
 const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
 const rotation = Quaternion.scratch();
@@ -66,16 +67,19 @@ function prepareRider(character: Character): void {
   character.flags |= CharacterFlag.Placed;
 }
 
-/** Call before a body's own pose is set outside a step, and `finishJump` after. */
-export function beginJump(body: Body): void {
-  listFamily(body);
+/** The first half of setting a body's own pose outside a step. Returns the family that `finishTeleport` needs. */
+function beginTeleport(body: Body): List<Body> {
+  const family = listFamily(body);
   for (let index = 0; index < family.count; index++) family.at(index).isMarked = true;
   for (let index = 0; index < characters.count; index++) prepareRider(characters.at(index));
   turn.copy(body.rotation);
+  return family;
 }
 
 /** Takes the body's descendants, and all that they carry, along. */
-export function finishJump(body: Body): void {
+function finishTeleport(family: List<Body>): void {
+  const body = family.at(0);
+  if (DEBUG) assert(body.isMarked, 'The teleport has not begun');
   for (let index = 0; index < family.count; index++) {
     placeInParent(family.at(index));
     repose(family.at(index));
@@ -92,13 +96,18 @@ export function finishJump(body: Body): void {
   world.haveBodiesChanged = 1;
 }
 
+/** Another parent or centre rounds the pose, and what the body carries must follow that. */
+export function followRounding(body: Body): void {
+  finishTeleport(beginTeleport(body));
+}
+
 export function teleportBody(body: Body, command: PoseCommand): Status {
   if (!readPose(rotation, command, body.ownRotation)) return Status.Malformed;
   if (body.parent && !command.vector.isWithin(MAX_CHILD_OFFSET)) return Status.TooFarFromParent;
-  beginJump(body);
+  const family = beginTeleport(body);
   body.ownRotation.copy(rotation);
   centerFor(body.ownCenter, body, command.vector, rotation);
-  finishJump(body);
+  finishTeleport(family);
   continueFromPose(body);
   return Status.Ok;
 }
@@ -128,9 +137,9 @@ function resetLift(lift: Body): void {
     continueFromPose(lift);
     return;
   }
-  beginJump(lift);
+  const family = beginTeleport(lift);
   jumpToScript(lift);
-  finishJump(lift);
+  finishTeleport(family);
 }
 
 export function applyToLift(body: Body, isStart: bool): Status {

@@ -1,3 +1,5 @@
+import { assertStage, DEBUG, Stage } from './debug';
+
 /** A block of memory that grows, and keeps its contents when it does. */
 @unmanaged
 export class Block {
@@ -13,7 +15,14 @@ export class Block {
     return this.start;
   }
 
+  /** The record at `index`, where the block is an array of them. */
+  @inline recordAt<Record>(index: i32): Record {
+    if (DEBUG) assert(<usize>(index + 1) * offsetof<Record>() <= this.capacity, 'No room was made for this record');
+    return element<Record>(this.start, index);
+  }
+
   private grow(bytes: usize): void {
+    assertStage(Stage.BetweenTicks);
     this.capacity = max(bytes, min(this.capacity * 2, bytes + MAX_SPARE_BYTES));
     this.start = this.start ? heap.realloc(this.start, this.capacity) : heap.alloc(this.capacity);
   }
@@ -41,10 +50,12 @@ export class List<T> extends Block {
   }
 
   @inline at(index: i32): T {
+    if (DEBUG) assert(<u32>index < <u32>this.count, 'Past the end of a list');
     return changetype<T>(load<usize>(this.start + <usize>index * sizeof<usize>()));
   }
 
   @inline put(index: i32, item: T): void {
+    if (DEBUG) assert(<usize>index * sizeof<usize>() < this.capacity, 'No room was made in this list');
     store<usize>(this.start + <usize>index * sizeof<usize>(), changetype<usize>(item));
   }
 
@@ -70,6 +81,7 @@ export class List<T> extends Block {
 
 /** A record of zeros on the heap. */
 export function allocate<T>(bytes: usize = offsetof<T>()): T {
+  assertStage(Stage.BetweenTicks);
   const address = heap.alloc(bytes);
   memory.fill(address, 0, bytes);
   return changetype<T>(address);
@@ -111,6 +123,7 @@ export class Words {
 
   /** For 32 bytes or more. The last 32 may overlap those before. */
   @inline equals(other: Words, bytes: usize): bool {
+    if (DEBUG) assert(bytes >= 32, 'Too few bytes to compare');
     let a = changetype<usize>(this);
     let b = changetype<usize>(other);
     let found = differences(a + bytes - 32, b + bytes - 32);

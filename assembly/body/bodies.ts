@@ -1,11 +1,11 @@
-import { MAX_NESTING, UNLIMITED } from '../math/limits';
 import { List } from '../base/storage';
+import { MAX_NESTING, UNLIMITED } from '../math/limits';
 import { Body } from './body';
 
 /** In order of id. */
 export const bodies = List.create<Body>();
 
-// These are valid after `listBodies`.
+// Derived from `bodies` by `listBodies`, which runs at the start of each tick.
 
 /** Those that can move: parents before children, and otherwise in order of id. */
 export const movers = List.create<Body>();

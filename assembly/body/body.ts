@@ -1,9 +1,9 @@
+import { Identified } from '../base/table';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Shape, ShapeSource } from '../collision/shape';
 import { Lane } from '../collision/tree';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
-import { Identified } from '../base/table';
 import { Vector } from '../math/vector';
 import { PolicyState } from './policies';
 
@@ -153,7 +153,8 @@ export class Body extends BodyState {
   /** Within a step: whether its pose in its parent's space changes, and what this tick added to its clock. */
   isSelfMoving: bool;
   clockStep: i8;
-  isBlamed: bool;
+  /** A character has no room to get out of its way, so it or an ancestor must hold. */
+  isBlocked: bool;
   /** Whether it may back up to spare an ancestor a hold, and how often it has tried that in this tick. */
   mayBackUp: bool;
   backUps: u8;
@@ -187,8 +188,8 @@ export class Body extends BodyState {
   ownOrigin: Vector;
   /** Its layers: in the low half if it is solid, and in the high half if it is a trigger. */
   presence: u64;
-  /** The sweep in which it last had leave to enter a character. */
-  excusedIn: u64;
+  /** The last sweep that was told to ignore it, so that it may enter the character. */
+  ignoredInSweep: u64;
   /** How far its ancestors' turning takes its centre from the straight way in this tick. */
   stray: i64;
   /** No point of the shape is further from the centre of mass. */

@@ -1,9 +1,10 @@
+import { DEBUG } from '../base/debug';
+import { Block, copyRecord, element, List } from '../base/storage';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Ray } from '../collision/ray';
 import { Tree } from '../collision/tree';
 import { TreeWalk } from '../collision/tree-walk';
 import { METRE } from '../math/fixed';
-import { Block, copyRecord, element, List } from '../base/storage';
 import { bodies, makeRoomInLists, movers, sortBodies } from './bodies';
 import { Body, MAX_NEARBY } from './body';
 import { bulge } from './delta';
@@ -27,8 +28,7 @@ const leaves = Block.reserve();
 const sweep = Bounds.scratch();
 const cells = Leaf.scratch();
 
-/** What the last search found, in no set order. */
-export const neighbours = List.create<Body>();
+const neighbours = List.create<Body>();
 
 let needsBuild = false;
 let needsRefit = false;
@@ -66,7 +66,7 @@ function setLeaf(body: Body, bounds: Bounds): void {
   needsRefit = true;
 }
 
-/** Call when a body's pose or shape was set, not swept to. */
+/** Bounds a body whose pose or shape was set, not swept to. */
 export function boundPose(body: Body): void {
   if (body.isInStillTree) unlist(body);
   body.bounds.setOuter(body.pose, body.shape);
@@ -74,7 +74,7 @@ export function boundPose(body: Body): void {
   setLeaf(body, body.bounds);
 }
 
-/** Call after `proposePose`. The leaf covers the arc between the two poses too. */
+/** Bounds a body's move in this tick: both poses, and the arc between them. */
 export function boundSweep(body: Body): void {
   if (!body.isMoving) {
     if (body.isSwept) boundPose(body);
@@ -122,7 +122,7 @@ export function listBodies(): void {
   refits = 0;
 }
 
-/** Call before searching, if any body has changed. */
+/** Brings the trees up to date with the bodies. Every search asserts that they are. */
 export function refreshTrees(): void {
   listBodies();
   if (!needsRefit) return;
@@ -152,6 +152,10 @@ function findNearby(body: Body): void {
   body.nearbyVersion = version;
 }
 
+function assertTreesAreFresh(): void {
+  if (DEBUG) assert(!needsBuild && !needsRefit, 'A body has changed since the trees were refreshed');
+}
+
 function countNearby(body: Body): i32 {
   if (body.nearbyVersion !== version) findNearby(body);
   return body.nearbyCount;
@@ -159,14 +163,17 @@ function countNearby(body: Body): i32 {
 
 /** Whether no other body comes within `VICINITY` of this one during the tick. */
 export function isAlone(body: Body): bool {
+  assertTreesAreFresh();
   return countNearby(body) === 1;
 }
 
 /**
- * Fills `neighbours` with bodies whose `presence` meets `mask`. Without `withStill`, static bodies may be left
- * out. Naming a body that the region is likely to be near makes the search faster, and changes nothing else.
+ * The bodies near a region whose `presence` meets `mask`, in no set order. The list is valid until the next search.
+ * Without `withStill`, static bodies may be left out. A `hint`, a body that the region is likely to be near, makes the
+ * search faster and changes nothing else.
  */
-export function findBodies(region: Bounds, withStill: bool, hint: Body | null, mask: u64): void {
+export function findBodies(region: Bounds, withStill: bool, hint: Body | null, mask: u64): List<Body> {
+  assertTreesAreFresh();
   cells.setBounds(region, WORLD_CELL_BITS);
   const isCovered = hint !== null && countNearby(hint) >= 0 && hint.vicinity.contains(cells);
   neighbours.count = 0;
@@ -175,18 +182,20 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
       const body = load<Body>(hint.nearby + <usize>index * sizeof<usize>());
       if (body.leaf.overlaps(cells) && (body.presence & mask) !== 0) neighbours.push(body);
     }
-    return;
+    return neighbours;
   }
   activeTree.search(cells, neighbours, i32.MAX_VALUE);
   if (withStill) stillTree.search(cells, neighbours, i32.MAX_VALUE);
-  const count = neighbours.count;
-  neighbours.count = 0;
-  for (let index = 0; index < count; index++) {
-    if (neighbours.at(index).presence & mask) neighbours.push(neighbours.at(index));
+  let kept = 0;
+  for (let index = 0; index < neighbours.count; index++) {
+    if (neighbours.at(index).presence & mask) neighbours.put(kept++, neighbours.at(index));
   }
+  neighbours.count = kept;
+  return neighbours;
 }
 
 /** Sets a walk off along a ray through one of the two trees. Its items are bodies. */
 export function beginBodyWalk(walk: TreeWalk, isStill: bool, ray: Ray, length: i64): void {
+  assertTreesAreFresh();
   walk.begin(isStill ? stillTree : activeTree, WORLD_CELL_BITS, ray, length);
 }

@@ -29,7 +29,7 @@ export function setPose(pose: Pose, body: Body, centerOfMass: Vector, orientatio
   pose.origin.subtract(arm);
 }
 
-/** Call after `travel` or `turn` has changed. */
+/** Drops what was derived from `travel` and `turn`. */
 export function forgetDelta(body: Body): void {
   body.hasSpin = false;
   body.hasYaw = false;

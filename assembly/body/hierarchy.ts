@@ -1,16 +1,16 @@
+import { List } from '../base/storage';
 import { ONE } from '../math/fixed';
 import { UNLIMITED } from '../math/limits';
-import { List } from '../base/storage';
 import { StoredPose } from '../math/stored-pose';
 import { bodies } from './bodies';
 import { Body, MotionKind } from './body';
 import { LiftStart, Response } from './policies';
 
-/** What `listFamily` found. */
-export const family = List.create<Body>();
+const family = List.create<Body>();
 
-/** Lists a body and its descendants, parents first. */
-export function listFamily(head: Body): void {
+/** A body and its descendants, parents first. The list is valid until the next call. It may allocate. */
+export function listFamily(head: Body): List<Body> {
+  family.makeRoom(bodies.count);
   family.count = 0;
   family.push(head);
   for (let first = 0, expected = head.childCount; expected > 0; ) {
@@ -26,6 +26,7 @@ export function listFamily(head: Body): void {
     }
     for (; first < end; first++) family.at(first).isMarked = false;
   }
+  return family;
 }
 
 export function isDescendant(body: Body | null, ancestor: Body): bool {

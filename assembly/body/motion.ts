@@ -1,3 +1,4 @@
+import { DEBUG } from '../base/debug';
 import { clamp, ONE, ratio, scale, shiftDown } from '../math/fixed';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE, MAX_EXTENT, MAX_TICK } from '../math/limits';
 import { Matrix } from '../math/matrix';
@@ -194,6 +195,7 @@ export function backUp(child: Body): void {
 
 /** Takes back this tick's own motion. A driven body loses its target. A child must then follow its parent again. */
 export function holdOwnMotion(body: Body): void {
+  if (DEBUG) assert(body.isMobile, 'Only a mover can hold');
   if (body.parent) {
     body.ownCenter.copy(body.formerOwnCenter);
     body.ownRotation.copy(body.formerOwnRotation);

@@ -1,7 +1,8 @@
+import { DEBUG } from '../base/debug';
+import { element } from '../base/storage';
 import { ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { Matrix } from '../math/matrix';
 import { Quaternion } from '../math/quaternion';
-import { element } from '../base/storage';
 import { StoredPose } from '../math/stored-pose';
 import { toTurn } from '../math/trigonometry';
 import { Vector } from '../math/vector';
@@ -21,6 +22,7 @@ const axis = Vector.scratch();
 const change = Quaternion.scratch();
 
 function pointAt(body: Body, index: i32): PathPoint {
+  if (DEBUG) assert(<u32>index < <u32>body.pointCount, 'Past the end of a path');
   return element<PathPoint>(body.path, index);
 }
 

@@ -1,6 +1,6 @@
+import { allocate, element } from '../base/storage';
 import { MAX_EXTENT } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { allocate, element } from '../base/storage';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
 import { buildHull } from './hull';
@@ -16,8 +16,7 @@ export enum ShapeFault {
   TooLarge,
 }
 
-export let fault = ShapeFault.None;
-
+let fault = ShapeFault.None;
 /** The first byte after the source that was built last. */
 let sourceEnd: usize = 0;
 
@@ -90,7 +89,8 @@ function addChildren(shape: Shape, leaves: usize, source: ShapeSource): void {
   for (let index = 0; index < <i32>source.first; index++) {
     const given = changetype<ChildSource>(sourceEnd);
     const child = element<Child>(shape.items, index);
-    child.shape = buildNested(given.shape);
+    child.shape = allocate<Shape>();
+    buildNested(child.shape, given.shape);
     rotation.copy(given.rotation);
     rotation.normalize();
     child.setRotation(rotation);
@@ -122,14 +122,13 @@ function buildTree(shape: Shape, source: ShapeSource): void {
   heap.free(leaves);
 }
 
-function buildNested(source: ShapeSource): Shape {
-  const shape = allocate<Shape>();
+function buildNested(shape: Shape, source: ShapeSource): void {
   shape.kind = <ShapeKind>source.kind;
   shape.partCount = 1;
   sourceEnd = source.payload;
   if (source.isPrimitive) {
     shape.setPrimitive(source);
-    return shape;
+    return;
   }
   if (shape.kind === ShapeKind.Hull) {
     buildHull(shape, source.payload, <i32>source.first);
@@ -139,16 +138,13 @@ function buildNested(source: ShapeSource): Shape {
     buildTree(shape, source);
   }
   if (shape.kind !== ShapeKind.Compound) sourceEnd += <usize>payloadBytes(source);
-  return shape;
 }
 
-/** From a source that `checkSource` passed. Null, with `fault` set, if it makes no shape. */
-export function buildShape(source: ShapeSource): Shape | null {
+/** Fills a newly allocated shape from a source that `checkSource` passed. After a fault it can only be freed. */
+export function buildShape(shape: Shape, source: ShapeSource): ShapeFault {
   fault = ShapeFault.None;
-  const shape = buildNested(source);
-  if (fault === ShapeFault.None) return shape;
-  freeShape(shape);
-  return null;
+  buildNested(shape, source);
+  return fault;
 }
 
 export function freeShape(shape: Shape): void {

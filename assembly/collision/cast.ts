@@ -1,30 +1,46 @@
+import { DEBUG } from '../base/debug';
+import { element } from '../base/storage';
 import { MAX_COMPOUND_DEPTH } from '../math/limits';
 import { Pose } from '../math/pose';
-import { element } from '../base/storage';
 import { Vector } from '../math/vector';
-import { impact, meetSolid, meetTriangle, startsInHull } from './impact';
+import { Impact, meetSolid, meetTriangle, startsInHull } from './impact';
 import { CAST_MARGIN, Ray, slackAfter } from './ray';
 import { Child, SHAPE_CELL_BITS, Shape, ShapeKind } from './shape';
 import { Stretch } from './stretch';
 import { TREE_WALK_BYTES, TreeWalk } from './tree-walk';
 import { Triangle } from './triangle';
 
-/** The first thing that a cast has met so far. It starts with the normal there, in the world. */
+/** A cast of a ray or a sphere, and the first thing that it has met so far. It starts with the normal there, in the world. */
 @unmanaged
-export class Hit extends Vector {
+export class Cast extends Vector {
   /** Until something is met, how far to look. */
   distance: i64;
   /** Whose shape it is, or zero for nothing. */
   owner: u64;
   /** Whether the cast begins inside that shape. The normal is then against its direction. */
   isInside: bool;
+  stopsAtAnyHit: bool;
+  ray: Ray;
+  /** A sphere that reaches no deeper than this only touches. */
+  graze: i64;
+
+  @inline static reserve(): Cast {
+    return changetype<Cast>(memory.data(offsetof<Cast>(), 8));
+  }
 
   @inline get normal(): Vector {
     return this;
   }
-}
 
-export const hit = changetype<Hit>(memory.data(offsetof<Hit>(), 8));
+  /** Starts with nothing met. With `stopsAtAnyHit`, only `owner` will say anything. */
+  begin(ray: Ray, length: i64, graze: i64, stopsAtAnyHit: bool): void {
+    this.ray = ray;
+    this.graze = graze;
+    this.stopsAtAnyHit = stopsAtAnyHit;
+    this.distance = length;
+    this.owner = 0;
+  }
+}
 
 /** The cast in the space of one shape. That of a compound's child is the next record. */
 @unmanaged
@@ -40,46 +56,46 @@ class Level extends Ray {
 const LEVEL_BYTES: usize = offsetof<Level>() + TREE_WALK_BYTES;
 const levels = memory.data(<i32>LEVEL_BYTES * (MAX_COMPOUND_DEPTH + 1), 8);
 const stretch = Stretch.scratch();
+const impact = Impact.reserve();
 
-let worldRay = changetype<Ray>(0);
-let graze: i64 = 0;
+/** Of the shape that is being tried. */
 let owner: u64 = 0;
-let isAnyHitEnough = false;
 
 function levelAt(depth: i32): Level {
+  if (DEBUG) assert(depth <= MAX_COMPOUND_DEPTH, 'A compound is nested too deep');
   return changetype<Level>(levels + <usize>depth * LEVEL_BYTES);
 }
 
 /** At one distance, being inside wins; then the surface that faces the cast most squarely; then the lower owner. */
-function beatsHit(isInside: bool): bool {
-  if (impact.distance !== hit.distance || hit.owner === 0) return true;
-  if (isInside !== hit.isInside) return isInside;
-  const slant = impact.normal.along(worldRay.direction) - hit.normal.along(worldRay.direction);
+function beatsHit(cast: Cast, isInside: bool): bool {
+  if (impact.distance !== cast.distance || cast.owner === 0) return true;
+  if (isInside !== cast.isInside) return isInside;
+  const slant = impact.normal.along(cast.ray.direction) - cast.normal.along(cast.ray.direction);
   if (slant !== 0) return slant < 0;
-  if (owner !== hit.owner) return owner < hit.owner;
-  if (impact.z !== hit.z) return impact.z > hit.z;
-  return impact.y !== hit.y ? impact.y > hit.y : impact.x > hit.x;
+  if (owner !== cast.owner) return owner < cast.owner;
+  if (impact.z !== cast.z) return impact.z > cast.z;
+  return impact.y !== cast.y ? impact.y > cast.y : impact.x > cast.x;
 }
 
-function takeImpact(depth: i32): void {
-  if (impact.distance > hit.distance) return;
+function takeImpact(cast: Cast, depth: i32): void {
+  if (impact.distance > cast.distance) return;
   for (let outer = depth; outer >= 0; outer--) levelAt(outer).pose.rotate(impact.normal, impact.normal);
   const isInside = impact.normal.isZero();
-  if (isInside) impact.normal.setMultiple(worldRay.direction, -1);
-  if (!beatsHit(isInside)) return;
-  hit.isInside = isInside;
-  hit.normal.copy(impact.normal);
+  if (isInside) impact.normal.setMultiple(cast.ray.direction, -1);
+  if (!beatsHit(cast, isInside)) return;
+  cast.isInside = isInside;
+  cast.normal.copy(impact.normal);
   // No piece is within a limit below zero, so every search ends.
-  hit.distance = isAnyHitEnough ? -1 : impact.distance;
-  hit.owner = owner;
+  cast.distance = cast.stopsAtAnyHit ? -1 : impact.distance;
+  cast.owner = owner;
 }
 
-function castAtTriangle(shape: Shape, triangle: Triangle, depth: i32): void {
+function castAtTriangle(cast: Cast, shape: Shape, triangle: Triangle, depth: i32): void {
   const ray = levelAt(depth);
-  if (meetTriangle(shape, triangle, ray, hit.distance - ray.skipped, graze)) takeImpact(depth);
+  if (meetTriangle(impact, shape, triangle, ray, cast.distance - ray.skipped, cast.graze)) takeImpact(cast, depth);
 }
 
-function castAtShape(shape: Shape, pose: Pose, outer: Ray, depth: i32): void {
+function castAtShape(cast: Cast, shape: Shape, pose: Pose, outer: Ray, depth: i32): void {
   const ray = levelAt(depth);
   const margin = outer.radius + CAST_MARGIN;
   const passing = outer.distanceToPass(pose.origin);
@@ -90,49 +106,37 @@ function castAtShape(shape: Shape, pose: Pose, outer: Ray, depth: i32): void {
   stretch.clipBetween(ray.x, ray.directionX, shape.lowX, shape.highX, margin);
   stretch.clipBetween(ray.y, ray.directionY, shape.lowY, shape.highY, margin);
   stretch.clipBetween(ray.z, ray.directionZ, shape.lowZ, shape.highZ, margin);
-  if (!stretch.beginsBy(hit.distance - ray.skipped)) return;
-  const length = min(stretch.exit, hit.distance - ray.skipped) - stretch.enter;
+  if (!stretch.beginsBy(cast.distance - ray.skipped)) return;
+  const length = min(stretch.exit, cast.distance - ray.skipped) - stretch.enter;
   ray.setRest(ray, stretch.enter);
 
   if (shape.kind > ShapeKind.Hull) {
-    castAtItems(shape, length, depth);
+    castAtItems(cast, shape, length, depth);
   } else if (shape.kind !== ShapeKind.Hull || ray.radius === 0) {
-    if (meetSolid(shape, ray, length, graze)) takeImpact(depth);
-  } else if (startsInHull(shape, ray)) {
-    takeImpact(depth);
+    if (meetSolid(impact, shape, ray, length, cast.graze)) takeImpact(cast, depth);
+  } else if (startsInHull(impact, shape, ray)) {
+    takeImpact(cast, depth);
   } else {
     for (let index = 0; index < shape.itemCount; index++)
-      castAtTriangle(shape, element<Triangle>(shape.items, index), depth);
+      castAtTriangle(cast, shape, element<Triangle>(shape.items, index), depth);
   }
 }
 
-function castAtItems(shape: Shape, length: i64, depth: i32): void {
+function castAtItems(cast: Cast, shape: Shape, length: i64, depth: i32): void {
   const ray = levelAt(depth);
   ray.walk.begin(shape.tree, SHAPE_CELL_BITS, ray, length);
   const end = ray.skipped + length;
   while (true) {
-    const item = ray.walk.next(min(hit.distance, end));
+    const item = ray.walk.next(min(cast.distance, end));
     if (!item) return;
     const child = changetype<Child>(item);
-    if (shape.kind === ShapeKind.Compound) castAtShape(child.shape, child, ray, depth + 1);
-    else castAtTriangle(shape, changetype<Triangle>(item), depth);
+    if (shape.kind === ShapeKind.Compound) castAtShape(cast, child.shape, child, ray, depth + 1);
+    else castAtTriangle(cast, shape, changetype<Triangle>(item), depth);
   }
 }
 
-/**
- * Starts a cast with nothing met. A sphere that reaches no deeper than `grazeDepth` only touches. With
- * `stopsAtAnyHit`, only `hit.owner` says anything.
- */
-export function beginCast(ray: Ray, length: i64, grazeDepth: i64, stopsAtAnyHit: bool): void {
-  worldRay = ray;
-  graze = grazeDepth;
-  isAnyHitEnough = stopsAtAnyHit;
-  hit.distance = length;
-  hit.owner = 0;
-}
-
-/** Updates `hit` if the cast meets this shape sooner. `shapeOwner` is not zero. */
-export function castAt(shape: Shape, pose: Pose, shapeOwner: u64): void {
+/** Updates the cast if it meets this shape sooner. `shapeOwner` is not zero. */
+export function castAt(cast: Cast, shape: Shape, pose: Pose, shapeOwner: u64): void {
   owner = shapeOwner;
-  castAtShape(shape, pose, worldRay, 0);
+  castAtShape(cast, shape, pose, cast.ray, 0);
 }

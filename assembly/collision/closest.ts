@@ -1,6 +1,6 @@
 import { ratio, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { excess, squaredExcess } from './excess';
+import { Excess } from './excess';
 import { Nearest } from './nearest';
 import { separateFromSolid, separateFromTriangle } from './separation';
 import { Shape } from './shape';
@@ -22,14 +22,15 @@ const TOUCHING: i64 = 64;
  */
 const GRAZING: i64 = 0x2_0000;
 
+const excess = Excess.reserve();
 const point = Vector.scratch();
 const ownStart = Vector.scratch();
 const ownAxis = Vector.scratch();
 
 /** Sets `excess`, and returns its part along the axis: negative if the piece is nearer further up. */
 function pullAt<T>(piece: T, at: Vector, axis: Vector): i64 {
-  if (piece instanceof Triangle) piece.measurePoint(at, axis);
-  else measureSolid(changetype<Shape>(piece), at, axis);
+  if (piece instanceof Triangle) piece.measurePoint(excess, at, axis);
+  else measureSolid(excess, changetype<Shape>(piece), at, axis);
   return excess.along(axis);
 }
 
@@ -86,7 +87,7 @@ export function closestToTriangle(
   triangle.directionToOwnSpace(ownAxis, axis);
   const pull = pullAt(triangle, ownStart, ownAxis);
   out.height = pull >= -SETTLED ? 0 : searchSegment(triangle, ownStart, ownAxis, length, pull);
-  if (squaredExcess() > reach * reach) return false;
+  if (excess.squaredLength() > reach * reach) return false;
   out.isFace = excess.isFace;
   if (excess.isFace && abs(excess.z) >= GRAZING) {
     const side = (excess.z >> 63) | 1;

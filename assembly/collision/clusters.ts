@@ -1,3 +1,4 @@
+import { DEBUG } from '../base/debug';
 import { List } from '../base/storage';
 import { Vector } from '../math/vector';
 import { Leaf } from './bounds';
@@ -38,8 +39,7 @@ function itemLanes(children: v128): i32 {
 
 /** The nodes of one search, in the order of their visits. */
 const queue = List.create<usize>();
-/** What the last sifting left. */
-export const sifted = List.create<Triangle>();
+const sifted = List.create<Triangle>();
 
 /** A list is written past its end by the lanes of one node, and a search stops a node after its limit. */
 export const SPARE_ROOM: i32 = 2 * LANES;
@@ -61,6 +61,8 @@ export function findClusters(tree: Tree, box: Leaf, clusters: List<usize>, mostT
   queue.put(0, tree.start);
   for (let next = queue.start; next < end; next += 4) {
     if (end > last || triangles > mostTriangles) return mostTriangles + 1;
+    if (DEBUG) assert(end + <usize>LANES * 4 <= queue.start + queue.capacity, 'No room was made to search in');
+    if (DEBUG) assert(kept < clusters.start + clusters.capacity, 'No room was made for the clusters');
     const node = load<usize>(next);
     const hits = Tree.hitLanes(node, box);
     const children = v128.load(node, CHILDREN);
@@ -104,8 +106,8 @@ function squaredGaps(row: usize, low: v128, high: v128, shift: i32): v128 {
   return i32x4.mul(gap, gap);
 }
 
-/** Fills `sifted` with those triangles of some clusters whose bounds come within `reach` of a segment's. */
-export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: i64): void {
+/** Those triangles of some clusters whose bounds come within `reach` of a segment's. Valid until the next call. */
+export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: i64): List<Triangle> {
   const lowX = lowCell(from.x, to.x);
   const lowY = lowCell(from.y, to.y);
   const lowZ = lowCell(from.z, to.z);
@@ -126,19 +128,28 @@ export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: 
     end = append(end, triangles, i32x4.bitmask(isNear) & <i32>(cluster - node));
   }
   sifted.count = <i32>((end - sifted.start) >> 2);
+  if (DEBUG) assert(end + <usize>LANES * 4 <= sifted.start + sifted.capacity, 'No room was made to sift in');
+  return sifted;
 }
 
-/** Keeps those of `sifted` whose plane comes within `reach` of a segment, and has at least a cosine with it. */
-export function siftByPlanes(start: Vector, axis: Vector, length: i64, reach: i64, leastFlatness: i64): void {
-  const count = sifted.count;
+/** Keeps those triangles whose plane comes within `reach` of a segment, and has at least a cosine with it. */
+export function siftByPlanes(
+  triangles: List<Triangle>,
+  start: Vector,
+  axis: Vector,
+  length: i64,
+  reach: i64,
+  leastFlatness: i64,
+): void {
+  const count = triangles.count;
   let kept = 0;
   for (let index = 0; index < count; index++) {
-    const triangle = sifted.at(index);
+    const triangle = triangles.at(index);
     const tilt = triangle.tiltOf(axis);
     const halfRise = (length * tilt) >> 31;
     const spare = reach + SIFT_SLACK + abs(halfRise) - abs(triangle.heightOf(start) + halfRise);
-    sifted.put(kept, triangle);
+    triangles.put(kept, triangle);
     kept += 1 + <i32>((spare | (abs(tilt) - leastFlatness)) >> 63);
   }
-  sifted.count = kept;
+  triangles.count = kept;
 }

@@ -1,3 +1,4 @@
+import { DEBUG } from '../base/debug';
 import { element } from '../base/storage';
 import { Vector } from '../math/vector';
 import { ExactCross } from '../math/wide';
@@ -20,6 +21,7 @@ const offset = Vector.scratch();
 let points: usize = 0;
 let faces: usize = 0;
 let faceCount = 0;
+let mostFaces = 0;
 
 function pointAt(index: i32): Vector {
   return element<Vector>(points, index);
@@ -36,6 +38,7 @@ function setFace(face: Face, a: i32, b: i32, c: i32): void {
 }
 
 function addFace(a: i32, b: i32, c: i32): void {
+  if (DEBUG) assert(faceCount < mostFaces, 'A hull has too many faces');
   setFace(element<Face>(faces, faceCount++), a, b, c);
 }
 
@@ -115,7 +118,8 @@ function addPoint(index: i32): void {
 export function buildHull(shape: Shape, source: usize, count: i32): void {
   points = source;
   // A hull has under two faces a point, and one new point adds under one more each.
-  faces = heap.alloc(<usize>(3 * count + 4) * offsetof<Face>());
+  mostFaces = 3 * count + 4;
+  faces = heap.alloc(<usize>mostFaces * offsetof<Face>());
   faceCount = 0;
   edgeStride = count;
   const edgeBytes = <usize>((count * count) >> 3) + 1;

@@ -1,6 +1,6 @@
 import { clamp, dot, ONE, ratio } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { excess } from './excess';
+import { Excess } from './excess';
 import { Nearest } from './nearest';
 import { Ray } from './ray';
 import { separateFromSolid } from './separation';
@@ -21,18 +21,20 @@ const MAX_APPROACH_ROUNDS = 40;
 
 /** It starts with the piece's normal there, which is zero if the cast begins inside. */
 @unmanaged
-class Impact extends Vector {
+export class Impact extends Vector {
   /** From the origin of the whole cast. */
   distance: i64;
+
+  @inline static reserve(): Impact {
+    return changetype<Impact>(memory.data(offsetof<Impact>(), 8));
+  }
 
   @inline get normal(): Vector {
     return this;
   }
 }
 
-/** What the casts against one piece answer in. */
-export const impact = changetype<Impact>(memory.data(offsetof<Impact>(), 8));
-
+const excess = Excess.reserve();
 const plane = changetype<Nearest>(memory.data(offsetof<Nearest>(), 8));
 const stretch = Stretch.scratch();
 const ownRay = Ray.reserve();
@@ -43,9 +45,9 @@ const facing = Vector.scratch();
 function measure(shape: Shape, triangle: Triangle | null, ray: Ray): void {
   point.setAdvanced(ray.start, ray.direction, stretch.enter);
   if (triangle) {
-    triangle.measurePoint(point, ray.direction);
+    triangle.measurePoint(excess, point, ray.direction);
   } else if (shape.isSmooth || ray.radius > 0) {
-    measureSolid(shape, point, ray.direction);
+    measureSolid(excess, shape, point, ray.direction);
   } else {
     // A ray ends on the surface, where the direction from the nearest point would be noise.
     separateFromSolid(plane, shape, point, ray.direction, 0);
@@ -76,7 +78,7 @@ function approach(shape: Shape, triangle: Triangle | null, ray: Ray, radius: i64
   return true;
 }
 
-function meetConvex(shape: Shape, triangle: Triangle | null, ray: Ray, graze: i64): bool {
+function meetConvex(impact: Impact, shape: Shape, triangle: Triangle | null, ray: Ray, graze: i64): bool {
   measure(shape, triangle, ray);
   const isInside = plane.distance - ray.radius < -graze;
   if (isInside) facing.clear();
@@ -93,14 +95,14 @@ function meetConvex(shape: Shape, triangle: Triangle | null, ray: Ray, graze: i6
  * Whether a cast meets a convex shape within `length` of the ray's start. If so, fills `impact`. Reaching no
  * deeper than `graze` is only touching. A sphere must meet a hull by its triangles instead.
  */
-export function meetSolid(shape: Shape, ray: Ray, length: i64, graze: i64): bool {
+export function meetSolid(impact: Impact, shape: Shape, ray: Ray, length: i64, graze: i64): bool {
   stretch.enter = 0;
   stretch.exit = length;
-  return meetConvex(shape, null, ray, graze);
+  return meetConvex(impact, shape, null, ray, graze);
 }
 
 /** Whether the ray starts inside a hull. If so, fills `impact`. */
-export function startsInHull(shape: Shape, ray: Ray): bool {
+export function startsInHull(impact: Impact, shape: Shape, ray: Ray): bool {
   if (ray.skipped > 0) return false;
   separateFromSolid(plane, shape, ray.start, ray.direction, 0);
   impact.normal.clear();
@@ -130,7 +132,14 @@ function clipToEdge(x: i64, y: i64, outwardX: i64, outwardY: i64, margin: i64): 
 }
 
 /** As `meetSolid`, for either side of one of the shape's triangles. */
-export function meetTriangle(shape: Shape, triangle: Triangle, ray: Ray, length: i64, graze: i64): bool {
+export function meetTriangle(
+  impact: Impact,
+  shape: Shape,
+  triangle: Triangle,
+  ray: Ray,
+  length: i64,
+  graze: i64,
+): bool {
   const passing = ray.distanceToPass(triangle.middle);
   ownRay.setRest(ray, passing);
   triangle.pointToOwnSpace(ownRay.start, ownRay.start);
@@ -142,7 +151,7 @@ export function meetTriangle(shape: Shape, triangle: Triangle, ray: Ray, length:
   if (!clipToPrism(triangle, ray.radius + 2 * CLOSED + (triangle.base >> 27), length - passing)) return false;
   if (ray.radius > 0) {
     stretch.exit = min(stretch.exit, length - passing);
-    if (!meetConvex(shape, triangle, ownRay, graze)) return false;
+    if (!meetConvex(impact, shape, triangle, ownRay, graze)) return false;
   } else {
     const crossing = ratio(rise < 0 ? ownRay.z : -ownRay.z, abs(rise));
     impact.distance = ownRay.skipped + clamp(crossing, stretch.enter, stretch.exit);

@@ -59,13 +59,12 @@ export function addGeometry(key: u64, shape: Shape, source: usize, bytes: usize,
 
 /** Frees whatever is not marked as kept, and clears the marks. */
 export function pruneLibrary(): void {
-  const count = library.count;
-  library.count = 0;
-  for (let index = 0; index < count; index++) {
+  let kept = 0;
+  for (let index = 0; index < library.count; index++) {
     const geometry = library.at(index);
     if (geometry.isKept) {
       geometry.isKept = 0;
-      library.push(geometry);
+      library.put(kept++, geometry);
     } else {
       libraryCost -= geometry.cost;
       freeShape(geometry.shape);
@@ -73,4 +72,5 @@ export function pruneLibrary(): void {
       heap.free(changetype<usize>(geometry));
     }
   }
+  library.count = kept;
 }

@@ -1,5 +1,5 @@
-import { METRE } from '../math/fixed';
 import { List } from '../base/storage';
+import { METRE } from '../math/fixed';
 import { Leaf } from './bounds';
 import { clustersAmong, findClusters } from './clusters';
 import { SHAPE_CELL_BITS } from './shape';

@@ -1,5 +1,5 @@
-import { ONE, scale } from '../math/fixed';
 import { element } from '../base/storage';
+import { ONE, scale } from '../math/fixed';
 import { UP, Vector } from '../math/vector';
 import { Nearest } from './nearest';
 import { Shape, ShapeKind } from './shape';

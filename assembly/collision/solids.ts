@@ -1,7 +1,7 @@
-import { clamp, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { element } from '../base/storage';
+import { clamp, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { excess, squaredExcess } from './excess';
+import { Excess } from './excess';
 import { Shape, ShapeKind } from './shape';
 import { Triangle } from './triangle';
 
@@ -9,19 +9,19 @@ const radial = Vector.scratch();
 const ownPoint = Vector.scratch();
 const ownAxis = Vector.scratch();
 
-/** Sets `excess` for a convex shape. A sphere and a capsule answer for their centre and their axis. */
-export function measureSolid(shape: Shape, point: Vector, axis: Vector): void {
-  if (shape.kind === ShapeKind.Box) measureBox(shape.size, point, axis);
-  else if (shape.kind === ShapeKind.Cylinder) measureCylinder(shape, point, axis);
-  else if (shape.kind === ShapeKind.Hull) measureHull(shape, point, axis);
-  else measureAxis(shape.sizeZ, point, axis);
+/** Fills `excess` for a convex shape. A sphere and a capsule answer for their centre and their axis. */
+export function measureSolid(excess: Excess, shape: Shape, point: Vector, axis: Vector): void {
+  if (shape.kind === ShapeKind.Box) measureBox(excess, shape.size, point, axis);
+  else if (shape.kind === ShapeKind.Cylinder) measureCylinder(excess, shape, point, axis);
+  else if (shape.kind === ShapeKind.Hull) measureHull(excess, shape, point, axis);
+  else measureAxis(excess, shape.sizeZ, point, axis);
 }
 
 function beyond(value: i64, half: i64): i64 {
   return value - clamp(value, -half, half);
 }
 
-function measureBox(half: Vector, point: Vector, axis: Vector): void {
+function measureBox(excess: Excess, half: Vector, point: Vector, axis: Vector): void {
   const x = beyond(point.x, half.x);
   const y = beyond(point.y, half.y);
   const z = beyond(point.z, half.z);
@@ -30,13 +30,13 @@ function measureBox(half: Vector, point: Vector, axis: Vector): void {
   excess.isFace = <i32>(x !== 0) + <i32>(y !== 0) + <i32>(z !== 0) === 1;
 }
 
-function measureAxis(halfHeight: i64, point: Vector, axis: Vector): void {
+function measureAxis(excess: Excess, halfHeight: i64, point: Vector, axis: Vector): void {
   excess.set(point.x, point.y, beyond(point.z, halfHeight));
   excess.slope = abs(point.z) < halfHeight ? ONE - roundProduct(axis.z * axis.z) : ONE;
   excess.isFace = false;
 }
 
-function measureCylinder(shape: Shape, point: Vector, axis: Vector): void {
+function measureCylinder(excess: Excess, shape: Shape, point: Vector, axis: Vector): void {
   radial.set(point.x, point.y, 0);
   const distance = radial.setDirection(radial);
   const outside = max<i64>(distance - shape.sizeX, 0);
@@ -50,7 +50,7 @@ function measureCylinder(shape: Shape, point: Vector, axis: Vector): void {
 }
 
 /** From outside, the nearest point lies on a triangle that faces the point. */
-function measureHull(shape: Shape, point: Vector, axis: Vector): void {
+function measureHull(excess: Excess, shape: Shape, point: Vector, axis: Vector): void {
   let nearest: Triangle | null = null;
   let least = i64.MAX_VALUE;
   let isOutside = false;
@@ -61,12 +61,12 @@ function measureHull(shape: Shape, point: Vector, axis: Vector): void {
     const height = triangle.heightOf(point);
     if (height <= -rounding) continue;
     triangle.pointToOwnSpace(ownPoint, point);
-    triangle.measurePoint(ownPoint, axis);
+    triangle.measurePoint(excess, ownPoint, axis);
     // Right under a face is inside, whatever the others say.
     isOutside = height > 0 || (isOutside && !excess.isFace);
     // A corner that ties with one of its edges, within the rounding at this size, has the wrong normal.
     const doubt = excess.isCorner ? min<i64>(excess.span(), ONE) * ((triangle.base >> 26) + 8) : 0;
-    const square = squaredExcess() + doubt;
+    const square = excess.squaredLength() + doubt;
     if (square < least || excess.isFace) {
       least = square;
       nearest = triangle;
@@ -81,6 +81,6 @@ function measureHull(shape: Shape, point: Vector, axis: Vector): void {
   }
   nearest.pointToOwnSpace(ownPoint, point);
   nearest.directionToOwnSpace(ownAxis, axis);
-  nearest.measurePoint(ownPoint, ownAxis);
+  nearest.measurePoint(excess, ownPoint, ownAxis);
   nearest.fromOwnSpace(excess);
 }

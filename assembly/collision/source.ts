@@ -7,8 +7,10 @@ import { ChildSource, ShapeKind, ShapeSource } from './shape';
 /** How far from 1 the squared length of a given rotation may be. It is normalized before use. */
 export const ROTATION_SLACK: i64 = ONE / 8;
 
-/** What the sources checked since it was last zeroed would add to the world, in pieces. */
-export let checkedPieces: i64 = 0;
+export const MALFORMED_SOURCE: i64 = -1;
+
+/** What the source that is being checked would add to the world, so far. */
+let checkedPieces: i64 = 0;
 
 export function isValidPrimitive(source: ShapeSource): bool {
   if (!isWithin(source.first, 1, MAX_EXTENT)) return false;
@@ -98,8 +100,8 @@ function checkNested(source: ShapeSource, end: usize, depth: i32): usize {
   return isValid ? source.payload + <usize>payloadBytes(source) : 0;
 }
 
-/** Where a source ends, if it is sound and ends by `end`; otherwise zero. Sets `checkedPieces`. */
-export function checkSource(source: ShapeSource, end: usize): usize {
+/** The pieces that a source would add to the world, or `MALFORMED_SOURCE` if it is unsound or does not end at `end`. */
+export function checkSource(source: ShapeSource, end: usize): i64 {
   checkedPieces = 0;
-  return checkNested(source, end, 0);
+  return checkNested(source, end, 0) === end ? checkedPieces : MALFORMED_SOURCE;
 }

@@ -1,5 +1,6 @@
-import { scale } from '../math/fixed';
+import { DEBUG } from '../base/debug';
 import { element } from '../base/storage';
+import { scale } from '../math/fixed';
 import { CAST_MARGIN, Ray } from './ray';
 import { CHILDREN, ITEM_TAG, LANES, MAX_PENDING, ROW, Tree } from './tree';
 
@@ -45,6 +46,7 @@ export class TreeWalk {
   }
 
   @inline private stop(index: i32): Stop {
+    if (DEBUG) assert(index < MAX_PENDING, 'A tree is too deep');
     return element<Stop>(changetype<usize>(this.axis(3)), index);
   }
 

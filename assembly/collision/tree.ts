@@ -1,3 +1,4 @@
+import { DEBUG } from '../base/debug';
 import { Block, element, List } from '../base/storage';
 import { Leaf } from './bounds';
 import { splitLeaves } from './tree-split';
@@ -98,7 +99,7 @@ export class Tree extends Block {
     this.ensure(<usize>(leafCount / 3 + min(leafCount, MAX_PENDING / 3)) * NODE_BYTES);
   }
 
-  /** Reorders the leaves. Room must have been made. */
+  /** Reorders the leaves. */
   build(leaves: usize, count: i32): void {
     this.nodeCount = 0;
     if (count > 0) this.buildNode(leaves, count);
@@ -108,6 +109,7 @@ export class Tree extends Block {
   private buildNode(leaves: usize, count: i32): usize {
     const first = this.laneCount;
     this.nodeCount++;
+    if (DEBUG) assert(<usize>this.nodeCount * NODE_BYTES <= this.capacity, 'No room was made in this tree');
     let share = 1;
     while (share * LANES < count) share *= LANES;
     const half = min(count, 2 * share);
@@ -148,6 +150,7 @@ export class Tree extends Block {
           if (found.count >= limit) return false;
           found.push(changetype<T>(child ^ ITEM_TAG));
         } else {
+          if (DEBUG) assert(top < pending + <usize>MAX_PENDING * sizeof<usize>(), 'A tree is too deep');
           store<usize>(top, child);
           top += sizeof<usize>();
         }

@@ -1,7 +1,7 @@
 import { areNarrow, clamp, dot, dotFlat, dotWide, ONE, roundProduct, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { ExactCross } from '../math/wide';
-import { excess } from './excess';
+import { Excess } from './excess';
 
 /** A point this near (0.2 µm) to an edge is over the face, so that rounding leaves no crack along a seam. */
 const SEAM: i64 = 3;
@@ -132,8 +132,8 @@ export class Triangle {
     }
   }
 
-  /** Sets `excess` for a point and an axis in the triangle's space. */
-  measurePoint(point: Vector, axis: Vector): void {
+  /** Fills `excess` for a point and an axis in the triangle's space. */
+  measurePoint(excess: Excess, point: Vector, axis: Vector): void {
     const x = point.x;
     const y = point.y;
     const farX = x - this.base;
@@ -159,15 +159,15 @@ export class Triangle {
         ? dotFlat(x, y, this.nearX, this.nearY) < this.nearLength
         : dotFlat(farX, y, this.farX, this.farY) >= this.farLength
     ) {
-      measureEdge(x, y, this.nearX, this.nearY, this.nearLength, axis);
+      measureEdge(excess, x, y, this.nearX, this.nearY, this.nearLength, axis);
     } else {
-      measureEdge(farX, y, this.farX, this.farY, this.farLength, axis);
+      measureEdge(excess, farX, y, this.farX, this.farY, this.farLength, axis);
     }
   }
 }
 
 /** For an edge that starts at the origin. */
-function measureEdge(x: i64, y: i64, unitX: i64, unitY: i64, length: i64, axis: Vector): void {
+function measureEdge(excess: Excess, x: i64, y: i64, unitX: i64, unitY: i64, length: i64, axis: Vector): void {
   const along = dotFlat(x, y, unitX, unitY);
   const nearest = clamp(along, 0, length);
   excess.x = x - scale(nearest, unitX);

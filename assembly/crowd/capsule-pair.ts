@@ -5,7 +5,7 @@ import { Vector } from '../math/vector';
 import { Member } from './member';
 
 // Two capsules, the first at an `offset` from the second. Rounding depends on which is first, so where both must
-// get the same answer, that is the one with the lower id.
+// get the same answer, that is the one with the lower id. `apart` is the direction from the second to the first.
 
 /** Axes whose squared sine is below this (0.007°) are parallel. */
 const PARALLEL: i64 = 16;
@@ -14,15 +14,12 @@ const GOLDEN_TURN: u32 = 0x61c8_8647;
 /** Steps towards the moment of contact. A graze needs most: each halves what is left. */
 const MAX_APPROACHES = 16;
 
-/** The direction from the second capsule to the first. */
-export const apart = Vector.scratch();
-
 const kept = Vector.scratch();
 const heading = Vector.scratch();
 const later = Vector.scratch();
 
 /** Capsules on one axis have no nearest side, so a pile is parted by its ids. */
-function partById(first: Member, second: Member): void {
+function partById(apart: Vector, first: Member, second: Member): void {
   const a = first.id * GOLDEN_TURN;
   const b = second.id * GOLDEN_TURN;
   apart.set(cosine(a) - cosine(b), sine(a) - sine(b), 0);
@@ -31,7 +28,7 @@ function partById(first: Member, second: Member): void {
 }
 
 /** The gap between the capsules, negative for an overlap. Sets `apart`. */
-export function gapBetween(first: Member, second: Member, offset: Vector): i64 {
+export function gapBetween(apart: Vector, first: Member, second: Member, offset: Vector): i64 {
   const closeness = first.up.along(second.up);
   const alongFirst = offset.along(first.up);
   const alongSecond = offset.along(second.up);
@@ -44,12 +41,12 @@ export function gapBetween(first: Member, second: Member, offset: Vector): i64 {
   apart.setAdvanced(offset, first.up, height);
   apart.advance(second.up, -otherHeight);
   const distance = apart.setDirection(apart);
-  if (distance <= 4 * NOISE) partById(first, second);
+  if (distance <= 4 * NOISE) partById(apart, first, second);
   return distance - first.radius - second.radius;
 }
 
 /** The gap as a plane across `apart` shows it, which is never more than the true one. */
-export function gapAcross(first: Member, second: Member, offset: Vector): i64 {
+export function gapAcross(apart: Vector, first: Member, second: Member, offset: Vector): i64 {
   const lowest = min<i64>(scale(first.length, first.up.along(apart)), 0);
   const highest = max<i64>(scale(second.length, second.up.along(apart)), 0);
   return offset.along(apart) + lowest - highest - first.radius - second.radius;
@@ -59,23 +56,23 @@ export function gapAcross(first: Member, second: Member, offset: Vector): i64 {
  * Sets `apart` to the normal of a plane between the capsules: one that they would not cross in the course of
  * `move` if there is any, and otherwise the one they would meet on. Returns the gap across it at the start.
  */
-export function findDivide(first: Member, second: Member, offset: Vector, move: Vector): i64 {
-  gapBetween(first, second, offset);
-  let gap = gapAcross(first, second, offset);
+export function findSeparatingPlane(apart: Vector, first: Member, second: Member, offset: Vector, move: Vector): i64 {
+  gapBetween(apart, first, second, offset);
+  let gap = gapAcross(apart, first, second, offset);
   for (let round = 0; round < MAX_APPROACHES; round++) {
     const closing = -move.along(apart);
     if (gap >= closing || gap <= TOUCH) break;
     kept.copy(apart);
     later.setScaled(move, ratio(gap, closing));
     later.add(offset);
-    const isMet = gapBetween(first, second, later) <= TOUCH;
+    const isMet = gapBetween(apart, first, second, later) <= TOUCH;
     if (move.along(apart) > 0) {
       // They have passed each other, and did so on a plane along the move.
       heading.setDirection(move);
       apart.flatten(heading);
       if (apart.setDirection(apart) === 0) apart.copy(kept);
     }
-    const nextGap = gapAcross(first, second, offset);
+    const nextGap = gapAcross(apart, first, second, offset);
     if (nextGap < 0) {
       apart.copy(kept);
       break;

@@ -1,55 +1,60 @@
-import { perTick, setPerTick } from '../body/clock';
+import { DEBUG } from '../base/debug';
+import { copyRecord } from '../base/storage';
+import { perTick } from '../body/clock';
 import { UpField } from '../body/policies';
+import { proposeMove } from '../character/modes/modes';
+import { Constraints } from '../character/move/constraints';
+import { MoveIntent } from '../character/move/move-intent';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
-import { addFence } from '../character/move/constraints';
-import { gravityGain } from '../character/modes/jump';
-import { skyward } from '../character/state/gravity';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { ratio, scale } from '../math/fixed';
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
+import { findSeparatingPlane, gapBetween } from './capsule-pair';
 import { Member } from './member';
-import { findOthers, freeze, hasLeftBox, memberAt, memberCount, moveLeaf, others, refitCrowd } from './members';
-import { apart, findDivide, gapBetween } from './capsule-pair';
+import { boundMember, findOthers, hasLeftBox, memberAt, memberCount, moveLeaf, refitCrowd } from './members';
 
 // Characters make their own moves at the same time. Each pair shares the gap between them by how far each means to
-// come, and each keeps to its side of the fence that this gives. So they cannot meet, whoever moves first.
+// come, and each keeps to its side of the plane that this gives. So they cannot meet, whoever moves first.
 
+const apart = Vector.scratch();
 const offset = Vector.scratch();
 const move = Vector.scratch();
+const intent = MoveIntent.create();
 const side = Vector.scratch();
+const standing = changetype<Member>(memory.data(offsetof<Member>(), 8));
+
+/** Only assertions read this. */
+let areIntentsDeclared = false;
 
 /** Whether standing up would take a crouching member further into another. */
 export function isUnderAnother(member: Member): bool {
   if (member.isAlone) return false;
-  findOthers(member);
-  const length = member.length;
-  let isUnder = false;
-  for (let index = 0; index < others.count && !isUnder; index++) {
+  const others = findOthers(member);
+  copyRecord(standing, member);
+  standing.length = 2 * member.character.standingHalfHeight;
+  for (let index = 0; index < others.count; index++) {
     const other = others.at(index);
     offset.setDifference(member.start, other.start);
-    const gap = gapBetween(member, other, offset);
-    member.length = 2 * member.character.standingHalfHeight;
-    isUnder = gapBetween(member, other, offset) < min<i64>(gap, 0) - TOUCH;
-    member.length = length;
+    const gap = gapBetween(apart, member, other, offset);
+    if (gapBetween(apart, standing, other, offset) < min<i64>(gap, 0) - TOUCH) return true;
   }
-  return isUnder;
+  return false;
 }
 
-/** Call for all members once they have taken their input. */
-export function declareIntent(member: Member): void {
-  const character = member.character;
-  const intent = member.intent;
-  // Two that stand up together may meet.
-  if (2 * character.halfHeight > member.length) member.isSuspect = true;
-  member.length = 2 * character.halfHeight;
-  intent.setSum(character.steering, character.isGrounded ? character.inherited : character.fall);
-  if (!character.isGrounded) {
-    const sky = skyward(character);
-    intent.advance(sky, -gravityGain(character, sky));
+/** Tells the others what move each member's mode proposes. */
+export function declareIntents(): void {
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    const character = member.character;
+    // Two that stand up together may meet.
+    if (2 * character.halfHeight > member.length) member.isSuspect = true;
+    member.length = 2 * character.halfHeight;
+    proposeMove(intent, character);
+    if (character.frame) character.basis.rotate(member.intent, intent.displacement);
+    else member.intent.copy(intent.displacement);
   }
-  setPerTick(intent, intent);
-  if (character.frame) character.basis.rotate(intent, intent);
+  if (DEBUG) areIntentsDeclared = true;
 }
 
 function shareOf(gap: i64, own: i64, theirs: i64): i64 {
@@ -74,28 +79,30 @@ function slipOffHead(character: Character, normal: Vector): void {
   character.fall.advance(side, perTick(character.gravity) >> 1);
 }
 
-/** Puts up the fences for a member's own move. */
-export function fenceIn(member: Member): void {
+/** Adds a plane against each neighbour to the constraints of a member's own move, and tips it off any head below. */
+export function shareGaps(constraints: Constraints, member: Member): void {
+  if (DEBUG) assert(areIntentsDeclared, 'Every member must first declare its intent');
   const character = member.character;
-  findOthers(member);
+  const others = findOthers(member);
   for (let index = 0; index < others.count; index++) {
     const other = others.at(index);
     const first = member.id < other.id ? member : other;
     const second = first === member ? other : member;
     offset.setDifference(first.start, second.start);
     move.setDifference(first.intent, second.intent);
-    const gap = max<i64>(findDivide(first, second, offset, move), 0);
+    const gap = max<i64>(findSeparatingPlane(apart, first, second, offset, move), 0);
     if (first !== member) apart.setMultiple(apart, -1);
     const approach = max<i64>(-member.intent.along(apart), 0);
     const room = lessSwing(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
-    addFence(apart, -room);
+    constraints.add(apart, -room);
     if (!character.isGrounded && room < approach && apart.z >= character.walkableZ) slipOffHead(character, apart);
   }
 }
 
-/** After all have moved, notes who is inside whom. The fences vouch for all but the suspects. */
+/** After all have moved, notes who is inside whom. The constraints vouch for all but the suspects. */
 export function findOverlaps(): void {
+  if (DEBUG) areIntentsDeclared = false;
   let hasSuspects = false;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
@@ -105,7 +112,7 @@ export function findOverlaps(): void {
       member.isSuspect = true;
     if (!member.isSuspect) continue;
     hasSuspects = true;
-    freeze(member);
+    boundMember(member);
     moveLeaf(member);
   }
   if (!hasSuspects) return;
@@ -113,11 +120,11 @@ export function findOverlaps(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (!member.isSuspect) continue;
-    findOthers(member);
+    const others = findOthers(member);
     for (let at = 0; at < others.count; at++) {
       const other = others.at(at);
       offset.setDifference(member.character.position, other.character.position);
-      const depth = -gapBetween(member, other, offset);
+      const depth = -gapBetween(apart, member, other, offset);
       if (depth <= OVERLAP) continue;
       member.noteOverlap(other.id, depth);
       other.noteOverlap(member.id, depth);

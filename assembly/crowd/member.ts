@@ -28,7 +28,7 @@ export class Member extends Bounds {
   upZ: i64;
   length: i64;
   radius: i64;
-  /** The move that it means to make. */
+  /** The displacement of its `MoveIntent`. */
   intentX: i64;
   intentY: i64;
   intentZ: i64;

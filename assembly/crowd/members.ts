@@ -1,10 +1,11 @@
+import { assertStage, DEBUG, Stage } from '../base/debug';
+import { Block, List } from '../base/storage';
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
+import { MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, characters } from '../character/state/character';
-import { MAX_FENCES } from '../character/move/constraints';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
-import { Block, element, List } from '../base/storage';
 import { UP, Vector } from '../math/vector';
 import { Member } from './member';
 
@@ -15,8 +16,7 @@ const TICKS_PER_BUILD = 32;
 
 const members = Block.reserve();
 export let memberCount = 0;
-/** What `findOthers` found, in no set order. */
-export const others = List.create<Member>();
+const others = List.create<Member>();
 
 const tree = Tree.create();
 const leaves = Block.reserve();
@@ -26,12 +26,14 @@ const capsule = Bounds.scratch();
 
 let isListed = false;
 let ticksUntilBuild = 0;
+/** Only assertions read this. */
+let needsRefit = false;
 
 export function memberAt(index: i32): Member {
-  return element<Member>(members.start, index);
+  return members.recordAt<Member>(index);
 }
 
-/** Call when a character comes, goes, dies, revives or is configured. */
+/** For when a character has come, gone, died, revived or been configured. */
 export function forgetCrowd(): void {
   isListed = false;
 }
@@ -40,18 +42,37 @@ export function makeRoomForCrowd(count: i32): void {
   members.ensure(<usize>count * offsetof<Member>());
   leaves.ensure(<usize>count * offsetof<Leaf>());
   tree.makeRoom(count);
-  others.makeRoom(min(count, MAX_FENCES));
+  others.makeRoom(min(count, MAX_CONSTRAINTS));
+}
+
+function joinsCrowd(character: Character): bool {
+  return character.collideWithCharacters !== 0 && character.isAlive;
 }
 
 /** Brings the members up to date. One character alone is no crowd. */
 export function listCrowd(): void {
-  if (isListed) return;
+  if (!isListed) relist();
+  if (DEBUG) assert(isListRight(), 'The crowd has changed, and `forgetCrowd` was not called');
+}
+
+function isListRight(): bool {
+  let count = 0;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (!joinsCrowd(character)) continue;
+    if (count < memberCount && memberAt(count).character !== character) return false;
+    count++;
+  }
+  return memberCount === (count === 1 ? 0 : count);
+}
+
+function relist(): void {
   isListed = true;
   ticksUntilBuild = 0;
   memberCount = 0;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
-    character.isInCrowd = character.collideWithCharacters !== 0 && character.isAlive;
+    character.isInCrowd = joinsCrowd(character);
     if (character.isInCrowd) memberAt(memberCount++).character = character;
   }
   if (memberCount !== 1) return;
@@ -77,7 +98,7 @@ function stretchAlong(bounds: Bounds, start: Vector, up: Vector, low: i64, high:
 }
 
 /** Takes in where the character is now, and where its own move may take it: slopes and steps add height. */
-export function freeze(member: Member): void {
+export function boundMember(member: Member): void {
   const character = member.character;
   const reach = reachOf(character);
   const climb = reach + max(character.stepHeight, character.snapDistance);
@@ -101,19 +122,21 @@ export function hasLeftBox(member: Member): bool {
   return !member.contains(capsule);
 }
 
-/** After its box has changed. Call `refitCrowd` before the next search. */
+/** Puts its box in the tree, which then needs `refitCrowd`. */
 export function moveLeaf(member: Member): void {
+  if (DEBUG) needsRefit = true;
   cells.setBounds(member, WORLD_CELL_BITS);
   member.lane.set(cells);
 }
 
 export function refitCrowd(): void {
+  if (DEBUG) needsRefit = false;
   tree.refit();
 }
 
 function build(): void {
   for (let index = 0; index < memberCount; index++) {
-    const leaf = element<Leaf>(leaves.start, index);
+    const leaf = leaves.recordAt<Leaf>(index);
     leaf.setBounds(memberAt(index), WORLD_CELL_BITS);
     leaf.item = changetype<usize>(memberAt(index));
   }
@@ -124,8 +147,9 @@ function build(): void {
   }
 }
 
-/** Call once the platforms have moved. */
+/** Bounds every member where the platforms have left it. */
 export function surveyCrowd(): void {
+  assertStage(Stage.MoveCharacters);
   const isBuilding = ticksUntilBuild === 0;
   ticksUntilBuild = isBuilding ? TICKS_PER_BUILD : ticksUntilBuild - 1;
   for (let index = 0; index < memberCount; index++) {
@@ -136,25 +160,26 @@ export function surveyCrowd(): void {
     member.isSuspect = false;
     member.overlapId = 0;
     member.overlapDepth = 0;
-    freeze(member);
+    boundMember(member);
     if (!isBuilding) moveLeaf(member);
   }
   if (isBuilding) build();
-  else tree.refit();
+  else refitCrowd();
 }
 
-/** Fills `others` with those that may block a member. With too many, it is swamped and finds none. */
-export function findOthers(member: Member): void {
+/** Those that may block a member, in no set order. Valid until the next call. With too many, it is swamped and finds none. */
+export function findOthers(member: Member): List<Member> {
+  if (DEBUG) assert(!needsRefit, 'A member has moved since the crowd was refitted');
   const character = member.character;
   cells.setBounds(member, WORLD_CELL_BITS);
   others.count = 0;
-  if (!tree.search(cells, others, MAX_FENCES)) member.isSwamped = true;
-  const count = member.isSwamped ? 0 : others.count;
-  others.count = 0;
-  for (let index = 0; index < count; index++) {
+  if (!tree.search(cells, others, MAX_CONSTRAINTS)) member.isSwamped = true;
+  let kept = 0;
+  for (let index = 0; index < others.count && !member.isSwamped; index++) {
     const other = others.at(index);
-    if (other === member || !(character.mask & other.character.layers) || !(other.character.mask & character.layers))
-      continue;
-    others.push(other);
+    if (other !== member && character.mask & other.character.layers && other.character.mask & character.layers)
+      others.put(kept++, other);
   }
+  others.count = kept;
+  return others;
 }

@@ -1,24 +1,25 @@
 import { tickRate } from '../body/clock';
-import { locate } from '../character/state/position';
+import { isOverDeck } from '../character/move/ledge-check';
+import { nudge } from '../character/move/move-and-slide';
 import { axesAt } from '../character/state/axes';
 import { Character, CharacterFlag } from '../character/state/character';
-import { isOverDeck } from '../character/move/ledge-check';
+import { locate } from '../character/state/position';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
-import { nudge } from '../character/move/move-and-slide';
 import { clamp, ONE, ratio } from '../math/fixed';
 import { UP, Vector } from '../math/vector';
+import { findSeparatingPlane, gapAcross, gapBetween } from './capsule-pair';
 import { Firmness, Member } from './member';
-import { findOthers, freeze, memberAt, memberCount, moveLeaf, others, refitCrowd } from './members';
-import { apart, findDivide, gapAcross, gapBetween } from './capsule-pair';
+import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd } from './members';
 
 // The platforms move each character as if it were alone. Those that have met are parted afterwards, in rounds: all
 // pairs are weighed at the same positions, and then all shoves are made, so order cannot matter.
 
 /** Each round takes a push one character further along a queue. What is left is reported, and tried again next tick. */
 const MAX_SHOVE_ROUNDS = 16;
-/** Shallower than this (0.24 mm) is the slack of the fences, and is left alone. */
+/** Shallower than this (0.24 mm) is the slack of the constraints, and is left alone. */
 const TANGLED: i64 = 4 * TOUCH;
 
+const apart = Vector.scratch();
 const offset = Vector.scratch();
 const earlier = Vector.scratch();
 const travel = Vector.scratch();
@@ -57,7 +58,7 @@ function turnUpTo(member: Member, time: i64): void {
 function formerGap(first: Member, second: Member): i64 {
   turnUpTo(first, 0);
   turnUpTo(second, 0);
-  const gap = gapBetween(first, second, earlier);
+  const gap = gapBetween(apart, first, second, earlier);
   turnUpTo(first, ONE);
   turnUpTo(second, ONE);
   return gap;
@@ -65,7 +66,7 @@ function formerGap(first: Member, second: Member): i64 {
 
 /** Notes a crossing. False if one of them must first go back through somebody else, and may then never get here. */
 function mayMeet(first: Member, second: Member, depth: i64, round: i32): bool {
-  const gap = max<i64>(gapAcross(first, second, earlier), 0);
+  const gap = max<i64>(gapAcross(apart, first, second, earlier), 0);
   const time = ratio(gap, gap + depth);
   if (depth > first.radius + second.radius) {
     hasCrossings = true;
@@ -100,8 +101,8 @@ function weigh(first: Member, second: Member, round: i32): void {
   // tangled already.
   const isSwept =
     travel.span() > min(first.radius, second.radius) &&
-    (findDivide(first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
-  const depth = isSwept ? -gapAcross(first, second, offset) : -gapBetween(first, second, offset);
+    (findSeparatingPlane(apart, first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
+  const depth = isSwept ? -gapAcross(apart, first, second, offset) : -gapBetween(apart, first, second, offset);
   if (depth <= TANGLED) return;
   hasTangles = true;
   if (isSwept && !mayMeet(first, second, depth, round)) return;
@@ -114,7 +115,7 @@ function weighPairs(round: i32): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (!member.isActive) continue;
-    findOthers(member);
+    const others = findOthers(member);
     for (let at = 0; at < others.count; at++) {
       const other = others.at(at);
       member.isAlone = false;
@@ -175,7 +176,7 @@ function shove(member: Member): void {
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
   brake(member);
-  freeze(member);
+  boundMember(member);
   moveLeaf(member);
 }
 
@@ -184,7 +185,7 @@ function beginRound(member: Member): void {
   clearShoves(member);
 }
 
-export function untangle(): void {
+export function separateMembers(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     member.isActive = true;

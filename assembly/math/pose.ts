@@ -1,6 +1,6 @@
+import { copyRecord } from '../base/storage';
 import { ONE } from './fixed';
 import { Matrix } from './matrix';
-import { copyRecord } from '../base/storage';
 import { Vector } from './vector';
 
 /** Where an inner space lies in an outer one: a matrix, then the inner origin. */

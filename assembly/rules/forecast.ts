@@ -1,22 +1,23 @@
+import { assertStage, DEBUG, Stage } from '../base/debug';
+import { Block, copyRecord, List } from '../base/storage';
 import { hazards, movers } from '../body/bodies';
 import { Body, BodyState } from '../body/body';
-import { boundRegion, boundSweep, findBodies, neighbours, refitTrees } from '../body/broadphase';
+import { boundRegion, boundSweep, findBodies, refitTrees } from '../body/broadphase';
 import { setPerTick } from '../body/clock';
 import { pointVelocity } from '../body/delta';
 import { proposePose } from '../body/motion';
 import { PolicyState } from '../body/policies';
-import { locate } from '../character/state/position';
-import { Character, characters, Fate, Limit } from '../character/state/character';
+import { Character, CrushOutcome, characters, Limit } from '../character/state/character';
 import { FORECAST_PERIOD } from '../character/state/crush-warnings';
+import { locate } from '../character/state/position';
 import { Bounds } from '../collision/bounds';
 import { METRE } from '../math/fixed';
 import { MAX_SPEED } from '../math/limits';
-import { Block, copyRecord, element, List } from '../base/storage';
 import { Vector } from '../math/vector';
-import { forgetCrush, harmfulCloser, warn } from './harm';
-import { resolveCarries } from './holds';
 import { repose } from '../world/registry';
 import { world } from '../world/state';
+import { forgetCrush, harmfulCloser, warn } from './harm';
+import { resolveCarries } from './holds';
 
 // Runs the platforms' part of the coming ticks for the harmful bodies, the characters in their way and the movers
 // near those, to warn ahead of contact. Then it puts all back. It is only advice: what guarantees the warning is
@@ -32,27 +33,27 @@ const SAVED_BYTES: usize = SAVED_POLICIES + offsetof<PolicyState>();
 
 /** What a forecast changes of a character. It starts with the anchor. */
 @unmanaged
-class Parked extends Vector {
+class SavedCharacter extends Vector {
   character: Character;
   limit: Limit;
 }
 
 /** The bodies that are run ahead, parents first. */
-const cast = List.create<Body>();
+const previewed = List.create<Body>();
 const savedBodies = Block.reserve();
 /** The characters whose fate is still open. */
 const watched = List.create<Character>();
-const parked = Block.reserve();
+const savedCharacters = Block.reserve();
 
 const region = Bounds.scratch();
 const way = Vector.scratch();
 const velocity = Vector.scratch();
 
 export function makeRoomForForecast(characterCount: i32, bodyCount: i32): void {
-  cast.makeRoom(bodyCount);
+  previewed.makeRoom(bodyCount);
   savedBodies.ensure(<usize>bodyCount * SAVED_BYTES);
   watched.makeRoom(characterCount);
-  parked.ensure(<usize>characterCount * offsetof<Parked>());
+  savedCharacters.ensure(<usize>characterCount * offsetof<SavedCharacter>());
 }
 
 /** Hazards take turns, which spreads the cost over the ticks. */
@@ -65,58 +66,61 @@ function horizonOf(hazard: Body): i32 {
   return hazard.policies.warningTicks + FORECAST_PERIOD;
 }
 
-function enlist(body: Body | null): void {
+function markWithAncestors(body: Body | null): void {
   if (!body || !body.isMobile) return;
   body.isMarked = true;
-  enlist(body.parent);
+  markWithAncestors(body.parent);
 }
 
 function savedAt(index: i32): usize {
+  if (DEBUG) assert(<usize>(index + 1) * SAVED_BYTES <= savedBodies.capacity, 'No room was made for a forecast');
   return savedBodies.start + <usize>index * SAVED_BYTES;
 }
 
-/** Makes the enlisted bodies the cast, and saves them. */
-function callCast(withChildren: bool): void {
-  cast.count = 0;
+/** Lists the marked bodies in `previewed`, and saves their state. */
+function savePreviewed(withChildren: bool): void {
+  previewed.count = 0;
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
     const parent = body.parent;
     if (withChildren && parent && parent.isMarked) body.isMarked = true;
     if (!body.isMarked) continue;
-    const saved = savedAt(cast.count);
+    const saved = savedAt(previewed.count);
     changetype<Bounds>(saved).copy(body.bounds);
     copyRecord<BodyState>(changetype<BodyState>(saved + SAVED_STATE), body);
     copyRecord(changetype<PolicyState>(saved + SAVED_POLICIES), body.policies);
-    cast.push(body);
+    previewed.push(body);
   }
-  for (let index = 0; index < cast.count; index++) cast.at(index).isMarked = false;
+  for (let index = 0; index < previewed.count; index++) previewed.at(index).isMarked = false;
 }
 
-function dismissCast(): void {
-  for (let index = 0; index < cast.count; index++) {
-    const body = cast.at(index);
+function restorePreviewed(): void {
+  for (let index = 0; index < previewed.count; index++) {
+    const body = previewed.at(index);
     copyRecord<BodyState>(body, changetype<BodyState>(savedAt(index) + SAVED_STATE));
     copyRecord(body.policies, changetype<PolicyState>(savedAt(index) + SAVED_POLICIES));
     repose(body);
   }
 }
 
-function advanceCast(): void {
-  for (let index = 0; index < cast.count; index++) {
-    proposePose(cast.at(index));
-    boundSweep(cast.at(index));
+function advancePreviewed(): void {
+  for (let index = 0; index < previewed.count; index++) {
+    proposePose(previewed.at(index));
+    boundSweep(previewed.at(index));
   }
 }
 
 /** Lets searches find each hazard wherever it will be. */
 function boundHazards(horizon: i32): void {
-  callCast(false);
+  savePreviewed(false);
   for (let step = 0; step < horizon; step++) {
-    advanceCast();
-    for (let index = 0; index < cast.count; index++) changetype<Bounds>(savedAt(index)).merge(cast.at(index).bounds);
+    advancePreviewed();
+    for (let index = 0; index < previewed.count; index++)
+      changetype<Bounds>(savedAt(index)).merge(previewed.at(index).bounds);
   }
-  dismissCast();
-  for (let index = 0; index < cast.count; index++) boundRegion(cast.at(index), changetype<Bounds>(savedAt(index)));
+  restorePreviewed();
+  for (let index = 0; index < previewed.count; index++)
+    boundRegion(previewed.at(index), changetype<Bounds>(savedAt(index)));
   refitTrees();
 }
 
@@ -146,14 +150,14 @@ function boundWay(character: Character, horizon: i32): void {
 
 function watchIfNear(character: Character, horizon: i32): void {
   boundWay(character, horizon);
-  findBodies(region, false, null, character.mask);
+  const nearby = findBodies(region, false, null, character.mask);
   let isNear = false;
-  for (let index = 0; index < neighbours.count && !isNear; index++) isNear = isDue(neighbours.at(index));
+  for (let index = 0; index < nearby.count && !isNear; index++) isNear = isDue(nearby.at(index));
   if (!isNear) return;
-  for (let index = 0; index < neighbours.count; index++) enlist(neighbours.at(index));
-  enlist(character.carrier);
-  enlist(character.frame);
-  const place = element<Parked>(parked.start, watched.count);
+  for (let index = 0; index < nearby.count; index++) markWithAncestors(nearby.at(index));
+  markWithAncestors(character.carrier);
+  markWithAncestors(character.frame);
+  const place = savedCharacters.recordAt<SavedCharacter>(watched.count);
   place.copy(character.anchor);
   place.character = character;
   place.limit = character.limit;
@@ -164,7 +168,7 @@ function watchIfNear(character: Character, horizon: i32): void {
 /** Warns a character of what pinches it `step` ticks on, or else takes it along. False once its fate is known. */
 function follow(character: Character, step: i32): bool {
   // Past a bound the way is unknown, and each further step would cost as much again.
-  let isOpen = character.fate === Fate.None && character.limit === Limit.None;
+  let isOpen = character.crushOutcome === CrushOutcome.None && character.limit === Limit.None;
   for (let index = 0; index < <i32>character.crusherCount; index++) {
     const body = harmfulCloser(character, index);
     if (body && step < horizonOf(body)) warn(character, body, step);
@@ -177,19 +181,21 @@ function follow(character: Character, step: i32): bool {
 }
 
 function runAhead(horizon: i32): void {
-  const parkedCount = watched.count;
-  callCast(true);
+  const savedCount = watched.count;
+  savePreviewed(true);
   for (let step = 0; step < horizon && watched.count > 0; step++) {
-    advanceCast();
+    advancePreviewed();
     refitTrees();
-    resolveCarries(cast, watched, true);
-    const count = watched.count;
-    watched.count = 0;
-    for (let index = 0; index < count; index++) if (follow(watched.at(index), step)) watched.push(watched.at(index));
+    resolveCarries(previewed, watched, true);
+    let kept = 0;
+    for (let index = 0; index < watched.count; index++) {
+      if (follow(watched.at(index), step)) watched.put(kept++, watched.at(index));
+    }
+    watched.count = kept;
   }
-  dismissCast();
-  for (let index = 0; index < parkedCount; index++) {
-    const place = element<Parked>(parked.start, index);
+  restorePreviewed();
+  for (let index = 0; index < savedCount; index++) {
+    const place = savedCharacters.recordAt<SavedCharacter>(index);
     place.character.anchor.copy(place);
     place.character.limit = place.limit;
     locate(place.character);
@@ -208,13 +214,13 @@ function stillMovers(): void {
   }
 }
 
-/** Call before the bodies move. */
-export function forecast(): void {
+export function forecastCrushes(): void {
+  assertStage(Stage.LookAhead);
   let horizon = 0;
   for (let index = 0; index < hazards.count; index++) {
     if (!isDue(hazards.at(index))) continue;
     horizon = max(horizon, horizonOf(hazards.at(index)));
-    enlist(hazards.at(index));
+    markWithAncestors(hazards.at(index));
   }
   if (horizon === 0) return;
   stillMovers();

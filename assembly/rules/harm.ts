@@ -1,12 +1,12 @@
+import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { Response } from '../body/policies';
-import { Character, CharacterFlag, Fate } from '../character/state/character';
-import { Threat } from '../character/state/extras';
 import { die } from '../character/modes/health';
+import { Character, CharacterFlag, CrushOutcome } from '../character/state/character';
 import { findThreat } from '../character/state/crush-warnings';
+import { Threat } from '../character/state/extras';
 import { forgetCrowd } from '../crowd/members';
-import { findById } from '../base/table';
 import { EventKind, emit } from '../world/events';
 
 /** The harmful body, if any, that is the character's crusher at an index and closed the gap. */
@@ -57,7 +57,7 @@ function threaten(character: Character, body: Body): void {
 /** Tells of this tick's crush, and does the harm that is due. */
 export function answerCrush(character: Character): void {
   emit(EventKind.Crush, character.id, character.closerId, character.crusherCount, <i64>character.crushers);
-  const killer = character.fate === Fate.Killed ? findById(bodies, character.killerId) : null;
+  const killer = character.crushOutcome === CrushOutcome.Killed ? findById(bodies, character.killerId) : null;
   if (killer) {
     warn(character, killer, 0);
     kill(character, killer.id);

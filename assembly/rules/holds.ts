@@ -1,3 +1,4 @@
+import { List } from '../base/storage';
 import { bitOf } from '../body/bodies';
 import { Body } from '../body/body';
 import { boundSweep, refitTrees } from '../body/broadphase';
@@ -5,24 +6,24 @@ import { moveBodyBack } from '../body/delta';
 import { holderOf } from '../body/hierarchy';
 import { backUp, followParent, holdOwnMotion } from '../body/motion';
 import { Response } from '../body/policies';
-import { clearBlame, hasBlamed } from '../character/carry/crush';
 import { planCarry } from '../character/carry/carry';
 import { Character, Limit } from '../character/state/character';
-import { List } from '../base/storage';
 import { EventKind, emit } from '../world/events';
+
+// A body that a character blocks holds: it stays where it was for this tick.
 
 /** Each round holds at least one more body, so only a chain of this many holds, each causing the next, gets here. */
 const MAX_HOLD_ROUNDS = 64;
 /** In place of a set of bodies: poses have changed in ways that anyone may meet. */
 const EVERYONE: u64 = u64.MAX_VALUE;
 
-/** Passes each blame on to the motion that must hold for it. All are chosen before any holds. */
+/** Finds, for each blocked body, the motion that must hold for it. All are chosen before any holds. */
 function chooseHolders(movers: List<Body>): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
-    if (!body.isBlamed) continue;
+    if (!body.isBlocked) continue;
     const holder = body.mayBackUp ? body : holderOf(body);
-    body.isBlamed = false;
+    body.isBlocked = false;
     body.isHeld = 1;
     holder.mustHold = true;
     if (body.policies.response === Response.Yield && holder.clockStep > 0)
@@ -58,12 +59,23 @@ function holdChosen(movers: List<Body>): u64 {
 function holdAll(movers: List<Body>, isForecast: bool): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
-    if (body.isMoving && !body.isBlamed && !isForecast) emit(EventKind.LimitReached, 0, body.id, Limit.Holds);
-    if (body.isSelfMoving || body.isBlamed) holdOwnMotion(body);
-    body.isBlamed = false;
+    if (body.isMoving && !body.isBlocked && !isForecast) emit(EventKind.LimitReached, 0, body.id, Limit.Holds);
+    if (body.isSelfMoving || body.isBlocked) holdOwnMotion(body);
+    body.isBlocked = false;
     body.mayBackUp = false;
     moveBodyBack(body);
   }
+}
+
+/** Plans for those whom a set of bodies may have moved. True if any of them blocks a body. */
+function planCarries(characters: List<Character>, changed: u64, isForecast: bool): bool {
+  let isAnyBlocked = false;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (changed !== EVERYONE && (character.dependencies & changed) === 0) continue;
+    if (planCarry(character, isForecast)) isAnyBlocked = true;
+  }
+  return isAnyBlocked;
 }
 
 /**
@@ -71,9 +83,8 @@ function holdAll(movers: List<Body>, isForecast: bool): void {
  * round see the same poses, and the holds come after it, so their order cannot matter.
  */
 export function resolveCarries(movers: List<Body>, characters: List<Character>, isForecast: bool): void {
-  clearBlame(isForecast);
-  for (let index = 0; index < characters.count; index++) planCarry(characters.at(index));
-  for (let round = 1; hasBlamed; round++) {
+  let isAnyBlocked = planCarries(characters, EVERYONE, isForecast);
+  for (let round = 1; isAnyBlocked; round++) {
     let held = EVERYONE;
     if (round < MAX_HOLD_ROUNDS) {
       chooseHolders(movers);
@@ -81,10 +92,6 @@ export function resolveCarries(movers: List<Body>, characters: List<Character>, 
     } else {
       holdAll(movers, isForecast);
     }
-    clearBlame(isForecast);
-    for (let index = 0; index < characters.count; index++) {
-      const character = characters.at(index);
-      if (held === EVERYONE || (character.dependencies & held) !== 0) planCarry(character);
-    }
+    isAnyBlocked = planCarries(characters, held, isForecast);
   }
 }

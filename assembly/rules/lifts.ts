@@ -1,18 +1,21 @@
+import { assertStage, Stage } from '../base/debug';
 import { lifts } from '../body/bodies';
 import { Body } from '../body/body';
+import { refreshTrees } from '../body/broadphase';
 import { pointVelocity } from '../body/delta';
 import { isAtEnd, isUnderWay, startLift } from '../body/lift';
 import { LiftExit, LiftPhase, LiftRiders, LiftStart } from '../body/policies';
 import { applyTransfer } from '../body/transfer';
-import { getGroundNormal } from '../character/state/position';
-import { Character, CharacterFlag, characters } from '../character/state/character';
-import { isOverDeck, jutsOut, outward, overhang } from '../character/move/ledge-check';
-import { carriedVelocity } from '../character/state/ground-velocity';
-import { fling } from '../character/modes/knockback';
+import { launch } from '../character/modes/knockback';
+import { findRimUnderSide, isOverDeck, Rim } from '../character/move/ledge-check';
 import { nudge } from '../character/move/move-and-slide';
+import { Character, CharacterFlag, characters } from '../character/state/character';
+import { getGroundNormal } from '../character/state/ground';
+import { carriedVelocity } from '../character/state/ground-velocity';
 import { Vector, ZERO } from '../math/vector';
 import { EventKind, emit } from '../world/events';
 
+const rim = Rim.reserve();
 const velocity = Vector.scratch();
 const onward = Vector.scratch();
 const normal = Vector.scratch();
@@ -28,26 +31,28 @@ function board(character: Character): void {
   if (!(isWaiting || (isStrict && isUnderWay(lift))) || !isOverDeck(character, lift)) return;
   character.mark(CharacterFlag.Contained, true);
   // One that is still walking on would ride with half of itself outside, and meet the next landing.
-  if (isWaiting && (character.steering.isZero() || !jutsOut(character, lift))) startLift(lift);
+  if (isWaiting && (character.steering.isZero() || !findRimUnderSide(rim, character, lift))) startLift(lift);
 }
 
-/** Call for those whom `board` has marked, once all have had their chance to start a lift. */
+/** Puts a rider that `board` has marked under its lift's rules. By now all have had their chance to start one. */
 function bind(character: Character, lift: Body): void {
   const riders = isUnderWay(lift) ? lift.policies.liftRiders : LiftRiders.Free;
   character.mark(CharacterFlag.Contained, riders !== LiftRiders.Free);
   // It must be able to step out of the way of what the lift holds for.
   character.mark(CharacterFlag.Locked, riders === LiftRiders.Locked && !lift.isHeld);
   // At once, or a landing that the lift sinks past would catch it.
-  for (let side = 0; side < 2 && riders !== LiftRiders.Free && jutsOut(character, lift); side++) {
+  for (let side = 0; side < 2 && riders !== LiftRiders.Free && findRimUnderSide(rim, character, lift); side++) {
     if (side === 0) character.former.copy(character.position);
     character.isTuckedIn = true;
-    part.setAdvanced(ZERO, outward, -overhang);
+    part.setAdvanced(ZERO, rim.outward, -rim.overhang);
     nudge(character, part);
   }
 }
 
-/** Starts the lifts that are due, and finds who is bound by their rules in this tick. Call before the bodies move. */
+/** Starts the lifts that are due, and finds who is bound by their rules in this tick. */
 export function boardLifts(): void {
+  assertStage(Stage.LookAhead);
+  refreshTrees();
   for (let index = 0; index < characters.count; index++) {
     characters.at(index).mark(CharacterFlag.Contained | CharacterFlag.Locked, false);
     board(characters.at(index));
@@ -65,8 +70,9 @@ export function boardLifts(): void {
   }
 }
 
-/** Call once the holds are settled. */
+/** Ends the run of each lift that has got to its last point. */
 export function finishLifts(): void {
+  assertStage(Stage.MoveCharacters);
   for (let index = 0; index < lifts.count; index++) {
     const lift = lifts.at(index);
     lift.hasJustArrived = isUnderWay(lift) && isAtEnd(lift);
@@ -105,7 +111,7 @@ function sendOff(character: Character, ground: Body, lift: Body): void {
     velocity.add(part);
   }
   applyTransfer(velocity, ground);
-  fling(character, velocity, onward);
+  launch(character, velocity, onward);
 }
 
 /** At the end of a character's turn: frees it unless its lift goes on, and sends it off if that has just arrived. */
@@ -118,7 +124,7 @@ export function leaveLift(character: Character): void {
     sendOff(character, ground, lift);
 }
 
-/** Call after a body was configured. It may be a lift no more, or have left one. */
+/** A body that was configured may be a lift no more, or have left one. */
 export function freeFormerRiders(): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);

@@ -1,14 +1,16 @@
+import { assertStage, Stage } from '../base/debug';
+import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
-import { findBodies, neighbours } from '../body/broadphase';
+import { findBodies } from '../body/broadphase';
 import { poseAt } from '../body/delta';
+import { ContactQuery } from '../character/collide/contact-query';
+import { probeCapsule } from '../character/collide/find-contacts';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { MAX_TRIGGERS } from '../character/state/extras';
-import { deepestContact, enterAt, focusOn, scan } from '../character/collide/find-contacts';
 import { MAX_SUBSTEPS, TOUCH } from '../character/state/tolerances';
 import { Bounds } from '../collision/bounds';
 import { ONE } from '../math/fixed';
-import { findById } from '../base/table';
 import { Vector, ZERO } from '../math/vector';
 import { EventKind, emit } from '../world/events';
 
@@ -19,6 +21,7 @@ const LONGEST_TURN: i64 = ONE >> 2;
 const met = memory.data((MAX_TRIGGERS + 1) * 4, 4);
 let metCount = 0;
 
+const query = ContactQuery.create();
 const region = Bounds.scratch();
 const from = Vector.scratch();
 const to = Vector.scratch();
@@ -27,10 +30,9 @@ const probe = Vector.scratch();
 
 /** The gap to a trigger from a capsule at a point of the world, or `range` if that is less. */
 function gapTo(trigger: Body, character: Character, position: Vector, range: i64): i64 {
-  enterAt(character, position, ZERO, ONE);
-  focusOn(trigger);
-  scan(ZERO, range);
-  const nearest = deepestContact();
+  query.beginAt(character, position, ZERO, ONE);
+  query.testOnly(trigger);
+  const nearest = probeCapsule(query, ZERO, range).deepest();
   return nearest ? nearest.gap : range;
 }
 
@@ -95,9 +97,10 @@ function findNewTriggers(character: Character): void {
   if (character.frame) region.grow(2 * character.halfHeight);
   else region.highZ += 2 * character.halfHeight;
   region.grow(character.radius);
-  findBodies(region, true, character.landmark, character.mask << 32);
-  for (let index = 0; index < neighbours.count; index++) {
-    const trigger = neighbours.at(index);
+  // A query of one body makes no search of its own, so this list lasts.
+  const nearby = findBodies(region, true, character.searchHint, character.mask << 32);
+  for (let index = 0; index < nearby.count; index++) {
+    const trigger = nearby.at(index);
     if (wasIn(character, trigger.id)) continue;
     if (isEntered(trigger, character) || hasCrossed(trigger, character)) noteMet(character, trigger.id);
   }
@@ -110,8 +113,9 @@ function isStillIn(character: Character, id: u32): bool {
   return gapTo(trigger, character, character.position, 2 * TOUCH) <= TOUCH;
 }
 
-/** Call at the end of a character's turn. */
+/** Tells of the triggers that it has entered and left on its way through this tick. */
 export function updateTriggers(character: Character, mayMeetNew: bool): void {
+  assertStage(Stage.MoveCharacters);
   const extras = character.extras;
   metCount = 0;
   if (mayMeetNew && character.isAlive) findNewTriggers(character);

@@ -1,9 +1,12 @@
+import { digest } from '../base/digest';
+import { allocate, areWordsEqual, copyRecord, copyWords, List, Words } from '../base/storage';
+import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BODY_BYTES, Body, BodyState, MotionKind } from '../body/body';
 import { setParent } from '../body/hierarchy';
 import { findOwnOrigin } from '../body/motion';
 import { DEFAULT_POLICIES, Policies, PolicyState } from '../body/policies';
-import { locate } from '../character/state/position';
+import { prepareCharacter } from '../character/modes/placement';
 import {
   CHARACTER_BYTES,
   Character,
@@ -13,16 +16,16 @@ import {
   characters,
 } from '../character/state/character';
 import { EXTRAS_BYTES, Extras } from '../character/state/extras';
-import { prepareCharacter } from '../character/modes/placement';
+import { locate } from '../character/state/position';
 import { geometryNamed } from '../collision/library';
 import { isValidPrimitive } from '../collision/source';
-import { digest } from '../base/digest';
 import { isWithin } from '../math/fixed';
 import { MAX_BODIES, MAX_CHARACTERS, MAX_NESTING, MAX_TICK } from '../math/limits';
-import { allocate, areWordsEqual, copyRecord, copyWords, List, Words } from '../base/storage';
-import { findById } from '../base/table';
+import { makeRoomForStep } from '../step/capacity';
 import { expectEvents } from '../world/events';
-import { freeBody, linkBody, makeRoomForStep, repose, setPath } from '../world/registry';
+import { freeBody, linkBody, repose, setPath } from '../world/registry';
+import { WorldState, world } from '../world/state';
+import { Status } from '../world/status';
 import {
   extrasBytes,
   pathBytes,
@@ -32,8 +35,6 @@ import {
   SNAPSHOT_MAGIC,
   SnapshotHeader,
 } from './snapshot';
-import { WorldState, world } from '../world/state';
-import { Status } from '../world/status';
 import {
   findConflict,
   isValidBodySettings,
@@ -273,7 +274,10 @@ function restoreExtras(character: Character, state: CharacterState): void {
 
 /** Nothing points to a character, so any record serves for any of them. */
 function restoreCharacters(count: i32): void {
-  while (characters.count > count) heap.free(changetype<usize>(characters.at(--characters.count)));
+  while (characters.count > count) {
+    heap.free(changetype<usize>(characters.at(characters.count - 1)));
+    characters.count--;
+  }
   characters.makeRoom(count);
   while (characters.count < count) characters.push(allocate<Character>(CHARACTER_BYTES));
   let state = changetype<CharacterState>(savedCharacters);
@@ -285,7 +289,7 @@ function restoreCharacters(count: i32): void {
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
     character.carrier = character.dueCarrier;
-    character.landmark = character.ground;
+    character.searchHint = character.ground;
     prepareCharacter(character);
     locate(character);
   }

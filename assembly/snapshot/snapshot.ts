@@ -1,11 +1,11 @@
+import { digest } from '../base/digest';
+import { Block, copyRecord, copyWords } from '../base/storage';
 import { bodies } from '../body/bodies';
 import { BodySettings, BodyState } from '../body/body';
 import { PathPoint } from '../body/path';
 import { PolicyState } from '../body/policies';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
-import { digest } from '../base/digest';
-import { Block, copyRecord, copyWords } from '../base/storage';
 import { WorldState, world } from '../world/state';
 
 /** "SFSS", as it reads in a file. */
@@ -31,8 +31,6 @@ export class SnapshotHeader {
   }
 }
 
-export const snapshot = Block.reserve();
-
 export function pathBytes(body: BodySettings): usize {
   return <usize>body.pointCount * offsetof<PathPoint>();
 }
@@ -45,8 +43,8 @@ export function extrasBytes(character: CharacterState): usize {
   return character.has(CharacterFlag.HasExtras) ? EXTRAS_BYTES : 0;
 }
 
-/** Fills `snapshot`, and returns its size. */
-export function writeSnapshot(): usize {
+/** Fills `snapshot`, which grows if it must, and returns the size. */
+export function writeSnapshot(snapshot: Block): usize {
   let bytes =
     offsetof<SnapshotHeader>() + offsetof<WorldState>() + <usize>characters.count * offsetof<CharacterState>();
   for (let index = 0; index < bodies.count; index++)

@@ -1,3 +1,4 @@
+import { element } from '../base/storage';
 import { BodySettings, BodyState, Ease, MotionKind, Repeat, SPIN_BITS } from '../body/body';
 import { MAX_DURATION } from '../body/clock';
 import { PathPoint } from '../body/path';
@@ -14,7 +15,7 @@ import {
 } from '../body/policies';
 import { CharacterFlag, CharacterSettings, CharacterState, Stance } from '../character/state/character';
 import { Extras, MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
-import { MAX_FLING } from '../character/state/gravity';
+import { MAX_CHARACTER_SPEED } from '../character/state/tolerances';
 import { ROTATION_SLACK } from '../collision/source';
 import { isWithin, ONE } from '../math/fixed';
 import {
@@ -34,7 +35,6 @@ import {
   UNLIMITED,
 } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { element } from '../base/storage';
 import { Status } from '../world/status';
 
 // The ranges that the arithmetic relies on. Commands and snapshots may come from strangers, so both pass here.
@@ -89,11 +89,11 @@ export function isValidCharacterState(state: CharacterState): bool {
     <u32>state.stance <= <u32>Stance.Wedged &&
     (state.stance === Stance.Air) === (state.groundId === 0) &&
     state.anchor.isWithin(MAX_OFFSET) &&
-    state.steering.isWithin(2 * MAX_FLING) &&
+    state.steering.isWithin(2 * MAX_CHARACTER_SPEED) &&
     state.steeringZ === 0 &&
-    state.fall.isWithin(2 * MAX_FLING) &&
-    state.inherited.isWithin(2 * MAX_FLING) &&
-    state.knock.isWithin(2 * MAX_FLING) &&
+    state.fall.isWithin(2 * MAX_CHARACTER_SPEED) &&
+    state.inherited.isWithin(2 * MAX_CHARACTER_SPEED) &&
+    state.knock.isWithin(2 * MAX_CHARACTER_SPEED) &&
     (state.isAlive ? isWithin(state.health, 1, MAX_HEALTH) : state.health === 0 && state.groundId === 0) &&
     isWithin(state.stepLag, -MAX_CHARACTER_SIZE, MAX_CHARACTER_SIZE) &&
     state.groundNormal.isWithin(ONE + ONE / 8) &&

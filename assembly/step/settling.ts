@@ -1,6 +1,6 @@
 import { refreshTrees } from '../body/broadphase';
-import { characters } from '../character/state/character';
 import { needsSettling, settle } from '../character/modes/placement';
+import { characters } from '../character/state/character';
 import { world } from '../world/state';
 
 /** False only when no character needs settling. It saves a pass over them, and is not state. */

@@ -1,31 +1,35 @@
 import { hasTriggers, lifts } from '../body/bodies';
-import { getCenter } from '../character/state/position';
 import { commitCarry } from '../character/carry/carry';
-import { Character, CharacterFlag, Limit } from '../character/state/character';
+import { easeOut, updatePin } from '../character/carry/pinned';
+import { followField } from '../character/carry/up-field';
+import { countCoyoteTime } from '../character/modes/coyote-time';
 import { setCrouching, tryToStand } from '../character/modes/crouch';
 import { followDrop, takeDrop } from '../character/modes/drop-through';
-import { followField } from '../character/carry/up-field';
 import { cutJump, jump } from '../character/modes/jump';
-import { countCoyoteTime, forgetPress, Press, takePress } from '../character/modes/jump-buffer';
-import { isAtRest, moveOnItsOwn, takeInput } from '../character/modes/modes';
-import { easeOut, measurePin } from '../character/carry/pinned';
+import { forgetPress, Press, takePress } from '../character/modes/jump-buffer';
+import { moveInMode } from '../character/modes/modes';
 import { noteOverlap, place } from '../character/modes/placement';
+import { steer } from '../character/modes/steering';
+import { isAtRest } from '../character/modes/walk';
+import { Constraints } from '../character/move/constraints';
 import { fadeStepLag } from '../character/move/step-smoothing';
+import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
+import { getCenter } from '../character/state/position';
 import { clamp } from '../math/fixed';
 import { MAX_CHARACTER_SIZE, MAX_COORDINATE } from '../math/limits';
 import { Vector } from '../math/vector';
-import { announceGround, announceLimit, announceOverlap, EventKind, emit } from '../world/events';
 import { answerCrush } from '../rules/harm';
 import { leaveLift } from '../rules/lifts';
-import { expectSettling } from './settling';
 import { updateTriggers } from '../rules/triggers';
+import { announceGround, announceLimit, announceOverlap, EventKind, emit } from '../world/events';
+import { expectSettling } from './settling';
 
-// One character's part of a tick, in the order of these exports. A crowd takes each stage together.
+// One character's turn in a tick: `beCarried`, `takeInput`, `makeOwnMove` and `endTurn`.
 
 const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
 const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
-/** The flags that no stage of a turn asks about. */
+/** The flags that no part of a turn asks about. */
 const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
 
 const center = Vector.scratch();
@@ -73,7 +77,7 @@ function takeJump(character: Character): void {
 }
 
 /** Without `mayStand`, it stays crouched whatever room the bodies leave. */
-export function decide(character: Character, mayStand: bool): void {
+export function takeInput(character: Character, mayStand: bool): void {
   if (hasTriggers) character.midway.copy(character.position);
   if (character.has(CANNOT_ACT)) {
     character.mark(CharacterFlag.WantsDrop, false);
@@ -81,7 +85,7 @@ export function decide(character: Character, mayStand: bool): void {
     return;
   }
   if (character.has(POSTURE)) takePosture(character, mayStand);
-  takeInput(character);
+  steer(character);
   if (character.pressLeft === 0 && !character.has(CharacterFlag.WantsDrop)) return;
   if (character.has(CharacterFlag.WantsDrop)) takeDrop(character);
   takeJump(character);
@@ -108,9 +112,9 @@ function stopAtEdge(character: Character): void {
   expectSettling();
 }
 
-export function move(character: Character): void {
+export function makeOwnMove(character: Character, constraints: Constraints): void {
   if (!character.has(CANNOT_ACT)) {
-    moveOnItsOwn(character);
+    moveInMode(character, constraints);
     if (character.has(CharacterFlag.Tilted)) followField(character);
     if (character.has(CharacterFlag.Dropping)) followDrop(character);
   }
@@ -118,14 +122,14 @@ export function move(character: Character): void {
 }
 
 function closeTurn(character: Character): void {
-  character.isUnsure = false;
+  character.needsGroundCheck = false;
   character.isNewlyPlaced = false;
   countCoyoteTime(character);
   announceGround(character);
   if (character.stepLag !== 0) fadeStepLag(character);
 }
 
-export function finish(character: Character): void {
+export function endTurn(character: Character): void {
   const ground = character.ground;
   if (character.has(CharacterFlag.Contained) || (ground && ground.lift)) {
     announceGround(character);
@@ -134,24 +138,24 @@ export function finish(character: Character): void {
   closeTurn(character);
   if (character.has(CharacterFlag.Threatened)) ageThreats(character);
   if (character.has(CharacterFlag.Pinned)) {
-    measurePin(character);
+    updatePin(character);
     announceOverlap(character);
   }
   if (hasTriggers || character.has(CharacterFlag.InTrigger)) updateTriggers(character, hasTriggers);
   announceLimit(character);
 }
 
-/** `decide`, `move` and `finish`, for one that is in no crowd. Most have no use for most of them. */
-export function actAlone(character: Character): void {
+/** `takeInput`, `makeOwnMove` and `endTurn`, for one that is in no crowd. Most have no use for most of them. */
+export function takeTurnAlone(character: Character, constraints: Constraints): void {
   if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || lifts.count > 0) {
-    decide(character, true);
-    move(character);
-    finish(character);
+    takeInput(character, true);
+    makeOwnMove(character, constraints);
+    endTurn(character);
     return;
   }
   if ((character.moveX | character.moveY) !== 0 || character.frame || !isAtRest(character)) {
-    takeInput(character);
-    moveOnItsOwn(character);
+    steer(character);
+    moveInMode(character, constraints);
   }
   keepInWorld(character);
   closeTurn(character);

@@ -1,10 +1,9 @@
-import { getCenter } from '../character/state/position';
+import { Block } from '../base/storage';
 import { characters } from '../character/state/character';
+import { getCenter } from '../character/state/position';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
-import { Block, element } from '../base/storage';
 import { Vector } from '../math/vector';
-import { Command, CommandKind } from '../abi/protocol';
 
 // Queries find characters through a tree of their own. It is built on demand, so a step never pays for it.
 
@@ -13,7 +12,7 @@ export const CHARACTER_CELL_BITS: i64 = 20;
 /** Building the tree costs about as much as this many passes over the characters, so the first queries make those. */
 const SCANS_PER_BUILD = 16;
 
-export const characterTree = Tree.create();
+const characterTree = Tree.create();
 const leaves = Block.reserve();
 const bounds = Bounds.scratch();
 const center = Vector.scratch();
@@ -31,26 +30,6 @@ export function forgetCharacterTree(): void {
   queryCount = 0;
 }
 
-/** Whether a command only says what is to happen in the next step. */
-function movesNobody(kind: CommandKind): bool {
-  return (
-    kind === CommandKind.SetMove ||
-    kind === CommandKind.Jump ||
-    kind === CommandKind.ReleaseJump ||
-    kind === CommandKind.SetCrouch ||
-    kind === CommandKind.DropThrough ||
-    kind === CommandKind.SetFacing ||
-    kind === CommandKind.MoveTo
-  );
-}
-
-/** Call with commands that were applied. Input keeps the tree, so each character can look and then steer. */
-export function noteCommands(start: usize, end: usize): void {
-  for (let at = start; at < end && queryCount > 0; at += changetype<Command>(at).bytes) {
-    if (!movesNobody(changetype<Command>(at).kind)) forgetCharacterTree();
-  }
-}
-
 function build(): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
@@ -59,17 +38,17 @@ function build(): void {
     character.basis.rotateExtents(half, half);
     bounds.setAround(center, half);
     bounds.grow(character.radius);
-    const leaf = element<Leaf>(leaves.start, index);
+    const leaf = leaves.recordAt<Leaf>(index);
     leaf.setBounds(bounds, CHARACTER_CELL_BITS);
     leaf.item = changetype<usize>(character);
   }
   characterTree.build(leaves.start, characters.count);
 }
 
-/** Call once for each query. False if it should try every character instead. */
-export function prepareCharacterTree(): bool {
-  if (queryCount > SCANS_PER_BUILD) return true;
-  if (queryCount++ < SCANS_PER_BUILD) return false;
+/** Counts a query, and returns the tree for it. Null if it should try every character instead. */
+export function takeCharacterTree(): Tree | null {
+  if (queryCount > SCANS_PER_BUILD) return characterTree;
+  if (queryCount++ < SCANS_PER_BUILD) return null;
   build();
-  return true;
+  return characterTree;
 }

@@ -1,6 +1,6 @@
+import { Block } from '../base/storage';
 import { Character, Limit, MAX_CRUSHERS } from '../character/state/character';
 import { MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
-import { Block, element } from '../base/storage';
 
 export enum EventKind {
   Jumped,
@@ -63,7 +63,8 @@ export function clearEvents(): void {
 
 /** Each character's events come in the order they happened. The facade sorts the characters. */
 export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0, value: i64 = 0): EventRecord {
-  const event = element<EventRecord>(events.start, eventCount++);
+  const event = events.recordAt<EventRecord>(eventCount);
+  eventCount++;
   event.kind = kind;
   event.character = character;
   event.body = body;

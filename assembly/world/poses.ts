@@ -1,10 +1,10 @@
+import { element } from '../base/storage';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
-import { getCenter } from '../character/state/position';
 import { Character, characters } from '../character/state/character';
-import { element } from '../base/storage';
+import { getCenter } from '../character/state/position';
 import { StoredPose } from '../math/stored-pose';
-import { answer, Reading, readCharacter } from './readings';
+import { readRotation } from './readings';
 import { renderBody, renderCharacter } from './render';
 
 // The poses of many objects in one call. Nothing here changes state.
@@ -17,8 +17,6 @@ export class PoseRecord extends StoredPose {
   id: u32;
   unused: u32;
 }
-
-export const batch = memory.data(POSES_PER_BATCH * <i32>offsetof<PoseRecord>(), 8);
 
 function readBodyPose(out: PoseRecord, body: Body, alpha: i64): void {
   out.id = body.id;
@@ -37,16 +35,14 @@ function readCharacterPose(out: PoseRecord, character: Character, alpha: i64, wi
     return;
   }
   getCenter(out.position, character);
-  if (!withRotation) return;
-  readCharacter(character, Reading.Rotation);
-  out.rotation.copy(answer);
+  if (withRotation) readRotation(out.rotation, character);
 }
 
 /**
- * Fills `batch` from the object at index `first` on, and returns how many objects there are in all. `alpha` is a
+ * Fills a batch of records from the object at index `first` on, and returns how many objects there are in all. `alpha` is a
  * unit value for render poses, or negative for the present ones.
  */
-export function readPoses(ofCharacters: bool, first: i32, alpha: i64, withRotations: bool): i32 {
+export function readPoses(batch: usize, ofCharacters: bool, first: i32, alpha: i64, withRotations: bool): i32 {
   const count = ofCharacters ? characters.count : bodies.count;
   for (let index = first; index < min(count, first + POSES_PER_BATCH); index++) {
     const out = element<PoseRecord>(batch, index - first);

@@ -1,19 +1,19 @@
+import { Block } from '../base/storage';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { beginBodyWalk, refreshTrees } from '../body/broadphase';
-import { getCenter } from '../character/state/position';
 import { Character, characters } from '../character/state/character';
+import { getCenter } from '../character/state/position';
 import { TOUCH } from '../character/state/tolerances';
-import { beginCast, castAt, hit } from '../collision/cast';
+import { Cast, castAt } from '../collision/cast';
 import { Ray, slackAfter } from '../collision/ray';
 import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
 import { TREE_WALK_BYTES, TreeWalk } from '../collision/tree-walk';
 import { clamp, METRE } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
-import { Block } from '../base/storage';
 import { UP, Vector } from '../math/vector';
-import { CHARACTER_CELL_BITS, characterTree, makeRoomForCharacterTree, prepareCharacterTree } from './character-tree';
+import { CHARACTER_CELL_BITS, makeRoomForCharacterTree, takeCharacterTree } from './character-tree';
 
 // Casts and overlaps. Nothing here changes state. A capsule is the path of a sphere, so an overlap is a cast too.
 
@@ -82,8 +82,10 @@ export class Found {
   isCharacter: u32;
 }
 
-export const query = changetype<Query>(memory.data(<i32>offsetof<Query>() + MAX_IGNORED * <i32>sizeof<usize>(), 8));
+/** The facade writes to this. */
+const query = changetype<Query>(memory.data(<i32>offsetof<Query>() + MAX_IGNORED * <i32>sizeof<usize>(), 8));
 
+const cast = Cast.reserve();
 const ray = Ray.reserve();
 const walk = changetype<TreeWalk>(memory.data(<i32>TREE_WALK_BYTES, 8));
 const pose = Pose.reserve();
@@ -95,7 +97,11 @@ let foundCount = 0;
 let length: i64 = 0;
 let isOverlap = false;
 
-/** Call after anything was added, so that a query never allocates. */
+export function queryRecord(): Query {
+  return query;
+}
+
+/** For all that is in the world now, so that a query never allocates. */
 export function makeRoomForQueries(): void {
   query.foundStart = found.ensure(<usize>(bodies.count + characters.count) * offsetof<Found>());
   makeRoomForCharacterTree();
@@ -110,16 +116,16 @@ function isWanted(record: usize, layers: u64): bool {
 }
 
 function keepHit(): void {
-  if (hit.owner === 0) return;
-  store<u64>(found.start + <usize>foundCount * offsetof<Found>(), hit.owner);
+  if (cast.owner === 0) return;
+  store<u64>(changetype<usize>(found.recordAt<Found>(foundCount)), cast.owner);
   foundCount++;
 }
 
 function visit(shape: Shape, shapePose: Pose, owner: u64): void {
-  castAt(shape, shapePose, owner);
+  castAt(cast, shape, shapePose, owner);
   if (!isOverlap) return;
   keepHit();
-  beginCast(ray, length, 0, true);
+  cast.begin(ray, length, 0, true);
 }
 
 function visitBody(body: Body): void {
@@ -128,7 +134,7 @@ function visitBody(body: Body): void {
 }
 
 function visitCharacter(character: Character): void {
-  const passing = clamp(ray.distanceToPass(character.position), 0, hit.distance);
+  const passing = clamp(ray.distanceToPass(character.position), 0, cast.distance);
   nearest.setAdvanced(ray.start, ray.direction, passing);
   nearest.subtract(character.position);
   const reach = 2 * character.halfHeight + character.radius + ray.radius + slackAfter(passing);
@@ -144,16 +150,17 @@ function visitCharacter(character: Character): void {
 
 function visitBodies(isStill: bool): void {
   beginBodyWalk(walk, isStill, ray, length);
-  for (let item = walk.next(hit.distance); item; item = walk.next(hit.distance)) visitBody(changetype<Body>(item));
+  for (let item = walk.next(cast.distance); item; item = walk.next(cast.distance)) visitBody(changetype<Body>(item));
 }
 
 function visitCharacters(): void {
-  if (!prepareCharacterTree()) {
+  const tree = takeCharacterTree();
+  if (!tree) {
     for (let index = 0; index < characters.count; index++) visitCharacter(characters.at(index));
     return;
   }
-  walk.begin(characterTree, CHARACTER_CELL_BITS, ray, length);
-  for (let item = walk.next(hit.distance); item; item = walk.next(hit.distance))
+  walk.begin(tree, CHARACTER_CELL_BITS, ray, length);
+  for (let item = walk.next(cast.distance); item; item = walk.next(cast.distance))
     visitCharacter(changetype<Character>(item));
 }
 
@@ -161,7 +168,7 @@ function search(radius: i64): void {
   ray.radius = radius < LEAST_RADIUS ? 0 : radius;
   foundCount = 0;
   refreshTrees();
-  beginCast(ray, length, isOverlap ? 0 : GRAZE, isOverlap);
+  cast.begin(ray, length, isOverlap ? 0 : GRAZE, isOverlap);
   visitBodies(true);
   visitBodies(false);
   if (query.withCharacters) visitCharacters();
@@ -175,10 +182,10 @@ export function runCast(): i32 {
   isOverlap = false;
   search(query.radius);
   keepHit();
-  query.distance = hit.distance;
-  query.normal.copy(hit.normal);
-  query.point.setAdvanced(ray.start, ray.direction, hit.distance);
-  if (!hit.isInside) query.point.advance(hit.normal, -ray.radius);
+  query.distance = cast.distance;
+  query.normal.copy(cast.normal);
+  query.point.setAdvanced(ray.start, ray.direction, cast.distance);
+  if (!cast.isInside) query.point.advance(cast.normal, -ray.radius);
   return foundCount;
 }
 

@@ -2,16 +2,17 @@ import { Body } from '../body/body';
 import { refreshTrees } from '../body/broadphase';
 import { tickRate } from '../body/clock';
 import { angularVelocity, pointVelocity } from '../body/delta';
-import { getCenter, getGroundNormal } from '../character/state/position';
-import { Character, CharacterFlag, Limit } from '../character/state/character';
-import { beltVelocity, slipVelocity } from '../character/state/ground-velocity';
-import { getWish } from '../character/modes/modes';
-import { touchPoint } from '../character/state/gravity';
-import { contactAt, contactCount, enter, scan } from '../character/collide/find-contacts';
+import { Contact, ContactList } from '../character/collide/contact';
+import { ContactQuery } from '../character/collide/contact-query';
+import { collideCapsule } from '../character/collide/find-contacts';
+import { getWishVelocity } from '../character/modes/steering';
+import { Character, CharacterFlag } from '../character/state/character';
+import { getGroundNormal } from '../character/state/ground';
+import { beltVelocity, slipVelocity, touchPoint } from '../character/state/ground-velocity';
+import { getCenter } from '../character/state/position';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
 import { dot, ratio } from '../math/fixed';
 import { Quaternion } from '../math/quaternion';
-import { StoredPose } from '../math/stored-pose';
 import { UP, Vector, ZERO } from '../math/vector';
 
 // What the facade's getters ask. Nothing here changes state.
@@ -29,10 +30,7 @@ export enum Reading {
   MoveVelocity,
 }
 
-/** A vector or a rotation, in the world's axes; or a whole pose. */
-export const answerPose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
-export const answer = changetype<Quaternion>(answerPose);
-
+const query = ContactQuery.create();
 const normal = Vector.scratch();
 const point = Vector.scratch();
 const carried = Vector.scratch();
@@ -73,7 +71,15 @@ function worldVelocity(out: Vector, character: Character): void {
   out.add(carried);
 }
 
-export function readCharacter(character: Character, reading: Reading): void {
+export function readRotation(out: Quaternion, character: Character): void {
+  const frame = character.frame;
+  out.setAbout(UP, <u32>(<i32>character.facing / 2));
+  if (character.has(CharacterFlag.Tilted)) out.setProduct(character.extras.tilt, out);
+  if (frame) out.setProduct(frame.rotation, out);
+}
+
+/** Sets `answer` to a rotation, or its first three parts to a vector, in the world's axes. */
+export function readCharacter(answer: Quaternion, character: Character, reading: Reading): void {
   const out = answer.vector;
   const frame = character.frame;
   out.clear();
@@ -82,9 +88,7 @@ export function readCharacter(character: Character, reading: Reading): void {
       getCenter(out, character);
       break;
     case Reading.Rotation:
-      answer.setAbout(UP, <u32>(<i32>character.facing / 2));
-      if (character.has(CharacterFlag.Tilted)) answer.setProduct(character.extras.tilt, answer);
-      if (frame) answer.setProduct(frame.rotation, answer);
+      readRotation(answer, character);
       break;
     case Reading.Velocity:
       worldVelocity(out, character);
@@ -109,39 +113,34 @@ export function readCharacter(character: Character, reading: Reading): void {
       character.basis.rotate(out, UP);
       break;
     case Reading.MoveVelocity:
-      getWish(out, character);
+      getWishVelocity(out, character);
       character.basis.rotate(out, out);
       break;
   }
 }
 
-/** The point is taken from `answer`. */
-export function readPointVelocity(body: Body): void {
-  point.copy(answer.vector);
-  pointVelocity(answer.vector, body, point);
+export function readPointVelocity(out: Vector, body: Body, at: Vector): void {
+  point.copy(at);
+  pointVelocity(out, body, point);
 }
 
-/** Lists what the character touches, and returns how many. */
-export function readContacts(character: Character): i32 {
+/** What the character touches. Null if it is dead. */
+export function readContacts(character: Character): ContactList | null {
   refreshTrees();
-  if (!character.isAlive) return 0;
-  const flags = character.flags;
+  if (!character.isAlive) return null;
+  const limit = character.limit;
+  query.begin(character);
   // A reported body shows how deep it truly is.
-  character.mark(CharacterFlag.Pinned, false);
-  enter(character);
-  scan(ZERO, PLACEMENT_SNAP);
-  character.flags = flags;
-  character.limit = Limit.None;
-  return contactCount;
+  query.isPinned = false;
+  const contacts = collideCapsule(query, ZERO, PLACEMENT_SNAP);
+  character.limit = limit;
+  return contacts;
 }
 
-/** Puts the point, or the normal, of a contact that `readContacts` listed in `answer`. Returns the contact. */
-export function readContact(character: Character, index: i32, isPoint: bool): usize {
-  const contact = contactAt(index);
-  const out = answer.vector;
+/** The point, or else the normal, of one of a character's contacts, in the world. */
+export function readContact(out: Vector, character: Character, contact: Contact, isPoint: bool): void {
   if (isPoint) contact.getPoint(out);
   else out.copy(contact);
   character.basis.rotate(out, out);
   if (isPoint) out.add(character.position);
-  return changetype<usize>(contact);
 }

@@ -1,55 +1,45 @@
-import { bodies } from '../body/bodies';
-import { Body } from '../body/body';
-import { boundPose, makeRoomForBodies, unlist } from '../body/broadphase';
-import { forgetDelta, setPose } from '../body/delta';
-import { family, inherit } from '../body/hierarchy';
-import { findOwnOrigin, prepareMotion } from '../body/motion';
-import { PathPoint } from '../body/path';
-import { characters } from '../character/state/character';
-import { makeRoomForContacts } from '../character/collide/find-contacts';
-import { makeRoomForCrowd } from '../crowd/members';
-import { geometryNamed } from '../collision/library';
-import { MAX_GATHERED, makeRoomForPieces } from '../collision/pieces';
-import { Shape } from '../collision/shape';
+import { DEBUG } from '../base/debug';
 import { List } from '../base/storage';
 import { findById, Identified } from '../base/table';
+import { Body } from '../body/body';
+import { boundPose, unlist } from '../body/broadphase';
+import { forgetDelta, setPose } from '../body/delta';
+import { inherit } from '../body/hierarchy';
+import { findOwnOrigin, prepareMotion } from '../body/motion';
+import { PathPoint } from '../body/path';
+import { geometryNamed } from '../collision/library';
+import { Shape } from '../collision/shape';
 import { Vector } from '../math/vector';
-import { expectEvents, makeRoomForEvents } from './events';
-import { makeRoomForForecast } from '../rules/forecast';
+import { expectEvents } from './events';
 import { Status } from './status';
 
-// Keeps what is derived from the bodies' state in step with it, and makes all the room that a step can need.
+// Keeps what is derived from the bodies' state in step with it.
 
-let worldParts: i64 = 0;
-let worldPieces: i64 = 0;
-export let worldPathPoints = 0;
-let hasHadHazards = false;
+/** Totals over all bodies. */
+@unmanaged
+export class Census {
+  /** Placed shapes, convex pieces and points of paths. */
+  parts: i64;
+  pieces: i64;
+  pathPoints: i32;
+  hasHadHazards: bool;
+}
+
+export const census = changetype<Census>(memory.data(offsetof<Census>(), 8));
 
 const corner = Vector.scratch();
 
-/** Call after anything was added. */
-export function makeRoomForStep(): void {
-  const mostFound = <i32>min<i64>(worldParts + worldPieces, MAX_GATHERED);
-  const mostParts = <i32>min<i64>(worldParts, MAX_GATHERED);
-  makeRoomForPieces(mostParts, mostFound);
-  makeRoomForContacts(<i32>min<i64>(worldPieces, 2 * MAX_GATHERED));
-  makeRoomForBodies(bodies.count);
-  makeRoomForEvents(characters.count, bodies.count);
-  makeRoomForCrowd(characters.count);
-  family.makeRoom(bodies.count);
-  if (hasHadHazards) makeRoomForForecast(characters.count, bodies.count);
-}
-
 function countShape(shape: Shape, times: i64): void {
   if (!changetype<usize>(shape)) return;
-  worldParts += times * shape.partCount;
-  worldPieces += times * shape.pieceCount;
+  census.parts += times * shape.partCount;
+  census.pieces += times * shape.pieceCount;
 }
 
-/** Call after a body's settings, shape or ancestors have changed. Its geometry must be in the library. */
+/** Derives all that follows from a body's settings, shape and ancestors. */
 export function linkBody(body: Body): void {
   countShape(body.shape, -1);
   const geometry = geometryNamed(body.shapeName);
+  if (DEBUG) assert(geometry || body.shapeName.isPrimitive, "A body's geometry is not in the library");
   const shape = geometry ? geometry.shape : body.ownShape;
   if (!geometry) shape.setPrimitive(body.shapeName);
   body.shape = shape;
@@ -62,12 +52,12 @@ export function linkBody(body: Body): void {
   body.radius = corner.length();
   prepareMotion(body);
   inherit(body);
-  hasHadHazards = hasHadHazards || body.policies.isHarmful;
+  census.hasHadHazards = census.hasHadHazards || body.policies.isHarmful;
   expectEvents(body.policies.isHarmful, body.isTrigger);
   unlist(body);
 }
 
-/** Call after a body's centre or rotation was set outside a step. */
+/** Derives all that follows from a centre and a rotation that were set, not moved to. */
 export function repose(body: Body): void {
   body.isMoving = false;
   body.isTurning = false;
@@ -82,7 +72,7 @@ export function repose(body: Body): void {
 /** Gives the body a copy of `pointCount` points, in place of `formerCount`. */
 export function setPath(body: Body, points: usize, formerCount: i32): void {
   const bytes = <usize>body.pointCount * offsetof<PathPoint>();
-  worldPathPoints += body.pointCount - formerCount;
+  census.pathPoints += body.pointCount - formerCount;
   heap.free(body.path);
   body.path = bytes ? heap.alloc(bytes) : 0;
   memory.copy(body.path, points, bytes);
@@ -92,7 +82,7 @@ export function setPath(body: Body, points: usize, formerCount: i32): void {
 export function freeBody(body: Body): void {
   unlist(body);
   countShape(body.shape, -1);
-  worldPathPoints -= body.pointCount;
+  census.pathPoints -= body.pointCount;
   heap.free(body.path);
   heap.free(changetype<usize>(body));
 }

@@ -1,23 +1,26 @@
+import { assertStage, Stage } from '../../base/debug';
 import { bitOf } from '../../body/bodies';
 import { Body } from '../../body/body';
-import { findBodies, isAlone, neighbours, VICINITY } from '../../body/broadphase';
+import { findBodies, isAlone, VICINITY } from '../../body/broadphase';
 import { setPerTick } from '../../body/clock';
 import { carriedBulge, worldYaw, yawOf } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
 import { ONE, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
-import { locate, setGround } from '../state/position';
+import { PlaneSet } from '../collide/plane-solver';
+import { clipInheritedVelocity } from '../move/clip-velocity';
 import { toAxesOf } from '../state/axes';
-import { Character, CharacterFlag, Fate, poseOrIdentity, Stance } from '../state/character';
-import { clipInherited } from '../move/clip-velocity';
+import { Character, CharacterFlag, CrushOutcome, poseOrIdentity, Stance } from '../state/character';
+import { isPressedOn } from '../state/gravity';
+import { setGround } from '../state/ground';
 import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocity';
 import { dropGround, isRisingPast, land } from '../state/landing';
-import { PlaneSet } from '../collide/plane-solver';
-import { isPressedOn, MAX_FLING } from '../state/gravity';
+import { locate } from '../state/position';
+import { MAX_CHARACTER_SPEED, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { sweep } from './sweep';
-import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 
-// The platforms' part of a tick. `planCarry` changes no state, so it can be run again after a body holds.
+// Carry: what the platforms do to a character in a tick. `planCarry` changes no state, so it can be run again after a
+// body holds, and `commitCarry` makes the last plan come true.
 
 const drift = Vector.scratch();
 const end = Vector.scratch();
@@ -32,7 +35,7 @@ function isRigidOn(carrier: Body, frame: Body | null): bool {
 }
 
 /** Bounds all that the capsule sweeps if nothing pushes it. */
-function boundCourse(character: Character, carrier: Body | null): void {
+function boundWay(character: Character, carrier: Body | null): void {
   let margin = character.radius + TOUCH;
   poseOrIdentity(carrier).toOuter(end, character.displaced);
   region.setPoint(character.position);
@@ -47,18 +50,22 @@ function boundCourse(character: Character, carrier: Body | null): void {
 /** A capsule that touches a body stays within its own length of it, so what is far from one is far from both. */
 function isOutOfReach(character: Character, ground: Body): bool {
   // After a change of shape, or a way out of something, it may not be touching.
-  if (character.isUnsure) return false;
+  if (character.needsGroundCheck) return false;
   return 2 * (character.radius + character.halfHeight) + PLACEMENT_SNAP < VICINITY && isAlone(ground);
 }
 
-/** Works out where the platforms, and its inherited velocity, take a character in this tick. */
-export function planCarry(character: Character): void {
+/**
+ * Works out where the platforms, and its inherited velocity, take a character in this tick. True if it blocks a body,
+ * which must then hold. In a forecast, every crush warning counts as having run.
+ */
+export function planCarry(character: Character, isForecast: bool): bool {
+  assertStage(isForecast ? Stage.LookAhead : Stage.Carry);
   const carrier = character.carrier;
   const frame = character.frame;
   character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
   character.pushCount = 0;
   character.isStalled = false;
-  character.fate = Fate.None;
+  character.crushOutcome = CrushOutcome.None;
   drift.clear();
   if (!character.isGrounded) {
     setPerTick(drift, character.inherited);
@@ -68,19 +75,19 @@ export function planCarry(character: Character): void {
   }
   character.isDisplaced = !drift.isZero();
   character.displaced.setSum(character.anchor, drift);
-  if (character.has(CharacterFlag.Embedded | CharacterFlag.Dead)) return;
+  if (character.has(CharacterFlag.Embedded | CharacterFlag.Dead)) return false;
 
   const isRigid = carrier !== null && drift.isZero() && isRigidOn(carrier, frame);
-  if (carrier && isRigid && character.isGrounded && isOutOfReach(character, carrier)) return;
+  if (carrier && isRigid && character.isGrounded && isOutOfReach(character, carrier)) return false;
   const moves = character.isDisplaced || (carrier !== null && carrier.isMoving) || (frame !== null && frame.isTurning);
-  boundCourse(character, carrier);
-  findBodies(region, moves, character.landmark, character.mask);
-  for (let index = 0; index < neighbours.count; index++) {
-    const body = neighbours.at(index);
+  boundWay(character, carrier);
+  const nearby = findBodies(region, moves, character.searchHint, character.mask);
+  for (let index = 0; index < nearby.count; index++) {
+    const body = nearby.at(index);
     if (body === carrier ? isRigid : !moves && !body.isMoving) continue;
-    sweep(character, drift);
-    return;
+    return sweep(character, drift, isForecast);
   }
+  return false;
 }
 
 function turnWithGround(character: Character, ground: Body): void {
@@ -111,33 +118,33 @@ function answerPushes(character: Character): void {
     }
     pushes.add(push, 0, push.body);
   }
-  clipInherited(character, pushes, ZERO);
+  clipInheritedVelocity(character, pushes, ZERO);
 }
 
 function detach(character: Character, ground: Body): void {
   character.isDetached = false;
   detachedVelocity(drift, character, ground);
   character.inherited.add(drift);
-  character.inherited.limitLength(MAX_FLING);
+  character.inherited.limitLength(MAX_CHARACTER_SPEED);
   dropGround(character);
 }
 
-/** Makes the last plan come true. */
 export function commitCarry(character: Character): void {
+  assertStage(Stage.MoveCharacters);
   const carrier = character.carrier;
   if (character.isDisplaced) {
     character.anchor.copy(character.displaced);
-    character.isUnsure = true;
+    character.needsGroundCheck = true;
   }
   if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
   character.mayDetach = false;
   if (carrier && character.isDetached) detach(character, carrier);
-  if (character.fate === Fate.Pinned) character.mark(CharacterFlag.Pinned, true);
+  if (character.crushOutcome === CrushOutcome.Pinned) character.mark(CharacterFlag.Pinned, true);
   if (!character.isGrounded) {
     if (character.isStalled) character.inherited.clear();
     if (character.pushCount > 0) answerPushes(character);
   } else if (carrier) {
-    if (!isRigidOn(carrier, character.frame)) character.isUnsure = true;
+    if (!isRigidOn(carrier, character.frame)) character.needsGroundCheck = true;
     if (character.turnWithGround) turnWithGround(character, carrier);
   }
 }

@@ -1,23 +1,28 @@
+import { DEBUG } from '../../base/debug';
 import { Body, MotionKind } from '../../body/body';
 import { poseAt } from '../../body/delta';
 import { commonAncestor, holderOf, isDescendant, responseOf } from '../../body/hierarchy';
 import { Response } from '../../body/policies';
 import { Vector } from '../../math/vector';
+import { ignoreBody, isIgnored } from '../collide/contact-filter';
+import { ContactQuery } from '../collide/contact-query';
+import { MAX_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { axesAt } from '../state/axes';
-import { Character, Fate, MAX_CRUSHERS } from '../state/character';
-import { Moment } from './relative-motion';
-import { excuse, isExcused } from '../collide/contact-filter';
-import { MAX_PLANES, Plane } from '../collide/plane-solver';
-import { pushers } from '../collide/depenetration';
+import { Character, CrushOutcome, MAX_CRUSHERS } from '../state/character';
 import { mayHarm } from '../state/crush-warnings';
+import { Moment } from './relative-motion';
+
+// Crush resolution. When no push gets a character clear, this finds the closers, the bodies that took its room, and
+// applies their `crush` responses.
 
 export enum Verdict {
   /** Nothing that moves took the room. */
-  Nobody,
-  /** A body is to hold, or the character is to die. */
-  Answered,
-  /** A body has leave to enter the character, and the sweep can go on. */
-  Excused,
+  NoCloser,
+  /** A body is blocked, and must hold. */
+  Blocked,
+  Killed,
+  /** A body may enter the character, and the sweep can go on without it. */
+  LetThrough,
 }
 
 /** A surface that advances less than this (0.25 µm) in a substep is only rounding. */
@@ -34,25 +39,15 @@ const normal = Vector.scratch();
 const closers = memory.data((MAX_PLANES + 1) * sizeof<usize>(), 8);
 let closerCount = 0;
 
-/** Whether any body has been blamed since this was last cleared. */
-export let hasBlamed = false;
-/** In a forecast, a warning has always run. */
-let isForecast = false;
-
-export function clearBlame(isLookingAhead: bool): void {
-  hasBlamed = false;
-  isForecast = isLookingAhead;
-}
-
-/** Asks a body that moves to hold, once every character has been tried. */
-export function blame(body: Body | null): void {
-  if (!body || !body.isMoving) return;
-  body.isBlamed = true;
-  hasBlamed = true;
+/** Marks a body to hold, once every character has been tried. False if it does not move anyway. */
+export function block(body: Body | null): bool {
+  if (!body || !body.isMoving) return false;
+  body.isBlocked = true;
+  return true;
 }
 
 /** Adds a body to those that the character's `crush` event names. */
-function name(character: Character, body: Body, isCloser: bool): void {
+function addCrusher(character: Character, body: Body, isCloser: bool): void {
   const count = <i32>character.crusherCount;
   let index = 0;
   while (index < count && character.crusherAt(index) !== body.id) index++;
@@ -67,11 +62,13 @@ function closerAt(index: i32): Body {
 }
 
 function addCloser(body: Body): void {
+  if (DEBUG) assert(closerCount <= MAX_PLANES, 'Too many closers');
   store<Body>(closers + <usize>closerCount * sizeof<usize>(), body);
   closerCount++;
 }
 
-function bindingBody(index: i32): Body | null {
+/** The body behind a plane that left no room. */
+function bindingBody(pushers: PlaneSet, index: i32): Body | null {
   return pushers.isBinding(index) ? pushers.at(index).body : null;
 }
 
@@ -95,11 +92,11 @@ function isClosing(character: Character, plane: Plane, body: Body, rest: Body | 
 }
 
 /** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
-function findRestFrame(): Body | null {
+function findRestFrame(pushers: PlaneSet): Body | null {
   let rest: Body | null = null;
   let isFirst = true;
   for (let index = 0; index < pushers.count; index++) {
-    const body = bindingBody(index);
+    const body = bindingBody(pushers, index);
     if (!body) continue;
     rest = isFirst ? body : commonAncestor(rest, body);
     isFirst = false;
@@ -116,14 +113,14 @@ function canBackUp(body: Body, rest: Body | null): bool {
   return !mover.isSelfMoving || mover.depth <= rest.depth;
 }
 
-function findClosers(character: Character, rest: Body | null, from: Moment, to: Moment): void {
+function findClosers(character: Character, pushers: PlaneSet, rest: Body | null, from: Moment, to: Moment): void {
   const frame = character.frame;
   closerCount = 0;
   // If no surface advances, the capsule was turned or dragged into the pinch. What can give way answers, or else
   // whatever moves.
   for (let pass = 0; pass < 3 && closerCount === 0; pass++) {
     for (let index = 0; index < pushers.count; index++) {
-      const body = bindingBody(index);
+      const body = bindingBody(pushers, index);
       if (!body || !body.isMoving) continue;
       if (
         pass === 0 ? isClosing(character, pushers.at(index), body, rest, from, to) : pass === 2 || canBackUp(body, rest)
@@ -135,47 +132,55 @@ function findClosers(character: Character, rest: Body | null, from: Moment, to: 
 }
 
 /** A one-way body passes through a character before it would crush one. */
-function excuseOneWays(): bool {
-  let hasExcused = false;
+function ignoreOneWays(query: ContactQuery, pushers: PlaneSet): bool {
+  let hasIgnored = false;
   for (let index = 0; index < pushers.count; index++) {
-    const body = bindingBody(index);
+    const body = bindingBody(pushers, index);
     if (!body || !body.policies.isOneWay) continue;
-    excuse(body);
-    hasExcused = true;
+    ignoreBody(query, body);
+    hasIgnored = true;
   }
-  return hasExcused;
+  return hasIgnored;
 }
 
-/** After a push has failed between two moments, has whoever took the room answer: holds first, then kills. */
-export function judgePinch(character: Character, from: Moment, to: Moment): Verdict {
-  if (excuseOneWays()) return Verdict.Excused;
-  const rest = findRestFrame();
-  findClosers(character, rest, from, to);
-  if (closerCount === 0) return Verdict.Nobody;
+/** For a push that has failed between two moments. Bodies that hold come before bodies that kill. */
+export function resolveCrush(
+  query: ContactQuery,
+  pushers: PlaneSet,
+  from: Moment,
+  to: Moment,
+  isForecast: bool,
+): Verdict {
+  const character = query.character;
+  if (ignoreOneWays(query, pushers)) return Verdict.LetThrough;
+  const rest = findRestFrame(pushers);
+  findClosers(character, pushers, rest, from, to);
+  if (closerCount === 0) return Verdict.NoCloser;
   let isHolding = false;
   let killerId: u32 = 0;
   for (let index = 0; index < closerCount; index++) {
     const body = closerAt(index);
-    name(character, body, true);
+    if (DEBUG) assert(body.isMoving, 'A closer must move');
+    addCrusher(character, body, true);
     if (body.policies.response === Response.Kill && (isForecast || mayHarm(body, character))) {
       if (killerId === 0 || body.id < killerId) killerId = body.id;
-    } else if (responseOf(body) !== Response.Report || isExcused(body)) {
-      // A reported frame that turns the capsule into a pinch is not got rid of by an excuse.
-      blame(body);
+    } else if (responseOf(body) !== Response.Report || isIgnored(query, body)) {
+      // A reported frame that turns the capsule into a pinch is not got rid of by ignoring it.
+      block(body);
       body.mayBackUp = body.mayBackUp || canBackUp(body, rest);
       isHolding = true;
       if (character.closerId === 0) character.closerId = body.id;
     }
   }
   for (let index = 0; index < pushers.count; index++) {
-    const body = bindingBody(index);
-    if (body) name(character, body, false);
+    const body = bindingBody(pushers, index);
+    if (body) addCrusher(character, body, false);
   }
-  if (isHolding) return Verdict.Answered;
+  if (isHolding) return Verdict.Blocked;
   if (character.closerId === 0) character.closerId = killerId ? killerId : closerAt(0).id;
   character.killerId = killerId;
-  character.fate = killerId ? Fate.Killed : Fate.Pinned;
-  if (killerId) return Verdict.Answered;
-  for (let index = 0; index < closerCount; index++) excuse(closerAt(index));
-  return Verdict.Excused;
+  character.crushOutcome = killerId ? CrushOutcome.Killed : CrushOutcome.Pinned;
+  if (killerId) return Verdict.Killed;
+  for (let index = 0; index < closerCount; index++) ignoreBody(query, closerAt(index));
+  return Verdict.LetThrough;
 }

@@ -1,43 +1,43 @@
 import { Vector, ZERO } from '../../math/vector';
-import { displace } from '../state/position';
-import { Character, CharacterFlag, Limit } from '../state/character';
 import { Contact } from '../collide/contact';
-import { NO_LEEWAY, setRelief } from '../collide/contact-filter';
-import { pushOut } from '../collide/depenetration';
-import { contactAt, contactCount, enter, scan } from '../collide/find-contacts';
+import { ContactQuery } from '../collide/contact-query';
+import { depenetrate } from '../collide/depenetration';
+import { collideCapsule } from '../collide/find-contacts';
+import { Character, CharacterFlag, Limit } from '../state/character';
+import { displace } from '../state/position';
 import { OVERLAP, TOUCH } from '../state/tolerances';
 
-// A character that a reported body has entered.
+// A character is pinned while a body with the `report` response is inside it.
 
+const query = ContactQuery.create();
 const push = Vector.scratch();
 
-function tryRelief(character: Character, depth: i64): bool {
-  enter(character);
-  setRelief(depth);
-  return pushOut(push, ZERO);
+function tryRecovery(character: Character, depth: i64): bool {
+  query.begin(character);
+  query.recovery = depth;
+  return depenetrate(push, query, ZERO);
 }
 
 /** Takes it a little way out, if there is room. */
 export function easeOut(character: Character): void {
   const limit: Limit = character.limit;
-  if (tryRelief(character, character.radius >> 2) || tryRelief(character, character.radius >> 6)) {
+  if (tryRecovery(character, character.radius >> 2) || tryRecovery(character, character.radius >> 6)) {
     displace(character, push);
-    character.isUnsure = true;
+    character.needsGroundCheck = true;
   }
   character.limit = limit;
 }
 
 /** Notes how deep it ends the tick, or that it is free again. */
-export function measurePin(character: Character): void {
-  enter(character);
-  setRelief(NO_LEEWAY);
-  scan(ZERO, 0);
+export function updatePin(character: Character): void {
+  query.begin(character);
+  query.isFiltered = false;
+  const contacts = collideCapsule(query, ZERO, 0);
   let deepest: Contact | null = null;
-  for (let index = 0; index < contactCount; index++) {
-    const contact = contactAt(index);
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
     if (!contact.body.isReported || contact.body.policies.isOneWay) continue;
-    if (!deepest || contact.gap < deepest.gap || (contact.gap === deepest.gap && contact.precedes(deepest)))
-      deepest = contact;
+    if (!deepest || contact.isDeeperThan(deepest)) deepest = contact;
   }
   character.mark(CharacterFlag.Pinned, deepest !== null && deepest.gap < -TOUCH);
   if (!deepest || deepest.gap >= -OVERLAP) return;

@@ -5,10 +5,12 @@ import { ONE } from '../../math/fixed';
 import { Matrix } from '../../math/matrix';
 import { arcTangent, cosine, sine, toTurn } from '../../math/trigonometry';
 import { UP, Vector } from '../../math/vector';
-import { forgetBerth, reanchor } from '../state/position';
 import { Character, CharacterFlag } from '../state/character';
+import { forgetBerth, reanchor } from '../state/position';
+import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { alignWithField, clearTilt } from './up-field';
-import { MAX_FLING } from '../state/gravity';
+
+// A character's reference frame is the body whose axes it uses as its own, and that carries it in the air too.
 
 /** Within this of a half turn (0.08°, as one plus the cosine), the shortest arc has no trustworthy axis. */
 const HALF_TURN_SLACK: i64 = 1024;
@@ -44,7 +46,7 @@ function convertVelocities(character: Character, last: Body | null): void {
   change.rotate(character.fall, character.fall);
   change.rotate(inherited, inherited);
   change.rotate(character.knock, character.knock);
-  character.knock.limitLength(MAX_FLING);
+  character.knock.limitLength(MAX_CHARACTER_SPEED);
   if (character.isGrounded) {
     inherited.z = 0;
   } else {
@@ -64,8 +66,8 @@ function convertVelocities(character: Character, last: Body | null): void {
     }
   }
   steering.z = 0;
-  inherited.limitLength(MAX_FLING);
-  character.fall.limitLength(MAX_FLING);
+  inherited.limitLength(MAX_CHARACTER_SPEED);
+  character.fall.limitLength(MAX_CHARACTER_SPEED);
 }
 
 /** Enters, switches or, with null, clears the frame, or takes up its changed field. The lower cap stays where it is. */

@@ -1,14 +1,16 @@
-import { bitOf } from '../../body/bodies';
+import { List } from '../../base/storage';
 import { Body } from '../../body/body';
-import { findBodies, neighbours } from '../../body/broadphase';
+import { findBodies } from '../../body/broadphase';
 import { bulge, carriedBulge, poseAt } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
-import { mayOccupy } from '../../collision/pieces';
+import { mayOccupy } from '../../collision/gathering';
 import { scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
+import { longestPush } from '../collide/depenetration';
 import { axesAt } from '../state/axes';
 import { Character } from '../state/character';
-import { longestPush } from '../collide/depenetration';
+
+// Bounds how far a capsule moves relative to the bodies near it, as conservative advancement does.
 
 /** Where a capsule is at one moment of the tick. It starts with the lower cap, in the world. */
 @unmanaged
@@ -93,26 +95,33 @@ function turnBulge(body: Body, character: Character, from: Moment, to: Moment): 
   return bulge(distance, angle) + scale(passing, angle >> 2);
 }
 
-/**
- * The furthest that the capsule moves between two moments, relative to any body that it may touch on the
- * way. Below `limit` the answer may be too high.
- */
-export function relativeTravel(character: Character, from: Moment, to: Moment, limit: i64): i64 {
-  const margin = character.radius + longestPush(character.radius) + carryBulge(character, from, to);
+function marginOf(character: Character, from: Moment, to: Moment): i64 {
+  return character.radius + longestPush(character.radius) + carryBulge(character, from, to);
+}
+
+/** The bodies that the capsule may touch between two moments. Valid until the next search. */
+export function findBodiesOnWay(character: Character, from: Moment, to: Moment): List<Body> {
   region.setPoint(from);
   region.include(from.top);
   region.include(to);
   region.include(to.top);
-  region.grow(margin);
-  findBodies(region, true, character.landmark, character.mask);
+  region.grow(marginOf(character, from, to));
+  return findBodies(region, true, character.searchHint, character.mask);
+}
+
+/**
+ * The furthest that the capsule moves between two moments, relative to any of these bodies that it may touch on the
+ * way. Below `limit` the answer may be too high.
+ */
+export function relativeTravel(character: Character, nearby: List<Body>, from: Moment, to: Moment, limit: i64): i64 {
   let furthest: i64 = 0;
-  for (let index = 0; index < neighbours.count; index++) {
-    const body = neighbours.at(index);
-    character.dependencies |= bitOf(body);
+  for (let index = 0; index < nearby.count; index++) {
+    const body = nearby.at(index);
     const lower = travelIn(body, from, from.time, to, to.time, true, limit);
     const travel = max(lower, travelIn(body, from.top, from.time, to.top, to.time, false, limit));
     if (travel <= furthest) continue;
     if (travel > limit) {
+      const margin = marginOf(character, from, to);
       region.grow(body.isTurning ? margin + turnBulge(body, character, from, to) : margin);
       region.grow(body.stray);
       if (!mayOccupy(body.shape, region)) continue;

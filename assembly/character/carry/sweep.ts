@@ -1,17 +1,18 @@
+import { copyRecord, List } from '../../base/storage';
+import { bitOf } from '../../body/bodies';
 import { Body } from '../../body/body';
-import { neighbours } from '../../body/broadphase';
 import { poseAt } from '../../body/delta';
 import { ONE, scale } from '../../math/fixed';
-import { copyRecord } from '../../base/storage';
 import { Vector, ZERO } from '../../math/vector';
+import { ContactQuery } from '../collide/contact-query';
+import { depenetrateByPlanes } from '../collide/depenetration';
+import { depthAt } from '../collide/find-contacts';
+import { PlaneSet } from '../collide/plane-solver';
 import { toAxesOf } from '../state/axes';
-import { blame, judgePinch, Verdict } from './crush';
 import { Character, Limit, MAX_PUSHES } from '../state/character';
-import { Moment, relativeTravel } from './relative-motion';
-import { comeFrom, endExcuses } from '../collide/contact-filter';
-import { pushers, pushOut } from '../collide/depenetration';
-import { depthAt, enterAt, squeeze } from '../collide/find-contacts';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
+import { block, resolveCrush, Verdict } from './crush';
+import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
 
 // Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
@@ -20,23 +21,28 @@ import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
 /** A sweep that is done again takes eight times the substeps. With shorter ones than this, that could reach their bound. */
 const SHORTEST_SPAN_TO_REDO: i64 = ONE >> 7;
 
+const query = ContactQuery.create();
+/** The ends of the present substep. */
 const from = Moment.reserve();
 const to = Moment.reserve();
+/** The last push out of the bodies, and the surfaces that made it. */
 const push = Vector.scratch();
+const pushers = PlaneSet.reserve();
 const offset = Vector.scratch();
 
 function tryPush(character: Character, squeezed: i64): bool {
-  enterAt(character, to, to.anchor, to.time);
-  comeFrom(from, from.time);
-  squeeze(squeezed);
-  return pushOut(push, ZERO);
+  query.beginAt(character, to, to.anchor, to.time);
+  query.sweepStart.copy(from);
+  query.sweepStartTime = from.time;
+  query.squeeze(squeezed);
+  return depenetrateByPlanes(push, pushers, query, ZERO);
 }
 
-/** Second thoughts before a pinch is believed: it may have been this tight already, or can stay behind. */
-function tryHarder(character: Character): bool {
-  enterAt(character, from, from.anchor, from.time);
+/** Before a failed push counts as a crush: the gap may have been this tight already, or the character can stay behind. */
+function tryPushSqueezed(character: Character): bool {
+  query.beginAt(character, from, from.anchor, from.time);
   // Only half of what a walk allows, so that whoever a mover has squeezed can still walk out.
-  const depth = min(depthAt(ZERO), MAX_SQUEEZE >> 1);
+  const depth = min(depthAt(query, ZERO), MAX_SQUEEZE >> 1);
   if (depth > 0 && tryPush(character, depth)) return true;
   offset.setDifference(to, from);
   if (offset.isZero() || offset.span() > character.radius >> 3) return tryPush(character, depth);
@@ -69,40 +75,49 @@ function keepPushes(character: Character): void {
   }
 }
 
-/** With no answer to be had, everything near that moves must hold. */
-function giveUp(character: Character, limit: Limit): void {
-  if (character.limit === Limit.None) character.limit = limit;
-  blame(character.carrier);
-  blame(character.frame);
-  for (let index = 0; index < neighbours.count; index++) blame(neighbours.at(index));
+/** With no answer to be had, everything near that moves must hold. False if nothing does. */
+function blockAll(character: Character, nearby: List<Body>): bool {
+  let hasBlocked = block(character.carrier);
+  hasBlocked = block(character.frame) || hasBlocked;
+  for (let index = 0; index < nearby.count; index++) hasBlocked = block(nearby.at(index)) || hasBlocked;
+  return hasBlocked;
 }
 
-function begin(character: Character): void {
+function restart(character: Character): void {
   character.isStalled = false;
   from.anchor.copy(character.anchor);
   from.time = 0;
   from.locate(character);
 }
 
-function runSubsteps(character: Character, drift: Vector): void {
+/** Sets `to` to about `span` after `from`, and returns the span that it chose. */
+function aimSubstep(character: Character, drift: Vector, span: i64): i64 {
+  // Even parts, because a sliver of time at the end would meet none of the surfaces that it ends against.
+  const timeLeft = ONE - from.time;
+  const evenSpan = span >= timeLeft ? timeLeft : timeLeft / ((timeLeft + span - 1) / span);
+  to.time = from.time + evenSpan;
+  to.anchor.set(
+    from.anchorX + scale(drift.x, to.time) - scale(drift.x, from.time),
+    from.anchorY + scale(drift.y, to.time) - scale(drift.y, from.time),
+    from.anchorZ + scale(drift.z, to.time) - scale(drift.z, from.time),
+  );
+  to.locate(character);
+  return evenSpan;
+}
+
+function runSubsteps(character: Character, drift: Vector, isForecast: bool): bool {
   let longest = character.radius >> 2;
-  // A wedge throws the capsule out many times faster than it closes, so a pinch is only believed on this scale.
+  // A wedge throws the capsule out many times faster than it closes, so a crush is only believed on this scale.
   const finest = max(character.radius >> 5, 4 * TOUCH);
   let hasPushedCoarsely = false;
-  let hasExcused = false;
+  let hasIgnoredBody = false;
+  let nearby: List<Body> | null = null;
   let span = ONE;
   for (let substep = 0; substep < MAX_SUBSTEPS && span > 0; substep++) {
-    // Even parts, because a sliver of time at the end would meet none of the surfaces that it ends against.
-    const timeLeft = ONE - from.time;
-    span = span >= timeLeft ? timeLeft : timeLeft / ((timeLeft + span - 1) / span);
-    to.time = from.time + span;
-    to.anchor.set(
-      from.anchorX + scale(drift.x, to.time) - scale(drift.x, from.time),
-      from.anchorY + scale(drift.y, to.time) - scale(drift.y, from.time),
-      from.anchorZ + scale(drift.z, to.time) - scale(drift.z, from.time),
-    );
-    to.locate(character);
-    const travel = relativeTravel(character, from, to, longest);
+    span = aimSubstep(character, drift, span);
+    nearby = findBodiesOnWay(character, from, to);
+    for (let index = 0; index < nearby.count; index++) character.dependencies |= bitOf(nearby.at(index));
+    const travel = relativeTravel(character, nearby, from, to, longest);
     if (travel > longest) {
       span /= travel / longest + 1;
       continue;
@@ -112,36 +127,40 @@ function runSubsteps(character: Character, drift: Vector): void {
         span >>= 1;
         continue;
       }
-      if (hasPushedCoarsely && !hasExcused) {
+      if (hasPushedCoarsely && !hasIgnoredBody) {
         // A long push can go round a corner, into a pocket that short ones would have kept it out of.
         hasPushedCoarsely = false;
         longest = finest;
-        begin(character);
+        restart(character);
         continue;
       }
-      if (!tryHarder(character)) {
-        const verdict = judgePinch(character, from, to);
-        hasExcused = verdict === Verdict.Excused;
-        if (hasExcused) continue;
-        if (verdict === Verdict.Nobody) giveUp(character, Limit.None);
-        return;
+      if (!tryPushSqueezed(character)) {
+        const verdict = resolveCrush(query, pushers, from, to, isForecast);
+        hasIgnoredBody = verdict === Verdict.LetThrough;
+        if (hasIgnoredBody) continue;
+        return verdict === Verdict.NoCloser ? blockAll(character, nearby) : verdict === Verdict.Blocked;
       }
     }
     hasPushedCoarsely = hasPushedCoarsely || (travel > finest && span >= SHORTEST_SPAN_TO_REDO && !push.isZero());
     acceptPush(character);
     if (from.time === ONE) {
       keepPushes(character);
-      return;
+      return false;
     }
     if (2 * travel <= longest) span *= 2;
   }
-  giveUp(character, Limit.Substeps);
+  if (character.limit === Limit.None) character.limit = Limit.Substeps;
+  return blockAll(character, changetype<List<Body>>(nearby));
 }
 
-/** `drift` is what its inherited velocity, or its slip over the ground, adds to its anchor in this tick. Changes no state. */
-export function sweep(character: Character, drift: Vector): void {
-  begin(character);
-  runSubsteps(character, drift);
-  endExcuses();
+/**
+ * Sets `character.displaced`, and changes no state. `drift` is what its inherited velocity, or its slip over the ground,
+ * adds to its anchor in this tick. True if it blocks a body.
+ */
+export function sweep(character: Character, drift: Vector, isForecast: bool): bool {
+  query.sweepNumber++;
+  restart(character);
+  const hasBlocked = runSubsteps(character, drift, isForecast);
   character.displaced.copy(from.anchor);
+  return hasBlocked;
 }

@@ -1,14 +1,15 @@
+import { DEBUG } from '../../base/debug';
 import { Body } from '../../body/body';
 import { UpField } from '../../body/policies';
 import { ONE } from '../../math/fixed';
 import { Matrix } from '../../math/matrix';
 import { Quaternion } from '../../math/quaternion';
 import { UP, Vector, ZERO } from '../../math/vector';
-import { displace } from '../state/position';
+import { ContactQuery } from '../collide/contact-query';
+import { depenetrate } from '../collide/depenetration';
+import { depthAt, isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
-import { pushOut } from '../collide/depenetration';
-import { isHeldUp } from '../move/air-move';
-import { depthAt, enter, squeeze } from '../collide/find-contacts';
+import { displace } from '../state/position';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 
 // In an up field a character's axes are its frame's, tilted. Each change of up turns them by the shortest arc, which
@@ -19,6 +20,7 @@ const SAME_UP: i64 = 512;
 /** Ups whose sum is shorter than this (0.06° from opposite) have no trustworthy arc between them. */
 const OPPOSITE: i64 = ONE >> 10;
 
+const query = ContactQuery.create();
 const up = Vector.scratch();
 const goal = Vector.scratch();
 const halfway = Vector.scratch();
@@ -75,13 +77,13 @@ export function clearTilt(character: Character): void {
 
 /** Sets `push` to what gets a capsule that has just turned clear of things. It must not lift one off its ground. */
 function findRoom(character: Character, squeezed: i64): bool {
-  enter(character);
-  squeeze(squeezed);
-  if (!pushOut(push, ZERO)) return false;
+  query.begin(character);
+  query.squeeze(squeezed);
+  if (!depenetrate(push, query, ZERO)) return false;
   if (!character.isGrounded || push.isZero()) return true;
   // A wall of the same body must not pass for its floor, or push after push would take it off that.
   const leastZ = character.stance === Stance.Ground ? character.walkableZ : 1;
-  return push.z <= PLACEMENT_SNAP >> 2 && isHeldUp(push, character.ground, leastZ);
+  return push.z <= PLACEMENT_SNAP >> 2 && isSupportedBy(query, push, character.ground, leastZ);
 }
 
 function keepDirection(velocity: Vector, character: Character): void {
@@ -89,8 +91,9 @@ function keepDirection(velocity: Vector, character: Character): void {
   character.tiltAxes.unrotate(velocity, velocity);
 }
 
-/** Call after a tilted character has moved. Steering turns with it, and a flight keeps its direction. */
+/** Turns a character that has moved to the up of its new place. Steering turns with it, and a flight keeps its direction. */
 export function followField(character: Character): void {
+  if (DEBUG) assert(character.has(CharacterFlag.Tilted), 'It is in no up field');
   const frame = character.frame;
   kept.copy(character.extras.tilt);
   keptAxes.copy(character.tiltAxes);
@@ -98,8 +101,8 @@ export function followField(character: Character): void {
   if (!findRoom(character, 0)) {
     arc.copy(character.extras.tilt);
     setTilt(character, kept);
-    enter(character);
-    const depth = depthAt(ZERO);
+    query.begin(character);
+    const depth = depthAt(query, ZERO);
     setTilt(character, arc);
     if (depth <= 0 || !findRoom(character, depth)) {
       setTilt(character, kept);

@@ -1,80 +1,52 @@
+import { DEBUG } from '../../base/debug';
 import { Body } from '../../body/body';
 import { poseAt } from '../../body/delta';
 import { Vector } from '../../math/vector';
 import { axesAt } from '../state/axes';
 import { CharacterFlag } from '../state/character';
-import { Contact } from './contact';
-import { isWalkable, measureFrom, origin, radius, subject, time } from './find-contacts';
 import { OVERLAP } from '../state/tolerances';
+import { Contact } from './contact';
+import { ContactQuery } from './contact-query';
 
-// One-way and reported bodies can have a character inside them. Whether one of their pieces counts follows from
-// how the capsule lay to it where the move began, so nothing has to remember what is being passed through.
-
-/** Takes all leeway away, so that a scan shows true depths. */
-export const NO_LEEWAY: i64 = -1;
-
-/** Where the present part of a move began, in the working space. */
-export const moveStart = Vector.scratch();
-/** In a sweep, the same in the world, and when; otherwise the time is negative. */
-const sweepStart = Vector.scratch();
-let sweepStartTime: i64 = -1;
-/** How much less deep a reported body may be than it was. */
-let relief: i64 = 0;
-let sweepNumber: u64 = 1;
+// The contact filter. One-way and reported bodies can have a character inside them. Whether one of their pieces
+// counts follows from how the capsule lay to it where the move began, so nothing has to remember what is being passed
+// through.
 
 const start = Vector.scratch();
-const before = Contact.reserve();
+const atStart = Contact.reserve();
 
-export function resetLeeway(): void {
-  moveStart.clear();
-  sweepStartTime = -1;
-  relief = 0;
+/** Leaves a body out of the query for the rest of its sweep. */
+export function ignoreBody(query: ContactQuery, body: Body): void {
+  if (DEBUG) assert(query.sweepNumber !== 0, 'Only a sweep can ignore a body');
+  body.ignoredInSweep = query.sweepNumber;
 }
 
-export function comeFrom(position: Vector, moment: i64): void {
-  sweepStart.copy(position);
-  sweepStartTime = moment;
+export function isIgnored(query: ContactQuery, body: Body): bool {
+  return query.sweepNumber !== 0 && body.ignoredInSweep === query.sweepNumber;
 }
 
-export function setRelief(depth: i64): void {
-  relief = depth;
-}
-
-/** Leaves a body out for the rest of this sweep. */
-export function excuse(body: Body): void {
-  body.excusedIn = sweepNumber;
-}
-
-export function isExcused(body: Body): bool {
-  return body.excusedIn === sweepNumber;
-}
-
-export function endExcuses(): void {
-  sweepNumber++;
-}
-
-/** Fills `before`. False if the piece was not near. */
-function measureAtStart(contact: Contact): bool {
-  start.copy(moveStart);
-  if (sweepStartTime >= 0) {
-    poseAt(contact.body, sweepStartTime).toInner(start, sweepStart);
-    poseAt(contact.body, time).toOuter(start, start);
-    start.subtract(origin);
-    axesAt(subject, time).unrotate(start, start);
+/** Fills `atStart`. False if the piece was not near. */
+function measureAtStart(query: ContactQuery, contact: Contact): bool {
+  start.copy(query.moveStart);
+  if (query.sweepStartTime >= 0) {
+    poseAt(contact.body, query.sweepStartTime).toInner(start, query.sweepStart);
+    poseAt(contact.body, query.time).toOuter(start, start);
+    start.subtract(query.origin);
+    axesAt(query.character, query.time).unrotate(start, start);
   }
-  return measureFrom(before, contact, start, 0);
+  return query.measureFrom(atStart, contact, start, 0);
 }
 
-/** Whether a contact with a soft body counts. One that may be entered is set back by the depth allowed. */
-export function admit(contact: Contact): bool {
-  if (relief === NO_LEEWAY) return true;
+/** False to drop a contact with a body that can be entered. One that is kept may be allowed some penetration. */
+export function filterContact(query: ContactQuery, contact: Contact): bool {
+  if (!query.isFiltered) return true;
   if (contact.body.policies.isOneWay) {
-    if (subject.has(CharacterFlag.Dropping) || !isWalkable(contact)) return false;
-    return !measureAtStart(contact) || before.gap >= -OVERLAP;
+    if (query.character.has(CharacterFlag.Dropping) || !query.isWalkable(contact)) return false;
+    return !measureAtStart(query, contact) || atStart.gap >= -OVERLAP;
   }
-  if (!subject.has(CharacterFlag.Pinned) || !measureAtStart(contact)) return true;
-  // From this deep, one part of a move could take the axis across the surface.
-  if (before.distance < radius >> 1) return false;
-  contact.setBack(max<i64>(-before.gap - relief, 0));
+  if (!query.isPinned || !measureAtStart(query, contact)) return true;
+  // From this deep, one substep could take the axis across the surface.
+  if (atStart.distance < query.radius >> 1) return false;
+  contact.allowPenetration(max<i64>(-atStart.gap - query.recovery, 0));
   return true;
 }

@@ -1,32 +1,39 @@
 import { Vector } from '../../math/vector';
-import { Contact } from './contact';
-import { PlaneSet } from './plane-solver';
-import { isWalkable, measureFrom, radius } from './find-contacts';
 import { NOISE, TOUCH } from '../state/tolerances';
+import { Contact } from './contact';
+import { ContactQuery } from './contact-query';
+import { PlaneSet } from './plane-solver';
 
-// A move is tried at its end, where the capsule may be well inside a corner. The normal found there is not
-// the one it would meet first, so for corners these rules also look from where the move began.
+// Turns contacts into planes for the solver. A move is tried at its end, where the capsule may be well inside a corner.
+// The normal found there is not the one it would meet first, so for corners these rules also look from the start.
 
 const fromStart = Contact.reserve();
 const offset = Vector.scratch();
 
 /** Whether a contact met on a move from `start` can be stood on. */
-export function isFloor(contact: Contact, start: Vector): bool {
-  if (!isWalkable(contact)) return false;
-  return contact.isFace || !measureFrom(fromStart, contact, start, radius) || isWalkable(fromStart);
+export function isFloor(query: ContactQuery, contact: Contact, start: Vector): bool {
+  if (!query.isWalkable(contact)) return false;
+  return contact.isFace || !query.measureFrom(fromStart, contact, start, query.radius) || query.isWalkable(fromStart);
 }
 
 /**
  * Adds the plane of a contact found at `probe`, for shifts from `target`. It is one that `start` satisfies,
  * so that standing still always solves the set and no character is thrown back by a corner.
  */
-export function addObstacle(planes: PlaneSet, contact: Contact, start: Vector, target: Vector, probe: Vector): void {
+export function addContactPlane(
+  planes: PlaneSet,
+  query: ContactQuery,
+  contact: Contact,
+  start: Vector,
+  target: Vector,
+  probe: Vector,
+): void {
   let chosen = contact;
   let seenFrom = probe;
   offset.setDifference(start, probe);
   // A face that the start merely touches keeps its own plane: from the start, its edge may look like a corner.
   const cutsStart = contact.gap + offset.along(contact) < (contact.isFace ? -TOUCH - NOISE : -NOISE);
-  if (cutsStart && measureFrom(fromStart, contact, start, radius)) {
+  if (cutsStart && query.measureFrom(fromStart, contact, start, query.radius)) {
     chosen = fromStart;
     seenFrom = start;
   }

@@ -1,6 +1,8 @@
+import { DEBUG } from '../../base/debug';
+import { Block } from '../../base/storage';
 import { Body } from '../../body/body';
+import { Part } from '../../collision/gathering';
 import { Nearest } from '../../collision/nearest';
-import { Part } from '../../collision/pieces';
 import { Triangle } from '../../collision/triangle';
 import { scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
@@ -9,14 +11,16 @@ import { NOISE } from '../state/tolerances';
 /** How a capsule lies to one convex piece, in the character's axes. Its plane has the whole piece behind it. */
 @unmanaged
 export class Contact extends Nearest {
+  /** In the debug core, which gathering `part` belongs to. */
+  gatheringNumber: u16;
   body: Body;
-  /** The piece. Valid until the surroundings are gathered again. */
+  /** The piece: a convex part, or one of a part's triangles. Valid until the next search for contacts. */
   part: Part;
   triangle: Triangle | null;
   /** Between the surfaces; negative when they overlap. */
   gap: i64;
   /** How far the piece is taken to lie behind where it is. */
-  leeway: i64;
+  allowedPenetration: i64;
 
   @inline static reserve(): Contact {
     return changetype<Contact>(memory.data(offsetof<Contact>(), 8));
@@ -32,10 +36,10 @@ export class Contact extends Nearest {
     return this.height - scale(this.distance, this.z);
   }
 
-  @inline setBack(leeway: i64): void {
-    this.leeway = leeway;
-    this.distance += leeway;
-    this.gap += leeway;
+  @inline allowPenetration(depth: i64): void {
+    this.allowedPenetration = depth;
+    this.distance += depth;
+    this.gap += depth;
   }
 
   /** The piece's nearest point, from the centre of the lower cap. */
@@ -49,6 +53,11 @@ export class Contact extends Nearest {
     return other.distance - scale(this.distance, this.along(other.normal)) + scale(this.height - other.height, other.z);
   }
 
+  /** Whether it is the deeper of two. */
+  isDeeperThan(other: Contact): bool {
+    return this.gap < other.gap || (this.gap === other.gap && this.precedes(other));
+  }
+
   /** Breaks a tie. Signs come last, so that a mirrored scene makes the mirrored choice. */
   precedes(other: Contact): bool {
     if (this.z !== other.z) return this.z > other.z;
@@ -58,5 +67,48 @@ export class Contact extends Nearest {
     if (this.height !== other.height) return this.height < other.height;
     if (this.body !== other.body) return this.body.id < other.body.id;
     return this.x !== other.x ? this.x < other.x : this.y < other.y;
+  }
+}
+
+/** What one search found, in no set order. */
+@unmanaged
+export class ContactList extends Block {
+  count: i32;
+  /** Too much was near to be tested, so the list is empty and shows nothing. */
+  hasOverflowed: bool;
+
+  @inline static create(): ContactList {
+    return changetype<ContactList>(memory.data(offsetof<ContactList>(), 8));
+  }
+
+  makeRoom(count: i32): void {
+    this.ensure(<usize>(count + 1) * offsetof<Contact>());
+  }
+
+  @inline at(index: i32): Contact {
+    if (DEBUG) assert(<u32>index < <u32>this.count, 'Past the last contact');
+    return this.recordAt<Contact>(index);
+  }
+
+  /** The record after the last, which raising `count` takes in. */
+  @inline get next(): Contact {
+    return this.recordAt<Contact>(this.count);
+  }
+
+  /** Whether the search is sure that nothing is there. */
+  @inline get isClear(): bool {
+    return this.count === 0 && !this.hasOverflowed;
+  }
+
+  /** A face comes before an edge that is only deeper by rounding. */
+  deepest(): Contact | null {
+    if (this.count === 0) return null;
+    let deepest = this.at(0);
+    for (let index = 1; index < this.count; index++) {
+      const contact = this.at(index);
+      if (contact.rank < deepest.rank || (contact.rank === deepest.rank && contact.precedes(deepest)))
+        deepest = contact;
+    }
+    return deepest;
   }
 }

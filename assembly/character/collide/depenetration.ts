@@ -1,47 +1,55 @@
 import { Vector } from '../../math/vector';
 import { Limit } from '../state/character';
-import { PlaneSet } from './plane-solver';
-import { deepestContact, isTooDeep, radius, scan, subject } from './find-contacts';
 import { MAX_ROUNDS, TOUCH } from '../state/tolerances';
+import { ContactQuery } from './contact-query';
+import { collideCapsule } from './find-contacts';
+import { PlaneSet } from './plane-solver';
 
-/** The planes of the last push. After a failure, the binding ones are those that left no room. */
-export const pushers = PlaneSet.reserve();
+// Depenetration: the shortest push out of a shallow overlap.
 
 /** A corner's plane overstates the way round it, so a push that looks too long is tried again from nearer. */
 const MAX_HOPS = 4;
 
+const ownPlanes = PlaneSet.reserve();
 const from = Vector.scratch();
 const offset = Vector.scratch();
 
 /** With a quarter of a radius of motion before it, a push this long still crosses no surface. */
-export function longestPush(capsuleRadius: i64): i64 {
-  return (5 * capsuleRadius) >> 3;
+export function longestPush(radius: i64): i64 {
+  return (5 * radius) >> 3;
 }
 
-/** Finds the free point nearest to `start`, within `longestPush`. False if there is none. */
-export function pushOut(end: Vector, start: Vector): bool {
+/** Sets `end` to the free point nearest to `start`, within `longestPush`. False if there is none. */
+export function depenetrate(end: Vector, query: ContactQuery, start: Vector): bool {
+  return depenetrateByPlanes(end, ownPlanes, query, start);
+}
+
+/** The same, and fills `planes` with the surfaces that pushed. After a failure, the binding ones left no room. */
+export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: ContactQuery, start: Vector): bool {
+  const longest = longestPush(query.radius);
   from.copy(start);
   end.copy(start);
-  pushers.count = 0;
-  pushers.binding = 0;
+  planes.count = 0;
+  planes.binding = 0;
   let hops = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (!scan(end, 0)) return false;
-    const contact = deepestContact();
+    const contacts = collideCapsule(query, end, 0);
+    if (contacts.hasOverflowed) return false;
+    const contact = contacts.deepest();
     if (!contact || contact.gap >= -TOUCH) return true;
     offset.setDifference(end, from);
-    pushers.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
-    if (!pushers.solve(offset) || isTooDeep(contact)) return false;
+    planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
+    if (!planes.solve(offset) || query.isTooDeep(contact)) return false;
     end.setSum(from, offset);
     offset.setDifference(end, start);
-    if (offset.span() <= longestPush(radius) || offset.length() <= longestPush(radius)) continue;
+    if (offset.span() <= longest || offset.length() <= longest) continue;
     if (hops++ === MAX_HOPS) return false;
     offset.setDifference(end, from);
     offset.setDirection(offset);
-    from.advance(offset, longestPush(radius) / (MAX_HOPS + 1));
+    from.advance(offset, longest / (MAX_HOPS + 1));
     end.copy(from);
-    pushers.count = 0;
+    planes.count = 0;
   }
-  subject.limit = Limit.Rounds;
+  query.character.limit = Limit.Rounds;
   return false;
 }

@@ -1,8 +1,11 @@
+import { DEBUG } from '../../base/debug';
+import { element } from '../../base/storage';
 import { Body } from '../../body/body';
 import { METRE, ONE, ratio } from '../../math/fixed';
-import { element } from '../../base/storage';
 import { Vector, ZERO } from '../../math/vector';
 import { MAX_ROUNDS, NOISE } from '../state/tolerances';
+
+// The plane solver, as in Box2D's `b2SolvePlanes` or Jolt's `SolveConstraints`. It is exact, and does not iterate.
 
 /** A plane asks that a shift go at least `need` along its normal. */
 @unmanaged
@@ -12,7 +15,7 @@ export class Plane extends Vector {
   height: i64;
   /** Null for a plane that is a rule, not a surface. */
   body: Body | null;
-  /** Set on a stride's barriers: whether the wall behind it faces down. */
+  /** Set on a ground move's barriers: whether the wall behind it faces down. */
   isOverhang: bool;
   unused: u16;
 
@@ -52,10 +55,11 @@ export class PlaneSet {
   unused: i32;
 
   @inline static reserve(): PlaneSet {
-    return changetype<PlaneSet>(memory.data(offsetof<PlaneSet>() + MAX_PLANES * offsetof<Plane>(), 8));
+    return changetype<PlaneSet>(memory.data(<i32>PLANE_SET_BYTES, 8));
   }
 
   @inline at(index: i32): Plane {
+    if (DEBUG) assert(<u32>index < <u32>min(this.count, MAX_PLANES), 'Past the last plane');
     return element<Plane>(changetype<usize>(this) + offsetof<PlaneSet>(), index);
   }
 
@@ -64,7 +68,8 @@ export class PlaneSet {
   }
 
   add(normal: Vector, need: i64, body: Body | null, height: i64 = 0): Plane {
-    const plane = this.at(this.count++);
+    this.count++;
+    const plane = this.at(this.count - 1);
     plane.copy(normal);
     plane.need = need;
     plane.body = body;
@@ -131,6 +136,8 @@ export class PlaneSet {
     return true;
   }
 }
+
+export const PLANE_SET_BYTES: usize = offsetof<PlaneSet>() + <usize>MAX_PLANES * offsetof<Plane>();
 
 /** Moves `shift` onto a plane, along a direction that meets it with the given sine. */
 function reach(shift: Vector, plane: Plane, direction: Vector, sine: i64): bool {

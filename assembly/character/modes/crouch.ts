@@ -1,9 +1,12 @@
 import { ZERO } from '../../math/vector';
+import { ContactQuery } from '../collide/contact-query';
+import { depthAt } from '../collide/find-contacts';
 import { Character, CharacterFlag } from '../state/character';
-import { depthAt, enter } from '../collide/find-contacts';
 import { TOUCH } from '../state/tolerances';
 
 // The lower cap stays where it is, so a crouch lowers the head and never lifts the feet.
+
+const query = ContactQuery.create();
 
 export function setCrouching(character: Character, isOn: bool): void {
   character.mark(CharacterFlag.Crouching, isOn);
@@ -13,9 +16,9 @@ export function setCrouching(character: Character, isOn: bool): void {
 
 /** Does nothing where standing would be a tighter fit than it has now. */
 export function tryToStand(character: Character): void {
-  enter(character);
-  const depth = max(depthAt(ZERO), TOUCH);
+  query.begin(character);
+  const depth = max(depthAt(query, ZERO), TOUCH);
   setCrouching(character, false);
-  enter(character);
-  if (depthAt(ZERO) > depth) setCrouching(character, true);
+  query.begin(character);
+  if (depthAt(query, ZERO) > depth) setCrouching(character, true);
 }

@@ -1,13 +1,17 @@
 import { Vector, ZERO } from '../../math/vector';
-import { getGroundNormal } from '../state/position';
+import { ContactQuery } from '../collide/contact-query';
+import { collideCapsule } from '../collide/find-contacts';
 import { Character, CharacterFlag } from '../state/character';
+import { getGroundNormal } from '../state/ground';
+import { surfaceVelocity } from '../state/ground-velocity';
 import { takeOff } from '../state/landing';
-import { NO_LEEWAY, setRelief } from '../collide/contact-filter';
-import { closeCoyoteWindow, forgetPress } from './jump-buffer';
-import { surfaceVelocity } from '../state/gravity';
-import { contactAt, contactCount, enter, isWalkable, scan } from '../collide/find-contacts';
 import { TOUCH } from '../state/tolerances';
+import { closeCoyoteWindow } from './coyote-time';
+import { forgetPress } from './jump-buffer';
 
+// Dropping down through one-way ground.
+
+const query = ContactQuery.create();
 const normal = Vector.scratch();
 const surface = Vector.scratch();
 
@@ -28,12 +32,12 @@ export function takeDrop(character: Character): void {
 
 /** A drop lasts until the lower cap's centre is level with the surface, so that no piece beside it catches it. */
 export function followDrop(character: Character): void {
-  enter(character);
-  setRelief(NO_LEEWAY);
-  scan(ZERO, TOUCH);
-  for (let index = 0; index < contactCount; index++) {
-    const contact = contactAt(index);
-    if (contact.body.policies.isOneWay && contact.distance > 0 && isWalkable(contact)) return;
+  query.begin(character);
+  query.isFiltered = false;
+  const contacts = collideCapsule(query, ZERO, TOUCH);
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
+    if (contact.body.policies.isOneWay && contact.distance > 0 && query.isWalkable(contact)) return;
   }
   character.mark(CharacterFlag.Dropping, false);
 }

@@ -1,11 +1,12 @@
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
-import { setCrouching } from './crouch';
-import { dropGround } from '../state/landing';
-import { stop } from './knockback';
-import { closeCoyoteWindow, forgetPress } from './jump-buffer';
-import { place } from './placement';
 import { forgetThreats } from '../state/crush-warnings';
+import { dropGround } from '../state/landing';
+import { closeCoyoteWindow } from './coyote-time';
+import { setCrouching } from './crouch';
+import { forgetPress } from './jump-buffer';
+import { clearVelocity } from './knockback';
+import { place } from './placement';
 
 const PASSING_STATES: CharacterFlag =
   CharacterFlag.Embedded | CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising;
@@ -13,7 +14,7 @@ const PASSING_STATES: CharacterFlag =
 /** It stays where it is, in its frame, and meets nothing. */
 export function die(character: Character): void {
   dropGround(character);
-  stop(character);
+  clearVelocity(character);
   closeCoyoteWindow(character);
   forgetThreats(character, null);
   character.health = 0;

@@ -1,6 +1,7 @@
 import { Character, CharacterFlag } from '../state/character';
+import { closeCoyoteWindow } from './coyote-time';
 
-// Coyote time and the jump buffer: a press counts a little too late, and a little too early.
+// The jump buffer: a press that comes a little too early waits for the ground.
 
 export function pressJump(character: Character): void {
   character.pressLeft = <u16>(character.jumpBufferTicks + 1);
@@ -34,24 +35,4 @@ export function takePress(character: Character): Press {
   forgetPress(character);
   closeCoyoteWindow(character);
   return press;
-}
-
-export function closeCoyoteWindow(character: Character): void {
-  character.coyoteLeft = 0;
-}
-
-/** After a launch, only a press made while it still stood can fire. */
-export function shortenCoyoteWindow(character: Character): void {
-  character.coyoteLeft = 1;
-}
-
-/** Lets a press fire in the next step, though there is no ground. */
-export function allowJump(character: Character): void {
-  character.coyoteLeft = max<u16>(character.coyoteLeft, 2);
-}
-
-/** Call at the end of each step. */
-export function countCoyoteTime(character: Character): void {
-  if (character.isGrounded) character.coyoteLeft = <u16>(character.coyoteTicks + 1);
-  else if (character.coyoteLeft > 0) character.coyoteLeft--;
 }

@@ -2,12 +2,14 @@ import { perTick } from '../../body/clock';
 import { pointVelocity } from '../../body/delta';
 import { clamp, METRE } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
-import { getGroundNormal } from '../state/position';
 import { Character, CharacterFlag } from '../state/character';
+import { getGroundNormal } from '../state/ground';
 import { carriedVelocity } from '../state/ground-velocity';
 import { dropGround, takeOff } from '../state/landing';
-import { closeCoyoteWindow, shortenCoyoteWindow } from './jump-buffer';
-import { MAX_FLING } from '../state/gravity';
+import { MAX_CHARACTER_SPEED } from '../state/tolerances';
+import { closeCoyoteWindow, shortenCoyoteWindow } from './coyote-time';
+
+// Velocity that the game gives a character. It lasts through a flight, and fades on the ground.
 
 /** A knock that rises slower than this (1 mm/s) is along the ground, rounded. */
 const LIFT_OFF_SPEED: i64 = METRE / 1000;
@@ -20,9 +22,9 @@ const heading = Vector.scratch();
 function knock(character: Character, velocity: Vector): void {
   if (character.isGrounded) velocity.z = 0;
   character.inherited.add(velocity);
-  character.inherited.limitLength(MAX_FLING);
+  character.inherited.limitLength(MAX_CHARACTER_SPEED);
   character.knock.add(velocity);
-  character.knock.limitLength(MAX_FLING);
+  character.knock.limitLength(MAX_CHARACTER_SPEED);
 }
 
 function liftsOff(character: Character, velocity: Vector): bool {
@@ -30,7 +32,7 @@ function liftsOff(character: Character, velocity: Vector): bool {
 }
 
 /** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */
-export function fling(character: Character, velocity: Vector, onward: Vector): void {
+export function launch(character: Character, velocity: Vector, onward: Vector): void {
   if (liftsOff(character, velocity)) {
     dropGround(character);
     closeCoyoteWindow(character);
@@ -56,7 +58,7 @@ export function fadeKnockback(character: Character): void {
   character.knock.copy(inherited);
 }
 
-export function stop(character: Character): void {
+export function clearVelocity(character: Character): void {
   character.steering.clear();
   character.fall.clear();
   character.inherited.clear();
@@ -68,7 +70,7 @@ export function setVelocity(character: Character, velocity: Vector): void {
   const frame = character.frame;
   const ground = character.ground;
   const steeringSpeed = heading.setDirection(character.steering);
-  stop(character);
+  clearVelocity(character);
   own.copy(velocity);
   if (frame) {
     pointVelocity(carried, frame, character.position);

@@ -1,79 +1,44 @@
-import { perTick, setPerTick } from '../../body/clock';
-import { scale } from '../../math/fixed';
-import { UNLIMITED } from '../../math/limits';
-import { Vector } from '../../math/vector';
-import { getGroundNormal } from '../state/position';
-import { Character, CharacterFlag, Stance } from '../state/character';
-import { travelConfined } from '../move/constrained-move';
+import { MoveResult, moveConstrained } from '../move/constrained-move';
+import { Constraints } from '../move/constraints';
+import { MoveIntent } from '../move/move-intent';
+import { Character } from '../state/character';
 import { takeOff } from '../state/landing';
-import { applyGravity } from './jump';
-import { fadeKnockback } from './knockback';
-import { isPressedOn } from '../state/gravity';
-import { support } from '../move/mover';
+import { allowJump } from './coyote-time';
+import { proposeFall } from './fall';
+import { canWalk, finishWalk, isAtRest, proposeWalk } from './walk';
 
-const move = Vector.scratch();
-const wish = Vector.scratch();
-const downhill = Vector.scratch();
+// A character is in one mode at a time. A mode only proposes a move, as a `MoveIntent`: the crowd and the mover take it
+// from there. So a new mode is a file beside `walk.ts` and `fall.ts`, and a line in each function here.
 
-/** The velocity that the input asks for, in the character's axes. */
-export function getWish(out: Vector, character: Character): void {
-  let speed = character.walkSpeed;
-  if (character.has(CharacterFlag.Crouching)) speed = character.crouchSpeed;
-  if (character.has(CharacterFlag.Locked | CharacterFlag.Dead)) speed = 0;
-  out.set(scale(speed, character.moveX), scale(speed, character.moveY), 0);
+enum Mode {
+  Walk,
+  Fall,
 }
 
-/** Turns the input into steering: as fast as its acceleration on the ground, or its air control, allows. */
-export function takeInput(character: Character): void {
-  const steering = character.steering;
-  const rate = character.isGrounded ? character.acceleration : character.airControl;
-  if (rate === UNLIMITED || character.has(CharacterFlag.Locked)) {
-    getWish(steering, character);
-  } else if (rate > 0) {
-    getWish(wish, character);
-    wish.subtract(steering);
-    wish.limitLength(perTick(rate));
-    steering.add(wish);
-  }
-  if (character.stance !== Stance.Steep) return;
-  // Pressing into a steep face must not slow the slide down it.
-  getGroundNormal(downhill, character);
-  downhill.z = 0;
-  downhill.setDirection(downhill);
-  steering.advance(downhill, max<i64>(-steering.along(downhill), 0));
+const ownIntent = MoveIntent.create();
+
+function modeOf(character: Character): Mode {
+  return character.isGrounded ? Mode.Walk : Mode.Fall;
 }
 
-/** Whether it has nowhere to go, and stands on plain ground that has not shifted under it. */
-export function isAtRest(character: Character): bool {
-  const isStill = character.steering.isZero() && character.inherited.isZero();
-  return isStill && !character.isUnsure && character.stance === Stance.Ground;
+/** Leaves a mode that can go on no longer. Jumps and landings change the mode too, by changing the ground. */
+function changeMode(character: Character): void {
+  if (modeOf(character) === Mode.Walk && !canWalk(character)) takeOff(character);
 }
 
-/** False if gravity does not hold the character to its ground, which it has then left. */
-function walk(character: Character): bool {
-  // Without a frame, only a change of settings can stop gravity pressing, and that makes it unsure.
-  if (isAtRest(character) && !character.frame) return true;
-  support.stance = character.stance === Stance.Perched ? Stance.Ground : character.stance;
-  support.body = character.ground;
-  getGroundNormal(support, character);
-  if (!isPressedOn(character, support)) {
-    takeOff(character);
-    return false;
-  }
-  if (isAtRest(character)) return true;
-  move.setSum(character.steering, character.inherited);
-  setPerTick(move, move);
-  travelConfined(character, move);
-  if (character.isGrounded && !(character.inherited.isZero() && character.knock.isZero())) fadeKnockback(character);
-  return true;
+/** Fills in the move that the character would make now. Changes nothing. */
+export function proposeMove(intent: MoveIntent, character: Character): void {
+  if (modeOf(character) === Mode.Walk) proposeWalk(intent, character);
+  else proposeFall(intent, character);
 }
 
-/** Moves the character by its own velocity, and finds its ground. */
-export function moveOnItsOwn(character: Character): void {
-  if (character.isGrounded && walk(character)) return;
-  applyGravity(character);
-  move.setSum(character.steering, character.fall);
-  setPerTick(move, move);
-  support.lose();
-  travelConfined(character, move);
+/** Moves the character by its own velocity, within the constraints, and finds its ground. */
+export function moveInMode(character: Character, constraints: Constraints): void {
+  changeMode(character);
+  if (isAtRest(character)) return;
+  const mode = modeOf(character);
+  proposeMove(ownIntent, character);
+  character.fall.copy(ownIntent.fall);
+  if (moveConstrained(character, ownIntent, constraints) === MoveResult.HeldUp) allowJump(character);
+  if (mode === Mode.Walk) finishWalk(character);
 }

@@ -1,23 +1,23 @@
+import { assertStage, Stage } from '../../base/debug';
 import { ratio } from '../../math/fixed';
 import { cosine } from '../../math/trigonometry';
 import { Vector, ZERO } from '../../math/vector';
-import { displace, forgetBerth, reanchor, setGround } from '../state/position';
-import { Character, CharacterFlag, Limit, Stance } from '../state/character';
-import { Contact } from '../collide/contact';
-import { setCrouching } from './crouch';
-import { findWayOut } from '../collide/deep-depenetration';
 import { alignWithField } from '../carry/up-field';
-import { dropGround, land, takeOff } from '../state/landing';
-import { stop } from './knockback';
-import { NO_LEEWAY, setRelief } from '../collide/contact-filter';
-import { closeCoyoteWindow } from './jump-buffer';
-import { pushOut } from '../collide/depenetration';
+import { Contact } from '../collide/contact';
+import { depenetrateDeep } from '../collide/deep-depenetration';
+import { depenetrate } from '../collide/depenetration';
+import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
+import { groundMove } from '../move/ground-move';
+import { Mover } from '../move/mover';
+import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
-import { isHeldUp } from '../move/air-move';
-import { stride } from '../move/ground-move';
-import { support } from '../move/mover';
-import { contactAt, contactCount, deepestContact, depthAt, enter, isWalkable, scan } from '../collide/find-contacts';
+import { setGround } from '../state/ground';
+import { dropGround, land, takeOff } from '../state/landing';
+import { displace, forgetBerth, reanchor } from '../state/position';
 import { OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
+import { closeCoyoteWindow } from './coyote-time';
+import { setCrouching } from './crouch';
+import { clearVelocity } from './knockback';
 
 // Every move assumes a free start. What can break that (a spawn, a teleport, a new size, a new body) is made
 // good here at the start of the next step, so a character can be added before or after its floor.
@@ -25,6 +25,7 @@ import { OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 /** A slope this much steeper than the limit (as a cosine, about 0.0003°) is the limit itself, rounded. */
 const SLOPE_SLACK: i64 = 4096;
 
+const mover = Mover.create();
 const offset = Vector.scratch();
 /** Most characters of a world share one limit, and a restore prepares them all. */
 let lastSlope: i64 = -1;
@@ -44,7 +45,7 @@ export function prepareCharacter(character: Character): void {
 export function place(character: Character, center: Vector): void {
   forgetBerth(character);
   dropGround(character);
-  stop(character);
+  clearVelocity(character);
   closeCoyoteWindow(character);
   character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising, false);
   character.stepLag = 0;
@@ -66,9 +67,8 @@ export function regrow(character: Character, growth: i64): void {
 
 /** The deepest contact where it is. One that is an overlap is noted for the event. */
 export function noteOverlap(character: Character): Contact | null {
-  enter(character);
-  scan(ZERO, 0);
-  const deepest = deepestContact();
+  mover.begin(character);
+  const deepest = collideCapsule(mover, ZERO, 0).deepest();
   if (deepest && deepest.gap < -OVERLAP) {
     character.overlapId = deepest.body.id;
     character.overlapDepth = -deepest.gap;
@@ -82,7 +82,7 @@ function moveOut(character: Character): void {
   if (!deepest || deepest.gap >= -TOUCH) return;
   if (deepest.gap < -OVERLAP) {
     const mayBePinned = deepest.body.isReported && !character.has(CharacterFlag.Pinned);
-    if (!findWayOut(offset, deepest, !character.has(CharacterFlag.Placed))) {
+    if (!depenetrateDeep(offset, mover, deepest, !character.has(CharacterFlag.Placed))) {
       if (mayBePinned && offset.isZero()) {
         // Unlike one that is embedded, it can then walk out, and is kept out of all else.
         character.mark(CharacterFlag.Pinned, true);
@@ -90,9 +90,9 @@ function moveOut(character: Character): void {
         return;
       }
       character.flags |= CharacterFlag.Embedded;
-      stop(character);
+      clearVelocity(character);
     }
-  } else if (!pushOut(offset, ZERO)) {
+  } else if (!depenetrate(offset, mover, ZERO)) {
     return;
   }
   displace(character, offset);
@@ -100,30 +100,29 @@ function moveOut(character: Character): void {
 
 /** One-way ground lets through whoever is in it, but not one that was only put down a little too low. */
 function riseOutOfOneWays(character: Character): void {
-  enter(character);
-  setRelief(NO_LEEWAY);
-  scan(ZERO, 0);
+  mover.begin(character);
+  mover.isFiltered = false;
+  const contacts = collideCapsule(mover, ZERO, 0);
   offset.clear();
-  for (let index = 0; index < contactCount; index++) {
-    const contact = contactAt(index);
-    if (contact.body.policies.isOneWay && isWalkable(contact) && contact.distance > character.radius >> 1)
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
+    if (contact.body.policies.isOneWay && mover.isWalkable(contact) && contact.distance > character.radius >> 1)
       offset.z = max(offset.z, ratio(-contact.gap, contact.z));
   }
-  setRelief(0);
-  if (offset.z > TOUCH && offset.z < character.radius && depthAt(offset) <= TOUCH) displace(character, offset);
+  mover.isFiltered = true;
+  if (offset.z > TOUCH && offset.z < character.radius && depthAt(mover, offset) <= TOUCH) displace(character, offset);
 }
 
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
   if (character.isGrounded || character.knockZ > 0) return;
   riseOutOfOneWays(character);
-  enter(character);
-  offset.clear();
-  support.lose();
-  if (!stride(offset, ZERO, PLACEMENT_SNAP, false)) return;
+  mover.beginMove(character);
+  if (!groundMove(mover, ZERO, PLACEMENT_SNAP, false)) return;
+  const support = mover.support;
   const body = support.body;
   if (!body || !isPressedOn(character, support)) return;
-  displace(character, offset);
+  displace(character, mover.position);
   land(character, body, ZERO, support);
   setGround(character, Stance.Ground, body, support);
   character.announcedGroundId = body.id;
@@ -133,7 +132,9 @@ export function needsSettling(character: Character): bool {
   return character.has(CharacterFlag.Placed | CharacterFlag.Reshaped | CharacterFlag.Embedded);
 }
 
+/** Gets it out of what it is in, and onto ground that it was put down on. */
 export function settle(character: Character): void {
+  assertStage(Stage.Settle);
   const ground = character.ground;
   forgetBerth(character);
   if (!character.isAlive) {
@@ -145,11 +146,11 @@ export function settle(character: Character): void {
   moveOut(character);
   // Tries at a way out may run out of rounds; what counts is the `overlap` event.
   if (character.limit === Limit.Rounds) character.limit = Limit.None;
-  character.isUnsure = true;
+  character.needsGroundCheck = true;
   if (character.has(CharacterFlag.Embedded)) {
     // It makes no move, which is what would show that its ground is gone.
-    enter(character);
-    if (character.isGrounded && !isHeldUp(ZERO, character.ground)) dropGround(character);
+    mover.begin(character);
+    if (character.isGrounded && !isSupportedBy(mover, ZERO, character.ground)) dropGround(character);
     return;
   }
   if (character.has(CharacterFlag.Placed)) standIfNear(character);

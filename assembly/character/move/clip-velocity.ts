@@ -1,11 +1,12 @@
 import { clamp } from '../../math/fixed';
 import { Vector } from '../../math/vector';
-import { Character } from '../state/character';
 import { PlaneSet } from '../collide/plane-solver';
-import { isPressedOn, skyward, surfaceVelocity } from '../state/gravity';
+import { Character } from '../state/character';
+import { isPressedOn, skyward } from '../state/gravity';
+import { surfaceVelocity } from '../state/ground-velocity';
 import { NOISE, WALL_LEAN } from '../state/tolerances';
 
-// Surfaces take away the velocity that runs into them. They never add any, not even when they push.
+// Velocity clipping. Surfaces take away the velocity that runs into them. They never add any, not even when they push.
 
 const cone = PlaneSet.reserve();
 const normal = Vector.scratch();
@@ -55,7 +56,7 @@ function applyChange(velocity: Vector): void {
 }
 
 /** For a character on the ground, against upright barriers. */
-export function clipWalk(character: Character, barriers: PlaneSet, offset: Vector): void {
+export function clipGroundVelocity(character: Character, barriers: PlaneSet, offset: Vector): void {
   findChange(character.steering, barriers, character, offset, null, false);
   applyChange(character.steering);
   if (character.inherited.isZero()) return;
@@ -76,7 +77,7 @@ function belongsToFall(character: Character): bool {
 }
 
 /** Steep faces stop steering as walls do, so that pressing into one cannot lift the character. */
-export function clipFlight(character: Character, planes: PlaneSet, offset: Vector): void {
+export function clipAirVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
   const steering = character.steering;
   findChange(steering, planes, character, offset, character.inherited, true);
   applyChange(steering);
@@ -90,7 +91,8 @@ export function clipFlight(character: Character, planes: PlaneSet, offset: Vecto
   applyChange(character.fall);
 }
 
-export function clipInherited(character: Character, planes: PlaneSet, offset: Vector): void {
+/** For a character in the air, against the surfaces that have pushed it. */
+export function clipInheritedVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
   others.setSum(character.steering, character.fall);
   findChange(character.inherited, planes, character, offset, others, false);
   applyChange(character.inherited);

@@ -1,47 +1,45 @@
-import { Body } from '../../body/body';
 import { copyRecord } from '../../base/storage';
+import { Body } from '../../body/body';
 import { Vector, ZERO } from '../../math/vector';
+import { ContactQuery } from '../collide/contact-query';
+import { isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, CharacterState } from '../state/character';
-import { isOverDeck, jutsOut, outward, overhang } from './ledge-check';
-import {
-  addFence,
-  brakeAtFences,
-  brakeToMove,
-  fenceAt,
-  fenceCount,
-  fitToFences,
-  keepFences,
-  keepsToFences,
-  MAX_LESSONS,
-} from './constraints';
 import { takeOff } from '../state/landing';
-import { allowJump } from '../modes/jump-buffer';
-import { isHeldUp } from './air-move';
-import { Support, support } from './mover';
-import { enter } from '../collide/find-contacts';
 import { OVERLAP, TOUCH } from '../state/tolerances';
-import { travel } from './move-and-slide';
+import { brakeAtConstraints, brakeToMove, Constraints, MAX_TRIES } from './constraints';
+import { findRimUnderCenter, findRimUnderSide, Rim } from './ledge-check';
+import { moveAndSlide } from './move-and-slide';
+import { MoveIntent } from './move-intent';
 
-// A move among fences, or on a deck that must not be left. The solver knows neither, so the move is fitted to the
-// fences, tried, and judged by where it ends. A try that fails is undone, and what turned it aside becomes a fence.
+// A move among other characters, or on a lift that must not be left. Move and slide knows neither, so the move is
+// fitted to the constraints, tried, and judged by where it ends. A try that fails is undone, and what turned it aside
+// becomes a constraint for the next.
+
+export enum MoveResult {
+  Moved,
+  /** It meant to fall, and other characters hold it up. It has no ground, but must be able to jump clear of them. */
+  HeldUp,
+}
 
 /** A wish that must be shorter than an eighth is given up. */
 const MAX_HALVINGS = 3;
 
 const savedState = changetype<CharacterState>(memory.data(offsetof<CharacterState>(), 8));
-const savedSupport = changetype<Support>(memory.data(offsetof<Support>(), 8));
 const savedPosition = Vector.scratch();
 let savedGround: Body | null = null;
 let savedCarrier: Body | null = null;
 
+/** What it wants, what the constraints leave of that, and how far that took it. */
 const wish = Vector.scratch();
-const tried = Vector.scratch();
+const fitted = Vector.scratch();
 const moved = Vector.scratch();
+const attempt = MoveIntent.create();
 const turn = Vector.scratch();
+const rim = Rim.reserve();
+const query = ContactQuery.create();
 
 function save(character: Character): void {
   copyRecord<CharacterState>(savedState, character);
-  copyRecord(savedSupport, support);
   savedPosition.copy(character.position);
   savedGround = character.ground;
   savedCarrier = character.carrier;
@@ -49,7 +47,6 @@ function save(character: Character): void {
 
 function undo(character: Character): void {
   copyRecord<CharacterState>(character, savedState);
-  copyRecord(support, savedSupport);
   character.position.copy(savedPosition);
   character.ground = savedGround;
   character.carrier = savedCarrier;
@@ -60,51 +57,52 @@ function findMoved(character: Character): void {
   character.basis.unrotate(moved, moved);
 }
 
-/** Travels by `tried`, and sets `moved`. */
-function tryMove(character: Character): void {
-  moved.set(tried.x, tried.y, character.isGrounded ? 0 : tried.z);
-  travel(character, moved);
+/** Sets `moved`. */
+function tryMove(character: Character, move: Vector): void {
+  attempt.displacement.set(move.x, move.y, character.isGrounded ? 0 : move.z);
+  moveAndSlide(character, attempt);
   findMoved(character);
 }
 
-/** False, with the rim added as a fence or else the wish shortened, if it has left the deck. */
-function staysAboard(character: Character, lift: Body): bool {
-  const ground = character.ground;
-  const isOver = isOverDeck(character, lift);
-  if (isOver ? jutsOut(character, lift) && moved.along(outward) > TOUCH : !outward.isZero()) {
-    turn.setMultiple(outward, -1);
-    addFence(turn, moved.along(turn) + (isOver ? overhang : overhang + character.radius));
-    return false;
-  }
-  if (isOver && ground && ground.lift === lift && character.isGrounded) return true;
-  wish.set(wish.x / 4, wish.y / 4, 0);
-  return false;
+enum Footing {
+  Aboard,
+  /** It has gone out over `rim`. */
+  OverRim,
+  /** It is off the deck, and no rim is near. */
+  Lost,
 }
 
-/** Learns the wall, or the height of the ground, that took a move across a fence. False if there is nothing to learn. */
-function learn(wasGrounded: bool, hasLanded: bool): bool {
-  turn.setDifference(moved, tried);
+function footingOn(lift: Body, character: Character): Footing {
+  if (findRimUnderCenter(rim, character, lift)) {
+    if (rim.outward.isZero()) return Footing.Lost;
+    rim.overhang += character.radius;
+    return Footing.OverRim;
+  }
+  if (findRimUnderSide(rim, character, lift) && moved.along(rim.outward) > TOUCH) return Footing.OverRim;
+  const ground = character.ground;
+  return ground && ground.lift === lift && character.isGrounded ? Footing.Aboard : Footing.Lost;
+}
+
+/** Has the next try stop at the rim, or else go a quarter as far. */
+function constrainToDeck(constraints: Constraints, footing: Footing): void {
+  if (footing === Footing.Lost) {
+    wish.set(wish.x / 4, wish.y / 4, 0);
+    return;
+  }
+  turn.setMultiple(rim.outward, -1);
+  constraints.add(turn, moved.along(turn) + rim.overhang);
+}
+
+/** Has the next try allow for the wall, or the height of the ground, that took this one across a constraint. False if there was none. */
+function constrainToWall(constraints: Constraints, wasGrounded: bool, hasLanded: bool): bool {
+  turn.setDifference(moved, fitted);
   const hasNewHeight = wasGrounded && abs(turn.z) > TOUCH >> 2;
   if (wasGrounded) wish.z = moved.z;
-  // A floor is no fence: the next try must come down on it too.
+  // A floor is no constraint: the next try must come down on it too.
   if (wasGrounded || hasLanded) turn.z = 0;
   if (turn.setDirection(turn) <= TOUCH >> 2) return hasNewHeight;
-  addFence(turn, moved.along(turn));
+  constraints.add(turn, moved.along(turn));
   return true;
-}
-
-/** It stays where it is. One whose ground has gone, and that cannot follow it down, is in the air. */
-function standStill(character: Character, given: i32): void {
-  if (character.isGrounded) {
-    tried.clear();
-    tryMove(character);
-    if (!keepsToFences(moved, given)) {
-      undo(character);
-      enter(character);
-      if (!isHeldUp(ZERO, character.ground)) takeOff(character);
-    }
-  }
-  brakeToMove(character, ZERO);
 }
 
 function levelLength(move: Vector): i64 {
@@ -113,69 +111,88 @@ function levelLength(move: Vector): i64 {
 }
 
 /**
- * Sets `tried`. At a given height, a fence over another's head can ask for a level move of any length, so the wish is
+ * Sets `fitted`. At a given height, a plane over another's head can ask for a level move of any length, so the wish is
  * shortened until the move is no longer than `longest`.
  */
-function fitWish(isLevel: bool, longest: i64): bool {
-  for (let halvings = 0; halvings <= MAX_HALVINGS && fitToFences(tried, wish, isLevel); halvings++) {
-    if (!isLevel || levelLength(tried) <= longest) return true;
+function fitWish(constraints: Constraints, isLevel: bool, longest: i64): bool {
+  for (let halvings = 0; halvings <= MAX_HALVINGS && constraints.fit(fitted, wish, isLevel); halvings++) {
+    if (!isLevel || levelLength(fitted) <= longest) return true;
     wish.set(wish.x / 2, wish.y / 2, wish.z / 2);
   }
   return false;
 }
 
-/** False, with nothing changed, if no way was found. */
-function tryMoves(character: Character, lift: Body | null, given: i32): bool {
+/** False, with nothing changed, if no way was found. The constraints end as they were given. */
+function tryWish(character: Character, constraints: Constraints, lift: Body | null): bool {
+  const given = constraints.count;
   const wasGrounded = character.isGrounded;
   const longest = levelLength(wish) + OVERLAP;
-  for (let lesson = 0; lesson < MAX_LESSONS && fitWish(wasGrounded, longest); lesson++) {
-    tryMove(character);
-    const isWithinFences = keepsToFences(moved, given);
-    if (isWithinFences && (!lift || staysAboard(character, lift))) {
-      if (lesson > 0) brakeToMove(character, moved);
-      else if (!tried.equals(wish)) brakeAtFences(character, moved, given);
+  for (let tries = 0; tries < MAX_TRIES && fitWish(constraints, wasGrounded, longest); tries++) {
+    tryMove(character, fitted);
+    const isAllowed = constraints.allows(moved, given);
+    const footing = isAllowed && lift ? footingOn(lift, character) : Footing.Aboard;
+    if (isAllowed && footing === Footing.Aboard) {
+      constraints.count = given;
+      if (tries > 0) brakeToMove(character, moved);
+      else if (!fitted.equals(wish)) brakeAtConstraints(character, constraints, moved);
       return true;
     }
     const hasLanded = character.isGrounded;
     undo(character);
-    if (!isWithinFences && !learn(wasGrounded, hasLanded)) break;
+    if (isAllowed) constrainToDeck(constraints, footing);
+    else if (!constrainToWall(constraints, wasGrounded, hasLanded)) break;
   }
-  keepFences(given);
+  constraints.count = given;
   return false;
 }
 
 /** One that is jammed in the air, by where it steers, must still be able to fall. */
-function tryFall(character: Character, given: i32): bool {
+function tryFall(character: Character, constraints: Constraints): bool {
   if (character.isGrounded) return false;
   character.steering.clear();
   character.fall.set(0, 0, character.fallZ);
   save(character);
   wish.set(0, 0, wish.z);
-  return tryMoves(character, null, given);
+  return tryWish(character, constraints, null);
 }
 
-/** Held up by other characters, it has no ground, but must be able to jump clear of them. */
-function isHeldUpByFence(character: Character, given: i32): bool {
+/** It stays where it is. One whose ground has gone, and that cannot follow it down, is in the air. */
+function standStill(character: Character, constraints: Constraints): void {
+  if (character.isGrounded) {
+    tryMove(character, ZERO);
+    if (!constraints.allows(moved, constraints.count)) {
+      undo(character);
+      query.begin(character);
+      if (!isSupportedBy(query, ZERO, character.ground)) takeOff(character);
+    }
+  }
+  brakeToMove(character, ZERO);
+}
+
+function isHeldUp(character: Character, constraints: Constraints): bool {
   if (character.isGrounded) return false;
   findMoved(character);
   if (abs(moved.z) > TOUCH) return false;
-  for (let index = 0; index < given; index++) if (fenceAt(index).shortfall(moved) >= -TOUCH) return true;
+  for (let index = 0; index < constraints.count; index++) {
+    if (constraints.at(index).shortfall(moved) >= -TOUCH) return true;
+  }
   return false;
 }
 
-/** As `travel`, but keeps to the fences, and to the deck of a lift that contains the character. */
-export function travelConfined(character: Character, move: Vector): void {
-  if (fenceCount === 0 && !character.has(CharacterFlag.Contained)) travel(character, move);
-  else confine(character, move);
-}
-
-function confine(character: Character, move: Vector): void {
+function solveConstrained(character: Character, intent: MoveIntent, constraints: Constraints): MoveResult {
   const ground = character.ground;
   const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
-  wish.copy(move);
+  copyRecord(attempt, intent);
+  wish.copy(intent.displacement);
   save(character);
-  const given = fenceCount;
-  if (!tryMoves(character, lift, given) && !tryFall(character, given)) standStill(character, given);
-  if (move.z < -2 * TOUCH && isHeldUpByFence(character, given)) allowJump(character);
-  keepFences(0);
+  if (!tryWish(character, constraints, lift) && !tryFall(character, constraints)) standStill(character, constraints);
+  return intent.displacement.z < -2 * TOUCH && isHeldUp(character, constraints) ? MoveResult.HeldUp : MoveResult.Moved;
+}
+
+/** As `moveAndSlide`, but keeps to the constraints, and to the deck of a lift that contains the character. */
+export function moveConstrained(character: Character, intent: MoveIntent, constraints: Constraints): MoveResult {
+  if (constraints.count > 0 || character.has(CharacterFlag.Contained))
+    return solveConstrained(character, intent, constraints);
+  moveAndSlide(character, intent);
+  return MoveResult.Moved;
 }

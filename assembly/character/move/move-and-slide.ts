@@ -1,173 +1,71 @@
-import { Body } from '../../body/body';
-import { dot, METRE, ONE, ratio } from '../../math/fixed';
-import { UP, Vector, ZERO } from '../../math/vector';
-import { displace, setGround } from '../state/position';
+import { dot, ONE, ratio } from '../../math/fixed';
+import { Vector, ZERO } from '../../math/vector';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
-import { clipFlight, clipWalk } from './clip-velocity';
-import { isRisingPast, land, takeOff } from '../state/landing';
-import { moveStart } from '../collide/contact-filter';
+import { getGroundNormal, setGround } from '../state/ground';
+import { land, takeOff } from '../state/landing';
+import { displace } from '../state/position';
+import { MAX_SUBSTEPS } from '../state/tolerances';
+import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
+import { MoveIntent } from './move-intent';
+import { Mover } from './mover';
 import { crossOpenFloor } from './open-floor';
-import { isPressedOn } from '../state/gravity';
-import { isHeldUp, obstacles, SlideResult, slide } from './air-move';
-import { noteRise } from './step-smoothing';
-import { barriers, stride } from './ground-move';
-import { support } from './mover';
-import { deepestContact, depthAt, enter, expectMove, isWalkable, radius, scan, squeeze, subject } from '../collide/find-contacts';
-import { MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
+import { addStepLag } from './step-smoothing';
+import { substep } from './substep';
 
-// A character's own move through a world that stands still, in pieces too short to cross any surface.
+// Move and slide: a character's own move through a world that stands still, in substeps too short to cross any surface.
 
-/** An idle character that could sink no further than this (2 mm) into a wedge stays where it is. */
-const WEDGE_PLAY: i64 = METRE / 500;
-
-const position = Vector.scratch();
-const start = Vector.scratch();
+const mover = Mover.create();
+const remaining = Vector.scratch();
+const move = Vector.scratch();
 const normal = Vector.scratch();
 const firstNormal = Vector.scratch();
-const before = Vector.scratch();
-const piece = Vector.scratch();
-const drop = Vector.scratch();
-const press = Vector.scratch();
-const leftOver = Vector.scratch();
+const direction = Vector.scratch();
 
-/** Lets a stride put the character on the ground that a slide has met. False if it finds none. */
-function touchDown(move: Vector): bool {
-  before.copy(position);
-  support.lose();
-  const hasMoved = stride(position, move, radius >> 1, true);
-  const body = support.body;
-  if (hasMoved && body) {
-    if (!isRisingPast(subject, body, position, support) && isPressedOn(subject, support)) return true;
-    support.lose();
-    // Lifted by the floor alone, it flies on as it was. Walls and ceilings need a slide, which takes speed.
-    if (barriers.count === 0 && obstacles.count === 0) return true;
-  }
-  position.copy(before);
-  return false;
-}
-
-function slideSqueezed(move: Vector): bool {
-  squeeze(depthAt(position));
-  const result = slide(position, move, false);
-  squeeze(0);
-  return result !== SlideResult.Failed;
-}
-
-/** A character that cannot even drop straight down is wedged, and so can jump out. */
-function fallOrJam(height: i64): bool {
-  subject.steering.clear();
-  drop.set(0, 0, height);
-  if (slideSqueezed(drop)) return true;
-  scan(position, TOUCH);
-  const contact = deepestContact();
-  if (!contact || !isPressedOn(subject, UP)) return false;
-  support.rest(Stance.Wedged, contact.body, UP);
-  return true;
-}
-
-function flyPiece(move: Vector): bool {
-  let result = slide(position, move, true);
-  if (result === SlideResult.MetGround) {
-    if (touchDown(move)) return true;
-    result = slide(position, move, false);
-  }
-  if (result === SlideResult.Failed && !slideSqueezed(move)) return move.z < 0 && fallOrJam(move.z);
-  const body = support.body;
-  if (body && support.isGround && isRisingPast(subject, body, position, support)) support.stance = Stance.Steep;
-  // A landing needs the velocity that it ends.
-  if (obstacles.count > 0 && (subject.isGrounded || !support.isGround)) clipFlight(subject, obstacles, position);
-  return true;
-}
-
-/** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */
-function slideAndPress(): bool {
-  press.clear();
-  // Along the normal of a floor, a press would be taken for a step uphill.
-  const isOnFloor = support.stance === Stance.Ground && isWalkable(support);
-  press.advance(isOnFloor ? UP : support.normal, -max(radius >> 5, 16 * TOUCH));
-  if (piece.isZero()) return flyPiece(press);
-  return flyPiece(piece) && (support.stance === Stance.Ground || flyPiece(press));
-}
-
-function stayWedged(ground: Body | null): void {
-  position.copy(start);
-  support.rest(Stance.Wedged, ground, normal);
-}
-
-/** Each press finds a slightly different normal in a curved wedge, and following them all would be a creep. */
-function hasBarelySunk(): bool {
-  drop.setDifference(position, start);
-  return drop.z >= 0 || drop.length() <= WEDGE_PLAY;
-}
-
-/** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
-function wedgedPiece(): bool {
-  const ground = support.body;
-  if (!piece.isZero() && stride(position, piece, radius >> 2, true) && support.isGround && barriers.count === 0)
-    return true;
-  stayWedged(ground);
-  const hasMoved = slideAndPress();
-  if (piece.isZero() && support.isGround && hasBarelySunk() && isHeldUp(start, ground)) stayWedged(ground);
-  if (support.isGround || position.z <= start.z + TOUCH) return hasMoved;
-  stayWedged(ground);
-  piece.clear();
-  return slideAndPress();
-}
-
-/** Where no stride finds a way, as in a tight squeeze, the plainer rules of a slide always do. */
-function walkPiece(): bool {
-  const snap = subject.snapDistance;
-  if (!stride(position, piece, snap, true) && !stride(position, piece, snap, false)) return slideAndPress();
-  if (support.isGround && !isPressedOn(subject, support)) support.lose();
-  if (barriers.count > 0) clipWalk(subject, barriers, position);
-  return true;
-}
-
-/** Takes the next piece off `remaining`, tilted along the ground if there is any. True if it is the last. */
-function cutPiece(remaining: Vector): bool {
-  const isOnSlope = support.isGround && support.z !== ONE && isWalkable(support);
+/** Takes the next substep's `move` off `remaining`, tilted along the ground if there is any. True if it is the last. */
+function cutSubstep(): bool {
+  const support = mover.support;
+  const isOnSlope = support.isGround && support.z !== ONE && mover.isWalkable(support);
   // Rolling over the edge of a step turns the normal quickly.
-  const longest = support.isGround && !isWalkable(support) ? radius >> 2 : radius >> 1;
+  const longest = support.isGround && !mover.isWalkable(support) ? mover.radius >> 2 : mover.radius >> 1;
   if (support.isGround) remaining.z = 0;
-  piece.copy(remaining);
-  if (isOnSlope) piece.z = ratio(-dot(piece.x, piece.y, 0, support.x, support.y, 0), support.z);
-  if (piece.span() <= longest) return true;
-  const count = (piece.length() + longest - 1) / longest;
+  move.copy(remaining);
+  if (isOnSlope) move.z = ratio(-dot(move.x, move.y, 0, support.x, support.y, 0), support.z);
+  if (move.span() <= longest) return true;
+  const count = (move.length() + longest - 1) / longest;
   if (count <= 1) return true;
-  expectMove(piece);
-  piece.set(piece.x / count, piece.y / count, piece.z / count);
-  remaining.subtract(piece);
+  mover.expectMove(move);
+  move.set(move.x / count, move.y / count, move.z / count);
+  remaining.subtract(move);
   return false;
 }
 
 /** What is left of a flight follows the velocity that obstacles have left it. */
-function redirect(remaining: Vector): void {
-  leftOver.setSum(subject.steering, subject.fall);
-  if (leftOver.setDirection(leftOver) === 0) remaining.clear();
-  else remaining.setAdvanced(ZERO, leftOver, max<i64>(remaining.along(leftOver), 0));
+function redirect(character: Character): void {
+  direction.setSum(character.steering, character.fall);
+  if (direction.setDirection(direction) === 0) remaining.clear();
+  else remaining.setAdvanced(ZERO, direction, max<i64>(remaining.along(direction), 0));
 }
 
-function moveInPieces(remaining: Vector): void {
-  let hasLanded = subject.isGrounded;
-  for (let substep = 0; substep < MAX_SUBSTEPS; substep++) {
-    const isLast = cutPiece(remaining);
+function runSubsteps(character: Character, intent: MoveIntent): void {
+  const support = mover.support;
+  const position = mover.position;
+  const start = mover.moveStart;
+  let hasLanded = character.isGrounded;
+  for (let count = 0; count < MAX_SUBSTEPS; count++) {
+    const isLast = cutSubstep();
     const stance = support.stance;
     const ground = support.body;
     normal.copy(support);
-    start.copy(position);
-    moveStart.copy(position);
-    const hasMoved =
-      stance === Stance.Ground ? walkPiece() : stance === Stance.Wedged ? wedgedPiece() : flyPiece(piece);
-    if (!hasMoved) {
-      if (position.equals(start)) support.rest(stance, ground, normal);
-      subject.steering.clear();
-      subject.fall.clear();
-      if (subject.isGrounded) subject.inherited.clear();
+    if (!substep(mover, intent, move)) {
+      if (position.equals(start)) support.restOn(stance, ground, normal);
+      character.steering.clear();
+      character.fall.clear();
+      if (character.isGrounded) character.inherited.clear();
       return;
     }
     const body = support.body;
     if (body && support.isGround && !hasLanded) {
-      land(subject, body, position, support);
+      land(character, body, position, support);
       hasLanded = true;
       // Moving on in a wedge would be judged as flight until the landing is recorded, and could undo it.
       if (support.stance === Stance.Wedged) return;
@@ -177,26 +75,28 @@ function moveInPieces(remaining: Vector): void {
       if (stance >= Stance.Ground && position.x === start.x && position.y === start.y) return;
     } else if (stance >= Stance.Ground) {
       remaining.z = 0;
-    } else if (obstacles.count > 0 && !subject.isGrounded) {
-      redirect(remaining);
+    } else if (mover.obstacles.count > 0 && !character.isGrounded) {
+      redirect(character);
     }
   }
-  subject.limit = Limit.Substeps;
+  character.limit = Limit.Substeps;
 }
 
-/** Moves a character by `move`, in its axes, from the present `support`, and gives it the support it ends on. */
-export function travel(character: Character, move: Vector): void {
-  if (!crossOpenFloor(character, move)) solveTravel(character, move);
-}
+function solveMove(character: Character, intent: MoveIntent): void {
+  const support = mover.support;
+  mover.beginMove(character);
+  if (character.isGrounded) {
+    getGroundNormal(firstNormal, character);
+    support.restOn(character.stance === Stance.Wedged ? Stance.Wedged : Stance.Ground, character.ground, firstNormal);
+  }
+  remaining.copy(intent.displacement);
+  runSubsteps(character, intent);
 
-function solveTravel(character: Character, move: Vector): void {
-  enter(character);
-  position.clear();
-  firstNormal.copy(support);
-  moveInPieces(move);
-  displace(character, position);
-  if (position.z !== 0 && character.isGrounded && support.isGround) noteRise(character, position, firstNormal);
-  if (character.isGrounded && !support.isGround) takeOff(character);
+  displace(character, mover.position);
+  if (character.isGrounded) {
+    if (!support.isGround) takeOff(character);
+    else if (mover.positionZ !== 0) addStepLag(character, mover.position, firstNormal, support);
+  }
   setGround(character, support.stance, support.body, support);
   // Sliding in a wedge turns steering into fall, which nothing on the ground would ever take away.
   if (character.isGrounded) character.fall.clear();
@@ -204,18 +104,22 @@ function solveTravel(character: Character, move: Vector): void {
     character.mark(CharacterFlag.OnEdge, true);
 }
 
-/** Slides a character by `move` with no change to its velocity or its ground. Leaves in `move` how far it got. */
-export function nudge(character: Character, move: Vector): void {
-  enter(character);
-  position.clear();
-  const count = min<i64>(move.length() / (radius >> 1) + 1, MAX_SUBSTEPS);
-  piece.set(move.x / count, move.y / count, move.z / count);
-  expectMove(move);
-  for (let substep: i64 = 0; substep < count; substep++) {
-    moveStart.copy(position);
-    if (slide(position, piece, false) === SlideResult.Failed && !slideSqueezed(piece)) break;
+/** Carries out an intent, from the ground if the character stands on any. Updates its position, velocity and ground. */
+export function moveAndSlide(character: Character, intent: MoveIntent): void {
+  if (!crossOpenFloor(character, intent.displacement)) solveMove(character, intent);
+}
+
+/** Slides a character by `offset` with no change to its velocity or its ground. Leaves in `offset` how far it got. */
+export function nudge(character: Character, offset: Vector): void {
+  mover.beginMove(character);
+  const count = min<i64>(offset.length() / (mover.radius >> 1) + 1, MAX_SUBSTEPS);
+  move.set(offset.x / count, offset.y / count, offset.z / count);
+  mover.expectMove(offset);
+  for (let index: i64 = 0; index < count; index++) {
+    mover.moveStart.copy(mover.position);
+    if (airMove(mover, move, false) === AirMoveResult.Failed && !airMoveSqueezed(mover, move)) break;
   }
-  displace(character, position);
-  character.isUnsure = true;
-  move.copy(position);
+  displace(character, mover.position);
+  character.needsGroundCheck = true;
+  offset.copy(mover.position);
 }

@@ -1,35 +1,49 @@
-import { Body } from '../../body/body';
 import { Vector } from '../../math/vector';
-import { Stance } from '../state/character';
+import { ContactQuery } from '../collide/contact-query';
+import { PLANE_SET_BYTES, PlaneSet } from '../collide/plane-solver';
+import { Character } from '../state/character';
+import { Support } from './support';
 
-/** What is under a character during a move. It starts with its normal, in the character's axes. */
+/** The context of one character's own move: its contact query, how far it has got, and what it has met. */
 @unmanaged
-export class Support extends Vector {
-  stance: Stance;
-  body: Body | null;
-  isOnEdge: bool;
-  unused: u16;
-  unusedWord: u32;
+export class Mover extends ContactQuery {
+  /** The lower cap, from where the move began. */
+  positionX: i64;
+  positionY: i64;
+  positionZ: i64;
 
-  @inline get normal(): Vector {
-    return this;
+  @inline static create(): Mover {
+    return changetype<Mover>(memory.data(<i32>MOVER_BYTES, 8));
   }
 
-  @inline get isGround(): bool {
-    return this.stance >= Stance.Ground;
+  @inline get position(): Vector {
+    return Vector.inside(this, offsetof<Mover>('positionX'));
   }
 
-  @inline rest(stance: Stance, body: Body | null, normal: Vector): void {
-    this.stance = stance;
-    this.body = body;
-    this.isOnEdge = false;
-    this.copy(normal);
+  /** What is under it at `position`. */
+  @inline get support(): Support {
+    return changetype<Support>(changetype<usize>(this) + SUPPORT);
   }
 
-  @inline lose(): void {
-    this.stance = Stance.Air;
-    this.body = null;
+  /** What its last air move ran into. */
+  @inline get obstacles(): PlaneSet {
+    return changetype<PlaneSet>(changetype<usize>(this) + OBSTACLES);
+  }
+
+  /** The walls that its last ground move ran into, as they cut the floor, seen from above. */
+  @inline get barriers(): PlaneSet {
+    return changetype<PlaneSet>(changetype<usize>(this) + BARRIERS);
+  }
+
+  /** Starts where the character is, with nothing under it. */
+  @inline beginMove(character: Character): void {
+    this.begin(character);
+    this.position.clear();
+    this.support.lose();
   }
 }
 
-export const support = changetype<Support>(memory.data(offsetof<Support>(), 8));
+const SUPPORT: usize = offsetof<Mover>();
+const OBSTACLES: usize = SUPPORT + offsetof<Support>();
+const BARRIERS: usize = OBSTACLES + PLANE_SET_BYTES;
+const MOVER_BYTES: usize = BARRIERS + PLANE_SET_BYTES;

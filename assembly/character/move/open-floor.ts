@@ -1,31 +1,31 @@
+import { TAKES_SHORT_CUTS } from '../../base/debug';
 import { Body } from '../../body/body';
-import { findBodies, isAlone, neighbours, VICINITY } from '../../body/broadphase';
+import { findBodies, isAlone, VICINITY } from '../../body/broadphase';
 import { Bounds } from '../../collision/bounds';
-import { excess } from '../../collision/excess';
+import { Excess } from '../../collision/excess';
 import { ShapeKind } from '../../collision/shape';
 import { measureSolid } from '../../collision/solids';
 import { UP, Vector } from '../../math/vector';
-import { locate } from '../state/position';
 import { Character, CharacterFlag, Stance } from '../state/character';
-import { TAKES_SHORT_CUTS } from '../state/tolerances';
+import { locate } from '../state/position';
 
-// The commonest move is a short one over the level top of a solid, with nothing else near. A stride would scan once,
-// find a gap of zero, and change nothing, so this does that alone.
+// The commonest move is a short one over the level top of a solid, with nothing else near. A ground move would
+// collide once, find a gap of zero, and change nothing, so this short cut does that alone.
 
 const anchor = Vector.scratch();
+const excess = Excess.reserve();
 const region = Bounds.scratch();
 
-/** Whether a stride of at most half a radius would gather no other body. */
+/** Whether a ground move of at most half a radius would gather no other body. */
 function hasOnlyGroundNear(character: Character, ground: Body): bool {
   if (3 * character.radius + 2 * character.halfHeight < VICINITY && isAlone(ground)) return true;
   region.setPoint(character.position);
   region.highZ += 2 * character.halfHeight;
   region.grow(2 * character.radius);
-  findBodies(region, true, ground, character.mask);
-  return neighbours.count === 1;
+  return findBodies(region, true, ground, character.mask).count === 1;
 }
 
-/** Does all that `travel` would, or else nothing and returns false. */
+/** Does all that `moveAndSlide` would, or else nothing and returns false. */
 export function crossOpenFloor(character: Character, move: Vector): bool {
   const ground = character.ground;
   if (!TAKES_SHORT_CUTS || !ground || ground.shape.kind > ShapeKind.Hull) return false;
@@ -36,7 +36,7 @@ export function crossOpenFloor(character: Character, move: Vector): bool {
   anchor.set(move.x, move.y, 0);
   ground.pose.unrotate(anchor, anchor);
   anchor.add(character.anchor);
-  measureSolid(ground.shape, anchor, UP);
+  measureSolid(excess, ground.shape, anchor, UP);
   if (!excess.isFace || (excess.x | excess.y) !== 0 || excess.z !== character.radius) return false;
   character.anchor.copy(anchor);
   locate(character);

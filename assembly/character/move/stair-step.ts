@@ -1,23 +1,14 @@
 import { dot, METRE, ratio, scale } from '../../math/fixed';
-import { copyRecord } from '../../base/storage';
 import { Vector } from '../../math/vector';
 import { Contact } from '../collide/contact';
-import {
-  contactAt,
-  contactCount,
-  deepestContact,
-  isPieceNear,
-  isWalkable,
-  radius,
-  scanForGround,
-  scanPoint,
-  subject,
-} from '../collide/find-contacts';
+import { ContactQuery } from '../collide/contact-query';
+import { probeGround, probePoint } from '../collide/find-contacts';
+import { Character } from '../state/character';
 import { NOISE, TOUCH, WALL_LEAN } from '../state/tolerances';
 
-// A steep contact is a step if there is footing below it, and its top is within a step's height of that footing.
-// No test here needs a mesh's adjacency, so all work across seams and between bodies. They all scan, which
-// replaces the list of contacts: pass them a copy from the last scan. Its piece is only valid until the next.
+// The stair step. A steep contact is a step if there is footing below it, and its top is within a step's height of
+// that footing. No test here needs a mesh's adjacency, so all work across seams and between bodies. To perch is to
+// stand on the edge of a step, whose normal is too steep to be a floor's.
 
 /** The probe above a step (2 cm) is thick enough to notice a curved wall. */
 const PROBE_RADIUS: i64 = METRE / 50;
@@ -31,10 +22,9 @@ const NO_FOOTING: i64 = i64.MIN_VALUE;
 const probe = Vector.scratch();
 const level = Vector.scratch();
 const apart = Vector.scratch();
-const lowerEdge = Contact.reserve();
 
-function tallestPerch(): i64 {
-  return max(subject.stepHeight, subject.snapDistance) + PERCH_SLACK;
+function tallestPerch(character: Character): i64 {
+  return max(character.stepHeight, character.snapDistance) + PERCH_SLACK;
 }
 
 /** Sets `probe` to a contact's point and `level` to its normal seen from above. Returns the sine of its slope. */
@@ -46,14 +36,13 @@ function aimAt(contact: Contact, position: Vector): i64 {
 }
 
 /** Whether a contact is on the edge of a walkable face, as a stair's is. */
-function hasTread(edge: Contact, position: Vector): bool {
+function hasTread(query: ContactQuery, edge: Contact, position: Vector): bool {
   if (edge.isFace) return false;
   aimAt(edge, position);
   probe.advance(level, -TREAD_INSET);
   probe.z += 3 * TREAD_INSET;
-  scanPoint(probe, 4 * TREAD_INSET);
-  const nearest = deepestContact();
-  return nearest !== null && nearest.isFace && nearest.distance > 0 && isWalkable(nearest);
+  const nearest = probePoint(query, probe, 4 * TREAD_INSET).deepest();
+  return nearest !== null && nearest.isFace && nearest.distance > 0 && query.isWalkable(nearest);
 }
 
 /** The height of walkable ground where it meets a step: a sloping face goes on rising up to the step's foot. */
@@ -63,14 +52,18 @@ function heightAtFoot(ground: Contact, steep: Contact): i64 {
   return min(ground.pointHeight + max<i64>(rise, 0), steep.pointHeight);
 }
 
+function isHigher(edge: Contact, other: Contact): bool {
+  return edge.pointHeight > other.pointHeight || (edge.pointHeight === other.pointHeight && edge.precedes(other));
+}
+
 /** The height of the highest walkable ground, or stair, at the foot of a steep contact. */
-function findFooting(steep: Contact, position: Vector): i64 {
-  scanForGround(position, tallestPerch());
+function findFooting(query: ContactQuery, steep: Contact, position: Vector): i64 {
+  const contacts = probeGround(query, position, tallestPerch(query.character));
   aimAt(steep, position);
   let highest = NO_FOOTING;
-  let highestEdge = NO_FOOTING;
-  for (let index = 0; index < contactCount; index++) {
-    const contact = contactAt(index);
+  let lowerEdge: Contact | null = null;
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
     const height = contact.pointHeight;
     // Beside the capsule's waist, a normal points up only by rounding.
     if (contact.z <= 0 || height >= 0) continue;
@@ -78,16 +71,16 @@ function findFooting(steep: Contact, position: Vector): i64 {
     contact.getPoint(apart);
     apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
     // Seen from above, a lower seam of the steep face itself has a walkable normal.
-    const isSeam = !contact.isFace && !contact.part.shape.isSmooth && abs(contact.protrusion(steep)) < radius >> 5;
-    if (isWalkable(contact) && !isSeam) {
+    const isSeam =
+      !contact.isFace && !contact.part.shape.isSmooth && abs(contact.protrusion(steep)) < query.radius >> 5;
+    if (query.isWalkable(contact) && !isSeam) {
       highest = max(highest, heightAtFoot(contact, steep));
     } else if (!contact.isFace && apart.along(level) < -2 * TREAD_INSET) {
-      if (height < highestEdge || (height === highestEdge && !contact.precedes(lowerEdge))) continue;
-      highestEdge = height;
-      copyRecord(lowerEdge, contact);
+      if (!lowerEdge || isHigher(contact, lowerEdge)) lowerEdge = contact;
     }
   }
-  if (highestEdge > highest && hasTread(lowerEdge, position)) highest = highestEdge;
+  const edgeHeight = lowerEdge ? lowerEdge.pointHeight : NO_FOOTING;
+  if (lowerEdge && edgeHeight > highest && hasTread(query, lowerEdge, position)) highest = edgeHeight;
   return highest === NO_FOOTING ? NO_FOOTING : position.z + highest;
 }
 
@@ -100,39 +93,43 @@ function aimUphill(steep: Contact, position: Vector, rise: i64): void {
 }
 
 /** Whether a steep surface, followed uphill from a contact, has ended or become walkable by a height. */
-function endsBelow(steep: Contact, position: Vector, top: i64): bool {
+function endsBelow(query: ContactQuery, steep: Contact, position: Vector, top: i64): bool {
   const rise = top + TOUCH - position.z - steep.pointHeight;
   if (rise < 0 || steep.z < -WALL_LEAN) return false;
   aimUphill(steep, position, rise);
-  return (scanPoint(probe, PROBE_RADIUS) && contactCount === 0) || hasTread(steep, position);
+  return probePoint(query, probe, PROBE_RADIUS).isClear || hasTread(query, steep, position);
 }
 
 /**
  * Whether a face goes on for more than `height` over any footing that it could have, so that none need be looked for.
- * Its piece is convex: if it is at the highest probe, it is at every lower one. Call it before any scan.
+ * Its piece is convex: if it is at the highest probe, it is at every lower one.
  */
-function isSheer(steep: Contact, position: Vector, height: i64): bool {
+function isSheer(query: ContactQuery, steep: Contact, position: Vector, height: i64): bool {
   if (steep.z < -WALL_LEAN) return true;
   if (!steep.isFace || steep.body.isSoft) return false;
   aimUphill(steep, position, height + 2 * TOUCH);
-  return isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
+  return query.isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
 }
 
 /** Whether a steep contact over footing at the height `base` can be walked up. */
-export function isStepFrom(steep: Contact, position: Vector, base: i64): bool {
-  return base !== NO_FOOTING && endsBelow(steep, position, base + subject.stepHeight);
+export function isStepFrom(query: ContactQuery, steep: Contact, position: Vector, base: i64): bool {
+  return base !== NO_FOOTING && endsBelow(query, steep, position, base + query.character.stepHeight);
 }
 
 /** The same, from whatever footing it has. */
-export function isStep(steep: Contact, position: Vector): bool {
-  return !isSheer(steep, position, subject.stepHeight) && isStepFrom(steep, position, findFooting(steep, position));
+export function isStep(query: ContactQuery, steep: Contact, position: Vector): bool {
+  return (
+    !isSheer(query, steep, position, query.character.stepHeight) &&
+    isStepFrom(query, steep, position, findFooting(query, steep, position))
+  );
 }
 
 /** Whether it can be stayed on: also true of a drop that is too tall to climb but short enough to snap down. */
-export function isPerch(steep: Contact, position: Vector): bool {
-  if (isSheer(steep, position, tallestPerch())) return false;
-  const base = findFooting(steep, position);
+export function isPerch(query: ContactQuery, steep: Contact, position: Vector): bool {
+  if (isSheer(query, steep, position, tallestPerch(query.character))) return false;
+  const base = findFooting(query, steep, position);
   return (
-    isStepFrom(steep, position, base) || (base !== NO_FOOTING && endsBelow(steep, position, base + tallestPerch()))
+    isStepFrom(query, steep, position, base) ||
+    (base !== NO_FOOTING && endsBelow(query, steep, position, base + tallestPerch(query.character)))
   );
 }

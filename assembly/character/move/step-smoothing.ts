@@ -2,8 +2,8 @@ import { tickRate } from '../../body/clock';
 import { clamp, METRE } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Character } from '../state/character';
-import { support } from './mover';
 import { TOUCH } from '../state/tolerances';
+import { Support } from './support';
 
 // A step lifts a capsule within a tick or two, which would jolt a camera. That height is drawn late.
 
@@ -12,8 +12,8 @@ const LEDGE: i64 = METRE / 20;
 /** The lag shrinks by a factor of e in about the inverse of this, in seconds. */
 const CATCH_UP_RATE: i64 = 12;
 
-/** Call after a move over the ground, with the normal that it began on. Slopes are drawn as they are. */
-export function noteRise(character: Character, move: Vector, firstNormal: Vector): void {
+/** For a move over the ground from `firstNormal` to `support`. Slopes are drawn as they are. */
+export function addStepLag(character: Character, move: Vector, firstNormal: Vector, support: Support): void {
   const isStep =
     support.isOnEdge ||
     min(firstNormal.z, support.z) < character.walkableZ ||

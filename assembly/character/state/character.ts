@@ -1,10 +1,11 @@
+import { DEBUG } from '../../base/debug';
+import { List } from '../../base/storage';
+import { Identified } from '../../base/table';
 import { Body } from '../../body/body';
 import { MEMO_BYTES, Memo } from '../../collision/memo';
 import { Matrix } from '../../math/matrix';
 import { IDENTITY, Pose } from '../../math/pose';
 import { Quaternion } from '../../math/quaternion';
-import { List } from '../../base/storage';
-import { Identified } from '../../base/table';
 import { Vector } from '../../math/vector';
 import { EXTRAS_BYTES, Extras } from './extras';
 
@@ -27,10 +28,11 @@ export enum CharacterFlag {
   Reshaped = 4,
   /** It is inside something, and no way out has been found. */
   Embedded = 8,
-  /** A teleport of its ground has moved it since the last step, and `berth` says from where. */
+  /** A teleport of its ground has moved it since the last step, and `Extras.berth` says from where. */
   LeftBerth = 16,
   /** Its frame has an up field, so its axes are the frame's, turned by `tilt`. */
   Tilted = 32,
+  /** A body has given it a crush warning. */
   Threatened = 64,
   InTrigger = 128,
   /** With none of these, its `Extras` are all zeros, and are not saved. */
@@ -57,6 +59,7 @@ export enum CharacterFlag {
   All = 0xf_ffff,
 }
 
+/** The bound on work that a `limit_reached` event names. */
 export enum Limit {
   None,
   Substeps,
@@ -68,8 +71,8 @@ export enum Limit {
   Crowd,
 }
 
-/** What comes of a pinch that no body holds for. */
-export enum Fate {
+/** What comes of a crush that no body holds for. */
+export enum CrushOutcome {
   None,
   Pinned,
   Killed,
@@ -127,7 +130,7 @@ export class CharacterState extends CharacterSettings {
   inheritedX: i64;
   inheritedY: i64;
   inheritedZ: i64;
-  /** The part of the inherited velocity that the game gave it, which a landing does not end. */
+  /** Knockback: the part of the inherited velocity that the game gave it, which a landing does not end. */
   knockX: i64;
   knockY: i64;
   knockZ: i64;
@@ -146,7 +149,7 @@ export class CharacterState extends CharacterSettings {
   frameId: u32;
   /** The ground as the events so far have told it, or zero for none. */
   announcedGroundId: u32;
-  /** Steps that may still begin with a jump from the air, and with one from an earlier press. */
+  /** Ticks left of its coyote time, and of the press in its jump buffer. */
   coyoteLeft: u16;
   pressLeft: u16;
 
@@ -224,10 +227,11 @@ export class Character extends CharacterState {
   /** The body whose space the anchor is in. */
   carrier: Body | null;
   /** A body that it is probably near: its last ground. It only speeds up searches. */
-  landmark: Body | null;
-  /** Whether the platforms' motion has changed its anchor, and whether it must look for its ground again. */
+  searchHint: Body | null;
+  /** Whether the platforms' motion has changed its anchor. */
   isDisplaced: bool;
-  isUnsure: bool;
+  /** Whether it must look for its ground again, even if it stands still. */
+  needsGroundCheck: bool;
   pushCount: u8;
   crusherCount: u8;
   /** How far its ground turned it in the last tick. */
@@ -241,6 +245,7 @@ export class Character extends CharacterState {
   displacedX: i64;
   displacedY: i64;
   displacedZ: i64;
+  /** The body that its `crush` event blames first: one that closed the gap. */
   closerId: u32;
   /** Whether its inherited velocity has run into a dead end. */
   isStalled: bool;
@@ -249,7 +254,7 @@ export class Character extends CharacterState {
   hasHistory: bool;
   /** Whether it was put where it is since the last step. */
   isNewlyPlaced: bool;
-  fate: Fate;
+  crushOutcome: CrushOutcome;
   killerId: u32;
   /** Whether `carried` is set for this tick, and whether its ground drops away from it. */
   mayDetach: bool;
@@ -310,27 +315,30 @@ export class Character extends CharacterState {
     return Vector.inside(this, MIDWAY);
   }
 
-  /** What lies around it in its landmark's mesh. */
+  /** What lies around it in the mesh of its `searchHint`. */
   @inline get memo(): Memo {
     return changetype<Memo>(changetype<usize>(this) + MEMO);
   }
 
   @inline pushAt(index: i32): Push {
+    if (DEBUG) assert(index < MAX_PUSHES, 'Past the last push');
     return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
   }
 
   /** `crusherCount` ids. */
   @inline get crushers(): usize {
-    return changetype<usize>(this.pushAt(MAX_PUSHES));
+    return changetype<usize>(this) + CRUSHERS;
   }
 
   @inline crusherAt(index: i32): u32 {
+    if (DEBUG) assert(index < MAX_CRUSHERS, 'Past the last crusher');
     return load<u32>(this.crushers + <usize>index * 4);
   }
 }
 
 const PUSHES: usize = (offsetof<Character>() + 7) & ~7;
-const EXTRAS: usize = PUSHES + <usize>MAX_PUSHES * offsetof<Push>() + <usize>MAX_CRUSHERS * 4;
+const CRUSHERS: usize = PUSHES + <usize>MAX_PUSHES * offsetof<Push>();
+const EXTRAS: usize = CRUSHERS + <usize>MAX_CRUSHERS * 4;
 const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
 const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
 const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();

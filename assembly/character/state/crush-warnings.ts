@@ -1,7 +1,10 @@
+import { assertStage, Stage } from '../../base/debug';
 import { Body } from '../../body/body';
 import { tickRate } from '../../body/clock';
 import { Character, CharacterFlag } from './character';
 import { MAX_THREATS, Threat } from './extras';
+
+// No harm comes without a warning. A `Threat` times the warning that one body has given to one character.
 
 /** Each harmful body is looked ahead for once in this many ticks. */
 export const FORECAST_PERIOD: i32 = 4;
@@ -39,8 +42,9 @@ export function forgetThreats(character: Character, body: Body | null): void {
   character.mark(CharacterFlag.Threatened, isThreatened);
 }
 
-/** Call at the end of each step. A danger that flickers must not start its warning again and again. */
+/** Counts a tick off each warning. A danger that flickers must not start its warning again and again. */
 export function ageThreats(character: Character): void {
+  assertStage(Stage.MoveCharacters);
   const longestQuiet = <u32>max<i64>(tickRate / 4, FORECAST_PERIOD);
   let isThreatened = false;
   for (let index = 0; index < MAX_THREATS; index++) {

@@ -1,8 +1,9 @@
-import { Quaternion } from '../../math/quaternion';
+import { DEBUG } from '../../base/debug';
 import { element } from '../../base/storage';
+import { Quaternion } from '../../math/quaternion';
 import { Vector } from '../../math/vector';
 
-/** A warning that a body has given to a character. All zeros if the place is free. */
+/** A crush warning that a body has given to a character. All zeros if the place is free. */
 @unmanaged
 export class Threat {
   bodyId: u32;
@@ -19,7 +20,7 @@ export const MAX_TRIGGERS: i32 = 16;
 /** The state that most characters do not have. Threats follow these fields, then the ids of triggers. */
 @unmanaged
 export class Extras {
-  /** In its frame's space. */
+  /** Where it was in its frame's space before its ground was teleported, in case the frame is teleported too. */
   berthX: i64;
   berthY: i64;
   berthZ: i64;
@@ -38,15 +39,18 @@ export class Extras {
   }
 
   @inline threatAt(index: i32): Threat {
+    if (DEBUG) assert(index < MAX_THREATS, 'Past the last warning');
     return element<Threat>(changetype<usize>(this) + offsetof<Extras>(), index);
   }
 
   /** The triggers that it is in, in the order it entered them, then zeros. */
   @inline triggerAt(index: i32): u32 {
+    if (DEBUG) assert(index < MAX_TRIGGERS, 'Past the last trigger');
     return load<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4);
   }
 
   @inline putTrigger(index: i32, id: u32): void {
+    if (DEBUG) assert(index < MAX_TRIGGERS, 'Past the last trigger');
     store<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4, id);
   }
 }

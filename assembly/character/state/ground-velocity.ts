@@ -1,17 +1,18 @@
+import { assertStage, Stage } from '../../base/debug';
 import { Body } from '../../body/body';
 import { setPerTick, tickRate } from '../../body/clock';
-import { poseAt } from '../../body/delta';
+import { pointVelocity, poseAt } from '../../body/delta';
 import { applyTransfer } from '../../body/transfer';
 import { ONE } from '../../math/fixed';
 import { UNLIMITED } from '../../math/limits';
 import { UP, Vector, ZERO } from '../../math/vector';
-import { getGroundNormal } from './position';
 import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag } from './character';
-import { surfaceVelocity } from './gravity';
+import { getGroundNormal } from './ground';
 
-// How much of its ground's motion reaches a rider. Loose ground, a conveyor and a floor that drops away all come
-// down to a drift over the ground, which is swept as any other. Velocities and normals are in the character's axes.
+// Ground velocity: how much of its ground's motion reaches a rider. Loose ground, a conveyor and a floor that drops
+// away all come down to a drift over the ground, which is swept as any other. Velocities and normals are in the
+// character's axes.
 
 /** A drift this short (0.25 µm) is the rounding of a motion straight into the rider. */
 const NO_DRIFT: i64 = 4;
@@ -21,7 +22,30 @@ const slip = Vector.scratch();
 const point = Vector.scratch();
 const normal = Vector.scratch();
 const velocity = Vector.scratch();
+const touched = Vector.scratch();
+const ofFrame = Vector.scratch();
 
+/** Where the lower cap, `offset` from the character's position, touches a surface. The inputs are in its axes. */
+export function touchPoint(out: Vector, character: Character, offset: Vector, normal: Vector): void {
+  out.setAdvanced(offset, normal, -character.radius);
+  character.basis.rotate(out, out);
+  out.add(character.position);
+}
+
+/** The velocity of a touched surface relative to the character's frame, in the character's axes. */
+export function surfaceVelocity(out: Vector, character: Character, body: Body, offset: Vector, normal: Vector): void {
+  const frame = character.frame;
+  out.clear();
+  if (body === frame) return;
+  touchPoint(touched, character, offset, normal);
+  pointVelocity(out, body, touched);
+  if (!frame) return;
+  pointVelocity(ofFrame, frame, touched);
+  out.subtract(ofFrame);
+  character.basis.unrotate(out, out);
+}
+
+/** Whether the body is loose, a conveyor or may drop away. A lift that contains its riders carries them whole. */
 export function followsRule(character: Character, body: Body): bool {
   return body.hasCarryRule && !character.has(CharacterFlag.Contained);
 }
@@ -64,8 +88,9 @@ export function slipVelocity(out: Vector, character: Character, ground: Body): v
   out.copy(slip);
 }
 
-/** Call before the bodies move. */
+/** Notes the last tick's ground velocity, to tell whether the ground drops away in this one. */
 export function rememberCarriedVelocity(character: Character): void {
+  assertStage(Stage.LookAhead);
   const ground = character.ground;
   if (!ground || !character.isGrounded || !followsRule(character, ground)) return;
   character.mayDetach = ground.policies.detachAcceleration !== UNLIMITED;

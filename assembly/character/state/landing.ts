@@ -2,10 +2,10 @@ import { Body } from '../../body/body';
 import { applyTransfer } from '../../body/transfer';
 import { clamp } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
-import { getGroundNormal, setGround } from './position';
 import { Character, Stance } from './character';
+import { getGroundNormal, setGround } from './ground';
 import { carriedVelocity } from './ground-velocity';
-import { MAX_FLING } from './gravity';
+import { MAX_CHARACTER_SPEED } from './tolerances';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
 
@@ -25,7 +25,7 @@ export function takeOff(character: Character): void {
     carriedVelocity(surface, character, ground, ZERO, normal);
     applyTransfer(surface, ground);
     character.inherited.add(surface);
-    character.inherited.limitLength(MAX_FLING);
+    character.inherited.limitLength(MAX_CHARACTER_SPEED);
   }
   dropGround(character);
 }

@@ -1,8 +1,10 @@
-import { Body } from '../../body/body';
 import { ONE } from '../../math/fixed';
-import { Vector, ZERO } from '../../math/vector';
-import { fromAxesOf, toAxesOf } from './axes';
-import { Character, CharacterFlag, Stance } from './character';
+import { Vector } from '../../math/vector';
+import { toAxesOf } from './axes';
+import { Character, CharacterFlag } from './character';
+
+// A character's position is stored as its anchor: the centre of its lower cap, in the space of what carries it. So
+// a rider that stands still is never written to, and cannot drift.
 
 const offset = Vector.scratch();
 
@@ -41,33 +43,4 @@ export function displace(character: Character, by: Vector): void {
   toAxesOf(character.carrier, offset, character, ONE);
   character.anchor.add(offset);
   locate(character);
-}
-
-/** Whether the ground's normal is straight up in both its axes and the character's, so that turning it changes nothing. */
-function isUpInBoth(character: Character, ground: Body): bool {
-  return !character.frame && character.groundNormal.isUp() && ground.pose.isLevel;
-}
-
-/** `normal` is in the character's axes. */
-export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
-  character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
-  character.ground = body;
-  character.groundId = body ? body.id : 0;
-  character.groundNormal.copy(body ? normal : ZERO);
-  if (body) {
-    character.landmark = body;
-    if (!isUpInBoth(character, body)) toAxesOf(body, character.groundNormal, character, ONE);
-  }
-  const ended = character.isGrounded
-    ? CharacterFlag.Rising | CharacterFlag.Dropping
-    : CharacterFlag.Contained | CharacterFlag.Locked;
-  character.mark(ended | CharacterFlag.OnEdge, false);
-  if (character.dueCarrier !== character.carrier) reanchor(character);
-}
-
-/** In the character's axes. */
-export function getGroundNormal(out: Vector, character: Character): void {
-  out.copy(character.groundNormal);
-  const ground = character.ground;
-  if (ground && !isUpInBoth(character, ground)) fromAxesOf(ground, out, character, ONE);
 }

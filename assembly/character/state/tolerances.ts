@@ -20,5 +20,5 @@ export const MAX_ROUNDS: i32 = 32;
 /** Substeps of one move: 1.6 km in one tick for the default radius, with something near all the way. */
 export const MAX_SUBSTEPS: i32 = 16_384;
 
-/** The unoptimised core takes no short cut, so comparing the two builds shows that each gives the same bits. */
-export const TAKES_SHORT_CUTS: bool = ASC_OPTIMIZE_LEVEL > 0;
+/** No part of a character's velocity exceeds this, whatever flung it. It keeps the arithmetic in range. */
+export const MAX_CHARACTER_SPEED: i64 = 1_000_000 * METRE;

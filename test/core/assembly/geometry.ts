@@ -1,26 +1,34 @@
+import { allocate, element, List } from '../../../assembly/base/storage';
 import { Bounds, Leaf } from '../../../assembly/collision/bounds';
+import { buildShape as fillShape, freeShape, ShapeFault } from '../../../assembly/collision/build';
 import {
   findClusters,
   makeRoomForClusters,
   SPARE_ROOM,
   sift,
   siftByPlanes,
-  sifted,
 } from '../../../assembly/collision/clusters';
 import { Nearest } from '../../../assembly/collision/nearest';
-import { SHAPE_CELL_BITS, Shape } from '../../../assembly/collision/shape';
+import { SHAPE_CELL_BITS, Shape, ShapeSource } from '../../../assembly/collision/shape';
 import { Tree } from '../../../assembly/collision/tree';
 import { Triangle } from '../../../assembly/collision/triangle';
-import { element, List } from '../../../assembly/base/storage';
 import { Vector } from '../../../assembly/math/vector';
 
-export { buildShape, freeShape } from '../../../assembly/collision/build';
+export { freeShape } from '../../../assembly/collision/build';
 export { closestToSolid, closestToTriangle } from '../../../assembly/collision/closest';
 
 const triangle = changetype<Triangle>(memory.data(offsetof<Triangle>(), 8));
 const nearest = changetype<Nearest>(memory.data(offsetof<Nearest>(), 8));
 const tree = Tree.create();
 const found = List.create<usize>();
+
+/** Null if the source makes no shape. */
+export function buildShape(source: ShapeSource): Shape | null {
+  const shape = allocate<Shape>();
+  if (fillShape(shape, source) === ShapeFault.None) return shape;
+  freeShape(shape);
+  return null;
+}
 
 export function nearestRecord(): Nearest {
   return nearest;
@@ -77,6 +85,7 @@ const clusters = List.create<usize>();
 const region = Bounds.scratch();
 const cells = Leaf.scratch();
 const end = Vector.scratch();
+let sifted = List.create<Triangle>();
 
 export function triangleAt(mesh: Shape, index: i32): Triangle {
   return element<Triangle>(mesh.items, index);
@@ -93,8 +102,8 @@ export function siftMesh(mesh: Shape, start: Vector, axis: Vector, length: i64, 
   region.grow(reach + margin);
   cells.setBounds(region, SHAPE_CELL_BITS);
   findClusters(mesh.tree, cells, clusters, mesh.itemCount, mesh.itemCount);
-  sift(clusters.start, clusters.count, start, end, reach);
-  siftByPlanes(start, axis, length, reach, 0);
+  sifted = sift(clusters.start, clusters.count, start, end, reach);
+  siftByPlanes(sifted, start, axis, length, reach, 0);
   return sifted.count;
 }
 

@@ -1,0 +1,39 @@
+import { perTick } from '../../body/clock';
+import { scale } from '../../math/fixed';
+import { UNLIMITED } from '../../math/limits';
+import { Vector } from '../../math/vector';
+import { Character, CharacterFlag, Stance } from '../state/character';
+import { getGroundNormal } from '../state/ground';
+
+// Steering is the part of a velocity that input controls.
+
+const wish = Vector.scratch();
+const downhill = Vector.scratch();
+
+/** The velocity that the input asks for, in the character's axes. */
+export function getWishVelocity(out: Vector, character: Character): void {
+  let speed = character.walkSpeed;
+  if (character.has(CharacterFlag.Crouching)) speed = character.crouchSpeed;
+  if (character.has(CharacterFlag.Locked | CharacterFlag.Dead)) speed = 0;
+  out.set(scale(speed, character.moveX), scale(speed, character.moveY), 0);
+}
+
+/** Turns the input into steering: as fast as its acceleration on the ground, or its air control, allows. */
+export function steer(character: Character): void {
+  const steering = character.steering;
+  const rate = character.isGrounded ? character.acceleration : character.airControl;
+  if (rate === UNLIMITED || character.has(CharacterFlag.Locked)) {
+    getWishVelocity(steering, character);
+  } else if (rate > 0) {
+    getWishVelocity(wish, character);
+    wish.subtract(steering);
+    wish.limitLength(perTick(rate));
+    steering.add(wish);
+  }
+  if (character.stance !== Stance.Steep) return;
+  // Pressing into a steep face must not slow the slide down it.
+  getGroundNormal(downhill, character);
+  downhill.z = 0;
+  downhill.setDirection(downhill);
+  steering.advance(downhill, max<i64>(-steering.along(downhill), 0));
+}

@@ -1,0 +1,32 @@
+import { Body } from '../../body/body';
+import { Vector } from '../../math/vector';
+import { Stance } from '../state/character';
+
+/** What is under a character during a move. It starts with its normal, in the character's axes. */
+@unmanaged
+export class Support extends Vector {
+  stance: Stance;
+  body: Body | null;
+  isOnEdge: bool;
+  unused: u32;
+
+  @inline get normal(): Vector {
+    return this;
+  }
+
+  @inline get isGround(): bool {
+    return this.stance >= Stance.Ground;
+  }
+
+  @inline restOn(stance: Stance, body: Body | null, normal: Vector): void {
+    this.stance = stance;
+    this.body = body;
+    this.isOnEdge = false;
+    this.copy(normal);
+  }
+
+  @inline lose(): void {
+    this.stance = Stance.Air;
+    this.body = null;
+  }
+}

@@ -1,0 +1,17 @@
+import { bodies } from '../body/bodies';
+import { makeRoomForBodies } from '../body/broadphase';
+import { makeRoomForContacts } from '../character/collide/find-contacts';
+import { characters } from '../character/state/character';
+import { makeRoomForCrowd } from '../crowd/members';
+import { makeRoomForForecast } from '../rules/forecast';
+import { makeRoomForEvents } from '../world/events';
+import { census } from '../world/registry';
+
+/** Makes all the room that a step can need for what is in the world now, so that a step never allocates. */
+export function makeRoomForStep(): void {
+  makeRoomForContacts(census.parts, census.pieces);
+  makeRoomForBodies(bodies.count);
+  makeRoomForEvents(characters.count, bodies.count);
+  makeRoomForCrowd(characters.count);
+  if (census.hasHadHazards) makeRoomForForecast(characters.count, bodies.count);
+}

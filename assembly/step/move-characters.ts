@@ -1,0 +1,52 @@
+import { isAtRest } from '../character/modes/walk';
+import { Constraints } from '../character/move/constraints';
+import { characters } from '../character/state/character';
+import { declareIntents, findOverlaps, isUnderAnother, shareGaps } from '../crowd/gap-sharing';
+import { listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
+import { separateMembers } from '../crowd/separation';
+import { EventKind, emit } from '../world/events';
+import { beCarried, endTurn, makeOwnMove, takeInput, takeTurnAlone, wantsToStand } from './turn';
+
+const constraints = Constraints.reserve();
+
+/** The members take each part of their turns together, so that it cannot matter who is first. */
+function moveCrowd(): void {
+  surveyCrowd();
+  separateMembers();
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    takeInput(member.character, wantsToStand(member.character) && !isUnderAnother(member));
+  }
+  declareIntents();
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    const character = member.character;
+    constraints.count = 0;
+    if (!member.isAlone && (character.frame !== null || !isAtRest(character))) shareGaps(constraints, member);
+    makeOwnMove(character, constraints);
+  }
+  findOverlaps();
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    endTurn(member.character);
+    if (member.overlapId) emit(EventKind.Overlap, member.id, 0, member.overlapId, member.overlapDepth);
+  }
+}
+
+export function moveCharacters(): void {
+  listCrowd();
+  const hasCrowd = memberCount > 0;
+  if (hasCrowd) {
+    for (let index = 0; index < characters.count; index++) beCarried(characters.at(index));
+    // Some may have died.
+    listCrowd();
+    moveCrowd();
+  }
+  constraints.count = 0;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (character.isInCrowd) continue;
+    if (!hasCrowd) beCarried(character);
+    takeTurnAlone(character, constraints);
+  }
+}
