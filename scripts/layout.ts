@@ -2,7 +2,7 @@ import type { Class, ClassPrototype, Program, PropertyPrototype } from 'assembly
 import { compile } from './compile.js';
 import type { Field, LayoutTable, RecordLayout } from './layout-table.js';
 
-const ENTRY = 'assembly/layout';
+const ENTRY = 'assembly/abi/layout';
 
 /**
  * A class cannot declare an array in place, so these are stated here: the arrays that follow a record's own fields in a
@@ -42,7 +42,7 @@ function readRecords(program: Program, into: LayoutTable['records']): void {
   }
 }
 
-/** The records, enums and constants that `assembly/layout.ts` exports, as they are declared. */
+/** The records, enums and constants that `assembly/abi/layout.ts` exports, as they are declared. */
 export async function readLayout(): Promise<LayoutTable> {
   const table: LayoutTable = { records: {}, enums: {}, constants: {} };
   const transform = { afterInitialize: (program: Program): void => readRecords(program, table.records) };

@@ -6,7 +6,7 @@ import { SHAPE_CELL_BITS } from './shape';
 import { ALL_LANES, CHILDREN, ITEM_TAG, LANES, ROW, Tree } from './tree';
 import { Triangle } from './triangle';
 
-// A mesh is searched once for a whole move, and each scan then sifts what was found, four triangles at a time.
+// A mesh is searched once for a whole move, and each test then sifts what was found, four triangles at a time.
 // A cluster is the address of a node, with a bit in its low four for each lane whose triangle was found.
 // Which lanes are hit cannot be predicted, so nothing here branches on it.
 

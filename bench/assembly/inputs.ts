@@ -1,6 +1,6 @@
+import { element } from '../../assembly/base/storage';
 import { METRE, ONE } from '../../assembly/math/fixed';
 import { Quaternion } from '../../assembly/math/quaternion';
-import { element } from '../../assembly/base/storage';
 import { UP, Vector } from '../../assembly/math/vector';
 
 /** Too many for a branch predictor to learn, few enough to stay in the second-level cache. A power of two. */

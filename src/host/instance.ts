@@ -4,7 +4,7 @@ import { CORE_STAMP, PACKED_CORE } from '../generated/core.js';
 import { stampOf, unpack } from './packed.js';
 import { cannotCompile, cannotInstantiate } from './unavailable.js';
 
-/** The exports of `assembly/index.ts`. Addresses are byte offsets into `memory`. */
+/** The exports of `assembly/abi/exports.ts`. Addresses are byte offsets into `memory`. */
 export interface CoreExports {
   memory: WebAssembly.Memory;
   start(tickRate: number, isYUp: number): number;

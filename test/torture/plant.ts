@@ -17,7 +17,7 @@ export interface Fault {
 
 export const FAULTS: Record<string, Fault> = {
   double_carry: {
-    file: 'character/carry.ts',
+    file: 'character/carry/carry.ts',
     sound: '  character.isDisplaced = !drift.isZero();',
     broken: `  if (carrier && character.isGrounded) {
       carrier.pose.unrotate(end, carrier.travel);
@@ -28,15 +28,15 @@ export const FAULTS: Record<string, Fault> = {
     family: 'nested',
   },
   skipped_sweep: {
-    file: 'character/sweep.ts',
-    sound: 'const travel = relativeTravel(character, from, to, longest);',
-    broken: 'const travel = min(relativeTravel(character, from, to, longest), finest);',
+    file: 'character/carry/sweep.ts',
+    sound: 'const travel = relativeTravel(character, nearby, from, to, longest);',
+    broken: 'const travel = min(relativeTravel(character, nearby, from, to, longest), finest);',
     rule: 'pass_through',
     family: 'rotors',
   },
   // The hash is the snapshot's checksum, so it cannot tell by itself.
   unsaved_field: {
-    file: 'world/snapshot.ts',
+    file: 'snapshot/snapshot.ts',
     sound: 'copyRecord<CharacterState>(changetype<CharacterState>(at), character);',
     broken: `copyRecord<CharacterState>(changetype<CharacterState>(at), character);
     changetype<CharacterState>(at).pressLeft = 0;`,
@@ -44,37 +44,37 @@ export const FAULTS: Record<string, Fault> = {
     family: 'ordinary',
   },
   double_transfer: {
-    file: 'character/ground.ts',
+    file: 'character/state/landing.ts',
     sound: 'character.inherited.add(surface);',
     broken: 'character.inherited.add(surface); character.inherited.add(surface);',
     rule: 'speed',
     family: 'nested',
   },
   hasty_crush: {
-    file: 'character/push.ts',
-    sound: 'if (!pushers.solve(offset) || isTooDeep(contact)) return false;',
-    broken: 'if (!pushers.solve(offset) || isTooDeep(contact) || contact.body.isMoving) return false;',
+    file: 'character/collide/depenetration.ts',
+    sound: 'if (!planes.solve(offset) || query.isTooDeep(contact)) return false;',
+    broken: 'if (!planes.solve(offset) || query.isTooDeep(contact) || contact.body.isMoving) return false;',
     rule: 'needless_crush',
     family: 'ordinary',
   },
   weak_push: {
-    file: 'character/push.ts',
+    file: 'character/collide/depenetration.ts',
     sound: 'contact.gap >= -TOUCH',
     broken: 'contact.gap >= -32 * TOUCH',
     rule: 'overlap',
     family: 'ordinary',
   },
   short_warning: {
-    file: 'world/harm.ts',
+    file: 'rules/harm.ts',
     sound: 'threat.age < <u32>policies.warningTicks',
     broken: 'threat.age + 1 < <u32>policies.warningTicks',
     rule: 'unwarned_harm',
     family: 'ordinary',
   },
   sticky_slopes: {
-    file: 'character/travel.ts',
-    sound: 'const snap = subject.snapDistance;',
-    broken: 'const snap = subject.snapDistance; if (support.z !== ONE) return false;',
+    file: 'character/move/substep.ts',
+    sound: 'const snap = intent.snapDistance;',
+    broken: 'const snap = intent.snapDistance; if (!mover.support.isUp()) return false;',
     rule: 'stuck',
     family: 'ordinary',
   },

@@ -1,0 +1,66 @@
+// What the facade must know of the core's memory and commands. The build turns these very definitions into
+// `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
+
+export {
+  BODY_POLICIES,
+  BODY_POSE,
+  Body,
+  BodySettings,
+  BodyState,
+  Ease,
+  MotionKind,
+  Repeat,
+  SPIN_BITS,
+} from '../body/body';
+export { DURATION_BITS } from '../body/clock';
+export { PathPoint } from '../body/path';
+export {
+  DEFAULT_CRUSH_TICKS,
+  DEFAULT_DAMAGE,
+  LiftExit,
+  LiftPhase,
+  LiftRiders,
+  LiftStart,
+  MAX_WARNING_TICKS,
+  Policies,
+  PolicyState,
+  Response,
+  UpField,
+} from '../body/policies';
+export { Contact } from '../character/collide/contact';
+export {
+  Character,
+  CharacterFlag,
+  CharacterSettings,
+  CharacterState,
+  Limit,
+  Stance,
+} from '../character/state/character';
+export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
+export { Geometry } from '../collision/library';
+export { ShapeKind } from '../collision/shape';
+export { METRE, ONE } from '../math/fixed';
+export * from '../math/limits';
+export { Pose } from '../math/pose';
+export { StoredPose } from '../math/stored-pose';
+export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from '../snapshot/snapshot';
+export { MAX_AMPLITUDE, MAX_SLOPE } from '../snapshot/validate';
+export { EventKind, EventRecord } from '../world/events';
+export { POSES_PER_BATCH, PoseRecord } from '../world/poses';
+export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from '../world/queries';
+export { Reading } from '../world/readings';
+export { WorldState } from '../world/state';
+export { Status } from '../world/status';
+export {
+  BodyCommand,
+  CharacterCommand,
+  Command,
+  CommandKind,
+  HealthCommand,
+  KIND_BITS,
+  MoveCommand,
+  PoseCommand,
+  ValueCommand,
+  VectorCommand,
+  VelocityCommand,
+} from './protocol';
