@@ -3,18 +3,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { LayoutTable } from '../../scripts/layout-table.js';
 import { ROOT } from '../../scripts/root.js';
+import type { CoreExports } from '../../src/host/instance.js';
 
 /** The exports that a comparison uses. */
-export interface Exports {
-  memory: WebAssembly.Memory;
-  start(tickRate: number, isYUp: number): number;
-  resizeInbox(bytes: number): number;
-  apply(bytes: number): number;
-  step(bytes: number): number;
-  save(): number;
-  snapshotAddress(): number;
-  eventsAddress(): number;
-}
+export type Exports = Pick<
+  CoreExports,
+  'memory' | 'start' | 'resizeInbox' | 'apply' | 'step' | 'save' | 'snapshotAddress' | 'eventsAddress'
+>;
 
 /** Makes an instance. */
 export type Core = () => Exports;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'vite';
-import { coreModule } from '../../scripts/pack.js';
+import { coreModule, stamp } from '../../scripts/pack.js';
 import { ROOT } from '../../scripts/root.js';
 
 /** Gives Vitest the debug core in place of `src/generated/core.ts`. */
@@ -10,7 +10,7 @@ export function withDebugCore(): Plugin {
     name: 'debug-core',
     load: {
       filter: { id: /src\/generated\/core\.ts$/ },
-      handler: () => coreModule(readFileSync(join(ROOT, 'build/core-debug.wasm'))),
+      handler: () => coreModule(stamp(readFileSync(join(ROOT, 'build/core-debug.wasm')))),
     },
   };
 }
