@@ -1,28 +1,16 @@
-import { viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, SnapshotHeaderLayout, Status, WorldStateLayout } from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { CoreExports } from './instance.js';
-import { keyOfBody, Library } from './library.js';
+import { Library } from './library.js';
 import { type Newcomer, refusal } from './refusal.js';
-import { findRecord, Registry } from './registry.js';
-import { type Contents, type Holding, Saves } from './saves.js';
+import { Registry } from './registry.js';
+import { STRUCTURAL_KINDS, Tracker } from './tracker.js';
 import { commandKind, tagOf } from './writer.js';
 
 /** Enough for a small match. The inbox doubles when one tick's input outgrows it, up to the larger size. */
 const FIRST_INBOX_BYTES = 16_384;
 const MAX_QUEUE_BYTES = 16_777_216;
-
-/** The commands that change which objects or which geometry a world has. `submit` must get each of them alone. */
-export const STRUCTURAL_KINDS: ReadonlySet<number> = new Set([
-  CommandKind.AddBody,
-  CommandKind.ConfigureBody,
-  CommandKind.RemoveBody,
-  CommandKind.AddCharacter,
-  CommandKind.RemoveCharacter,
-  CommandKind.PruneGeometry,
-  CommandKind.Restore,
-]);
 
 /** Told of all that changes a world, in order. */
 export interface Listener {
@@ -59,7 +47,7 @@ export class Link {
   adapter: Adapter | undefined;
   readonly registry: Registry = new Registry(this);
   readonly library: Library = new Library(this);
-  saves: Saves = new Saves();
+  tracker: Tracker = new Tracker(this);
   /** The highest tick that a restore has left. */
   highestTick = 0;
 
@@ -71,8 +59,6 @@ export class Link {
   /** The last view that `save` gave. Making one costs more than copying a small world. */
   private snapshot: Uint8Array = new Uint8Array();
   private snapshotStart = 0;
-  /** Absent after a change of objects or geometry. */
-  private holding: Holding | undefined;
 
   constructor(exports: CoreExports, tickRate: number, isYUp: boolean) {
     this.exports = exports;
@@ -130,33 +116,14 @@ export class Link {
   /** Applies commands now. Throws, with nothing changed by it, at the first that is refused. */
   submit(commands: Uint8Array, newcomer?: Newcomer): void {
     const kind = commandKind(commands);
-    if (kind === CommandKind.Restore) {
-      this.restore(commands.subarray(CommandLayout.BYTES));
-      return;
-    }
-    const id = STRUCTURAL_KINDS.has(kind) ? viewOf(commands).getUint32(CommandLayout.id, true) : 0;
-    const formerKey =
-      kind === CommandKind.ConfigureBody || kind === CommandKind.RemoveBody ? this.keyOf(id) : undefined;
-    this.post(commands);
-    this.applyAndShrink(commands.length, true, newcomer);
-    if (!STRUCTURAL_KINDS.has(kind)) return;
-    const { registry, library } = this;
-    if (kind === CommandKind.AddCharacter) registry.onAdd('character', commands);
-    else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id);
-    else if (kind === CommandKind.PruneGeometry) library.onPrune();
-    else {
-      if (kind === CommandKind.RemoveBody) registry.onRemove('body', id);
-      const key = this.keyOf(kind === CommandKind.AddBody ? registry.onAdd('body', commands) : id);
-      library.onShape(formerKey, key, commands.length);
-    }
-    if (kind !== CommandKind.ConfigureBody || this.holding?.contents.version !== library.version)
-      this.holding = undefined;
+    if (kind === CommandKind.Restore) this.restore(commands.subarray(CommandLayout.BYTES));
+    else if (STRUCTURAL_KINDS.has(kind)) this.tracker.follow(commands, () => this.post(commands, true, newcomer));
+    else this.post(commands, true);
   }
 
   /** For the library's own commands, which change no state, and so are not told to listeners. */
   submitUnheard(command: Uint8Array): void {
-    this.post(command);
-    this.applyAndShrink(command.length, false);
+    this.post(command, false);
   }
 
   /** The snapshot's size must fit a command, and its geometry must be in the core. */
@@ -172,21 +139,14 @@ export class Link {
     const formerTick = readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
     this.applyAndShrink(length, true);
     if (formerTick > this.highestTick) this.highestTick = formerTick;
-    const known = this.saves.contentsOf(snapshot, low, high);
-    if (!known || known !== this.holding?.contents) {
-      this.registry.onRestore(known?.roster);
-      this.library.onRestore(known?.version);
-      this.holding = undefined;
-      const { contents } = this.hold(known);
-      if (!known) this.saves.remember(low, high, contents);
-    }
+    this.tracker.onRestore(snapshot, low, high);
     this.adapter?.onRestore();
   }
 
   /** Notes what the world holds on a copy of what `save` has just given. */
   note(copy: Uint8Array): void {
     const hash = (this.snapshotStart + SnapshotHeaderLayout.checksum) >>> 2;
-    this.saves.keep(copy, this.words[hash], this.words[hash + 1], this.holding ?? this.hold());
+    this.tracker.onSave(copy, this.words[hash], this.words[hash + 1]);
   }
 
   /** Returns the number of events. */
@@ -226,8 +186,7 @@ export class Link {
     this.words = new Int32Array();
     this.bytes = new Uint8Array();
     this.snapshot = this.bytes;
-    this.saves = new Saves();
-    this.holding = undefined;
+    this.tracker = new Tracker(this);
     this.library.dispose();
     this.epoch++;
   }
@@ -264,19 +223,10 @@ export class Link {
     }
   }
 
-  private hold(contents: Contents = { roster: this.registry.roster, version: this.library.version }): Holding {
-    this.holding = { author: this.saves.author, contents, geometry: this.library.name() };
-    return this.holding;
-  }
-
-  private keyOf(bodyId: number): number | undefined {
-    const record = findRecord(this, 'body', bodyId);
-    return record === 0 ? undefined : keyOfBody(this, record);
-  }
-
-  private post(commands: Uint8Array): void {
+  private post(commands: Uint8Array, isHeard: boolean, newcomer?: Newcomer): void {
     this.openInbox(commands.length);
     this.bytes.set(commands, this.inbox);
+    this.applyAndShrink(commands.length, isHeard, newcomer);
   }
 
   private openInbox(bytes: number): void {

@@ -55,7 +55,7 @@ function restoreWithGeometry(link: Link, snapshot: Uint8Array): void {
     link.restore(snapshot);
   } catch (error) {
     if (!(error instanceof SurefootError) || error.code !== 'missing_geometry') throw error;
-    const held = link.saves.geometryFor(snapshot);
+    const held = link.tracker.saves.geometryFor(snapshot);
     link.library.revive(new SnapshotIndex(snapshot).geometryKeys(), held, () => link.restore(snapshot));
   }
 }

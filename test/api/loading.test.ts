@@ -26,11 +26,10 @@ const refusal = (code: string, message: RegExp) => ({
 });
 
 describe('many worlds', () => {
-  test('3,000 that are never disposed are made in a loop, with no turn of the event loop to hang in', async () => {
+  test('3,000 that are never disposed are made in a loop, even if no asynchronous instantiation ever ends', async () => {
+    // Node 20 loses one now and then. Losing all makes that sure.
     const script = `
-      await create_world();
-      let hasWaited = false;
-      setImmediate(() => (hasWaited = true));
+      WebAssembly.instantiate = () => new Promise(() => {});
       const hashes = new Set();
       for (let index = 0; index < 3000; index++) {
         const world = await create_world();
@@ -39,8 +38,8 @@ describe('many worlds', () => {
         for (let tick = 0; tick < 20; tick++) world.step();
         hashes.add(world.hash());
       }
-      console.log(hashes.size, hasWaited);`;
-    expect(await runScript(script)).toBe('1 false');
+      console.log(hashes.size);`;
+    expect(await runScript(script)).toBe('1');
   });
 });
 
