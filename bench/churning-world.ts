@@ -9,6 +9,8 @@ const BODIES = 16;
 /** Ticks between replacements. The two have no common factor, so that they meet in every order. */
 const CHARACTER_PERIOD_TICKS = 5;
 const BODY_PERIOD_TICKS = 7;
+/** The weak table of handles grows to hold all that await a full collection. Regular ones keep that out of readings. */
+const COLLECTION_PERIOD_TICKS = 5000;
 /** Metres: the side of the square in which things appear, small enough for characters to land on bodies. */
 const YARD_SIZE = 24;
 /** Metres above the floor, which clears every body. */
@@ -81,7 +83,10 @@ export class ChurningWorld {
 
   /** Plays up to that tick, and reads the memory there. */
   async runTo(lastTick: number): Promise<MemoryReading> {
-    for (let { tick } = this.world; tick < lastTick; tick++) this.step(tick);
+    for (let { tick } = this.world; tick < lastTick; tick++) {
+      this.step(tick);
+      if (tick % COLLECTION_PERIOD_TICKS === 0) await liveHeapBytes();
+    }
     return { tick: lastTick, coreBytes: coreBytes(this.world), heapBytes: await liveHeapBytes() };
   }
 

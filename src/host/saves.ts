@@ -52,24 +52,41 @@ class Note {
   }
 }
 
-class Host {
-  constructor(buffer: object) {
-    // biome-ignore lint/correctness/noConstructorReturn: this is what puts a subclass's fields on the buffer.
-    return buffer;
+class Carrier {
+  constructor(object: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is what puts a subclass's fields on the object.
+    return object;
   }
 }
 
-/** A private field on a buffer is as unseen and as weak as an entry in a `WeakMap`, which would slow a save by a third. */
-class Noted extends Host {
-  readonly #note = new Note();
+/** A private field is as unseen and as weak as an entry in a `WeakMap`, which would slow a small save by a third. */
+class Noted extends Carrier {
+  readonly #note: Note;
 
-  static find(buffer: object): Note | undefined {
-    return #note in buffer ? buffer.#note : undefined;
+  private constructor(object: object, note: Note) {
+    super(object);
+    this.#note = note;
   }
 
-  static ensure(buffer: object): Note {
-    return (#note in buffer ? buffer : new Noted(buffer)).#note;
+  static find(object: object): Note | undefined {
+    return #note in object ? object.#note : undefined;
   }
+
+  static attach(object: object, note: Note): Note {
+    return new Noted(object, note).#note;
+  }
+}
+
+/** An array at the start of its buffer gets the buffer's note too, since asking for `buffer` is slow. */
+function openNote(snapshot: Uint8Array): Note {
+  const { buffer, byteOffset } = snapshot;
+  const note = Noted.find(buffer) ?? Noted.attach(buffer, new Note());
+  return byteOffset === 0 ? Noted.attach(snapshot, note) : note.at(buffer, byteOffset);
+}
+
+function findNote({ buffer, byteOffset }: Uint8Array): Note | undefined {
+  const note = Noted.find(buffer);
+  return byteOffset === 0 ? note : note?.further?.get(byteOffset);
 }
 
 /** What one world knows of its snapshots. Each is given with the two words of its hash. */
@@ -87,8 +104,7 @@ export class Saves {
 
   /** `snapshot` is the array that the game gets. Its note lasts until its buffer is collected, or saved into again. */
   keep(snapshot: Uint8Array, low: number, high: number, holding: Holding): void {
-    const { buffer, byteOffset } = snapshot;
-    const note = byteOffset === 0 ? Noted.ensure(buffer) : Noted.ensure(buffer).at(buffer, byteOffset);
+    const note = Noted.find(snapshot) ?? openNote(snapshot);
     note.low = low;
     note.high = high;
     note.holding = holding;
@@ -115,9 +131,8 @@ export class Saves {
     return [this.first, this.noteOn(snapshot)].flatMap((note) => note?.holding?.geometry ?? []);
   }
 
-  private noteOn({ buffer, byteOffset }: Uint8Array): Note | undefined {
-    const atStart = Noted.find(buffer);
-    const note = byteOffset === 0 ? atStart : atStart?.further?.get(byteOffset);
+  private noteOn(snapshot: Uint8Array): Note | undefined {
+    const note = Noted.find(snapshot) ?? findNote(snapshot);
     return note?.holding?.author === this.author ? note : undefined;
   }
 
