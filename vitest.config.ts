@@ -16,7 +16,7 @@ export default defineConfig({
       'surefoot/colyseus': source('colyseus/index.ts'),
       'surefoot/level': source('level/index.ts'),
       'surefoot/three': source('three/index.ts'),
-      surefoot: source('index.ts'),
+      surefoot: source('node.ts'),
     },
   },
   // No test is timed; the limit only ends a hang, and leaves room for a busy machine.

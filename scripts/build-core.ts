@@ -5,6 +5,7 @@ import { compile, inlineShortFunctions, type Target } from './compile.js';
 import { refuseFloats } from './floats.js';
 import { layoutModule, readLayout, withTrailingArrays } from './layout.js';
 import { formatTable } from './layout-table.js';
+import { pastRulesModule } from './past-rules.js';
 import { ROOT } from './root.js';
 
 const target = process.argv[2] as Target;
@@ -16,7 +17,9 @@ try {
   if (target === 'debug') {
     const layout = await readLayout();
     await writeFile(join(ROOT, 'src/generated/layout.ts'), layoutModule(layout));
-    await writeFile(join(ROOT, 'build/layout.json'), formatTable(withTrailingArrays(layout)));
+    const table = withTrailingArrays(layout);
+    await writeFile(join(ROOT, 'build/layout.json'), formatTable(table));
+    await writeFile(join(ROOT, 'src/generated/past-rules.ts'), pastRulesModule(table));
   }
 } catch (error) {
   // Left uncaught, it would be printed under a line of the compiler that is megabytes long.

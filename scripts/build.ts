@@ -30,7 +30,7 @@ async function buildCore(target: Target, outputs: string[], options: string[] = 
   await build({ ...settings, entryPoints, absWorkingDir: ROOT, outfile: script });
   await runIfStale(ROOT, {
     name: target,
-    inputs: ['assembly', 'asconfig.json', script, ...manifests('assemblyscript', 'binaryen')],
+    inputs: ['assembly', 'cores', 'asconfig.json', script, ...manifests('assemblyscript', 'binaryen')],
     outputs,
     options,
     run() {
@@ -76,7 +76,14 @@ try {
   const { values } = parseArgs({ options: { debug: { type: 'boolean' }, names: { type: 'boolean' } } });
   process.chdir(ROOT);
   await mkdir('src/generated', { recursive: true });
-  const cores = [buildCore('debug', ['build/core-debug.wasm', 'build/layout.json', 'src/generated/layout.ts'])];
+  const cores = [
+    buildCore('debug', [
+      'build/core-debug.wasm',
+      'build/layout.json',
+      'src/generated/layout.ts',
+      'src/generated/past-rules.ts',
+    ]),
+  ];
   if (!values.debug) cores.push(buildCore('release', [RELEASE_CORE], values.names ? ['--names'] : []));
   await Promise.all(cores);
   if (!values.debug) {

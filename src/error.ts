@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'too_many_worlds'
   | 'wasm_unavailable'
   | 'wrong_core'
+  | 'missing_core'
   | 'wrong_format'
   | 'damaged_data'
   | 'unsupported_version'

@@ -9,6 +9,7 @@ export { type ErrorCode, SurefootError } from './error.js';
 export { load_replay } from './replay/playback.js';
 export { recover_replay } from './replay/recover.js';
 export type {
+  LoadCore,
   Playback,
   Recorder,
   RecordOptions,

@@ -30,6 +30,7 @@ import {
   HealthCommand,
   MoveCommand,
   PoseCommand,
+  RestoreKind,
   ValueCommand,
   VectorCommand,
   VelocityCommand,
@@ -165,7 +166,7 @@ function applyCommand(command: Command): Status {
     case CommandKind.Restore:
       expectSettling();
       forgetCrowd();
-      return restoreSnapshot(command.payload, command.end);
+      return restoreSnapshot(command.payload, command.end, command.id === RestoreKind.NextTick);
     default:
       return Status.Malformed;
   }

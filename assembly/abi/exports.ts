@@ -1,3 +1,4 @@
+import { digest } from '../base/digest';
 import { Block } from '../base/storage';
 import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
@@ -67,6 +68,11 @@ export function save(): usize {
 
 export function snapshotAddress(): usize {
   return snapshot.start;
+}
+
+/** Answers with the digest of the start of the inbox: for a snapshot's contents, its checksum. */
+export function digestInbox(bytes: usize): void {
+  answer.x = <i64>digest(inbox.start, bytes);
 }
 
 export function eventsAddress(): usize {

@@ -60,6 +60,7 @@ export {
   KIND_BITS,
   MoveCommand,
   PoseCommand,
+  RestoreKind,
   ValueCommand,
   VectorCommand,
   VelocityCommand,

@@ -27,7 +27,7 @@ export enum CommandKind {
   /** A `ShapeSource` follows the header. */
   AddGeometry,
   PruneGeometry,
-  /** A snapshot follows the header. */
+  /** A snapshot follows the header, whose id is a `RestoreKind`. */
   Restore,
   ReleaseJump,
   SetCrouch,
@@ -36,6 +36,14 @@ export enum CommandKind {
   Revive,
   StartLift,
   ResetLift,
+}
+
+/** It changes render poses, and no state. */
+export enum RestoreKind {
+  /** Characters are drawn where the snapshot has them. */
+  Jump,
+  /** The snapshot is one step on, so characters are drawn on their way there. */
+  NextTick,
 }
 
 export const KIND_BITS: i32 = 6;

@@ -24,6 +24,7 @@ import { MAX_BODIES, MAX_CHARACTERS, MAX_NESTING, MAX_TICK } from '../math/limit
 import { makeRoomForStep } from '../step/capacity';
 import { expectEvents } from '../world/events';
 import { freeBody, linkBody, repose, setPath } from '../world/registry';
+import { rememberPose } from '../world/render';
 import { WorldState, world } from '../world/state';
 import { Status } from '../world/status';
 import {
@@ -273,7 +274,7 @@ function restoreExtras(character: Character, state: CharacterState): void {
 }
 
 /** Nothing points to a character, so any record serves for any of them. */
-function restoreCharacters(count: i32): void {
+function restoreCharacters(count: i32, isNextTick: bool): void {
   while (characters.count > count) {
     heap.free(changetype<usize>(characters.at(characters.count - 1)));
     characters.count--;
@@ -283,9 +284,13 @@ function restoreCharacters(count: i32): void {
   let state = changetype<CharacterState>(savedCharacters);
   for (let index = 0; index < count; index++, state = changetype<CharacterState>(nextAfter(state))) {
     const character = characters.at(index);
+    character.hasHistory = false;
+    if (isNextTick && character.id === state.id) {
+      rememberPose(character);
+      character.groundYaw = <i32>(state.facing - character.facing);
+    }
     restoreExtras(character, state);
     copyRecord<CharacterState>(character, state);
-    character.hasHistory = false;
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
     character.carrier = character.dueCarrier;
@@ -295,12 +300,13 @@ function restoreCharacters(count: i32): void {
   }
 }
 
-export function restoreSnapshot(start: usize, end: usize): Status {
+/** With `isNextTick`, render poses lead from the present state to the restored one, as they do after a step. */
+export function restoreSnapshot(start: usize, end: usize, isNextTick: bool): Status {
   const status = check(start, end);
   if (status !== Status.Ok) return status;
   copyRecord(world, changetype<WorldState>(changetype<SnapshotHeader>(start).contents));
   restoreBodies();
-  restoreCharacters(world.characterCount);
+  restoreCharacters(world.characterCount, isNextTick);
   makeRoomForStep();
   return Status.Ok;
 }

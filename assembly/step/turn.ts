@@ -23,6 +23,7 @@ import { answerCrush } from '../rules/harm';
 import { leaveLift } from '../rules/lifts';
 import { updateTriggers } from '../rules/triggers';
 import { announceGround, announceLimit, announceOverlap, EventKind, emit } from '../world/events';
+import { rememberPose } from '../world/render';
 import { expectSettling } from './settling';
 
 // One character's turn in a tick: `beCarried`, `takeInput`, `makeOwnMove` and `endTurn`.
@@ -33,15 +34,6 @@ const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouchi
 const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
 
 const center = Vector.scratch();
-
-function rememberPose(character: Character): void {
-  if (character.isTuckedIn) character.isTuckedIn = false;
-  else character.former.copy(character.position);
-  character.formerStepLag = character.stepLag;
-  character.groundYaw = 0;
-  character.hasHistory = true;
-  if (character.has(CharacterFlag.Tilted)) character.formerTilt.copy(character.extras.tilt);
-}
 
 export function beCarried(character: Character): void {
   rememberPose(character);

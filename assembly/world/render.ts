@@ -8,7 +8,7 @@ import { StoredPose } from '../math/stored-pose';
 import { toTurn } from '../math/trigonometry';
 import { UP, Vector } from '../math/vector';
 
-// Poses between the last tick, at an alpha of zero, and this one, at ONE. Nothing here changes state. A body's come
+// Poses between the last tick, at an alpha of zero, and this one, at ONE. None of this is state. A body's come
 // from its state alone, so they are right straight after a restore.
 
 const pose = Pose.reserve();
@@ -17,6 +17,16 @@ const center = Vector.scratch();
 const rotation = Quaternion.scratch();
 const tilt = Quaternion.scratch();
 const offset = Vector.scratch();
+
+/** Keeps the pose that a character begins a tick with. */
+export function rememberPose(character: Character): void {
+  if (character.isTuckedIn) character.isTuckedIn = false;
+  else character.former.copy(character.position);
+  character.formerStepLag = character.stepLag;
+  character.groundYaw = 0;
+  character.hasHistory = true;
+  if (character.has(CharacterFlag.Tilted)) character.formerTilt.copy(character.extras.tilt);
+}
 
 /** Sets `rotation`. */
 function turnBack(body: Body, alpha: i64): void {

@@ -202,7 +202,7 @@ export async function create_world(options: WorldOptions = {}): Promise<World> {
   return new World(new Link(await instantiateCore(), tickRate, isYUp));
 }
 
-/** A new world from what `World.serialize` gave. */
+/** A new world from what `World.serialize` gave, in this release or an earlier one. */
 export async function load_world(bytes: Uint8Array | ArrayBuffer): Promise<World> {
-  return new World(await openWorld(readWorldFile(checkBytes(bytes, 'bytes')), 'world'));
+  return new World(await openWorld(readWorldFile(checkBytes(bytes, 'bytes'))));
 }

@@ -1,4 +1,4 @@
-import { type Body, type Character, load_replay, type Playback, type ReplayLimits, SurefootError } from '../index.js';
+import { type Body, type Character, load_replay, type Playback, type ReplayLimits, SurefootError } from '../node.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { printTable, type Row } from './table.js';
 import { printError } from './terminal.js';

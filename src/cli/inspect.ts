@@ -1,11 +1,10 @@
-import { RULES_VERSION } from '../generated/layout.js';
 import type { ReplayVerdict } from '../index.js';
 import { type Admission, admitReplay } from '../replay/admission.js';
 import { callOf } from '../replay/calls.js';
 import { tickOf } from '../replay/hashes.js';
 import { Player } from '../replay/player.js';
+import { readCore } from '../replay/read-core.js';
 import type { ReplayFile } from '../replay/replay-file.js';
-import { pastRules } from '../replay/stable-core.js';
 import { verifyAdmitted } from '../replay/verify.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { type ExportOptions, exportRows } from './export.js';
@@ -26,7 +25,7 @@ interface Play {
 }
 
 /** As `--json` prints it. */
-interface Summary extends Partial<Play> {
+interface Summary extends Play {
   bytes: number;
   rules: number;
   tick_rate: number;
@@ -50,7 +49,7 @@ function countCommands(admission: Admission): Tally {
 }
 
 async function play(file: ReplayFile, steps: number): Promise<Play> {
-  const player = await Player.open(file);
+  const player = await Player.open(file, readCore);
   const { world } = player;
   const [bodies, characters] = [world.get_body_poses({}), world.get_character_poses({})];
   const events: Tally = {};
@@ -76,8 +75,7 @@ async function summarize(bytes: Uint8Array, admission: Admission): Promise<Summa
     seconds: file.length / tickRate,
     keyframes: file.sections.filter(({ keyframe }) => keyframe).length,
     commands: countCommands(admission),
-    // A past core can be run, but not read.
-    ...(file.rules === RULES_VERSION && (await play(file, verdict.ticks))),
+    ...(await play(file, verdict.ticks)),
     verdict,
   };
 }
@@ -90,10 +88,10 @@ function printSummary(summary: Summary, admission: Admission): void {
   row('length', `${formatTicks(summary.ticks)}, ${summary.seconds.toFixed(2)} s, from tick ${summary.start_tick}`);
   row('keyframes', formatCount(summary.keyframes));
   for (const [label, counts] of Object.entries({ bodies, characters })) {
-    if (counts) row(label, `${formatCount(counts.start)} at the start, ${formatCount(counts.end)} at the end`);
+    row(label, `${formatCount(counts.start)} at the start, ${formatCount(counts.end)} at the end`);
   }
   row('commands', formatTally(Object.entries(summary.commands)));
-  if (events) row('events', formatTally(Object.entries(events)));
+  row('events', formatTally(Object.entries(events)));
   row('verdict', describeVerdict(summary.verdict));
   row('judged', describeGrounds(groundsOf(admission, false)));
 }
@@ -103,7 +101,7 @@ export function inspect(path: string, options: InspectOptions): Promise<number> 
   return usingFile('inspect', path, async () => {
     const bytes = readWholeFile(path, options.maxBytes);
     if (options.trajectories || options.events) return exportRows(bytes, limitsOf(options), options);
-    const admission = admitReplay(bytes, { ...limitsOf(options) }, pastRules());
+    const admission = admitReplay(bytes, { ...limitsOf(options), load_core: readCore });
     const summary = await summarize(bytes, admission);
     if (options.json) printJson(summary);
     else printSummary(summary, admission);

@@ -1,5 +1,4 @@
 import type { Level } from '../level/index.js';
-import { pastRules } from '../replay/stable-core.js';
 import { readWorldFile } from '../storage/stored-world.js';
 import { readWholeFile, usingFile } from './files.js';
 import { type LevelOptions, openLevel, refuseMeshOptions } from './level-file.js';
@@ -16,6 +15,6 @@ export async function loadStartingWorld(path: string, options: LevelOptions): Pr
   if (String.fromCharCode(...bytes.subarray(0, STORED_START.length)) !== STORED_START)
     return { terms: (await openLevel(bytes, path, options)).terms };
   refuseMeshOptions(options);
-  await usingFile('start from', path, () => readWorldFile(bytes, pastRules()));
+  await usingFile('start from', path, () => readWorldFile(bytes));
   return bytes;
 }

@@ -1,6 +1,7 @@
 import { create_world, load_world, type ReplayLimits, type ReplayMismatch, SurefootError } from '../index.js';
 import { admitReplay } from '../replay/admission.js';
 import { Player } from '../replay/player.js';
+import { readCore } from '../replay/read-core.js';
 import { kindOf } from '../storage/container.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
 
@@ -30,8 +31,8 @@ async function checkSnapshot(snapshot: Uint8Array): Promise<Uint8Array> {
 }
 
 async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits): Promise<Timeline> {
-  const { file, last } = admitReplay(bytes, { ...limits }, []);
-  const player = await Player.open(file);
+  const { file, last } = admitReplay(bytes, { ...limits });
+  const player = await Player.open(file, readCore);
   const timeline: Timeline = {
     path,
     isReplay: true,

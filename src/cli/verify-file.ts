@@ -1,6 +1,6 @@
 import { type ErrorCode, type ReplayOptions, type ReplayVerdict, SurefootError } from '../index.js';
 import { admitReplay } from '../replay/admission.js';
-import { pastRules } from '../replay/stable-core.js';
+import { readCore } from '../replay/read-core.js';
 import { verifyAdmitted } from '../replay/verify.js';
 import { FileError, readWholeFile } from './files.js';
 import type { StartingWorld } from './starting-world.js';
@@ -30,7 +30,7 @@ export type Result =
 
 export default async function verifyFile({ file, options, progress }: Task): Promise<Result> {
   try {
-    const admission = admitReplay(readWholeFile(file, options.max_bytes), options, pastRules());
+    const admission = admitReplay(readWholeFile(file, options.max_bytes), { ...options, load_core: readCore });
     const { ok, ...verdict } = await verifyAdmitted(admission, (done, total) => {
       progress[0] = done / total;
     });

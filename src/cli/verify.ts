@@ -1,6 +1,5 @@
 import type { ReplayLimits } from '../index.js';
 import { checkConditions } from '../replay/conditions.js';
-import { pastRules } from '../replay/stable-core.js';
 import { EXIT_ERROR, EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { usingFile } from './files.js';
 import { listFiles } from './folders.js';
@@ -37,7 +36,7 @@ async function conditionsOf(options: VerifyCommandOptions): Promise<TaskOptions>
   if (path === undefined && stray) throw new Error(`--${stray} is for the level that --world names`);
   const world = path === undefined ? undefined : await loadStartingWorld(path, options);
   const conditions = { world, players, inputs_only: anyCommands ? false : inputsOnly };
-  if (path !== undefined) await usingFile('start from', path, () => checkConditions(conditions, pastRules()));
+  if (path !== undefined) await usingFile('start from', path, () => checkConditions(conditions));
   return conditions;
 }
 

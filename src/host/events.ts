@@ -1,7 +1,15 @@
 import { EventKind, EventRecordLayout, Limit as Limits, METRE } from '../generated/layout.js';
 import type { Limit, WorldEvent } from '../types.js';
 import { readLong } from './fixed.js';
-import type { Link } from './link.js';
+import type { EventLayout } from './past-rules.js';
+
+/** A core, today's or a past one, whose step has just run. Kinds of event keep their numbers in every release. */
+export interface EventSource {
+  readonly core: { eventsAddress(): number };
+  readonly words: Int32Array;
+  readonly tick: number;
+  field(address: number, offset: number): number;
+}
 
 const LIMIT_NAMES: Readonly<Record<number, Limit>> = {
   [Limits.Substeps]: 'substeps',
@@ -13,12 +21,12 @@ const LIMIT_NAMES: Readonly<Record<number, Limit>> = {
   [Limits.Crowd]: 'crowd',
 };
 
-function readEvent(link: Link, record: number, tick: number): WorldEvent {
-  const character = link.field(record, EventRecordLayout.character);
-  const body = link.field(record, EventRecordLayout.body);
-  const detail = link.field(record, EventRecordLayout.detail);
-  const value = readLong(link.words, (record + EventRecordLayout.value) >>> 2);
-  switch (link.field(record, EventRecordLayout.kind)) {
+function readEvent(source: EventSource, layout: EventLayout, record: number, tick: number): WorldEvent {
+  const character = source.field(record, layout.character);
+  const body = source.field(record, layout.body);
+  const detail = source.field(record, layout.detail);
+  const value = readLong(source.words, (record + layout.value) >>> 2);
+  switch (source.field(record, layout.kind)) {
     case EventKind.Jumped:
       return body === 0 ? { type: 'jumped', tick, character } : { type: 'jumped', tick, character, body };
     case EventKind.LeftGround:
@@ -26,7 +34,7 @@ function readEvent(link: Link, record: number, tick: number): WorldEvent {
     case EventKind.Landed:
       return { type: 'landed', tick, character, body, speed: value / METRE };
     case EventKind.Crush: {
-      const bodies = Array.from({ length: detail }, (_, index) => link.field(value, 4 * index));
+      const bodies = Array.from({ length: detail }, (_, index) => source.field(value, 4 * index));
       return { type: 'crush', tick, character, body, bodies: bodies.sort((a, b) => a - b) };
     }
     case EventKind.Overlap:
@@ -34,7 +42,7 @@ function readEvent(link: Link, record: number, tick: number): WorldEvent {
     case EventKind.CrushWarning:
       return { type: 'crush_warning', tick, character, body, ticks: detail };
     case EventKind.Damage: {
-      const health = readLong(link.words, (record + EventRecordLayout.health) >>> 2) / METRE;
+      const health = readLong(source.words, (record + layout.health) >>> 2) / METRE;
       return { type: 'damage', tick, character, body, amount: value / METRE, health };
     }
     case EventKind.Killed:
@@ -52,19 +60,18 @@ function readEvent(link: Link, record: number, tick: number): WorldEvent {
   }
 }
 
-/** The events of the step that has just run. */
-export function readEvents(link: Link, count: number): WorldEvent[] {
+export function readEvents(source: EventSource, count: number, layout: EventLayout = EventRecordLayout): WorldEvent[] {
   const events: WorldEvent[] = [];
   if (count === 0) return events;
-  const start = link.core.eventsAddress() >>> 0;
-  const { tick } = link;
+  const start = source.core.eventsAddress() >>> 0;
+  const { tick } = source;
   let isSorted = true;
   for (let index = 0, last = 0; index < count; index++) {
-    const record = start + index * EventRecordLayout.BYTES;
-    const character = link.field(record, EventRecordLayout.character);
+    const record = start + index * layout.BYTES;
+    const character = source.field(record, layout.character);
     isSorted &&= character >= last;
     last = character;
-    events.push(readEvent(link, record, tick));
+    events.push(readEvent(source, layout, record, tick));
   }
   // The sort is stable, so each character's events stay in the order they happened.
   return isSorted ? events : events.sort((a, b) => (a.character ?? 0) - (b.character ?? 0));

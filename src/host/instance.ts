@@ -13,6 +13,7 @@ export interface CoreExports {
   step(bytes: number): number;
   save(): number;
   snapshotAddress(): number;
+  digestInbox(bytes: number): void;
   eventsAddress(): number;
   answerAddress(): number;
   findBody(id: number): number;

@@ -2,6 +2,7 @@ import { SurefootError } from '../error.js';
 import { BodyLayout, CommandKind, CommandLayout, GeometryLayout, ShapeKind } from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { Link } from './link.js';
+import type { GeometryLayout as Layout } from './past-rules.js';
 import { CommandWriter } from './writer.js';
 
 // Geometry that no body has is swept out of the core, and only its source is kept: by each snapshot that names it,
@@ -46,13 +47,22 @@ export function usedKeys(link: Link): Set<number> {
   return keys;
 }
 
+/** A core, today's or a past one. */
+export interface GeometrySource {
+  readonly core: { geometryAt(index: number): number };
+  readonly words: Int32Array;
+}
+
 /** Each geometry in the core, in order of content hash. The views are valid until the next command. */
-export function* sourcesIn(link: Link): Generator<[key: number, source: Uint8Array]> {
-  const { geometryAt } = link.core;
+export function* sourcesIn(
+  holder: GeometrySource,
+  layout: Layout = GeometryLayout,
+): Generator<[key: number, source: Uint8Array]> {
+  const { geometryAt } = holder.core;
   for (let index = 0, record = geometryAt(0) >>> 0; record !== 0; record = geometryAt(++index) >>> 0) {
-    const start = record + GeometryLayout.BYTES;
-    const source = link.bytes.subarray(start, start + link.field(record, GeometryLayout.sourceBytes));
-    yield [keyAt(link, record + GeometryLayout.key), source];
+    const { words } = holder;
+    const source = new Uint8Array(words.buffer, record + layout.BYTES, words[(record + layout.sourceBytes) >>> 2]);
+    yield [readLong(words, (record + layout.key) >>> 2), source];
   }
 }
 

@@ -1,5 +1,13 @@
+import { readWord, viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, CommandLayout, SnapshotHeaderLayout, Status, WorldStateLayout } from '../generated/layout.js';
+import {
+  CommandKind,
+  CommandLayout,
+  RestoreKind,
+  SnapshotHeaderLayout,
+  Status,
+  WorldStateLayout,
+} from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { CoreExports } from './instance.js';
 import { Library } from './library.js';
@@ -128,19 +136,24 @@ export class Link {
 
   /** The snapshot's size must fit a command, and its geometry must be in the core. */
   restore(snapshot: Uint8Array): void {
-    const length = CommandLayout.BYTES + snapshot.length;
-    this.openInbox(length);
-    this.words[this.inbox >>> 2] = tagOf(CommandKind.Restore, length);
-    this.words[(this.inbox >>> 2) + 1] = 0;
-    this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
-    const hash = (this.inbox + CommandLayout.BYTES + SnapshotHeaderLayout.checksum) >>> 2;
-    const low = this.words[hash];
-    const high = this.words[hash + 1];
-    const formerTick = readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
-    this.applyAndShrink(length, true);
-    if (formerTick > this.highestTick) this.highestTick = formerTick;
-    this.tracker.onRestore(snapshot, low, high);
+    this.applyRestore(snapshot, RestoreKind.Jump);
+    const { checksum } = SnapshotHeaderLayout;
+    this.tracker.onRestore(snapshot, readWord(snapshot, checksum), readWord(snapshot, checksum + 4));
     this.adapter?.onRestore();
+  }
+
+  /** As `restore`, for a world that shows another core's states. The caller tells the registry what comes and goes. */
+  mirror(snapshot: Uint8Array, kind: number): void {
+    this.applyRestore(snapshot, kind);
+    this.tracker.onMirror();
+  }
+
+  /** The core's digest of whole 8-byte words. */
+  digest(bytes: Uint8Array): bigint {
+    this.openInbox(bytes.length);
+    this.bytes.set(bytes, this.inbox);
+    this.core.digestInbox(bytes.length);
+    return viewOf(this.bytes).getBigUint64(4 * this.answer, true);
   }
 
   /** Notes what the world holds on a copy of what `save` has just given. */
@@ -221,6 +234,17 @@ export class Link {
     } finally {
       if (this.capacity > MAX_QUEUE_BYTES) this.resizeInbox(FIRST_INBOX_BYTES);
     }
+  }
+
+  private applyRestore(snapshot: Uint8Array, kind: number): void {
+    const length = CommandLayout.BYTES + snapshot.length;
+    this.openInbox(length);
+    this.words[this.inbox >>> 2] = tagOf(CommandKind.Restore, length);
+    this.words[(this.inbox >>> 2) + 1] = kind;
+    this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
+    const formerTick = readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
+    this.applyAndShrink(length, true);
+    if (formerTick > this.highestTick) this.highestTick = formerTick;
   }
 
   private post(commands: Uint8Array, isHeard: boolean, newcomer?: Newcomer): void {

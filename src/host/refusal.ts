@@ -8,8 +8,6 @@ import {
   MAX_PIECES,
   MAX_WORLD_PATH_POINTS,
   METRE,
-  RULES_VERSION,
-  SNAPSHOT_FORMAT,
   Status,
 } from '../generated/layout.js';
 
@@ -50,10 +48,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.NotASnapshot:
       return ['wrong_format', 'The bytes are not a snapshot: restore() takes what save() gave.'];
     case Status.UnknownVersion:
-      return [
-        'unsupported_version',
-        `The snapshot is not of format ${SNAPSHOT_FORMAT} and rules ${RULES_VERSION}, which this release reads.`,
-      ];
+      return ['unsupported_version', 'The file holds a snapshot of another format or rules version than its own.'];
     case Status.DamagedSnapshot:
       return ['damaged_data', 'The snapshot is damaged or cut short: its checksum is wrong.'];
     case Status.ImpossibleState:

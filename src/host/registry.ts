@@ -1,5 +1,5 @@
 import { viewOf } from '../bytes/bytes.js';
-import { BodyLayout, CommandLayout, WorldStateLayout } from '../generated/layout.js';
+import { BodyLayout, CommandLayout } from '../generated/layout.js';
 import { toHex } from './fixed.js';
 import { Identities, type Identity } from './identities.js';
 import type { Link } from './link.js';
@@ -73,12 +73,11 @@ export class Registry {
     return this.cached;
   }
 
-  /** Returns the id of what the command has added. */
-  onAdd(noun: Noun, command: Uint8Array): number {
-    const { link, repeats } = this;
-    const { tick } = link;
+  /** `highestId` is the world's after the command. Returns the id of what it has added. */
+  onAdd(noun: Noun, command: Uint8Array, tick: number, highestId: number): number {
+    const { repeats } = this;
     const given = viewOf(command).getUint32(CommandLayout.id, true);
-    const id = given || link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
+    const id = given || highestId;
     const thing = `${noun} ${id} ${tick} ${digestOf(command)}`;
     const count = repeats.tick === tick ? (repeats.counts.get(thing) ?? 0) : 0;
     this[noun].add(id, `${thing}#${count}`, tick, this.hasOneHistory && given === 0);
@@ -86,8 +85,7 @@ export class Registry {
     return id;
   }
 
-  onRemove(noun: Noun, id: number): void {
-    const { tick } = this.link;
+  onRemove(noun: Noun, id: number, tick: number): void {
     const { birth, firstTick } = this[noun].remove(id, Math.max(tick, this.link.highestTick));
     this.cached = undefined;
     if (birth === undefined || firstTick !== tick) return;

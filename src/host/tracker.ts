@@ -1,5 +1,5 @@
 import { viewOf } from '../bytes/bytes.js';
-import { CommandKind, CommandLayout } from '../generated/layout.js';
+import { CommandKind, CommandLayout, WorldStateLayout } from '../generated/layout.js';
 import { keyOfBody } from './library.js';
 import type { Link } from './link.js';
 import { findRecord } from './registry.js';
@@ -30,18 +30,25 @@ export class Tracker {
 
   /** Calls `apply`, which gives the core a structural command other than a restore, and notes what it has changed. */
   follow(command: Uint8Array, apply: () => void): void {
-    const { registry, library } = this.link;
+    const { link } = this;
+    const { registry, library } = link;
     const kind = commandKind(command);
     const id = viewOf(command).getUint32(CommandLayout.id, true);
     const hasBody = kind === CommandKind.ConfigureBody || kind === CommandKind.RemoveBody;
     const formerKey = hasBody ? this.keyOf(id) : undefined;
     apply();
-    if (kind === CommandKind.AddCharacter) registry.onAdd('character', command);
-    else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id);
+    const { tick } = link;
+    if (kind === CommandKind.AddCharacter)
+      registry.onAdd('character', command, tick, link.stateField(WorldStateLayout.highestCharacterId));
+    else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id, tick);
     else if (kind === CommandKind.PruneGeometry) library.onPrune();
     else {
-      if (kind === CommandKind.RemoveBody) registry.onRemove('body', id);
-      const key = this.keyOf(kind === CommandKind.AddBody ? registry.onAdd('body', command) : id);
+      if (kind === CommandKind.RemoveBody) registry.onRemove('body', id, tick);
+      const key = this.keyOf(
+        kind === CommandKind.AddBody
+          ? registry.onAdd('body', command, tick, link.stateField(WorldStateLayout.highestBodyId))
+          : id,
+      );
       library.onShape(formerKey, key, command.length);
     }
     const isSame = kind === CommandKind.ConfigureBody && this.holding?.contents.version === library.version;
@@ -57,6 +64,12 @@ export class Tracker {
     const known = this.saves.contentsOf(snapshot, low, high);
     if (!known) this.saves.remember(low, high, this.adopt(undefined));
     else if (known !== this.holding?.contents) this.adopt(known);
+  }
+
+  /** The world has taken another core's state, and the registry has been told of its objects already. */
+  onMirror(): void {
+    this.link.library.onRestore(undefined);
+    this.holding = undefined;
   }
 
   private adopt(known: Contents | undefined): Contents {

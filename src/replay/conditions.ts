@@ -1,5 +1,4 @@
 import { SurefootError } from '../error.js';
-import { RULES_VERSION } from '../generated/layout.js';
 import { type Options, orDefault } from '../host/encoding/options.js';
 import { checkBoolean, checkBytes, checkId, checkList } from '../host/encoding/values.js';
 import { checkHeader } from '../storage/container.js';
@@ -18,7 +17,8 @@ export interface LevelTerms {
 
 export interface Start {
   world: StoredWorld;
-  rules: number;
+  /** A run may not choose older rules than the world was stored under. A level has no rules of its own. */
+  leastRules: number;
 }
 
 /** What the options `world`, `inputs_only` and `players` ask of a replay. */
@@ -33,27 +33,25 @@ export interface Conditions {
 export const CONDITION_OPTIONS: readonly string[] = ['world', 'inputs_only', 'players'];
 
 /** The character with the lowest id, if there is any. */
-export function defaultPlayers({ world, rules }: Start): number[] {
-  if (rules === RULES_VERSION) return [...new SnapshotIndex(world.snapshot).characters.keys()].slice(0, 1);
-  const cause = `The characters of a world of rules version ${rules} cannot be listed`;
-  throw new SurefootError('missing_option', `${cause}; give the ids of the players.`);
+export function defaultPlayers({ snapshot }: StoredWorld): number[] {
+  return [...new SnapshotIndex(snapshot).characters.keys()].slice(0, 1);
 }
 
 function checkPlayers(value: unknown, start: Start | undefined): number[] {
   const players = Array.from(checkList(value, 'players', 'an array of ids'), (id, at) => checkId(id, `players[${at}]`));
-  const characters = start?.rules === RULES_VERSION && new SnapshotIndex(start.world.snapshot).characters;
+  const characters = start && new SnapshotIndex(start.world.snapshot).characters;
   const absent = characters && players.find((id) => !characters.has(id));
   if (absent)
     throw new SurefootError('invalid_value', `players lists the id ${absent}, but the world has no such character.`);
   return players;
 }
 
-function readStart(value: unknown, pastRules: readonly number[]): Start {
+function readStart(value: unknown, isLevel: boolean): Start {
   const bytes = checkBytes(value, 'world, if not a level from load_level,');
-  return { world: readWorldFile(bytes, pastRules), rules: checkHeader(bytes, 'world', pastRules) };
+  return { world: readWorldFile(bytes), leastRules: isLevel ? 0 : checkHeader(bytes, 'world') };
 }
 
-export function checkConditions(options: Options, pastRules: readonly number[]): Conditions {
+export function checkConditions(options: Options): Conditions {
   const { world, players: given } = options;
   const isInputsOnly = checkBoolean(
     orDefault(options.inputs_only, world !== undefined || given !== undefined),
@@ -62,7 +60,7 @@ export function checkConditions(options: Options, pastRules: readonly number[]):
   if (!isInputsOnly && given !== undefined)
     throw new SurefootError('conflicting_options', 'inputs_only: false allows any command; leave players out.');
   const level = (world as { terms?: LevelTerms } | null | undefined)?.terms;
-  const start = world === undefined ? undefined : readStart(level?.world ?? world, pastRules);
+  const start = world === undefined ? undefined : readStart(level?.world ?? world, level !== undefined);
   let players: number[] | undefined;
   if (given !== undefined) players = checkPlayers(given, start);
   else if (level?.player !== undefined) players = [level.player];

@@ -1,26 +1,23 @@
-import { areBytesEqual } from '../bytes/bytes.js';
+import { areBytesEqual, viewOf } from '../bytes/bytes.js';
 import {
   BodyStateLayout as Body,
   CharacterStateLayout as Character,
   CharacterFlag,
-  DEFAULT_CRUSH_TICKS,
-  DEFAULT_DAMAGE,
   EXTRAS_BYTES,
   ExtrasLayout,
   MAX_THREATS,
   MAX_TRIGGERS,
   METRE,
   MotionKind,
-  ONE,
   PathPointLayout,
   PolicyStateLayout as Policies,
   ShapeKind,
   SnapshotHeaderLayout,
   ThreatLayout,
-  UNLIMITED,
   WorldStateLayout,
 } from '../generated/layout.js';
 import { damaged } from '../storage/container.js';
+import { defaultPolicies } from '../storage/defaults.js';
 import { type Field, flagName, readField, readHex, snapshotFields } from '../storage/fields.js';
 import { SnapshotIndex } from '../storage/snapshot-index.js';
 import type { Difference, FieldValue } from './types.js';
@@ -67,17 +64,6 @@ function attached(pair: Pair, bytes: number, isThere: (side: Side) => unknown, d
   ) as Pair;
 }
 
-function defaultPolicies(): DataView {
-  const view = new DataView(new ArrayBuffer(Policies.BYTES));
-  view.setInt32(Policies.layers, 1, true);
-  view.setInt32(Policies.carry, ONE, true);
-  view.setBigInt64(Policies.detachAcceleration, BigInt(UNLIMITED), true);
-  for (const offset of [Policies.warningTicks, Policies.yieldTicks, Policies.intervalTicks])
-    view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);
-  view.setInt32(Policies.damage, DEFAULT_DAMAGE, true);
-  return view;
-}
-
 /** For two shapes of one type, whose three numbers mean what that type says. */
 function tellShape(pair: Pair, { offset }: Field): Parting {
   const kind = pair[0].index.long(pair[0].at + Body.shapeKind);
@@ -100,7 +86,7 @@ function compareBodies(pair: Pair): Parting | undefined {
   const fields = snapshotFields();
   const field = firstField(pair, fields.body);
   if (field) return tellBodyField(pair, field);
-  const policies = attached(pair, Body.BYTES, ({ index, at }) => index.policyBytes(at), defaultPolicies());
+  const policies = attached(pair, Body.BYTES, ({ index, at }) => index.policyBytes(at), viewOf(defaultPolicies()));
   const policy = firstField(policies, fields.policies);
   let found = tell(policies, policy, policy && policy.offset >= Policies.centerX ? 'local_' : '');
   const count = pair[0].index.word(pair[0].at + Body.pointCount);
@@ -180,7 +166,7 @@ export function findDifference(first: Uint8Array, second: Uint8Array): Differenc
     const index = new SnapshotIndex(snapshot);
     return { index, view: index.view, at: SnapshotHeaderLayout.BYTES };
   }) as Pair;
-  if (areBytesEqual(first, second)) return undefined;
+  if (areBytesEqual(pair[0].index.contents, pair[1].index.contents)) return undefined;
   const found =
     compareWorlds(pair, false) ??
     compareObjects(pair, 'body') ??

@@ -1,6 +1,5 @@
 import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import { RULES_VERSION } from '../generated/layout.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
 import { callOf, INPUT_BYTES, isInput, targetOf } from './calls.js';
 import type { Entry, ReplayFile } from './replay-file.js';
@@ -36,7 +35,7 @@ export function checkInputs(file: ReplayFile, last: Entry, ids: readonly number[
       if (!isFree(command)) {
         if (given === due.length || !areBytesEqual(command, due[given++]))
           throw refusal(`has ${describeCall(command)}, ${explain(command)}`);
-      } else if (file.rules === RULES_VERSION && command.length !== INPUT_BYTES.get(commandKind(command)))
+      } else if (command.length !== INPUT_BYTES.get(commandKind(command)))
         throw refusal(`has ${describeCall(command)} in ${command.length} bytes, which no input gives`);
     }
     // A recording may end before or after the script's calls for a step that is never taken.

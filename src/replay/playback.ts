@@ -5,8 +5,8 @@ import type { Playback, ReplayOptions } from './types.js';
 
 /** Opens a replay to be watched: step by step, or from any point. Each step that is played is checked. */
 export async function load_replay(bytes: Uint8Array | ArrayBuffer, options: ReplayOptions = {}): Promise<Playback> {
-  const { file, players } = admitReplay(bytes, checkOptions(options, 'load_replay', REPLAY_OPTIONS), []);
-  const player = await Player.open(file, players !== undefined);
+  const { file, players, loadCore } = admitReplay(bytes, checkOptions(options, 'load_replay', REPLAY_OPTIONS));
+  const player = await Player.open(file, loadCore, players !== undefined);
   return {
     world: player.world,
     length: file.length,

@@ -5,7 +5,6 @@ import { FileWriter } from '../storage/container.js';
 import { hashOf } from './hashes.js';
 import { checkLimits, entriesOf, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
 import { ReplayWriter } from './replay-writer.js';
-import { pastRules } from './stable-core.js';
 import type { Recovery, ReplayLimits } from './types.js';
 
 /**
@@ -15,7 +14,7 @@ import type { Recovery, ReplayLimits } from './types.js';
 export async function recover_replay(bytes: Uint8Array | ArrayBuffer, options: ReplayLimits = {}): Promise<Recovery> {
   const limits = checkLimits(checkOptions(options, 'recover_replay', LIMIT_OPTIONS));
   const given = checkBytes(bytes, 'bytes');
-  const file = new ReplayFile(given, limits, pastRules());
+  const file = new ReplayFile(given, limits);
   let hash = hashOf(file.start.snapshot);
   try {
     file.readToEnd((chunk) => {

@@ -89,8 +89,8 @@ export class ReplayFile {
   private plainBytes = 0;
 
   /** Reads as far as the world that the replay starts with. */
-  constructor(bytes: Uint8Array, limits: Limits, pastRules: readonly number[]) {
-    this.rules = checkHeader(bytes, 'replay', pastRules);
+  constructor(bytes: Uint8Array, limits: Limits) {
+    this.rules = checkHeader(bytes, 'replay');
     if (bytes.length > limits.maxBytes) throw tooLarge(`has ${bytes.length} bytes`, 'max_bytes', limits.maxBytes);
     this.limits = limits;
     // The caller's bytes may change while a core starts, or between the steps of a playback.

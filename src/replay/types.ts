@@ -27,7 +27,12 @@ export interface ReplayLimits {
   max_bytes?: number;
 }
 
+/** Gives the file `surefoot/cores/rules-N.wasm` for rules N: its bytes, a `Response` or a `WebAssembly.Module`. */
+export type LoadCore = (rules: number) => object | Promise<object>;
+
 export interface ReplayOptions extends ReplayLimits {
+  /** Fetches the core for a replay of an earlier release. Node reads it from the package, so only a page needs this. */
+  load_core?: LoadCore;
   /** A serialized world or a level, which the replay must start from. A level's script must be followed too. */
   world?: Uint8Array | ArrayBuffer | Level;
   /** Refuses any command but the players' input and a level's script. By default on with `world` or `players`. */
@@ -57,6 +62,8 @@ export interface ReplayVerdict {
   /** The hash of the world where verification ended. */
   hash: string;
   mismatch?: ReplayMismatch;
+  /** Only for a replay of an earlier release: the rules version that it was run under. */
+  past_rules?: number;
 }
 
 export interface Recovery {

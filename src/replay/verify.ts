@@ -1,13 +1,15 @@
+import { RULES_VERSION } from '../generated/layout.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
+import type { StableCore } from '../host/stable-core.js';
 import { commandsIn } from '../storage/commands.js';
 import { applyingStored } from '../storage/container.js';
 import { rebuild } from '../storage/stored-world.js';
 import { type Admission, admitReplay, REPLAY_OPTIONS } from './admission.js';
+import { openCore } from './cores.js';
 import { formatHash, hashOf, mismatchOf } from './hashes.js';
 import { checkKeyframeState, type Keyframe } from './keyframe.js';
 import type { Entry, ReplayFile } from './replay-file.js';
-import { pastRules, StableCore } from './stable-core.js';
 import type { ReplayVerdict, VerifyOptions } from './types.js';
 
 type Outcome = Omit<ReplayVerdict, 'judged'>;
@@ -44,13 +46,18 @@ function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: Verif
 
 /** @internal */
 export async function verifyAdmitted(
-  { file, last, players }: Admission,
+  { file, last, players, loadCore }: Admission,
   onProgress?: VerifyOptions['on_progress'],
 ): Promise<ReplayVerdict> {
-  const core = await StableCore.open(file.rules, file.start);
+  const core = await openCore(file, loadCore);
   rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
   const { ok, ...rest } = play(core, file, last, onProgress);
-  return { ok, judged: players ? 'inputs' : 'hashes', ...rest };
+  return {
+    ok,
+    judged: players ? 'inputs' : 'hashes',
+    ...rest,
+    ...(file.rules !== RULES_VERSION && { past_rules: file.rules }),
+  };
 }
 
 /**
@@ -64,5 +71,5 @@ export async function verify_replay(
 ): Promise<ReplayVerdict> {
   const given = checkOptions(options, 'verify_replay', ['on_progress', ...REPLAY_OPTIONS]);
   const onProgress = checkCallback((given as VerifyOptions).on_progress, 'on_progress');
-  return verifyAdmitted(admitReplay(bytes, given, pastRules()), onProgress);
+  return verifyAdmitted(admitReplay(bytes, given), onProgress);
 }

@@ -1,6 +1,7 @@
 import { ByteWriter, viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
+import { pastRules } from '../host/past-rules.js';
 
 // The envelope of serialized worlds and replays; `docs/formats.md` has the bytes. It is read outside the core,
 // so that a file can be checked, and its rules version learnt, before any core is chosen for it.
@@ -113,20 +114,20 @@ export function kindOf(bytes: Uint8Array): StoredKind | undefined {
   return (Object.keys(KINDS) as StoredKind[]).find((kind) => KINDS[kind].magic === magic);
 }
 
-/** All three formats start with a magic number and two versions. Returns the rules version. */
-export function checkHeader(bytes: Uint8Array, kind: StoredKind, pastRules: readonly number[] = []): number {
+/** All three formats start with a magic number and two versions. Returns the rules version: today's, or a past one. */
+export function checkHeader(bytes: Uint8Array, kind: StoredKind): number {
   checkMagic(bytes, kind);
   if (bytes.length < HEADER_BYTES) throw cutShort(bytes, kind);
   const view = viewOf(bytes);
   const format = view.getUint16(4, true);
   const rules = view.getUint16(6, true);
-  const known = [...pastRules, RULES_VERSION];
-  if (format === KINDS[kind].format && known.includes(rules)) return rules;
+  const past = pastRules[rules];
+  const known = past && kind === 'snapshot' ? past.format : KINDS[kind].format;
+  if (format === known && (past || rules === RULES_VERSION)) return rules;
   const found = `The ${KINDS[kind].noun} has format ${format} and rules ${rules}`;
-  throw new SurefootError(
-    'unsupported_version',
-    `${found}; this release reads format ${KINDS[kind].format} and rules ${known.join(', ')}.`,
-  );
+  const own = `this release reads up to format ${KINDS[kind].format} and rules ${RULES_VERSION}`;
+  const cure = rules > RULES_VERSION ? ' Open it with a later release.' : '';
+  throw new SurefootError('unsupported_version', `${found}; ${own}.${cure}`);
 }
 
 export interface Chunk {

@@ -15,8 +15,9 @@ import {
   WorldStateLayout,
 } from '../generated/layout.js';
 import type { Rotation, Vector } from '../types.js';
-import { checkHeader, cutShort } from './container.js';
+import { cutShort } from './container.js';
 import { readStored } from './fields.js';
+import { inPresentFormat } from './migration.js';
 
 function turned(vector: Vector, { x, y, z, w }: Rotation): Vector {
   const scale = 2 * w * w - 1;
@@ -32,15 +33,18 @@ function added(a: Vector, b: Vector, times = 1): Vector {
   return { x: a.x + times * b.x, y: a.y + times * b.y, z: a.z + times * b.z };
 }
 
-/** Finds the records of a snapshot without a core. It may be a stranger's: only its length is checked. */
+/** Finds the records of any release's snapshot without a core. It may be a stranger's: only its length is checked. */
 export class SnapshotIndex {
+  /** Both are in today's format. The contents are all but the header. */
   readonly view: DataView;
+  readonly contents: Uint8Array;
   /** Where each record starts, by id. */
   readonly bodies = new Map<number, number>();
   readonly characters = new Map<number, number>();
 
-  constructor(snapshot: Uint8Array) {
-    checkHeader(snapshot, 'snapshot');
+  constructor(stored: Uint8Array) {
+    const snapshot = inPresentFormat(stored);
+    this.contents = snapshot.subarray(SnapshotHeaderLayout.BYTES);
     this.view = viewOf(snapshot);
     let at: number = SnapshotHeaderLayout.BYTES;
     const pass = (bytes: number): number => {

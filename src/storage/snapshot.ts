@@ -1,9 +1,10 @@
 import { viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import { CommandLayout, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import { CommandLayout, RULES_VERSION, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
 import { MAX_COMMAND_BYTES } from '../host/writer.js';
 import { checkHeader, cutShort, damaged } from './container.js';
+import { migrate } from './migration.js';
 import { SnapshotIndex } from './snapshot-index.js';
 
 /** Longer bytes have their header checked first: the core's memory would grow to take them, and never shrinks. */
@@ -61,9 +62,11 @@ function restoreWithGeometry(link: Link, snapshot: Uint8Array): void {
 }
 
 /** The core checks all that fits a command, the header too, so a sound snapshot is not read twice. */
-export function restoreSnapshot(link: Link, snapshot: Uint8Array): void {
-  const { length } = snapshot;
-  if (length === 0 || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(snapshot);
+export function restoreSnapshot(link: Link, stored: Uint8Array): void {
+  const { length } = stored;
+  const isPresent = stored[SnapshotHeaderLayout.rules] === RULES_VERSION;
+  if (!isPresent || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(stored);
+  const snapshot = isPresent ? stored : migrate(stored, link);
   try {
     restoreWithGeometry(link, snapshot);
   } catch (error) {

@@ -6,6 +6,7 @@ import { sourcesIn } from '../host/library.js';
 import { Link } from '../host/link.js';
 import { addCommand, commandKind, commandsIn } from './commands.js';
 import { applyingStored, ChunkKind, checkHeader, chunksOf, damaged, type FileKind, FileWriter } from './container.js';
+import { migrate } from './migration.js';
 
 // A stored world is its options, then the commands that rebuild it: its geometry, and a restore.
 
@@ -75,8 +76,8 @@ export function parseWorld(contents: Uint8Array, kind: FileKind): StoredWorld {
 }
 
 /** Checks a serialized world. What it returns is a copy, since the caller's bytes may change while a core starts. */
-export function readWorldFile(bytes: Uint8Array, pastRules?: readonly number[]): StoredWorld {
-  checkHeader(bytes, 'world', pastRules);
+export function readWorldFile(bytes: Uint8Array): StoredWorld {
+  checkHeader(bytes, 'world');
   if (bytes.length > MAX_FILE_BYTES) {
     const size = `The serialized world has ${bytes.length} bytes`;
     throw new SurefootError('limit_exceeded', `${size}, over the limit of ${MAX_FILE_BYTES}.`);
@@ -98,8 +99,16 @@ export function rebuild(
   });
 }
 
-export async function openWorld(stored: StoredWorld, kind: FileKind): Promise<Link> {
-  const link = new Link(await instantiateCore(), stored.tickRate, stored.isYUp);
-  rebuild([stored.geometry], stored.restore, kind, (command) => link.submit(command));
+/** An empty world with the options of a stored one. */
+export async function emptyLinkFor({ tickRate, isYUp }: StoredWorld): Promise<Link> {
+  return new Link(await instantiateCore(), tickRate, isYUp);
+}
+
+/** A serialized world of any release, to go on under today's rules. */
+export async function openWorld(stored: StoredWorld): Promise<Link> {
+  const link = await emptyLinkFor(stored);
+  rebuild([stored.geometry], stored.restore, 'world', (command) =>
+    command === stored.restore ? link.restore(migrate(stored.snapshot, link)) : link.submit(command),
+  );
   return link;
 }

@@ -14,7 +14,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       verify_replay`,
     types: `Advance Body BodyOptions BodySettings CastHit CastOptions Character CharacterOptions CharacterSettings
       CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InitOptions InputArrays Lift
-      LiftState Motion OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
+      LiftState LoadCore Motion OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions`,
   },
@@ -65,8 +65,12 @@ function declarationsFrom(entry: string): string[] {
 }
 
 test('the package has these entries and no others', () => {
-  const expected = [...Object.keys(ENTRIES), './core.wasm', './level.schema.json', './package.json'];
+  const expected = [...Object.keys(ENTRIES), './core.wasm', './cores/*', './level.schema.json', './package.json'];
   expect(Object.keys(manifest.exports).sort()).toEqual(expected.sort());
+});
+
+test('the main entry has the same values in Node', async () => {
+  expect(Object.keys(await import(join(ROOT, manifest.exports['.'].node))).sort()).toEqual(words(ENTRIES['.'].values));
 });
 
 describe.each(Object.entries(ENTRIES))('the entry %s', (entry, { values, types }) => {

@@ -47,6 +47,15 @@ describe('files', () => {
     expect(await visit.row('ground')).toBe('turntable');
   });
 
+  test('a replay of the first release plays and scrubs on its own core', async () => {
+    await visit.drop({ 'old.replay': readFileSync(join(ROOT, 'test/fixtures/rules-1-format-1/yard.replay')) });
+    await visit.run(100);
+    expect([await visit.row('tick'), await visit.page.textContent('#played')]).toEqual(['120', '90 / 90']);
+    await visit.page.fill('#scrub', '32');
+    await visit.run(5);
+    expect(await visit.row('tick')).toBe('62');
+  });
+
   test('a replay that is not true stops at that tick, and can still be scrubbed', async () => {
     await visit.drop({ 'false.replay': withMoveReversed(await recordWalk(), 20) });
     await visit.run(45);

@@ -1,7 +1,7 @@
 // The guard of every release: a rules number names one binary.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { RULES_VERSION } from '../../src/generated/layout.js';
 import { readPins } from '../engines/pins.js';
 import { range } from '../support/fixtures.js';
@@ -23,11 +23,12 @@ test.each(releasedRules())('the binary of rules %i is the one that cores/README.
   expect(released(rules).layout.constants.RULES_VERSION).toBe(rules);
 });
 
-// A draft of the next number may change freely.
-describe.runIf(releasedRules().includes(RULES_VERSION))('a build that claims a released number', () => {
-  const { core } = built('release');
+const isReleased = releasedRules().includes(RULES_VERSION);
 
-  test.each(shortTrials())('matches that binary on $name', async (trial) => {
-    expect((await compare(core, released(RULES_VERSION), trial)).mismatch).toBeUndefined();
-  });
+test('the build has a released number, or else is the draft of the next, which may change freely', () => {
+  expect(RULES_VERSION).toBe(releasedRules().length + (isReleased ? 0 : 1));
+});
+
+test.each(isReleased ? shortTrials() : [])('a released number matches its binary on $name', async (trial) => {
+  expect((await compare(built('release').core, released(RULES_VERSION), trial)).mismatch).toBeUndefined();
 });

@@ -109,6 +109,15 @@ test('the tarball holds its manual, with every file that a page links to', async
   expect(await brokenLinks(installed)).toEqual([]);
 });
 
+test('the tarball verifies and plays a replay of the first release, with no set-up', async () => {
+  await cp(join(ROOT, 'test/fixtures/rules-1-format-1/yard.replay'), join(app, 'old.replay'));
+  const code = `import { readFileSync } from 'node:fs'; import { load_replay, verify_replay } from 'surefoot';
+    const bytes = readFileSync('old.replay');
+    console.log((await verify_replay(bytes)).ok, (await load_replay(bytes)).length);`;
+  expect(await run(app, process.execPath, '--input-type=module', '--eval', code)).toBe('true 90\n');
+  expect(await run(app, 'npx', '--no', 'surefoot', 'verify', 'old.replay')).toContain('verified: 90 ticks');
+});
+
 describe('the tarball serves', () => {
   const peered = join(work, 'peered');
   const surefoot = (...words: string[]) => run(app, 'npx', '--no', 'surefoot', ...words);

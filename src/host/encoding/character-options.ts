@@ -86,6 +86,11 @@ function writeSettings(options: Options, withDefaults: boolean): CommandWriter {
   return writer;
 }
 
+/** A `CharacterSettings` record as `add_character` gives it with no options. */
+export function defaultCharacterSettings(): Uint8Array {
+  return writeSettings({}, true).bytes.subarray(CharacterCommandLayout.BYTES);
+}
+
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddCharacter(value: unknown, isYUp: boolean): [Uint8Array, number] {
   const options = checkOptions(value, 'add_character', ['id', 'position', ...SETTING_NAMES]);

@@ -2,9 +2,14 @@ import { load_replay } from 'surefoot';
 import { element, reasonOf, say } from '../ui/page.js';
 import type { Mode, Seat } from './mode.js';
 
+/** Vite copies the cores of past rules beside the page, and one is fetched only for a replay that needs it. */
+function loadCore(rules: number): Promise<Response> {
+  return fetch(new URL(`../../../../cores/rules-${rules}.wasm`, import.meta.url));
+}
+
 /** Plays a replay under the page's timeline. */
 export async function watchReplay(bytes: Uint8Array): Promise<Mode> {
-  const playback = await load_replay(bytes);
+  const playback = await load_replay(bytes, { load_core: loadCore });
   const { world, length } = playback;
   const [scrub, play] = [element<HTMLInputElement>('scrub'), element('play')];
   let isPlaying = true;

@@ -1,0 +1,86 @@
+import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import {
+  BodyStateLayout,
+  CharacterStateLayout,
+  EXTRAS_BYTES,
+  SnapshotHeaderLayout as Header,
+  PathPointLayout,
+  RULES_VERSION,
+  SNAPSHOT_FORMAT,
+  SNAPSHOT_MAGIC,
+  WorldStateLayout,
+} from '../generated/layout.js';
+import { defaultCharacterSettings } from '../host/encoding/character-options.js';
+import type { Link } from '../host/link.js';
+import { type PastRules, pastRules, type SavedRecord } from '../host/past-rules.js';
+import { checkHeader, cutShort, damaged } from './container.js';
+import { defaultPolicies } from './defaults.js';
+
+// The one way from an earlier release's snapshot to today's. Each record starts as a blank of today's, and takes every
+// field that it had, by name. So a new setting gets its default, and any other new field is zero.
+
+let blanks: Record<SavedRecord, Uint8Array> | undefined;
+
+function makeBlanks(): Record<SavedRecord, Uint8Array> {
+  const character = new Uint8Array(CharacterStateLayout.BYTES);
+  character.set(defaultCharacterSettings());
+  return {
+    WorldState: new Uint8Array(WorldStateLayout.BYTES),
+    BodyState: new Uint8Array(BodyStateLayout.BYTES),
+    PolicyState: defaultPolicies(),
+    PathPoint: new Uint8Array(PathPointLayout.BYTES),
+    CharacterState: character,
+    Extras: new Uint8Array(EXTRAS_BYTES),
+  };
+}
+
+function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras }: PastRules): Uint8Array {
+  blanks ??= makeBlanks();
+  const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
+  out.extend(Header.BYTES);
+  out.view.setUint32(Header.magic, SNAPSHOT_MAGIC, true);
+  out.view.setUint16(Header.format, SNAPSHOT_FORMAT, true);
+  out.view.setUint16(Header.rules, RULES_VERSION, true);
+  let next: number = Header.BYTES;
+
+  /** Returns where the record was. */
+  const take = (record: SavedRecord): number => {
+    const [at, start] = [next, out.length];
+    next += layouts[record].BYTES;
+    if (next > snapshot.length) throw cutShort(snapshot, 'snapshot');
+    out.append(blankOf[record]);
+    for (const [from, to, bytes] of copies[record])
+      out.array.set(snapshot.subarray(at + from, at + from + bytes), start + to);
+    return at;
+  };
+  const word = (at: number): number => view.getUint32(at, true);
+
+  const world = take('WorldState');
+  for (let left = word(world + layouts.WorldState.bodyCount); left > 0; left--) {
+    const body = take('BodyState');
+    if (snapshot[body + layouts.BodyState.hasPolicies]) take('PolicyState');
+    for (let points = word(body + layouts.BodyState.pointCount); points > 0; points--) take('PathPoint');
+  }
+  for (let left = word(world + layouts.WorldState.characterCount); left > 0; left--) {
+    if (word(take('CharacterState') + layouts.CharacterState.flags) & hasExtras) take('Extras');
+  }
+  if (next !== snapshot.length)
+    throw damaged('snapshot', `it should end after ${next} bytes, but has ${snapshot.length}`);
+  return out.bytes;
+}
+
+/** A snapshot of any release in today's format, to be read. If it had to be converted, its checksum is zero. */
+export function inPresentFormat(snapshot: Uint8Array): Uint8Array {
+  const past = pastRules[checkHeader(snapshot, 'snapshot')];
+  return past ? copyRecords(snapshot, past) : snapshot;
+}
+
+/** A snapshot of any release as today's core restores it. The checksum is tested before it is replaced. */
+export function migrate(snapshot: Uint8Array, link: Link): Uint8Array {
+  const migrated = inPresentFormat(snapshot);
+  if (migrated === snapshot) return snapshot;
+  if (link.digest(snapshot.subarray(Header.BYTES)) !== viewOf(snapshot).getBigUint64(Header.checksum, true))
+    throw damaged('snapshot', 'its checksum is wrong');
+  viewOf(migrated).setBigUint64(Header.checksum, link.digest(migrated.subarray(Header.BYTES)), true);
+  return migrated;
+}
