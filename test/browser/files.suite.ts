@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create_world } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { withMoveReversed } from '../api/files.js';
 import { newScene, toGlb } from '../level/gltf-files.js';
+import { withMoveReversed } from '../storage/files.js';
 import { site, visit } from './shared-tab.js';
 import { ROOT } from './site.js';
 

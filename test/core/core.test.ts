@@ -1,13 +1,13 @@
 // One test file, so that the module under test is compiled once.
-import './fixed.suite.js';
-import './roots.suite.js';
-import './angles.suite.js';
-import './vectors.suite.js';
-import './rotations.suite.js';
-import './wide.suite.js';
-import './digest.suite.js';
-import './closest.suite.js';
-import './hull.suite.js';
-import './tree.suite.js';
-import './sifting.suite.js';
-import './planes.suite.js';
+import './math/fixed.suite.js';
+import './math/roots.suite.js';
+import './math/angles.suite.js';
+import './math/vectors.suite.js';
+import './math/rotations.suite.js';
+import './math/wide.suite.js';
+import './base/digest.suite.js';
+import './collision/closest.suite.js';
+import './collision/hull.suite.js';
+import './collision/tree.suite.js';
+import './collision/sifting.suite.js';
+import './character/collide/planes.suite.js';
