@@ -5,7 +5,10 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].map((page) => ({
+const manual = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+const pages = ['README.md', 'CHANGELOG.md', 'cores/README.md', ...manual].map((page) => ({
   page,
   text: readFileSync(join(ROOT, page), 'utf8'),
 }));
@@ -50,6 +53,6 @@ test('every link leads to a file', () => {
   const targets = pages.flatMap(({ page, text }) =>
     [...text.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   );
-  expect(targets).toContain('docs/architecture.md');
+  expect(targets).toContain('docs/internals/architecture.md');
   expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
 });

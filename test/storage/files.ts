@@ -1,4 +1,4 @@
-// The stored formats, written from docs/formats.md and sharing no code with the product.
+// The stored formats, written from docs/internals/formats.md and sharing no code with the product.
 
 export const SNAPSHOT_HEADER_BYTES = 16;
 const FILE_HEADER_BYTES = 8;

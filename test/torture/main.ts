@@ -1,4 +1,4 @@
-// `npm run torture`. docs/torture.md is its manual.
+// `npm run torture`. docs/internals/torture.md is its manual.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { Command, Option } from 'commander';
