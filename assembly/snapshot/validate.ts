@@ -13,7 +13,7 @@ import {
   Response,
   UpField,
 } from '../body/policies';
-import { CharacterFlag, CharacterSettings, CharacterState, Stance } from '../character/state/character';
+import { CharacterFlag, CharacterState, Stance } from '../character/state/character';
 import { Extras, MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
 import { MAX_CHARACTER_SPEED } from '../character/state/tolerances';
 import { ROTATION_SLACK } from '../collision/source';
@@ -31,7 +31,6 @@ import {
   MAX_SPEED,
   MAX_SPIN,
   MAX_TICK,
-  MIN_RADIUS,
   UNLIMITED,
 } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
@@ -39,8 +38,8 @@ import { Status } from '../world/status';
 
 // The ranges that the arithmetic relies on. Commands and snapshots may come from strangers, so both pass here.
 
-/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
-export const MAX_SLOPE: i64 = 1061811360;
+export { isValidCharacterSettings, MAX_SLOPE } from '../character/state/settings';
+
 /** An oscillation's angle, in turns with 32 fraction bits. */
 export const MAX_AMPLITUDE: i64 = 0x100_0000_0000;
 /** A stored rotation is within a few units of length 1. */
@@ -54,32 +53,6 @@ const ALL_LAYERS: u64 = 0xffff_ffff;
 
 function isRate(value: i64): bool {
   return isWithin(value, 0, MAX_ACCELERATION) || value === UNLIMITED;
-}
-
-export function isValidCharacterSettings(settings: CharacterSettings): bool {
-  return (
-    isWithin(settings.radius, MIN_RADIUS, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.standingHalfHeight, 0, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.walkSpeed, 0, MAX_SPEED) &&
-    isWithin(settings.jumpSpeed, 0, MAX_SPEED) &&
-    isWithin(settings.gravity, 0, MAX_ACCELERATION) &&
-    isRate(settings.airControl) &&
-    isWithin(settings.maxFallSpeed, 0, MAX_SPEED) &&
-    isWithin(settings.maxSlope, 0, MAX_SLOPE) &&
-    isWithin(settings.stepHeight, 0, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.snapDistance, 0, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.coyoteTicks, 0, MAX_COUNTDOWN) &&
-    isWithin(settings.jumpBufferTicks, 0, MAX_COUNTDOWN) &&
-    isWithin(settings.turnWithGround, 0, 1) &&
-    isWithin(settings.collideWithCharacters, 0, 1) &&
-    isRate(settings.knockbackFriction) &&
-    isRate(settings.acceleration) &&
-    isWithin(settings.jumpCut, 0, ONE) &&
-    isWithin(settings.fullHealth, 1, MAX_HEALTH) &&
-    isWithin(settings.crouchHalfHeight, 0, MAX_CHARACTER_SIZE) &&
-    isWithin(settings.crouchSpeed, 0, MAX_SPEED) &&
-    (settings.layers | settings.mask) <= ALL_LAYERS
-  );
 }
 
 /** Apart from its settings, and the bodies that it names. */

@@ -1,6 +1,5 @@
 import { DEBUG } from '../../base/debug';
 import { List } from '../../base/storage';
-import { Identified } from '../../base/table';
 import { Body } from '../../body/body';
 import { MEMO_BYTES, Memo } from '../../collision/memo';
 import { Matrix } from '../../math/matrix';
@@ -8,6 +7,9 @@ import { IDENTITY, Pose } from '../../math/pose';
 import { Quaternion } from '../../math/quaternion';
 import { Vector } from '../../math/vector';
 import { EXTRAS_BYTES, Extras } from './extras';
+import { CharacterSettings } from './settings';
+
+export { CharacterSettings };
 
 export enum Stance {
   Air,
@@ -76,36 +78,6 @@ export enum CrushOutcome {
   None,
   Pinned,
   Killed,
-}
-
-/** What `configure` sets. After the first, every 8-byte word is one setting. */
-@unmanaged
-export class CharacterSettings extends Identified {
-  /** State, not a setting. */
-  flags: u32;
-  radius: i64;
-  standingHalfHeight: i64;
-  walkSpeed: i64;
-  jumpSpeed: i64;
-  gravity: i64;
-  airControl: i64;
-  maxFallSpeed: i64;
-  /** In turns with 32 fraction bits. */
-  maxSlope: i64;
-  stepHeight: i64;
-  snapDistance: i64;
-  coyoteTicks: i64;
-  jumpBufferTicks: i64;
-  turnWithGround: i64;
-  collideWithCharacters: i64;
-  knockbackFriction: i64;
-  acceleration: i64;
-  jumpCut: i64;
-  fullHealth: i64;
-  crouchHalfHeight: i64;
-  crouchSpeed: i64;
-  layers: u64;
-  mask: u64;
 }
 
 /**

@@ -1,0 +1,74 @@
+// Generated from src/host/character-table.ts by `npm run options`.
+
+import { Identified } from '../../base/table';
+import { isWithin, ONE } from '../../math/fixed';
+import {
+  MAX_ACCELERATION,
+  MAX_CHARACTER_SIZE,
+  MAX_COUNTDOWN,
+  MAX_HEALTH,
+  MAX_SPEED,
+  MIN_RADIUS,
+  UNLIMITED,
+} from '../../math/limits';
+
+/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
+export const MAX_SLOPE: i64 = 1061811360;
+
+/** What `configure` sets. After the first, every 8-byte word is one setting. */
+@unmanaged
+export class CharacterSettings extends Identified {
+  /** State, not a setting. */
+  flags: u32;
+  radius: i64;
+  standingHalfHeight: i64;
+  walkSpeed: i64;
+  jumpSpeed: i64;
+  gravity: i64;
+  airControl: i64;
+  maxFallSpeed: i64;
+  /** In turns with 32 fraction bits. */
+  maxSlope: i64;
+  stepHeight: i64;
+  snapDistance: i64;
+  coyoteTicks: i64;
+  jumpBufferTicks: i64;
+  turnWithGround: i64;
+  collideWithCharacters: i64;
+  knockbackFriction: i64;
+  acceleration: i64;
+  jumpCut: i64;
+  fullHealth: i64;
+  crouchHalfHeight: i64;
+  crouchSpeed: i64;
+  layers: u64;
+  mask: u64;
+}
+
+export function isValidCharacterSettings(settings: CharacterSettings): bool {
+  if (offsetof<CharacterSettings>() > 64 * 8) ERROR('The `given` mask of a command has bits for only 64 words.');
+  return (
+    isWithin(settings.radius, MIN_RADIUS, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.standingHalfHeight, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.walkSpeed, 0, MAX_SPEED) &&
+    isWithin(settings.jumpSpeed, 0, MAX_SPEED) &&
+    isWithin(settings.gravity, 0, MAX_ACCELERATION) &&
+    (isWithin(settings.airControl, 0, MAX_ACCELERATION) || settings.airControl === UNLIMITED) &&
+    isWithin(settings.maxFallSpeed, 0, MAX_SPEED) &&
+    isWithin(settings.maxSlope, 0, MAX_SLOPE) &&
+    isWithin(settings.stepHeight, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.snapDistance, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.coyoteTicks, 0, MAX_COUNTDOWN) &&
+    isWithin(settings.jumpBufferTicks, 0, MAX_COUNTDOWN) &&
+    isWithin(settings.turnWithGround, 0, 1) &&
+    isWithin(settings.collideWithCharacters, 0, 1) &&
+    (isWithin(settings.knockbackFriction, 0, MAX_ACCELERATION) || settings.knockbackFriction === UNLIMITED) &&
+    (isWithin(settings.acceleration, 0, MAX_ACCELERATION) || settings.acceleration === UNLIMITED) &&
+    isWithin(settings.jumpCut, 0, ONE) &&
+    isWithin(settings.fullHealth, 1, MAX_HEALTH) &&
+    isWithin(settings.crouchHalfHeight, 0, MAX_CHARACTER_SIZE) &&
+    isWithin(settings.crouchSpeed, 0, MAX_SPEED) &&
+    settings.layers <= 0xffff_ffff &&
+    settings.mask <= 0xffff_ffff
+  );
+}
