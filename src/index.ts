@@ -1,33 +1,33 @@
-export type { Body } from './api/body.js';
+export type { Body, BodyOptions, BodySettings } from './api/body.js';
 export type { Character } from './api/character.js';
 export { type InitOptions, init } from './api/init.js';
 export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
-export type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps, QueryFilter } from './api/query-types.js';
+export type { CastOptions, OverlapOptions, OverlapShape, QueryFilter } from './api/query-types.js';
+export type {
+  Playback,
+  ReplayOptions,
+  SyncMismatch,
+  SyncTestOptions,
+  SyncVerdict,
+  VerifyOptions,
+} from './api/replay-types.js';
+export { load_replay, verify_replay } from './api/replays.js';
 export { sync_test } from './api/sync-test.js';
+export { atan2, cos, rotation_about, sin } from './api/trigonometry.js';
 export { create_world, load_world, type World } from './api/world.js';
 export { type ErrorCode, SurefootError } from './error.js';
-export { load_replay } from './replay/playback.js';
 export { recover_replay } from './replay/recover.js';
 export type {
   LoadCore,
-  Playback,
   Recorder,
   RecordOptions,
   Recovery,
   ReplayLimits,
   ReplayMismatch,
-  ReplayOptions,
   ReplayVerdict,
-  SyncMismatch,
-  SyncTestOptions,
-  SyncVerdict,
-  VerifyOptions,
 } from './replay/types.js';
-export { verify_replay } from './replay/verify.js';
-export { atan2, cos, rotation_about, sin } from './trigonometry.js';
 export type {
-  BodyOptions,
-  BodySettings,
+  CastHit,
   CharacterOptions,
   CharacterSettings,
   CompoundChild,
@@ -39,6 +39,7 @@ export type {
   Lift,
   LiftState,
   Motion,
+  Overlaps,
   PathPoint,
   RenderPose,
   Rotation,

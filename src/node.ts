@@ -1,8 +1,8 @@
 // The main entry as Node sees it. It is the same, but finds the cores of past rules by itself.
-import { load_replay as loadReplay } from './replay/playback.js';
+
+import type { ReplayOptions } from './api/replay-types.js';
+import { load_replay as loadReplay, verify_replay as verifyReplay } from './api/replays.js';
 import { readCore } from './replay/read-core.js';
-import type { ReplayOptions } from './replay/types.js';
-import { verify_replay as verifyReplay } from './replay/verify.js';
 
 export * from './index.js';
 

@@ -1,5 +1,3 @@
-import type { Body } from './api/body.js';
-
 /** A vector going in. Typed arrays and three.js vectors work too. */
 export type VectorLike = ArrayLike<number> | Readonly<Vector>;
 /** A unit quaternion going in, as `[x, y, z, w]` or `{ x, y, z, w }`. */
@@ -120,44 +118,6 @@ export interface Crush {
   interval_ticks?: number;
 }
 
-/** What `Body.configure` can change. An object given replaces the whole of that setting. */
-export interface BodySettings {
-  shape?: Shape;
-  /** The point that the body turns about, in its own space. Default its origin. */
-  center_of_mass?: VectorLike;
-  /** Left out of `add_body`, the body is static. */
-  motion?: Motion;
-  /** A body, or its id, in whose space the poses and motion are given. `configure` keeps the pose in the world. */
-  parent?: Body | JoltBody | JoltBodyId | number | null;
-  /** `stick` (default) for the whole change of pose, or the share, from 0 to 1, of the motion along the surface. */
-  carry?: 'stick' | number;
-  /** One share for all directions, or one for each. Default 1. */
-  transfer?: number | Transfer;
-  /** Riders are left in the air when it drops away faster than this, and than their gravity, in m/s². Default Infinity. */
-  detach_acceleration?: number;
-  /** Needs a `path` that is run `once`. */
-  lift?: Lift | null;
-  crush?: Crush;
-  /** Makes it a conveyor: m/s in its own space. */
-  surface_velocity?: VectorLike;
-  /** Solid only as ground, to a character that comes from above. Default false. */
-  one_way?: boolean;
-  /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */
-  trigger?: boolean;
-  /** Up for characters that have it as their frame: away from its centre of mass, or towards its own up axis. */
-  up_field?: 'radial' | 'axial' | null;
-  /** A 32-bit set. It exists for the characters whose `mask` shares a bit with it. Default 1. */
-  layers?: number;
-}
-
-export interface BodyOptions extends BodySettings {
-  /** Left out, one more than the highest body id ever used. */
-  id?: number;
-  shape: Shape;
-  position?: VectorLike;
-  rotation?: RotationLike;
-}
-
 /** What `Character.configure` can change. */
 export interface CharacterSettings {
   /** Metres. Default 0.4. */
@@ -261,3 +221,21 @@ export type WorldEvent =
   | { type: 'trigger_exit'; tick: number; character: number; body: number }
   /** The character or body stopped short, somewhere safe, because a limit was reached. */
   | { type: 'limit_reached'; tick: number; character?: number; body?: number; limit: Limit };
+
+/** It has the id of a `body` or of a `character`, never both. */
+export interface CastHit {
+  body?: number;
+  character?: number;
+  /** Metres that the ray, or the sphere's centre, went. 0 if it started inside, or touching and heading in. */
+  distance: number;
+  /** On the surface that was met. After a start inside, the origin. */
+  point: Vector;
+  /** Of length 1, out of that surface. After a start inside, against the direction. */
+  normal: Vector;
+}
+
+/** Ids, in rising order. */
+export interface Overlaps {
+  bodies: number[];
+  characters: number[];
+}

@@ -1,40 +1,69 @@
 import { SurefootError } from '../error.js';
-import {
-  BODY_POLICIES,
-  BODY_POSE,
-  BodyLayout,
-  CommandKind,
-  CommandLayout,
-  LiftPhase,
-  LiftStart,
-  METRE,
-  MotionKind,
-  PoliciesLayout,
-  PoseLayout,
-  VelocityCommandLayout,
-} from '../generated/layout.js';
+import { CommandKind, MotionKind } from '../generated/layout.js';
+import { queuePose } from '../host/commands/pose.js';
+import { queueBodyVelocity } from '../host/commands/values.js';
 import { encodeConfigureBody } from '../host/encoding/body-options.js';
-import { checkAngular, checkLinear, motionName, SPIN_UNIT } from '../host/encoding/motion.js';
+import { checkAngular, checkLinear, motionName } from '../host/encoding/motion.js';
 import { wrongType } from '../host/encoding/values.js';
-import { COORDINATE_LIMIT, checkVector, giveRotation, giveVector } from '../host/encoding/vectors.js';
-import { writeVector } from '../host/fixed.js';
+import { COORDINATE_LIMIT, checkVector } from '../host/encoding/vectors.js';
 import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
+import { Locator } from '../host/locator.js';
+import * as records from '../host/records/body.js';
 import type {
-  BodySettings,
+  Crush,
   JoltBody,
+  JoltBodyId,
+  Lift,
   LiftState,
+  Motion,
   RenderPose,
   Rotation,
   RotationLike,
+  Shape,
+  Transfer,
   Vector,
   VectorLike,
 } from '../types.js';
-import { findRecord, type Handles, Locator } from './handle.js';
-import { queuePose } from './pose-command.js';
-import { checkAlpha, givePose } from './render-pose.js';
+import type { Handles } from './handle.js';
 
-const ORIGIN = BODY_POSE + PoseLayout.originX;
+/** What `Body.configure` can change. An object given replaces the whole of that setting. */
+export interface BodySettings {
+  shape?: Shape;
+  /** The point that the body turns about, in its own space. Default its origin. */
+  center_of_mass?: VectorLike;
+  /** Left out of `add_body`, the body is static. */
+  motion?: Motion;
+  /** A body, or its id, in whose space the poses and motion are given. `configure` keeps the pose in the world. */
+  parent?: Body | JoltBody | JoltBodyId | number | null;
+  /** `stick` (default) for the whole change of pose, or the share, from 0 to 1, of the motion along the surface. */
+  carry?: 'stick' | number;
+  /** One share for all directions, or one for each. Default 1. */
+  transfer?: number | Transfer;
+  /** Riders are left in the air when it drops away faster than this, and than their gravity, in m/s². Default Infinity. */
+  detach_acceleration?: number;
+  /** Needs a `path` that is run `once`. */
+  lift?: Lift | null;
+  crush?: Crush;
+  /** Makes it a conveyor: m/s in its own space. */
+  surface_velocity?: VectorLike;
+  /** Solid only as ground, to a character that comes from above. Default false. */
+  one_way?: boolean;
+  /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */
+  trigger?: boolean;
+  /** Up for characters that have it as their frame: away from its centre of mass, or towards its own up axis. */
+  up_field?: 'radial' | 'axial' | null;
+  /** A 32-bit set. It exists for the characters whose `mask` shares a bit with it. Default 1. */
+  layers?: number;
+}
+
+export interface BodyOptions extends BodySettings {
+  /** Left out, one more than the highest body id ever used. */
+  id?: number;
+  shape: Shape;
+  position?: VectorLike;
+  rotation?: RotationLike;
+}
 
 /** The id of the body that stands for a Jolt body. */
 function foreignId(link: Link, value: unknown, name: string): number {
@@ -85,9 +114,7 @@ export class Body {
     const { link } = this.#locator;
     this.#findWith(MotionKind.Velocity, 'set_velocity');
     const spin = checkAngular(angular, 'angular', link.isYUp);
-    const velocity = checkLinear(linear, 'linear', link.isYUp);
-    const command = this.#locator.queueVector(CommandKind.SetBodyVelocity, VelocityCommandLayout.BYTES, velocity);
-    writeVector(link.words, command + VelocityCommandLayout.angularX / 4, spin, SPIN_UNIT);
+    queueBodyVelocity(this.#locator, checkLinear(linear, 'linear', link.isYUp), spin);
   }
 
   /** Makes a waiting lift run, from the next step on. Does nothing to one that is running or has arrived. */
@@ -102,63 +129,47 @@ export class Body {
 
   /** `undefined` if the body is not a lift. */
   get_lift_state(): LiftState | undefined {
-    if (this.#policy(PoliciesLayout.liftStart) === LiftStart.None) return undefined;
-    const phase = this.#policy(PoliciesLayout.liftPhase);
-    if (phase === LiftPhase.Waiting) return 'waiting';
-    return phase === LiftPhase.Arrived ? 'arrived' : 'running';
+    return records.liftStateOf(this.#locator.link, this.#locator.current());
   }
 
   /** `undefined` if it has none. */
   get_parent(): Body | undefined {
-    const id = this.#policy(PoliciesLayout.parentId);
+    const id = records.parentIdOf(this.#locator.link, this.#locator.current());
     return id === 0 ? undefined : this.#handles.get(id);
   }
 
   /** Whether the body held still in the last step, so as not to crush a character or leave the world. */
   is_held(): boolean {
-    const address = this.#locator.current();
-    return this.#locator.link.bytes[address + BodyLayout.isHeld] !== 0;
+    return records.isHeld(this.#locator.link, this.#locator.current());
   }
 
   /** Of the body's origin in the world, which need not be its centre of mass. */
   get_position<Out extends Vector = Vector>(out?: Out): Out {
-    const { link } = this.#locator;
-    const at = (this.#locator.current() + ORIGIN) >>> 2;
-    return giveVector(out, link.words, at, METRE, link.isYUp);
+    return records.positionOf(this.#locator.link, this.#locator.current(), out);
   }
 
   get_rotation<Out extends Rotation = Rotation>(out?: Out): Out {
-    const { link } = this.#locator;
-    const at = (this.#locator.current() + BodyLayout.rotationX) >>> 2;
-    return giveRotation(out, link.words, at, link.isYUp);
+    return records.rotationOf(this.#locator.link, this.#locator.current(), out);
   }
 
   /** The body's velocity at a point of the world, from the last step's change of pose. */
   get_point_velocity<Out extends Vector = Vector>(point: VectorLike, out?: Out): Out {
     const { link } = this.#locator;
     const checked = checkVector(point, 'point', COORDINATE_LIMIT, link.isYUp);
-    const address = this.#locator.current();
-    writeVector(link.words, link.answer, checked, METRE);
-    link.core.pointVelocity(address);
-    return giveVector(out, link.words, link.answer, METRE, link.isYUp);
+    return records.velocityAt(link, this.#locator.current(), checked, out);
   }
 
   /** Its pose in the world between the last tick, at an `alpha` of 0, and this one, at 1. */
   get_render_pose<Out extends RenderPose = RenderPose>(alpha: number, out?: Out): Out {
-    const { link } = this.#locator;
-    link.core.bodyRenderPose(this.#locator.current(), checkAlpha(alpha));
-    return givePose(out, link, link.isYUp);
+    return records.renderPoseOf(this.#locator.link, this.#locator.current(), alpha, out);
   }
 
   /** Changes the settings given, and keeps the others. A new motion starts from the present pose. */
   configure(options: BodySettings): void {
     const { link } = this.#locator;
     const address = this.#locator.current();
-    const poseIn = (parentId = this.#policy(PoliciesLayout.parentId)): RenderPose => {
-      link.core.poseIn(address, findRecord(link, 'body', parentId));
-      return givePose<RenderPose>(undefined, link, false);
-    };
-    const command = encodeConfigureBody(link, this.#locator.id, options, poseIn);
+    const poseIn = (parentId?: number): RenderPose => records.poseIn(link, address, parentId);
+    const command = encodeConfigureBody(link, this.#locator.id, options, Body.idIn, poseIn);
     link.library.submitShape(() => link.submit(command));
   }
 
@@ -167,22 +178,18 @@ export class Body {
     this.#locator.remove(CommandKind.RemoveBody);
   }
 
-  #policy(offset: number): number {
-    return this.#locator.link.field(this.#locator.current(), BODY_POLICIES + offset);
-  }
-
   #queueForLift(kind: number, call: string): void {
     if (this.get_lift_state() === undefined)
       throw new SurefootError(
         'wrong_motion',
         `${call} needs a body with the option 'lift', which body ${this.id} lacks.`,
       );
-    this.#locator.queue(kind, CommandLayout.BYTES);
+    this.#locator.queue(kind);
   }
 
   #findWith(wanted: number, call: string): number {
     const address = this.#locator.find();
-    const motion = this.#locator.link.field(address, BodyLayout.motion);
+    const motion = records.motionOf(this.#locator.link, address);
     if (motion === wanted) return address;
     const cause = `${call} needs a body with motion: { type: '${motionName(wanted)}' }`;
     throw new SurefootError('wrong_motion', `${cause}, but the motion of body ${this.id} is '${motionName(motion)}'.`);

@@ -1,4 +1,4 @@
-import type { RotationLike, Vector } from '../types.js';
+import type { RotationLike } from '../types.js';
 import type { Body } from './body.js';
 import type { Character } from './character.js';
 
@@ -19,18 +19,6 @@ export interface CastOptions extends QueryFilter {
   max_distance?: number;
 }
 
-/** It has the id of a `body` or of a `character`, never both. */
-export interface CastHit {
-  body?: number;
-  character?: number;
-  /** Metres that the ray, or the sphere's centre, went. 0 if it started inside, or touching and heading in. */
-  distance: number;
-  /** On the surface that was met. After a start inside, the origin. */
-  point: Vector;
-  /** Of length 1, out of that surface. After a start inside, against the direction. */
-  normal: Vector;
-}
-
 export type OverlapShape =
   | { type: 'sphere'; radius: number }
   /** Along the up axis. `half_height` is that of the straight part. */
@@ -39,10 +27,4 @@ export type OverlapShape =
 export interface OverlapOptions extends QueryFilter {
   /** Turns a capsule about its centre. */
   rotation?: RotationLike;
-}
-
-/** Ids, in rising order. */
-export interface Overlaps {
-  bodies: number[];
-  characters: number[];
 }

@@ -4,9 +4,10 @@ import { MAX_TICK } from '../generated/layout.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkInteger, checkSynchronous, wrongType } from '../host/encoding/values.js';
 import { findDataDifference } from '../replay/data-difference.js';
-import { describeDifference, findDifference } from '../replay/difference.js';
-import type { Difference, SyncTestOptions, SyncVerdict } from '../replay/types.js';
+import { describeDifference, findDifference } from '../storage/difference.js';
+import type { Difference } from '../storage/types.js';
 import type { WorldEvent } from '../types.js';
+import type { SyncTestOptions, SyncVerdict } from './replay-types.js';
 import { World } from './world.js';
 
 /** Ticks: 117 ms at the default rate, a common limit for prediction. */

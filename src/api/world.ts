@@ -1,27 +1,28 @@
-import { BodyLayout, MAX_TICK_RATE, MIN_TICK_RATE, WorldStateLayout } from '../generated/layout.js';
+import { MAX_TICK_RATE, MIN_TICK_RATE } from '../generated/layout.js';
+import { InputQueue } from '../host/commands/input-arrays.js';
 import { encodeAddBody } from '../host/encoding/body-options.js';
 import { encodeAddCharacter } from '../host/encoding/character-options.js';
 import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkId, checkInteger, isBuiltIn, wrongType } from '../host/encoding/values.js';
-import { readEvents } from '../host/events.js';
-import { toHex } from '../host/fixed.js';
 import { instantiateCore } from '../host/instance.js';
 import { pruneCommand } from '../host/library.js';
 import { Link } from '../host/link.js';
+import { readEvents } from '../host/records/events.js';
+import { findRecord, highestId, idsOf, type Noun } from '../host/records/memory.js';
+import { fillPoses } from '../host/records/pose-arrays.js';
+import { Queries } from '../host/records/queries.js';
 import { startRecording } from '../replay/recorder.js';
 import type { Recorder, RecordOptions } from '../replay/types.js';
 import { restoreSnapshot, saveSnapshot } from '../storage/snapshot.js';
 import { openWorld, readWorldFile, serializeWorld } from '../storage/stored-world.js';
-import type { BodyOptions, CharacterOptions, VectorLike, WorldEvent, WorldOptions } from '../types.js';
+import type { CastHit, CharacterOptions, Overlaps, VectorLike, WorldEvent, WorldOptions } from '../types.js';
 import { Accumulator } from './advance.js';
+import type { BodyOptions } from './body.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
-import { findRecord, Handles, type Noun } from './handle.js';
-import { InputQueue } from './input-arrays.js';
+import { Handles } from './handle.js';
 import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
-import { fillPoses } from './pose-arrays.js';
-import { Queries } from './queries.js';
-import type { CastHit, CastOptions, OverlapOptions, OverlapShape, Overlaps } from './query-types.js';
+import type { CastOptions, OverlapOptions, OverlapShape } from './query-types.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World {
@@ -37,7 +38,7 @@ export class World {
     this.#link = link;
     this.#bodies = new Handles(link.registry.body, (identity) => new Body(link, this.#bodies, identity));
     this.#characters = new Handles(link.registry.character, (identity) => new Character(link, this.#bodies, identity));
-    this.#queries = new Queries(link);
+    this.#queries = new Queries(link, (handle, index) => this.#recordOf(handle, index));
     this.#accumulator = new Accumulator(link.tickRate);
     this.#inputs = new InputQueue(link);
   }
@@ -64,7 +65,7 @@ export class World {
   }
 
   add_body(options: BodyOptions): Body {
-    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options)));
+    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options, Body.idIn)));
   }
 
   add_character(options: CharacterOptions = {}): Character {
@@ -83,12 +84,12 @@ export class World {
 
   /** In order of id. */
   get_bodies(): Body[] {
-    return this.#list(this.#link.core.bodyAt, this.#bodies);
+    return idsOf(this.#link, 'body').map((id) => this.#bodies.get(id));
   }
 
   /** In order of id. */
   get_characters(): Character[] {
-    return this.#list(this.#link.core.characterAt, this.#characters);
+    return idsOf(this.#link, 'character').map((id) => this.#characters.get(id));
   }
 
   /** Runs one tick, and returns its events: those of bodies, then each character's by id, as they happened. */
@@ -143,8 +144,7 @@ export class World {
 
   /** Sixteen hex digits over everything that shapes the future. */
   hash(): string {
-    const at = this.#link.hash();
-    return toHex(this.#link.words[at], this.#link.words[at + 1]);
+    return this.#link.hash();
   }
 
   /** The changing state, for `restore`. It is written over `into` if it fits there; use the array returned. */
@@ -181,16 +181,13 @@ export class World {
 
   #add(noun: Noun, [command, id]: [Uint8Array, number]): number {
     this.#link.library.submitShape(() => this.#link.submit(command, { noun, id }));
-    return id || this.#link.stateField(WorldStateLayout[noun === 'body' ? 'highestBodyId' : 'highestCharacterId']);
+    return id || highestId(this.#link, noun);
   }
 
-  #list<Handle extends object>(recordAt: (index: number) => number, handles: Handles<Handle>): Handle[] {
-    const list: Handle[] = [];
-    // Both kinds of record start with their id.
-    for (let record = recordAt(0); record !== 0; record = recordAt(list.length)) {
-      list.push(handles.get(this.#link.field(record, BodyLayout.id)));
-    }
-    return list;
+  #recordOf(handle: unknown, index: number): number {
+    if (handle instanceof Body) return findRecord(this.#link, 'body', Body.idIn(this.#link, handle));
+    if (!(handle instanceof Character)) throw wrongType(`ignore[${index}]`, 'a Body or a Character', handle);
+    return findRecord(this.#link, 'character', Character.idIn(this.#link, handle));
   }
 }
 

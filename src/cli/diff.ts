@@ -1,7 +1,7 @@
 import { areBytesEqual } from '../bytes/bytes.js';
-import { describeDifference, findDifference } from '../replay/difference.js';
-import { tickOf } from '../replay/hashes.js';
-import type { Difference } from '../replay/types.js';
+import { describeDifference, findDifference } from '../storage/difference.js';
+import { tickOf } from '../storage/snapshot-header.js';
+import type { Difference } from '../storage/types.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { printJson, printLine } from './terminal.js';
 import { openTimeline, type Timeline } from './timeline.js';

@@ -1,11 +1,12 @@
+import { World } from '../api/world.js';
 import type { ReplayVerdict } from '../index.js';
 import { type Admission, admitReplay } from '../replay/admission.js';
 import { callOf } from '../replay/calls.js';
-import { tickOf } from '../replay/hashes.js';
 import { Player } from '../replay/player.js';
 import { readCore } from '../replay/read-core.js';
 import type { ReplayFile } from '../replay/replay-file.js';
 import { verifyAdmitted } from '../replay/verify.js';
+import { tickOf } from '../storage/snapshot-header.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { type ExportOptions, exportRows } from './export.js';
 import { readWholeFile, usingFile } from './files.js';
@@ -50,7 +51,7 @@ function countCommands(admission: Admission): Tally {
 
 async function play(file: ReplayFile, steps: number): Promise<Play> {
   const player = await Player.open(file, readCore);
-  const { world } = player;
+  const world = new World(player.link);
   const [bodies, characters] = [world.get_body_poses({}), world.get_character_poses({})];
   const events: Tally = {};
   while (player.position < steps) for (const { type } of player.stepUnchecked()) count(events, type);

@@ -3,6 +3,7 @@ import { admitReplay } from '../replay/admission.js';
 import { Player } from '../replay/player.js';
 import { readCore } from '../replay/read-core.js';
 import { kindOf } from '../storage/container.js';
+import { saveSnapshot } from '../storage/snapshot.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
 
 /** The states that a file holds, one after another. A saved world has only one. */
@@ -36,7 +37,7 @@ async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits)
   const timeline: Timeline = {
     path,
     isReplay: true,
-    snapshot: player.world.save(),
+    snapshot: saveSnapshot(player.link, undefined),
     get hasMore(): boolean {
       return player.position < file.length;
     },
@@ -47,7 +48,7 @@ async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits)
       } catch (error) {
         throw namingFile('compare', path, error);
       }
-      this.snapshot = player.world.save();
+      this.snapshot = saveSnapshot(player.link, undefined);
       this.mismatch ??= player.mismatch;
     },
   };

@@ -1,8 +1,7 @@
 import { SurefootError } from '../error.js';
-import { BodyLayout, CommandKind, CommandLayout, GeometryLayout, ShapeKind } from '../generated/layout.js';
-import { readLong } from './fixed.js';
-import type { Link } from './link.js';
-import type { GeometryLayout as Layout } from './past-rules.js';
+import { CommandKind, CommandLayout } from '../generated/layout.js';
+import { sourcesIn, usedKeys } from './records/geometry.js';
+import type { CoreMemory } from './records/memory.js';
 import { CommandWriter } from './writer.js';
 
 // Geometry that no body has is swept out of the core, and only its source is kept: by each snapshot that names it,
@@ -25,45 +24,10 @@ export interface Geometry {
   isNamed: boolean;
 }
 
-/** A geometry's content hash, as the nearest number. */
-function keyAt(link: Link, address: number): number {
-  return readLong(link.words, address >>> 2);
-}
-
-/** `undefined` for a primitive shape. */
-export function keyOfBody(link: Link, record: number): number | undefined {
-  const isPrimitive = link.field(record, BodyLayout.shapeKind) < ShapeKind.Hull;
-  return isPrimitive ? undefined : keyAt(link, record + BodyLayout.shapeFirst);
-}
-
-/** Of the geometry that bodies have. */
-export function usedKeys(link: Link): Set<number> {
-  const { bodyAt } = link.core;
-  const keys = new Set<number>();
-  for (let index = 0, record = bodyAt(0); record !== 0; record = bodyAt(++index)) {
-    const key = keyOfBody(link, record);
-    if (key !== undefined) keys.add(key);
-  }
-  return keys;
-}
-
-/** A core, today's or a past one. */
-export interface GeometrySource {
-  readonly core: { geometryAt(index: number): number };
-  readonly words: Int32Array;
-}
-
-/** Each geometry in the core, in order of content hash. The views are valid until the next command. */
-export function* sourcesIn(
-  holder: GeometrySource,
-  layout: Layout = GeometryLayout,
-): Generator<[key: number, source: Uint8Array]> {
-  const { geometryAt } = holder.core;
-  for (let index = 0, record = geometryAt(0) >>> 0; record !== 0; record = geometryAt(++index) >>> 0) {
-    const { words } = holder;
-    const source = new Uint8Array(words.buffer, record + layout.BYTES, words[(record + layout.sourceBytes) >>> 2]);
-    yield [readLong(words, (record + layout.key) >>> 2), source];
-  }
+/** The part of a link that the library needs. */
+interface LibraryLink extends CoreMemory {
+  flush(): void;
+  submitUnheard(command: Uint8Array): void;
 }
 
 export function pruneCommand(): Uint8Array {
@@ -114,7 +78,7 @@ export class Library {
   version = 0;
   /** How often the core has let go of geometry. */
   sweeps = 0;
-  private readonly link: Link;
+  private readonly link: LibraryLink;
   private readonly resident = new Map<number, Geometry>();
   private readonly named = new Shelf(NAMED_SHELF_BYTES);
   private readonly unnamed = new Shelf(UNNAMED_SHELF_BYTES);
@@ -124,7 +88,7 @@ export class Library {
   private grownBytes = 0;
   private keptBytes = 0;
 
-  constructor(link: Link) {
+  constructor(link: LibraryLink) {
     this.link = link;
   }
 

@@ -8,9 +8,10 @@ import {
   Status,
   WorldStateLayout,
 } from '../generated/layout.js';
-import { readLong } from './fixed.js';
+import { readLong, toHex } from './fixed.js';
 import type { CoreExports } from './instance.js';
 import { Library } from './library.js';
+import type { CoreMemory } from './records/memory.js';
 import { type Newcomer, refusal } from './refusal.js';
 import { Registry } from './registry.js';
 import { STRUCTURAL_KINDS, Tracker } from './tracker.js';
@@ -41,7 +42,7 @@ export interface Adapter {
  * The way into one world's core. Commands that cannot fail wait in the core's inbox until the next step or
  * reading, so a tick's input costs no calls into WebAssembly.
  */
-export class Link {
+export class Link implements CoreMemory {
   readonly tickRate: number;
   readonly isYUp: boolean;
   /** Views of the core's memory. Any call that may allocate replaces them. */
@@ -95,7 +96,6 @@ export class Link {
     return readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
   }
 
-  /** An unsigned 32-bit field. */
   field(address: number, offset: number): number {
     return this.words[(address + offset) >>> 2] >>> 0;
   }
@@ -186,10 +186,11 @@ export class Link {
     return this.snapshot;
   }
 
-  /** The index of the two words of the world's hash. Read `words` after calling this. */
-  hash(): number {
+  /** Sixteen hex digits. */
+  hash(): string {
     this.writeSnapshot();
-    return (this.core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
+    const at = (this.core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
+    return toHex(this.words[at], this.words[at + 1]);
   }
 
   dispose(): void {

@@ -1,10 +1,8 @@
 import { viewOf } from '../bytes/bytes.js';
-import { BodyLayout, CommandLayout } from '../generated/layout.js';
+import { CommandLayout } from '../generated/layout.js';
 import { toHex } from './fixed.js';
 import { Identities, type Identity } from './identities.js';
-import type { Link } from './link.js';
-
-export type Noun = 'body' | 'character';
+import { type CoreMemory, idsOf, type Noun } from './records/memory.js';
 
 /** Which objects a world held at some moment. It never changes. */
 export interface Roster {
@@ -21,15 +19,17 @@ interface Repeats {
   readonly counts: Map<string, number>;
 }
 
+/** A world, and where it is in time. */
+interface History extends CoreMemory {
+  readonly tick: number;
+  /** The highest tick that a restore has left. */
+  readonly highestTick: number;
+}
+
 const NOUNS = ['body', 'character'] as const;
 const POINTER_BYTES = 8;
 /** An identity, with its birth and its handle. */
 const IDENTITY_BYTES = 400;
-
-/** The address of an object's record in the core, or zero. */
-export function findRecord(link: Link, noun: Noun, id: number): number {
-  return (noun === 'body' ? link.core.findBody(id) : link.core.findCharacter(id)) >>> 0;
-}
 
 /** 64 bits over what a command adds, whether or not it gives the id. */
 function digestOf(command: Uint8Array): string {
@@ -51,15 +51,15 @@ export class Registry {
   readonly character: Identities = new Identities();
   /** For a world that follows a replay, in which a default id never passes to another object. */
   hasOneHistory = false;
-  private readonly link: Link;
+  private readonly world: History;
   private repeats: Repeats = { tick: -1, counts: new Map() };
   private areRepeatsShared = false;
   /** Absent after a change. */
   private cached: Roster | undefined;
   private goneBefore = 0;
 
-  constructor(link: Link) {
-    this.link = link;
+  constructor(world: History) {
+    this.world = world;
   }
 
   get roster(): Roster {
@@ -86,7 +86,7 @@ export class Registry {
   }
 
   onRemove(noun: Noun, id: number, tick: number): void {
-    const { birth, firstTick } = this[noun].remove(id, Math.max(tick, this.link.highestTick));
+    const { birth, firstTick } = this[noun].remove(id, Math.max(tick, this.world.highestTick));
     this.cached = undefined;
     if (birth === undefined || firstTick !== tick) return;
     if (this.repeats.tick !== tick) this.repeats = { tick, counts: new Map() };
@@ -99,21 +99,11 @@ export class Registry {
   /** `roster` is absent if nothing is known of the snapshot but its bytes. */
   onRestore(roster: Roster | undefined): void {
     if (roster && roster === this.cached) return;
-    const { tick, highestTick } = this.link;
+    const { tick, highestTick } = this.world;
     for (const noun of NOUNS)
-      this[noun].restore(roster?.[noun] ?? this[noun].infer(this.idsOf(noun), tick), highestTick);
+      this[noun].restore(roster?.[noun] ?? this[noun].infer(idsOf(this.world, noun), tick), highestTick);
     this.repeats = roster?.repeats ?? this.repeats;
     this.areRepeatsShared = true;
     this.cached = roster;
-  }
-
-  private idsOf(noun: Noun): number[] {
-    const { link } = this;
-    const recordAt = noun === 'body' ? link.core.bodyAt : link.core.characterAt;
-    const ids: number[] = [];
-    // Both kinds of record start with their id.
-    for (let record = recordAt(0); record !== 0; record = recordAt(ids.length))
-      ids.push(link.field(record, BodyLayout.id));
-    return ids;
   }
 }

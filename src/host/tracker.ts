@@ -1,8 +1,9 @@
 import { viewOf } from '../bytes/bytes.js';
-import { CommandKind, CommandLayout, WorldStateLayout } from '../generated/layout.js';
-import { keyOfBody } from './library.js';
-import type { Link } from './link.js';
-import { findRecord } from './registry.js';
+import { CommandKind, CommandLayout } from '../generated/layout.js';
+import type { Library } from './library.js';
+import { keyOfBody } from './records/geometry.js';
+import { type CoreMemory, findRecord, highestId } from './records/memory.js';
+import type { Registry } from './registry.js';
 import { type Contents, type Holding, Saves } from './saves.js';
 import { commandKind } from './writer.js';
 
@@ -17,14 +18,21 @@ export const STRUCTURAL_KINDS: ReadonlySet<number> = new Set([
   CommandKind.Restore,
 ]);
 
+/** The part of a link that the tracker needs. */
+interface TrackedLink extends CoreMemory {
+  readonly tick: number;
+  readonly registry: Registry;
+  readonly library: Library;
+}
+
 /** Keeps a world's registry and library in step with its core, through commands, saves and restores. */
 export class Tracker {
   readonly saves: Saves = new Saves();
-  private readonly link: Link;
+  private readonly link: TrackedLink;
   /** Absent after a change of objects or geometry. */
   private holding: Holding | undefined;
 
-  constructor(link: Link) {
+  constructor(link: TrackedLink) {
     this.link = link;
   }
 
@@ -38,16 +46,13 @@ export class Tracker {
     const formerKey = hasBody ? this.keyOf(id) : undefined;
     apply();
     const { tick } = link;
-    if (kind === CommandKind.AddCharacter)
-      registry.onAdd('character', command, tick, link.stateField(WorldStateLayout.highestCharacterId));
+    if (kind === CommandKind.AddCharacter) registry.onAdd('character', command, tick, highestId(link, 'character'));
     else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id, tick);
     else if (kind === CommandKind.PruneGeometry) library.onPrune();
     else {
       if (kind === CommandKind.RemoveBody) registry.onRemove('body', id, tick);
       const key = this.keyOf(
-        kind === CommandKind.AddBody
-          ? registry.onAdd('body', command, tick, link.stateField(WorldStateLayout.highestBodyId))
-          : id,
+        kind === CommandKind.AddBody ? registry.onAdd('body', command, tick, highestId(link, 'body')) : id,
       );
       library.onShape(formerKey, key, command.length);
     }

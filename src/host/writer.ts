@@ -10,6 +10,11 @@ export function tagOf(kind: number, bytes: number): number {
   return kind | ((bytes / 8) << KIND_BITS);
 }
 
+/** Of the command that starts with this tag. */
+export function commandBytes(tag: number): number {
+  return 8 * (tag >>> KIND_BITS);
+}
+
 export function commandKind(command: Uint8Array): number {
   return command[0] % (1 << KIND_BITS);
 }

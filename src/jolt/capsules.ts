@@ -1,43 +1,12 @@
-import { fillPoses } from '../api/pose-arrays.js';
-import { CharacterFlag, CharacterLayout, METRE } from '../generated/layout.js';
-import { readLong } from '../host/fixed.js';
 import type { Link } from '../host/link.js';
+import type { Capsule } from '../host/records/character.js';
+import { fillPoses } from '../host/records/pose-arrays.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 
-// A `record` is a character's address in the core, with every command applied.
-
-/** A character's size now, crouched or not, in the core's unit of length. */
-export interface Capsule {
-  readonly radius: number;
-  readonly halfHeight: number;
-}
-
-const lengthAt = (link: Link, record: number, offset: number): number => readLong(link.words, (record + offset) >>> 2);
-
-export function isAlive(link: Link, record: number): boolean {
-  return (link.field(record, CharacterLayout.flags) & CharacterFlag.Dead) === 0;
-}
-
-export function capsuleOf(link: Link, record: number): Capsule {
-  return {
-    radius: lengthAt(link, record, CharacterLayout.radius),
-    halfHeight: lengthAt(link, record, CharacterLayout.halfHeight),
-  };
-}
-
-export function hasCapsule(link: Link, record: number, { radius, halfHeight }: Capsule): boolean {
-  return (
-    radius === lengthAt(link, record, CharacterLayout.radius) &&
-    halfHeight === lengthAt(link, record, CharacterLayout.halfHeight)
-  );
-}
-
 /** The body that takes the shape frees it. */
 export function shapeFor({ jolt }: Physics, { radius, halfHeight }: Capsule): Jolt.Shape {
-  return halfHeight > 0
-    ? new jolt.CapsuleShape(halfHeight / METRE, radius / METRE)
-    : new jolt.SphereShape(radius / METRE);
+  return halfHeight > 0 ? new jolt.CapsuleShape(halfHeight, radius) : new jolt.SphereShape(radius);
 }
 
 /** The poses of all characters in order of id, as arguments for one call to Jolt. */

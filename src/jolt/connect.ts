@@ -1,8 +1,8 @@
 import { Body } from '../api/body.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import { WorldStateLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
+import { highestId } from '../host/records/memory.js';
 import { Bridge } from './bridge.js';
 import { Callbacks } from './callbacks.js';
 import { intercept } from './intercept.js';
@@ -35,7 +35,7 @@ function start(bridge: Bridge, callbacks: Callbacks): void {
       const joltId = physics.idOf(value);
       return joltId === undefined ? undefined : requireBodyFor(bridge, joltId).id;
     },
-    onRestore: () => mirrors.onWorldRestored(link.stateField(WorldStateLayout.highestBodyId)),
+    onRestore: () => mirrors.onWorldRestored(highestId(link, 'body')),
   };
 }
 

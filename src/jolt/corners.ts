@@ -1,7 +1,7 @@
 import { SurefootError } from '../error.js';
 import { MAX_PIECES } from '../generated/layout.js';
+import { IDENTITY, ZERO } from '../math/vectors.js';
 import type { Vector } from '../types.js';
-import { IDENTITY, ZERO } from './algebra.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 

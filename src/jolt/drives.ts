@@ -1,7 +1,8 @@
 import type { Body } from '../api/body.js';
 import type { World } from '../api/world.js';
+import { add, dot, rotate, subtract, vector, ZERO } from '../math/vectors.js';
 import type { Vector } from '../types.js';
-import { add, copyVector, dot, rotate, subtract, vector, ZERO } from './algebra.js';
+import { copyVector } from './copies.js';
 import type { Twist } from './forces.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';

@@ -1,5 +1,6 @@
+import { add, cross, dot, subtract } from '../math/vectors.js';
 import type { Vector } from '../types.js';
-import { add, copyVector, cross, dot, subtract } from './algebra.js';
+import { copyVector } from './copies.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 

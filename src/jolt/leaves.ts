@@ -1,9 +1,7 @@
-import { cos, sin } from '../trigonometry.js';
-import type { Rotation, Shape, Vector } from '../types.js';
+import { cos, sin } from '../math/trigonometry.js';
 import {
   add,
   compose,
-  copyVector,
   IDENTITY,
   multiplyParts,
   normalizeRotation,
@@ -11,7 +9,9 @@ import {
   scale,
   vector,
   ZERO,
-} from './algebra.js';
+} from '../math/vectors.js';
+import type { Rotation, Shape, Vector } from '../types.js';
+import { copyVector } from './copies.js';
 import { cornersOfHull, cornersOfSurface } from './corners.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';

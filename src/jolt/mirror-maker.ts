@@ -1,8 +1,8 @@
+import type { BodySettings } from '../api/body.js';
 import type { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
-import type { BodySettings } from '../types.js';
-import { copyRotation, copyVector } from './algebra.js';
 import type { Mirror, Traits } from './census.js';
+import { copyRotation, copyVector } from './copies.js';
 import type { Jolt } from './module.js';
 import type { Setup } from './options.js';
 import type { Physics } from './physics.js';

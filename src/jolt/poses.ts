@@ -1,7 +1,7 @@
 import type { Body } from '../api/body.js';
 import { SurefootError } from '../error.js';
+import { addScaled, cross, dot, subtract } from '../math/vectors.js';
 import type { Rotation, Vector } from '../types.js';
-import { addScaled, cross, dot, subtract } from './algebra.js';
 import type { Jolt } from './module.js';
 
 // A mirror has its Jolt body's centre of mass, so giving it the pose of the origin gives it that of the centre

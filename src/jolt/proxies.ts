@@ -1,8 +1,8 @@
 import { SurefootError } from '../error.js';
-import { METRE } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
-import { IDENTITY, ZERO } from './algebra.js';
-import { type Capsule, CapsulePoses, capsuleOf, hasCapsule, isAlive, shapeFor } from './capsules.js';
+import { type Capsule, capsuleOf, hasCapsule, isAlive } from '../host/records/character.js';
+import { IDENTITY, ZERO } from '../math/vectors.js';
+import { CapsulePoses, shapeFor } from './capsules.js';
 import type { Census } from './census.js';
 import type { Setup } from './options.js';
 import type { Physics } from './physics.js';
@@ -114,7 +114,7 @@ export class Proxies {
       poses.read(standIns.length);
       for (let index = 0; index < standIns.length; index++) {
         const standIn = standIns[index];
-        if (!standIn || !zones.isNear(poses.positions, index, (standIn.radius + standIn.halfHeight) / METRE)) continue;
+        if (!standIn || !zones.isNear(poses.positions, index, standIn.radius + standIn.halfHeight)) continue;
         physics.bodies.ActivateBody(physics.id(standIn.joltId));
         idle.delete(standIn.joltId);
       }

@@ -1,5 +1,6 @@
+import { add, addScaled, dot, scale, subtract } from '../math/vectors.js';
 import type { Vector } from '../types.js';
-import { add, addScaled, copyVector, dot, scale, subtract } from './algebra.js';
+import { copyVector } from './copies.js';
 import { armOf, type Force, mobilityOf, twistOf, velocityAt } from './forces.js';
 import type { Physics } from './physics.js';
 import type { Touch, Touches } from './touches.js';

@@ -1,7 +1,7 @@
 import type { Character } from '../api/character.js';
-import { findRecord } from '../api/handle.js';
 import type { World } from '../api/world.js';
 import type { Link } from '../host/link.js';
+import { findRecord } from '../host/records/memory.js';
 
 export interface Member {
   readonly character: Character;

@@ -2,12 +2,9 @@ import { SurefootError } from '../error.js';
 import { MAX_PIECES } from '../generated/layout.js';
 import { writeShape } from '../host/encoding/shape.js';
 import { Writer } from '../host/writer.js';
-import type { Rotation, Shape, Vector } from '../types.js';
 import {
   add,
   compose,
-  copyRotation,
-  copyVector,
   dot,
   IDENTITY,
   multiplyParts,
@@ -16,7 +13,9 @@ import {
   subtract,
   vector,
   ZERO,
-} from './algebra.js';
+} from '../math/vectors.js';
+import type { Rotation, Shape, Vector } from '../types.js';
+import { copyRotation, copyVector } from './copies.js';
 import { tooManyTriangles } from './corners.js';
 import { type Piece, piecesOfLeaf, placePiece, SMALLEST } from './leaves.js';
 import type { Jolt } from './module.js';

@@ -1,8 +1,8 @@
 import type { Character } from '../api/character.js';
-import { BodyLayout, ContactLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
+import { touchesAny } from '../host/records/character.js';
+import { dot } from '../math/vectors.js';
 import type { Contact } from '../types.js';
-import { dot } from './algebra.js';
 import type { Census } from './census.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
@@ -22,22 +22,13 @@ export interface Touches {
   others: Touch[];
 }
 
-/** Most characters touch none, and this finds that out at a fraction of the cost of `get_contacts`. */
-function touchesDynamic(link: Link, record: number, census: Census): boolean {
-  const { core } = link;
-  for (let index = core.countContacts(record) - 1; index >= 0; index--) {
-    const body = link.field(core.contact(record, index, 0), ContactLayout.body);
-    if (census.withMirror(link.field(body, BodyLayout.id))?.isDynamic) return true;
-  }
-  return false;
-}
-
 /** In order of character id, for those that touch any. */
 export function findTouches(link: Link, members: readonly Member[], census: Census, physics: Physics): Touches[] {
   const found: Touches[] = [];
   if (census.dynamicCount === 0) return found;
+  const isDynamic = (bodyId: number): boolean => census.withMirror(bodyId)?.isDynamic === true;
   for (const { character, record } of members) {
-    if (!touchesDynamic(link, record, census)) continue;
+    if (!touchesAny(link, record, isDynamic)) continue;
     let touches: Touches | undefined;
     for (const contact of character.get_contacts()) {
       const entry = census.withMirror(contact.body);

@@ -1,7 +1,7 @@
-import type { Body } from '../api/body.js';
+import type { Body, BodySettings } from '../api/body.js';
 import type { Character } from '../api/character.js';
 import type { Advance } from '../api/loop-types.js';
-import type { BodySettings, JoltBody, JoltBodyId, WorldEvent } from '../types.js';
+import type { JoltBody, JoltBodyId, WorldEvent } from '../types.js';
 
 // Structural, because jolt-physics is optional, and its own typings do not load under `nodenext` resolution.
 

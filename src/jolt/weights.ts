@@ -1,5 +1,6 @@
 import type { Character } from '../api/character.js';
-import { copyVector, dot, scale, subtract } from './algebra.js';
+import { dot, scale, subtract } from '../math/vectors.js';
+import { copyVector } from './copies.js';
 import { armOf, type Force, mobilityOf, type Twist, twistOf, velocityAt } from './forces.js';
 import type { Physics } from './physics.js';
 import type { Touches } from './touches.js';

@@ -1,7 +1,7 @@
-import type { Body } from '../api/body.js';
+import type { Body, BodyOptions } from '../api/body.js';
+import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
 import { create_world, type World } from '../api/world.js';
 import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
-import type { BodyOptions } from '../types.js';
 import { type JsonFile, valueAt } from './json.js';
 import { makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';
@@ -9,7 +9,6 @@ import { Roster } from './roster.js';
 import { type BodyEntry, type CharacterEntry, LEVEL, LEVEL_VERSION, type LevelEntry } from './schema.js';
 import { Script } from './script.js';
 import { ShapeReader, withQuaternion } from './shapes.js';
-import type { Level, LevelBody, LevelCharacter } from './types.js';
 import { validate } from './validate.js';
 
 /** The version and the counts come first: a later format has unknown fields, and a huge list is slow to check. */

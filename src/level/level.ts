@@ -1,9 +1,9 @@
+import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { describe, wrongType } from '../host/encoding/values.js';
 import { findId } from './roster.js';
 import type { Call } from './script.js';
-import type { Level, LevelBody, LevelCharacter } from './types.js';
 
 function finder<Handle>(
   noun: 'body' | 'character',

@@ -1,3 +1,4 @@
+import type { Level } from '../api/level-types.js';
 import { create_world } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { checkOptions, type Options, orDefault } from '../host/encoding/options.js';
@@ -11,7 +12,7 @@ import { assembleMesh, readParts } from './mesh.js';
 import { checkMeshOptions, checkSource, checkUp, FILE_OPTION_NAMES } from './options.js';
 import { checkSize, type Source } from './source.js';
 import { findStart } from './start.js';
-import type { Contents, Level, LoadLevelOptions, LoadMeshOptions, MeshOptions, MeshShape } from './types.js';
+import type { Contents, LoadLevelOptions, LoadMeshOptions, MeshOptions, MeshShape } from './types.js';
 
 async function readMesh(source: Source, format: Format, options: MeshOptions, worldUp: 'y' | 'z'): Promise<MeshShape> {
   return assembleMesh(await readParts(source, format), options, worldUp, () => source.blame);

@@ -1,9 +1,9 @@
 import { EXTENT_LIMIT } from '../host/encoding/vectors.js';
+import { compose, IDENTITY, isMirror, type Matrix, multiply } from '../math/matrix.js';
 import type { Blame } from './blame.js';
 import type { Format } from './format.js';
 import { JsonFile } from './json.js';
 import { MAX_TRIANGLES } from './limits.js';
-import { compose, IDENTITY, isMirror, type Matrix, multiply } from './matrix.js';
 import { readObj } from './obj.js';
 import type { Part, Triangles } from './part.js';
 import { PartList } from './selection.js';

@@ -1,8 +1,8 @@
 import type { ErrorCode } from '../error.js';
 import { describe } from '../host/encoding/values.js';
+import { IDENTITY } from '../math/matrix.js';
 import { LevelError } from './error.js';
 import { MAX_FACE_CORNERS, MAX_PARTS, MAX_STATEMENT_LETTERS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
-import { IDENTITY } from './matrix.js';
 import type { Part, Triangles } from './part.js';
 import { triangulate } from './polygon.js';
 import type { Source } from './source.js';

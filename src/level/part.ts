@@ -1,4 +1,4 @@
-import type { Matrix } from './matrix.js';
+import type { Matrix } from '../math/matrix.js';
 
 export interface Triangles {
   /** May hold vertices that no triangle of this part uses. */

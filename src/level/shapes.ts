@@ -1,5 +1,5 @@
+import { rotation_about } from '../api/trigonometry.js';
 import { MAX_HULL_POINTS } from '../generated/layout.js';
-import { rotation_about } from '../trigonometry.js';
 import type { CompoundChild, RotationLike, Shape } from '../types.js';
 import type { Blame } from './blame.js';
 import { findFormat } from './format.js';

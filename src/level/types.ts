@@ -1,8 +1,4 @@
-import type { Body } from '../api/body.js';
-import type { Character } from '../api/character.js';
-import type { World } from '../api/world.js';
-import type { LevelTerms } from '../replay/conditions.js';
-import type { BodyOptions, CharacterOptions, WorldOptions } from '../types.js';
+import type { WorldOptions } from '../types.js';
 
 export type Contents = Uint8Array | ArrayBuffer | string;
 
@@ -47,46 +43,4 @@ export interface MeshShape {
   type: 'mesh';
   vertices: Float64Array;
   indices: Uint32Array;
-}
-
-export interface LevelBody {
-  readonly id: number;
-  readonly name: string | undefined;
-  /** What `add_body` was given: meshes are read, and `parent` is an id. */
-  readonly options: BodyOptions;
-  /** Whatever the file holds under `data`. */
-  readonly data: unknown;
-}
-
-export interface LevelCharacter {
-  readonly id: number;
-  readonly name: string | undefined;
-  /** What `add_character` was given. */
-  readonly options: CharacterOptions;
-  /** Whatever the file holds under `data`. */
-  readonly data: unknown;
-}
-
-export interface Level {
-  /** A new world with everything added, before its first step. */
-  readonly world: World;
-  /** In the order of the file. */
-  readonly bodies: readonly LevelBody[];
-  /** In the order of the file. */
-  readonly characters: readonly LevelCharacter[];
-  /** Whatever the file holds under `data`. */
-  readonly data: unknown;
-  /** Whether it was made from a mesh file, and not from a level file. */
-  readonly is_bare_mesh: boolean;
-  /** The highest `tick` of any scripted input, or `undefined` if there is none. */
-  readonly last_input_tick: number | undefined;
-  /** @internal */
-  readonly terms: LevelTerms;
-  get_body(name: string): Body;
-  get_character(name: string): Character;
-  /**
-   * Gives the scripted inputs for the present tick of `world`, which is the level's own or a copy of it. Call it
-   * before each step. It keeps no state, so it works after a `restore`, and it passes over what has been removed.
-   */
-  apply_inputs(world?: World): void;
 }

@@ -1,4 +1,4 @@
-import { describeDifference, findDifference } from '../replay/difference.js';
+import { describeDifference, findDifference } from '../storage/difference.js';
 import type { ReceivedState, State } from './state.js';
 import type { Desync } from './types.js';
 

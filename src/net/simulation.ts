@@ -1,8 +1,8 @@
 import { Character } from '../api/character.js';
 import { SurefootError } from '../error.js';
-import { SnapshotHeaderLayout } from '../generated/layout.js';
 import { checkBytes, wrongType } from '../host/encoding/values.js';
-import { copyOf, hashBytes, NO_BYTES, wordAt } from './bytes.js';
+import { shortHashOf } from '../storage/snapshot-header.js';
+import { copyOf, hashBytes, NO_BYTES } from './bytes.js';
 import { isPromise, type Report, watch } from './callbacks.js';
 import { ChangeKind, readChanges } from './changes.js';
 import { decodeInput, RecordLayout } from './input.js';
@@ -85,7 +85,7 @@ export class Simulation<Own extends GameEvent> {
     const world = this.game.world.save(this.spares.pop());
     const saved = this.game.save ? watch(this.game.save(), this.report) : NO_BYTES;
     const game = copyOf(checkBytes(saved, "What the game's save returns"));
-    const hash = hashBytes(game, wordAt(world, SnapshotHeaderLayout.checksum));
+    const hash = hashBytes(game, shortHashOf(world));
     return { tick: this.tick, hash, world, game, seats: this.seats };
   }
 

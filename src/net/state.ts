@@ -1,6 +1,5 @@
-import { SnapshotHeaderLayout } from '../generated/layout.js';
-import { toHex } from '../host/fixed.js';
-import { ByteReader, ByteWriter, wordAt } from './bytes.js';
+import { formatHash, hashOf } from '../storage/snapshot-header.js';
+import { ByteReader, ByteWriter } from './bytes.js';
 import { decodeInput, isSilenced } from './input.js';
 import type { Input, Player } from './types.js';
 
@@ -28,7 +27,7 @@ export function makeSeat(id: number, character: number, record: Uint8Array, prev
 }
 
 export function worldHashOf({ world }: State): string {
-  return toHex(wordAt(world, SnapshotHeaderLayout.checksum), wordAt(world, SnapshotHeaderLayout.checksum + 4));
+  return formatHash(hashOf(world));
 }
 
 /** `player` tells the receiver who it is. */

@@ -1,5 +1,5 @@
 import { describe } from '../host/encoding/values.js';
-import type { Difference, FieldValue } from './types.js';
+import type { Difference, FieldValue } from '../storage/types.js';
 
 type Data = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import { ByteWriter, viewOf } from '../bytes/bytes.js';
-import { KIND_BITS } from '../generated/layout.js';
+import { commandBytes } from '../host/writer.js';
 import { damaged } from '../storage/container.js';
 
 // Players repeat themselves, so a command is stored as its change from the last one of its kind for the same
@@ -20,11 +20,6 @@ export const MAX_REPEATED_BYTES: number = 2 ** 20;
 export const MAX_GROWTH = 32;
 /** A patch has one byte of flags for each group of eight words. */
 const GROUP_BYTES = 32;
-
-/** Of the command that starts with this tag. */
-export function commandBytes(tag: number): number {
-  return 8 * (tag >>> KIND_BITS);
-}
 
 export function malformed(): Error {
   return damaged('replay', 'its checksums hold, but a chunk does not unpack to what it declares');

@@ -1,15 +1,16 @@
 import { SurefootError } from '../error.js';
 import { CommandKind, RestoreKind } from '../generated/layout.js';
-import { readEvents } from '../host/events.js';
-import { pruneCommand, sourcesIn } from '../host/library.js';
+import { pruneCommand } from '../host/library.js';
 import type { Link } from '../host/link.js';
 import type { PastRules } from '../host/past-rules.js';
+import { readEvents } from '../host/records/events.js';
+import { sourcesIn } from '../host/records/geometry.js';
 import type { StableCore } from '../host/stable-core.js';
 import { migrate } from '../storage/migration.js';
+import { hashOf } from '../storage/snapshot-header.js';
 import { SnapshotIndex } from '../storage/snapshot-index.js';
 import type { WorldEvent } from '../types.js';
 import { targetOf } from './calls.js';
-import { hashOf } from './hashes.js';
 import { type Runner, splitCommands } from './runner.js';
 
 const NO_COMMANDS = new Uint8Array();

@@ -1,13 +1,13 @@
-import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { checkInteger } from '../host/encoding/values.js';
 import type { Link } from '../host/link.js';
 import { pastRules } from '../host/past-rules.js';
 import { applyingStored } from '../storage/container.js';
+import { hashOf } from '../storage/snapshot-header.js';
 import { emptyLinkFor, rebuild } from '../storage/stored-world.js';
 import type { WorldEvent } from '../types.js';
 import { openCore } from './cores.js';
-import { hashOf, mismatchOf } from './hashes.js';
+import { mismatchOf } from './hashes.js';
 import { checkKeyframeState, restoreOf } from './keyframe.js';
 import { malformed } from './packing.js';
 import { PastRunner } from './past-runner.js';
@@ -17,10 +17,9 @@ import type { LoadCore, ReplayMismatch } from './types.js';
 
 /** Plays a replay of any release in a world that can be read. */
 export class Player {
-  readonly world: World;
+  readonly link: Link;
   position = 0;
   private readonly file: ReplayFile;
-  private readonly link: Link;
   private readonly runner: Runner;
   private entries: Generator<Entry>;
   /** What the world's hash should be now. */
@@ -33,7 +32,6 @@ export class Player {
     this.link = link;
     this.runner = runner;
     link.registry.hasOneHistory = true;
-    this.world = new World(link);
     this.entries = file.entries();
     this.hash = hashOf(file.start.snapshot);
     this.unproven = isJudged ? 0 : file.sections.length;

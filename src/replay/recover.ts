@@ -2,7 +2,7 @@ import { SurefootError } from '../error.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkBytes } from '../host/encoding/values.js';
 import { FileWriter } from '../storage/container.js';
-import { hashOf } from './hashes.js';
+import { hashOf } from '../storage/snapshot-header.js';
 import { checkLimits, entriesOf, LIMIT_OPTIONS, ReplayFile } from './replay-file.js';
 import { ReplayWriter } from './replay-writer.js';
 import type { Recovery, ReplayLimits } from './types.js';

@@ -1,6 +1,6 @@
 import { CommandKind } from '../generated/layout.js';
-import { readEvents } from '../host/events.js';
 import type { Link } from '../host/link.js';
+import { readEvents } from '../host/records/events.js';
 import { STRUCTURAL_KINDS } from '../host/tracker.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
 import type { WorldEvent } from '../types.js';

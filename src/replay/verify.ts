@@ -1,17 +1,17 @@
 import { RULES_VERSION } from '../generated/layout.js';
-import { checkOptions } from '../host/encoding/options.js';
-import { checkCallback } from '../host/encoding/values.js';
 import type { StableCore } from '../host/stable-core.js';
 import { commandsIn } from '../storage/commands.js';
 import { applyingStored } from '../storage/container.js';
+import { formatHash, hashOf } from '../storage/snapshot-header.js';
 import { rebuild } from '../storage/stored-world.js';
-import { type Admission, admitReplay, REPLAY_OPTIONS } from './admission.js';
+import type { Admission } from './admission.js';
 import { openCore } from './cores.js';
-import { formatHash, hashOf, mismatchOf } from './hashes.js';
+import { mismatchOf } from './hashes.js';
 import { checkKeyframeState, type Keyframe } from './keyframe.js';
 import type { Entry, ReplayFile } from './replay-file.js';
-import type { ReplayVerdict, VerifyOptions } from './types.js';
+import type { ReplayVerdict } from './types.js';
 
+type OnProgress = (done: number, total: number) => void;
 type Outcome = Omit<ReplayVerdict, 'judged'>;
 
 function checkKeyframe(core: StableCore, file: ReplayFile, keyframe: Keyframe, steps: number): void {
@@ -26,7 +26,7 @@ function verdictOn(snapshot: Uint8Array, { hash }: Entry, ticks: number): Outcom
   return mismatch ? { ok: false, ticks, hash: mismatch.actual, mismatch } : { ok: true, ticks, hash: formatHash(hash) };
 }
 
-function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: VerifyOptions['on_progress']): Outcome {
+function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: OnProgress | undefined): Outcome {
   const total = file.length;
   let ticks = 0;
   const place = (): string => `after ${ticks} of its ${total} steps`;
@@ -44,10 +44,9 @@ function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: Verif
   return verdictOn(core.save(), last, ticks);
 }
 
-/** @internal */
 export async function verifyAdmitted(
   { file, last, players, loadCore }: Admission,
-  onProgress?: VerifyOptions['on_progress'],
+  onProgress?: OnProgress,
 ): Promise<ReplayVerdict> {
   const core = await openCore(file, loadCore);
   rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
@@ -58,18 +57,4 @@ export async function verifyAdmitted(
     ...rest,
     ...(file.rules !== RULES_VERSION && { past_rules: file.rules }),
   };
-}
-
-/**
- * Runs a replay in a new world, and compares every step's hash with the recorded one. A replay that parts
- * from its record gives `ok: false`; one that is damaged, or that breaks a limit or a condition, throws.
- * Only with `world` does it judge how the run was played.
- */
-export async function verify_replay(
-  bytes: Uint8Array | ArrayBuffer,
-  options: VerifyOptions = {},
-): Promise<ReplayVerdict> {
-  const given = checkOptions(options, 'verify_replay', ['on_progress', ...REPLAY_OPTIONS]);
-  const onProgress = checkCallback((given as VerifyOptions).on_progress, 'on_progress');
-  return verifyAdmitted(admitReplay(bytes, given), onProgress);
 }

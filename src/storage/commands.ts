@@ -1,7 +1,6 @@
 import { type ByteWriter, viewOf } from '../bytes/bytes.js';
 import { CommandLayout } from '../generated/layout.js';
-import { commandKind, tagOf } from '../host/writer.js';
-import { commandBytes } from '../replay/packing.js';
+import { commandBytes, commandKind, tagOf } from '../host/writer.js';
 import { damaged, type FileKind } from './container.js';
 
 export { commandKind };

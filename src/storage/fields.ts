@@ -25,7 +25,7 @@ import {
   WorldStateLayout,
 } from '../generated/layout.js';
 import { toHex, toRadians } from '../host/fixed.js';
-import type { FieldValue } from '../replay/types.js';
+import type { FieldValue } from './types.js';
 
 // The fields of a snapshot's records, in users' words. They come from the core's layout, so none can be missed:
 // one that has no line here keeps its own name, in snake case, and is shown as a plain number.

@@ -14,24 +14,11 @@ import {
   Stance,
   WorldStateLayout,
 } from '../generated/layout.js';
+import { add, rotate, subtract } from '../math/vectors.js';
 import type { Rotation, Vector } from '../types.js';
 import { cutShort } from './container.js';
 import { readStored } from './fields.js';
 import { inPresentFormat } from './migration.js';
-
-function turned(vector: Vector, { x, y, z, w }: Rotation): Vector {
-  const scale = 2 * w * w - 1;
-  const along = 2 * (x * vector.x + y * vector.y + z * vector.z);
-  return {
-    x: scale * vector.x + along * x + 2 * w * (y * vector.z - z * vector.y),
-    y: scale * vector.y + along * y + 2 * w * (z * vector.x - x * vector.z),
-    z: scale * vector.z + along * z + 2 * w * (x * vector.y - y * vector.x),
-  };
-}
-
-function added(a: Vector, b: Vector, times = 1): Vector {
-  return { x: a.x + times * b.x, y: a.y + times * b.y, z: a.z + times * b.z };
-}
 
 /** Finds the records of any release's snapshot without a core. It may be a stranger's: only its length is checked. */
 export class SnapshotIndex {
@@ -85,8 +72,8 @@ export class SnapshotIndex {
 
   /** From a body's own space to the world's. */
   toWorld(body: number, point: Vector): Vector {
-    const arm = added(point, this.vector(body + Body.centerOfMassX, METRE), -1);
-    return added(this.vector(body + Body.centerX, METRE), turned(arm, this.rotation(body + Body.rotationX)));
+    const arm = subtract(point, this.vector(body + Body.centerOfMassX, METRE));
+    return add(this.vector(body + Body.centerX, METRE), rotate(this.rotation(body + Body.rotationX), arm));
   }
 
   /** What `get_position` gives, to within the core's rounding. The snapshot has the lower cap, in its carrier's space. */
@@ -100,9 +87,9 @@ export class SnapshotIndex {
     const crouching = Math.min(standing, this.long(character + Character.crouchHalfHeight));
     let rise = { x: 0, y: 0, z: (this.has(character, CharacterFlag.Crouching) ? crouching : standing) / METRE };
     if (this.has(character, CharacterFlag.Tilted))
-      rise = turned(rise, this.rotation(character + Character.BYTES + ExtrasLayout.tiltX));
-    if (frame) rise = turned(rise, this.rotation(frame + Body.rotationX));
-    return added(carrier ? this.toWorld(carrier, anchor) : anchor, rise);
+      rise = rotate(this.rotation(character + Character.BYTES + ExtrasLayout.tiltX), rise);
+    if (frame) rise = rotate(this.rotation(frame + Body.rotationX), rise);
+    return add(carrier ? this.toWorld(carrier, anchor) : anchor, rise);
   }
 
   long(at: number): number {

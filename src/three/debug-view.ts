@@ -1,6 +1,6 @@
 import { type BufferGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Vector3 } from 'three';
-import { checkAlpha } from '../api/render-pose.js';
 import type { World } from '../api/world.js';
+import { checkAlpha } from '../host/records/render-pose.js';
 import { Lines } from './lines.js';
 import { newPose } from './placement.js';
 import type { DebugView } from './types.js';

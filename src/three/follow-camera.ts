@@ -1,11 +1,11 @@
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
 import { Character } from '../api/character.js';
-import { checkAlpha } from '../api/render-pose.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkAngle, checkInteger, checkNumber, checkSeconds, wrongType } from '../host/encoding/values.js';
 import type { Link } from '../host/link.js';
+import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { Clearance } from './clearance.js';
 import { newPose, place } from './placement.js';

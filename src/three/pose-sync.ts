@@ -1,9 +1,9 @@
 import type { Object3D } from 'three';
 import { Body } from '../api/body.js';
 import { Character } from '../api/character.js';
-import { checkAlpha } from '../api/render-pose.js';
 import { SurefootError } from '../error.js';
 import { wrongType } from '../host/encoding/values.js';
+import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { adoptScale, decomposedObjects, newPose, place, undoHalfTurn } from './placement.js';
 import type { PoseSync } from './types.js';

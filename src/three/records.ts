@@ -1,21 +1,11 @@
-import { findRecord } from '../api/handle.js';
-import {
-  BODY_POLICIES,
-  BodyLayout,
-  CharacterLayout,
-  GeometryLayout,
-  METRE,
-  MotionKind,
-  PoliciesLayout,
-  ShapeKind,
-} from '../generated/layout.js';
-import { readLong } from '../host/fixed.js';
+import { MotionKind } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
+import { isTrigger, motionOf, parentIdOf } from '../host/records/body.js';
+import { type Capsule, capsuleOf } from '../host/records/character.js';
+import { shapeHeaderOf, shapeSourceOf } from '../host/records/geometry.js';
+import { findRecord, type Noun } from '../host/records/memory.js';
 
-// What drawing needs of the core's records, and no getter gives. The ids are those of objects that exist.
-
-/** A shape's kind and three numbers, as i64. */
-const SHAPE_HEADER_WORDS = 8;
+// What drawing needs to know, and no getter gives. The ids are those of objects that exist.
 
 export interface BodyRecord {
   /** Equal for equal shapes. */
@@ -24,44 +14,25 @@ export interface BodyRecord {
   isTrigger: boolean;
 }
 
-export interface CharacterRecord {
-  radius: number;
-  halfHeight: number;
-}
-
-function shapeHeader(link: Link, id: number): Int32Array {
+function currentRecord(link: Link, noun: Noun, id: number): number {
   link.flush();
-  const at = (findRecord(link, 'body', id) + BodyLayout.shapeKind) >>> 2;
-  return link.words.subarray(at, at + SHAPE_HEADER_WORDS);
+  return findRecord(link, noun, id);
 }
 
 export function readBody(link: Link, id: number): BodyRecord {
-  const shapeKey = shapeHeader(link, id).join();
-  const record = findRecord(link, 'body', id);
-  const hasParent = link.field(record, BODY_POLICIES + PoliciesLayout.parentId) !== 0;
+  const record = currentRecord(link, 'body', id);
   return {
-    shapeKey,
-    isStatic: !hasParent && link.field(record, BodyLayout.motion) === MotionKind.Static,
-    isTrigger: link.field(record, BODY_POLICIES + PoliciesLayout.isTrigger) !== 0,
+    shapeKey: shapeHeaderOf(link, record).join(),
+    isStatic: parentIdOf(link, record) === 0 && motionOf(link, record) === MotionKind.Static,
+    isTrigger: isTrigger(link, record),
   };
 }
 
 /** A view of a body's `ShapeSource`, valid until the next call into the core. */
 export function readShapeSource(link: Link, id: number): Int32Array {
-  const header = shapeHeader(link, id);
-  const [kind, , keyLow, keyHigh] = header;
-  for (let index = 0; kind >= ShapeKind.Hull && link.core.geometryAt(index) !== 0; index++) {
-    const geometry = link.core.geometryAt(index) >>> 0;
-    const key = (geometry + GeometryLayout.key) >>> 2;
-    if (link.words[key] === keyLow && link.words[key + 1] === keyHigh)
-      return link.words.subarray((geometry + GeometryLayout.BYTES) >>> 2);
-  }
-  return header;
+  return shapeSourceOf(link, currentRecord(link, 'body', id));
 }
 
-export function readCharacter(link: Link, id: number): CharacterRecord {
-  link.flush();
-  const record = findRecord(link, 'character', id);
-  const length = (offset: number): number => readLong(link.words, (record + offset) >>> 2) / METRE;
-  return { radius: length(CharacterLayout.radius), halfHeight: length(CharacterLayout.halfHeight) };
+export function readCharacter(link: Link, id: number): Capsule {
+  return capsuleOf(link, currentRecord(link, 'character', id));
 }

@@ -1,10 +1,10 @@
 import { type BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, type Object3D } from 'three';
 import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
-import { checkAlpha } from '../api/render-pose.js';
 import { World } from '../api/world.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
+import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { adoptScale, newPose, placeInParent } from './placement.js';
 import { readBody, readCharacter, readShapeSource } from './records.js';

@@ -1,6 +1,6 @@
 import { type Body, type Character, create_world, rotation_about, type Vector, type World } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { describeDifference, findDifference } from '../../src/replay/difference.js';
+import { describeDifference, findDifference } from '../../src/storage/difference.js';
 import { expectRefusal, unlessRefused } from '../api/refusals.js';
 import { BOX, createSample, HULL, MESH } from '../api/sample.js';
 import { SNAPSHOT_HEADER_BYTES } from '../storage/files.js';

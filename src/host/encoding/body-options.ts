@@ -1,5 +1,3 @@
-import { Body } from '../../api/body.js';
-import { findRecord } from '../../api/handle.js';
 import { SurefootError } from '../../error.js';
 import {
   BodyCommandLayout,
@@ -12,6 +10,7 @@ import {
 } from '../../generated/layout.js';
 import { toUnit } from '../fixed.js';
 import type { Link } from '../link.js';
+import { findRecord } from '../records/memory.js';
 import { CommandWriter } from '../writer.js';
 import { type Pose, writeMotion } from './motion.js';
 import { checkOptions, type Options, orDefault } from './options.js';
@@ -26,12 +25,14 @@ const POLICIES = SETTINGS + Settings.BYTES;
 const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'transfer', ...POLICY_NAMES];
 const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' }, transfer: 1 };
 
+/** The id of a value that must be a body of the linked world. */
+type IdOfBody = (link: Link, value: unknown, name: string) => number;
+
 /** The options, with any `parent` as an id, or zero for none. */
-function withParentId(link: Link, options: Options): Options {
+function withParentId(link: Link, options: Options, idOfBody: IdOfBody): Options {
   const { parent } = options;
   if (parent === undefined) return options;
-  if (typeof parent !== 'number')
-    return { ...options, parent: parent === null ? 0 : Body.idIn(link, parent, 'parent') };
+  if (typeof parent !== 'number') return { ...options, parent: parent === null ? 0 : idOfBody(link, parent, 'parent') };
   if (findRecord(link, 'body', checkId(parent, 'parent'))) return options;
   throw new SurefootError('invalid_value', `parent is ${parent}, but there is no body with that id.`);
 }
@@ -85,12 +86,12 @@ function writeSettings(link: Link, options: Options, defaults: Options, start: P
 }
 
 /** The command, and the id that it asks for: zero for the next one. */
-export function encodeAddBody(link: Link, value: unknown): [Uint8Array, number] {
+export function encodeAddBody(link: Link, value: unknown, idOfBody: IdOfBody): [Uint8Array, number] {
   const options = checkOptions(value, 'add_body', ['id', 'position', 'rotation', ...SETTING_NAMES], ['shape']);
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
-  const writer = writeSettings(link, withParentId(link, options), DEFAULTS, { position, rotation });
+  const writer = writeSettings(link, withParentId(link, options, idOfBody), DEFAULTS, { position, rotation });
   writer.setVector(BodyCommandLayout.x, position, METRE);
   for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
     writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
@@ -103,9 +104,10 @@ export function encodeConfigureBody(
   link: Link,
   id: number,
   value: unknown,
+  idOfBody: IdOfBody,
   poseIn: (parentId: number | undefined) => Pose,
 ): Uint8Array {
-  const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES));
+  const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES), idOfBody);
   const start = poseIn(options.parent as number | undefined);
   return writeSettings(link, options, {}, start).finish(CommandKind.ConfigureBody, id);
 }

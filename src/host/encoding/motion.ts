@@ -13,7 +13,8 @@ import {
   BodySettingsLayout as Settings,
   SPIN_BITS,
 } from '../../generated/layout.js';
-import { atan2, checkAxis } from '../../trigonometry.js';
+import { atan2 } from '../../math/trigonometry.js';
+import { lengthOf } from '../../math/vectors.js';
 import type { Rotation, Vector } from '../../types.js';
 import { round, toRadians, toTurns } from '../fixed.js';
 import type { Writer } from '../writer.js';
@@ -21,12 +22,12 @@ import { checkChoice, checkObject, checkOptions, type Options, orDefault } from 
 import { checkAngle, checkList, checkNumber } from './values.js';
 import {
   COORDINATE_LIMIT,
+  checkAxis,
   checkRate,
   checkRotation,
   checkVector,
   checkVelocity,
   EXTENT_LIMIT,
-  lengthOf,
   SPEED_LIMIT,
 } from './vectors.js';
 

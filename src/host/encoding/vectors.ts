@@ -1,5 +1,6 @@
 import { SurefootError } from '../../error.js';
 import { MAX_COORDINATE, MAX_EXTENT, MAX_SPEED, METRE, ONE } from '../../generated/layout.js';
+import { lengthOf } from '../../math/vectors.js';
 import type { Rotation, Vector } from '../../types.js';
 import { WORD } from '../fixed.js';
 import { checkNumber, isList, wrongType } from './values.js';
@@ -66,10 +67,6 @@ export function checkRotation(value: unknown, name: string, isYUp: boolean): Rot
   throw new SurefootError('invalid_value', `${cause}; rotation_about(axis, angle) makes one.`);
 }
 
-export function lengthOf({ x, y, z }: Vector): number {
-  return Math.sqrt(x * x + y * y + z * z);
-}
-
 export function checkRate(rate: number, name: string, limit: number, unit: string): void {
   if (rate > limit * RATE_SLACK)
     throw new SurefootError('out_of_range', `${name} is ${rate} ${unit}, over the limit of ${limit} ${unit}.`);
@@ -129,4 +126,15 @@ export function giveRotation<Out extends Rotation>(
     throw explainUnfilled(error);
   }
   return rotation;
+}
+
+/** A user's axis of any length, as a unit vector in the core's axes. */
+export function checkAxis(value: unknown, name: string, isYUp: boolean): Vector {
+  const { x, y, z } = checkVector(value, name, Number.MAX_VALUE, isYUp);
+  const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+  if (largest === 0) throw new SurefootError('invalid_value', `${name} must have a direction, not be zero.`);
+  // Scaled first, so that squaring neither overflows nor vanishes.
+  const scaled = { x: x / largest, y: y / largest, z: z / largest };
+  const length = lengthOf(scaled);
+  return { x: scaled.x / length, y: scaled.y / length, z: scaled.z / length };
 }

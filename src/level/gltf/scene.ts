@@ -1,7 +1,7 @@
 import { describe } from '../../host/encoding/values.js';
+import { compose, IDENTITY, type Matrix, multiply } from '../../math/matrix.js';
 import { JsonFile, type Path } from '../json.js';
 import { MAX_NODE_DEPTH, MAX_PARTS } from '../limits.js';
-import { compose, IDENTITY, type Matrix, multiply } from '../matrix.js';
 import type { Part, Triangles } from '../part.js';
 import type { Source } from '../source.js';
 import { validate } from '../validate.js';

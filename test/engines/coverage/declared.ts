@@ -33,11 +33,12 @@ interface Syntax {
 }
 
 const declarations = new Map(
-  readdirSync(join(ROOT, 'src'))
-    .filter((file) => file.endsWith('types.ts'))
+  readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => /^(api\/)?[^/]*types\.ts$|^api\/body\.ts$/.test(file))
     .flatMap(
       (file) => parseAst(readFileSync(join(ROOT, 'src', file), 'utf8'), { lang: 'ts' }).body as unknown as Syntax[],
     )
+    .filter(({ declaration }) => declaration?.type !== 'ClassDeclaration')
     .flatMap(({ declaration }) => (declaration?.id ? [[declaration.id.name, declaration] as const] : [])),
 );
 

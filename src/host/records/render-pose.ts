@@ -1,9 +1,9 @@
-import { METRE, StoredPoseLayout } from '../generated/layout.js';
-import { checkNumber, isList, wrongType } from '../host/encoding/values.js';
-import { giveRotation, giveVector } from '../host/encoding/vectors.js';
-import { toUnit } from '../host/fixed.js';
-import type { Link } from '../host/link.js';
-import type { RenderPose } from '../types.js';
+import { METRE, StoredPoseLayout } from '../../generated/layout.js';
+import type { RenderPose } from '../../types.js';
+import { checkNumber, isList, wrongType } from '../encoding/values.js';
+import { giveRotation, giveVector } from '../encoding/vectors.js';
+import { toUnit } from '../fixed.js';
+import type { Link } from '../link.js';
 
 /** As the core's unit value. */
 export function checkAlpha(value: unknown): number {

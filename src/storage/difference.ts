@@ -16,10 +16,10 @@ import {
   ThreatLayout,
   WorldStateLayout,
 } from '../generated/layout.js';
-import { damaged } from '../storage/container.js';
-import { defaultPolicies } from '../storage/defaults.js';
-import { type Field, flagName, readField, readHex, snapshotFields } from '../storage/fields.js';
-import { SnapshotIndex } from '../storage/snapshot-index.js';
+import { damaged } from './container.js';
+import { defaultPolicies } from './defaults.js';
+import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
+import { SnapshotIndex } from './snapshot-index.js';
 import type { Difference, FieldValue } from './types.js';
 
 type Parting = Omit<Difference, 'object' | 'id'>;

@@ -1,11 +1,11 @@
-import { SurefootError } from '../error.js';
-import { CommandKind, CommandLayout, MoveCommandLayout } from '../generated/layout.js';
-import { checkOptions } from '../host/encoding/options.js';
-import { checkAngle, checkId, checkInteger, checkList, checkNumber } from '../host/encoding/values.js';
-import { isWithin } from '../host/encoding/vectors.js';
-import { toTurns, toUnit } from '../host/fixed.js';
-import type { Link } from '../host/link.js';
-import { tagOf } from '../host/writer.js';
+import { SurefootError } from '../../error.js';
+import { CommandKind, CommandLayout, MoveCommandLayout } from '../../generated/layout.js';
+import { checkOptions } from '../encoding/options.js';
+import { checkAngle, checkId, checkInteger, checkList, checkNumber } from '../encoding/values.js';
+import { isWithin } from '../encoding/vectors.js';
+import { toTurns, toUnit } from '../fixed.js';
+import type { Link } from '../link.js';
+import { tagOf } from '../writer.js';
 
 // Every element is checked before any is queued. Its name is only put together once it is suspect.
 

@@ -1,10 +1,10 @@
-import { SurefootError } from '../error.js';
-import { METRE, ONE, POSES_PER_BATCH, PoseRecordLayout } from '../generated/layout.js';
-import { checkOptions } from '../host/encoding/options.js';
-import { isBuiltIn, wrongType } from '../host/encoding/values.js';
-import { readLong } from '../host/fixed.js';
-import type { Link } from '../host/link.js';
-import type { Noun } from './handle.js';
+import { SurefootError } from '../../error.js';
+import { METRE, ONE, POSES_PER_BATCH, PoseRecordLayout } from '../../generated/layout.js';
+import { checkOptions } from '../encoding/options.js';
+import { isBuiltIn, wrongType } from '../encoding/values.js';
+import { readLong } from '../fixed.js';
+import type { Link } from '../link.js';
+import type { Noun } from './memory.js';
 import { checkAlpha } from './render-pose.js';
 
 type Floats = Float32Array | Float64Array;

@@ -1,14 +1,14 @@
-import { SurefootError } from '../error.js';
-import { BodyLayout, CommandKind, MAX_TICK_RATE, METRE, ONE, PoseCommandLayout } from '../generated/layout.js';
-import { isList, wrongType } from '../host/encoding/values.js';
+import { SurefootError } from '../../error.js';
+import { BodyLayout, CommandKind, MAX_TICK_RATE, METRE, ONE, PoseCommandLayout } from '../../generated/layout.js';
+import { isList, wrongType } from '../encoding/values.js';
 import {
   COORDINATE_LIMIT,
   checkRotation,
   checkVector,
   ROTATION_SQUARE_SLACK,
   SPEED_LIMIT,
-} from '../host/encoding/vectors.js';
-import type { Locator } from './handle.js';
+} from '../encoding/vectors.js';
+import type { Locator } from '../locator.js';
 
 // `move_to` runs for every driven body on every tick. Engines box each number that crosses a call they have not
 // inlined, which tripled its cost, so this is one function with local constants. The general checks run only to

@@ -1,16 +1,12 @@
-import { SurefootError } from '../error.js';
-import { FoundLayout, MAX_CAST_DISTANCE, MAX_IGNORED, METRE, ONE, QueryLayout } from '../generated/layout.js';
-import { checkChoice, checkObject, checkOptions, type Options, orDefault } from '../host/encoding/options.js';
-import { checkLayers } from '../host/encoding/settings.js';
-import { checkBoolean, checkList, checkNumber, wrongType } from '../host/encoding/values.js';
-import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, giveVector } from '../host/encoding/vectors.js';
-import { readLong, writeLong, writeVector } from '../host/fixed.js';
-import type { Link } from '../host/link.js';
-import type { Rotation, Vector } from '../types.js';
-import { Body } from './body.js';
-import { Character } from './character.js';
-import { findRecord } from './handle.js';
-import type { CastHit, Overlaps } from './query-types.js';
+import { SurefootError } from '../../error.js';
+import { FoundLayout, MAX_CAST_DISTANCE, MAX_IGNORED, METRE, ONE, QueryLayout } from '../../generated/layout.js';
+import type { CastHit, Overlaps, Rotation, Vector } from '../../types.js';
+import { checkChoice, checkObject, checkOptions, type Options, orDefault } from '../encoding/options.js';
+import { checkLayers } from '../encoding/settings.js';
+import { checkBoolean, checkList, checkNumber } from '../encoding/values.js';
+import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, giveVector } from '../encoding/vectors.js';
+import { readLong, writeLong, writeVector } from '../fixed.js';
+import type { Link } from '../link.js';
 
 const FILTERS = ['mask', 'ignore', 'characters', 'triggers'];
 const CAST_OPTIONS = ['max_distance', ...FILTERS];
@@ -39,6 +35,9 @@ function checkSize(value: unknown, name: string): number {
   return checkNumber(value, name, 0, EXTENT_LIMIT, 'm') * METRE;
 }
 
+/** The record of the handle at an index of `ignore`. */
+type RecordOf = (handle: unknown, index: number) => number;
+
 const rising = (a: number, b: number): number => a - b;
 
 /** Puts one world's casts and overlaps to its core. They are no commands: they change nothing, and are not recorded. */
@@ -46,8 +45,10 @@ export class Queries {
   private readonly link: Link;
   /** The word index of the core's `Query`. */
   private readonly at: number;
+  private readonly recordOf: RecordOf;
 
-  constructor(link: Link) {
+  constructor(link: Link, recordOf: RecordOf) {
+    this.recordOf = recordOf;
     this.link = link;
     this.at = link.core.queryAddress() >>> 2;
   }
@@ -127,11 +128,5 @@ export class Queries {
     const records: number[] = [];
     for (let index = 0; index < handles.length; index++) records.push(this.recordOf(handles[index], index));
     return records;
-  }
-
-  private recordOf(handle: unknown, index: number): number {
-    if (handle instanceof Body) return findRecord(this.link, 'body', Body.idIn(this.link, handle));
-    if (!(handle instanceof Character)) throw wrongType(`ignore[${index}]`, 'a Body or a Character', handle);
-    return findRecord(this.link, 'character', Character.idIn(this.link, handle));
   }
 }

@@ -1,7 +1,7 @@
-import { EventKind, EventRecordLayout, Limit as Limits, METRE } from '../generated/layout.js';
-import type { Limit, WorldEvent } from '../types.js';
-import { readLong } from './fixed.js';
-import type { EventLayout } from './past-rules.js';
+import { EventKind, EventRecordLayout, Limit as Limits, METRE } from '../../generated/layout.js';
+import type { Limit, WorldEvent } from '../../types.js';
+import { readLong } from '../fixed.js';
+import type { EventLayout } from '../past-rules.js';
 
 /** A core, today's or a past one, whose step has just run. Kinds of event keep their numbers in every release. */
 export interface EventSource {

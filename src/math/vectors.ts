@@ -1,5 +1,4 @@
 import type { Rotation, Vector } from '../types.js';
-import type { Jolt } from './module.js';
 
 // Only the four operations and the square root, which every engine rounds alike.
 
@@ -37,11 +36,6 @@ export function normalizeRotation({ x, y, z, w }: Rotation): Rotation {
   return { x: x / length, y: y / length, z: z / length, w: w / length };
 }
 
-/** Jolt's getters return one shared object each, which the next call overwrites. */
-export function copyVector(from: Jolt.Vec3 | Jolt.RVec3): Vector {
-  return { x: from.GetX(), y: from.GetY(), z: from.GetZ() };
-}
-
-export function copyRotation(from: Jolt.Quat): Rotation {
-  return { x: from.GetX(), y: from.GetY(), z: from.GetZ(), w: from.GetW() };
+export function lengthOf({ x, y, z }: Vector): number {
+  return Math.sqrt(x * x + y * y + z * z);
 }

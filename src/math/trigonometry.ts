@@ -1,8 +1,3 @@
-import { SurefootError } from './error.js';
-import { checkAngle, checkNumber } from './host/encoding/values.js';
-import { checkVector, lengthOf } from './host/encoding/vectors.js';
-import type { Rotation, Vector, VectorLike } from './types.js';
-
 // Engines may round `Math.sin` and its kin as they like. These use only + - × ÷ and the square root, which
 // IEEE 754 defines to the bit.
 
@@ -29,15 +24,13 @@ function shiftedSine(angle: number, extraQuarters: number): number {
   return quadrant & 2 ? -value : value;
 }
 
-/** `Math.sin`, with the same bits on every engine. */
 export function sin(angle: number): number {
-  const size = shiftedSine(Math.abs(checkAngle(angle, 'angle')), 0);
+  const size = shiftedSine(Math.abs(angle), 0);
   return angle < 0 ? -size : size;
 }
 
-/** `Math.cos`, with the same bits on every engine. */
 export function cos(angle: number): number {
-  return shiftedSine(Math.abs(checkAngle(angle, 'angle')), 1);
+  return shiftedSine(Math.abs(angle), 1);
 }
 
 /** For a tangent within ±tan(π/8). */
@@ -47,10 +40,10 @@ function arcTangentSeries(tangent: number): number {
   return tangent * sum;
 }
 
-/** `Math.atan2`, with the same bits on every engine. Zero has no sign here, and `atan2(0, 0)` is 0. */
+/** Zero has no sign here, and `atan2(0, 0)` is 0. */
 export function atan2(y: number, x: number): number {
-  const rise = Math.abs(checkNumber(y, 'y'));
-  const run = Math.abs(checkNumber(x, 'x'));
+  const rise = Math.abs(y);
+  const run = Math.abs(x);
   const tangent = rise === 0 ? 0 : Math.min(rise, run) / Math.max(rise, run);
   let angle =
     tangent <= Math.SQRT2 - 1
@@ -59,24 +52,4 @@ export function atan2(y: number, x: number): number {
   if (rise > run) angle = Math.PI / 2 - angle;
   if (x < 0) angle = Math.PI - angle;
   return y < 0 ? -angle : angle;
-}
-
-/** @internal A user's axis of any length, as a unit vector in the core's axes. */
-export function checkAxis(value: unknown, name: string, isYUp: boolean): Vector {
-  const { x, y, z } = checkVector(value, name, Number.MAX_VALUE, isYUp);
-  const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  if (largest === 0) throw new SurefootError('invalid_value', `${name} must have a direction, not be zero.`);
-  // Scaled first, so that squaring neither overflows nor vanishes.
-  const scaled = { x: x / largest, y: y / largest, z: z / largest };
-  const length = lengthOf(scaled);
-  return { x: scaled.x / length, y: scaled.y / length, z: scaled.z / length };
-}
-
-/** The right-handed rotation by `angle` about `axis`, which need not have length 1. */
-export function rotation_about(axis: VectorLike, angle: number): Rotation {
-  const { x, y, z } = checkAxis(axis, 'axis', false);
-  const half = checkAngle(angle, 'angle') / 2;
-  const size = sin(half);
-  // Adding zero turns -0 into 0.
-  return { x: x * size + 0, y: y * size + 0, z: z * size + 0, w: cos(half) };
 }

@@ -1,7 +1,7 @@
-import { CommandKind, MoveCommandLayout, ONE } from '../generated/layout.js';
-import { checkAngle, checkNumber } from '../host/encoding/values.js';
-import { toTurns } from '../host/fixed.js';
-import type { Locator } from './handle.js';
+import { CommandKind, MoveCommandLayout, ONE } from '../../generated/layout.js';
+import { checkAngle, checkNumber } from '../encoding/values.js';
+import { toTurns } from '../fixed.js';
+import type { Locator } from '../locator.js';
 
 // `set_move` runs for every character on every tick. It is kept short, with local constants, so that engines inline it
 // and box none of its numbers.

@@ -1,0 +1,31 @@
+import {
+  CommandKind,
+  HealthCommandLayout,
+  METRE,
+  ValueCommandLayout,
+  VelocityCommandLayout,
+} from '../../generated/layout.js';
+import type { Vector } from '../../types.js';
+import { SPIN_UNIT } from '../encoding/motion.js';
+import { writeLong, writeVector } from '../fixed.js';
+import type { Locator } from '../locator.js';
+
+// The small commands of one object. Their arguments have been checked, and are in the core's axes.
+
+export function queueValue(locator: Locator, kind: number, value: number, isOn: boolean): void {
+  const command = locator.queue(kind, ValueCommandLayout.BYTES);
+  const { words } = locator.link;
+  words[command + ValueCommandLayout.value / 4] = value;
+  words[command + ValueCommandLayout.isOn / 4] = Number(isOn);
+}
+
+export function queueHealth(character: Locator, health: number): void {
+  const command = character.queue(CommandKind.SetHealth, HealthCommandLayout.BYTES);
+  // Only a true zero kills.
+  writeLong(character.link.words, command + HealthCommandLayout.health / 4, health && Math.max(health * METRE, 1));
+}
+
+export function queueBodyVelocity(body: Locator, linear: Vector, angular: Vector): void {
+  const command = body.queueVector(CommandKind.SetBodyVelocity, linear, VelocityCommandLayout.BYTES);
+  writeVector(body.link.words, command + VelocityCommandLayout.angularX / 4, angular, SPIN_UNIT);
+}

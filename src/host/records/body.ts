@@ -1,0 +1,81 @@
+import {
+  BODY_POLICIES,
+  BODY_POSE,
+  BodyLayout,
+  LiftPhase,
+  LiftStart,
+  METRE,
+  PoliciesLayout,
+  PoseLayout,
+} from '../../generated/layout.js';
+import type { LiftState, RenderPose, Rotation, Vector } from '../../types.js';
+import { giveRotation, giveVector } from '../encoding/vectors.js';
+import { writeVector } from '../fixed.js';
+import type { Link } from '../link.js';
+import { findRecord } from './memory.js';
+import { checkAlpha, givePose } from './render-pose.js';
+
+// A `record` is a body's address in the core, with every command applied. Answers are in the user's units and axes.
+
+const ORIGIN = BODY_POSE + PoseLayout.originX;
+
+function policy(link: Link, record: number, offset: number): number {
+  return link.field(record, BODY_POLICIES + offset);
+}
+
+/** A `MotionKind`. No queued command changes it. */
+export function motionOf(link: Link, record: number): number {
+  return link.field(record, BodyLayout.motion);
+}
+
+/** Zero with no parent. */
+export function parentIdOf(link: Link, record: number): number {
+  return policy(link, record, PoliciesLayout.parentId);
+}
+
+export function isTrigger(link: Link, record: number): boolean {
+  return policy(link, record, PoliciesLayout.isTrigger) !== 0;
+}
+
+export function isHeld(link: Link, record: number): boolean {
+  return link.bytes[record + BodyLayout.isHeld] !== 0;
+}
+
+/** `undefined` if the body is not a lift. */
+export function liftStateOf(link: Link, record: number): LiftState | undefined {
+  if (policy(link, record, PoliciesLayout.liftStart) === LiftStart.None) return undefined;
+  const phase = policy(link, record, PoliciesLayout.liftPhase);
+  if (phase === LiftPhase.Waiting) return 'waiting';
+  return phase === LiftPhase.Arrived ? 'arrived' : 'running';
+}
+
+export function positionOf<Out extends Vector>(link: Link, record: number, out: Out | undefined): Out {
+  return giveVector(out, link.words, (record + ORIGIN) >>> 2, METRE, link.isYUp);
+}
+
+export function rotationOf<Out extends Rotation>(link: Link, record: number, out: Out | undefined): Out {
+  return giveRotation(out, link.words, (record + BodyLayout.rotationX) >>> 2, link.isYUp);
+}
+
+/** `point` is in the core's axes. */
+export function velocityAt<Out extends Vector>(link: Link, record: number, point: Vector, out: Out | undefined): Out {
+  writeVector(link.words, link.answer, point, METRE);
+  link.core.pointVelocity(record);
+  return giveVector(out, link.words, link.answer, METRE, link.isYUp);
+}
+
+export function renderPoseOf<Out extends RenderPose>(
+  link: Link,
+  record: number,
+  alpha: number,
+  out: Out | undefined,
+): Out {
+  link.core.bodyRenderPose(record, checkAlpha(alpha));
+  return givePose(out, link, link.isYUp);
+}
+
+/** In the space of another body, or of the world for zero, and in the core's axes. By default in its parent's. */
+export function poseIn(link: Link, record: number, parentId: number = parentIdOf(link, record)): RenderPose {
+  link.core.poseIn(record, findRecord(link, 'body', parentId));
+  return givePose<RenderPose>(undefined, link, false);
+}

@@ -1,0 +1,149 @@
+import {
+  BodyLayout,
+  CharacterFlag,
+  CharacterLayout,
+  ContactLayout,
+  METRE,
+  ONE,
+  Reading,
+  Stance,
+} from '../../generated/layout.js';
+import type { Contact, GroundState, RenderPose, Rotation, Vector } from '../../types.js';
+import { giveRotation, giveVector } from '../encoding/vectors.js';
+import { readLong, toRadians } from '../fixed.js';
+import type { Link } from '../link.js';
+import { checkAlpha, givePose } from './render-pose.js';
+
+// A `record` is a character's address in the core, with every command applied. Answers are in the user's units and axes.
+
+/** A character's size now, crouched or not, in metres. */
+export interface Capsule {
+  readonly radius: number;
+  readonly halfHeight: number;
+}
+
+function lengthAt(link: Link, record: number, offset: number): number {
+  return readLong(link.words, (record + offset) >>> 2) / METRE;
+}
+
+function hasFlag(link: Link, record: number, flag: number): boolean {
+  return (link.field(record, CharacterLayout.flags) & flag) !== 0;
+}
+
+export function isAlive(link: Link, record: number): boolean {
+  return !hasFlag(link, record, CharacterFlag.Dead);
+}
+
+export function isCrouching(link: Link, record: number): boolean {
+  return hasFlag(link, record, CharacterFlag.Crouching);
+}
+
+export function hasLocalGravity(link: Link, record: number): boolean {
+  return hasFlag(link, record, CharacterFlag.LocalGravity);
+}
+
+export function isGrounded(link: Link, record: number): boolean {
+  return link.field(record, CharacterLayout.stance) >= Stance.Ground;
+}
+
+export function groundStateOf(link: Link, record: number): GroundState {
+  const stance = link.field(record, CharacterLayout.stance);
+  if (stance === Stance.Air) return 'air';
+  return stance === Stance.Steep ? 'steep' : 'ground';
+}
+
+/** Zero in the air. */
+export function groundIdOf(link: Link, record: number): number {
+  return link.field(record, CharacterLayout.groundId);
+}
+
+/** Zero with no reference frame. */
+export function frameIdOf(link: Link, record: number): number {
+  return link.field(record, CharacterLayout.frameId);
+}
+
+export function facingOf(link: Link, record: number): number {
+  return toRadians(link.field(record, CharacterLayout.facing) | 0);
+}
+
+export function healthOf(link: Link, record: number): number {
+  return lengthAt(link, record, CharacterLayout.health);
+}
+
+export function gravityOf(link: Link, record: number): number {
+  return lengthAt(link, record, CharacterLayout.gravity);
+}
+
+export function capsuleOf(link: Link, record: number): Capsule {
+  return {
+    radius: lengthAt(link, record, CharacterLayout.radius),
+    halfHeight: lengthAt(link, record, CharacterLayout.halfHeight),
+  };
+}
+
+export function hasCapsule(link: Link, record: number, { radius, halfHeight }: Capsule): boolean {
+  return (
+    radius === lengthAt(link, record, CharacterLayout.radius) &&
+    halfHeight === lengthAt(link, record, CharacterLayout.halfHeight)
+  );
+}
+
+/** One of the core's `Reading`s. `unit` is what stands for 1 in it. */
+export function readVector<Out extends Vector>(
+  link: Link,
+  record: number,
+  reading: number,
+  unit: number,
+  out: Out | undefined,
+): Out {
+  link.core.read(record, reading);
+  return giveVector(out, link.words, link.answer, unit, link.isYUp);
+}
+
+export function rotationOf<Out extends Rotation>(link: Link, record: number, out: Out | undefined): Out {
+  link.core.read(record, Reading.Rotation);
+  return giveRotation(out, link.words, link.answer, link.isYUp);
+}
+
+export function renderPoseOf<Out extends RenderPose>(
+  link: Link,
+  record: number,
+  alpha: number,
+  out: Out | undefined,
+): Out {
+  link.core.characterRenderPose(record, checkAlpha(alpha));
+  return givePose(out, link, link.isYUp);
+}
+
+function bodyIdOf(link: Link, contact: number): number {
+  return link.field(link.field(contact, ContactLayout.body), BodyLayout.id);
+}
+
+function compareContacts(a: Contact, b: Contact): number {
+  const byPoint = a.point.x - b.point.x || a.point.y - b.point.y || a.point.z - b.point.z;
+  return a.body - b.body || a.distance - b.distance || byPoint;
+}
+
+/** In order of body id and distance. */
+export function contactsOf(link: Link, record: number): Contact[] {
+  const contacts = Array.from({ length: link.core.countContacts(record) }, (_, index): Contact => {
+    link.core.contact(record, index, 1);
+    const point = giveVector<Vector>(undefined, link.words, link.answer, METRE, link.isYUp);
+    const contact = link.core.contact(record, index, 0);
+    return {
+      body: bodyIdOf(link, contact),
+      point,
+      normal: giveVector<Vector>(undefined, link.words, link.answer, ONE, link.isYUp),
+      distance: lengthAt(link, contact, ContactLayout.gap),
+    };
+  });
+  return contacts.sort(compareContacts);
+}
+
+/** Costs a fraction of `contactsOf`, and allocates nothing. */
+export function touchesAny(link: Link, record: number, isWanted: (bodyId: number) => boolean): boolean {
+  const { core } = link;
+  for (let index = core.countContacts(record) - 1; index >= 0; index--)
+    if (isWanted(bodyIdOf(link, core.contact(record, index, 0)))) return true;
+  return false;
+}

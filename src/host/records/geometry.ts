@@ -1,0 +1,68 @@
+import { BodyLayout, GeometryLayout, ShapeKind } from '../../generated/layout.js';
+import { readLong } from '../fixed.js';
+import type { GeometryLayout as Layout } from '../past-rules.js';
+import type { CoreMemory } from './memory.js';
+
+/** A geometry's content hash, as the nearest number. */
+function keyAt(memory: CoreMemory, address: number): number {
+  return readLong(memory.words, address >>> 2);
+}
+
+/** `undefined` for a primitive shape. */
+export function keyOfBody(memory: CoreMemory, record: number): number | undefined {
+  const isPrimitive = memory.field(record, BodyLayout.shapeKind) < ShapeKind.Hull;
+  return isPrimitive ? undefined : keyAt(memory, record + BodyLayout.shapeFirst);
+}
+
+/** Of the geometry that bodies have. */
+export function usedKeys(memory: CoreMemory): Set<number> {
+  const { bodyAt } = memory.core;
+  const keys = new Set<number>();
+  for (let index = 0, record = bodyAt(0); record !== 0; record = bodyAt(++index)) {
+    const key = keyOfBody(memory, record);
+    if (key !== undefined) keys.add(key);
+  }
+  return keys;
+}
+
+/** A core, today's or a past one. */
+export interface GeometrySource {
+  readonly core: { geometryAt(index: number): number };
+  readonly words: Int32Array;
+}
+
+/** Each geometry in the core, in order of content hash. The views are valid until the next command. */
+export function* sourcesIn(
+  holder: GeometrySource,
+  layout: Layout = GeometryLayout,
+): Generator<[key: number, source: Uint8Array]> {
+  const { geometryAt } = holder.core;
+  for (let index = 0, record = geometryAt(0) >>> 0; record !== 0; record = geometryAt(++index) >>> 0) {
+    const { words } = holder;
+    const source = new Uint8Array(words.buffer, record + layout.BYTES, words[(record + layout.sourceBytes) >>> 2]);
+    yield [readLong(words, (record + layout.key) >>> 2), source];
+  }
+}
+
+/** A shape's kind and three numbers, as i64. */
+const SHAPE_HEADER_WORDS = 8;
+
+/** A view that is equal for equal shapes, valid until the next call into the core. */
+export function shapeHeaderOf({ words }: CoreMemory, record: number): Int32Array {
+  const at = (record + BodyLayout.shapeKind) >>> 2;
+  return words.subarray(at, at + SHAPE_HEADER_WORDS);
+}
+
+/** A view of a body's `ShapeSource`, valid until the next call into the core. */
+export function shapeSourceOf(memory: CoreMemory, record: number): Int32Array {
+  const { core, words } = memory;
+  const header = shapeHeaderOf(memory, record);
+  const [kind, , keyLow, keyHigh] = header;
+  for (let index = 0; kind >= ShapeKind.Hull && core.geometryAt(index) !== 0; index++) {
+    const geometry = core.geometryAt(index) >>> 0;
+    const key = (geometry + GeometryLayout.key) >>> 2;
+    if (words[key] === keyLow && words[key + 1] === keyHigh)
+      return words.subarray((geometry + GeometryLayout.BYTES) >>> 2);
+  }
+  return header;
+}
