@@ -6,7 +6,7 @@ import { revive, setHealth } from '../character/modes/health';
 import { cutJump } from '../character/modes/jump';
 import { pressJump, releasePress } from '../character/modes/jump-buffer';
 import { addVelocity, setVelocity } from '../character/modes/knockback';
-import { place, prepareCharacter, regrow } from '../character/modes/placement';
+import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, CharacterSettings, characters } from '../character/state/character';
 import { forgetCrowd } from '../crowd/members';
 import { isWithin, ONE, roundProduct } from '../math/fixed';
@@ -62,7 +62,7 @@ export function configureCharacter(character: Character, command: CharacterComma
   const growth = settings.radius - character.radius;
   copyRecord<CharacterSettings>(character, settings);
   prepareCharacter(character);
-  regrow(character, growth);
+  keepFeetOnResize(character, growth);
   if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);
   forgetCrowd();
   return Status.Ok;

@@ -14,7 +14,7 @@ import {
 } from '../body/motion';
 import { LiftPhase } from '../body/policies';
 import { Character, CharacterFlag, characters } from '../character/state/character';
-import { dropGround } from '../character/state/landing';
+import { clearGround } from '../character/state/landing';
 import { forgetBerth, locate } from '../character/state/position';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
@@ -61,7 +61,7 @@ function prepareRider(character: Character): void {
   if (!character.has(CharacterFlag.LeftBerth)) frame.pose.toInner(berth, character.position);
   character.flags |= CharacterFlag.LeftBerth;
   if (!isGoing(frame)) return;
-  dropGround(character);
+  clearGround(character);
   character.anchor.copy(berth);
   forgetBerth(character);
   character.flags |= CharacterFlag.Placed;

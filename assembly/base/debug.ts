@@ -12,7 +12,7 @@ export enum Stage {
   Settle,
   LookAhead,
   MoveBodies,
-  Carry,
+  PlanCarry,
   MoveCharacters,
 }
 

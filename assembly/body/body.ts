@@ -171,7 +171,7 @@ export class Body extends BodyState {
   /** A mover or a conveyor. */
   isTransport: bool;
   /** Whether a character can be inside it: it is one-way, or reported. */
-  isSoft: bool;
+  isPenetrable: bool;
   hasJustArrived: bool;
   /** Within a restore: whether the snapshot has the same settings and shape for it. */
   keepsKind: bool;

@@ -66,7 +66,7 @@ export function inherit(body: Body): void {
   }
   body.ownOrigin = body.parent ? body.childOrigin : body.pose.origin;
   body.presence = body.isTrigger ? body.layers << 32 : body.layers;
-  body.isSoft = body.isReported || policies.isOneWay !== 0;
+  body.isPenetrable = body.isReported || policies.isOneWay !== 0;
   body.isTransport = body.isMobile || !policies.belt.isZero();
   body.hasCarryRule = policies.carry !== ONE || policies.detachAcceleration !== UNLIMITED || !policies.belt.isZero();
 }

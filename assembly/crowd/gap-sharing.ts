@@ -48,7 +48,7 @@ export function declareIntents(): void {
     const member = memberAt(index);
     const character = member.character;
     // Two that stand up together may meet.
-    if (2 * character.halfHeight > member.length) member.isSuspect = true;
+    if (2 * character.halfHeight > member.length) member.needsOverlapCheck = true;
     member.length = 2 * character.halfHeight;
     proposeMove(intent, character);
     if (character.frame) character.basis.rotate(member.intent, intent.displacement);
@@ -66,7 +66,7 @@ function shareOf(gap: i64, own: i64, theirs: i64): i64 {
  * In an up field a step swings the head too, after the move. On a planet it goes further than the feet, and in a
  * ring it goes another way, so room is left for that.
  */
-function lessSwing(character: Character, room: i64): i64 {
+function reserveTiltClearance(character: Character, room: i64): i64 {
   const frame = character.frame;
   if (!frame || !character.has(CharacterFlag.Tilted)) return room;
   return frame.policies.upField === UpField.Radial ? room >> 1 : max<i64>(room - (character.radius >> 4), 0);
@@ -93,33 +93,33 @@ export function shareGaps(constraints: Constraints, member: Member): void {
     const gap = max<i64>(findSeparatingPlane(apart, first, second, offset, move), 0);
     if (first !== member) apart.setMultiple(apart, -1);
     const approach = max<i64>(-member.intent.along(apart), 0);
-    const room = lessSwing(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
+    const room = reserveTiltClearance(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
     constraints.add(apart, -room);
     if (!character.isGrounded && room < approach && apart.z >= character.walkableZ) slipOffHead(character, apart);
   }
 }
 
-/** After all have moved, notes who is inside whom. The constraints vouch for all but the suspects. */
+/** After all have moved, notes who is inside whom. The constraints vouch for most. */
 export function findOverlaps(): void {
   if (DEBUG) areIntentsDeclared = false;
-  let hasSuspects = false;
+  let needsAnyCheck = false;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
-    if (member.isSwamped) member.character.limit = Limit.Crowd;
+    if (member.hasTooManyNeighbours) member.character.limit = Limit.Crowd;
     // An up field turns it after its move, and the edge of the world puts it back.
     if (member.character.has(CharacterFlag.Tilted | CharacterFlag.Placed) || hasLeftBox(member))
-      member.isSuspect = true;
-    if (!member.isSuspect) continue;
-    hasSuspects = true;
+      member.needsOverlapCheck = true;
+    if (!member.needsOverlapCheck) continue;
+    needsAnyCheck = true;
     boundMember(member);
     moveLeaf(member);
   }
-  if (!hasSuspects) return;
+  if (!needsAnyCheck) return;
   refitCrowd();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
-    if (!member.isSuspect) continue;
+    if (!member.needsOverlapCheck) continue;
     const others = findOthers(member);
     for (let at = 0; at < others.count; at++) {
       const other = others.at(at);

@@ -32,7 +32,7 @@ export class Member extends Bounds {
   intentX: i64;
   intentY: i64;
   intentZ: i64;
-  /** Sums over the others that it is tangled with: the way out, and the velocity that ran into them. */
+  /** Sums over the others that it overlaps: the way out, and the velocity that ran into them. */
   shoveX: i64;
   shoveY: i64;
   shoveZ: i64;
@@ -54,10 +54,10 @@ export class Member extends Bounds {
   /** No other can come near it in this tick. */
   isAlone: bool;
   /** Too many can. */
-  isSwamped: bool;
+  hasTooManyNeighbours: bool;
   isActive: bool;
   /** It may end the tick inside another. */
-  isSuspect: bool;
+  needsOverlapCheck: bool;
 
   @inline get start(): Vector {
     return Vector.inside(this, offsetof<Member>('startX'));

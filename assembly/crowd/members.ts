@@ -30,6 +30,7 @@ let ticksUntilBuild = 0;
 let needsRefit = false;
 
 export function memberAt(index: i32): Member {
+  if (DEBUG) assert(<u32>index < <u32>memberCount, 'Past the last member');
   return members.recordAt<Member>(index);
 }
 
@@ -73,7 +74,7 @@ function relist(): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     character.isInCrowd = joinsCrowd(character);
-    if (character.isInCrowd) memberAt(memberCount++).character = character;
+    if (character.isInCrowd) members.recordAt<Member>(memberCount++).character = character;
   }
   if (memberCount !== 1) return;
   memberAt(0).character.isInCrowd = false;
@@ -156,8 +157,8 @@ export function surveyCrowd(): void {
     const member = memberAt(index);
     member.id = member.character.id;
     member.isAlone = true;
-    member.isSwamped = false;
-    member.isSuspect = false;
+    member.hasTooManyNeighbours = false;
+    member.needsOverlapCheck = false;
     member.overlapId = 0;
     member.overlapDepth = 0;
     boundMember(member);
@@ -167,15 +168,15 @@ export function surveyCrowd(): void {
   else refitCrowd();
 }
 
-/** Those that may block a member, in no set order. Valid until the next call. With too many, it is swamped and finds none. */
+/** Those that may block a member, in no set order. Valid until the next call. With too many, it notes that and finds none. */
 export function findOthers(member: Member): List<Member> {
   if (DEBUG) assert(!needsRefit, 'A member has moved since the crowd was refitted');
   const character = member.character;
   cells.setBounds(member, WORLD_CELL_BITS);
   others.count = 0;
-  if (!tree.search(cells, others, MAX_CONSTRAINTS)) member.isSwamped = true;
+  if (!tree.search(cells, others, MAX_CONSTRAINTS)) member.hasTooManyNeighbours = true;
   let kept = 0;
-  for (let index = 0; index < others.count && !member.isSwamped; index++) {
+  for (let index = 0; index < others.count && !member.hasTooManyNeighbours; index++) {
     const other = others.at(index);
     if (other !== member && character.mask & other.character.layers && other.character.mask & character.layers)
       others.put(kept++, other);

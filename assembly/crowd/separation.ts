@@ -17,7 +17,7 @@ import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd } 
 /** Each round takes a push one character further along a queue. What is left is reported, and tried again next tick. */
 const MAX_SHOVE_ROUNDS = 16;
 /** Shallower than this (0.24 mm) is the slack of the constraints, and is left alone. */
-const TANGLED: i64 = 4 * TOUCH;
+const LEAST_OVERLAP: i64 = 4 * TOUCH;
 
 const apart = Vector.scratch();
 const offset = Vector.scratch();
@@ -27,7 +27,7 @@ const anchor = Vector.scratch();
 const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
-let hasTangles = false;
+let hasOverlaps = false;
 let hasCrossings = false;
 /** Whether every member's `crossingTime` is known for this round. */
 let areCrossingsKnown = false;
@@ -41,7 +41,7 @@ function firmnessOf(character: Character): Firmness {
 
 /** `side` is 1 for the first of a pair and -1 for the second. `lead` is how much firmer it is than the other. */
 function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64, closing: i64): void {
-  member.isSuspect = true;
+  member.needsOverlapCheck = true;
   if (lead > 0) return;
   const parts: i64 = lead === 0 ? 2 : 1;
   member.shove.advance(apart, (side * depth) / parts);
@@ -65,7 +65,7 @@ function formerGap(first: Member, second: Member): i64 {
 }
 
 /** Notes a crossing. False if one of them must first go back through somebody else, and may then never get here. */
-function mayMeet(first: Member, second: Member, depth: i64, round: i32): bool {
+function recordCrossing(first: Member, second: Member, depth: i64, round: i32): bool {
   const gap = max<i64>(gapAcross(apart, first, second, earlier), 0);
   const time = ratio(gap, gap + depth);
   if (depth > first.radius + second.radius) {
@@ -82,7 +82,7 @@ function mayMeet(first: Member, second: Member, depth: i64, round: i32): bool {
 }
 
 /** `round` is how many rounds of shoves have been made. */
-function weigh(first: Member, second: Member, round: i32): void {
+function accumulateShove(first: Member, second: Member, round: i32): void {
   const isFirstRound = round === 0;
   offset.setDifference(first.start, second.start);
   earlier.setDifference(first.character.former, second.character.former);
@@ -98,20 +98,20 @@ function weigh(first: Member, second: Member, round: i32): void {
     }
   }
   // Where two end, after a fast carry or a long shove, says nothing of which side they met on, unless they were
-  // tangled already.
+  // overlapping already.
   const isSwept =
     travel.span() > min(first.radius, second.radius) &&
     (findSeparatingPlane(apart, first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
   const depth = isSwept ? -gapAcross(apart, first, second, offset) : -gapBetween(apart, first, second, offset);
-  if (depth <= TANGLED) return;
-  hasTangles = true;
-  if (isSwept && !mayMeet(first, second, depth, round)) return;
+  if (depth <= LEAST_OVERLAP) return;
+  hasOverlaps = true;
+  if (isSwept && !recordCrossing(first, second, depth, round)) return;
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
   giveWay(first, second, 1, lead, depth, closing);
   giveWay(second, first, -1, -lead, depth, closing);
 }
 
-function weighPairs(round: i32): void {
+function accumulatePairs(round: i32): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (!member.isActive) continue;
@@ -120,8 +120,8 @@ function weighPairs(round: i32): void {
       const other = others.at(at);
       member.isAlone = false;
       other.isAlone = false;
-      if (member.id < other.id) weigh(member, other, round);
-      else if (!other.isActive) weigh(other, member, round);
+      if (member.id < other.id) accumulateShove(member, other, round);
+      else if (!other.isActive) accumulateShove(other, member, round);
     }
   }
 }
@@ -133,15 +133,15 @@ function clearShoves(member: Member): void {
   member.longestShove = 0;
 }
 
-function weighAll(round: i32): void {
-  hasTangles = false;
+function accumulateAll(round: i32): void {
+  hasOverlaps = false;
   hasCrossings = false;
   areCrossingsKnown = false;
-  weighPairs(round);
+  accumulatePairs(round);
   if (!hasCrossings) return;
   areCrossingsKnown = true;
   for (let index = 0; index < memberCount; index++) clearShoves(memberAt(index));
-  weighPairs(round);
+  accumulatePairs(round);
 }
 
 /** A flight loses the velocity that ran into another, and gains none from being run into. */
@@ -193,8 +193,8 @@ export function separateMembers(): void {
     member.nextFirmness = firmnessOf(member.character);
     beginRound(member);
   }
-  weighAll(0);
-  for (let round = 1; round <= MAX_SHOVE_ROUNDS && hasTangles; round++) {
+  accumulateAll(0);
+  for (let round = 1; round <= MAX_SHOVE_ROUNDS && hasOverlaps; round++) {
     for (let index = 0; index < memberCount; index++) {
       const member = memberAt(index);
       // Pairs that a crossing has put off must be weighed again, even if neither has moved.
@@ -205,6 +205,6 @@ export function separateMembers(): void {
       beginRound(member);
     }
     refitCrowd();
-    weighAll(round);
+    accumulateAll(round);
   }
 }

@@ -7,7 +7,7 @@ import { isAtEnd, isUnderWay, startLift } from '../body/lift';
 import { LiftExit, LiftPhase, LiftRiders, LiftStart } from '../body/policies';
 import { applyTransfer } from '../body/transfer';
 import { launch } from '../character/modes/knockback';
-import { findRimUnderSide, isOverDeck, Rim } from '../character/move/ledge-check';
+import { findRimIfJuttingOut, isOverDeck, Rim } from '../character/move/ledge-check';
 import { nudge } from '../character/move/move-and-slide';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { getGroundNormal } from '../character/state/ground';
@@ -31,7 +31,7 @@ function board(character: Character): void {
   if (!(isWaiting || (isStrict && isUnderWay(lift))) || !isOverDeck(character, lift)) return;
   character.mark(CharacterFlag.Contained, true);
   // One that is still walking on would ride with half of itself outside, and meet the next landing.
-  if (isWaiting && (character.steering.isZero() || !findRimUnderSide(rim, character, lift))) startLift(lift);
+  if (isWaiting && (character.steering.isZero() || !findRimIfJuttingOut(rim, character, lift))) startLift(lift);
 }
 
 /** Puts a rider that `board` has marked under its lift's rules. By now all have had their chance to start one. */
@@ -41,9 +41,9 @@ function bind(character: Character, lift: Body): void {
   // It must be able to step out of the way of what the lift holds for.
   character.mark(CharacterFlag.Locked, riders === LiftRiders.Locked && !lift.isHeld);
   // At once, or a landing that the lift sinks past would catch it.
-  for (let side = 0; side < 2 && riders !== LiftRiders.Free && findRimUnderSide(rim, character, lift); side++) {
+  for (let side = 0; side < 2 && riders !== LiftRiders.Free && findRimIfJuttingOut(rim, character, lift); side++) {
     if (side === 0) character.former.copy(character.position);
-    character.isTuckedIn = true;
+    character.wasNudgedFromRim = true;
     part.setAdvanced(ZERO, rim.outward, -rim.overhang);
     nudge(character, part);
   }

@@ -293,7 +293,7 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
     copyRecord<CharacterState>(character, state);
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);
-    character.carrier = character.dueCarrier;
+    character.carrier = character.expectedCarrier;
     character.searchHint = character.ground;
     prepareCharacter(character);
     locate(character);

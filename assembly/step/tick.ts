@@ -42,15 +42,15 @@ export function tick(): void {
   enterStage(Stage.LookAhead);
   lookAhead();
 
-  // Every mover goes to its pose for this tick, parents first.
+  // Every moving body goes to its pose for this tick, parents first.
   enterStage(Stage.MoveBodies);
   moveBodies();
 
-  // The movers carry and push the characters. Those that would crush one hold, and the rest is planned again.
-  enterStage(Stage.Carry);
+  // Where the bodies carry and push each character is planned. A body that would crush one holds, and it is planned again.
+  enterStage(Stage.PlanCarry);
   resolveCarries(movers, characters, false);
 
-  // The world now stands still. Each character takes its input, and makes its own move.
+  // The world now stands still. Each character is carried as planned, takes its input, and makes its own move.
   enterStage(Stage.MoveCharacters);
   finishLifts();
   moveCharacters();

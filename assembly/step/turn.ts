@@ -30,7 +30,7 @@ import { expectSettling } from './settling';
 
 const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
 const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
-/** The flags that no part of a turn asks about. */
+/** The flags that do not rule out the short way of `takeTurnAlone`. */
 const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
 
 const center = Vector.scratch();

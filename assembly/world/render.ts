@@ -20,7 +20,7 @@ const offset = Vector.scratch();
 
 /** Keeps the pose that a character begins a tick with. */
 export function rememberPose(character: Character): void {
-  if (character.isTuckedIn) character.isTuckedIn = false;
+  if (character.wasNudgedFromRim) character.wasNudgedFromRim = false;
   else character.former.copy(character.position);
   character.formerStepLag = character.stepLag;
   character.groundYaw = 0;

@@ -74,7 +74,7 @@ export const FAULTS: Record<string, Fault> = {
   sticky_slopes: {
     file: 'character/move/substep.ts',
     sound: 'const snap = intent.snapDistance;',
-    broken: 'const snap = intent.snapDistance; if (!mover.support.isUp()) return false;',
+    broken: 'const snap = intent.snapDistance; if (!context.support.isUp()) return false;',
     rule: 'stuck',
     family: 'ordinary',
   },

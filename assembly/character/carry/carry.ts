@@ -1,4 +1,4 @@
-import { assertStage, Stage } from '../../base/debug';
+import { assertStage, DEBUG, Stage } from '../../base/debug';
 import { bitOf } from '../../body/bodies';
 import { Body } from '../../body/body';
 import { findBodies, isAlone, VICINITY } from '../../body/broadphase';
@@ -14,13 +14,14 @@ import { Character, CharacterFlag, CrushOutcome, poseOrIdentity, Stance } from '
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocity';
-import { dropGround, isRisingPast, land } from '../state/landing';
+import { clearGround, isRisingPast, land } from '../state/landing';
 import { locate } from '../state/position';
 import { MAX_CHARACTER_SPEED, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { sweep } from './sweep';
 
-// Carry: what the platforms do to a character in a tick. `planCarry` changes no state, so it can be run again after a
-// body holds, and `commitCarry` makes the last plan come true.
+// Carry: what the platforms do to a character in a tick. A rider is stored in its platform's space, so plain carry is
+// only `locate`. `planCarry` writes nothing that is saved, so it can run again after a body holds; the crushers that
+// it finds add up over those runs. `commitCarry` makes the last plan come true.
 
 const drift = Vector.scratch();
 const end = Vector.scratch();
@@ -59,10 +60,11 @@ function isOutOfReach(character: Character, ground: Body): bool {
  * which must then hold. In a forecast, every crush warning counts as having run.
  */
 export function planCarry(character: Character, isForecast: bool): bool {
-  assertStage(isForecast ? Stage.LookAhead : Stage.Carry);
+  assertStage(isForecast ? Stage.LookAhead : Stage.PlanCarry);
   const carrier = character.carrier;
   const frame = character.frame;
   character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
+  if (DEBUG) character.hasPlan = !isForecast;
   character.pushCount = 0;
   character.isStalled = false;
   character.crushOutcome = CrushOutcome.None;
@@ -126,11 +128,15 @@ function detach(character: Character, ground: Body): void {
   detachedVelocity(drift, character, ground);
   character.inherited.add(drift);
   character.inherited.limitLength(MAX_CHARACTER_SPEED);
-  dropGround(character);
+  clearGround(character);
 }
 
 export function commitCarry(character: Character): void {
   assertStage(Stage.MoveCharacters);
+  if (DEBUG) {
+    assert(character.hasPlan, 'A carry is committed once, after it was planned');
+    character.hasPlan = false;
+  }
   const carrier = character.carrier;
   if (character.isDisplaced) {
     character.anchor.copy(character.displaced);

@@ -13,7 +13,9 @@ import { mayHarm } from '../state/crush-warnings';
 import { Moment } from './relative-motion';
 
 // Crush resolution. When no push gets a character clear, this finds the closers, the bodies that took its room, and
-// applies their `crush` responses.
+// applies their `crush` responses. The pushers are all the surfaces that the push ran into, and the crushers, which
+// the event names, are the bodies of those that left no room. A body holds by staying where it was for this tick:
+// `rules/holds.ts` sees to that, and `rules/harm.ts` to damage and death.
 
 export enum Verdict {
   /** Nothing that moves took the room. */
@@ -30,7 +32,7 @@ const STILL: i64 = 4;
 /** Each pose between a body and the ancestor that it is judged against rounds by this much more. */
 const STILL_PER_LEVEL: i64 = 8;
 
-/** The last of these goes back 64 ticks. */
+/** Each back-up rewinds a body twice as far as the one before, so the seventh goes back 64 ticks. */
 const MAX_BACK_UPS: u8 = 7;
 
 const point = Vector.scratch();
@@ -40,7 +42,7 @@ const closers = memory.data((MAX_PLANES + 1) * sizeof<usize>(), 8);
 let closerCount = 0;
 
 /** Marks a body to hold, once every character has been tried. False if it does not move anyway. */
-export function block(body: Body | null): bool {
+export function requestHold(body: Body | null): bool {
   if (!body || !body.isMoving) return false;
   body.isBlocked = true;
   return true;
@@ -48,6 +50,7 @@ export function block(body: Body | null): bool {
 
 /** Adds a body to those that the character's `crush` event names. */
 function addCrusher(character: Character, body: Body, isCloser: bool): void {
+  if (MAX_CRUSHERS > 8) ERROR('`closerBits` has a bit for each crusher.');
   const count = <i32>character.crusherCount;
   let index = 0;
   while (index < count && character.crusherAt(index) !== body.id) index++;
@@ -72,9 +75,21 @@ function bindingBody(pushers: PlaneSet, index: i32): Body | null {
   return pushers.isBinding(index) ? pushers.at(index).body : null;
 }
 
-/** Whether the body's surface advances on the capsule, seen from `rest`. A floor that slides under it does not. */
-function isClosing(character: Character, plane: Plane, body: Body, rest: Body | null, from: Moment, to: Moment): bool {
-  if (body === rest) return false;
+function movingBindingBody(pushers: PlaneSet, index: i32): Body | null {
+  const body = bindingBody(pushers, index);
+  return body && body.isMoving ? body : null;
+}
+
+/** Whether the body's surface advances on the capsule, seen from `ancestor`. A floor that slides under it does not. */
+function isClosing(
+  character: Character,
+  plane: Plane,
+  body: Body,
+  ancestor: Body | null,
+  from: Moment,
+  to: Moment,
+): bool {
+  if (body === ancestor) return false;
   const basis = axesAt(character, to.time);
   point.set(0, 0, plane.height);
   point.advance(plane, -character.radius);
@@ -83,51 +98,53 @@ function isClosing(character: Character, plane: Plane, body: Body, rest: Body | 
   point.add(to);
   poseAt(body, to.time).toInner(earlier, point);
   poseAt(body, from.time).toOuter(earlier, earlier);
-  if (rest) {
-    poseAt(rest, from.time).toInner(earlier, earlier);
-    poseAt(rest, to.time).toOuter(earlier, earlier);
+  if (ancestor) {
+    poseAt(ancestor, from.time).toInner(earlier, earlier);
+    poseAt(ancestor, to.time).toOuter(earlier, earlier);
   }
   point.subtract(earlier);
   return point.along(normal) > STILL + STILL_PER_LEVEL * <i64>body.depth;
 }
 
 /** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
-function findRestFrame(pushers: PlaneSet): Body | null {
-  let rest: Body | null = null;
+function findSharedAncestor(pushers: PlaneSet): Body | null {
+  let ancestor: Body | null = null;
   let isFirst = true;
   for (let index = 0; index < pushers.count; index++) {
     const body = bindingBody(pushers, index);
     if (!body) continue;
-    rest = isFirst ? body : commonAncestor(rest, body);
+    ancestor = isFirst ? body : commonAncestor(ancestor, body);
     isFirst = false;
   }
-  return rest;
+  return ancestor;
 }
 
-/** A ship that tilts about an upright capsule goes on closing a door that has held. The door gives way. */
-function canBackUp(body: Body, rest: Body | null): bool {
+/** Whether a child that has held must reverse, because a turning ancestor goes on closing the gap: a door on a rolling ship. */
+function canBackUp(body: Body, ancestor: Body | null): bool {
   if (!body.isHeld || body.motion <= MotionKind.Driven || body.backUps >= MAX_BACK_UPS) return false;
-  if (!rest || !rest.isTurning || !isDescendant(body.parent, rest)) return false;
+  if (!ancestor || !ancestor.isTurning || !isDescendant(body.parent, ancestor)) return false;
   // What moves it within the ship must hold first.
   const mover = holderOf(changetype<Body>(body.parent));
-  return !mover.isSelfMoving || mover.depth <= rest.depth;
+  return !mover.isSelfMoving || mover.depth <= ancestor.depth;
 }
 
-function findClosers(character: Character, pushers: PlaneSet, rest: Body | null, from: Moment, to: Moment): void {
+/** If no surface advances, the capsule was turned or dragged into the gap. Its frame then answers, or else what can give way. */
+function findClosers(character: Character, pushers: PlaneSet, ancestor: Body | null, from: Moment, to: Moment): void {
   const frame = character.frame;
   closerCount = 0;
-  // If no surface advances, the capsule was turned or dragged into the pinch. What can give way answers, or else
-  // whatever moves.
-  for (let pass = 0; pass < 3 && closerCount === 0; pass++) {
-    for (let index = 0; index < pushers.count; index++) {
-      const body = bindingBody(pushers, index);
-      if (!body || !body.isMoving) continue;
-      if (
-        pass === 0 ? isClosing(character, pushers.at(index), body, rest, from, to) : pass === 2 || canBackUp(body, rest)
-      )
-        addCloser(body);
-    }
-    if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
+  for (let index = 0; index < pushers.count; index++) {
+    const body = movingBindingBody(pushers, index);
+    if (body && isClosing(character, pushers.at(index), body, ancestor, from, to)) addCloser(body);
+  }
+  if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
+  if (closerCount === 0) addMovingPushers(pushers, ancestor, true);
+  if (closerCount === 0) addMovingPushers(pushers, ancestor, false);
+}
+
+function addMovingPushers(pushers: PlaneSet, ancestor: Body | null, mustBackUp: bool): void {
+  for (let index = 0; index < pushers.count; index++) {
+    const body = movingBindingBody(pushers, index);
+    if (body && (!mustBackUp || canBackUp(body, ancestor))) addCloser(body);
   }
 }
 
@@ -153,8 +170,8 @@ export function resolveCrush(
 ): Verdict {
   const character = query.character;
   if (ignoreOneWays(query, pushers)) return Verdict.LetThrough;
-  const rest = findRestFrame(pushers);
-  findClosers(character, pushers, rest, from, to);
+  const ancestor = findSharedAncestor(pushers);
+  findClosers(character, pushers, ancestor, from, to);
   if (closerCount === 0) return Verdict.NoCloser;
   let isHolding = false;
   let killerId: u32 = 0;
@@ -166,8 +183,8 @@ export function resolveCrush(
       if (killerId === 0 || body.id < killerId) killerId = body.id;
     } else if (responseOf(body) !== Response.Report || isIgnored(query, body)) {
       // A reported frame that turns the capsule into a pinch is not got rid of by ignoring it.
-      block(body);
-      body.mayBackUp = body.mayBackUp || canBackUp(body, rest);
+      requestHold(body);
+      body.mayBackUp = body.mayBackUp || canBackUp(body, ancestor);
       isHolding = true;
       if (character.closerId === 0) character.closerId = body.id;
     }

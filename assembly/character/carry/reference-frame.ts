@@ -84,5 +84,5 @@ export function setFrame(character: Character, next: Body | null): void {
   if (character.isAlive) convertVelocities(character, last);
   forgetBerth(character);
   character.flags |= CharacterFlag.Reshaped;
-  if (character.carrier !== character.dueCarrier) reanchor(character);
+  if (character.carrier !== character.expectedCarrier) reanchor(character);
 }

@@ -11,12 +11,13 @@ import { PlaneSet } from '../collide/plane-solver';
 import { toAxesOf } from '../state/axes';
 import { Character, Limit, MAX_PUSHES } from '../state/character';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
-import { block, resolveCrush, Verdict } from './crush';
+import { requestHold, resolveCrush, Verdict } from './crush';
 import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
 
 // Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
-// two substeps, however thin or fast, so pushing it out after each one always pushes to the right side.
+// two substeps, however thin or fast, so pushing it out after each one always pushes to the right side. So a sweep is
+// no shape cast: it is depenetration in substeps.
 
 /** A sweep that is done again takes eight times the substeps. With shorter ones than this, that could reach their bound. */
 const SHORTEST_SPAN_TO_REDO: i64 = ONE >> 7;
@@ -76,10 +77,10 @@ function keepPushes(character: Character): void {
 }
 
 /** With no answer to be had, everything near that moves must hold. False if nothing does. */
-function blockAll(character: Character, nearby: List<Body>): bool {
-  let hasBlocked = block(character.carrier);
-  hasBlocked = block(character.frame) || hasBlocked;
-  for (let index = 0; index < nearby.count; index++) hasBlocked = block(nearby.at(index)) || hasBlocked;
+function holdAllNear(character: Character, nearby: List<Body>): bool {
+  let hasBlocked = requestHold(character.carrier);
+  hasBlocked = requestHold(character.frame) || hasBlocked;
+  for (let index = 0; index < nearby.count; index++) hasBlocked = requestHold(nearby.at(index)) || hasBlocked;
   return hasBlocked;
 }
 
@@ -138,7 +139,7 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
         const verdict = resolveCrush(query, pushers, from, to, isForecast);
         hasIgnoredBody = verdict === Verdict.LetThrough;
         if (hasIgnoredBody) continue;
-        return verdict === Verdict.NoCloser ? blockAll(character, nearby) : verdict === Verdict.Blocked;
+        return verdict === Verdict.NoCloser ? holdAllNear(character, nearby) : verdict === Verdict.Blocked;
       }
     }
     hasPushedCoarsely = hasPushedCoarsely || (travel > finest && span >= SHORTEST_SPAN_TO_REDO && !push.isZero());
@@ -150,11 +151,11 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
     if (2 * travel <= longest) span *= 2;
   }
   if (character.limit === Limit.None) character.limit = Limit.Substeps;
-  return blockAll(character, changetype<List<Body>>(nearby));
+  return holdAllNear(character, changetype<List<Body>>(nearby));
 }
 
 /**
- * Sets `character.displaced`, and changes no state. `drift` is what its inherited velocity, or its slip over the ground,
+ * Sets `character.displaced`, and changes nothing that is saved. `drift` is what its inherited velocity, or its slip over the ground,
  * adds to its anchor in this tick. True if it blocks a body.
  */
 export function sweep(character: Character, drift: Vector, isForecast: bool): bool {

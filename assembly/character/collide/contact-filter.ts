@@ -27,7 +27,7 @@ export function isIgnored(query: ContactQuery, body: Body): bool {
 
 /** Fills `atStart`. False if the piece was not near. */
 function measureAtStart(query: ContactQuery, contact: Contact): bool {
-  start.copy(query.moveStart);
+  start.copy(query.substepStart);
   if (query.sweepStartTime >= 0) {
     poseAt(contact.body, query.sweepStartTime).toInner(start, query.sweepStart);
     poseAt(contact.body, query.time).toOuter(start, start);

@@ -29,9 +29,9 @@ export class ContactQuery extends Pose {
   headingY: i64;
   headingZ: i64;
   /** Where the present substep of a move began. The contact filter looks from there. */
-  moveStartX: i64;
-  moveStartY: i64;
-  moveStartZ: i64;
+  substepStartX: i64;
+  substepStartY: i64;
+  substepStartZ: i64;
   /** In a sweep, the same in the world, and when; otherwise the time is negative. */
   sweepStartX: i64;
   sweepStartY: i64;
@@ -69,8 +69,8 @@ export class ContactQuery extends Pose {
     return Vector.inside(this, offsetof<ContactQuery>('headingX'));
   }
 
-  @inline get moveStart(): Vector {
-    return Vector.inside(this, offsetof<ContactQuery>('moveStartX'));
+  @inline get substepStart(): Vector {
+    return Vector.inside(this, offsetof<ContactQuery>('substepStartX'));
   }
 
   @inline get sweepStart(): Vector {
@@ -82,7 +82,7 @@ export class ContactQuery extends Pose {
     this.origin.copy(position);
     this.anchor.copy(anchor);
     this.heading.clear();
-    this.moveStart.clear();
+    this.substepStart.clear();
     this.sweepStartTime = -1;
     this.radius = character.radius;
     this.length = 2 * character.halfHeight;

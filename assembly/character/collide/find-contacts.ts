@@ -47,7 +47,7 @@ export function makeRoomForContacts(partCount: i64, pieceCount: i64): void {
 function gatherBody(query: ContactQuery, body: Body): void {
   const character = query.character;
   const frame = character.frame;
-  if (body.isSoft && !query.onlyBody) {
+  if (body.isPenetrable && !query.onlyBody) {
     if (isIgnored(query, body)) return;
     needsFilter = needsFilter || body.policies.isOneWay !== 0 || query.isPinned;
   }
@@ -105,7 +105,7 @@ function applyFilter(list: ContactList, query: ContactQuery, reach: i64): void {
   let kept = 0;
   for (let index = 0; index < list.count; index++) {
     const contact = list.at(index);
-    if (contact.body.isSoft && !(filterContact(query, contact) && contact.distance <= reach)) continue;
+    if (contact.body.isPenetrable && !(filterContact(query, contact) && contact.distance <= reach)) continue;
     copyRecord(list.at(kept++), contact);
   }
   list.count = kept;

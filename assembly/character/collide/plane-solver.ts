@@ -7,13 +7,13 @@ import { MAX_ROUNDS, NOISE } from '../state/tolerances';
 
 // The plane solver, as in Box2D's `b2SolvePlanes` or Jolt's `SolveConstraints`. It is exact, and does not iterate.
 
-/** A plane asks that a shift go at least `need` along its normal. */
+/** A plane asks that a shift go at least `minShift` along its normal. */
 @unmanaged
 export class Plane extends Vector {
-  need: i64;
+  minShift: i64;
   /** Where on the capsule's axis it acts. */
   height: i64;
-  /** Null for a plane that is a rule, not a surface. */
+  /** Null for a plane that is no surface. */
   body: Body | null;
   /** Set on a ground move's barriers: whether the wall behind it faces down. */
   isOverhang: bool;
@@ -24,13 +24,13 @@ export class Plane extends Vector {
   }
 
   @inline shortfall(shift: Vector): i64 {
-    return this.need - shift.along(this);
+    return this.minShift - shift.along(this);
   }
 }
 
-/** Room for planes that are rules, beside the one surface of each round. */
-export const MAX_RULES = 16;
-export const MAX_PLANES = MAX_ROUNDS + MAX_RULES;
+/** Room for planes that are no surface, beside the one surface of each round. */
+export const MAX_EXTRA_PLANES = 16;
+export const MAX_PLANES = MAX_ROUNDS + MAX_EXTRA_PLANES;
 /** Planes whose normals differ by a smaller sine (0.05 seconds of arc) have no crease that can be trusted. */
 const MIN_SINE: i64 = ONE >> 22;
 /** Sines carry this many more bits than unit values, because a thin wedge magnifies their rounding. */
@@ -43,6 +43,7 @@ const across = Vector.scratch();
 const crease = Vector.scratch();
 
 function bit(index: i32): u64 {
+  if (MAX_PLANES > 64) ERROR('`binding` has a bit for each plane.');
   return (<u64>1) << (<u64>index);
 }
 
@@ -67,11 +68,11 @@ export class PlaneSet {
     return (this.binding & bit(index)) !== 0;
   }
 
-  add(normal: Vector, need: i64, body: Body | null, height: i64 = 0): Plane {
+  add(normal: Vector, minShift: i64, body: Body | null, height: i64 = 0): Plane {
     this.count++;
     const plane = this.at(this.count - 1);
     plane.copy(normal);
-    plane.need = need;
+    plane.minShift = minShift;
     plane.body = body;
     plane.height = height;
     return plane;
@@ -89,7 +90,7 @@ export class PlaneSet {
 
   private solveOnPlane(shift: Vector, first: i32): bool {
     const plane = this.at(first);
-    onFirst.setAdvanced(ZERO, plane, plane.need);
+    onFirst.setAdvanced(ZERO, plane, plane.minShift);
     shift.copy(onFirst);
     this.binding = bit(first);
     for (let index = 0; index < first; index++) {
@@ -111,7 +112,7 @@ export class PlaneSet {
     const sine = crease.setDirection(crease) >> (30 - SINE_BITS);
     across.setCross(crease, plane);
     shift.copy(onFirst);
-    if (!reach(shift, other, across, sine)) return false;
+    if (!advanceToPlane(shift, other, across, sine)) return false;
 
     // Along the crease, the planes that push forwards must leave room for those that push back.
     let pusher = -1;
@@ -126,7 +127,7 @@ export class PlaneSet {
       pusher = index;
       pushSign = rate < 0 ? -1 : 1;
       across.setMultiple(crease, pushSign);
-      if (!reach(shift, third, across, abs(rate) << SINE_BITS)) return false;
+      if (!advanceToPlane(shift, third, across, abs(rate) << SINE_BITS)) return false;
     }
     for (let index = 0; index < pusher; index++) {
       if (this.at(index).shortfall(shift) <= 2 * NOISE) continue;
@@ -140,7 +141,7 @@ export class PlaneSet {
 export const PLANE_SET_BYTES: usize = offsetof<PlaneSet>() + <usize>MAX_PLANES * offsetof<Plane>();
 
 /** Moves `shift` onto a plane, along a direction that meets it with the given sine. */
-function reach(shift: Vector, plane: Plane, direction: Vector, sine: i64): bool {
+function advanceToPlane(shift: Vector, plane: Plane, direction: Vector, sine: i64): bool {
   if (sine < MIN_SINE << SINE_BITS) return false;
   const distance = ratio(plane.shortfall(shift) << SINE_BITS, sine);
   if (abs(distance) > MAX_SHIFT) return false;

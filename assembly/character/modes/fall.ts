@@ -2,7 +2,7 @@ import { perTick, setPerTick } from '../../body/clock';
 import { Vector } from '../../math/vector';
 import { MoveIntent } from '../move/move-intent';
 import { Character } from '../state/character';
-import { skyward } from '../state/gravity';
+import { gravityUp } from '../state/gravity';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 
 // The mode of a character with no ground: it steers, and gravity pulls it.
@@ -18,7 +18,7 @@ function gravityGain(character: Character, sky: Vector): i64 {
 
 /** Its inherited velocity is no part of this: that has moved it already, with the platforms. */
 export function proposeFall(intent: MoveIntent, character: Character): void {
-  const sky = skyward(character);
+  const sky = gravityUp(character);
   intent.fall.setAdvanced(character.fall, sky, -gravityGain(character, sky));
   intent.fall.limitLength(MAX_CHARACTER_SPEED);
   intent.displacement.setSum(character.steering, intent.fall);

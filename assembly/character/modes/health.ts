@@ -1,7 +1,7 @@
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetThreats } from '../state/crush-warnings';
-import { dropGround } from '../state/landing';
+import { clearGround } from '../state/landing';
 import { closeCoyoteWindow } from './coyote-time';
 import { setCrouching } from './crouch';
 import { forgetPress } from './jump-buffer';
@@ -13,7 +13,7 @@ const PASSING_STATES: CharacterFlag =
 
 /** It stays where it is, in its frame, and meets nothing. */
 export function die(character: Character): void {
-  dropGround(character);
+  clearGround(character);
   clearVelocity(character);
   closeCoyoteWindow(character);
   forgetThreats(character, null);

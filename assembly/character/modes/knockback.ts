@@ -5,7 +5,7 @@ import { Vector, ZERO } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { carriedVelocity } from '../state/ground-velocity';
-import { dropGround, takeOff } from '../state/landing';
+import { clearGround, takeOff } from '../state/landing';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { closeCoyoteWindow, shortenCoyoteWindow } from './coyote-time';
 
@@ -34,7 +34,7 @@ function liftsOff(character: Character, velocity: Vector): bool {
 /** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */
 export function launch(character: Character, velocity: Vector, onward: Vector): void {
   if (liftsOff(character, velocity)) {
-    dropGround(character);
+    clearGround(character);
     closeCoyoteWindow(character);
     character.inherited.add(onward);
   }
@@ -87,7 +87,7 @@ export function setVelocity(character: Character, velocity: Vector): void {
   character.steering.advance(heading, clamp(own.along(heading), 0, steeringSpeed));
   own.subtract(character.steering);
   if (liftsOff(character, own)) {
-    dropGround(character);
+    clearGround(character);
     shortenCoyoteWindow(character);
     character.inherited.copy(carried);
   }

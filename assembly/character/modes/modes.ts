@@ -7,8 +7,9 @@ import { allowJump } from './coyote-time';
 import { proposeFall } from './fall';
 import { canWalk, finishWalk, isAtRest, proposeWalk } from './walk';
 
-// A character is in one mode at a time. A mode only proposes a move, as a `MoveIntent`: the crowd and the mover take it
-// from there. So a new mode is a file beside `walk.ts` and `fall.ts`, and a line in each function here.
+// A character is in one mode at a time. A mode proposes a move, as a `MoveIntent`, and the crowd and `moveAndSlide` take
+// it from there. A new mode is a file beside `walk.ts` and `fall.ts`, and a case in each function here. If it takes input
+// in its own way it also needs a case in `steer`, and if it is faster than a walk or a fall, in the crowd's `reachOf`.
 
 enum Mode {
   Walk,

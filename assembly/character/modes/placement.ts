@@ -8,11 +8,11 @@ import { depenetrateDeep } from '../collide/deep-depenetration';
 import { depenetrate } from '../collide/depenetration';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
 import { groundMove } from '../move/ground-move';
-import { Mover } from '../move/mover';
+import { MoveContext } from '../move/move-context';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
-import { dropGround, land, takeOff } from '../state/landing';
+import { clearGround, land, takeOff } from '../state/landing';
 import { displace, forgetBerth, reanchor } from '../state/position';
 import { OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { closeCoyoteWindow } from './coyote-time';
@@ -25,7 +25,7 @@ import { clearVelocity } from './knockback';
 /** A slope this much steeper than the limit (as a cosine, about 0.0003°) is the limit itself, rounded. */
 const SLOPE_SLACK: i64 = 4096;
 
-const mover = Mover.create();
+const context = MoveContext.create();
 const offset = Vector.scratch();
 /** Most characters of a world share one limit, and a restore prepares them all. */
 let lastSlope: i64 = -1;
@@ -44,7 +44,7 @@ export function prepareCharacter(character: Character): void {
 /** Puts the capsule's centre at a point of the world, at rest in its frame. */
 export function place(character: Character, center: Vector): void {
   forgetBerth(character);
-  dropGround(character);
+  clearGround(character);
   clearVelocity(character);
   closeCoyoteWindow(character);
   character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising, false);
@@ -59,7 +59,7 @@ export function place(character: Character, center: Vector): void {
 }
 
 /** Keeps the soles where they were when the radius has grown by `growth`. */
-export function regrow(character: Character, growth: i64): void {
+export function keepFeetOnResize(character: Character, growth: i64): void {
   offset.set(0, 0, growth);
   displace(character, offset);
   character.flags |= CharacterFlag.Reshaped;
@@ -67,8 +67,8 @@ export function regrow(character: Character, growth: i64): void {
 
 /** The deepest contact where it is. One that is an overlap is noted for the event. */
 export function noteOverlap(character: Character): Contact | null {
-  mover.begin(character);
-  const deepest = collideCapsule(mover, ZERO, 0).deepest();
+  context.begin(character);
+  const deepest = collideCapsule(context, ZERO, 0).deepest();
   if (deepest && deepest.gap < -OVERLAP) {
     character.overlapId = deepest.body.id;
     character.overlapDepth = -deepest.gap;
@@ -82,7 +82,7 @@ function moveOut(character: Character): void {
   if (!deepest || deepest.gap >= -TOUCH) return;
   if (deepest.gap < -OVERLAP) {
     const mayBePinned = deepest.body.isReported && !character.has(CharacterFlag.Pinned);
-    if (!depenetrateDeep(offset, mover, deepest, !character.has(CharacterFlag.Placed))) {
+    if (!depenetrateDeep(offset, context, deepest, !character.has(CharacterFlag.Placed))) {
       if (mayBePinned && offset.isZero()) {
         // Unlike one that is embedded, it can then walk out, and is kept out of all else.
         character.mark(CharacterFlag.Pinned, true);
@@ -92,7 +92,7 @@ function moveOut(character: Character): void {
       character.flags |= CharacterFlag.Embedded;
       clearVelocity(character);
     }
-  } else if (!depenetrate(offset, mover, ZERO)) {
+  } else if (!depenetrate(offset, context, ZERO)) {
     return;
   }
   displace(character, offset);
@@ -100,29 +100,29 @@ function moveOut(character: Character): void {
 
 /** One-way ground lets through whoever is in it, but not one that was only put down a little too low. */
 function riseOutOfOneWays(character: Character): void {
-  mover.begin(character);
-  mover.isFiltered = false;
-  const contacts = collideCapsule(mover, ZERO, 0);
+  context.begin(character);
+  context.isFiltered = false;
+  const contacts = collideCapsule(context, ZERO, 0);
   offset.clear();
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
-    if (contact.body.policies.isOneWay && mover.isWalkable(contact) && contact.distance > character.radius >> 1)
+    if (contact.body.policies.isOneWay && context.isWalkable(contact) && contact.distance > character.radius >> 1)
       offset.z = max(offset.z, ratio(-contact.gap, contact.z));
   }
-  mover.isFiltered = true;
-  if (offset.z > TOUCH && offset.z < character.radius && depthAt(mover, offset) <= TOUCH) displace(character, offset);
+  context.isFiltered = true;
+  if (offset.z > TOUCH && offset.z < character.radius && depthAt(context, offset) <= TOUCH) displace(character, offset);
 }
 
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
   if (character.isGrounded || character.knockZ > 0) return;
   riseOutOfOneWays(character);
-  mover.beginMove(character);
-  if (!groundMove(mover, ZERO, PLACEMENT_SNAP, false)) return;
-  const support = mover.support;
+  context.beginMove(character);
+  if (!groundMove(context, ZERO, PLACEMENT_SNAP, false)) return;
+  const support = context.support;
   const body = support.body;
   if (!body || !isPressedOn(character, support)) return;
-  displace(character, mover.position);
+  displace(character, context.position);
   land(character, body, ZERO, support);
   setGround(character, Stance.Ground, body, support);
   character.announcedGroundId = body.id;
@@ -149,8 +149,8 @@ export function settle(character: Character): void {
   character.needsGroundCheck = true;
   if (character.has(CharacterFlag.Embedded)) {
     // It makes no move, which is what would show that its ground is gone.
-    mover.begin(character);
-    if (character.isGrounded && !isSupportedBy(mover, ZERO, character.ground)) dropGround(character);
+    context.begin(character);
+    if (character.isGrounded && !isSupportedBy(context, ZERO, character.ground)) clearGround(character);
     return;
   }
   if (character.has(CharacterFlag.Placed)) standIfNear(character);

@@ -8,7 +8,7 @@ import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
 import { MAX_ROUNDS, OVERLAP, TOUCH, WALL_LEAN } from '../state/tolerances';
-import { Mover } from './mover';
+import { MoveContext } from './move-context';
 import { isStep } from './stair-step';
 
 // The air move: one substep to the free point nearest its end. The deepest contact is taken first and the capsule is
@@ -29,25 +29,25 @@ const shift = Vector.scratch();
 const probe = Vector.scratch();
 const way = Vector.scratch();
 
-function isLanding(mover: Mover, contact: Contact): bool {
-  if (!isFloor(mover, contact, mover.position) || !isPressedOn(mover.character, contact)) return false;
+function isLanding(context: MoveContext, contact: Contact): bool {
+  if (!isFloor(context, contact, context.position) || !isPressedOn(context.character, contact)) return false;
   // A floor that is overlapped lifts even a rising character, which keeps its speed.
-  return contact.gap < -TOUCH || !isRisingPast(mover.character, contact.body, probe, contact);
+  return contact.gap < -TOUCH || !isRisingPast(context.character, contact.body, probe, contact);
 }
 
 /** Coming down on the edge of a stair is a landing too. */
-function isStairEdge(mover: Mover, contact: Contact): bool {
-  if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(mover.character, contact)) return false;
-  return !isRisingPast(mover.character, contact.body, probe, contact) && isStep(mover, contact, probe);
+function isStairEdge(context: MoveContext, contact: Contact): bool {
+  if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(context.character, contact)) return false;
+  return !isRisingPast(context.character, contact.body, probe, contact) && isStep(context, contact, probe);
 }
 
-function isSteepSlope(mover: Mover, contact: Contact): bool {
-  return contact.z > WALL_LEAN && !mover.isWalkable(contact);
+function isSteepSlope(context: MoveContext, contact: Contact): bool {
+  return contact.z > WALL_LEAN && !context.isWalkable(contact);
 }
 
 /** Sets the support from the obstacles. Steep faces are ground together if their joint push is walkable. */
-function findSupport(mover: Mover): void {
-  const obstacles = mover.obstacles;
+function restOnObstacles(context: MoveContext): void {
+  const obstacles = context.obstacles;
   let flattest: Plane | null = null;
   weight.count = 0;
   for (let index = 0; index < obstacles.count; index++) {
@@ -57,76 +57,76 @@ function findSupport(mover: Mover): void {
     if (plane.z > 0 && (!flattest || plane.z > flattest.z)) flattest = plane;
   }
   if (!flattest) return;
-  if (flattest.z > WALL_LEAN) mover.support.restOn(Stance.Steep, flattest.body, flattest);
+  if (flattest.z > WALL_LEAN) context.support.restOn(Stance.Steep, flattest.body, flattest);
   if (!weight.solve(shift)) return;
   // A lone wall that leans by a hair pushes too little for its push to have a direction.
   if (shift.setDirection(shift) < METRE >> 8) return;
   if (
-    mover.isWalkable(shift) &&
-    isPressedOn(mover.character, shift) &&
-    isSupportedBy(mover, mover.position, flattest.body)
+    context.isWalkable(shift) &&
+    isPressedOn(context.character, shift) &&
+    isSupportedBy(context, context.position, flattest.body)
   )
-    mover.support.restOn(Stance.Wedged, flattest.body, shift);
+    context.support.restOn(Stance.Wedged, flattest.body, shift);
 }
 
 /**
  * Whether the obstacles make a move longer than it was. From a start a hair inside a thin wedge, the nearest free
  * point is far along the wedge, so such a move is to be made squeezed.
  */
-function isTooLong(mover: Mover, move: Vector): bool {
+function isTooLong(context: MoveContext, move: Vector): bool {
   if (shift.span() > move.span() * 2 + 8 * TOUCH) return true;
-  if (mover.obstacles.count < 2 || mover.radius < mover.character.radius) return false;
+  if (context.obstacles.count < 2 || context.radius < context.character.radius) return false;
   way.setSum(move, shift);
   return way.length() > move.length() + OVERLAP;
 }
 
 /** The probe is free. `touched` is its nearest contact. */
-function finish(mover: Mover, touched: Contact | null): void {
-  mover.support.lose();
-  if (mover.obstacles.count > 0) {
-    advanceUnlessBlocked(mover.position, probe);
-    findSupport(mover);
+function finish(context: MoveContext, touched: Contact | null): void {
+  context.support.lose();
+  if (context.obstacles.count > 0) {
+    advanceUnlessBlocked(context.position, probe);
+    restOnObstacles(context);
     return;
   }
-  if (touched && isSteepSlope(mover, touched)) mover.support.restOn(Stance.Steep, touched.body, touched);
-  mover.position.copy(probe);
+  if (touched && isSteepSlope(context, touched)) context.support.restOn(Stance.Steep, touched.body, touched);
+  context.position.copy(probe);
 }
 
-/** Moves by about `move`, which is at most half a radius long, and updates the mover's position, support and obstacles. */
-export function airMove(mover: Mover, move: Vector, mayLand: bool): AirMoveResult {
-  const obstacles = mover.obstacles;
-  target.setSum(mover.position, move);
+/** Moves by about `move`, which is at most half a radius long, and updates the context's position, support and obstacles. */
+export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirMoveResult {
+  const obstacles = context.obstacles;
+  target.setSum(context.position, move);
   shift.clear();
   obstacles.count = 0;
   let isCapped = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     probe.setSum(target, shift);
-    const contacts = collideCapsule(mover, probe, TOUCH);
+    const contacts = collideCapsule(context, probe, TOUCH);
     if (contacts.hasOverflowed) return AirMoveResult.Failed;
     const contact = contacts.deepest();
-    if (contact && mayLand && isLanding(mover, contact)) return AirMoveResult.MetGround;
+    if (contact && mayLand && isLanding(context, contact)) return AirMoveResult.MetGround;
     if (!contact || contact.gap >= -TOUCH) {
-      finish(mover, contact);
+      finish(context, contact);
       return AirMoveResult.Moved;
     }
-    if (mover.isTooDeep(contact)) return AirMoveResult.Failed;
-    addContactPlane(obstacles, mover, contact, mover.position, target, probe);
-    if (!isCapped && isSteepSlope(mover, contact)) {
+    if (context.isTooDeep(contact)) return AirMoveResult.Failed;
+    addContactPlane(obstacles, context, contact, context.position, target, probe);
+    if (!isCapped && isSteepSlope(context, contact)) {
       // A steep face may slow a fall, but never gives height.
       obstacles.add(DOWN, min<i64>(move.z, 0), null);
       isCapped = true;
     }
-    if (mayLand && isStairEdge(mover, contact)) return AirMoveResult.MetGround;
-    if (!obstacles.solve(shift) || isTooLong(mover, move)) return AirMoveResult.Failed;
+    if (mayLand && isStairEdge(context, contact)) return AirMoveResult.MetGround;
+    if (!obstacles.solve(shift) || isTooLong(context, move)) return AirMoveResult.Failed;
   }
-  mover.character.limit = Limit.Rounds;
+  context.character.limit = Limit.Rounds;
   return AirMoveResult.Failed;
 }
 
 /** An air move that does not land, with the capsule thinned by the depth that it starts with. False if it fails. */
-export function airMoveSqueezed(mover: Mover, move: Vector): bool {
-  mover.squeeze(depthAt(mover, mover.position));
-  const result = airMove(mover, move, false);
-  mover.squeeze(0);
+export function airMoveSqueezed(context: MoveContext, move: Vector): bool {
+  context.squeeze(depthAt(context, context.position));
+  const result = airMove(context, move, false);
+  context.squeeze(0);
   return result !== AirMoveResult.Failed;
 }

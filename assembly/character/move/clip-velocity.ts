@@ -2,7 +2,7 @@ import { clamp } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { PlaneSet } from '../collide/plane-solver';
 import { Character } from '../state/character';
-import { isPressedOn, skyward } from '../state/gravity';
+import { gravityUp, isPressedOn } from '../state/gravity';
 import { surfaceVelocity } from '../state/ground-velocity';
 import { NOISE, WALL_LEAN } from '../state/tolerances';
 
@@ -17,14 +17,14 @@ const others = Vector.scratch();
 
 /**
  * Sets `change` to what stops `velocity` running into the planes. It may follow a surface that recedes,
- * given the `rest` of the character's velocity; with no `rest`, the surfaces count as still.
+ * given the character's `otherVelocity`; with none, the surfaces count as still.
  */
 function findChange(
   velocity: Vector,
   planes: PlaneSet,
   character: Character,
   offset: Vector,
-  rest: Vector | null,
+  otherVelocity: Vector | null,
   isLevel: bool,
 ): void {
   cone.count = 0;
@@ -39,9 +39,9 @@ function findChange(
       if (isOverhang || normal.setDirection(normal) < WALL_LEAN) continue;
     }
     let allowed: i64 = 0;
-    if (rest) {
+    if (otherVelocity) {
       surfaceVelocity(surface, character, body, offset, plane);
-      surface.subtract(rest);
+      surface.subtract(otherVelocity);
       allowed = min<i64>(surface.along(normal), 0);
     }
     cone.add(normal, allowed - velocity.along(normal), body);
@@ -65,13 +65,13 @@ export function clipGroundVelocity(character: Character, barriers: PlaneSet, off
 }
 
 /**
- * False if `change` must turn the steering instead, and at most end a rise or a fall. What an overhang does would
- * outlast it in the fall, and a fall that grew by what steering ran into would pump speed out of air control.
+ * False if `change` comes from a ceiling, or would speed up the fall. Its level part then goes to the steering: in the
+ * fall it would outlast the ceiling, or pump speed out of air control.
  */
 function belongsToFall(character: Character): bool {
   if (change.isZero()) return true;
   // What bears the weight of a tilted character is no overhang.
-  if (change.z < 0 && change.along(skyward(character)) < 0) return false;
+  if (change.z < 0 && change.along(gravityUp(character)) < 0) return false;
   own.setSum(character.fall, change);
   return own.length() <= character.fall.length() + NOISE;
 }

@@ -7,7 +7,7 @@ import { Character, CharacterFlag, CharacterState } from '../state/character';
 import { takeOff } from '../state/landing';
 import { OVERLAP, TOUCH } from '../state/tolerances';
 import { brakeAtConstraints, brakeToMove, Constraints, MAX_TRIES } from './constraints';
-import { findRimUnderCenter, findRimUnderSide, Rim } from './ledge-check';
+import { findRimIfJuttingOut, findRimIfOffDeck, Rim } from './ledge-check';
 import { moveAndSlide } from './move-and-slide';
 import { MoveIntent } from './move-intent';
 
@@ -34,7 +34,7 @@ const wish = Vector.scratch();
 const fitted = Vector.scratch();
 const moved = Vector.scratch();
 const attempt = MoveIntent.create();
-const turn = Vector.scratch();
+const deflection = Vector.scratch();
 const rim = Rim.reserve();
 const query = ContactQuery.create();
 
@@ -64,7 +64,7 @@ function tryMove(character: Character, move: Vector): void {
   findMoved(character);
 }
 
-enum Footing {
+enum DeckStatus {
   Aboard,
   /** It has gone out over `rim`. */
   OverRim,
@@ -72,42 +72,42 @@ enum Footing {
   Lost,
 }
 
-function footingOn(lift: Body, character: Character): Footing {
-  if (findRimUnderCenter(rim, character, lift)) {
-    if (rim.outward.isZero()) return Footing.Lost;
+function checkDeck(lift: Body, character: Character): DeckStatus {
+  if (findRimIfOffDeck(rim, character, lift)) {
+    if (rim.outward.isZero()) return DeckStatus.Lost;
     rim.overhang += character.radius;
-    return Footing.OverRim;
+    return DeckStatus.OverRim;
   }
-  if (findRimUnderSide(rim, character, lift) && moved.along(rim.outward) > TOUCH) return Footing.OverRim;
+  if (findRimIfJuttingOut(rim, character, lift) && moved.along(rim.outward) > TOUCH) return DeckStatus.OverRim;
   const ground = character.ground;
-  return ground && ground.lift === lift && character.isGrounded ? Footing.Aboard : Footing.Lost;
+  return ground && ground.lift === lift && character.isGrounded ? DeckStatus.Aboard : DeckStatus.Lost;
 }
 
 /** Has the next try stop at the rim, or else go a quarter as far. */
-function constrainToDeck(constraints: Constraints, footing: Footing): void {
-  if (footing === Footing.Lost) {
+function constrainToDeck(constraints: Constraints, status: DeckStatus): void {
+  if (status === DeckStatus.Lost) {
     wish.set(wish.x / 4, wish.y / 4, 0);
     return;
   }
-  turn.setMultiple(rim.outward, -1);
-  constraints.add(turn, moved.along(turn) + rim.overhang);
+  deflection.setMultiple(rim.outward, -1);
+  constraints.add(deflection, moved.along(deflection) + rim.overhang);
 }
 
 /** Has the next try allow for the wall, or the height of the ground, that took this one across a constraint. False if there was none. */
 function constrainToWall(constraints: Constraints, wasGrounded: bool, hasLanded: bool): bool {
-  turn.setDifference(moved, fitted);
-  const hasNewHeight = wasGrounded && abs(turn.z) > TOUCH >> 2;
+  deflection.setDifference(moved, fitted);
+  const hasNewHeight = wasGrounded && abs(deflection.z) > TOUCH >> 2;
   if (wasGrounded) wish.z = moved.z;
   // A floor is no constraint: the next try must come down on it too.
-  if (wasGrounded || hasLanded) turn.z = 0;
-  if (turn.setDirection(turn) <= TOUCH >> 2) return hasNewHeight;
-  constraints.add(turn, moved.along(turn));
+  if (wasGrounded || hasLanded) deflection.z = 0;
+  if (deflection.setDirection(deflection) <= TOUCH >> 2) return hasNewHeight;
+  constraints.add(deflection, moved.along(deflection));
   return true;
 }
 
 function levelLength(move: Vector): i64 {
-  turn.set(move.x, move.y, 0);
-  return turn.length();
+  deflection.set(move.x, move.y, 0);
+  return deflection.length();
 }
 
 /**
@@ -130,8 +130,8 @@ function tryWish(character: Character, constraints: Constraints, lift: Body | nu
   for (let tries = 0; tries < MAX_TRIES && fitWish(constraints, wasGrounded, longest); tries++) {
     tryMove(character, fitted);
     const isAllowed = constraints.allows(moved, given);
-    const footing = isAllowed && lift ? footingOn(lift, character) : Footing.Aboard;
-    if (isAllowed && footing === Footing.Aboard) {
+    const status = isAllowed && lift ? checkDeck(lift, character) : DeckStatus.Aboard;
+    if (isAllowed && status === DeckStatus.Aboard) {
       constraints.count = given;
       if (tries > 0) brakeToMove(character, moved);
       else if (!fitted.equals(wish)) brakeAtConstraints(character, constraints, moved);
@@ -139,7 +139,7 @@ function tryWish(character: Character, constraints: Constraints, lift: Body | nu
     }
     const hasLanded = character.isGrounded;
     undo(character);
-    if (isAllowed) constrainToDeck(constraints, footing);
+    if (isAllowed) constrainToDeck(constraints, status);
     else if (!constrainToWall(constraints, wasGrounded, hasLanded)) break;
   }
   constraints.count = given;

@@ -27,7 +27,7 @@ function precedes(a: Plane, b: Plane): bool {
 /**
  * Collision planes that a character's own move must not cross, and that are no body's surface: they keep it off other
  * characters and inside a lift's rim. Standing still keeps to all of them. They are in the character's axes, and their
- * `need` is from where the move begins. The planes follow these fields.
+ * `minShift` is from where the move begins. The planes follow these fields.
  */
 @unmanaged
 export class Constraints {
@@ -45,11 +45,11 @@ export class Constraints {
     return element<Plane>(changetype<usize>(this) + offsetof<Constraints>(), index);
   }
 
-  add(normal: Vector, need: i64): void {
+  add(normal: Vector, minShift: i64): void {
     this.count++;
     const plane = this.at(this.count - 1);
     plane.copy(normal);
-    plane.need = min<i64>(need, 0);
+    plane.minShift = min<i64>(minShift, 0);
   }
 
   /** Of the first `count` planes, the one that a move crosses furthest, if any by more than `slack`. */
@@ -83,15 +83,15 @@ export class Constraints {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const plane = this.mostCrossed(move, this.count, 4 * NOISE);
       if (!plane) return true;
-      let need = plane.shortfall(wish);
+      let minShift = plane.shortfall(wish);
       level.copy(plane);
       if (isLevel) {
         level.z = 0;
         const sine = level.setDirection(level);
         if (sine < WALL_LEAN) return false;
-        need = ratio(need, sine);
+        minShift = ratio(minShift, sine);
       }
-      active.add(level, need, null);
+      active.add(level, minShift, null);
       if (!active.solve(shift)) return false;
       move.setSum(wish, shift);
     }
@@ -118,12 +118,12 @@ export function brakeAtConstraints(character: Character, constraints: Constraint
     touched = plane;
   }
   if (!touched) return;
-  brake(character.fall, touched, -touched.need);
+  brake(character.fall, touched, -touched.minShift);
   level.set(touched.x, touched.y, 0);
   const sine = level.setDirection(level);
   if (abs(touched.z) > sine) return;
-  brake(character.steering, level, -touched.need);
-  if (character.isGrounded) brake(character.inherited, level, -touched.need);
+  brake(character.steering, level, -touched.minShift);
+  if (character.isGrounded) brake(character.inherited, level, -touched.minShift);
 }
 
 function keepAlong(velocity: Vector, direction: Vector, most: i64): void {

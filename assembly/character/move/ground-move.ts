@@ -4,10 +4,10 @@ import { UP, Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
 import { collideCapsule } from '../collide/find-contacts';
-import { MAX_RULES, PlaneSet } from '../collide/plane-solver';
+import { MAX_EXTRA_PLANES, PlaneSet } from '../collide/plane-solver';
 import { Stance } from '../state/character';
 import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
-import { Mover } from './mover';
+import { MoveContext } from './move-context';
 import { isPerch, isStep, isStepFrom } from './stair-step';
 import { Support } from './support';
 
@@ -21,7 +21,7 @@ const LEVEL: i64 = ONE - 1635;
 const walls = PlaneSet.reserve();
 /** The floor's plane: its normal, and how far the target must shift along that. */
 const floor = Vector.scratch();
-let floorNeed: i64 = 0;
+let floorShift: i64 = 0;
 
 /** The move, without its height if the character is walking. */
 const wish = Vector.scratch();
@@ -41,37 +41,37 @@ let isOnLevelGround = false;
 let hasClimbed = false;
 
 /** A floor seen within this range of the probe is found without a second, wider search. */
-function nearRange(mover: Mover): i64 {
-  return mover.radius >> 4;
+function nearRange(context: MoveContext): i64 {
+  return context.radius >> 4;
 }
 
-function standOn(contact: Contact): void {
+function setFloorPlane(contact: Contact): void {
   floor.copy(contact);
-  floorNeed = shift.along(contact) - contact.gap;
+  floorShift = shift.along(contact) - contact.gap;
 }
 
-function hoverAt(rise: i64): void {
+function setLevelFloorPlane(rise: i64): void {
   floor.copy(UP);
-  floorNeed = shift.z + rise;
+  floorShift = shift.z + rise;
 }
 
-function sinkOnto(mover: Mover, contact: Contact): void {
+function sinkOnto(context: MoveContext, contact: Contact): void {
   correction.set(0, 0, contact.z === ONE ? -contact.gap : -ratio(contact.gap, contact.z));
-  if (mover.isWalkable(contact)) standOn(contact);
-  else hoverAt(correction.z);
+  if (context.isWalkable(contact)) setFloorPlane(contact);
+  else setLevelFloorPlane(correction.z);
 }
 
 /** On a floor that the start is not on, such as the top of a step, walls can ask for a longer move than was wished. */
-function isTooLong(mover: Mover): bool {
-  if (correction.length() > mover.radius - (mover.radius >> 2)) return true;
+function isTooLong(context: MoveContext): bool {
+  if (correction.length() > context.radius - (context.radius >> 2)) return true;
   way.set(wish.x + correction.x, wish.y + correction.y, 0);
   // A landing may turn its fall into a slide down to the floor.
-  return way.length() > wish.length() + (mover.character.isGrounded ? OVERLAP : PLACEMENT_SNAP);
+  return way.length() > wish.length() + (context.character.isGrounded ? OVERLAP : PLACEMENT_SNAP);
 }
 
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
-function solve(mover: Mover): bool {
-  const barriers = mover.barriers;
+function solve(context: MoveContext): bool {
+  const barriers = context.barriers;
   barriers.count = 0;
   correction.clear();
   for (let index = 0; index < walls.count; index++) {
@@ -82,31 +82,31 @@ function solve(mover: Mover): bool {
       0,
     );
     const sine = barrier.setDirection(barrier);
-    const need = scale(wall.need, floor.z) - scale(floorNeed, wall.z);
-    if (sine === 0 && need > NOISE) return false;
+    const minShift = scale(wall.minShift, floor.z) - scale(floorShift, wall.z);
+    if (sine === 0 && minShift > NOISE) return false;
     if (sine === 0) continue;
-    barriers.add(barrier, clamp(ratio(need, sine), -2 * mover.radius, 2 * mover.radius), wall.body).isOverhang =
+    barriers.add(barrier, clamp(ratio(minShift, sine), -2 * context.radius, 2 * context.radius), wall.body).isOverhang =
       wall.z < 0;
   }
-  if (barriers.count > 0 && (!barriers.solve(correction) || isTooLong(mover))) return false;
-  const need = floorNeed - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
-  correction.z = floor.z === ONE ? need : ratio(need, floor.z);
+  if (barriers.count > 0 && (!barriers.solve(correction) || isTooLong(context))) return false;
+  const minShift = floorShift - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
+  correction.z = floor.z === ONE ? minShift : ratio(minShift, floor.z);
   correction.subtract(shift);
   // The axis overlaps its last place, so no surface can be crossed between two rounds.
-  const longestHop = (mover.radius >> 1) + mover.character.halfHeight;
+  const longestHop = (context.radius >> 1) + context.character.halfHeight;
   correction.z = clamp(correction.z, -longestHop, longestHop);
   return true;
 }
 
 /** Whether the contacts at the probe, found within `range`, already prove that `correction` ends free, and on the floor. */
-function isCorrectionProven(mover: Mover, contacts: ContactList, range: i64): bool {
+function isCorrectionProven(context: MoveContext, contacts: ContactList, range: i64): bool {
   if (correction.isZero()) return true;
-  if (correction.span() > min(range, mover.radius >> 1) - NOISE) return false;
+  if (correction.span() > min(range, context.radius >> 1) - NOISE) return false;
   // Slipping along the floor's plane by s lifts the capsule off a corner by at most s² / 2r.
   const pressed = correction.along(floor);
   const slip =
     correction.x * correction.x + correction.y * correction.y + correction.z * correction.z - pressed * pressed;
-  if (slip > mover.radius * (TOUCH >> 2)) return false;
+  if (slip > context.radius * (TOUCH >> 2)) return false;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
     if (contact.gap + correction.along(contact) < -TOUCH) return false;
@@ -115,22 +115,28 @@ function isCorrectionProven(mover: Mover, contacts: ContactList, range: i64): bo
 }
 
 /** How far the capsule can sink before it meets a contact's plane. Ground that it touches comes before a wall. */
-function dropOnto(mover: Mover, contact: Contact): i64 {
-  if (!mover.isWalkable(contact)) return max(ratio(contact.gap + TOUCH / 2, contact.z), 2 * TOUCH);
+function dropOnto(context: MoveContext, contact: Contact): i64 {
+  if (!context.isWalkable(contact)) return max(ratio(contact.gap + TOUCH / 2, contact.z), 2 * TOUCH);
   return contact.z === ONE ? contact.rank : ratio(contact.rank, contact.z);
 }
 
 /** Of the contacts whose normal has at least this Z, the one that the capsule would sink onto first within `range`. */
-function firstBelow(mover: Mover, contacts: ContactList, deepest: Contact, range: i64, leastZ: i64): Contact | null {
+function firstBelow(
+  context: MoveContext,
+  contacts: ContactList,
+  deepest: Contact,
+  range: i64,
+  leastZ: i64,
+): Contact | null {
   let first: Contact | null = null;
   let least = range;
-  const isOnSteep = !mover.isWalkable(deepest);
+  const isOnSteep = !context.isWalkable(deepest);
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
     // A seam of the steep face that it touches is no ground, whatever its normal.
-    if (contact.z < leastZ || (isOnSteep && mover.isWalkable(contact) && abs(contact.protrusion(deepest)) < NOISE))
+    if (contact.z < leastZ || (isOnSteep && context.isWalkable(contact) && abs(contact.protrusion(deepest)) < NOISE))
       continue;
-    const drop = dropOnto(mover, contact);
+    const drop = dropOnto(context, contact);
     if (drop > least || (drop === least && first && !contact.precedes(first))) continue;
     least = drop;
     first = contact;
@@ -139,95 +145,97 @@ function firstBelow(mover: Mover, contacts: ContactList, deepest: Contact, range
 }
 
 /** A moving body or a conveyor under its soles comes before static ground. Otherwise it keeps the ground that it has. */
-function claimOf(support: Support, contact: Contact): i32 {
+function supportPriority(support: Support, contact: Contact): i32 {
   const isTransport = contact.body.isTransport;
   if (contact.body === support.body) return isTransport ? 3 : 1;
   return isTransport && contact.isFace ? 2 : 0;
 }
 
 /** Of several bodies that hold the character up, exactly one carries it. */
-function chooseSupport(mover: Mover, contacts: ContactList, contact: Contact): void {
-  const support = mover.support;
+function chooseSupport(context: MoveContext, contacts: ContactList, contact: Contact): void {
+  const support = context.support;
   let chosen = contact;
   for (let index = 0; index < contacts.count; index++) {
     const other = contacts.at(index);
-    if (other === chosen || !mover.isWalkable(other) || other.gap + correction.along(other) > TOUCH) continue;
-    const lead = claimOf(support, other) - claimOf(support, chosen);
-    const isAhead = lead > 0 || (lead === 0 && claimOf(support, other) > 0 && other.body.id < chosen.body.id);
+    if (other === chosen || !context.isWalkable(other) || other.gap + correction.along(other) > TOUCH) continue;
+    const lead = supportPriority(support, other) - supportPriority(support, chosen);
+    const isAhead = lead > 0 || (lead === 0 && supportPriority(support, other) > 0 && other.body.id < chosen.body.id);
     // An edge falls away behind its plane, so the correction may have taken the capsule off it.
-    if (isAhead && mover.measureFrom(remeasured, other, probe, 2 * TOUCH)) chosen = other;
+    if (isAhead && context.measureFrom(remeasured, other, probe, 2 * TOUCH)) chosen = other;
   }
   support.restOn(Stance.Ground, chosen.body, contact);
-  support.isOnEdge = !contact.isFace && !mover.partOf(contact).shape.isSmooth;
+  support.isOnEdge = !contact.isFace && !context.partOf(contact).shape.isSmooth;
 }
 
-function finishAt(mover: Mover, end: Vector): bool {
-  if (walls.count > 0) advanceUnlessBlocked(mover.position, end);
-  else mover.position.copy(end);
+function finishAt(context: MoveContext, end: Vector): bool {
+  if (walls.count > 0) advanceUnlessBlocked(context.position, end);
+  else context.position.copy(end);
   return true;
 }
 
-function finishOn(mover: Mover, contacts: ContactList, contact: Contact): bool {
+function finishOn(context: MoveContext, contacts: ContactList, contact: Contact): bool {
   probe.add(correction);
-  chooseSupport(mover, contacts, contact);
-  return finishAt(mover, probe);
+  chooseSupport(context, contacts, contact);
+  return finishAt(context, probe);
 }
 
-function finishInAir(mover: Mover): bool {
+function finishInAir(context: MoveContext): bool {
   // A climb that ends on nothing would be height for free, and a hop on every tick that it is tried.
   if (hasClimbed) return false;
-  mover.support.lose();
-  return finishAt(mover, firstFree);
+  context.support.lose();
+  return finishAt(context, firstFree);
 }
 
 /** The rise that takes the lower cap out of a step. Exact for an edge, which a steep plane would overshoot. */
-function stepUpHeight(mover: Mover, step: Contact): i64 {
+function stepUpHeight(context: MoveContext, step: Contact): i64 {
   if (step.isFace) {
     // How far the face goes up is not known, so it is climbed in a few hops that leave the headroom alone.
-    const hop = max(mover.radius >> 1, mover.character.stepHeight >> 3);
+    const hop = max(context.radius >> 1, context.character.stepHeight >> 3);
     return step.z > 0 ? min(ratio(-step.gap, step.z), hop) : hop;
   }
   const below = scale(step.distance, step.z);
-  return squareRoot(mover.radius * mover.radius - step.distance * step.distance + below * below) + step.pointHeight;
+  return squareRoot(context.radius * context.radius - step.distance * step.distance + below * below) + step.pointHeight;
 }
 
-/** Where an overhang met the last floor still holds over the next, or the two floors would take turns for ever. */
+/** Keeps the ceilings that bound the answer when the floor changes, so that the solve cannot alternate between two floors. */
 function keepHeadroom(barriers: PlaneSet): void {
-  for (let index = 0; index < barriers.count && walls.count < MAX_RULES; index++) {
+  for (let index = 0; index < barriers.count && walls.count < MAX_EXTRA_PLANES; index++) {
     const line = barriers.at(index);
-    if (line.isOverhang && barriers.isBinding(index)) walls.add(line, line.need, line.body);
+    if (line.isOverhang && barriers.isBinding(index)) walls.add(line, line.minShift, line.body);
   }
 }
 
 /** Takes in a contact that the probe overlaps. True if it is the new floor. */
-function meet(mover: Mover, contact: Contact, mayStep: bool): bool {
-  if (isFloor(mover, contact, mover.position)) {
-    keepHeadroom(mover.barriers);
-    standOn(contact);
+function meet(context: MoveContext, contact: Contact, mayStep: bool): bool {
+  if (isFloor(context, contact, context.position)) {
+    keepHeadroom(context.barriers);
+    setFloorPlane(contact);
     return true;
   }
-  addContactPlane(walls, mover, contact, mover.position, target, probe);
+  addContactPlane(walls, context, contact, context.position, target, probe);
   if (!mayStep) return false;
   // Pressing against a wall from level ground is common, and needs no search for footing.
-  if (isOnLevelGround && shift.z <= 0 ? isStepFrom(mover, contact, probe, baseHeight) : isStep(mover, contact, probe)) {
+  if (
+    isOnLevelGround && shift.z <= 0 ? isStepFrom(context, contact, probe, baseHeight) : isStep(context, contact, probe)
+  ) {
     walls.count--;
-    hoverAt(stepUpHeight(mover, contact));
+    setLevelFloorPlane(stepUpHeight(context, contact));
     hasClimbed = true;
   }
   return false;
 }
 
-function begin(mover: Mover, move: Vector): void {
-  const support = mover.support;
-  target.setSum(mover.position, move);
-  wish.set(move.x, move.y, mover.character.isGrounded ? 0 : move.z);
+function begin(context: MoveContext, move: Vector): void {
+  const support = context.support;
+  target.setSum(context.position, move);
+  wish.set(move.x, move.y, context.character.isGrounded ? 0 : move.z);
   shift.clear();
   walls.count = 0;
-  mover.barriers.count = 0;
+  context.barriers.count = 0;
   isOnLevelGround = support.isGround && support.z > LEVEL;
-  baseHeight = mover.positionZ - mover.radius;
-  floor.copy(support.isGround && mover.isWalkable(support) ? support.normal : UP);
-  floorNeed = 0;
+  baseHeight = context.positionZ - context.radius;
+  floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
+  floorShift = 0;
   hasClimbed = false;
 }
 
@@ -236,23 +244,23 @@ function begin(mover: Mover, move: Vector): void {
  * mover's position, support and barriers. The ground is followed down by at most `snap`. False, with the position and
  * the support as they were, if no way was found.
  */
-export function groundMove(mover: Mover, move: Vector, snap: i64, mayStep: bool): bool {
-  begin(mover, move);
+export function groundMove(context: MoveContext, move: Vector, snap: i64, mayStep: bool): bool {
+  begin(context, move);
   let hasBeenFree = false;
-  let range = nearRange(mover);
+  let range = nearRange(context);
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     probe.setSum(target, shift);
-    const contacts = collideCapsule(mover, probe, range);
+    const contacts = collideCapsule(context, probe, range);
     if (contacts.hasOverflowed) return false;
     const deepest = contacts.deepest();
 
     // Inside something: stand on it, step up it, or slide along it.
     if (deepest && deepest.gap < -TOUCH) {
-      if (mover.isTooDeep(deepest)) return false;
-      const isOnFloor = meet(mover, deepest, mayStep);
-      if (!solve(mover)) return false;
-      if (isOnFloor && isCorrectionProven(mover, contacts, range)) return finishOn(mover, contacts, deepest);
+      if (context.isTooDeep(deepest)) return false;
+      const isOnFloor = meet(context, deepest, mayStep);
+      if (!solve(context)) return false;
+      if (isOnFloor && isCorrectionProven(context, contacts, range)) return finishOn(context, contacts, deepest);
       shift.add(correction);
       continue;
     }
@@ -261,33 +269,39 @@ export function groundMove(mover: Mover, move: Vector, snap: i64, mayStep: bool)
     if (!hasBeenFree) firstFree.copy(probe);
     hasBeenFree = true;
     const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
-    const below = deepest ? firstBelow(mover, contacts, deepest, min(range, dropLeft), 1) : null;
+    const below = deepest ? firstBelow(context, contacts, deepest, min(range, dropLeft), 1) : null;
     if (!below) {
-      if (range >= dropLeft) return finishInAir(mover);
+      if (range >= dropLeft) return finishInAir(context);
       range = dropLeft;
       continue;
     }
 
-    if (below.gap > TOUCH || mover.isWalkable(below)) {
+    if (below.gap > TOUCH || context.isWalkable(below)) {
       // Straight down. Following the walls down as well could lead back into what it has just left.
-      sinkOnto(mover, below);
+      sinkOnto(context, below);
       // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
-      if (below.gap <= TOUCH && (move.isZero() || !isCorrectionProven(mover, contacts, range))) correction.clear();
-      if (mover.isWalkable(below) && isCorrectionProven(mover, contacts, range))
-        return finishOn(mover, contacts, below);
+      if (below.gap <= TOUCH && (move.isZero() || !isCorrectionProven(context, contacts, range))) correction.clear();
+      if (context.isWalkable(below) && isCorrectionProven(context, contacts, range))
+        return finishOn(context, contacts, below);
     } else {
       // It touches something steep from above: the edge of a step, or a face to slide off.
-      addContactPlane(walls, mover, below, mover.position, target, probe);
-      const ground = firstBelow(mover, contacts, below, min(nearRange(mover), dropLeft), mover.character.walkableZ);
-      if (ground) standOn(ground);
-      if (isPerch(mover, below, probe)) {
+      addContactPlane(walls, context, below, context.position, target, probe);
+      const ground = firstBelow(
+        context,
+        contacts,
+        below,
+        min(nearRange(context), dropLeft),
+        context.character.walkableZ,
+      );
+      if (ground) setFloorPlane(ground);
+      if (isPerch(context, below, probe)) {
         walls.count--;
-        mover.support.restOn(Stance.Ground, below.body, below);
-        return finishAt(mover, probe);
+        context.support.restOn(Stance.Ground, below.body, below);
+        return finishAt(context, probe);
       }
       // At the foot of a steep face it keeps to the ground, and does not hang on the face.
-      if (!ground) return finishInAir(mover);
-      if (!solve(mover)) return false;
+      if (!ground) return finishInAir(context);
+      if (!solve(context)) return false;
     }
     shift.add(correction);
   }

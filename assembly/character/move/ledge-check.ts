@@ -39,11 +39,13 @@ const heading = Vector.scratch();
 const level = Vector.scratch();
 
 function isDeck(contact: Contact, lift: Body): bool {
-  return contact.body.lift === lift && query.isWalkable(contact) && (contact.isFace || contact.part.shape.isSmooth);
+  return (
+    contact.body.lift === lift && query.isWalkable(contact) && (contact.isFace || query.partOf(contact).shape.isSmooth)
+  );
 }
 
 /** True if the character's centre is not over the deck. `out` is then the rim, with a direction of zero if none is near. */
-export function findRimUnderCenter(out: Rim, character: Character, lift: Body): bool {
+export function findRimIfOffDeck(out: Rim, character: Character, lift: Body): bool {
   query.begin(character);
   const contacts = probeCapsule(query, ZERO, max(character.snapDistance, PLACEMENT_SNAP));
   let edge: Contact | null = null;
@@ -66,7 +68,7 @@ export function findRimUnderCenter(out: Rim, character: Character, lift: Body): 
 }
 
 export function isOverDeck(character: Character, lift: Body): bool {
-  return !findRimUnderCenter(unwanted, character, lift);
+  return !findRimIfOffDeck(unwanted, character, lift);
 }
 
 /** The rim that a point at the capsule's full width, in the plane of its ground, lies beyond. Null over the deck. */
@@ -86,10 +88,10 @@ function rimTowards(character: Character, lift: Body, turn: u32): Contact | null
 }
 
 /**
- * True, with `out` filled, if the side of a capsule whose centre is over a deck juts out of it, where it would meet a
- * landing. A deck that is too narrow for it is not held against it.
+ * True, with `out` filled, if the side of a capsule whose centre is over a deck juts out of it, where it would meet the
+ * floor at a stop. A deck that is too narrow for it is not held against it.
  */
-export function findRimUnderSide(out: Rim, character: Character, lift: Body): bool {
+export function findRimIfJuttingOut(out: Rim, character: Character, lift: Body): bool {
   getGroundNormal(normal, character);
   if (normal.z < character.walkableZ) normal.copy(UP);
   query.begin(character);

@@ -6,15 +6,16 @@ import { land, takeOff } from '../state/landing';
 import { displace } from '../state/position';
 import { MAX_SUBSTEPS } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
+import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
-import { Mover } from './mover';
 import { crossOpenFloor } from './open-floor';
 import { addStepLag } from './step-smoothing';
 import { substep } from './substep';
 
 // Move and slide: a character's own move through a world that stands still, in substeps too short to cross any surface.
+// Nothing is cast: each substep tests for overlap at its end, and solves the planes that it finds there.
 
-const mover = Mover.create();
+const context = MoveContext.create();
 const remaining = Vector.scratch();
 const move = Vector.scratch();
 const normal = Vector.scratch();
@@ -23,17 +24,17 @@ const direction = Vector.scratch();
 
 /** Takes the next substep's `move` off `remaining`, tilted along the ground if there is any. True if it is the last. */
 function cutSubstep(): bool {
-  const support = mover.support;
-  const isOnSlope = support.isGround && support.z !== ONE && mover.isWalkable(support);
+  const support = context.support;
+  const isOnSlope = support.isGround && support.z !== ONE && context.isWalkable(support);
   // Rolling over the edge of a step turns the normal quickly.
-  const longest = support.isGround && !mover.isWalkable(support) ? mover.radius >> 2 : mover.radius >> 1;
+  const longest = support.isGround && !context.isWalkable(support) ? context.radius >> 2 : context.radius >> 1;
   if (support.isGround) remaining.z = 0;
   move.copy(remaining);
   if (isOnSlope) move.z = ratio(-dot(move.x, move.y, 0, support.x, support.y, 0), support.z);
   if (move.span() <= longest) return true;
   const count = (move.length() + longest - 1) / longest;
   if (count <= 1) return true;
-  mover.expectMove(move);
+  context.expectMove(move);
   move.set(move.x / count, move.y / count, move.z / count);
   remaining.subtract(move);
   return false;
@@ -47,16 +48,16 @@ function redirect(character: Character): void {
 }
 
 function runSubsteps(character: Character, intent: MoveIntent): void {
-  const support = mover.support;
-  const position = mover.position;
-  const start = mover.moveStart;
+  const support = context.support;
+  const position = context.position;
+  const start = context.substepStart;
   let hasLanded = character.isGrounded;
   for (let count = 0; count < MAX_SUBSTEPS; count++) {
     const isLast = cutSubstep();
     const stance = support.stance;
     const ground = support.body;
     normal.copy(support);
-    if (!substep(mover, intent, move)) {
+    if (!substep(context, intent, move)) {
       if (position.equals(start)) support.restOn(stance, ground, normal);
       character.steering.clear();
       character.fall.clear();
@@ -75,7 +76,7 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
       if (stance >= Stance.Ground && position.x === start.x && position.y === start.y) return;
     } else if (stance >= Stance.Ground) {
       remaining.z = 0;
-    } else if (mover.obstacles.count > 0 && !character.isGrounded) {
+    } else if (context.obstacles.count > 0 && !character.isGrounded) {
       redirect(character);
     }
   }
@@ -83,8 +84,8 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
 }
 
 function solveMove(character: Character, intent: MoveIntent): void {
-  const support = mover.support;
-  mover.beginMove(character);
+  const support = context.support;
+  context.beginMove(character);
   if (character.isGrounded) {
     getGroundNormal(firstNormal, character);
     support.restOn(character.stance === Stance.Wedged ? Stance.Wedged : Stance.Ground, character.ground, firstNormal);
@@ -92,10 +93,10 @@ function solveMove(character: Character, intent: MoveIntent): void {
   remaining.copy(intent.displacement);
   runSubsteps(character, intent);
 
-  displace(character, mover.position);
+  displace(character, context.position);
   if (character.isGrounded) {
     if (!support.isGround) takeOff(character);
-    else if (mover.positionZ !== 0) addStepLag(character, mover.position, firstNormal, support);
+    else if (context.positionZ !== 0) addStepLag(character, context.position, firstNormal, support);
   }
   setGround(character, support.stance, support.body, support);
   // Sliding in a wedge turns steering into fall, which nothing on the ground would ever take away.
@@ -111,15 +112,15 @@ export function moveAndSlide(character: Character, intent: MoveIntent): void {
 
 /** Slides a character by `offset` with no change to its velocity or its ground. Leaves in `offset` how far it got. */
 export function nudge(character: Character, offset: Vector): void {
-  mover.beginMove(character);
-  const count = min<i64>(offset.length() / (mover.radius >> 1) + 1, MAX_SUBSTEPS);
+  context.beginMove(character);
+  const count = min<i64>(offset.length() / (context.radius >> 1) + 1, MAX_SUBSTEPS);
   move.set(offset.x / count, offset.y / count, offset.z / count);
-  mover.expectMove(offset);
+  context.expectMove(offset);
   for (let index: i64 = 0; index < count; index++) {
-    mover.moveStart.copy(mover.position);
-    if (airMove(mover, move, false) === AirMoveResult.Failed && !airMoveSqueezed(mover, move)) break;
+    context.substepStart.copy(context.position);
+    if (airMove(context, move, false) === AirMoveResult.Failed && !airMoveSqueezed(context, move)) break;
   }
-  displace(character, mover.position);
+  displace(character, context.position);
   character.needsGroundCheck = true;
-  offset.copy(mover.position);
+  offset.copy(context.position);
 }

@@ -2,7 +2,7 @@ import { Vector } from '../../math/vector';
 
 /**
  * The move that a character means to make in this tick, in its axes. Its mode fills this in, the crowd shares out
- * room by it, and the mover carries it out. It starts with the displacement.
+ * room by it, and `moveAndSlide` carries it out. It starts with the displacement.
  */
 @unmanaged
 export class MoveIntent extends Vector {

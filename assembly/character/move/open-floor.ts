@@ -30,7 +30,7 @@ export function crossOpenFloor(character: Character, move: Vector): bool {
   const ground = character.ground;
   if (!TAKES_SHORT_CUTS || !ground || ground.shape.kind > ShapeKind.Hull) return false;
   if (character.stance !== Stance.Ground || character.frame || character.has(CharacterFlag.Pinned)) return false;
-  if (!character.groundNormal.isUp() || !ground.pose.isLevel || (ground.isSoft && ground.policies.isOneWay))
+  if (!character.groundNormal.isUp() || !ground.pose.isLevel || (ground.isPenetrable && ground.policies.isOneWay))
     return false;
   if (abs(move.x) + abs(move.y) > character.radius >> 1 || !hasOnlyGroundNear(character, ground)) return false;
   anchor.set(move.x, move.y, 0);

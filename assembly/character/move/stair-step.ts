@@ -8,7 +8,7 @@ import { NOISE, TOUCH, WALL_LEAN } from '../state/tolerances';
 
 // The stair step. A steep contact is a step if there is footing below it, and its top is within a step's height of
 // that footing. No test here needs a mesh's adjacency, so all work across seams and between bodies. To perch is to
-// stand on the edge of a step, whose normal is too steep to be a floor's.
+// stand on the edge of a step, whose normal is too steep to be a floor's. `ground-move.ts` makes the climb.
 
 /** The probe above a step (2 cm) is thick enough to notice a curved wall. */
 const PROBE_RADIUS: i64 = METRE / 50;
@@ -72,7 +72,7 @@ function findFooting(query: ContactQuery, steep: Contact, position: Vector): i64
     apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
     // Seen from above, a lower seam of the steep face itself has a walkable normal.
     const isSeam =
-      !contact.isFace && !contact.part.shape.isSmooth && abs(contact.protrusion(steep)) < query.radius >> 5;
+      !contact.isFace && !query.partOf(contact).shape.isSmooth && abs(contact.protrusion(steep)) < query.radius >> 5;
     if (query.isWalkable(contact) && !isSeam) {
       highest = max(highest, heightAtFoot(contact, steep));
     } else if (!contact.isFace && apart.along(level) < -2 * TREAD_INSET) {
@@ -106,7 +106,7 @@ function endsBelow(query: ContactQuery, steep: Contact, position: Vector, top: i
  */
 function isSheer(query: ContactQuery, steep: Contact, position: Vector, height: i64): bool {
   if (steep.z < -WALL_LEAN) return true;
-  if (!steep.isFace || steep.body.isSoft) return false;
+  if (!steep.isFace || steep.body.isPenetrable) return false;
   aimUphill(steep, position, height + 2 * TOUCH);
   return query.isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
 }

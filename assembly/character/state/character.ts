@@ -11,6 +11,7 @@ import { CharacterSettings } from './settings';
 
 export { CharacterSettings };
 
+/** In this order: from `Ground` on, it is grounded. */
 export enum Stance {
   Air,
   /** Touching a slope too steep to stand on. */
@@ -51,10 +52,11 @@ export enum CharacterFlag {
   WantsDrop = 0x4000,
   /** On its way down through one-way ground. */
   Dropping = 0x8000,
-  /** A reported body has entered it. */
+  /** A body whose crush response is `report` has entered it. It can still walk out. */
   Pinned = 0x1_0000,
-  /** A lift keeps it on its deck, and a lift ignores its input too. */
+  /** A lift keeps it on its deck. */
   Contained = 0x2_0000,
+  /** A lift ignores its input too. */
   Locked = 0x4_0000,
   /** It stands on an edge, whose normal says nothing of how the surface lies. */
   OnEdge = 0x8_0000,
@@ -194,6 +196,7 @@ export class Character extends CharacterState {
   halfHeight: i64;
   /** The least Z of a normal that can be stood on. */
   walkableZ: i64;
+  /** What it stands on, or the steep slope that it touches. */
   ground: Body | null;
   frame: Body | null;
   /** The body whose space the anchor is in. */
@@ -234,7 +237,9 @@ export class Character extends CharacterState {
   /** Whether it takes its turn with the crowd. */
   isInCrowd: bool;
   /** Whether a lift has moved it in from the rim since this tick began, and has set `former`. */
-  isTuckedIn: bool;
+  wasNudgedFromRim: bool;
+  /** Only assertions read this. */
+  hasPlan: bool;
 
   @inline get position(): Vector {
     return Vector.inside(this, offsetof<Character>('positionX'));
@@ -250,7 +255,7 @@ export class Character extends CharacterState {
   }
 
   /** What should carry it: the ground if it stands, otherwise the frame. */
-  @inline get dueCarrier(): Body | null {
+  @inline get expectedCarrier(): Body | null {
     return this.isGrounded ? this.ground : this.frame;
   }
 

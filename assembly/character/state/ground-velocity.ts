@@ -55,27 +55,33 @@ function shareOf(character: Character, body: Body): i64 {
 }
 
 /** The normal of the surface that a rider slips along. Rolling off the edge of ice must not fling it. */
-function planeOf(character: Character, facing: Vector): Vector {
-  return character.has(CharacterFlag.OnEdge) ? UP : facing;
+function planeOf(character: Character, surfaceNormal: Vector): Vector {
+  return character.has(CharacterFlag.OnEdge) ? UP : surfaceNormal;
 }
 
 /** A conveyor's velocity along the surface. */
-export function beltVelocity(out: Vector, character: Character, body: Body, facing: Vector): void {
+export function beltVelocity(out: Vector, character: Character, body: Body, surfaceNormal: Vector): void {
   out.clear();
   if (!followsRule(character, body)) return;
   out.copy(body.policies.belt);
   fromAxesOf(body, out, character, ONE);
-  out.flatten(planeOf(character, facing));
+  out.flatten(planeOf(character, surfaceNormal));
 }
 
-/** The velocity, relative to its frame, that a touched surface gives a rider. Sets `slip` to what it does not. */
-export function carriedVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
-  surfaceVelocity(out, character, body, offset, facing);
+/** The velocity, relative to its frame, that a touched surface gives a rider. On loose ground, `slip` is the rest. */
+export function carriedVelocity(
+  out: Vector,
+  character: Character,
+  body: Body,
+  offset: Vector,
+  surfaceNormal: Vector,
+): void {
+  surfaceVelocity(out, character, body, offset, surfaceNormal);
   if (!followsRule(character, body)) return;
-  beltVelocity(belt, character, body, facing);
+  beltVelocity(belt, character, body, surfaceNormal);
   out.add(belt);
   slip.copy(out);
-  slip.flatten(planeOf(character, facing));
+  slip.flatten(planeOf(character, surfaceNormal));
   slip.setScaled(slip, shareOf(character, body) - ONE);
   out.add(slip);
 }
@@ -124,8 +130,9 @@ function letGoAt(character: Character, ground: Body, time: i64): void {
   frame.pose.toOuter(point, point);
 }
 
-/** Sets `drift` to a rider's way over its ground in this tick, in the ground's space. */
+/** Sets `drift` to a rider's way over its ground in this tick, in the ground's space, and decides `isDetached`. */
 export function findSlip(drift: Vector, character: Character, ground: Body): void {
+  drift.clear();
   if (!followsRule(character, ground)) return;
   character.isDetached = character.mayDetach && isLeftBehind(character, ground);
   // Being carried for a share of the tick keeps a loose rider on its circle, where a share of the chord would not.

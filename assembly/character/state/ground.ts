@@ -26,7 +26,7 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
     ? CharacterFlag.Rising | CharacterFlag.Dropping
     : CharacterFlag.Contained | CharacterFlag.Locked;
   character.mark(ended | CharacterFlag.OnEdge, false);
-  if (character.dueCarrier !== character.carrier) reanchor(character);
+  if (character.expectedCarrier !== character.carrier) reanchor(character);
 }
 
 /** In the character's axes. */

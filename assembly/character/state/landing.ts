@@ -13,7 +13,7 @@ const normal = Vector.scratch();
 const surface = Vector.scratch();
 
 /** Drops the ground and takes nothing from it. */
-export function dropGround(character: Character): void {
+export function clearGround(character: Character): void {
   setGround(character, Stance.Air, null, ZERO);
 }
 
@@ -27,12 +27,12 @@ export function takeOff(character: Character): void {
     character.inherited.add(surface);
     character.inherited.limitLength(MAX_CHARACTER_SPEED);
   }
-  dropGround(character);
+  clearGround(character);
 }
 
 /** The velocity of a character in the air, relative to a surface that it touches `offset` from its position. */
-function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, facing: Vector): void {
-  carriedVelocity(surface, character, body, offset, facing);
+function approachVelocity(out: Vector, character: Character, body: Body, offset: Vector, surfaceNormal: Vector): void {
+  carriedVelocity(surface, character, body, offset, surfaceNormal);
   out.setSum(character.steering, character.fall);
   out.add(character.inherited);
   out.subtract(surface);
@@ -41,16 +41,16 @@ function approachVelocity(out: Vector, character: Character, body: Body, offset:
 const approach = Vector.scratch();
 
 /** Whether the character is on its way up past a surface, and so must not land on it. */
-export function isRisingPast(character: Character, body: Body, offset: Vector, facing: Vector): bool {
+export function isRisingPast(character: Character, body: Body, offset: Vector, surfaceNormal: Vector): bool {
   if (character.isGrounded) return false;
-  approachVelocity(approach, character, body, offset, facing);
+  approachVelocity(approach, character, body, offset, surfaceNormal);
   return approach.z > 0;
 }
 
 /** Ends a flight's velocity. The caller sets the ground. */
-export function land(character: Character, body: Body, offset: Vector, facing: Vector): void {
-  approachVelocity(approach, character, body, offset, facing);
-  character.landingSpeed = max<i64>(-approach.along(facing), 0);
+export function land(character: Character, body: Body, offset: Vector, surfaceNormal: Vector): void {
+  approachVelocity(approach, character, body, offset, surfaceNormal);
+  character.landingSpeed = max<i64>(-approach.along(surfaceNormal), 0);
   character.fall.clear();
   // A knock goes on along the ground, as far as walls and the ground's own motion have left any of it.
   const knock = character.knock;

@@ -24,7 +24,7 @@ export function getCenter(out: Vector, character: Character): void {
 
 /** Derives the anchor from the world position. This rounds, so it is for hand-overs only. */
 export function reanchor(character: Character): void {
-  const carrier = character.dueCarrier;
+  const carrier = character.expectedCarrier;
   character.carrier = carrier;
   if (carrier) carrier.pose.toInner(character.anchor, character.position);
   else character.anchor.copy(character.position);

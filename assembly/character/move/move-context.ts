@@ -6,18 +6,18 @@ import { Support } from './support';
 
 /** The context of one character's own move: its contact query, how far it has got, and what it has met. */
 @unmanaged
-export class Mover extends ContactQuery {
+export class MoveContext extends ContactQuery {
   /** The lower cap, from where the move began. */
   positionX: i64;
   positionY: i64;
   positionZ: i64;
 
-  @inline static create(): Mover {
-    return changetype<Mover>(memory.data(<i32>MOVER_BYTES, 8));
+  @inline static create(): MoveContext {
+    return changetype<MoveContext>(memory.data(<i32>CONTEXT_BYTES, 8));
   }
 
   @inline get position(): Vector {
-    return Vector.inside(this, offsetof<Mover>('positionX'));
+    return Vector.inside(this, offsetof<MoveContext>('positionX'));
   }
 
   /** What is under it at `position`. */
@@ -43,7 +43,7 @@ export class Mover extends ContactQuery {
   }
 }
 
-const SUPPORT: usize = offsetof<Mover>();
+const SUPPORT: usize = offsetof<MoveContext>();
 const OBSTACLES: usize = SUPPORT + offsetof<Support>();
 const BARRIERS: usize = OBSTACLES + PLANE_SET_BYTES;
-const MOVER_BYTES: usize = BARRIERS + PLANE_SET_BYTES;
+const CONTEXT_BYTES: usize = BARRIERS + PLANE_SET_BYTES;
