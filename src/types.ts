@@ -1,3 +1,5 @@
+import type { CharacterSettings } from './character-types.js';
+
 /** A vector going in. Typed arrays and three.js vectors work too. */
 export type VectorLike = ArrayLike<number> | Readonly<Vector>;
 /** A unit quaternion going in, as `[x, y, z, w]` or `{ x, y, z, w }`. */
@@ -118,53 +120,7 @@ export interface Crush {
   interval_ticks?: number;
 }
 
-/** What `Character.configure` can change. */
-export interface CharacterSettings {
-  /** Metres. Default 0.4. */
-  radius?: number;
-  /** Half the straight part of the capsule, in metres. Default 0.8. */
-  half_height?: number;
-  /** Metres a second across the up axis. Default 4. */
-  walk_speed?: number;
-  /** Metres a second. Default 5.5. */
-  jump_speed?: number;
-  /** Metres a second squared. Default 18. */
-  gravity?: number;
-  /** How fast it gains and loses speed on the ground, in m/s². Default Infinity. */
-  acceleration?: number;
-  /** Steering in the air, in m/s²: 0 is none and Infinity is instant. Default 20. */
-  air_control?: number;
-  /** Metres a second. Default 100. */
-  max_fall_speed?: number;
-  /** The steepest ground that can be walked on, in radians. Default 50°. */
-  max_slope?: number;
-  /** The tallest step that is climbed without a jump, in metres. Default 0.4. */
-  step_height?: number;
-  /** The longest drop that is walked down without leaving the ground, in metres. Default 0.5. */
-  snap_distance?: number;
-  /** A jump still works after this many steps have ended in the air. Default 6. */
-  coyote_ticks?: number;
-  /** A press that cannot fire at once waits this many more steps. Default 6. */
-  jump_buffer_ticks?: number;
-  /** The share of a jump's upward speed that `release_jump` leaves. Default 0.5. */
-  jump_cut?: number;
-  /** Whether the facing turns with the ground. Default true. */
-  turn_with_ground?: boolean;
-  /** Two characters block each other if both have this, and each one's `mask` meets the other's `layers`. Default true. */
-  collide_with_characters?: boolean;
-  /** What it starts and revives with. `configure` also gives it to a living character. Default 100. */
-  health?: number;
-  /** `half_height` while it crouches, if that is less. Default 0.3. */
-  crouch_half_height?: number;
-  /** `walk_speed` while it crouches. Default 2. */
-  crouch_speed?: number;
-  /** A 32-bit set: what it is, to other characters and to queries. Default 1. */
-  layers?: number;
-  /** A 32-bit set: the layers that it meets. Default all. */
-  mask?: number;
-  /** How fast `add_velocity` fades on the ground, in m/s². Default 20. */
-  knockback_friction?: number;
-}
+export type { CharacterSettings };
 
 export interface CharacterOptions extends CharacterSettings {
   /** Left out, one more than the highest character id ever used. */

@@ -53,6 +53,12 @@ export class Writer {
     writeLong(this.words, at / 4, scaled);
   }
 
+  /** A u64 of which every bit counts: a number holds only 53. */
+  setBits(at: number, bits: bigint): void {
+    this.setWord(at, Number(BigInt.asIntN(32, bits)));
+    this.setWord(at + 4, Number(bits >> 32n));
+  }
+
   setVector(at: number, vector: Vector, unit: number): void {
     writeVector(this.words, at / 4, vector, unit);
   }

@@ -1,21 +1,12 @@
 import * as z from 'zod';
+import { characterSettings } from './character-schema.js';
+import { flag, number, press, rate, whole } from './field-schemas.js';
 import { listOf } from './list.js';
 
 // The level format, from which level.schema.json is made. A level must open in every later release: add optional
 // fields here, and never remove, rename or narrow one. Ranges are left to the calls that take the values.
 
 export const LEVEL_VERSION: number = 1;
-
-const number = (meaning: string) => z.number().optional().describe(meaning);
-const whole = (meaning: string) => z.int().min(0).optional().describe(meaning);
-const flag = (meaning: string) => z.boolean().optional().describe(meaning);
-const press = (meaning: string) => z.literal(true).optional().describe(meaning);
-/** JSON has no Infinity. */
-const rate = (meaning: string) =>
-  z
-    .union([z.number(), z.literal('Infinity').transform(() => Infinity)])
-    .optional()
-    .describe(meaning);
 
 const numbers = z.array(z.number());
 // Once any object that starts with `x` holds something else than a number, V8 boxes the numbers of all that are like it.
@@ -199,28 +190,7 @@ const characterInput = z.strictObject({
 const character = z.strictObject({
   ...identity,
   position: vector.optional().describe('The centre of the capsule: by default 1.2 m above its feet.'),
-  radius: number('Metres. Default 0.4.'),
-  half_height: number('Half the straight part of the capsule, in metres. Default 0.8.'),
-  walk_speed: number('Metres a second. Default 4.'),
-  jump_speed: number('Metres a second. Default 5.5.'),
-  gravity: number('Metres a second squared. Default 18.'),
-  acceleration: rate('On the ground, in m/s². Default "Infinity".'),
-  air_control: rate('Steering in the air, in m/s². Default 20.'),
-  max_fall_speed: rate('Metres a second. Default 100.'),
-  max_slope: number('The steepest walkable ground, in radians. Default 50°.'),
-  step_height: number('Metres. Default 0.4.'),
-  snap_distance: number('The longest drop that is walked down, in metres. Default 0.5.'),
-  coyote_ticks: whole('A jump still works after this many steps in the air. Default 6.'),
-  jump_buffer_ticks: whole('A press waits this many steps. Default 6.'),
-  jump_cut: number('The share of the rise that release_jump leaves. Default 0.5.'),
-  turn_with_ground: flag('Default true.'),
-  collide_with_characters: flag('Default true.'),
-  health: number('Default 100.'),
-  crouch_half_height: number('Metres. Default 0.3.'),
-  crouch_speed: number('Metres a second. Default 2.'),
-  knockback_friction: rate('How fast add_velocity fades on the ground, in m/s². Default 20.'),
-  layers: number('A 32-bit set: what it is. Default 1.'),
-  mask: number('A 32-bit set: the layers that it meets. Default all.'),
+  ...characterSettings(),
   reference_frame: frame.optional().describe('The frame that it starts in.'),
   inputs: listOf(characterInput).optional(),
   data,

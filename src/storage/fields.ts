@@ -24,6 +24,7 @@ import {
   UpField,
   WorldStateLayout,
 } from '../generated/layout.js';
+import { CHARACTER_OPTIONS, type CharacterOption, CONSTANTS } from '../host/character-table.js';
 import { toHex, toRadians } from '../host/fixed.js';
 import type { FieldValue } from './types.js';
 
@@ -70,7 +71,10 @@ const flag: Meaning = { convert: (stored) => [false, true][stored] ?? stored };
 const id: Meaning = { convert: (stored) => (stored < 0 ? stored >>> 0 : stored) || null };
 const plain: Meaning = {};
 
-const MEANINGS: Readonly<Record<string, [meaning: Meaning, name?: string]>> = {
+type Meanings = Readonly<Record<string, [meaning: Meaning, name?: string]>>;
+
+/** Apart from a character's settings, which its table of options describes. */
+const MEANINGS: Meanings = {
   isYUp: [{ convert: (stored) => (stored ? 'y' : 'z') }, 'up'],
   highestBodyId: [id],
   highestCharacterId: [id],
@@ -123,24 +127,6 @@ const MEANINGS: Readonly<Record<string, [meaning: Meaning, name?: string]>> = {
   liftExit: [choice(LiftExit), 'lift.exit'],
   launch: [speed, 'lift.exit.launch'],
 
-  radius: [length],
-  standingHalfHeight: [length, 'half_height'],
-  walkSpeed: [speed],
-  jumpSpeed: [speed],
-  gravity: [acceleration],
-  airControl: [acceleration],
-  maxFallSpeed: [speed],
-  maxSlope: [angle],
-  stepHeight: [length],
-  snapDistance: [length],
-  turnWithGround: [flag],
-  collideWithCharacters: [flag],
-  knockbackFriction: [acceleration],
-  acceleration: [acceleration],
-  jumpCut: [share],
-  fullHealth: [points],
-  crouchHalfHeight: [length],
-  crouchSpeed: [speed],
   anchor: [length, 'position'],
   steering: [speed, 'walking_velocity'],
   fall: [speed, 'falling_velocity'],
@@ -163,14 +149,30 @@ const MEANINGS: Readonly<Record<string, [meaning: Meaning, name?: string]>> = {
   bodyId: [id, 'body'],
 };
 
-function fieldsOf(layout: Table): Field[] {
+function meaningOf({ type, unit, scale }: CharacterOption): Meaning {
+  if (type === 'angle') return angle;
+  if (type === 'flag') return flag;
+  return { ...(unit && { unit }), ...(scale && { scale: CONSTANTS[scale] }) };
+}
+
+function settingMeanings(): Meanings {
+  return Object.fromEntries(
+    Object.entries(CHARACTER_OPTIONS).map(([name, option]) => [
+      option.field,
+      // The option `health` must not pass for the state of that name.
+      [meaningOf(option), name in CharacterStateLayout ? toSnakeCase(option.field) : name],
+    ]),
+  );
+}
+
+function fieldsOf(layout: Table, meanings: Meanings = MEANINGS): Field[] {
   const names = Object.keys(layout);
   const fields: Field[] = [];
   for (let index = 0; names[index] !== 'BYTES'; ) {
     const stem = names[index].slice(0, -1);
     const parts = names[index + 2] !== `${stem}Z` ? 1 : names[index + 3] === `${stem}W` ? 4 : 3;
     const key = parts === 1 ? names[index] : stem;
-    const [meaning, name = toSnakeCase(key)] = MEANINGS[key] ?? [plain];
+    const [meaning, name = toSnakeCase(key)] = meanings[key] ?? [plain];
     const offset = layout[names[index]];
     fields.push({ ...meaning, key, name, offset, size: layout[names[index + 1]] - offset, parts });
     index += parts;
@@ -196,7 +198,7 @@ export function snapshotFields(): Fields {
     body: fieldsOf(BodyStateLayout),
     policies: fieldsOf(PolicyStateLayout),
     point: fieldsOf(PathPointLayout),
-    character: fieldsOf(CharacterStateLayout),
+    character: fieldsOf(CharacterStateLayout, { ...MEANINGS, ...settingMeanings() }),
     extras: fieldsOf(ExtrasLayout),
     threat: fieldsOf(ThreatLayout),
   };

@@ -6,6 +6,7 @@ const sources = readSources('src');
 const LAYERS = [
   'generated/',
   'error.ts',
+  'character-types.ts',
   'types.ts',
   'math/',
   'bytes/',

@@ -62,8 +62,8 @@ function writeSettings(link: Link, options: Options, defaults: Options, start: P
   const [center, transfer, motion] = ['center_of_mass', 'transfer', 'motion'].map((key) =>
     orDefault(options[key], defaults[key]),
   );
-  let given = 0;
-  writer.setLong(BodyCommandLayout.policiesGiven, writePolicies(options, { writer, policies: POLICIES, isYUp }));
+  let given = 0n;
+  writer.setBits(BodyCommandLayout.policiesGiven, writePolicies(options, { writer, policies: POLICIES, isYUp }));
   if (center !== undefined) {
     writer.setVector(
       SETTINGS + Settings.centerOfMassX,
@@ -81,7 +81,7 @@ function writeSettings(link: Link, options: Options, defaults: Options, start: P
     given |= wordsBetween(Settings.motion, Settings.BYTES);
   }
   if (options.shape !== undefined) writeShape(writer, options.shape, isYUp);
-  writer.setLong(BodyCommandLayout.given, given);
+  writer.setBits(BodyCommandLayout.given, given);
   return writer;
 }
 

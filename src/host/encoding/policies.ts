@@ -130,8 +130,8 @@ const POLICIES: Readonly<Record<string, Policy>> = {
 export const POLICY_NAMES: readonly string[] = Object.keys(POLICIES);
 
 /** Returns the bits of the words given. `parent` must be an id by now, or zero for none. */
-export function writePolicies(options: Options, place: Place): number {
-  let given = 0;
+export function writePolicies(options: Options, place: Place): bigint {
+  let given = 0n;
   for (const [name, [start, end, write]] of Object.entries(POLICIES)) {
     if (options[name] === undefined) continue;
     write(options[name], place, name);

@@ -4,8 +4,8 @@ import { checkInteger, checkNumber } from './values.js';
 // What the settings of bodies and of characters have in common.
 
 /** The bits of a command's `given` for the words from one offset up to another. */
-export function wordsBetween(start: number, end: number): number {
-  return (1 << (end / 8)) - (1 << (start / 8));
+export function wordsBetween(start: number, end: number): bigint {
+  return (1n << BigInt(end / 8)) - (1n << BigInt(start / 8));
 }
 
 /** An acceleration that may be Infinity, in the core's unit. */

@@ -1,0 +1,141 @@
+// What cannot read the table of character options as it runs: the core, the public type and the manual.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Bound,
+  CHARACTER_OPTIONS,
+  type CharacterOption,
+  CONSTANTS,
+  explain,
+  rangeOf,
+  showValue,
+} from '../src/host/character-table.js';
+import { round, toTurns } from '../src/host/fixed.js';
+import { ROOT } from './root.js';
+
+type Table = typeof CHARACTER_OPTIONS;
+
+const CORE = 'assembly/character/state/settings.ts';
+const TYPES = 'src/character-types.ts';
+const MANUAL = 'docs/reference.md';
+const HEADER = '// Generated from src/host/character-table.ts by `npm run options`.';
+const START = '<!-- Character options: written by `npm run options`. -->';
+const END = '<!-- End of character options. -->';
+
+/** A bound as the core stores it, in AssemblyScript. */
+function coreBound({ type, scale }: CharacterOption, bound: Bound): string {
+  if (typeof bound === 'string' || bound === 0) return String(bound);
+  if (type === 'angle') return String(toTurns(bound));
+  if (!scale) return String(bound);
+  if (!Number.isInteger(bound)) return String(round(bound * CONSTANTS[scale]));
+  return bound === 1 ? scale : `${bound} * ${scale}`;
+}
+
+function coreCheck(option: CharacterOption): string {
+  const value = `settings.${option.field}`;
+  if (option.type === 'bits') return `${value} <= 0xffff_ffff`;
+  const [low, high] = option.range.map((bound) => coreBound(option, bound));
+  const within = `isWithin(${value}, ${low}, ${high})`;
+  return option.infinity && option.infinity !== high ? `(${within} || ${value} === ${option.infinity})` : within;
+}
+
+function coreField({ field, type }: CharacterOption): string {
+  const note = type === 'angle' ? '/** In turns with 32 fraction bits. */\n' : '';
+  return `${note}${field}: ${type === 'bits' ? 'u64' : 'i64'};`;
+}
+
+function coreModule(table: Table): string {
+  const checks = Object.values(table).map(coreCheck).join(' && ');
+  const constants = [...new Set(checks.match(/\b[A-Z][A-Z_\d]+\b/g))].sort();
+  const units = constants.filter((name) => name === 'METRE' || name === 'ONE');
+  const limits = constants.filter((name) => name !== 'METRE' && name !== 'ONE' && name !== 'MAX_SLOPE');
+  return `${HEADER}
+
+import { Identified } from '../../base/table';
+import { ${['isWithin', ...units].join(', ')} } from '../../math/fixed';
+import { ${limits.join(', ')} } from '../../math/limits';
+
+/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
+export const MAX_SLOPE: i64 = 1061811360;
+
+/** What \`configure\` sets. After the first, every 8-byte word is one setting. */
+@unmanaged
+export class CharacterSettings extends Identified {
+  /** State, not a setting. */
+  flags: u32;
+  ${Object.values(table).map(coreField).join('\n')}
+}
+
+export function isValidCharacterSettings(settings: CharacterSettings): bool {
+  if (offsetof<CharacterSettings>() > 64 * 8) ERROR('The \`given\` mask of a command has bits for only 64 words.');
+  return ${checks};
+}
+`;
+}
+
+function typesModule(table: Table): string {
+  const members = Object.entries(table).map(
+    ([name, option]) =>
+      `/** ${explain(option)} Default ${showValue(option, option.default)}. */
+      ${name}?: ${option.type === 'flag' ? 'boolean' : 'number'};`,
+  );
+  return `${HEADER}
+
+/** What \`Character.configure\` can change. */
+export interface CharacterSettings {
+  ${members.join('\n')}
+}
+`;
+}
+
+function manualRange(option: CharacterOption): string {
+  if (option.type === 'flag' || option.type === 'bits') return '';
+  const range = rangeOf(option).map((bound) => showValue(option, bound));
+  return `${range.join(' to ')}${option.infinity ? ', Infinity' : ''}`;
+}
+
+function manualPage(table: Table): string {
+  const head = ['Option', 'Default', 'Unit', 'Range', 'Meaning'];
+  const rows = Object.entries(table).map(([name, option]) => [
+    `\`${name}\``,
+    showValue(option, option.default),
+    option.unit ?? '',
+    manualRange(option),
+    option.meaning.replaceAll('|', '\\|'),
+  ]);
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
+  const lines = [head, widths.map((width) => '-'.repeat(width)), ...rows].map(
+    (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`,
+  );
+  const page = readFileSync(join(ROOT, MANUAL), 'utf8');
+  const [start, end] = [page.indexOf(START), page.indexOf(END)];
+  if (start < 0 || end < start) throw new Error(`${MANUAL} must have these two lines, in order:\n${START}\n${END}`);
+  return `${page.slice(0, start)}${START}\n\n${lines.join('\n')}\n\n${page.slice(end)}`;
+}
+
+function format(path: string, source: string): string {
+  const words = ['node_modules/@biomejs/biome/bin/biome', 'check', '--write', `--stdin-file-path=${path}`];
+  return execFileSync(process.execPath, words, { cwd: ROOT, input: source, encoding: 'utf8' });
+}
+
+function checkRow(name: string, option: CharacterOption): void {
+  for (const limit of [...option.range, option.infinity]) {
+    if (typeof limit === 'string' && !(limit in CONSTANTS))
+      throw new Error(`${name} names ${limit}, which is not among the table's CONSTANTS.`);
+  }
+  const [low, high] = rangeOf(option);
+  const value = Number(option.default);
+  if (!(value >= low && value <= high) && !(value === Infinity && option.infinity))
+    throw new Error(`The default of ${name} is ${value}, outside its range of ${low} to ${high}.`);
+}
+
+/** The text of each file, by its path from the root. */
+export function optionFiles(table: Table = CHARACTER_OPTIONS): Record<string, string> {
+  for (const [name, option] of Object.entries(table)) checkRow(name, option);
+  return {
+    [CORE]: format(CORE, coreModule(table)),
+    [TYPES]: format(TYPES, typesModule(table)),
+    [MANUAL]: manualPage(table),
+  };
+}

@@ -1,0 +1,16 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { optionFiles } from './option-files.js';
+import { ROOT } from './root.js';
+
+// Writes the committed files that follow from the table of character options.
+
+try {
+  for (const [path, text] of Object.entries(optionFiles())) {
+    writeFileSync(join(ROOT, path), text);
+    console.log(`Wrote ${path}.`);
+  }
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}
