@@ -8,7 +8,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const manual = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
-const pages = ['README.md', 'CHANGELOG.md', 'cores/README.md', ...manual].map((page) => ({
+const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'cores/README.md', ...manual].map((page) => ({
   page,
   text: readFileSync(join(ROOT, page), 'utf8'),
 }));
