@@ -1,3 +1,8 @@
+/** Bytes. Up to here a loop copies faster than a view can be made. */
+const SHORT_COPY = 64;
+
+export const NO_BYTES: Uint8Array = new Uint8Array();
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
@@ -13,49 +18,20 @@ export function areBytesEqual(first: Uint8Array, second: Uint8Array): boolean {
   return true;
 }
 
-/** Bytes that grow at the end. */
-export class ByteWriter {
-  length = 0;
-  /** Growing replaces both. */
-  array: Uint8Array = new Uint8Array(256);
-  view: DataView = viewOf(this.array);
+/** Whether `source` has all of `bytes` at `start`. */
+export function hasBytesAt(source: Uint8Array, start: number, bytes: Uint8Array): boolean {
+  for (let index = 0; index < bytes.length; index++) if (source[start + index] !== bytes[index]) return false;
+  return true;
+}
 
-  get bytes(): Uint8Array {
-    return this.array.subarray(0, this.length);
-  }
+export function copyBytes(from: Uint8Array, start: number, length: number, to: Uint8Array, at: number): void {
+  if (length > SHORT_COPY) to.set(from.subarray(start, start + length), at);
+  else for (let index = 0; index < length; index++) to[at + index] = from[start + index];
+}
 
-  /** Makes room, and returns where it starts. */
-  extend(bytes: number): number {
-    const start = this.length;
-    this.length += bytes;
-    if (this.length > this.array.length) {
-      const grown = new Uint8Array(Math.max(this.length, 2 * this.array.length));
-      grown.set(this.array);
-      this.array = grown;
-      this.view = viewOf(grown);
-    }
-    return start;
-  }
-
-  append(bytes: Uint8Array): void {
-    const start = this.extend(bytes.length);
-    this.array.set(bytes, start);
-  }
-
-  addByte(value: number): void {
-    const at = this.extend(1);
-    this.array[at] = value;
-  }
-
-  addWord(value: number): void {
-    const at = this.extend(4);
-    this.view.setInt32(at, value, true);
-  }
-
-  /** Seven bits a byte, lowest first. The top bit says that more follow. */
-  addVarint(value: number): void {
-    let rest = value;
-    for (; rest > 0x7f; rest >>>= 7) this.addByte(rest | 0x80);
-    this.addByte(rest);
-  }
+export function copyOf(source: Uint8Array, start = 0, count = source.length): Uint8Array {
+  if (count === 0) return NO_BYTES;
+  const bytes = new Uint8Array(count);
+  copyBytes(source, start, count, bytes, 0);
+  return bytes;
 }

@@ -1,4 +1,4 @@
-import { ByteWriter } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 
 /** The name of the custom section in which the build leaves a digest of the core. */
 export const STAMP_SECTION = 'surefoot';

@@ -1,6 +1,6 @@
 import { viewOf } from '../bytes/bytes.js';
+import { fingerprint } from '../bytes/checksums.js';
 import { CommandLayout } from '../generated/layout.js';
-import { toHex } from './fixed.js';
 import { Identities, type Identity } from './identities.js';
 import { type CoreMemory, idsOf, type Noun } from './records/memory.js';
 
@@ -30,20 +30,6 @@ const NOUNS = ['body', 'character'] as const;
 const POINTER_BYTES = 8;
 /** An identity, with its birth and its handle. */
 const IDENTITY_BYTES = 400;
-
-/** 64 bits over what a command adds, whether or not it gives the id. */
-function digestOf(command: Uint8Array): string {
-  const view = viewOf(command);
-  let [low, high] = [1, 2];
-  for (let at = CommandLayout.BYTES; at < command.length; at += 4) {
-    const word = view.getInt32(at, true);
-    low = Math.imul(low ^ word, 0x9e37_79b1);
-    low ^= low >>> 15;
-    high = Math.imul(high + word + low, 0x85eb_ca6b);
-    high ^= high >>> 13;
-  }
-  return toHex(low, high);
-}
 
 /** Follows the additions, removals and restores that the core has made, to know which object has each id. */
 export class Registry {
@@ -78,7 +64,8 @@ export class Registry {
     const { repeats } = this;
     const given = viewOf(command).getUint32(CommandLayout.id, true);
     const id = given || highestId;
-    const thing = `${noun} ${id} ${tick} ${digestOf(command)}`;
+    // The same thing, whether or not the command gives its id.
+    const thing = `${noun} ${id} ${tick} ${fingerprint(command, CommandLayout.BYTES)}`;
     const count = repeats.tick === tick ? (repeats.counts.get(thing) ?? 0) : 0;
     this[noun].add(id, `${thing}#${count}`, tick, this.hasOneHistory && given === 0);
     this.cached = undefined;

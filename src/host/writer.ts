@@ -1,3 +1,4 @@
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { CommandLayout, KIND_BITS } from '../generated/layout.js';
 import type { Rotation, Vector } from '../types.js';
@@ -19,31 +20,9 @@ export function commandKind(command: Uint8Array): number {
   return command[0] % (1 << KIND_BITS);
 }
 
-/** Bytes that grow at the end. All offsets are in bytes, and multiples of four. */
-export class Writer {
-  words: Int32Array = new Int32Array(128);
-  length = 0;
-
-  /** Adds zeros, and returns where they start. */
-  extend(bytes: number): number {
-    const start = this.length;
-    this.length += bytes;
-    if (this.length > this.words.byteLength) {
-      const grown = new Int32Array(Math.max(this.length / 4, this.words.length * 2));
-      grown.set(this.words);
-      this.words = grown;
-    }
-    return start;
-  }
-
-  append(bytes: Uint8Array): void {
-    const start = this.extend(bytes.length);
-    new Uint8Array(this.words.buffer).set(bytes, start);
-  }
-
-  get bytes(): Uint8Array {
-    return new Uint8Array(this.words.buffer, 0, this.length);
-  }
+/** Writes the core's numbers into room that `extend` has made. All offsets and lengths are in bytes, and multiples of four. */
+export class FixedWriter extends ByteWriter {
+  private words = new Int32Array(this.array.buffer);
 
   setWord(at: number, value: number): void {
     this.words[at / 4] = value;
@@ -67,10 +46,15 @@ export class Writer {
     this.setVector(at, rotation, unit);
     this.setLong(at + 24, rotation.w * unit);
   }
+
+  protected override grow(): void {
+    super.grow();
+    this.words = new Int32Array(this.array.buffer);
+  }
 }
 
 /** Builds one command apart from the core, so that bad input found half way changes nothing. */
-export class CommandWriter extends Writer {
+export class CommandWriter extends FixedWriter {
   constructor(bytes: number) {
     super();
     this.extend(bytes);

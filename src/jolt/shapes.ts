@@ -1,7 +1,8 @@
+import { fingerprint as fingerprintBytes } from '../bytes/checksums.js';
 import { SurefootError } from '../error.js';
 import { MAX_PIECES } from '../generated/layout.js';
 import { writeShape } from '../host/encoding/shape.js';
-import { Writer } from '../host/writer.js';
+import { FixedWriter } from '../host/writer.js';
 import {
   add,
   compose,
@@ -20,7 +21,6 @@ import { tooManyTriangles } from './corners.js';
 import { type Piece, piecesOfLeaf, placePiece, SMALLEST } from './leaves.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
-import { mix } from './triangles.js';
 
 /** A Jolt shape in our terms, in the space of its body. */
 export interface Translation {
@@ -112,14 +112,9 @@ function join(pieces: Piece[]): Shape {
 }
 
 function fingerprintOf(shape: Shape, { x, y, z }: Vector): string {
-  const writer = new Writer();
+  const writer = new FixedWriter();
   writeShape(writer, shape, false);
-  let [first, second] = [1, 1];
-  for (const word of writer.words.subarray(0, writer.length / 4)) {
-    first = mix(first, word);
-    second = mix(second, word, 0x85eb_ca6b);
-  }
-  return [first, second, x, y, z].join();
+  return [fingerprintBytes(writer.bytes), x, y, z].join();
 }
 
 export function translateShape(physics: Physics, source: Jolt.Shape, isYUp: boolean): Translation {

@@ -1,3 +1,5 @@
+import { mix } from '../bytes/checksums.js';
+
 export interface Triangles {
   vertices: number[];
   indices: Uint32Array;
@@ -22,10 +24,4 @@ export function weld(corners: Float32Array): Triangles {
     indices[at / 3] = table[place] - 1;
   }
   return { vertices, indices };
-}
-
-/** One round of a multiplicative hash. */
-export function mix(hash: number, word: number, multiplier = 0x9e37_79b1): number {
-  const product = Math.imul(hash ^ word, multiplier);
-  return product ^ (product >>> 15);
 }

@@ -28,11 +28,14 @@ export function findFormat(source: Source): Format {
   if (magic === 'PK\x03\x04' || magic.startsWith('\x1f\x8b'))
     throw blame('wrong_format', 'The file is a compressed archive; unpack it first.');
 
-  const head = decodeText({ ...source, bytes: bytes.subarray(0, HEAD_BYTES) }).text.trimStart();
+  const head = decodeText(bytes.subarray(0, HEAD_BYTES)).text.trimStart();
   if (head === '' && bytes.length <= HEAD_BYTES) throw blame('wrong_format', 'The file is empty.');
   for (const [start, reason] of IMPOSTORS) if (start.test(head)) throw blame('wrong_format', reason);
   if (head.includes('\0') && extension !== 'glb')
-    throw blame('wrong_format', `The file is not text, as it holds a NUL byte; ${EXPORT_ADVICE}.`);
+    throw blame(
+      'wrong_format',
+      `The file is not text, as it holds a NUL byte; if it is in UTF-32, save it as UTF-8, or else ${EXPORT_ADVICE}.`,
+    );
   if (extension === 'glb' && !head.startsWith('{'))
     throw blame('wrong_format', `The file does not start as a GLB does; ${EXPORT_ADVICE}.`);
   if (extension === 'gltf') return 'gltf';

@@ -149,7 +149,7 @@ export class JsonFile {
 
   /** The JSON inside a GLB has no lines that an editor could show. */
   constructor(source: Source, hasLines = true) {
-    const { text, isLossy } = decodeText(source);
+    const { text, isLossy } = decodeText(source.bytes);
     const decoded = { text: withPlainSpaces(text), isLossy };
     this.source = source;
     this.#text = decoded.text;

@@ -181,7 +181,7 @@ function hasTooManyTriangles(text: string): boolean {
 }
 
 export function readObj(source: Source): Part[] {
-  const { text } = decodeText(source);
+  const { text } = decodeText(source.bytes);
   if (hasTooManyTriangles(text))
     throw source.blame('limit_exceeded', `There are more than ${MAX_TRIANGLES} triangles.`);
   return new ObjReader(source.name).read(text);

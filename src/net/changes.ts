@@ -1,4 +1,5 @@
-import { ByteReader, type ByteWriter, malformed } from './bytes.js';
+import type { ByteWriter } from '../bytes/writer.js';
+import { malformed, packetReader } from './packet.js';
 
 // A frame is one tick's changes to the players, and the hash that they lead to. The changes are compared as bytes,
 // so they are always written in order of player.
@@ -13,8 +14,8 @@ export interface Frame {
 
 /** `bytes` is the new input record, or what `spawn` receives. A leave has none. */
 export function writeChange(writer: ByteWriter, player: number, kind: number, bytes: Uint8Array): ByteWriter {
-  writer.number(player * KINDS + kind);
-  return kind === ChangeKind.Input ? writer.bytes(bytes) : writer.sized(bytes);
+  writer.addVarint(player * KINDS + kind);
+  return kind === ChangeKind.Input ? writer.append(bytes) : writer.addSized(bytes);
 }
 
 export function readChanges(
@@ -22,11 +23,11 @@ export function readChanges(
   recordBytes: number,
   visit?: (player: number, kind: number, bytes: Uint8Array) => void,
 ): void {
-  for (const reader = new ByteReader(changes); reader.left > 0; ) {
-    const head = reader.number();
+  for (const reader = packetReader(changes); reader.left > 0; ) {
+    const head = reader.varint();
     const kind = head % KINDS;
     if (kind > ChangeKind.Leave) throw malformed('a change in it is of no known kind');
-    const bytes = kind === ChangeKind.Input ? reader.bytes(recordBytes) : reader.sized();
+    const bytes = kind === ChangeKind.Input ? reader.copy(recordBytes) : reader.sized();
     visit?.((head - kind) / KINDS, kind, bytes);
   }
 }

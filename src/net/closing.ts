@@ -1,5 +1,6 @@
+import type { ByteReader } from '../bytes/reader.js';
 import { type ErrorCode, SurefootError } from '../error.js';
-import { type ByteReader, startPacket } from './bytes.js';
+import { startPacket } from './packet.js';
 import { PacketKind } from './protocol.js';
 
 /** A reason's place here is its number on the wire, so new ones go at the end. */
@@ -28,8 +29,8 @@ function visible(text: string): string {
 
 export function closePacket(error?: SurefootError): Uint8Array {
   return startPacket(PacketKind.Close)
-    .byte(error ? Math.max(REASONS.indexOf(error.code), 0) : 0)
-    .bytes(new TextEncoder().encode(visible(error?.message ?? '')))
+    .addByte(error ? Math.max(REASONS.indexOf(error.code), 0) : 0)
+    .append(new TextEncoder().encode(visible(error?.message ?? '')))
     .take();
 }
 
@@ -39,7 +40,7 @@ export function isClosePacket(packet: Uint8Array): boolean {
 
 export function readClose(reader: ByteReader): SurefootError {
   const code = REASONS[reader.byte()] ?? 'match_closed';
-  const message = visible(new TextDecoder().decode(reader.bytes(reader.left)));
+  const message = visible(new TextDecoder().decode(reader.copy(reader.left)));
   return new SurefootError(code, message || 'The host has closed the connection.');
 }
 

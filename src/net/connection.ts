@@ -1,11 +1,12 @@
+import type { ByteReader } from '../bytes/reader.js';
 import { SurefootError } from '../error.js';
 import { Allowance } from './allowance.js';
-import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
 import { callSafely } from './callbacks.js';
 import { causedBy, closePacket, MAX_REMINDERS, timedOut } from './closing.js';
 import type { FrameLog } from './frame-log.js';
 import { checkGreeting, checkRules, type Terms } from './greeting.js';
 import { InputQueue } from './input-queue.js';
+import { malformed, packetReader, readKind, startPacket } from './packet.js';
 import {
   KEPT_FRAME_SECONDS,
   MAX_LEAD_SECONDS,
@@ -171,7 +172,7 @@ export class Connection {
       );
     this.allowance.spend();
     checkRules(packet);
-    const reader = new ByteReader(packet);
+    const reader = packetReader(packet);
     const kind = readKind(reader);
     if (kind === PacketKind.Inputs) this.readInputs(reader);
     else if (kind === PacketKind.Request) this.readRequest(reader);
@@ -181,10 +182,10 @@ export class Connection {
 
   private readRequest(reader: ByteReader): void {
     checkGreeting(reader, this.host.terms);
-    const request = reader.number();
+    const request = reader.varint();
     const wanted = this.readTick(reader);
     const stateTick = this.readTick(reader);
-    const pieces = reader.number();
+    const pieces = reader.varint();
     reader.end();
     this.isGreeted = true;
     if (request > this.lastRequest) {
@@ -200,8 +201,8 @@ export class Connection {
     // It has overtaken the greeting, without which the length of an input is not known to be right.
     if (!this.isGreeted) return;
     const { host } = this;
-    const stamp = reader.number();
-    const loaded = reader.number();
+    const stamp = reader.varint();
+    const loaded = reader.varint();
     const received = this.readTick(reader);
     const verified = this.readTick(reader);
     this.inputs.read(reader, host.tick + MAX_LEAD_SECONDS * host.terms.tickRate);
@@ -220,7 +221,7 @@ export class Connection {
   }
 
   private readTick(reader: ByteReader): number {
-    const tick = reader.number();
+    const tick = reader.varint();
     if (tick > this.host.tick) throw malformed(`it speaks of tick ${tick} as past, at tick ${this.host.tick}`);
     return tick;
   }
@@ -248,9 +249,9 @@ export class Connection {
     // A client that is too far behind will see that, and ask for a state.
     const isInReach = this.acknowledged >= Math.max(tick - KEPT_FRAME_SECONDS * terms.tickRate, startTick);
     for (let count = 0; count < MAX_FRAME_PACKETS; count++) {
-      const packet = startPacket(PacketKind.Frames).number(tick).number(this.inputs.newest);
-      packet.number(this.stamp).number(this.arrival);
-      if (isInReach && last < tick) this.sent = last = frames.write(packet.number(tick - last), last + 1);
+      const packet = startPacket(PacketKind.Frames).addVarint(tick).addVarint(this.inputs.newest);
+      packet.addVarint(this.stamp).addVarint(this.arrival);
+      if (isInReach && last < tick) this.sent = last = frames.write(packet.addVarint(tick - last), last + 1);
       this.transmit(packet.take());
       if (!isInReach || last >= tick) return;
     }

@@ -1,4 +1,4 @@
-import { ByteWriter } from './bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { PAYLOAD_BYTES } from './protocol.js';
 
 /** The host's recent frames, end to end as they go into packets. */
@@ -17,7 +17,7 @@ export class FrameLog {
 
   add(changes: Uint8Array, hash: number): void {
     if (this.starts.length > 2 * this.kept) this.forgetOldest();
-    this.starts.push(this.log.sized(changes).word(hash).length);
+    this.starts.push(this.log.addSized(changes).addWord(hash).length);
   }
 
   /** Adds the frames from `first` on that fit a packet, or one that does not, and returns the last one's tick. */
@@ -26,13 +26,13 @@ export class FrameLog {
     const from = first - this.firstTick;
     let to = from + 1;
     while (to + 1 < starts.length && starts[to + 1] - starts[from] <= PAYLOAD_BYTES) to++;
-    packet.bytes(this.log.buffer, starts[from], starts[to]);
+    packet.append(this.log.array, starts[from], starts[to]);
     return this.firstTick + to - 1;
   }
 
   private forgetOldest(): void {
     const cut = this.starts[this.kept];
-    this.log.buffer.copyWithin(0, cut, this.log.length);
+    this.log.array.copyWithin(0, cut, this.log.length);
     this.log.length -= cut;
     this.starts = this.starts.slice(this.kept).map((start) => start - cut);
     this.firstTick += this.kept;

@@ -1,7 +1,9 @@
+import type { ByteReader } from '../bytes/reader.js';
+import type { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { RULES_VERSION } from '../generated/layout.js';
-import { ByteReader, type ByteWriter } from './bytes.js';
 import { RecordLayout } from './input.js';
+import { packetReader } from './packet.js';
 import { PacketKind } from './protocol.js';
 
 /** What must be the same on two machines for them to play together. */
@@ -12,24 +14,24 @@ export interface Terms {
 }
 
 export function writeGreeting(packet: ByteWriter, terms: Terms): ByteWriter {
-  packet.number(RULES_VERSION).number(terms.tickRate);
-  return packet.number(terms.recordBytes - RecordLayout.data).word(terms.versionHash);
+  packet.addVarint(RULES_VERSION).addVarint(terms.tickRate);
+  return packet.addVarint(terms.recordBytes - RecordLayout.data).addWord(terms.versionHash);
 }
 
 function expectSame(reader: ByteReader, code: 'unsupported_version' | 'game_differs', name: string, own: number): void {
-  const theirs = reader.number();
+  const theirs = reader.varint();
   if (theirs !== own) throw new SurefootError(code, `The client's ${name} is ${theirs}, but the host's is ${own}.`);
 }
 
 /** It comes before the check of the protocol, so that a client of any release is told both rules. */
 export function checkRules(packet: Uint8Array): void {
   if (packet[1] === PacketKind.Request)
-    expectSame(new ByteReader(packet.subarray(2)), 'unsupported_version', 'rules version', RULES_VERSION);
+    expectSame(packetReader(packet.subarray(2)), 'unsupported_version', 'rules version', RULES_VERSION);
 }
 
 /** For a packet that has passed `checkRules`. */
 export function checkGreeting(reader: ByteReader, terms: Terms): void {
-  reader.number();
+  reader.varint();
   expectSame(reader, 'game_differs', 'tick_rate', terms.tickRate);
   expectSame(reader, 'game_differs', 'input_bytes', terms.recordBytes - RecordLayout.data);
   if (reader.word() !== terms.versionHash)

@@ -1,7 +1,7 @@
+import { copyOf, NO_BYTES } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../host/encoding/values.js';
-import { copyOf, NO_BYTES } from './bytes.js';
 import { reportTo } from './callbacks.js';
 import type { Connection } from './connection.js';
 import { Match } from './match.js';

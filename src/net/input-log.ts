@@ -1,5 +1,5 @@
 import { areBytesEqual } from '../bytes/bytes.js';
-import type { ByteWriter } from './bytes.js';
+import type { ByteWriter } from '../bytes/writer.js';
 import { HeldInput } from './held-input.js';
 import type { InputChange } from './input.js';
 import { PAYLOAD_BYTES } from './protocol.js';
@@ -38,15 +38,15 @@ export class InputLog {
   /** Writes the inputs after the tick `acknowledged`, as `InputQueue` reads them; the newest, if not all fit. */
   write(packet: ByteWriter, acknowledged: number): void {
     const { changes, newest } = this;
-    if (changes.length === 0 || acknowledged >= newest) return void packet.number(0);
+    if (changes.length === 0 || acknowledged >= newest) return void packet.addVarint(0);
     const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + changes[0].record.length));
     const needed = changes.findLastIndex((change) => change.tick <= acknowledged + 1);
     const first = Math.max(needed, changes.length - most, 0);
     let tick = Math.max(changes[first].tick, acknowledged + 1);
-    packet.number(tick);
+    packet.addVarint(tick);
     for (let index = first; index < changes.length; index++) {
       const end = changes[index + 1]?.tick ?? newest + 1;
-      packet.number(end - tick).bytes(changes[index].record);
+      packet.addVarint(end - tick).append(changes[index].record);
       tick = end;
     }
   }

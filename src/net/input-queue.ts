@@ -1,7 +1,9 @@
+import { copyOf, hasBytesAt } from '../bytes/bytes.js';
+import type { ByteReader } from '../bytes/reader.js';
 import { SurefootError } from '../error.js';
-import { type ByteReader, copyOf, hasBytesAt, malformed } from './bytes.js';
 import { HeldInput } from './held-input.js';
 import { checkRecord, type InputChange, silenced } from './input.js';
+import { malformed } from './packet.js';
 
 /** One player's inputs on the host, from their arrival to their tick. */
 export class InputQueue {
@@ -27,8 +29,8 @@ export class InputQueue {
   /** Reads a first tick, and then runs of equal input to the end of the packet. None may pass the tick `limit`. */
   read(reader: ByteReader, limit: number): void {
     const recordBytes = this.lastReceived.length;
-    for (let tick = reader.number(); reader.left > 0; ) {
-      const count = reader.number();
+    for (let tick = reader.varint(); reader.left > 0; ) {
+      const count = reader.varint();
       const start = reader.skip(recordBytes);
       const last = tick + count - 1;
       if (count === 0) throw malformed('a run of input in it is empty');

@@ -1,8 +1,9 @@
+import { copyOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkBytes, checkNumber } from '../host/encoding/values.js';
 import { round } from '../host/fixed.js';
-import { copyOf, malformed } from './bytes.js';
+import { malformed } from './packet.js';
 import type { Input } from './types.js';
 
 // A record is an input as bytes. It is never changed once made. Every machine, the sender too, acts on the record.

@@ -1,13 +1,14 @@
 import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
-import { areBytesEqual } from '../bytes/bytes.js';
+import { areBytesEqual, NO_BYTES } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
-import { ByteWriter, malformed, NO_BYTES } from './bytes.js';
 import { callSafely } from './callbacks.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';
 import { type Authority, Connection } from './connection.js';
 import { FrameLog } from './frame-log.js';
 import { reentered } from './options.js';
+import { malformed } from './packet.js';
 import { KEPT_FRAME_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
 import type { State } from './state.js';

@@ -1,7 +1,7 @@
 import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
-import { areBytesEqual } from '../bytes/bytes.js';
+import { areBytesEqual, NO_BYTES } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
-import { ByteWriter, NO_BYTES } from './bytes.js';
 import { callSafely } from './callbacks.js';
 import { ChangeKind, writeChange } from './changes.js';
 import { Clock } from './clock.js';

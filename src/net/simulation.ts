@@ -1,8 +1,9 @@
 import { Character } from '../api/character.js';
+import { copyOf, NO_BYTES } from '../bytes/bytes.js';
+import { fnv1a } from '../bytes/checksums.js';
 import { SurefootError } from '../error.js';
 import { checkBytes, wrongType } from '../host/encoding/values.js';
 import { shortHashOf } from '../storage/snapshot-header.js';
-import { copyOf, hashBytes, NO_BYTES } from './bytes.js';
 import { isPromise, type Report, watch } from './callbacks.js';
 import { ChangeKind, readChanges } from './changes.js';
 import { decodeInput, RecordLayout } from './input.js';
@@ -43,7 +44,7 @@ export class Simulation<Own extends GameEvent> {
     this.tick = game.world.tick;
     this.tickRate = game.world.tick_rate;
     this.recordBytes = RecordLayout.data + (game.input_bytes ?? 0);
-    this.versionHash = hashBytes(new TextEncoder().encode(game.version ?? ''));
+    this.versionHash = fnv1a(new TextEncoder().encode(game.version ?? ''));
   }
 
   seatOf(player: number | undefined): Seat | undefined {
@@ -85,7 +86,7 @@ export class Simulation<Own extends GameEvent> {
     const world = this.game.world.save(this.spares.pop());
     const saved = this.game.save ? watch(this.game.save(), this.report) : NO_BYTES;
     const game = copyOf(checkBytes(saved, "What the game's save returns"));
-    const hash = hashBytes(game, shortHashOf(world));
+    const hash = fnv1a(game, shortHashOf(world));
     return { tick: this.tick, hash, world, game, seats: this.seats };
   }
 

@@ -1,6 +1,7 @@
+import { ByteWriter } from '../bytes/writer.js';
 import { formatHash, hashOf } from '../storage/snapshot-header.js';
-import { ByteReader, ByteWriter } from './bytes.js';
 import { decodeInput, isSilenced } from './input.js';
+import { packetReader } from './packet.js';
 import type { Input, Player } from './types.js';
 
 /** A player, with its input as it goes over the wire. */
@@ -32,17 +33,17 @@ export function worldHashOf({ world }: State): string {
 
 /** `player` tells the receiver who it is. */
 export function encodeState(state: State, player: number): Uint8Array {
-  const writer = new ByteWriter().number(player).sized(state.world).sized(state.game);
-  for (const seat of state.seats) writer.number(seat.id).number(seat.character).bytes(seat.record);
+  const writer = new ByteWriter().addVarint(player).addSized(state.world).addSized(state.game);
+  for (const seat of state.seats) writer.addVarint(seat.id).addVarint(seat.character).append(seat.record);
   return writer.take();
 }
 
 export function decodeState(bytes: Uint8Array, tick: number, recordBytes: number): ReceivedState {
-  const reader = new ByteReader(bytes);
-  const player = reader.number();
+  const reader = packetReader(bytes);
+  const player = reader.varint();
   const world = reader.sized();
   const game = reader.sized();
   const seats: Seat[] = [];
-  while (reader.left > 0) seats.push(makeSeat(reader.number(), reader.number(), reader.bytes(recordBytes)));
+  while (reader.left > 0) seats.push(makeSeat(reader.varint(), reader.varint(), reader.copy(recordBytes)));
   return { tick, world, game, seats, player };
 }

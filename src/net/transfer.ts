@@ -1,4 +1,5 @@
-import { type ByteReader, malformed, startPacket } from './bytes.js';
+import type { ByteReader } from '../bytes/reader.js';
+import { malformed, startPacket } from './packet.js';
 import { MAX_STATE_BYTES, PAYLOAD_BYTES, PacketKind } from './protocol.js';
 import type { Send } from './types.js';
 
@@ -41,8 +42,8 @@ export class OutgoingState {
     const { bytes } = this;
     for (const end = Math.min(this.next + PIECES_PER_TICK * ticks, this.count); this.next < end; this.next++) {
       const start = this.next * PAYLOAD_BYTES;
-      const packet = startPacket(PacketKind.Piece).number(this.request).number(this.tick).number(bytes.length);
-      packet.number(this.next).bytes(bytes, start, Math.min(start + PAYLOAD_BYTES, bytes.length));
+      const packet = startPacket(PacketKind.Piece).addVarint(this.request).addVarint(this.tick).addVarint(bytes.length);
+      packet.addVarint(this.next).append(bytes, start, Math.min(start + PAYLOAD_BYTES, bytes.length));
       send(packet.take());
     }
   }
@@ -65,10 +66,10 @@ export class IncomingState {
   }
 
   read(reader: ByteReader): void {
-    const request = reader.number();
-    const tick = reader.number();
-    const length = reader.number();
-    const index = reader.number();
+    const request = reader.varint();
+    const tick = reader.varint();
+    const length = reader.varint();
+    const index = reader.varint();
     const start = index * PAYLOAD_BYTES;
     if (length > MAX_STATE_BYTES || start >= length || reader.left !== Math.min(PAYLOAD_BYTES, length - start))
       throw malformed('a piece does not fit the state that it is from');
@@ -80,7 +81,7 @@ export class IncomingState {
       this.bytes = new Uint8Array(length);
       this.arrived = new Array(Math.ceil(length / PAYLOAD_BYTES)).fill(false);
     }
-    this.bytes.set(reader.bytes(reader.left), start);
+    this.bytes.set(reader.copy(reader.left), start);
     this.arrived[index] = true;
     while (this.arrived[this.pieces]) this.pieces++;
   }

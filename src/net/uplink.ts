@@ -1,12 +1,13 @@
 import { SUM_SLACK } from '../api/advance.js';
+import type { ByteReader } from '../bytes/reader.js';
 import { SurefootError } from '../error.js';
-import { ByteReader, malformed, readKind, startPacket } from './bytes.js';
 import { callSafely, type Report } from './callbacks.js';
 import { type Frame, readChanges } from './changes.js';
 import type { Clock } from './clock.js';
 import { readClose, timedOut } from './closing.js';
 import { type Terms, writeGreeting } from './greeting.js';
 import type { InputLog } from './input-log.js';
+import { malformed, packetReader, readKind, startPacket } from './packet.js';
 import { KEPT_FRAME_SECONDS, PacketKind, QUIET_INTERVAL_SECONDS, QUIET_SECONDS } from './protocol.js';
 import { decodeState, type ReceivedState } from './state.js';
 import { IncomingState } from './transfer.js';
@@ -67,7 +68,7 @@ export class Uplink {
     if (this.ending) return;
     this.secondsSilent = 0;
     try {
-      const reader = new ByteReader(packet);
+      const reader = packetReader(packet);
       const kind = readKind(reader);
       if (kind === PacketKind.Frames) this.readFrames(reader);
       else if (kind === PacketKind.Piece) this.incoming?.read(reader);
@@ -114,11 +115,11 @@ export class Uplink {
     if (now - this.lastSend < (isQuiet ? QUIET_INTERVAL_SECONDS * this.terms.tickRate : sendInterval)) return;
     this.lastSend = now;
     if (incoming) {
-      const request = writeGreeting(startPacket(PacketKind.Request), this.terms).number(incoming.request);
-      this.send(request.number(this.wanted).number(incoming.tick).number(incoming.pieces).take());
+      const request = writeGreeting(startPacket(PacketKind.Request), this.terms).addVarint(incoming.request);
+      this.send(request.addVarint(this.wanted).addVarint(incoming.tick).addVarint(incoming.pieces).take());
     }
-    const packet = startPacket(PacketKind.Inputs).number(clock.stamp).number(this.loaded);
-    packet.number(this.received ?? 0).number(this.loaded > 0 ? verified : 0);
+    const packet = startPacket(PacketKind.Inputs).addVarint(clock.stamp).addVarint(this.loaded);
+    packet.addVarint(this.received ?? 0).addVarint(this.loaded > 0 ? verified : 0);
     this.inputs.write(packet, this.acknowledged);
     this.send(packet.take());
   }
@@ -137,18 +138,18 @@ export class Uplink {
   };
 
   private readFrames(reader: ByteReader): void {
-    const hostTick = reader.number();
+    const hostTick = reader.varint();
     this.hostTick = Math.max(this.hostTick, hostTick);
-    this.acknowledged = Math.max(this.acknowledged, reader.number());
-    if (this.clock.echo(reader.number(), reader.number())) {
+    this.acknowledged = Math.max(this.acknowledged, reader.varint());
+    if (this.clock.echo(reader.varint(), reader.varint())) {
       this.secondsWithoutEcho = 0;
       this.isFailing = false;
     }
     if (reader.left === 0) return;
-    for (let tick = hostTick - reader.number() + 1; reader.left > 0; tick++) {
+    for (let tick = hostTick - reader.varint() + 1; reader.left > 0; tick++) {
       if (tick > hostTick) throw malformed('it has a frame that the host has not run');
       if (tick <= (this.received ?? 0) || this.frames.has(tick)) {
-        reader.skip(reader.number() + 4);
+        reader.skip(reader.varint() + 4);
         continue;
       }
       const changes = reader.sized();

@@ -1,9 +1,10 @@
-import { areBytesEqual, ByteWriter, viewOf } from '../bytes/bytes.js';
+import { areBytesEqual, viewOf } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { CommandKind, CommandLayout } from '../generated/layout.js';
 import { tagOf } from '../host/writer.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
 import { damaged } from '../storage/container.js';
-import { MAX_GROWTH, malformed, PackedReader, writePatch } from './packing.js';
+import { MAX_GROWTH, malformed, packedReader, readPatch, writePatch } from './packing.js';
 
 // A keyframe is the geometry that is new since the last one, and a snapshot as a patch on the replay's first.
 
@@ -25,9 +26,9 @@ export function writeKeyframe(geometry: Uint8Array, snapshot: Uint8Array, first:
 
 /** Allocates nothing of the size that the keyframe declares. */
 export function parseKeyframe(contents: Uint8Array, first: Uint8Array): Keyframe {
-  const reader = new PackedReader(contents);
+  const reader = packedReader(contents);
   const snapshotBytes = reader.word();
-  const geometry = reader.take(reader.word());
+  const geometry = reader.view(reader.word());
   const patch = contents.subarray(8 + geometry.length);
   if (snapshotBytes % 8 !== 0 || snapshotBytes > first.length + MAX_GROWTH * patch.length) throw malformed();
   for (const command of commandsIn(geometry, 'replay')) {
@@ -42,9 +43,9 @@ export function restoreOf({ snapshotBytes, patch }: Keyframe, first: Uint8Array)
   const view = viewOf(command);
   view.setInt32(CommandLayout.tag, tagOf(CommandKind.Restore, command.length), true);
   command.set(first.subarray(0, snapshotBytes), CommandLayout.BYTES);
-  const reader = new PackedReader(patch);
-  reader.patch(view, CommandLayout.BYTES, command.length);
-  if (!reader.isDone) throw malformed();
+  const reader = packedReader(patch);
+  readPatch(reader, view, CommandLayout.BYTES, command.length);
+  if (reader.left > 0) throw malformed();
   return command;
 }
 

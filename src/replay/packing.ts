@@ -1,4 +1,6 @@
-import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { viewOf } from '../bytes/bytes.js';
+import { type ByteFormat, ByteReader } from '../bytes/reader.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { commandBytes } from '../host/writer.js';
 import { damaged } from '../storage/container.js';
 
@@ -25,55 +27,23 @@ export function malformed(): Error {
   return damaged('replay', 'its checksums hold, but a chunk does not unpack to what it declares');
 }
 
-/** Reads packed bytes, and refuses to go past their end. */
-export class PackedReader {
-  private readonly bytes: Uint8Array;
-  private readonly view: DataView;
-  private at = 0;
+/** Its numbers have 32 bits. */
+const PACKED: ByteFormat = { maxVarintBytes: 5, malformed };
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
-    this.view = viewOf(bytes);
-  }
+export function packedReader(bytes: Uint8Array): ByteReader {
+  return new ByteReader(bytes, PACKED);
+}
 
-  get isDone(): boolean {
-    return this.at === this.bytes.length;
-  }
-
-  word(): number {
-    return this.view.getUint32(this.pass(4), true);
-  }
-
-  take(length: number): Uint8Array {
-    return this.bytes.subarray(this.pass(length), this.at);
-  }
-
-  varint(): number {
-    for (let value = 0, shift = 0; shift < 32; shift += 7) {
-      const byte = this.bytes[this.pass(1)];
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return value >>> 0;
+/** Changes the words of `target` from `start` up to `end`, as `writePatch` has told. */
+export function readPatch(reader: ByteReader, target: DataView, start: number, end: number): void {
+  for (let group = start; group < end; group += GROUP_BYTES) {
+    let flags = reader.byte();
+    if (flags === 0) group += GROUP_BYTES * reader.varint();
+    if (group >= end) throw malformed();
+    for (let at = group; flags !== 0; at += 4, flags >>= 1) {
+      if (at + 4 > end) throw malformed();
+      if (flags & 1) target.setUint32(at, reader.word(), true);
     }
-    throw malformed();
-  }
-
-  /** Changes the words of `target` from `start` up to `end`, as `writePatch` has told. */
-  patch(target: DataView, start: number, end: number): void {
-    for (let group = start; group < end; group += GROUP_BYTES) {
-      let flags = this.bytes[this.pass(1)];
-      if (flags === 0) group += GROUP_BYTES * this.varint();
-      if (group >= end) throw malformed();
-      for (let at = group; flags !== 0; at += 4, flags >>= 1) {
-        if (at + 4 > end) throw malformed();
-        if (flags & 1) target.setUint32(at, this.word(), true);
-      }
-    }
-  }
-
-  private pass(length: number): number {
-    if (length > this.bytes.length - this.at) throw malformed();
-    this.at += length;
-    return this.at - length;
   }
 }
 
@@ -196,12 +166,12 @@ class Unpacker {
   readonly plain: Uint8Array;
   length = 0;
   private readonly view: DataView;
-  private readonly reader: PackedReader;
+  private readonly reader: ByteReader;
   private readonly places: number[] = [];
   private repeatedBytes = 0;
   private cursor = 0;
 
-  constructor(reader: PackedReader, length: number) {
+  constructor(reader: ByteReader, length: number) {
     this.reader = reader;
     this.plain = new Uint8Array(length);
     this.view = viewOf(this.plain);
@@ -217,7 +187,7 @@ class Unpacker {
       const code = reader.varint();
       const number = code >>> OPERATION_BITS;
       operation = code % (1 << OPERATION_BITS);
-      if (operation === Operation.Change) reader.patch(view, this.copy(number) + COMMAND_HEAD_BYTES, this.length);
+      if (operation === Operation.Change) readPatch(reader, view, this.copy(number) + COMMAND_HEAD_BYTES, this.length);
       else if (operation !== Operation.Add) this.repeat(number);
       else if (number === 0) this.add();
       else throw malformed();
@@ -233,9 +203,9 @@ class Unpacker {
     const at = this.extend(bytes);
     view.setUint32(at, tag, true);
     view.setUint32(at + 4, reader.varint(), true);
-    if (bytes > MAX_SLOT_BYTES) this.plain.set(reader.take(bytes - COMMAND_HEAD_BYTES), at + COMMAND_HEAD_BYTES);
+    if (bytes > MAX_SLOT_BYTES) this.plain.set(reader.view(bytes - COMMAND_HEAD_BYTES), at + COMMAND_HEAD_BYTES);
     else {
-      reader.patch(view, at + COMMAND_HEAD_BYTES, at + bytes);
+      readPatch(reader, view, at + COMMAND_HEAD_BYTES, at + bytes);
       this.cursor = this.places.push(at);
     }
   }
@@ -269,10 +239,10 @@ class Unpacker {
 
 /** The caller has checked the declared length, which is allocated. */
 export function unpackEntries(packed: Uint8Array): Uint8Array {
-  const reader = new PackedReader(packed);
+  const reader = packedReader(packed);
   const count = reader.word();
   const unpacker = new Unpacker(reader, reader.word());
   for (let index = 0; index < count; index++) unpacker.readEntry();
-  if (!reader.isDone || unpacker.length !== unpacker.plain.length) throw malformed();
+  if (reader.left > 0 || unpacker.length !== unpacker.plain.length) throw malformed();
   return unpacker.plain;
 }

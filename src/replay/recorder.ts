@@ -1,4 +1,4 @@
-import { ByteWriter } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, MAX_TICK } from '../generated/layout.js';
 import { checkOptions, orDefault } from '../host/encoding/options.js';

@@ -6,7 +6,7 @@ import { checkInteger } from '../host/encoding/values.js';
 import { type Chunk, ChunkKind, checkedChunksIn, checkHeader, chunksOf, damaged } from '../storage/container.js';
 import { MAX_FILE_BYTES, parseWorld, type StoredWorld } from '../storage/stored-world.js';
 import { type Keyframe, parseKeyframe } from './keyframe.js';
-import { EntryLayout, MAX_GROWTH, MAX_REPEATED_BYTES, malformed, PackedReader, unpackEntries } from './packing.js';
+import { EntryLayout, MAX_GROWTH, MAX_REPEATED_BYTES, malformed, packedReader, unpackEntries } from './packing.js';
 
 /** Steps: 46 hours at the default rate. */
 export const DEFAULT_MAX_TICKS = 10_000_000;
@@ -61,7 +61,7 @@ export function entriesOf({ kind, contents }: Steps): Generator<Entry> {
 /** The steps in a chunk and their plain length, without unpacking them. Counting stops just past `most`. */
 function measure({ kind, contents }: Steps, most: number): [steps: number, bytes: number] {
   if (kind === ChunkKind.PackedSteps) {
-    const reader = new PackedReader(contents);
+    const reader = packedReader(contents);
     const [steps, bytes] = [reader.word(), reader.word()];
     if (bytes > MAX_GROWTH * contents.length + MAX_REPEATED_BYTES || steps > contents.length) throw malformed();
     return [steps, bytes];

@@ -1,4 +1,4 @@
-import { ByteWriter } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { ChunkKind, type FileWriter } from '../storage/container.js';
 import { EntryLayout, packEntries } from './packing.js';
 

@@ -1,4 +1,5 @@
-import { type ByteWriter, viewOf } from '../bytes/bytes.js';
+import { viewOf } from '../bytes/bytes.js';
+import type { ByteWriter } from '../bytes/writer.js';
 import { CommandLayout } from '../generated/layout.js';
 import { commandBytes, commandKind, tagOf } from '../host/writer.js';
 import { damaged, type FileKind } from './container.js';

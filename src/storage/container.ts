@@ -1,4 +1,6 @@
-import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { viewOf } from '../bytes/bytes.js';
+import { crc32 } from '../bytes/checksums.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
 import { pastRules } from '../host/past-rules.js';
@@ -23,21 +25,6 @@ const KINDS = {
 } as const;
 
 export const ChunkKind = { World: 1, Steps: 2, End: 3, PackedSteps: 4, Keyframe: 5 } as const;
-
-let crcTable: Int32Array | undefined;
-
-/** CRC-32 as in zlib, carried on from an earlier value. */
-function crc32(bytes: Uint8Array, earlier: number): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
-    let value = byte;
-    for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb8_8320 ^ (value >>> 1) : value >>> 1;
-    return value;
-  });
-  const table = crcTable;
-  let crc = ~earlier;
-  for (let index = 0; index < bytes.length; index++) crc = table[(crc ^ bytes[index]) & 0xff] ^ (crc >>> 8);
-  return ~crc >>> 0;
-}
 
 /** Where a file has got to. Writing can go on from there. */
 export interface FileEnd {

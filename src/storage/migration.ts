@@ -1,4 +1,5 @@
-import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { viewOf } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import {
   BodyStateLayout,
   CharacterStateLayout,

@@ -1,4 +1,5 @@
-import { ByteWriter, viewOf } from '../bytes/bytes.js';
+import { viewOf } from '../bytes/bytes.js';
+import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, CommandLayout, MAX_TICK_RATE, MIN_TICK_RATE, SnapshotHeaderLayout } from '../generated/layout.js';
 import { instantiateCore } from '../host/instance.js';

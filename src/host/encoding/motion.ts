@@ -17,7 +17,7 @@ import { atan2 } from '../../math/trigonometry.js';
 import { lengthOf } from '../../math/vectors.js';
 import type { Rotation, Vector } from '../../types.js';
 import { round, toRadians, toTurns } from '../fixed.js';
-import type { Writer } from '../writer.js';
+import type { FixedWriter } from '../writer.js';
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './options.js';
 import { checkAngle, checkList, checkNumber } from './values.js';
 import {
@@ -44,7 +44,7 @@ export interface Pose {
 }
 
 export interface MotionPlace {
-  writer: Writer;
+  writer: FixedWriter;
   /** Where the `BodySettings` start. */
   settings: number;
   /** The body's pose, which a path starts from. */

@@ -14,7 +14,7 @@ import {
   Response,
   UpField,
 } from '../../generated/layout.js';
-import type { Writer } from '../writer.js';
+import type { FixedWriter } from '../writer.js';
 import { checkLinear } from './motion.js';
 import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
 import { checkLayers, toRate, wordsBetween } from './settings.js';
@@ -23,7 +23,7 @@ import { checkBoolean, checkInteger, checkNumber, wrongType } from './values.js'
 // Writes a body's options into a command's `Policies`. The core fills in those left out, and refuses what conflicts.
 
 interface Place {
-  writer: Writer;
+  writer: FixedWriter;
   /** Where the `Policies` start. */
   policies: number;
   isYUp: boolean;

@@ -1,6 +1,6 @@
 import { SurefootError } from '../../error.js';
 import { MAX_COMPOUND_DEPTH, MAX_HULL_POINTS, MAX_PIECES, METRE, ONE, ShapeKind } from '../../generated/layout.js';
-import type { Writer } from '../writer.js';
+import type { FixedWriter } from '../writer.js';
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './options.js';
 import { checkInteger, checkList, checkNumber, describe, isList, wrongType } from './values.js';
 import { checkRotation, checkVector, EXTENT_LIMIT, isWithin, newVector, toCoreAxes } from './vectors.js';
@@ -13,7 +13,7 @@ const LONG = 8;
 const VECTOR = 3 * LONG;
 
 interface Place {
-  writer: Writer;
+  writer: FixedWriter;
   /** How error messages name this shape. */
   name: string;
   isYUp: boolean;
@@ -204,6 +204,6 @@ function writeNested(value: unknown, place: Place): void {
   write(checkOptions(value, place.name, ['type', ...required, ...optional], required), place);
 }
 
-export function writeShape(writer: Writer, shape: unknown, isYUp: boolean): void {
+export function writeShape(writer: FixedWriter, shape: unknown, isYUp: boolean): void {
   writeNested(shape, { writer, name: 'shape', isYUp, depth: 0 });
 }
