@@ -1,8 +1,8 @@
 // All that a room does below Colyseus's public hooks: with its frames, its count of messages and its sockets.
 import { type Client, type ClientPrivate, Protocol, type Room } from '@colyseus/core';
 import { SurefootError } from '../error.js';
-import { malformed } from '../net/bytes.js';
 import { callSafely, type Report } from '../net/callbacks.js';
+import { malformed } from '../net/packet.js';
 import { MAX_STATE_BYTES } from '../net/protocol.js';
 import type { Send } from '../net/types.js';
 import { CHANNEL } from './channel.js';

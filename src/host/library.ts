@@ -1,7 +1,8 @@
 import { SurefootError } from '../error.js';
-import { CommandKind, CommandLayout } from '../generated/layout.js';
+import { CommandKind, CommandLayout, MAX_PIECES } from '../generated/layout.js';
 import { sourcesIn, usedKeys } from './records/geometry.js';
 import type { CoreMemory } from './records/memory.js';
+import { type Geometry, newGeometry, OVERHEAD_BYTES, Shelf, weightOf } from './shelf.js';
 import { CommandWriter } from './writer.js';
 
 // Geometry that no body has is swept out of the core, and only its source is kept: by each snapshot that names it,
@@ -9,67 +10,24 @@ import { CommandWriter } from './writer.js';
 
 /** A sweep costs a look at every body, so one waits for this much new source. */
 const SWEEP_BYTES = 262_144;
+/** For geometry that the game has built its world with: a full world of triangles that share no vertex, at 84 bytes each. */
+const PRELOADED_SHELF_BYTES = 84 * MAX_PIECES;
+/** A game may let its level settle for this many steps, and still be building it. */
+const BUILDING_STEPS = 600;
 /** For geometry that a snapshot has named, since the game may hold a copy of that snapshot's bytes. */
 const NAMED_SHELF_BYTES = 16 * 2 ** 20;
 /** For the rest, which only a snapshot from another world can name. */
 const UNNAMED_SHELF_BYTES = 2 * 2 ** 20;
-/** What keeping a geometry costs besides its source. */
-const OVERHEAD_BYTES = 512;
-
-/** A hull, mesh, heightfield or compound. */
-export interface Geometry {
-  readonly key: number;
-  /** Copied out of the core when it is swept. */
-  source: Uint8Array | undefined;
-  isNamed: boolean;
-}
 
 /** The part of a link that the library needs. */
 interface LibraryLink extends CoreMemory {
+  readonly steps: number;
   flush(): void;
   submitUnheard(command: Uint8Array): void;
 }
 
 export function pruneCommand(): Uint8Array {
   return new CommandWriter(CommandLayout.BYTES).finish(CommandKind.PruneGeometry, 0);
-}
-
-function weightOf({ source }: Geometry): number {
-  return (source?.length ?? 0) + OVERHEAD_BYTES;
-}
-
-/** The geometry that was swept last. */
-class Shelf {
-  /** Oldest first. */
-  readonly items = new Map<number, Geometry>();
-  private readonly mostBytes: number;
-  private bytes = 0;
-
-  constructor(mostBytes: number) {
-    this.mostBytes = mostBytes;
-  }
-
-  /** The newest stays, however large it is. */
-  put(geometry: Geometry): void {
-    this.items.set(geometry.key, geometry);
-    this.bytes += weightOf(geometry);
-    for (const oldest of this.items.keys()) {
-      if (this.bytes <= this.mostBytes || oldest === geometry.key) break;
-      this.take(oldest);
-    }
-  }
-
-  take(key: number): Geometry | undefined {
-    const geometry = this.items.get(key);
-    if (geometry) this.bytes -= weightOf(geometry);
-    this.items.delete(key);
-    return geometry;
-  }
-
-  clear(): void {
-    this.items.clear();
-    this.bytes = 0;
-  }
 }
 
 /** Keeps the core's geometry near to what its bodies have, and brings back what a snapshot needs. */
@@ -80,8 +38,10 @@ export class Library {
   sweeps = 0;
   private readonly link: LibraryLink;
   private readonly resident = new Map<number, Geometry>();
+  private readonly preloaded = new Shelf(PRELOADED_SHELF_BYTES);
   private readonly named = new Shelf(NAMED_SHELF_BYTES);
   private readonly unnamed = new Shelf(UNNAMED_SHELF_BYTES);
+  private readonly shelves = [this.preloaded, this.named, this.unnamed];
   private used: readonly Geometry[] | undefined;
   private lastVersion = 0;
   /** Source that has gone into the core since the last sweep, and that which the sweep left there. */
@@ -110,6 +70,25 @@ export class Library {
     this.grownBytes += bytes + OVERHEAD_BYTES;
   }
 
+  /** Call after `onShape`. All that is added before the first step is part of the level. */
+  onAddBody(key: number): void {
+    const geometry = this.admit(key);
+    geometry.addedAt = this.link.steps;
+    geometry.isPreloaded ||= this.link.steps === 0;
+  }
+
+  /** Adding a body and removing it at once is how a client gets geometry that the host's world will have later. */
+  onRemoveBody(key: number): void {
+    const { steps } = this.link;
+    const geometry = this.resident.get(key);
+    if (geometry?.addedAt === steps && steps <= BUILDING_STEPS) geometry.isPreloaded = true;
+  }
+
+  /** A world that is loaded from a file is built with all the geometry in it. */
+  onLoad(): void {
+    for (const [key] of sourcesIn(this.link)) this.admit(key).isPreloaded = true;
+  }
+
   /** `version` is that of the snapshot, if it is known. */
   onRestore(version: number | undefined): void {
     if (version === this.version) return;
@@ -131,7 +110,7 @@ export class Library {
     const inCore = (): Set<number> => new Set(Array.from(sourcesIn(this.link), ([key]) => key));
     const present = inCore();
     const needed = Array.from(keys, (key) =>
-      present.has(key) ? this.admit(key) : (kept.get(key) ?? this.named.items.get(key) ?? this.unnamed.items.get(key)),
+      present.has(key) ? this.admit(key) : (kept.get(key) ?? this.shelfWith(key)?.items.get(key)),
     );
     if (needed.every((geometry) => geometry !== undefined)) {
       this.withRoom(() => {
@@ -163,7 +142,7 @@ export class Library {
       }
       geometry.source ??= source.slice();
       this.resident.delete(key);
-      (geometry.isNamed ? this.named : this.unnamed).put(geometry);
+      this.shelfFor(geometry).put(geometry);
       hasUnused = true;
     }
     if (!hasUnused) return false;
@@ -176,15 +155,13 @@ export class Library {
   onPrune(): void {
     const used = usedKeys(this.link);
     for (const key of this.resident.keys()) if (!used.has(key)) this.resident.delete(key);
-    this.named.clear();
-    this.unnamed.clear();
+    for (const shelf of this.shelves) shelf.clear();
     this.sweeps++;
   }
 
   dispose(): void {
     this.resident.clear();
-    this.named.clear();
-    this.unnamed.clear();
+    for (const shelf of this.shelves) shelf.clear();
     this.used = undefined;
   }
 
@@ -206,12 +183,22 @@ export class Library {
     this.grownBytes += weightOf(geometry);
   }
 
+  private shelfFor({ isPreloaded, isNamed }: Geometry): Shelf {
+    if (isPreloaded) return this.preloaded;
+    return isNamed ? this.named : this.unnamed;
+  }
+
+  private shelfWith(key: number): Shelf | undefined {
+    return this.shelves.find(({ items }) => items.has(key));
+  }
+
   /** The entry for a geometry that is in the core. */
   private admit(key: number, known?: Geometry): Geometry {
     let geometry = this.resident.get(key);
     if (geometry) return geometry;
-    const shelved = this.named.take(key) ?? this.unnamed.take(key);
-    geometry = known ?? shelved ?? { key, source: undefined, isNamed: false };
+    const shelved = this.shelfWith(key)?.take(key);
+    geometry = known ?? shelved ?? newGeometry(key);
+    geometry.isPreloaded ||= shelved?.isPreloaded === true;
     this.resident.set(key, geometry);
     return geometry;
   }

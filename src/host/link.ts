@@ -59,6 +59,8 @@ export class Link implements CoreMemory {
   tracker: Tracker = new Tracker(this);
   /** The highest tick that a restore has left. */
   highestTick = 0;
+  /** Steps taken by this core. Unlike the tick, a restore leaves it. */
+  steps = 0;
 
   private exports: CoreExports | undefined;
   private readonly state: number;
@@ -168,6 +170,7 @@ export class Link implements CoreMemory {
     const count = this.core.step(length);
     this.refreshViews();
     if (count < 0) throw refusal(-count);
+    this.steps++;
     if (this.listeners.length > 0) {
       this.tell(length);
       for (const listener of this.listeners) listener.onStep();

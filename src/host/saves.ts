@@ -1,6 +1,6 @@
 import { SnapshotHeaderLayout } from '../generated/layout.js';
-import type { Geometry } from './library.js';
 import type { Roster } from './registry.js';
+import type { Geometry } from './shelf.js';
 
 // A snapshot's bytes say neither which object had each id, nor what its geometry is made of. A note on its buffer says
 // both. No note leads to a world, so a snapshot keeps no core alive.

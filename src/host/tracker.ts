@@ -55,6 +55,8 @@ export class Tracker {
         kind === CommandKind.AddBody ? registry.onAdd('body', command, tick, highestId(link, 'body')) : id,
       );
       library.onShape(formerKey, key, command.length);
+      if (kind === CommandKind.AddBody && key !== undefined) library.onAddBody(key);
+      if (kind === CommandKind.RemoveBody && formerKey !== undefined) library.onRemoveBody(formerKey);
     }
     const isSame = kind === CommandKind.ConfigureBody && this.holding?.contents.version === library.version;
     if (!isSame) this.holding = undefined;

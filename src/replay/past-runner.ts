@@ -5,6 +5,7 @@ import type { Link } from '../host/link.js';
 import type { PastRules } from '../host/past-rules.js';
 import { readEvents } from '../host/records/events.js';
 import { sourcesIn } from '../host/records/geometry.js';
+import { newGeometry } from '../host/shelf.js';
 import type { StableCore } from '../host/stable-core.js';
 import { migrate } from '../storage/migration.js';
 import { hashOf } from '../storage/snapshot-header.js';
@@ -95,7 +96,7 @@ export class PastRunner implements Runner {
       const lacking = [...sourcesIn(core, this.layouts.Geometry)].filter(
         ([key]) => keys.has(key) && !resident.has(key),
       );
-      const held = lacking.map(([key, source]) => ({ key, source: source.slice(), isNamed: false }));
+      const held = lacking.map(([key, source]) => newGeometry(key, source.slice()));
       link.library.revive(keys, held, () => restore(snapshot));
     }
     this.shownHash = hashOf(snapshot);

@@ -111,5 +111,6 @@ export async function openWorld(stored: StoredWorld): Promise<Link> {
   rebuild([stored.geometry], stored.restore, 'world', (command) =>
     command === stored.restore ? link.restore(migrate(stored.snapshot, link)) : link.submit(command),
   );
+  link.library.onLoad();
   return link;
 }

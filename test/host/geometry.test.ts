@@ -64,6 +64,22 @@ describe('memory stays flat with no prune_geometry()', () => {
     expect(floorHeight(world)).toBe(1200);
   });
 
+  test('when a running game adds and removes shapes between two steps', async () => {
+    const world = await create_world();
+    const probe = (ticks: number): void => {
+      for (let left = ticks; left > 0; left--) {
+        world.step();
+        world.add_body({ shape: floor(world.tick, 16_384) }).remove();
+      }
+    };
+    probe(800);
+    const [core, live] = [coreBytes(world), await liveBytes()];
+    // 25 MiB of new meshes.
+    probe(1600);
+    expect(coreBytes(world)).toBe(core);
+    expect((await liveBytes()) - live).toBeLessThan(5 * MEBIBYTE);
+  });
+
   test('when a body is given new shapes, and when held snapshots are restored in turn', async () => {
     const world = await create_world();
     const body = world.add_body({ shape: floor(0) });
@@ -162,13 +178,25 @@ describe('a snapshot restores', () => {
     }
   });
 
+  test('in another world that was built with its geometry, however much has come and gone there since', async () => {
+    const [original, world] = [await create_world(), await create_world()];
+    original.add_body({ shape: floor(-1) });
+    original.add_body({ shape: floor(-2) });
+    world.add_body({ shape: floor(-1) }).remove();
+    world.add_body({ shape: floor(-2) });
+    world.step();
+    churn(world, 100);
+    world.restore(original.save());
+    expect(floorHeight(world)).toBe(-1);
+  });
+
   test('in a loaded world that had its geometry from the file', async () => {
     const original = await create_world();
     churn(original, 1);
     const saved = original.save();
     churn(original, 1);
     const world = await load_world(original.serialize());
-    churn(world, 100);
+    churn(world, 400, () => world.save());
     world.restore(saved);
     expect(floorHeight(world)).toBe(1);
   });

@@ -1,6 +1,8 @@
 // Jolt's heap is fixed, and its release builds check few indices.
+
 import { connect_jolt } from 'surefoot/jolt';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { coreBytes, liveHeapBytes } from '../../bench/memory.js';
 import { cornersOfHull, cornersOfSurface } from '../../src/jolt/corners.js';
 import { Physics } from '../../src/jolt/physics.js';
 import { expectRefusal } from '../api/refusals.js';
@@ -116,6 +118,33 @@ test('terrain that is dug with SetHeights alone is followed, inside another shap
     .SetHeights(0, 0, 4, 4, heights.data(), 4, lab.runtime.GetTempAllocator());
   lab.run(1);
   expect(lab.world.raycast([3, 5, 3.5], [0, -1, 0])?.distance).toBeCloseTo(4, 1);
+});
+
+test('terrain that is dug on every tick takes no more memory as the game goes on', async () => {
+  const lab = await openLab({ up: 'y' });
+  const field = heightField(lab, 32, (x) => (x === 31 ? 0 : 2));
+  lab.add(field);
+  lab.connect();
+  const terrain = jolt.castObject(field, jolt.HeightFieldShape);
+  const heights = lab.own(new jolt.ArrayFloat());
+  const random = new Random(1);
+  const shapes = new Set<string>();
+  const dig = async (ticks: number) => {
+    for (let left = ticks; left > 0; left--) {
+      heights.clear();
+      for (let sample = 0; sample < 16; sample++) heights.push_back(random.between(0.5, 1.5));
+      terrain.SetHeights(0, 0, 4, 4, heights.data(), 4, lab.runtime.GetTempAllocator());
+      lab.run(1);
+      shapes.add(JSON.stringify([1.3, 2.6].map((x) => lab.world.raycast([x, 5, x], [0, -1, 0])?.distance)));
+    }
+    return { core: coreBytes(lab.world), live: (await liveHeapBytes()) + process.memoryUsage().arrayBuffers };
+  };
+  const early = await dig(300);
+  // Each shape has a thousand samples, so keeping these would take over 4 MiB.
+  const late = await dig(600);
+  expect(shapes.size).toBeGreaterThan(850);
+  expect(late.core).toBe(early.core);
+  expect(late.live - early.live).toBeLessThan(MIB);
 });
 
 test('more snapshots than the heap has room for all restore', async () => {
