@@ -33,7 +33,13 @@ test('loading uses no arithmetic that differs between engines, in its libraries 
 test('bundles for a browser, and gives the same world there with nothing of Node', async () => {
   const entryPoints = [fileURLToPath(new URL('../../src/level/index.ts', import.meta.url))];
   const { outputFiles } = await build({ entryPoints, bundle: true, globalName: 'entry', write: false });
-  const page = runInNewContext(`${outputFiles[0].text}; entry`, { TextDecoder, TextEncoder, atob }) as typeof entry;
+  const page = runInNewContext(`${outputFiles[0].text}; entry`, {
+    TextDecoder,
+    TextEncoder,
+    atob,
+    Blob,
+    DecompressionStream,
+  }) as typeof entry;
   const files: Record<string, string> = { 'a.gltf': JSON.stringify(triangleGltf()), 'a.obj': example('yard.obj') };
   const text = JSON.stringify({
     version: 1,
