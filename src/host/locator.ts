@@ -55,13 +55,17 @@ export class Locator {
   private findAgain(): number {
     const { link, noun, id } = this;
     const address = findRecord(link, noun, id);
-    if (address === 0 || !isSameObject(this.identity, link.registry[noun].find(id))) {
-      const cause = `There is no ${noun} ${id} any more: it was removed, or a restore undid it.`;
-      const heir = address === 0 ? '' : ` The ${noun} that has its id now is another, with a handle of its own.`;
-      throw new SurefootError('stale_handle', cause + heir);
-    }
+    if (address === 0 || !isSameObject(this.identity, link.registry[noun].find(id))) throw this.staleError(address);
     this.address = address;
     this.epoch = link.epoch;
     return address;
+  }
+
+  /** Kept out of `findAgain`, which must stay small enough for V8 to inline into every call on a handle. */
+  private staleError(address: number): SurefootError {
+    const { noun, id } = this;
+    const cause = `There is no ${noun} ${id} any more: it was removed, or a restore undid it.`;
+    const heir = address === 0 ? '' : ` The ${noun} that has its id now is another, with a handle of its own.`;
+    return new SurefootError('stale_handle', cause + heir);
   }
 }
