@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { withDebugCore } from './test/support/debug-core.js';
+import { isolated, shared } from './test/tiers/projects.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url));
 
@@ -19,6 +20,12 @@ export default defineConfig({
       surefoot: source('node.ts'),
     },
   },
-  // No test is timed; the limit only ends a hang, and leaves room for a busy machine.
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000 },
+  test: {
+    projects: [shared, isolated],
+    // No test is timed; the limit only ends a hang, and leaves room for a busy machine.
+    testTimeout: 120_000,
+    maxWorkers: '100%',
+    // What was built is loaded by Node itself, as it is for a user.
+    server: { deps: { external: [/\/dist\//] } },
+  },
 });

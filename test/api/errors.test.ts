@@ -13,6 +13,7 @@ import {
   type World,
 } from 'surefoot';
 import { describe, expect, test } from 'vitest';
+import { sized } from '../tiers/size.js';
 import { bad, expectRefusal, expectRejection, unlessRefused } from './refusals.js';
 import { BOX, COMPOUND, createSample, FIELD, HULL, MESH } from './sample.js';
 
@@ -216,7 +217,7 @@ describe.each(CALLS)('%s.%s, case %$', (target, method, good) => {
     });
     await fc.assert(property, {
       seed: Number(process.env.FUZZ_SEED ?? 1),
-      numRuns: Number(process.env.FUZZ_RUNS ?? 500) / 10,
+      numRuns: Number(process.env.FUZZ_RUNS ?? sized(150, 500)) / 10,
       includeErrorInReport: true,
     });
   });

@@ -12,21 +12,14 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { create_world } from 'surefoot';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { findAttractions, loadDemoLevel } from '../../src/cli/attractions.js';
 import { Crowd, placeOf } from '../../src/cli/crowd.js';
 import { withMoveReversed } from '../storage/files.js';
+import { COMMAND, callCommand, type Outcome, spawnCommand } from './command.js';
 
-const COMMAND = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const onWindows = process.platform === 'win32';
-
-interface Result {
-  status: number | null;
-  stdout: string;
-  stderr: string;
-}
 
 let folder: string;
 beforeEach(() => {
@@ -34,24 +27,22 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
-function surefoot(...words: string[]): Result {
-  return spawnSync(process.execPath, [COMMAND, ...words], { cwd: folder, encoding: 'utf8' });
-}
+const surefoot = (...words: string[]) => callCommand(folder, words);
 
-function hashIn({ stdout }: Result): string {
+function hashIn({ stdout }: Outcome): string {
   return /^hash +([0-9a-f]{16})$/m.exec(stdout)?.[1] ?? expect.fail(`no hash in: ${stdout}`);
 }
 
 /** Exit status 2, one line that says why, and no other output. */
-function expectRefusal({ status, stdout, stderr }: Result, reason: string | RegExp): void {
+function expectRefusal({ status, stdout, stderr }: Outcome, reason: string | RegExp): void {
   expect(stderr).toMatch(/^surefoot: \P{Control}+\n$/u);
   expect(stderr).toMatch(reason);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
 }
 
 describe('surefoot demo', () => {
-  test('simulates, reports and records a replay that verifies', () => {
-    const demo = surefoot('demo', '--record', 'ride.replay');
+  test('simulates, reports and records a replay that verifies', async () => {
+    const demo = spawnCommand(folder, ['demo', '--record', 'ride.replay']);
     expect(demo).toMatchObject({ status: 0, stderr: '' });
     expect(demo.stdout).toMatch(/^riders +1,000\nticks +600\nspeed +\d+\.\d\d µs per character-tick/m);
     expect(demo.stdout).toMatch(/^events +crush [\d,]+, jumped [\d,]+, landed [\d,]+, left_ground [\d,]+$/m);
@@ -59,7 +50,7 @@ describe('surefoot demo', () => {
     expect(demo.stdout).toContain(`${bytes.toLocaleString('en-US')} bytes, verified`);
     expect(readdirSync(folder)).toEqual(['ride.replay']);
 
-    expect(surefoot('verify', 'ride.replay')).toMatchObject({
+    expect(await surefoot('verify', 'ride.replay')).toMatchObject({
       status: 0,
       stdout: expect.stringContaining(`verified: 600 ticks, ending on hash ${hashIn(demo)}; judged only the hashes`),
       stderr: '',
@@ -67,7 +58,9 @@ describe('surefoot demo', () => {
   });
 
   test('gives the same hash on every run, and writes no file unless asked', () => {
-    const [first, second, longer] = ['20', '20', '21'].map((ticks) => hashIn(surefoot('demo', '--ticks', ticks)));
+    const [first, second, longer] = ['20', '20', '21'].map((ticks) =>
+      hashIn(spawnCommand(folder, ['demo', '--ticks', ticks])),
+    );
     expect(second).toBe(first);
     expect(longer).not.toBe(first);
     expect(readdirSync(folder)).toEqual([]);
@@ -80,9 +73,9 @@ describe('surefoot demo', () => {
     ['new/', /it is a folder/],
     ['', /the name is empty/],
     ['x'.repeat(300), /cannot write/],
-  ])('refuses unwritable path %# before it simulates', (path, reason) => {
+  ])('refuses unwritable path %# before it simulates', async (path, reason) => {
     writeFileSync(join(folder, 'file'), '');
-    expectRefusal(surefoot('demo', '--record', path), reason);
+    expectRefusal(await surefoot('demo', '--record', path), reason);
     expect(readdirSync(folder)).toEqual(['file']);
   });
 
@@ -109,22 +102,22 @@ describe('surefoot demo', () => {
     expect(readFileSync(join(folder, 'ride.replay'), 'utf8')).toBe('older');
   });
 
-  test.skipIf(onWindows)('replaces the file behind a link, not the link', () => {
+  test.skipIf(onWindows)('replaces the file behind a link, not the link', async () => {
     writeFileSync(join(folder, 'ride.replay'), 'older');
     symlinkSync('ride.replay', join(folder, 'latest'));
-    expect(surefoot('demo', '--ticks', '1', '--record', 'latest', '--force').status).toBe(0);
+    expect((await surefoot('demo', '--ticks', '1', '--record', 'latest', '--force')).status).toBe(0);
     expect(lstatSync(join(folder, 'latest')).isSymbolicLink()).toBe(true);
-    expect(surefoot('verify', 'ride.replay').status).toBe(0);
+    expect((await surefoot('verify', 'ride.replay')).status).toBe(0);
   });
 });
 
-test.each(['demo', 'run a.json'])('%s replaces a file only if forced, and says so before it runs', (command) => {
+test.each(['demo', 'run a.json'])('%s replaces a file only if forced, and says so before it runs', async (command) => {
   writeFileSync(join(folder, 'a.json'), '{ "version": 1 }');
   writeFileSync(join(folder, 'notes'), 'older');
   const words = [...command.split(' '), '--ticks', '1', '--record', 'notes'];
-  expectRefusal(surefoot(...words), /'notes': it exists already.*--force/);
+  expectRefusal(await surefoot(...words), /'notes': it exists already.*--force/);
   expect(readFileSync(join(folder, 'notes'), 'utf8')).toBe('older');
-  expect(surefoot(...words, '--force').status).toBe(0);
+  expect((await surefoot(...words, '--force')).status).toBe(0);
   expect(readFileSync(join(folder, 'notes'), 'utf8')).toMatch(/^SFRP/);
   expect(readdirSync(folder)).toEqual(['a.json', 'notes']);
 });
@@ -173,17 +166,17 @@ describe('surefoot verify', () => {
 
   test('names the tick of a changed input, and exits with 1', () => {
     writeFileSync(join(folder, 'given'), withMoveReversed(replay, 16));
-    expect(surefoot('verify', 'given')).toMatchObject({
+    expect(spawnCommand(folder, ['verify', 'given'])).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/^mismatch at tick 17: recorded [0-9a-f]{16}, simulated [0-9a-f]{16}\n$/),
       stderr: '',
     });
   });
 
-  test('refuses a missing file and an empty folder', () => {
+  test('refuses a missing file and an empty folder', async () => {
     mkdirSync(join(folder, 'replays'));
-    expectRefusal(surefoot('verify', 'nothing'), "cannot read 'nothing': no such file or directory");
-    expectRefusal(surefoot('verify', 'replays'), "cannot read 'replays': it has no files");
+    expectRefusal(await surefoot('verify', 'nothing'), "cannot read 'nothing': no such file or directory");
+    expectRefusal(await surefoot('verify', 'replays'), "cannot read 'replays': it has no files");
   });
 
   test.each<[string, () => Uint8Array | string, RegExp]>([
@@ -192,30 +185,30 @@ describe('surefoot verify', () => {
     ['a serialized world', () => serialized, /wrong_format/],
     ['a cut replay', () => replay.subarray(0, replay.length - 9), /damaged_data/],
     ['a changed bit', () => replay.map((byte, at) => (at === replay.length >> 1 ? byte ^ 1 : byte)), /damaged_data/],
-  ])('refuses %s', (_, contents, reason) => {
+  ])('refuses %s', async (_, contents, reason) => {
     writeFileSync(join(folder, 'given'), contents());
-    const result = surefoot('verify', 'given');
+    const result = await surefoot('verify', 'given');
     expectRefusal(result, reason);
     expect(result.stderr).toContain("cannot verify 'given'");
   });
 });
 
 describe('usage', () => {
-  test('--version is that of the package', () => {
+  test('--version is that of the package', async () => {
     const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-    expect(surefoot('--version')).toMatchObject({ status: 0, stdout: `${version}\n` });
+    expect(await surefoot('--version')).toMatchObject({ status: 0, stdout: `${version}\n` });
   });
 
   test.each([
     [['--help'], /demo.*verify/s],
     [['demo', '--help'], /--record.*--ticks/s],
     [['verify', '--help'], /Exit status/],
-  ])('%j explains itself', (words, text) => {
-    expect(surefoot(...words)).toMatchObject({ status: 0, stdout: expect.stringMatching(text), stderr: '' });
+  ])('%j explains itself', async (words, text) => {
+    expect(await surefoot(...words)).toMatchObject({ status: 0, stdout: expect.stringMatching(text), stderr: '' });
   });
 
-  test('no command is bad usage, and shows the commands', () => {
-    expect(surefoot()).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(/demo.*verify/s) });
+  test('no command is bad usage, and shows the commands', async () => {
+    expect(await surefoot()).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(/demo.*verify/s) });
   });
 
   test.each([
@@ -224,7 +217,7 @@ describe('usage', () => {
     [['demo', '--record'], /argument missing/],
     [['verify'], /missing required argument/],
     [['inspect', 'one', 'two'], /too many arguments/],
-  ])('%j is refused', (words, reason) => expectRefusal(surefoot(...words), reason));
+  ])('%j is refused', async (words, reason) => expectRefusal(await surefoot(...words), reason));
 
   test.each([
     'demo --record --force',
@@ -233,18 +226,18 @@ describe('usage', () => {
     'run a.obj --exclude --json',
     'run a.obj --root --json',
     'verify a --world --json',
-  ])('%s lacks a value, and makes no file', (words) => {
-    expectRefusal(surefoot(...words.split(' ')), 'The value seems to be left out');
+  ])('%s lacks a value, and makes no file', async (words) => {
+    expectRefusal(await surefoot(...words.split(' ')), 'The value seems to be left out');
     expect(readdirSync(folder)).toEqual([]);
   });
 
-  test('a value that starts with a dash can follow an equals sign', () => {
-    expect(surefoot('demo', '--ticks', '1', '--record=-a').status).toBe(0);
+  test('a value that starts with a dash can follow an equals sign', async () => {
+    expect((await surefoot('demo', '--ticks', '1', '--record=-a')).status).toBe(0);
     expect(readdirSync(folder)).toEqual(['-a']);
   });
 
-  test.each(['0', '-5', '1.5', '1e3', 'many', '', '36001'])('--ticks %j is refused', (ticks) => {
-    expectRefusal(surefoot('demo', '--ticks', ticks), 'a whole number from 1 to 36000');
+  test.each(['0', '-5', '1.5', '1e3', 'many', '', '36001'])('--ticks %j is refused', async (ticks) => {
+    expectRefusal(await surefoot('demo', '--ticks', ticks), 'a whole number from 1 to 36000');
   });
 });
 
@@ -252,15 +245,15 @@ describe.skipIf(onWindows)('control characters in what the user typed', () => {
   const name = 'é\u001b[2J\n\u009b\u202e';
   const shown = 'é\\u001b[2J\\u000a\\u009b\\u202e';
 
-  test('are escaped in errors', () => {
-    expectRefusal(surefoot(name), shown);
-    expectRefusal(surefoot('verify', name), shown);
-    expectRefusal(surefoot('demo', '--ticks', name), shown);
-    expectRefusal(surefoot('demo', '--record', `${name}/ride.replay`), shown);
+  test('are escaped in errors', async () => {
+    expectRefusal(await surefoot(name), shown);
+    expectRefusal(await surefoot('verify', name), shown);
+    expectRefusal(await surefoot('demo', '--ticks', name), shown);
+    expectRefusal(await surefoot('demo', '--record', `${name}/ride.replay`), shown);
   });
 
-  test('are escaped in the report, and kept in the name of the file', () => {
-    expect(surefoot('demo', '--ticks', '1', '--record', name).stdout).toContain(`${shown}\n`);
+  test('are escaped in the report, and kept in the name of the file', async () => {
+    expect((await surefoot('demo', '--ticks', '1', '--record', name)).stdout).toContain(`${shown}\n`);
     expect(readdirSync(folder)).toEqual([name]);
   });
 });

@@ -10,6 +10,7 @@ import { run } from '../../src/cli/run.js';
 import { stroller } from '../../src/cli/stroll.js';
 import { TickProgress } from '../../src/cli/tick-progress.js';
 import { example, expectNear, SQUARE } from '../level/support.js';
+import { callCommand } from './command.js';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const YARD = 'examples/levels/yard.json';
@@ -21,14 +22,13 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
-function surefoot(...words: string[]): { status: number | null; stdout: string; stderr: string } {
-  return spawnSync(process.execPath, [fromRoot('dist/cli/main.js'), ...words], { cwd: folder, encoding: 'utf8' });
-}
+const surefoot = (...words: string[]) => callCommand(folder, words);
 
-test("the manual's level is the example, and its commands work", () => {
+test("the manual's level is the example, and its commands work", async () => {
   const page = readFileSync(fromRoot('docs/levels.md'), 'utf8');
   expect(/```json\n(.*?)```/s.exec(page)?.[1]).toBe(example('yard.json'));
-  const results = [...page.matchAll(/^npx surefoot (.*)$/gm)].map(([, words]) => surefoot(...words.split(' ')));
+  const results = [];
+  for (const [, words] of page.matchAll(/^npx surefoot (.*)$/gm)) results.push(await surefoot(...words.split(' ')));
   expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
   const [mesh, level, verdict] = results.map(({ stdout }) => stdout);
   expect(mesh).toMatch(/^size +26 by 22 m, and 3 m high\n.*^player +from .*, on 'mesh'$/ms);
@@ -39,13 +39,13 @@ test("the manual's level is the example, and its commands work", () => {
   );
 
   writeFileSync(join(folder, 'examples/levels/yard.obj'), example('yard.obj').replace('v 16 0 10', 'v 17 0 10'));
-  const refused = surefoot('verify', 'yard.replay', '--world', YARD);
+  const refused = await surefoot('verify', 'yard.replay', '--world', YARD);
   expect(refused).toMatchObject({ status: 1, stdout: expect.stringMatching(/^refused: /) });
 });
 
-test('--json gives the result, and a mesh takes its options', () => {
+test('--json gives the result, and a mesh takes its options', async () => {
   const words = ['--json', '--ticks', '30', '--scale', '2', '--exclude', 'Raft', '--exclude', 'Ter*'];
-  const report = JSON.parse(surefoot('run', 'examples/levels/yard.obj', ...words).stdout);
+  const report = JSON.parse((await surefoot('run', 'examples/levels/yard.obj', ...words)).stdout);
   expect(report).toMatchObject({
     bodies: 1,
     mesh: { triangles: 4, size: [52, 44, 0] },
@@ -56,16 +56,18 @@ test('--json gives the result, and a mesh takes its options', () => {
   expectNear(report.characters[0].velocity, [4, 0, 0], 3);
 });
 
-test('a name stays text, and a character with no floor is pointed out', () => {
+test('a name stays text, and a character with no floor is pointed out', async () => {
   writeFileSync(join(folder, 'a.json'), JSON.stringify({ version: 1, characters: [{ name: '\u001b[2J' }] }));
-  expect(surefoot('run', 'a.json').stdout).toMatch(/^\\u001b\[2J +from .*falling: is there ground under it\?$/m);
+  expect((await surefoot('run', 'a.json')).stdout).toMatch(
+    /^\\u001b\[2J +from .*falling: is there ground under it\?$/m,
+  );
 });
 
-test('a fault is one line with its place, and exit status 2', () => {
+test('a fault is one line with its place, and exit status 2', async () => {
   writeFileSync(join(folder, 'a.json'), '{ "version": 1,\n  "bodys": [] }');
   const stderr = "surefoot: a.json:2:3: The file has no option 'bodys'. Did you mean 'bodies'?\n";
-  expect(surefoot('run', 'a.json')).toMatchObject({ status: 2, stdout: '', stderr });
-  expect(surefoot('verify', 'a.replay', '--world', 'a.json')).toMatchObject({ status: 2, stdout: '', stderr });
+  expect(await surefoot('run', 'a.json')).toMatchObject({ status: 2, stdout: '', stderr });
+  expect(await surefoot('verify', 'a.replay', '--world', 'a.json')).toMatchObject({ status: 2, stdout: '', stderr });
 });
 
 test('a run that cannot be meant is refused, and no file changes', async () => {
@@ -78,15 +80,15 @@ test('a run that cannot be meant is refused, and no file changes', async () => {
   await expect(run(mesh, {})).rejects.toThrow('more than the limit of 500000000 bytes');
 });
 
-test('--root lets run and verify read beside the folder of a level', () => {
+test('--root lets run and verify read beside the folder of a level', async () => {
   mkdirSync(join(folder, 'maps'));
   writeFileSync(
     join(folder, 'maps/a.json'),
     example('yard.json').replaceAll('yard.obj', '../examples/levels/yard.obj'),
   );
   for (const words of ['run maps/a.json --ticks 1 --record a', 'verify a --world maps/a.json']) {
-    expect(surefoot(...words.split(' '))).toMatchObject({ status: 2, stderr: expect.stringContaining('--root') });
-    expect(surefoot(...words.split(' '), '--root', '.')).toMatchObject({ status: 0, stderr: '' });
+    expect(await surefoot(...words.split(' '))).toMatchObject({ status: 2, stderr: expect.stringContaining('--root') });
+    expect(await surefoot(...words.split(' '), '--root', '.')).toMatchObject({ status: 0, stderr: '' });
   }
 });
 

@@ -2,20 +2,18 @@ import { execFile, spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { create_world, verify_replay, type World, type WorldEvent } from 'surefoot';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Result } from '../../src/cli/verify-file.js';
 import { createGame, giveInput, play } from '../replay/game.js';
 import { withMoveReversed } from '../storage/files.js';
+import { COMMAND, callCommand } from './command.js';
 
-const COMMAND = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'surefoot-replays-'));
 const onWindows = process.platform === 'win32';
 
-const surefoot = (...words: string[]) =>
-  spawnSync(process.execPath, [COMMAND, ...words], { cwd: folder, encoding: 'utf8' });
+const surefoot = (...words: string[]) => callCommand(folder, words);
 
 function put(name: string, bytes: Uint8Array | string): void {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -58,8 +56,8 @@ beforeAll(async () => {
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 describe('surefoot verify', () => {
-  test('goes through folders in order, past a bad file, and exits with the worst', () => {
-    const { status, stdout, stderr } = surefoot('verify', 'runs', 'absent', '--jobs', '2');
+  test('goes through folders in order, past a bad file, and exits with the worst', async () => {
+    const { status, stdout, stderr } = await surefoot('verify', 'runs', 'absent', '--jobs', '2');
     const judged = 'judged only the hashes, not how it was played';
     expect(stdout.split('\n').map((line) => line.replaceAll('\\', '/').replace(/[0-9a-f]{16}/g, 'HASH'))).toEqual([
       `runs/good: verified: 60 ticks, ending on hash HASH; ${judged} (0 commands are not input)`,
@@ -75,8 +73,8 @@ describe('surefoot verify', () => {
     expect(status).toBe(2);
   });
 
-  test('for a leaderboard, as JSON', () => {
-    const { status, stdout, stderr } = surefoot(
+  test('for a leaderboard, as JSON', async () => {
+    const { status, stdout, stderr } = await surefoot(
       'verify',
       'runs/week 1',
       'runs/good',
@@ -119,7 +117,7 @@ describe('surefoot verify', () => {
   });
 
   test.skipIf(onWindows)('verifies files side by side, by default one for each core', async () => {
-    expect(surefoot('verify', '--help').stdout).toMatch(
+    expect((await surefoot('verify', '--help')).stdout).toMatch(
       new RegExp(`at once\\s+\\(default:\\s+${availableParallelism()}\\)`),
     );
     spawnSync('mkfifo', ['first', 'second'], { cwd: folder });
@@ -132,20 +130,20 @@ describe('surefoot verify', () => {
     expect(JSON.parse(stdout)).toMatchObject({ verified: 2 });
   });
 
-  test('a bad --world is not held against the replays', () => {
-    expect(surefoot('verify', 'short', '--world', 'short')).toMatchObject({
+  test('a bad --world is not held against the replays', async () => {
+    expect(await surefoot('verify', 'short', '--world', 'short')).toMatchObject({
       status: 2,
       stdout: '',
       stderr: expect.stringMatching(/^surefoot: cannot start from 'short': This is not a serialized world/),
     });
   });
 
-  test.skipIf(onWindows)('refuses what is too large, too long, or could never end', () => {
+  test.skipIf(onWindows)('refuses what is too large, too long, or could never end', async () => {
     put('odd/huge\u001b', '');
     truncateSync(join(folder, 'odd/huge\u001b'), 2 ** 31);
     symlinkSync('.', join(folder, 'odd/circle'));
     spawnSync('mkfifo', [join(folder, 'odd/pipe')]);
-    const { status, stdout } = surefoot('verify', 'odd', 'runs/good', 'short', '--max-ticks', '59', '--json');
+    const { status, stdout } = await surefoot('verify', 'odd', 'runs/good', 'short', '--max-ticks', '59', '--json');
     expect(stdout).not.toContain('\u001b');
     const results = (JSON.parse(stdout).results as Result[]).map((one) => [one.file, 'error' in one && one.error.code]);
     expect(results).toEqual([
@@ -178,17 +176,17 @@ describe('surefoot inspect', () => {
     return rows.map((row) => Object.fromEntries(header.map((name, index) => [name, row[index]])));
   };
 
-  test('summarises', () => {
+  test('summarises', async () => {
     const events: Record<string, number> = {};
     for (const { type } of good.events) events[type] = (events[type] ?? 0) + 1;
-    expect(JSON.parse(surefoot('inspect', 'runs/good', '--json').stdout)).toMatchObject({
+    expect(JSON.parse((await surefoot('inspect', 'runs/good', '--json')).stdout)).toMatchObject({
       ...{ bytes: good.replay.length, tick_rate: 60, up: 'z', start_tick: 0, ticks: 60, seconds: 1, keyframes: 3 },
       commands: { 'character.set_move': 120, 'character.jump': 2 },
       characters: { start: 2, end: 2 },
       events: { ...events, jumped: 2 },
       verdict: { ok: true, hash: good.world.hash() },
     });
-    expect(surefoot('inspect', 'runs/week 1/forged')).toMatchObject({
+    expect(await surefoot('inspect', 'runs/week 1/forged')).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/^length +60 ticks, 1.00 s, from tick 0$.*^verdict +mismatch at tick 17/ms),
     });
@@ -202,16 +200,16 @@ describe('surefoot inspect', () => {
     world.step();
     world.restore(saved);
     put('jump', recorder.finish());
-    const { commands } = JSON.parse(surefoot('inspect', 'jump', '--json').stdout);
+    const { commands } = JSON.parse((await surefoot('inspect', 'jump', '--json')).stdout);
     expect(commands).toEqual({ 'world.add_body': 1, 'world.restore': 1 });
   });
 
-  test('exports the events that the game saw', () => {
-    expect(JSON.parse(surefoot('inspect', 'runs/good', '--events', '--json').stdout)).toEqual(good.events);
+  test('exports the events that the game saw', async () => {
+    expect(JSON.parse((await surefoot('inspect', 'runs/good', '--events', '--json')).stdout)).toEqual(good.events);
     const asText = good.events.map((event) =>
       Object.fromEntries(Object.entries(event).map(([key, value]) => [key, String(value)])),
     );
-    expect(tableOf(surefoot('inspect', 'runs/good', '--events').stdout)).toMatchObject(asText);
+    expect(tableOf((await surefoot('inspect', 'runs/good', '--events')).stdout)).toMatchObject(asText);
   });
 
   test("exports a fall that follows the formula, in the world's own axes", async () => {
@@ -221,7 +219,7 @@ describe('surefoot inspect', () => {
     const recorder = world.record();
     for (let tick = 0; tick < 25; tick++) world.step();
     put('fall', recorder.finish());
-    const [body, ...rows] = tableOf(surefoot('inspect', 'fall', '--trajectories', '--every', '10').stdout);
+    const [body, ...rows] = tableOf((await surefoot('inspect', 'fall', '--trajectories', '--every', '10')).stdout);
     expect(body).toMatchObject({ tick: '0', object: 'body', x: '9', qw: '1', vx: '' });
     expect(rows.map(({ tick }) => Number(tick))).toEqual([0, 10, 20, 25]);
     for (const { tick, y, z, vy, ground_state } of rows) {
@@ -232,8 +230,8 @@ describe('surefoot inspect', () => {
     }
   });
 
-  test('ends a table at a mismatch, and says so', () => {
-    const { status, stdout, stderr } = surefoot('inspect', 'runs/week 1/forged', '--trajectories', '--json');
+  test('ends a table at a mismatch, and says so', async () => {
+    const { status, stdout, stderr } = await surefoot('inspect', 'runs/week 1/forged', '--trajectories', '--json');
     expect([status, JSON.parse(stdout).at(-1).tick]).toEqual([1, 16]);
     expect(stderr).toContain('At tick 17 ');
   });
@@ -256,12 +254,14 @@ describe('surefoot diff', () => {
     ['runs/week 1/late', 'runs/good', 0, 'the same at tick 60'],
     ['runs/good', 'good.world', 0, 'the same at tick 60'],
     ['runs/good', 'short', 1, "the same up to tick 45, where 'short' ends"],
-  ])('of %s and %s', (first, second, status, line) => {
-    expect(surefoot('diff', first, second)).toMatchObject({ status, stdout: `${line}\n`, stderr: '' });
+  ])('of %s and %s', async (first, second, status, line) => {
+    expect(await surefoot('diff', first, second)).toMatchObject({ status, stdout: `${line}\n`, stderr: '' });
   });
 
-  test('names a changed input, and the replay that is not true', () => {
-    const { difference, ...rest } = JSON.parse(surefoot('diff', 'runs/good', 'runs/week 1/forged', '--json').stdout);
+  test('names a changed input, and the replay that is not true', async () => {
+    const { difference, ...rest } = JSON.parse(
+      (await surefoot('diff', 'runs/good', 'runs/week 1/forged', '--json')).stdout,
+    );
     expect(difference).toEqual({
       object: 'character',
       id: 1,
@@ -272,10 +272,10 @@ describe('surefoot diff', () => {
     expect(rest).toMatchObject({ same: false, tick: 17, mismatches: [{ file: 'runs/week 1/forged', tick: 17 }] });
   });
 
-  test('names the file that is damaged', () => {
+  test('names the file that is damaged', async () => {
     const snapshot = good.world.save();
     put('flipped', snapshot.with(200, snapshot[200] ^ 1));
-    expect(surefoot('diff', 'good.world', 'flipped')).toMatchObject({
+    expect(await surefoot('diff', 'good.world', 'flipped')).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^surefoot: cannot compare 'flipped': .*checksum/),
     });
@@ -283,18 +283,18 @@ describe('surefoot diff', () => {
 });
 
 test('surefoot recover writes a replay that verifies, and replaces a file only if forced', async () => {
-  expect(surefoot('recover', 'runs/cut', 'saved')).toMatchObject({
+  expect(await surefoot('recover', 'runs/cut', 'saved')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^recovered 60 ticks/),
   });
   expect((await verify_replay(readFileSync(join(folder, 'saved')))).hash).toBe(good.world.hash());
-  expect(surefoot('recover', 'short', 'saved')).toMatchObject({
+  expect(await surefoot('recover', 'short', 'saved')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('--force'),
   });
-  expect(surefoot('recover', 'short', 'saved', '--force').status).toBe(0);
+  expect((await surefoot('recover', 'short', 'saved', '--force')).status).toBe(0);
   expect(readFileSync(join(folder, 'saved'))).toEqual(readFileSync(join(folder, 'short')));
-  expect(surefoot('recover', 'runs/cut', 'runs/cut', '--force')).toMatchObject({
+  expect(await surefoot('recover', 'runs/cut', 'runs/cut', '--force')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('this command reads it'),
   });

@@ -1,85 +1,11 @@
 import fc from 'fast-check';
-import { type Body, create_world, load_replay, load_world, type Shape, verify_replay, type World } from 'surefoot';
+import { type Body, create_world, load_replay, load_world, verify_replay } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { coreBytes, liveHeapBytes } from '../../bench/memory.js';
 import { expectRefusal } from '../api/refusals.js';
-
-const MEBIBYTE = 2 ** 20;
-/** Bytes that a vertex takes in a mesh's source. */
-const VERTEX_BYTES = 24;
-
-/** A triangle at a height of its own, made heavy by unused vertices, which cost no time to build. */
-function floor(serial: number, bytes = 65_536): Shape {
-  const vertices = new Float64Array(3 * Math.ceil(bytes / VERTEX_BYTES));
-  vertices.set([-9, -9, serial, 9, -9, serial, 0, 9, serial]);
-  return { type: 'mesh', vertices, indices: [0, 1, 2] };
-}
-
-function floorHeight(world: World): number | undefined {
-  const hit = world.raycast([0, 0, 10_000], [0, 0, -1]);
-  return hit && Math.round(hit.point.z);
-}
-
-/** Replaces the world's one floor on each tick, with the tick as its height. */
-function churn(world: World, ticks: number, afterStep?: () => void): void {
-  for (let left = ticks; left > 0; left--) {
-    world.get_bodies()[0]?.remove();
-    world.add_body({ shape: floor(world.tick + 1) });
-    world.step();
-    afterStep?.();
-  }
-}
-
-async function liveBytes(): Promise<number> {
-  return (await liveHeapBytes()) + process.memoryUsage().arrayBuffers;
-}
+import { churn, floor, floorHeight, MEBIBYTE } from './floors.js';
 
 describe('memory stays flat with no prune_geometry()', () => {
-  const games: Record<string, (world: World) => () => void> = {
-    'never saves': () => () => {},
-    'keeps its last snapshots': (world) => {
-      const ring: Uint8Array[] = [];
-      return () => (ring[world.tick % 8] = world.save());
-    },
-    'saves into a ring of arrays': (world) => {
-      const ring: Uint8Array[] = [];
-      return () => (ring[world.tick % 8] = world.save(ring[world.tick % 8]));
-    },
-    'saves all over one long array': (world) => {
-      const arena = new Uint8Array(8192);
-      return () => world.save(arena.subarray(8 * (world.tick % 907)));
-    },
-  };
-
-  test.each(Object.keys(games))('in one synchronous loop of a game that %s', async (name) => {
-    const world = await create_world();
-    const afterStep = games[name](world);
-    churn(world, 400, afterStep);
-    const [core, live] = [coreBytes(world), await liveBytes()];
-    // 50 MiB of new meshes.
-    churn(world, 800, afterStep);
-    expect(coreBytes(world)).toBe(core);
-    expect(core).toBeLessThan(4 * MEBIBYTE);
-    expect((await liveBytes()) - live).toBeLessThan(5 * MEBIBYTE);
-    expect(floorHeight(world)).toBe(1200);
-  });
-
-  test('when a running game adds and removes shapes between two steps', async () => {
-    const world = await create_world();
-    const probe = (ticks: number): void => {
-      for (let left = ticks; left > 0; left--) {
-        world.step();
-        world.add_body({ shape: floor(world.tick, 16_384) }).remove();
-      }
-    };
-    probe(800);
-    const [core, live] = [coreBytes(world), await liveBytes()];
-    // 25 MiB of new meshes.
-    probe(1600);
-    expect(coreBytes(world)).toBe(core);
-    expect((await liveBytes()) - live).toBeLessThan(5 * MEBIBYTE);
-  });
-
   test('when a body is given new shapes, and when held snapshots are restored in turn', async () => {
     const world = await create_world();
     const body = world.add_body({ shape: floor(0) });
@@ -112,28 +38,6 @@ describe('memory stays flat with no prune_geometry()', () => {
     playback.world.restore(early);
     expect(floorHeight(playback.world)).toBe(5);
     expect(Math.max(coreBytes(world), coreBytes(playback.world))).toBeLessThan(4 * MEBIBYTE);
-  });
-
-  test('so removed triangles do not count against the limit', async () => {
-    const world = await create_world();
-    // Each counts as 2.2 million triangles, of the 4.2 million that a world holds, and all but one cell are holes.
-    const columns = 1050;
-    const holes = Array.from({ length: (columns - 1) ** 2 - 1 }, (_, cell) => cell + 1);
-    const field = (height: number) =>
-      world.add_body({
-        shape: {
-          type: 'heightfield',
-          heights: new Float32Array(columns ** 2).fill(height),
-          columns,
-          spacing: 1,
-          holes,
-        },
-        position: [-0.5, -0.25, 0],
-      });
-    field(1).remove();
-    field(2);
-    expect(floorHeight(world)).toBe(2);
-    expectRefusal(() => field(3), 'limit_exceeded');
   });
 });
 

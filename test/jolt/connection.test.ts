@@ -5,6 +5,7 @@ import { bad, expectRefusal } from '../api/refusals.js';
 import { STANDING } from '../support/formulas.js';
 import { IDENTITY } from '../support/poses.js';
 import { ZERO } from '../support/vectors.js';
+import { sized } from '../tiers/size.js';
 import { freeMemory, idOf, type Jolt, jolt, Lab, MOVING_LAYER, openLab } from './lab.js';
 import { Yard } from './yard.js';
 
@@ -29,7 +30,9 @@ function addCloth(lab: Lab): Jolt.Body {
 }
 
 describe("Jolt's memory", () => {
-  test('is back to the byte after 10,000 ticks and 100 connections', async () => {
+  const TICKS = sized(1000, 10_000);
+
+  test(`is back to the byte after ${TICKS.toLocaleString('en-US')} ticks and 100 connections`, async () => {
     const lab = await openLab();
     const yard = new Yard(lab);
     const cycle = (ticks: number): void => {
@@ -44,7 +47,7 @@ describe("Jolt's memory", () => {
     // Jolt keeps what its first steps and its first proxies make it allocate.
     cycle(200);
     const before = freeMemory();
-    cycle(10_000);
+    cycle(TICKS);
     expect(freeMemory()).toBe(before);
     for (let index = 0; index < 100; index++) cycle(3);
     expect(freeMemory()).toBe(before);

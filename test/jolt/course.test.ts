@@ -1,13 +1,9 @@
 import { expect, test } from 'vitest';
-import { riderContenders } from '../../bench/adapter.js';
 import type { Contender } from '../../bench/contender.js';
 import { jolt } from '../../bench/contenders/jolt.js';
 import { surefootOnJolt } from '../../bench/contenders/surefoot-on-jolt.js';
 import { PADDING } from '../../bench/contenders/tuning.js';
-import { observe } from '../../bench/observe.js';
-import { assertSameJob } from '../../bench/same-job.js';
 import { type Deck, LEAD_IN_TICKS, type Scene } from '../../bench/scene.js';
-import { SCENES } from '../../bench/scenes.js';
 import { recordTape } from '../../bench/tape.js';
 import { expectNear } from '../support/expect.js';
 import { distanceFromFoot, GRAVITY, STANDING, standingOnSlope, TICK, WALK_SPEED } from '../support/formulas.js';
@@ -153,13 +149,4 @@ test('when a lift reverses at 10 m/s we stay on it, and CharacterVirtual is left
   expect([ours.lift.airTicks, theirs.lift.airTicks]).toEqual([0, 14]);
   const gaps = ours.lift.path.map((place, tick) => distance(place, theirs.lift.path[tick]));
   expectNear(Math.max(...gaps), 10 * TICK + PADDING);
-});
-
-test("the benchmark's contenders do the same job", async () => {
-  const whole = SCENES.riders();
-  const scene = { ...whole, walkers: whole.walkers.slice(0, 48) };
-  const outcomes = [];
-  for (const contender of riderContenders())
-    outcomes.push({ label: contender.setup, ...(await observe(contender, scene, recordTape(scene))) });
-  expect(() => assertSameJob(outcomes, scene.positionTolerance)).not.toThrow();
 });

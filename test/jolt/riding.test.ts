@@ -5,7 +5,10 @@ import { about, compose, IDENTITY, rotate, toLocal, toWorld } from '../support/p
 import { lowerCapOf, positionOf, RADIUS } from '../support/readings.js';
 import { ANGLE_TOLERANCE, ARC_TOLERANCE, DRIFT_TOLERANCE, SPEED_TOLERANCE } from '../support/tolerances.js';
 import { add, addScaled, heading, radians, scale, subtract, type Vec, X, Y, Z, ZERO } from '../support/vectors.js';
+import { sized } from '../tiers/size.js';
 import { joltPoseOf, openLab, vecOf } from './lab.js';
+
+const MINUTES = sized(2, 60);
 
 /** Metres a second, at 6 m/s some metres out: two roundings of a float, 60 times a second. */
 const FLOAT_SPEED_TOLERANCE = 1e-4;
@@ -18,13 +21,13 @@ async function ride(reach: number, x: number, options = {}) {
 }
 
 describe('carry on bodies that Jolt moves', () => {
-  test('C1 an idle rider goes round, and is on its spot after an hour', async () => {
+  test(`C1 an idle rider goes round, and is on its spot after ${MINUTES} minutes`, async () => {
     const { lab, platform, rider } = await ride(5, 3, { proxies: false });
     lab.setVelocity(platform, ZERO, [0, 0, Math.PI / 2]);
     const spot = toLocal(joltPoseOf(platform), lowerCapOf(rider));
     lab.run(60);
     expectPosition(rider, [0, 3, STANDING], 60);
-    lab.run(216_000 - 60);
+    lab.run(3600 * MINUTES - 60);
     expectNear(toLocal(joltPoseOf(platform), lowerCapOf(rider)), spot, DRIFT_TOLERANCE);
     expect(lab.events).toEqual([]);
   });

@@ -1,10 +1,11 @@
 import { verify_replay } from 'surefoot';
 import { expect, test } from 'vitest';
+import { sized } from '../tiers/size.js';
 import { type Arena, createArena, wander } from './arena.js';
 import { Rig } from './rig.js';
 import { STORM } from './wire.js';
 
-const TICKS = 36_000;
+const TICKS = sized(3600, 36_000);
 
 /** Brings everyone back to the deck every ten seconds, so that they go on meeting it and each other. */
 function regrouping(game: Arena): Arena {
@@ -16,7 +17,7 @@ function regrouping(game: Arena): Arena {
   return game;
 }
 
-test("8 clients end on the host's hash after 36,000 ticks of 200 ms each way, jitter, loss and duplicates", async () => {
+test(`8 clients end on the host's hash after ${TICKS.toLocaleString('en-US')} ticks of 200 ms each way, jitter, loss and duplicates`, async () => {
   const rig = await Rig.create();
   regrouping(rig.game);
   const recorder = rig.host.world.record({ rollback_ticks: 0 });
@@ -32,11 +33,11 @@ test("8 clients end on the host's hash after 36,000 ticks of 200 ms each way, ji
   for (const [index, { up, down, confirmed, rolledBack, resyncs }] of rig.guests.entries()) {
     for (const { counts } of [up, down]) {
       expect(counts.lost / counts.sent).toBeCloseTo(0.1, 1);
-      expect(Math.min(counts.reordered, counts.duplicated)).toBeGreaterThan(1000);
+      expect(Math.min(counts.reordered, counts.duplicated)).toBeGreaterThan(TICKS / 36);
       expect(counts.largest).toBeLessThanOrEqual(1200);
     }
     expect([resyncs, rolledBack > TICKS]).toEqual([1, index < 5]);
-    expect(confirmed.length).toBeGreaterThan(2000);
+    expect(confirmed.length).toBeGreaterThan(TICKS / 18);
     expect(confirmed).toEqual(rig.events.slice(-confirmed.length));
   }
   expect(await verify_replay(recorder.finish())).toMatchObject({ ok: true, hash: rig.host.world.hash() });

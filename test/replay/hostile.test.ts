@@ -4,9 +4,10 @@ import { load_replay, recover_replay, verify_replay } from 'surefoot';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { expectRejection, unlessRefused } from '../api/refusals.js';
 import { CHUNK, type Chunk, fileOf, storedChunksOf, viewOf, wordBytes } from '../storage/files.js';
+import { sized } from '../tiers/size.js';
 import { createGame, hullAt, play } from './game.js';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 300);
+const RUNS = Number(process.env.FUZZ_RUNS ?? sized(60, 300));
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const READERS = [verify_replay, load_replay, recover_replay];
 

@@ -1,13 +1,11 @@
-// A leaderboard's owner has a level with a guard, and strangers upload runs whose hashes are all true.
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { load_replay, recover_replay, verify_replay } from 'surefoot';
 import { type Level, load_level } from 'surefoot/level';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { expectRefusal, expectRejection } from '../api/refusals.js';
+import { callCommand } from '../cli/command.js';
 import { CHUNK, chunksOf, fileOf, storedChunksOf, viewOf, wordBytes } from '../storage/files.js';
 
 const [GUARD, PLAYER] = [1, 2];
@@ -221,9 +219,7 @@ describe('players', () => {
 
 describe('the command', () => {
   const folder = mkdtempSync(join(tmpdir(), 'surefoot-judging-'));
-  const command = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-  const surefoot = (words: string) =>
-    spawnSync(process.execPath, [command, ...words.split(' ')], { cwd: folder, encoding: 'utf8' });
+  const surefoot = (words: string) => callCommand(folder, words.split(' '));
   const put = (name: string, contents: string | Uint8Array) => writeFileSync(join(folder, name), contents);
 
   beforeAll(async () => {
@@ -232,12 +228,12 @@ describe('the command', () => {
     put('start.world', world.world.serialize());
     put('uploads/steered', await upload(steering));
     put('uploads/teleported', await upload(teleporting));
-    expect(surefoot('run level.json --ticks 30 --record uploads/honest').status).toBe(0);
+    expect((await surefoot('run level.json --ticks 30 --record uploads/honest')).status).toBe(0);
   });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-  test('judges each upload by the level, on every thread', () => {
-    const { status, stdout } = surefoot('verify uploads --world level.json --jobs 2 --json');
+  test('judges each upload by the level, on every thread', async () => {
+    const { status, stdout } = await surefoot('verify uploads --world level.json --jobs 2 --json');
     const refused = { status: 'refused', error: { code: 'not_an_input' } };
     expect(status).toBe(1);
     expect(JSON.parse(stdout).results).toMatchObject([
@@ -247,16 +243,19 @@ describe('the command', () => {
     ]);
   });
 
-  test.each(['--any-commands', '--version'])('does not obey an upload named %s, which a shell has listed', (name) => {
-    put(name, '');
-    const result = surefoot(`verify ${name} uploads/teleported --world level.json`);
-    rmSync(join(folder, name));
-    expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('an option and a file') });
-  });
+  test.each(['--any-commands', '--version'])(
+    'does not obey an upload named %s, which a shell has listed',
+    async (name) => {
+      put(name, '');
+      const result = await surefoot(`verify ${name} uploads/teleported --world level.json`);
+      rmSync(join(folder, name));
+      expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('an option and a file') });
+    },
+  );
 
   test('refuses a teleport against a serialized world', async () => {
     put('short', await upload((level) => level.get_character('guard').teleport([40, 0, 1.2]), 1));
-    expect(surefoot('verify short --world start.world')).toMatchObject({
+    expect(await surefoot('verify short --world start.world')).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/^refused: .*teleport/),
     });
@@ -276,8 +275,8 @@ describe('the command', () => {
       'steered --world level.json --players 1,2',
       'the start, the hashes, and that the player did nothing but give input to characters 1, 2',
     ],
-  ])('says what it judged of %s', (words, grounds) => {
-    const { status, stdout } = surefoot(`verify uploads/${words}`);
+  ])('says what it judged of %s', async (words, grounds) => {
+    const { status, stdout } = await surefoot(`verify uploads/${words}`);
     expect([status, stdout.replace(/hash \w{16}/, 'hash H')]).toEqual([
       0,
       `verified: 30 ticks, ending on hash H; judged ${grounds}\n`,
@@ -287,13 +286,13 @@ describe('the command', () => {
   test('verifies a walk about a bare mesh that is read the same way, and no teleport in it', async () => {
     const mesh = 'v -200 0 200\nv 200 0 200\nv 200 0 -200\nv -200 0 -200\nf 1 2 3 4\n';
     put('floor.obj', mesh);
-    expect(surefoot('run floor.obj --scale 0.01 --ticks 30 --record walk').status).toBe(0);
+    expect((await surefoot('run floor.obj --scale 0.01 --ticks 30 --record walk')).status).toBe(0);
     const level = await load_level(mesh, { mesh: { scale: 0.01 } });
     expect((await verify_replay(readFileSync(join(folder, 'walk')), { world: level })).ok).toBe(true);
     const recorder = level.world.record();
     level.get_character('player').teleport([1, 1, 1.2]);
     put('leap', recorder.finish());
-    expect(surefoot('verify walk leap --world floor.obj --scale 0.01').stdout).toMatch(
+    expect((await surefoot('verify walk leap --world floor.obj --scale 0.01')).stdout).toMatch(
       /^walk: verified.*\nleap: refused.*teleport/,
     );
   });
@@ -303,8 +302,8 @@ describe('the command', () => {
     ['--world level.json --any-commands --inputs-only', 'cannot be used with'],
     ['--world start.world --scale 2', 'for a bare mesh'],
     ['--root .', 'the level that --world names'],
-  ])('%s is bad usage, and is held against no upload', (words, reason) => {
+  ])('%s is bad usage, and is held against no upload', async (words, reason) => {
     const expected = { status: 2, stdout: '', stderr: expect.stringContaining(reason) };
-    expect(surefoot(`verify uploads ${words}`)).toMatchObject(expected);
+    expect(await surefoot(`verify uploads ${words}`)).toMatchObject(expected);
   });
 });

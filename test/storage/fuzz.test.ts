@@ -6,6 +6,7 @@ import { BodyLayout, MAX_TICK, ONE, WorldStateLayout } from '../../src/generated
 import { unlessRefused } from '../api/refusals.js';
 import { BOX, createSample, giveEveryCommand, readEverything } from '../api/sample.js';
 import { Random } from '../support/random.js';
+import { sized } from '../tiers/size.js';
 import {
   chunksOf,
   commandsOf,
@@ -18,7 +19,7 @@ import {
   viewOf,
 } from './files.js';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 500);
+const RUNS = Number(process.env.FUZZ_RUNS ?? sized(100, 500));
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 /** Milliseconds for each run, on average. It only ends a hang. */
 const RUN_TIMEOUT = 240;

@@ -2,10 +2,13 @@
 import fc from 'fast-check';
 import { Random } from '../../support/random.js';
 import { normalize, type Vec, X, Y, Z } from '../../support/vectors.js';
+import { sized } from '../../tiers/size.js';
 import { directionOf, ONE } from './exact.js';
 
 const SEED = 24;
 const RUNS = 3000;
+/** The share of its runs that a property gets. */
+const SHARE = sized(0.2, 1);
 
 export function forAll<Values extends [unknown, ...unknown[]]>(
   arbitraries: { [Index in keyof Values]: fc.Arbitrary<Values[Index]> },
@@ -16,7 +19,7 @@ export function forAll<Values extends [unknown, ...unknown[]]>(
     fc.property(fc.tuple<Values>(...arbitraries), (values) => {
       check(...values);
     }),
-    { seed: SEED, numRuns: runs },
+    { seed: SEED, numRuns: Math.ceil(SHARE * runs) },
   );
 }
 

@@ -1,11 +1,9 @@
-// Compiles test/core/harness/assembly as the real core is compiled, and moves records in and out of its memory.
-import { compile } from '../../../scripts/compile.js';
+// Loads the core's inner functions, and moves records in and out of its memory.
+import { buildHarness } from './build.js';
 
 const ARENA_BYTES = 8 * 2 ** 20;
 
-const { instance } = await WebAssembly.instantiate(
-  await compile('test/core/harness/assembly/index.ts', { target: 'release' }),
-);
+const { instance } = await WebAssembly.instantiate(await buildHarness());
 const memory = instance.exports.memory as WebAssembly.Memory;
 
 type Exports<Result> = Record<string, (...values: (bigint | number)[]) => Result>;

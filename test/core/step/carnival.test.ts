@@ -9,8 +9,11 @@ import { Random } from '../../support/random.js';
 import { positionOf } from '../../support/readings.js';
 import { changeLevel, TO_Y_UP } from '../../support/reflect.js';
 import { createScene } from '../../support/scene.js';
+import { sized } from '../../tiers/size.js';
 
-const SEEDS = range(Number(process.env.CARNIVAL_RUNS ?? 5)).map((run) => Number(process.env.CARNIVAL_SEED ?? 0) + run);
+const SEEDS = range(Number(process.env.CARNIVAL_RUNS ?? sized(2, 5))).map(
+  (run) => Number(process.env.CARNIVAL_SEED ?? 0) + run,
+);
 /** A slow rate makes every move long. Draw 737 then squeezes one character into another at 25 m/s. */
 const RUNS = [...pairs(SEEDS, [60]), [737, 15], [1, 15], [2, 144]];
 const TICKS = 300;

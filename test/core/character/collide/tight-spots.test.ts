@@ -6,11 +6,12 @@ import { about } from '../../../support/poses.js';
 import { Random } from '../../../support/random.js';
 import { createScene } from '../../../support/scene.js';
 import { type Vec, Y } from '../../../support/vectors.js';
+import { sized } from '../../../tiers/size.js';
 
 /** Ticks in the air at one height. The top of a jump takes one or two. */
 const LONGEST_HANG = 30;
 
-test.each(range(12))(
+test.each(range(sized(3, 12)))(
   'in a junkyard nobody gets inside, through or hung up, and no bound is met, draw %d',
   async (seed) => {
     const [scene, random] = [await createScene(), new Random(seed)];

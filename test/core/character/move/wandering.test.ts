@@ -7,9 +7,10 @@ import { createScene } from '../../../support/scene.js';
 import { MAX_OVERLAP } from '../../../support/tolerances.js';
 import { toPoints } from '../../../support/vectors.js';
 import { wander } from '../../../support/wander.js';
+import { sized } from '../../../tiers/size.js';
 
 test.each([
-  { up: 'z', characters: 30, seed: 1 },
+  { up: 'z', characters: sized(10, 30), seed: 1 },
   { up: 'y', characters: 10, seed: 2 },
 ] as const)(
   'W11 a crowd wanders a mesh level for a minute, and none gets inside, through or stuck; up is $up',
@@ -26,7 +27,7 @@ test.each([
   },
 );
 
-test.each(range(4))('a crowd among movers and every shape breaks no rule, draw %d', async (seed) => {
+test.each(range(sized(2, 4)))('a crowd among movers and every shape breaks no rule, draw %d', async (seed) => {
   const [scene, level] = [await createScene(), fairground(100 + seed)];
   populate(scene, level);
   for (const tick of range(600)) {
