@@ -56,3 +56,32 @@ test('every link leads to a file', () => {
   expect(targets).toContain('docs/internals/architecture.md');
   expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
 });
+
+/** The files that declare what users pass and get. Each line of a member is indented once. */
+const PUBLIC_SOURCE = /^(error|(character-)?types|api\/(\w+-types|init|world|body|character)|(?!host)\w+\/types)\.ts$/;
+const ENTRY_SOURCE = /^(\w+\/)*index\.ts$/;
+
+function publicNames(): string[] {
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' });
+  const find = (which: RegExp, pattern: RegExp) =>
+    files
+      .filter((file) => which.test(file))
+      .map((file) => readFileSync(join(ROOT, 'src', file), 'utf8').replace(/@internal.*\n.*/g, ''))
+      .flatMap((text) => [...text.matchAll(pattern)].map(([, name]) => name));
+  return [
+    ...find(ENTRY_SOURCE, /(?<=^export \{[^}]*)\b(?!type\b)([a-z][a-z0-9_]*)\b/gm),
+    ...find(PUBLIC_SOURCE, /^ {2}(?:readonly |get )?(?!constructor)([a-z][a-z_]*)\??[:(]/gm),
+    // The members of unions: error codes, events, shapes, motions and choices.
+    ...find(PUBLIC_SOURCE, /(?:\| |type: )'([a-z_]+)'/g),
+    ...find(/^cli\//, /'(--[a-z-]+)/g),
+  ];
+}
+
+test('the reference names every public function, member, option, choice, event, error code and flag', () => {
+  const reference = readFileSync(join(ROOT, 'docs/reference.md'), 'utf8');
+  const listed = new Set([...reference.matchAll(/`[^`\n]+`/g)].flatMap(([code]) => code.match(/[\w-]+/g) ?? []));
+  const names = publicNames();
+  const samples = ['load_level', 'set_move', 'load_core', 'ping_pong', 'landed', 'missing_core', '--players'];
+  expect(names).toEqual(expect.arrayContaining(samples));
+  expect(names.filter((name) => !listed.has(name))).toEqual([]);
+});

@@ -1,4 +1,4 @@
-// What both ends must agree on. `docs/net.md` has the bytes of each packet.
+// What both ends must agree on. `docs/internals/formats.md` has the bytes of each packet.
 
 /** The first byte of every packet. It rises when a packet's layout, a limit here or the default steering changes. */
 export const PROTOCOL_VERSION = 1;

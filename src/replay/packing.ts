@@ -5,7 +5,8 @@ import { commandBytes } from '../host/writer.js';
 import { damaged } from '../storage/container.js';
 
 // Players repeat themselves, so a command is stored as its change from the last one of its kind for the same
-// object. Nothing here knows what a command means, so it serves every rules version. `docs/internals/formats.md` has the bytes.
+// object. Nothing here knows what a command means, so it serves every rules version.
+// `docs/internals/formats.md` has the bytes.
 
 /** An entry is a hash, the length of the commands that led to it, and those commands. */
 export const EntryLayout = { hash: 0, length: 8, BYTES: 12 } as const;

@@ -5,8 +5,8 @@ import { SurefootError } from '../error.js';
 import { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC } from '../generated/layout.js';
 import { pastRules } from '../host/past-rules.js';
 
-// The envelope of serialized worlds and replays; `docs/internals/formats.md` has the bytes. It is read outside the core,
-// so that a file can be checked, and its rules version learnt, before any core is chosen for it.
+// The envelope of serialized worlds and replays; `docs/internals/formats.md` has the bytes. It is read outside
+// the core, so that a file can be checked, and its rules version learnt, before any core is chosen for it.
 
 export type FileKind = 'world' | 'replay';
 type StoredKind = FileKind | 'snapshot';

@@ -1,4 +1,4 @@
-// `npm run differential`. cores/README.md is its manual.
+// `npm run differential`. docs/internals/releases.md is its manual.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';

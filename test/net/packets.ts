@@ -1,4 +1,4 @@
-// Packets written by hand from the tables in docs/net.md, so that they also pin the protocol.
+// Packets written by hand from the tables in docs/internals/formats.md, so that they also pin the protocol.
 
 export function number(value: number): number[] {
   return value < 0x80 ? [value] : [(value % 0x80) + 0x80, ...number(Math.floor(value / 0x80))];
