@@ -112,8 +112,7 @@ describe('the corpus', () => {
 
   test('and the package use no function that engines may round as they like', async () => {
     const exact = /^(abs|ceil|clz32|floor|fround|imul|max|min|round|sign|sqrt|trunc|[A-Z].*)$/;
-    const functions = Object.getOwnPropertyNames(Math).filter((name) => typeof Math[name as 'sin'] === 'function');
-    const names = functions.filter((name) => !exact.test(name));
+    const names = Object.getOwnPropertyNames(Math).filter((name) => !exact.test(name));
     const spies = names.map((name) => vi.spyOn(Math, name as 'sin'));
     await playAll(CORPUS);
     const used = names.filter((_, index) => spies[index].mock.calls.length > 0);

@@ -4,6 +4,8 @@ import { create_world, verify_replay, type World } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.js';
 
+const verified = (ticks: number, hash: string) => ({ ok: true, judged: 'hashes', ticks, hash });
+
 describe('an hour of 8 players, each with new stick and camera input five times a second', () => {
   const TICKS = 3600 * 60;
   const CHANGE_TICKS = 12;

@@ -18,7 +18,7 @@ export const shared: TestProjectInlineConfiguration = {
   },
 };
 
-/** For a file that mocks a module, or must be the first to load the core. */
+/** For a file that mocks a module, loads the compiler (which adds to `Math`), or must be the first to load the core. */
 export const isolated: TestProjectInlineConfiguration = {
   extends: true,
   test: { name: 'isolated', include: [ISOLATED] },
