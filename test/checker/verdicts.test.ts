@@ -105,6 +105,15 @@ describe('distances', () => {
   });
 });
 
+test('an overlap event is true inside a closed mesh, and false beside it or under an open one', () => {
+  const told: WorldEvent[] = [{ type: 'overlap', tick: 1, character: 1, body: 1, depth: 3 }];
+  const closed = new MeshBuilder().box(ZERO, [3, 3, 3]).shape();
+  const faultsAt = (shape: Shape, centre: Vec) => faults(view(shape, capsule(centre)), undefined, told);
+  expect(faultsAt(closed, [1, 0.5, 0])).toEqual([]);
+  expect(faultsAt(closed, [5, 0.5, 0])).toEqual(['false_overlap']);
+  expect(faultsAt({ ...closed, indices: closed.indices.slice(6) }, [1, 0.5, 0])).toEqual(['false_overlap']);
+});
+
 describe.each(BLOCK_KINDS)('verdicts beside a %s', (kind) => {
   const slab = blockShape(kind, [5, 5, 0.05]);
   const wall = blockShape(kind, [0.01, 5, 5]);

@@ -5,7 +5,7 @@ import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
 import { angleBetween } from './poses.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
-import { cross, distance, length, subtract, ZERO } from './vectors.js';
+import { add, cross, distance, length, scale, subtract, type Vec, ZERO } from './vectors.js';
 import {
   type BodyView,
   blockEachOther,
@@ -39,6 +39,12 @@ interface Tick extends Verdict {
 
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
 const INSIDE_DEPTH = MAX_OVERLAP / 2;
+
+const AXES: Vec[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 
 /** Of several overlaps, only the deepest need be named. */
 const covers = (event: { depth: number }, depth: number) => event.depth > depth - MAX_OVERLAP;
@@ -146,12 +152,24 @@ function mayHaveCrossed({ before, after }: Tick, ids: number[], depth: number): 
   return isRadius && gapBetweenCharacters(starts[0], starts[1]) < travel;
 }
 
+/** Whether lines from the capsule's centre, both ways along each of the body's axes, all meet the body. */
+function isEnclosed(capsule: CharacterView, body: BodyView): boolean {
+  const [lower, upper] = localAxis(capsule, body);
+  const centre = scale(add(lower, upper), 0.5);
+  const far = 2 * body.solid.bounds.farthestFrom(centre);
+  return AXES.every((axis) =>
+    [far, -far].every(
+      (reach) => body.solid.distance([centre, add(centre, scale(axis, reach))], INSIDE_DEPTH) < INSIDE_DEPTH,
+    ),
+  );
+}
+
 /** An event must be true of the tick's start or of its end, or tell of a crossing between them. */
 function judgeEvent(tick: Tick, { character, body, other, depth }: Overlap): void {
   const { before, after, violations } = tick;
   const isTrue = [before, after].some(({ characters, bodies }) => {
     const [capsule, solid, second] = [characters.get(character), bodies.get(body ?? 0), characters.get(other ?? 0)];
-    if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH;
+    if (capsule && solid) return gapBetween(capsule, solid, 0) < -INSIDE_DEPTH || isEnclosed(capsule, solid);
     return capsule && second && gapBetweenCharacters(capsule, second) < -INSIDE_DEPTH;
   });
   // Characters begin a step once they have been moved out of solids, lifted onto one-way ground by under a radius, or put

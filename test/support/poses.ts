@@ -66,3 +66,8 @@ export function isSamePose({ position: a, rotation: p }: Pose, { position: b, ro
 export const toWorld = (pose: Pose, point: Vec): Vec => add(pose.position, rotate(pose.rotation, point));
 export const toLocal = ({ position, rotation }: Pose, point: Vec): Vec =>
   turn(rotation, -1, point[0] - position[0], point[1] - position[1], point[2] - position[2]);
+
+/** A pose in the space of another. */
+export function poseWithin(outer: Pose, { position, rotation }: Pose): Pose {
+  return { position: toLocal(outer, position), rotation: compose(inverse(outer.rotation), rotation) };
+}

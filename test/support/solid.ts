@@ -28,6 +28,11 @@ function search({ bounds, piece, halves }: Tree, segment: Segment, around: Bound
   return Math.min(nearest, (piece as Piece).distance(segment, nearest));
 }
 
+function collect({ bounds, piece, halves }: Tree, around: Bounds, reach: number): Piece[] {
+  if (!bounds.isNear(around, reach)) return [];
+  return halves ? halves.flatMap((half) => collect(half, around, reach)) : [piece as Piece];
+}
+
 /** A shape that can be measured, in its own space. */
 export class Solid {
   readonly bounds: Bounds;
@@ -42,5 +47,10 @@ export class Solid {
   /** The signed distance from the segment, or `reach` if that is less. A short reach is faster. */
   distance(segment: Segment, reach = Infinity): number {
     return this.tree ? search(this.tree, segment, boundsOf(segment), reach) : reach;
+  }
+
+  /** All the pieces within `reach` of the segment, and some that are further. */
+  piecesNear(segment: Segment, reach: number): Piece[] {
+    return this.tree ? collect(this.tree, boundsOf(segment), reach) : [];
   }
 }

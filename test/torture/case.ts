@@ -2,8 +2,9 @@
 import type { WorldOptions } from 'surefoot';
 import type { Level } from '../support/fairground.js';
 import type { Violation } from '../support/view.js';
+import type { FeelRule } from './feel/stride.js';
 
-/** A call made before the step that ends `tick`. `call` is a method's name; `add` is `add_body` or `add_character`. */
+/** A call made before the step that ends `tick`. `call` is a method's name; `add` is `add_body` or `add_character`. `head_for` is a `set_move` towards the first of some places that is still ahead. */
 export type Command = [
   tick: number,
   noun: 'body' | 'character' | 'world',
@@ -29,6 +30,7 @@ export interface Case extends Level {
 export type Rule =
   | Violation['kind']
   | Rerun
+  | FeelRule
   | 'needless_crush'
   | 'speed'
   | 'leap'

@@ -1,5 +1,7 @@
-import { type BodyOptions, type BodySettings, type CharacterSettings, SurefootError } from 'surefoot';
+import { type BodyOptions, type BodySettings, type CharacterSettings, SurefootError, type World } from 'surefoot';
 import type { Stage } from '../support/carnival.js';
+import { positionOf } from '../support/readings.js';
+import { across, dot, length, subtract, toVec, type Vec } from '../support/vectors.js';
 import type { Case, Command } from './case.js';
 
 /** Calls that change nothing before the next step, and whose order between objects must not matter. */
@@ -13,6 +15,22 @@ export function additions({ bodies, characters }: Case): Command[] {
     ...bodies.map((body): Command => [0, 'body', body.id, 'add', body]),
     ...characters.map((character): Command => [0, 'character', character.id, 'add', character]),
   ];
+}
+
+/** Metres from a place within which a character has got there. */
+const ARRIVAL = 0.3;
+
+/** Turns a `head_for` into the `set_move` that it means now. A place is behind one who is nearer than it to the last. */
+export function aim(world: World, command: Command): Command {
+  const [tick, noun, id, call, ...values] = command;
+  const character = call === 'head_for' && world.get_character(id);
+  if (!character) return command;
+  const [places, up] = [values as Vec[], toVec(character.get_up())];
+  const ways = places.map((place) => across(subtract(place, positionOf(character)), up));
+  const onwards = (index: number) => subtract(places[places.length - 1], places[index]);
+  const way = ways.find((ahead, index) => length(ahead) > ARRIVAL && dot(ahead, onwards(index)) >= 0);
+  if (!way) return [tick, noun, id, 'set_move', 0, 0];
+  return [tick, noun, id, 'set_move', 1, 0, Math.atan2(world.up === 'z' ? way[1] : -way[2], way[0])];
 }
 
 function invoke(target: object, call: string, values: unknown[]): void {

@@ -8,12 +8,13 @@ import type { CharacterView, View, Violation } from '../support/view.js';
 import { remembered, type Witness } from '../support/witness.js';
 import type { Command, Failure } from './case.js';
 import { isInput } from './commands.js';
+import { Feel } from './feel/feel.js';
 import { type Course, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
 import { Rest } from './rules/rest.js';
 import { hadRoom } from './rules/room.js';
 import { Allowance } from './rules/speed.js';
-import { type Finding, type Gait, gaitOf, ownMove, type Tick, type Turn } from './rules/turn.js';
+import { type Finding, type Gait, gaitOf, isPinned, ownMove, type Tick, type Turn } from './rules/turn.js';
 import type { Tally } from './tally.js';
 
 /** Metres in a tick, relative to its carrier, that count as moving in the totals. */
@@ -33,6 +34,8 @@ export class Judge {
   private readonly records = new Map<number, Record>();
   private courses = new Map<number, Course>();
   private startSpeeds = new Map<number, number>();
+  private readonly feel: Feel;
+  private commands: readonly Command[] = [];
   private calls: readonly Command[] = [];
 
   /** `rehearse` gives the poses that the last step would have ended with, had there been no characters. */
@@ -42,11 +45,13 @@ export class Judge {
     private readonly rehearse: () => Map<number, Pose>,
   ) {
     this.view = witness.view();
+    this.feel = new Feel(witness, tally);
   }
 
   /** Call once a tick's commands are made, before the step. */
   notice(commands: readonly Command[]): void {
     const { witness, records } = this;
+    this.commands = commands;
     this.calls = commands.filter((command) => !isInput(command));
     const speedOf = (character: Character) => length(toVec(character.get_relative_velocity()));
     this.startSpeeds = new Map(witness.world.get_characters().map((character) => [character.id, speedOf(character)]));
@@ -88,16 +93,18 @@ export class Judge {
     const violations = [...judgeTick(before, after, events).violations, ...this.ledger.judge(before, after, events)];
     const eventsOf = byCharacter(events);
     const failures: Failure[] = [];
+    const living: { turn: Turn; allowance: Allowance }[] = [];
     for (const character of witness.world.get_characters()) {
       const record = remembered(this.records, character.id);
       const turn = this.turnOf(tick, character, record.gait, eventsOf.get(character.id) ?? NO_EVENTS);
       record.gait = turn.gait;
       this.count(turn);
+      if (turn.from.isAlive && turn.to.isAlive) living.push({ turn, allowance: record.allowance });
       for (const finding of this.judgeTurn(turn, record, violations)) {
         if (finding) failures.push({ ...finding, tick: witness.world.tick, character: character.id });
       }
     }
-    return failures;
+    return [...failures, ...this.feel.judge(tick, living, this.commands)];
   }
 
   private turnOf(tick: Tick, character: Character, former: Gait, events: readonly WorldEvent[]): Turn {
@@ -137,7 +144,7 @@ export class Judge {
     const isNew = record.crushedAt !== crush.tick - 1;
     record.crushedAt = crush.tick;
     // A rehearsal has nobody to board a lift, and the start of one that was moved out of something is not seen.
-    const isBlind = turn.isUpset || turn.tick.events.some(({ type }) => type === 'lift_started');
+    const isBlind = turn.isUpset || turn.tick.events.some(({ type }) => type === 'lift_started') || isPinned(turn);
     if (!isNew || isBlind || !turn.ground) return undefined;
     return hadRoom(turn, this.rehearse(), this.witness) ? { rule: 'needless_crush', body: crush.body } : undefined;
   }

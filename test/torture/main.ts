@@ -6,6 +6,7 @@ import { Arena, OUTPUT } from './arena.js';
 import { describeFailure, type Failure, formatCase } from './case.js';
 import { drawCase, familyOf } from './draw/draw.js';
 import { FAMILIES } from './draw/families.js';
+import { readMesh } from './mesh-file.js';
 import { numberFrom } from './options.js';
 import { shrink } from './shrink.js';
 import { addTally, formatTallies, newTally, type Tally } from './tally.js';
@@ -21,6 +22,9 @@ interface Options {
   rule?: string;
   case?: string;
   plant?: string;
+  obj?: string;
+  up: 'y' | 'z';
+  scale: number;
 }
 
 interface Found extends Failure {
@@ -28,6 +32,8 @@ interface Found extends Failure {
   family: string;
 }
 
+/** What the cases on the mesh of `--obj` are listed as. */
+const MESH_FAMILY = 'mesh';
 /** Seconds spent on making one case smaller. */
 const SHRINK_SECONDS = 30;
 /** Failures listed under each rule. */
@@ -38,7 +44,7 @@ const PROGRESS_PERIOD = 30_000;
 async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
   const { seed: first, ticks, minutes, seeds = minutes === undefined ? 1 : Infinity } = options;
   const [start, total] = [performance.now(), newTally()];
-  const tallies = new Map<string, Tally>(Object.keys(FAMILIES).map((family) => [family, newTally()]));
+  const tallies = new Map<string, Tally>([...Object.keys(FAMILIES), MESH_FAMILY].map((family) => [family, newTally()]));
   const found: Found[] = [];
   const seconds = () => (performance.now() - start) / 1000;
   const pace = () => `${Math.round(total.characterTicks / seconds()).toLocaleString('en')} character-ticks a second`;
@@ -50,11 +56,14 @@ async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
   const work = async () => {
     while (next < first + seeds && seconds() < 60 * (minutes ?? Infinity)) {
       const seed = next++;
-      const family = options.family ?? familyOf(seed);
-      const { tally, failures } = await arena.drawAndPlay({ seed, ticks, family });
+      const family = mesh ? MESH_FAMILY : (options.family ?? familyOf(seed));
+      const { tally, failures } = await arena.drawAndPlay({ seed, ticks, family, mesh });
       for (const sum of [total, tallies.get(family) as Tally]) addTally(sum, tally);
       // At once, so that a long run which is cut short has still told what it found.
-      for (const failure of failures) console.error(`seed ${seed} (${family}): ${describeFailure(failure)}`);
+      for (const failure of failures) {
+        if ((options.rule ?? failure.rule) === failure.rule)
+          console.error(`seed ${seed} (${family}): ${describeFailure(failure)}`);
+      }
       found.push(...failures.map((failure) => ({ ...failure, seed, family })));
     }
   };
@@ -70,12 +79,13 @@ async function report(arena: Arena, found: Found[], options: Options): Promise<v
     const families = [...new Set(group.map(({ family }) => family))];
     const counts = families.map((name) => `${name} ${group.filter(({ family }) => family === name).length}`);
     console.log(`\n${rule}: ${counts.join(', ')}`);
-    const toShrink = (options.rule ?? rule) === rule && rule !== 'hang' ? options.shrink : 0;
+    if ((options.rule ?? rule) !== rule) continue;
+    const toShrink = rule === 'hang' ? 0 : options.shrink;
     for (const [index, failure] of group.slice(0, Math.max(LISTED, toShrink)).entries()) {
       const { seed, family } = failure;
       console.log(`  seed ${seed} (${family}): ${describeFailure(failure)}`);
       if (index >= toShrink) continue;
-      const drawn = drawCase(seed, options.ticks, family);
+      const drawn = drawCase(seed, options.ticks, family, mesh);
       const [small, last] = await shrink(drawn, failure, (given) => arena.play(given), SHRINK_SECONDS);
       const file = join(OUTPUT, `${rule}-${family}-${seed}.json`);
       await writeFile(file, formatCase(small));
@@ -104,11 +114,17 @@ const program: Command = new Command('npm run torture --')
   .option('--workers <count>', 'threads to play in', numberFrom(1), 1)
   .addOption(new Option('--family <name>', 'draw only this family').choices(Object.keys(FAMILIES)))
   .option('--shrink <count>', 'how many failures of each rule to shrink', numberFrom(0), 1)
-  .option('--rule <name>', 'shrink only the failures of this rule')
+  .option('--rule <name>', 'list and shrink only the failures of this rule')
   .option('--case <file>', 'play one case from a file, with a trace')
+  .addOption(new Option('--obj <file>', 'play on this mesh').conflicts(['family', 'case']))
+  .addOption(new Option('--up <axis>', 'the axis that points up in it').choices(['y', 'z']).default('y'))
+  .option('--scale <number>', 'metres to one of its units', numberFrom(0, false), 1)
   .option('--plant <fault>', 'play on a core with a known fault');
 
 const options = program.parse().opts<Options>();
+const mesh = options.obj
+  ? await readMesh(options.obj, options.up, options.scale).catch((error: Error) => program.error(error.message))
+  : undefined;
 const arena = await Arena.open(
   options.workers,
   options.plant ? { subject: await faultyCore(options.plant) } : undefined,

@@ -5,7 +5,8 @@ import { poseOf } from '../support/readings.js';
 import { Shadow } from '../support/shadow.js';
 import { Witness } from '../support/witness.js';
 import { type Case, type Command, commandsByTick, type Failure } from './case.js';
-import { additions, obey } from './commands.js';
+import { additions, aim, obey } from './commands.js';
+import { LEG_PERIOD, LEG_TICKS, type Port, sail } from './feel/ship.js';
 import { Judge } from './judge.js';
 import { type History, reorder, replay, rollBack, SNAPSHOT_PERIOD } from './reruns.js';
 import { findCaptives } from './rules/freedom.js';
@@ -28,6 +29,8 @@ class Playing {
   private readonly witness: Witness;
   private readonly judge: Judge;
   private readonly history: History;
+  /** The states that legs on a ship start from, by tick. */
+  private readonly ports = new Map<number, Port>();
   /** Saved between the commands and the step. */
   private eve: Uint8Array = new Uint8Array();
 
@@ -52,6 +55,7 @@ class Playing {
       observe?.(world, history.commands[world.tick], history.events[world.tick]);
       if (world.tick % FREEDOM_PERIOD === 0 || world.tick === given.ticks) this.judgeFreedom();
     }
+    this.judgeAboard();
     if (given.reruns.includes('rollback')) this.fail(rollBack(this.spare, history, given.seed));
     if (given.reruns.includes('reordering')) this.fail(await reorder(given, history));
     if (recorder) this.fail(await replay(recorder.finish(), history));
@@ -69,6 +73,13 @@ class Playing {
   private step(): void {
     const { world, history } = this;
     if (world.tick % SNAPSHOT_PERIOD === 0) history.snapshots.push(world.save());
+    if (world.tick % LEG_PERIOD === LEG_PERIOD / 2) {
+      const driven = [...this.witness.bodySettings].flatMap(([id, { motion }]) =>
+        motion?.type === 'driven' ? id : [],
+      );
+      this.ports.set(world.tick, { snapshot: world.save(), capsules: this.judge.view.characters, driven });
+    }
+    history.commands[world.tick + 1] = history.commands[world.tick + 1].map((command) => aim(world, command));
     this.send(history.commands[world.tick + 1]);
     this.eve = world.save(new Uint8Array(this.eve.buffer));
     const events = world.step();
@@ -79,7 +90,11 @@ class Playing {
       if (event.type !== 'limit_reached') continue;
       const { tick, character, body, limit } = event;
       this.tally.limits[limit] = (this.tally.limits[limit] ?? 0) + 1;
-      if (this.given.family === 'ordinary') this.fail({ rule: 'limit', tick, character, body, detail: limit });
+      // One that was put into a heap may take several ticks to find its way out.
+      const isEscaping =
+        limit === 'work' && events.some((other) => other.type === 'overlap' && other.character === character);
+      if (this.given.family === 'ordinary' && !isEscaping)
+        this.fail({ rule: 'limit', tick, character, body, detail: limit });
     }
   }
 
@@ -89,6 +104,15 @@ class Playing {
     for (const character of spare.get_characters()) character.remove();
     spare.step();
     return new Map(spare.get_bodies().map((body) => [body.id, poseOf(body)]));
+  }
+
+  private judgeAboard(): void {
+    for (const [tick, port] of this.ports) {
+      const commands = this.history.commands.slice(tick + 2, tick + 2 + LEG_TICKS);
+      const { judged, failures } = sail(this.spare, port, commands, this.given.seed);
+      this.tally.judged.ship += judged;
+      this.fail(failures[0]);
+    }
   }
 
   private judgeFreedom(): void {

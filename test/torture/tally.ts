@@ -1,4 +1,5 @@
 // The totals of a run. A controller that froze everyone would break no rule, so they show what went on.
+import { FEEL_RULES, type FeelRule } from './feel/stride.js';
 
 export const SHARES = ['grounded', 'riding', 'moving', 'crushed', 'inside', 'dead'] as const;
 
@@ -10,17 +11,24 @@ export interface Tally extends Record<(typeof SHARES)[number], number> {
   refusals: number;
   /** `limit_reached` events, by bound. */
   limits: Record<string, number>;
+  /** The character-ticks that each rule of feel could judge. */
+  judged: Record<FeelRule, number>;
 }
 
 export function newTally(): Tally {
   const shares = { grounded: 0, riding: 0, moving: 0, crushed: 0, inside: 0, dead: 0 };
-  return { cases: 0, characterTicks: 0, refusals: 0, ...shares, limits: {} };
+  const judged = Object.fromEntries(FEEL_RULES.map((rule) => [rule, 0])) as Tally['judged'];
+  return { cases: 0, characterTicks: 0, refusals: 0, ...shares, limits: {}, judged };
 }
 
 export function addTally(total: Tally, part: Tally): void {
   for (const name of ['cases', 'characterTicks', 'refusals', ...SHARES] as const) total[name] += part[name];
+  for (const rule of FEEL_RULES) total.judged[rule] += part.judged[rule];
   for (const [limit, count] of Object.entries(part.limits)) total.limits[limit] = (total.limits[limit] ?? 0) + count;
 }
+
+const percent = (count: number, { characterTicks }: Tally) =>
+  `${((100 * count) / Math.max(characterTicks, 1)).toFixed(1)}%`;
 
 export function formatTallies(tallies: Map<string, Tally>): string {
   const header = ['family', 'cases', 'character-ticks', ...SHARES, 'refusals', 'bounds reached'];
@@ -28,16 +36,24 @@ export function formatTallies(tallies: Map<string, Tally>): string {
     family,
     String(tally.cases),
     tally.characterTicks.toLocaleString('en'),
-    ...SHARES.map((share) => `${((100 * tally[share]) / Math.max(tally.characterTicks, 1)).toFixed(1)}%`),
+    ...SHARES.map((share) => percent(tally[share], tally)),
     String(tally.refusals),
     Object.entries(tally.limits)
       .map((entry) => entry.join(' '))
       .join(', ') || 'none',
   ]);
-  const table = [header, ...rows];
+  const judged = [...tallies].map(([family, tally]) => [
+    family,
+    ...FEEL_RULES.map((rule) => percent(tally.judged[rule], tally)),
+  ]);
+  return `${formatTable([header, ...rows], header.length - 1)}\n\n${formatTable([['judged by', ...FEEL_RULES], ...judged])}`;
+}
+
+/** The first column and the one of text are flush left. */
+function formatTable(table: string[][], textColumn?: number): string {
   const pad = (cell: string, column: number) => {
     const width = Math.max(...table.map((row) => row[column].length));
-    return column === header.length - 1 ? cell : column === 0 ? cell.padEnd(width) : cell.padStart(width);
+    return column === textColumn ? cell : column === 0 ? cell.padEnd(width) : cell.padStart(width);
   };
   return table.map((row) => row.map(pad).join('  ')).join('\n');
 }

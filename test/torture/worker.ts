@@ -5,6 +5,7 @@ import { coreFrom, withExports } from '../differential/cores.js';
 import { type Mismatch, paired } from '../differential/pair.js';
 import type { Case } from './case.js';
 import { drawCase } from './draw/draw.js';
+import type { Mesh } from './draw/given-mesh.js';
 import { type Outcome, playCase } from './play.js';
 import { traceCase } from './trace.js';
 
@@ -19,6 +20,7 @@ export interface Draw {
   seed: number;
   ticks: number;
   family?: string;
+  mesh?: Mesh;
 }
 
 const cores: Cores = workerData;
@@ -44,6 +46,6 @@ export function trace(given: Case): Promise<Outcome> {
   return onCores(() => traceCase(given));
 }
 
-export function drawAndPlay({ seed, ticks, family }: Draw): Promise<Outcome> {
-  return play(drawCase(seed, ticks, family));
+export function drawAndPlay({ seed, ticks, family, mesh }: Draw): Promise<Outcome> {
+  return play(drawCase(seed, ticks, family, mesh));
 }

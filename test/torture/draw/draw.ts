@@ -4,12 +4,17 @@ import { RADIUS } from '../../support/readings.js';
 import { changeLevel, changeRotation, changeSettings, TO_Y_UP } from '../../support/reflect.js';
 import { toVec } from '../../support/vectors.js';
 import type { Case, Command, Rerun } from '../case.js';
+import { ERRANDS } from './errands.js';
 import { FAMILIES } from './families.js';
+import { type Mesh, onMesh } from './given-mesh.js';
 import { type Pace, times } from './plan.js';
 import { Script } from './script.js';
 
-/** A third of the cases are ordinary. */
-const ROTA = [...Object.keys(FAMILIES), 'ordinary', 'ordinary', 'ordinary', 'ordinary'];
+const WITH_ERRANDS = [...Object.keys(FAMILIES), 'ordinary', 'ordinary', 'ordinary', 'ordinary'];
+/** A third of these cases are ordinary. */
+const ROTA = WITH_ERRANDS.filter((family) => !(family in ERRANDS));
+/** Seeds from here on also draw the families with steady input. Those below keep the cases that they are known by. */
+export const FIRST_ERRAND_SEED = 1_000_000;
 /** Each of these plays the whole case again, so only some cases get one. */
 const LONG_RERUNS: Rerun[][] = [['reordering'], ['replay'], [], [], [], []];
 /** How far the fastest mover may go in one case, in radii of the smallest character. It takes a few seconds. */
@@ -36,11 +41,15 @@ function shortened(drawn: Case, { speed }: Pace): Case {
   return { ...drawn, ticks, commands: drawn.commands.filter(([tick]) => tick <= ticks) };
 }
 
-export const familyOf = (seed: number): string => ROTA[seed % ROTA.length];
+export function familyOf(seed: number): string {
+  const rota = seed < FIRST_ERRAND_SEED ? ROTA : WITH_ERRANDS;
+  return rota[seed % rota.length];
+}
 
-export function drawCase(seed: number, ticks: number, family = familyOf(seed)): Case {
+/** With a mesh, that is the level, and `family` is only its name. */
+export function drawCase(seed: number, ticks: number, family = familyOf(seed), mesh?: Mesh): Case {
   const random = new Random(seed);
-  const plan = FAMILIES[family](random);
+  const plan = mesh ? onMesh(random, mesh) : FAMILIES[family](random);
   const level: Omit<Case, 'commands'> = {
     family,
     seed,
@@ -50,7 +59,8 @@ export function drawCase(seed: number, ticks: number, family = familyOf(seed)): 
     bodies: plan.bodies.map((body, index) => ({ ...body, id: index + 1 })),
     characters: times(plan.headcount, (index) => ({ id: index + 1, position: plan.spot(), ...plan.build() })),
   };
-  const drawn = shortened({ ...level, commands: new Script(random, plan, level).write() }, plan.pace);
+  const commands = plan.script?.(level).sort((a, b) => a[0] - b[0]) ?? new Script(random, plan, level).write();
+  const drawn = shortened({ ...level, commands }, plan.pace);
   // A heightfield has no twin in other axes.
   const mayTurn = random.chance(0.25) && !JSON.stringify(drawn).includes('heightfield');
   return mayTurn ? withYUp(drawn) : drawn;

@@ -6,6 +6,7 @@ import { MeshBuilder } from '../../support/mesh-builder.js';
 import { meshLevel } from '../../support/mesh-level.js';
 import type { Random } from '../../support/random.js';
 import { add, scale, toVec, type Vec, Z, ZERO } from '../../support/vectors.js';
+import { ERRANDS } from './errands.js';
 import {
   animate,
   anyBody,
@@ -207,4 +208,5 @@ export const FAMILIES: Record<string, (random: Random) => Plan> = {
   limits,
   churn,
   far,
+  ...ERRANDS,
 };

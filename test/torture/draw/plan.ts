@@ -6,6 +6,7 @@ import { anyBuild, anyShape } from '../../support/junkyard.js';
 import { about, compose, IDENTITY, type Quaternion, toQuaternion } from '../../support/poses.js';
 import type { Random } from '../../support/random.js';
 import { addScaled, normalize, scale, toVec, type Vec, Z, ZERO } from '../../support/vectors.js';
+import type { Case, Command } from '../case.js';
 
 /** How violent things are. */
 export interface Pace {
@@ -33,6 +34,8 @@ export interface Plan {
   spot(): Vec;
   build(): CharacterSettings;
   shape(): Shape;
+  /** What the game does, in place of random input and calls. */
+  script?(level: Omit<Case, 'commands'>): Command[];
 }
 
 export const GENTLE: Pace = { speed: 6, spin: 2, reach: 3 };

@@ -14,6 +14,7 @@ import {
   mayBePushed,
   mayTouch,
   ownMove,
+  PERCH_SLACK,
   SINKING_SHARE,
   SNAP_DISTANCE,
   STEP_HEIGHT,
@@ -26,8 +27,6 @@ import {
 const THROUGH_SHARE = 0.25;
 /** A character can come to rest a little short of the bottom of a wedge, and has this many ticks to sink the rest. */
 const SETTLING_TICKS = 4;
-/** Metres that staying on a step is allowed beyond getting onto it. */
-const PERCH_SLACK = 0.05;
 /** Moments at which one body is looked at in one tick. Past this a blade can go unseen. */
 const MOST_MOMENTS = 200;
 

@@ -1,11 +1,11 @@
 // No crush where there was room: the tick is played again in floats, with a fatter capsule that gives way.
 import { boundsOf } from '../../support/bounds.js';
-import { compose, inverse, isSamePose, type Pose, toLocal, toWorld } from '../../support/poses.js';
-import { add, addScaled, length, subtract, type Vec } from '../../support/vectors.js';
+import { compose, isSamePose, type Pose, poseWithin, toLocal, toWorld } from '../../support/poses.js';
+import { add, addScaled, dot, length, subtract, type Vec } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
-import { isLoose, lengthOf, mayDetach, type Turn } from './turn.js';
+import { isLoose, lengthOf, leverageOf, mayDetach, type Turn } from './turn.js';
 
 /** How one playing of the tick is done. */
 interface Trial {
@@ -24,20 +24,22 @@ const ROOMY: Trial = { spareShare: 0.02, momentShare: 1 / 8, overshoot: 1.5, pus
 const FAITHFUL: Trial = { spareShare: 0.002, momentShare: 1 / 32, overshoot: 1.01, pushRounds: 400 };
 /** Radii. A tick in which something goes further is not judged. */
 const MOST_TRAVEL = 25;
-/** A capsule has room if it need move no more than this many times as far as what pushes it: a wedge of 14°. */
-const MOST_LEVERAGE = 4;
+/** The share of the leverage at which a wedge grips that still counts as room: 34° for one that grips at 30°. */
+const SURE_LEVERAGE = 0.9;
 /** Every choice among the bodies that held is tried, so their number is bounded. */
 const MOST_HOLDERS = 3;
 
-/** The push that frees a capsule at a time, if one of at most `longest` metres is found. */
+/** The push that frees a capsule at a time, if one is found that is at most `leverage` times its depth. */
 function findPush(
   capsule: CharacterView,
   obstacles: Course[],
   time: number,
-  longest: number,
+  leverage: number,
   trial: Trial,
 ): Vec | undefined {
   let push: Vec = [0, 0, 0];
+  const depth = -Math.min(0, ...obstacles.map((body) => body.gapAt(time, capsule, 0)));
+  const longest = depth * leverage * trial.overshoot;
   for (let round = 0; round < trial.pushRounds && length(push) <= longest; round++) {
     const pushed = moved(capsule, push);
     const gaps = obstacles.map((body) => body.gapAt(time, pushed, 0));
@@ -49,7 +51,22 @@ function findPush(
   return undefined;
 }
 
-function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>, trial: Trial): boolean {
+/** Whether one of the surfaces that a capsule touches would drive it over `leverage` times as far as it advanced. */
+function isInWedge(capsule: CharacterView, obstacles: Course[], time: number, leverage: number): boolean {
+  const reach = ROOMY.spareShare * capsule.radius;
+  const touched = obstacles.filter((body) => body.gapAt(time, capsule, reach) < reach / 2);
+  const normals = touched.map((body) => body.normalAt(time, capsule));
+  return normals.some((closer, index) => {
+    let way = closer;
+    for (let round = 0; touched[index].isMoving && round < ROOMY.pushRounds; round++) {
+      for (const normal of normals)
+        way = addScaled(way, normal, Math.max(0, Number(normal === closer) - dot(way, normal)));
+    }
+    return length(way) > leverage;
+  });
+}
+
+function canGiveWay({ tick, from, ground, frame }: Turn, courses: Map<number, Course>, trial: Trial): boolean {
   const [carrier, turner] = [courses.get(ground?.id ?? 0), courses.get(frame?.id ?? 0)];
   const size = lengthOf(from);
   const carried = (carrier?.travel(from.axis[0], 0) ?? 0) + (turner?.angle ?? 0) * size;
@@ -62,14 +79,16 @@ function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>,
   const travel = carried + Math.max(0, ...obstacles.map((body) => body.travel(from.axis[0], size)));
   const moments = Math.ceil(travel / (trial.momentShare * from.radius));
   if (travel > MOST_TRAVEL * from.radius) return false;
+  const leverage = SURE_LEVERAGE * Math.min(...obstacles.map(({ id }) => leverageOf(tick.bodySettings.get(id))));
   const spare = trial.spareShare * from.radius;
   let start = { ...from, radius: from.radius + spare };
   for (let moment = 0; moment <= moments; moment++) {
     const time = moment / Math.max(moments, 1);
     const capsule = carriedTo(time, start, carrier, turner);
-    const push = findPush(capsule, obstacles, time, MOST_LEVERAGE * (moment === 0 ? spare : travel / moments), trial);
+    const push = findPush(capsule, obstacles, time, leverage, trial);
     // Pushed further than this, it may meet bodies that are not among the obstacles.
     if (!push || length(subtract(start.axis[0], from.axis[0])) > 2 * size) return false;
+    if (length(push) > 0 && isInWedge(moved(capsule, push), obstacles, time, leverage)) return false;
     const end = add(capsule.axis[0], push);
     const origin = carrier ? toWorld(carrier.from.pose, toLocal(carrier.poseAt(time), end)) : end;
     start = moved(start, subtract(origin, start.axis[0]));
@@ -78,9 +97,7 @@ function canGiveWay({ from, ground, frame }: Turn, courses: Map<number, Course>,
 }
 
 function ownPose(poses: (id: number) => Pose, { id, parent }: Course): Pose {
-  if (!parent) return poses(id);
-  const [inner, outer] = [poses(id), poses(parent.id)];
-  return { position: toLocal(outer, inner.position), rotation: compose(inverse(outer.rotation), inner.rotation) };
+  return parent ? poseWithin(poses(parent.id), poses(id)) : poses(id);
 }
 
 /** A scripted child backs up from one that it pinches. That may be into another, at a pose that no getter shows. */

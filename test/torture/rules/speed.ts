@@ -7,9 +7,11 @@ import {
   carrierOf,
   countJostlers,
   type Finding,
+  fastestJump,
   type Gait,
   isAgainstSteepFace,
   isLoose,
+  MAX_SLOPE,
   mayBePushed,
   mayTouch,
   ownMove,
@@ -24,6 +26,8 @@ const CROUCH_SPEED = 2;
 const KNOCKBACK_FRICTION = 20;
 /** The share of its gravity that moves a character sideways off each head that it comes down on. */
 const HEAD_SLIP_SHARE = 0.5;
+/** The most that keeping to a log's surface adds, in multiples of the steering. */
+const LOG_SHARE = 4;
 /** Radians by which a normal that is found in floats may differ on one flat face. */
 const FLAT = 0.01;
 /** A share. Directions have 30 bits, and a speed goes through several. */
@@ -46,7 +50,18 @@ export class Allowance {
   private knock = 0;
   /** From jumps, gravity and the ground that it left. */
   private flight = 0;
+  /** The part of `flight` that is from the ground that it left. */
+  private inherited = 0;
   private wasCalled = false;
+  /** The most metres that it can have moved by itself in the last tick. */
+  reach = 0;
+  /** The most m/s that it had in the last tick from knocks and the ground that it left. */
+  thrown = 0;
+
+  /** What it has from input and knocks. */
+  get driven(): number {
+    return this.steering + this.knock;
+  }
 
   /** Whether it has nothing to move by. */
   get isSpent(): boolean {
@@ -57,7 +72,10 @@ export class Allowance {
   grant(before: Gait, after: Gait): void {
     const change = distance(before.velocity, after.velocity);
     // With a new up, some of its steering becomes a fall, and it can steer again.
-    if (distance(before.up, after.up) > 0) this.flight += this.steering;
+    if (distance(before.up, after.up) > 0) {
+      this.flight += this.steering;
+      this.inherited = this.flight;
+    }
     // All of a velocity that was set is a knock, however little it differs from the last.
     if (change > 0) this.knock += Math.max(change, length(after.velocity)) + this.steering;
     this.wasCalled = true;
@@ -73,13 +91,17 @@ export class Allowance {
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
     const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
+    // One who walks on a log keeps to its surface, which is slower than the capsule that it carries round.
+    const roll = Math.min(LOG_SHARE * this.steering * tick.seconds, (turn.ground?.angle ?? 0) * to.radius);
+    const stride = Math.max(allowed, formerly + slip) * tick.seconds + roll;
+    [this.reach, this.thrown] = [stride, this.knock + this.inherited];
     if (ground && this.flight > 0) this.land(speed);
-    if (speed > allowed + SPEED_TOLERANCE) {
+    // A velocity is the true one, so it has pushes and sidesteps in it. `surge` bounds those.
+    if (speed > allowed + SPEED_TOLERANCE && !mayBePushed(turn, stride)) {
       this.knock += speed;
       return { rule: 'speed', detail: `${speed} m/s where ${allowed} was given` };
     }
     if (events.length > 0 || from.ground !== to.ground) return undefined;
-    const stride = Math.max(allowed, formerly + slip) * tick.seconds;
     // A lift hands over its speed after the move, so none of that has faded yet.
     if (ground && !tick.events.some(({ type }) => type === 'lift_arrived')) this.fade(turn);
     return judgeMove(turn, stride);
@@ -97,13 +119,19 @@ export class Allowance {
     }
     if (!isWalking || to.ground === undefined) this.flight += (settings.gravity ?? GRAVITY) * tick.seconds;
     for (const event of events) {
-      if (event.type === 'jumped') this.flight += settings.jump_speed ?? JUMP_SPEED;
+      if (event.type === 'jumped') {
+        this.flight += fastestJump(settings.jump_speed ?? JUMP_SPEED, settings.max_slope ?? MAX_SLOPE, this.driven);
+      }
       if (event.type !== 'left_ground') continue;
+      // One who walks off a slope goes on down it, and round an edge at up to four times its pace.
+      const hasJumped = events.some(({ type }) => type === 'jumped');
+      if (!hasJumped) this.flight += this.driven * Math.max(4, Math.tan(settings.max_slope ?? MAX_SLOPE));
       // A floor that drops away leaves it with the velocity of the tick before.
       const speeds = [tick.courses, tick.formerCourses].map((courses) => surfaceSpeed(turn, event.body, courses));
       // A velocity that was set is kept as a knock relative to that ground, which a landing does not end.
       if (this.wasCalled) this.knock += Math.max(...speeds);
       this.flight += Math.max(...speeds);
+      this.inherited += Math.max(...speeds);
     }
     this.wasCalled = false;
     for (const event of tick.events) {
@@ -133,6 +161,7 @@ export class Allowance {
   private land(speed: number): void {
     this.steering = Math.max(this.steering, speed);
     this.flight = 0;
+    this.inherited = 0;
   }
 
   private fade({ settings, tick }: Turn): void {

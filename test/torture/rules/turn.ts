@@ -26,6 +26,20 @@ export const STEP_HEIGHT = 0.4;
 export const TURN_ROUNDING = 1e-8;
 /** The share of its radius that a character which steep faces hold up can sink between them in one move. */
 export const SINKING_SHARE = 1 / 32;
+/** Metres that staying on a step is allowed beyond getting onto it. */
+export const PERCH_SLACK = 0.05;
+/** The default of `crush.wedge_angle`. */
+const WEDGE_ANGLE = radians(30);
+
+/** How many times as far as it closes a body can squeeze a character, before the wedge is so thin that it grips. */
+export function leverageOf(settings: BodySettings | undefined): number {
+  return 1 / Math.sin(settings?.crush?.wedge_angle ?? WEDGE_ANGLE);
+}
+
+/** The most m/s upwards of a jump at a speed across. It may leave the steepest slope at half of `jump_speed`. */
+export function fastestJump(jumpSpeed: number, maxSlope: number, speed: number): number {
+  return Math.max(jumpSpeed, speed * Math.tan(maxSlope) + jumpSpeed / 2 / Math.cos(maxSlope));
+}
 
 export type Finding = Omit<Failure, 'tick' | 'character'>;
 
@@ -156,6 +170,13 @@ export function countJostlers({ tick, id, from, to }: Turn, margin: number): num
   return count;
 }
 
+/** Whether it began the tick inside a `report` body. */
+export function isPinned({ tick, from }: Turn): boolean {
+  for (const body of tick.courses.values())
+    if (body.to.kind === 'report' && gapBetween(from, body.from, 0) < 0) return true;
+  return false;
+}
+
 /** Whether its ground may have dropped away. One that then catches it again within the tick gives no event. */
 export function mayDetach({ tick, from, ground, frame, settings }: Turn): boolean {
   const most = (ground && tick.bodySettings.get(ground.id)?.detach_acceleration) ?? Infinity;
@@ -176,7 +197,7 @@ export function isAgainstSteepFace({ character, settings, gait, from, ground }: 
 }
 
 /** A lift that keeps its riders aboard moves in one that juts out. */
-function isContained({ tick, ground }: Turn): boolean {
+export function isContained({ tick, ground }: Turn): boolean {
   for (let link = ground; link; link = link.parent) {
     if ((tick.bodySettings.get(link.id)?.lift?.riders ?? 'free') !== 'free') return true;
   }
@@ -186,10 +207,9 @@ function isContained({ tick, ground }: Turn): boolean {
 /** Whether anything but itself and its carrier can have moved a character that goes `stride` metres by itself. */
 export function mayBePushed(turn: Turn, stride: number): boolean {
   const carrier = carrierOf(turn);
-  const isSoft = (body: Course) => body.to.kind === 'report' && gapBetween(turn.from, body.from, 0) < 0;
+  // One that is inside a `report` body is eased out, and what stands still pushes one that is carried into it.
+  if (isPinned(turn)) return true;
   for (const body of turn.tick.courses.values()) {
-    // One that is inside a `report` body is eased out, and what stands still pushes one that is carried into it.
-    if (isSoft(body)) return true;
     const isPassing = body === carrier ? isTipped(turn) : body.isMoving || carrier?.isMoving || turn.frame?.isMoving;
     if ((isPassing || turn.isUpset) && mayTouch(turn, body, stride)) return true;
   }
