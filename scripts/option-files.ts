@@ -49,15 +49,12 @@ function coreModule(table: Table): string {
   const checks = Object.values(table).map(coreCheck).join(' && ');
   const constants = [...new Set(checks.match(/\b[A-Z][A-Z_\d]+\b/g))].sort();
   const units = constants.filter((name) => name === 'METRE' || name === 'ONE');
-  const limits = constants.filter((name) => name !== 'METRE' && name !== 'ONE' && name !== 'MAX_SLOPE');
+  const limits = constants.filter((name) => name !== 'METRE' && name !== 'ONE');
   return `${HEADER}
 
 import { Identified } from '../../base/table';
 import { ${['isWithin', ...units].join(', ')} } from '../../math/fixed';
 import { ${limits.join(', ')} } from '../../math/limits';
-
-/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
-export const MAX_SLOPE: i64 = 1061811360;
 
 /** What \`configure\` sets. After the first, every 8-byte word is one setting. */
 @unmanaged

@@ -118,6 +118,8 @@ export interface Crush {
   damage?: number;
   /** For `damage`: the ticks from one time to the next. Default 30. */
   interval_ticks?: number;
+  /** Surfaces that close within this many radians of parallel grip a character. Wider ones push it out. Default 30°. */
+  wedge_angle?: number;
 }
 
 export type { CharacterSettings };
@@ -153,7 +155,7 @@ export interface Contact {
 }
 
 /** A bound of the solver, or the edge of the world. */
-export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' | 'triggers' | 'crowd';
+export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' | 'triggers' | 'crowd' | 'work';
 
 /** What happened in one step. `tick` is the world's tick after it; `character` and `body` are ids. */
 export type WorldEvent =

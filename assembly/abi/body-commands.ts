@@ -1,13 +1,15 @@
-import { allocate, areWordsEqual, copyRecord } from '../base/storage';
+import { allocate, copyRecord } from '../base/storage';
 import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
+import { endCatchUp, notePolicies } from '../body/catch-up';
 import { clearDelta } from '../body/delta';
 import { findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
 import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../body/motion';
 import { arriveOnWholeTick, completePath, PathPoint } from '../body/path';
 import { DEFAULT_POLICIES, LiftPhase, LiftStart, Policies } from '../body/policies';
 import { setFrame } from '../character/carry/reference-frame';
+import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
 import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
@@ -85,9 +87,7 @@ function readBody(command: BodyCommand, body: Body | null): Status {
 
 /** For a body that was configured, or whose ancestor was. */
 function relink(body: Body): void {
-  body.hasPolicies = <u8>(
-    !areWordsEqual(changetype<usize>(body.policies), changetype<usize>(DEFAULT_POLICIES), offsetof<Policies>())
-  );
+  notePolicies(body);
   linkBody(body);
   if (body.isMobile) return;
   clearDelta(body);
@@ -152,6 +152,7 @@ export function addBody(command: BodyCommand): Status {
   } else {
     continueFromPose(body);
   }
+  encloseCharacters(listFamily(body), false);
   makeRoomForStep();
   return Status.Ok;
 }
@@ -173,12 +174,16 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   const isAdopted = parent !== body.parent;
   const wasInLift = body.lift !== null;
   const isFieldChanged = policies.upField !== body.policies.upField;
-  if (changesSolidity(body.policies) || isFieldChanged) world.haveBodiesChanged = 1;
+  const mayEnclose = isShapeGiven || changesSolidity(body.policies);
+  if (mayEnclose || isFieldChanged) world.haveBodiesChanged = 1;
+  if (mayEnclose) noteOccupants(listFamily(body));
   // A driven body keeps its target, which is stored as a centre of mass.
   const keepsTarget = body.motion === MotionKind.Driven && settings.motion === MotionKind.Driven && !isAdopted;
+  if (isCenterMoved) endCatchUp(body);
   centerFor(target, body, ZERO, body.baseRotation);
   target.setDifference(body.base, target);
   applySettings(body, command);
+  if (mayEnclose) encloseCharacters(listFamily(body), true);
   if (keepsTarget) centerFor(body.base, body, target, body.baseRotation);
   else if (isMotionGiven || isCenterMoved || isAdopted) continueFromPose(body);
   if (isAdopted || (isCenterMoved && body.parent !== null)) followRounding(body);

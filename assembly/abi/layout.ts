@@ -4,6 +4,7 @@
 export {
   BODY_POLICIES,
   BODY_POSE,
+  BODY_TARGET_STEP,
   Body,
   BodySettings,
   BodyState,
@@ -17,6 +18,7 @@ export { PathPoint } from '../body/path';
 export {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_WEDGE_ANGLE,
   LiftExit,
   LiftPhase,
   LiftRiders,
@@ -31,12 +33,12 @@ export { Contact } from '../character/collide/contact';
 export {
   Character,
   CharacterFlag,
-  CharacterSettings,
   CharacterState,
   Limit,
   Stance,
 } from '../character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
+export { CharacterSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
 export { ShapeKind } from '../collision/shape';
 export { METRE, ONE } from '../math/fixed';
@@ -44,7 +46,7 @@ export * from '../math/limits';
 export { Pose } from '../math/pose';
 export { StoredPose } from '../math/stored-pose';
 export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from '../snapshot/snapshot';
-export { MAX_AMPLITUDE, MAX_SLOPE } from '../snapshot/validate';
+export { MAX_AMPLITUDE } from '../snapshot/validate';
 export { EventKind, EventRecord } from '../world/events';
 export { POSES_PER_BATCH, PoseRecord } from '../world/poses';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from '../world/queries';

@@ -1,6 +1,7 @@
 import { DEBUG } from '../base/debug';
 import { copyRecord, List } from '../base/storage';
 import { Body, BodySettings, MotionKind } from '../body/body';
+import { setTarget } from '../body/catch-up';
 import { yawOf } from '../body/delta';
 import { listFamily } from '../body/hierarchy';
 import { startLift } from '../body/lift';
@@ -13,12 +14,13 @@ import {
   prepareMotion,
 } from '../body/motion';
 import { LiftPhase } from '../body/policies';
+import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { clearGround } from '../character/state/landing';
 import { forgetBerth, locate } from '../character/state/position';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { UP } from '../math/vector';
+import { UP, Vector } from '../math/vector';
 import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
 import { repose } from '../world/registry';
 import { world } from '../world/state';
@@ -26,6 +28,7 @@ import { Status } from '../world/status';
 import { PoseCommand, VelocityCommand } from './protocol';
 
 const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
+const center = Vector.scratch();
 const rotation = Quaternion.scratch();
 const turn = Quaternion.scratch();
 
@@ -40,9 +43,10 @@ export function readPose(out: Quaternion, command: PoseCommand, otherwise: Quate
 
 export function moveTo(body: Body, command: PoseCommand): Status {
   if (body.motion !== MotionKind.Driven) return Status.WrongMotion;
-  if (!readPose(rotation, command, body.baseRotation)) return Status.Malformed;
-  body.baseRotation.copy(rotation);
-  centerFor(body.base, body, command.vector, rotation);
+  if (!readPose(rotation, command, body.policies.hasLostTarget ? body.ownRotation : body.baseRotation))
+    return Status.Malformed;
+  centerFor(center, body, command.vector, rotation);
+  setTarget(body, center, rotation);
   return Status.Ok;
 }
 
@@ -70,6 +74,7 @@ function prepareRider(character: Character): void {
 /** The first half of setting a body's own pose outside a step. Returns the family that `finishTeleport` needs. */
 function beginTeleport(body: Body): List<Body> {
   const family = listFamily(body);
+  noteOccupants(family);
   for (let index = 0; index < family.count; index++) family.at(index).isMarked = true;
   for (let index = 0; index < characters.count; index++) prepareRider(characters.at(index));
   turn.copy(body.rotation);
@@ -93,6 +98,7 @@ function finishTeleport(family: List<Body>): void {
     if (!character.frame && character.turnWithGround) character.facing += yawOf(turn, UP);
   }
   for (let index = 0; index < family.count; index++) family.at(index).isMarked = false;
+  encloseCharacters(family, true);
   world.haveBodiesChanged = 1;
 }
 

@@ -1,6 +1,6 @@
 import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
-import { CharacterSettings } from '../character/state/character';
+import { CharacterSettings } from '../character/state/settings';
 import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 

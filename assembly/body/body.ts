@@ -305,6 +305,7 @@ const SCRIPT_AXIS: usize = SPIN_AXIS + offsetof<Vector>();
 const BETWEEN: usize = SCRIPT_AXIS + offsetof<Vector>();
 const OWN_SHAPE: usize = BETWEEN + offsetof<Pose>();
 export const BODY_POLICIES: usize = OWN_SHAPE + offsetof<Shape>();
+export const BODY_TARGET_STEP: usize = BODY_POLICIES + offsetof<PolicyState>('targetStep');
 const FORMER_OWN_CENTER: usize = BODY_POLICIES + offsetof<PolicyState>();
 const FORMER_OWN_ROTATION: usize = FORMER_OWN_CENTER + offsetof<Vector>();
 const CHILD_ORIGIN: usize = FORMER_OWN_ROTATION + offsetof<Quaternion>();

@@ -1,4 +1,5 @@
 import { ONE, roundSize, scale, shiftDown } from '../math/fixed';
+import { Matrix } from '../math/matrix';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { arcTangent, toTurn } from '../math/trigonometry';
@@ -20,6 +21,7 @@ const LONGEST_ARC: i64 = 0x4_0000_0000_0000;
 const center = Vector.scratch();
 const arm = Vector.scratch();
 const rotation = Quaternion.scratch();
+const turnMatrix = Matrix.scratch();
 
 export function setPose(pose: Pose, body: Body, centerOfMass: Vector, orientation: Quaternion): void {
   pose.setRotation(orientation);
@@ -139,10 +141,25 @@ export function angularVelocity(out: Vector, body: Body): void {
   out.setAdvanced(ZERO, body.spinAxis, shiftDown(body.spinAngle * tickRate, 7));
 }
 
+/** A turning parent takes a child along a chord in each tick, but its velocity is along the tangent, as the parent's own is. */
+function centerVelocity(out: Vector, child: Body, parent: Body): void {
+  pointVelocity(out, parent, child.center);
+  arm.setDifference(child.center, parent.center);
+  turnMatrix.setRotation(parent.turn);
+  turnMatrix.unrotate(center, arm);
+  center.subtract(arm);
+  center.subtract(parent.travel);
+  center.add(child.travel);
+  center.setMultiple(center, tickRate);
+  out.add(center);
+}
+
 /** v + ω × r, at the present pose, from the last tick's change. */
 export function pointVelocity(out: Vector, body: Body, point: Vector): void {
+  const parent = body.parent;
+  if (parent && !parent.turn.vector.isZero()) centerVelocity(out, body, parent);
+  else out.setMultiple(body.travel, tickRate);
   arm.setDifference(point, body.center);
-  out.setMultiple(body.travel, tickRate);
   if (body.turn.vector.isZero()) return;
   findSpin(body);
   // A few more bits are kept for the product with the tick rate, unless the point is so far that they would not fit.

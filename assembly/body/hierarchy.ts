@@ -38,6 +38,16 @@ export function commonAncestor(first: Body | null, second: Body): Body | null {
   return first && !isDescendant(second, first) ? commonAncestor(first.parent, second) : first;
 }
 
+/** Whether a body is a conveyor, or has a motion between it and an ancestor. Null stands for the world. */
+export function isTransportWithin(body: Body, ancestor: Body | null): bool {
+  if (!ancestor || !body.isTransport) return body.isTransport;
+  for (let link: Body | null = body; link; link = link.parent) {
+    if (link === ancestor) break;
+    if (link.motion !== MotionKind.Static) return true;
+  }
+  return !body.policies.belt.isZero();
+}
+
 /** The body whose own motion must hold if this one is to: itself, or its nearest ancestor that still moves. */
 export function holderOf(body: Body): Body {
   for (let link: Body | null = body; link; link = link.parent) if (link.isSelfMoving) return link;

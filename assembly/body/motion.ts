@@ -7,6 +7,7 @@ import { sine } from '../math/trigonometry';
 import { Vector, ZERO } from '../math/vector';
 import { multiplyHigh } from '../math/wide';
 import { Body, MotionKind, SPIN_BITS } from './body';
+import { catchUp, endCatchUp, loseTarget } from './catch-up';
 import { DURATION_BITS, perTick, tickRate } from './clock';
 import { carriedBulge, moveBody, moveBodyBack } from './delta';
 import { isUnderWay } from './lift';
@@ -63,6 +64,7 @@ function scriptedPose(body: Body): void {
 
 /** Shifts the base pose so that the motion goes on from where the body now is. */
 export function continueFromPose(body: Body): void {
+  endCatchUp(body);
   if (body.motion < MotionKind.Path) {
     body.clock = 0;
     body.base.copy(body.ownCenter);
@@ -170,6 +172,10 @@ export function proposePose(body: Body): void {
   } else if (body.motion !== MotionKind.Driven) {
     nextCenter = body.ownCenter;
     nextRotation = body.ownRotation;
+  } else if (body.hasPolicies && body.policies.targetStep !== 0) {
+    catchUp(center, rotation, body);
+    nextCenter = center;
+    nextRotation = rotation;
   }
   const parent = body.parent;
   if (parent) {
@@ -207,5 +213,5 @@ export function holdOwnMotion(body: Body): void {
   body.isHeld = 1;
   body.clock -= body.clockStep;
   body.clockStep = 0;
-  if (body.motion === MotionKind.Driven) continueFromPose(body);
+  if (body.motion === MotionKind.Driven) loseTarget(body);
 }

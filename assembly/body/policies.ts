@@ -46,6 +46,8 @@ export enum UpField {
 
 export const DEFAULT_CRUSH_TICKS: i32 = 30;
 export const DEFAULT_DAMAGE: i64 = 10 * METRE;
+/** 30°, in turns. A wedge that is any wider pushes a character out at under twice the speed at which it closes. */
+export const DEFAULT_WEDGE_ANGLE: i64 = 357913941;
 /** Looking ahead for a warning takes time in proportion to this: ten seconds at the highest tick rate. */
 export const MAX_WARNING_TICKS: i32 = 3600;
 
@@ -71,6 +73,7 @@ export class Policies {
   yieldTicks: i32;
   intervalTicks: i32;
   damage: i64;
+  wedgeAngle: i64;
   liftStart: LiftStart;
   liftRiders: LiftRiders;
   liftExit: i64;
@@ -103,6 +106,13 @@ export class PolicyState extends Policies {
   rotationY: i64;
   rotationZ: i64;
   rotationW: i64;
+  /** Of a driven body that is behind its targets, and else zeros: their longest step, and half their widest turn. */
+  targetStep: i64;
+  targetTurn: i64;
+  /** The share of its own motion in the last tick that was catching up. */
+  catchUpShare: i32;
+  /** 1 from a hold until it is given another target. */
+  hasLostTarget: i32;
 
   @inline get center(): Vector {
     return Vector.inside(this, offsetof<PolicyState>('centerX'));
@@ -121,3 +131,4 @@ DEFAULT_POLICIES.warningTicks = DEFAULT_CRUSH_TICKS;
 DEFAULT_POLICIES.yieldTicks = DEFAULT_CRUSH_TICKS;
 DEFAULT_POLICIES.intervalTicks = DEFAULT_CRUSH_TICKS;
 DEFAULT_POLICIES.damage = DEFAULT_DAMAGE;
+DEFAULT_POLICIES.wedgeAngle = DEFAULT_WEDGE_ANGLE;

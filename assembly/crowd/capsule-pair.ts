@@ -1,5 +1,6 @@
+import { TAKES_SHORT_CUTS } from '../base/debug';
 import { NOISE, TOUCH } from '../character/state/tolerances';
-import { clamp, ONE, ratio, roundProduct, scale } from '../math/fixed';
+import { areNarrow, clamp, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
 import { Member } from './member';
@@ -27,8 +28,20 @@ function partById(apart: Vector, first: Member, second: Member): void {
   first.character.basis.rotate(apart, apart);
 }
 
-/** The gap between the capsules, negative for an overlap. Sets `apart`. */
-export function gapBetween(apart: Vector, first: Member, second: Member, offset: Vector): i64 {
+function areUpright(first: Member, second: Member): bool {
+  return first.up.isUp() && second.up.isUp();
+}
+
+/** A quick test, which needs no root. True only if the gap is surely over `gap`. */
+export function isSurelyOver(gap: i64, first: Member, second: Member): bool {
+  const x = first.startX - second.startX;
+  const y = first.startY - second.startY;
+  const least = first.radius + second.radius + gap + NOISE;
+  return areUpright(first, second) && areNarrow(x, y, least) && x * x + y * y > least * least;
+}
+
+/** Sets `apart` to the shortest way from the second's axis to the first's. */
+function joinAxes(apart: Vector, first: Member, second: Member, offset: Vector): void {
   const closeness = first.up.along(second.up);
   const alongFirst = offset.along(first.up);
   const alongSecond = offset.along(second.up);
@@ -40,6 +53,13 @@ export function gapBetween(apart: Vector, first: Member, second: Member, offset:
   height = clamp(scale(otherHeight, closeness) - alongFirst, 0, first.length);
   apart.setAdvanced(offset, first.up, height);
   apart.advance(second.up, -otherHeight);
+}
+
+/** The gap between the capsules, negative for an overlap. Sets `apart`. */
+export function gapBetween(apart: Vector, first: Member, second: Member, offset: Vector): i64 {
+  if (TAKES_SHORT_CUTS && areUpright(first, second))
+    apart.set(offset.x, offset.y, offset.z - clamp(offset.z, -first.length, second.length));
+  else joinAxes(apart, first, second, offset);
   const distance = apart.setDirection(apart);
   if (distance <= 4 * NOISE) partById(apart, first, second);
   return distance - first.radius - second.radius;
@@ -47,6 +67,8 @@ export function gapBetween(apart: Vector, first: Member, second: Member, offset:
 
 /** The gap as a plane across `apart` shows it, which is never more than the true one. */
 export function gapAcross(apart: Vector, first: Member, second: Member, offset: Vector): i64 {
+  if (TAKES_SHORT_CUTS && apart.z === 0 && areUpright(first, second))
+    return offset.along(apart) - first.radius - second.radius;
   const lowest = min<i64>(scale(first.length, first.up.along(apart)), 0);
   const highest = max<i64>(scale(second.length, second.up.along(apart)), 0);
   return offset.along(apart) + lowest - highest - first.radius - second.radius;

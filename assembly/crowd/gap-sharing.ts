@@ -95,7 +95,7 @@ export function shareGaps(constraints: Constraints, member: Member): void {
     const approach = max<i64>(-member.intent.along(apart), 0);
     const room = reserveTiltClearance(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
-    constraints.add(apart, -room);
+    constraints.add(apart, room);
     if (!character.isGrounded && room < approach && apart.z >= character.walkableZ) slipOffHead(character, apart);
   }
 }

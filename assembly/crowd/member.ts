@@ -28,6 +28,20 @@ export class Member extends Bounds {
   upZ: i64;
   length: i64;
   radius: i64;
+  /** The velocity that those behind it make way for, and the same for the next round of plans. */
+  planX: i64;
+  planY: i64;
+  planZ: i64;
+  nextPlanX: i64;
+  nextPlanY: i64;
+  nextPlanZ: i64;
+  /** What its input asks for, once `speedOf` has worked that out. */
+  headingX: i64;
+  headingY: i64;
+  headingZ: i64;
+  speed: i64;
+  /** How squarely another stands in its way, as a cosine. It is -1 unless it is hindered. */
+  obstruction: i64;
   /** The displacement of its `MoveIntent`. */
   intentX: i64;
   intentY: i64;
@@ -50,7 +64,10 @@ export class Member extends Bounds {
   lane: Lane;
   firmness: Firmness;
   nextFirmness: Firmness;
-  unused: u32;
+  /** After this round of plans, nothing near it has changed. */
+  lastPlanRound: i16;
+  isGivingWay: bool;
+  unused: u8;
   /** No other can come near it in this tick. */
   isAlone: bool;
   /** Too many can. */
@@ -58,6 +75,9 @@ export class Member extends Bounds {
   isActive: bool;
   /** It may end the tick inside another. */
   needsOverlapCheck: bool;
+  /** The others that were found for it follow these fields, and hold until the crowd is refitted. */
+  keptCount: i32;
+  keptUntilRefit: u64;
 
   @inline get start(): Vector {
     return Vector.inside(this, offsetof<Member>('startX'));
@@ -65,6 +85,18 @@ export class Member extends Bounds {
 
   @inline get up(): Vector {
     return Vector.inside(this, offsetof<Member>('upX'));
+  }
+
+  @inline get heading(): Vector {
+    return Vector.inside(this, offsetof<Member>('headingX'));
+  }
+
+  @inline get plan(): Vector {
+    return Vector.inside(this, offsetof<Member>('planX'));
+  }
+
+  @inline get nextPlan(): Vector {
+    return Vector.inside(this, offsetof<Member>('nextPlanX'));
   }
 
   @inline get intent(): Vector {
@@ -79,6 +111,10 @@ export class Member extends Bounds {
     return Vector.inside(this, offsetof<Member>('brakeX'));
   }
 
+  @inline get kept(): usize {
+    return changetype<usize>(this) + offsetof<Member>();
+  }
+
   /** Keeps the deepest overlap, for the event. */
   noteOverlap(otherId: u32, depth: i64): void {
     if (depth < this.overlapDepth || (depth === this.overlapDepth && otherId > this.overlapId)) return;
@@ -86,3 +122,6 @@ export class Member extends Bounds {
     this.overlapDepth = depth;
   }
 }
+
+export const MAX_KEPT: i32 = 12;
+export const MEMBER_BYTES: usize = offsetof<Member>() + <usize>MAX_KEPT * sizeof<usize>();

@@ -1,18 +1,24 @@
-import { assertStage, DEBUG, Stage } from '../base/debug';
+import { assertStage, DEBUG, Stage, TAKES_SHORT_CUTS } from '../base/debug';
 import { Block, List } from '../base/storage';
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
+import { takeOffSpeed } from '../character/modes/jump';
 import { MAX_CONSTRAINTS } from '../character/move/constraints';
-import { Character, characters } from '../character/state/character';
+import { Character, CharacterFlag, characters } from '../character/state/character';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
 import { UP, Vector } from '../math/vector';
-import { Member } from './member';
+import { MAX_KEPT, MEMBER_BYTES, Member } from './member';
 
 // The living characters that collide with others, and a tree to find each one's neighbours in.
 
 /** Refitting keeps the tree right, but characters wander apart within a second. */
 const TICKS_PER_BUILD = 32;
+
+/** One that is hindered gives way to others within this many of its steps. */
+export const GIVE_WAY_STEPS: i64 = 3;
+/** How many others a member with too many neighbours is weighed against in one round of shoves. */
+const SAMPLE_SIZE = 16;
 
 const members = Block.reserve();
 export let memberCount = 0;
@@ -26,12 +32,13 @@ const capsule = Bounds.scratch();
 
 let isListed = false;
 let ticksUntilBuild = 0;
+let refitCount: u64 = 0;
 /** Only assertions read this. */
 let needsRefit = false;
 
 export function memberAt(index: i32): Member {
   if (DEBUG) assert(<u32>index < <u32>memberCount, 'Past the last member');
-  return members.recordAt<Member>(index);
+  return changetype<Member>(members.start + <usize>index * MEMBER_BYTES);
 }
 
 /** For when a character has come, gone, died, revived or been configured. */
@@ -40,7 +47,7 @@ export function forgetCrowd(): void {
 }
 
 export function makeRoomForCrowd(count: i32): void {
-  members.ensure(<usize>count * offsetof<Member>());
+  members.ensure(<usize>count * MEMBER_BYTES);
   leaves.ensure(<usize>count * offsetof<Leaf>());
   tree.makeRoom(count);
   others.makeRoom(min(count, MAX_CONSTRAINTS));
@@ -74,7 +81,7 @@ function relist(): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     character.isInCrowd = joinsCrowd(character);
-    if (character.isInCrowd) members.recordAt<Member>(memberCount++).character = character;
+    if (character.isInCrowd) memberAt(memberCount++).character = character;
   }
   if (memberCount !== 1) return;
   memberAt(0).character.isInCrowd = false;
@@ -86,7 +93,7 @@ function reachOf(character: Character): i64 {
   let speed = character.steering.span();
   if (character.moveX | character.moveY) speed = max(speed, max(character.walkSpeed, character.crouchSpeed));
   speed += character.fall.span() + perTick(character.gravity);
-  if (character.pressLeft > 0) speed += character.jumpSpeed;
+  if (character.pressLeft > 0) speed += takeOffSpeed(character);
   if (character.isGrounded) speed += character.inherited.span();
   return perTick(speed);
 }
@@ -109,16 +116,23 @@ export function boundMember(member: Member): void {
   member.length = 2 * character.halfHeight;
   member.radius = character.radius;
   member.setPoint(member.start);
-  stretchAlong(member, member.start, member.up, -climb, 2 * character.standingHalfHeight + climb);
-  stretchAlong(member, character.former, member.up, 0, member.length);
-  member.grow(character.radius + reach);
+  const top = 2 * character.standingHalfHeight + climb;
+  if (TAKES_SHORT_CUTS && !character.frame) {
+    member.include(character.former);
+    member.lowZ = min(member.lowZ, member.startZ - climb);
+    member.highZ = max(member.startZ + top, character.formerZ + member.length);
+  } else {
+    stretchAlong(member, member.start, member.up, -climb, top);
+    stretchAlong(member, character.former, member.up, 0, member.length);
+  }
+  member.grow(character.radius + (character.has(CharacterFlag.Hindered) ? GIVE_WAY_STEPS * reach : reach));
 }
 
 export function hasLeftBox(member: Member): bool {
   const position = member.character.position;
   capsule.setPoint(position);
-  point.setAdvanced(position, member.up, member.length);
-  capsule.include(point);
+  if (TAKES_SHORT_CUTS && !member.character.frame) capsule.highZ += member.length;
+  else stretchAlong(capsule, position, member.up, 0, member.length);
   capsule.grow(member.radius);
   return !member.contains(capsule);
 }
@@ -132,6 +146,7 @@ export function moveLeaf(member: Member): void {
 
 export function refitCrowd(): void {
   if (DEBUG) needsRefit = false;
+  refitCount++;
   tree.refit();
 }
 
@@ -157,6 +172,7 @@ export function surveyCrowd(): void {
     const member = memberAt(index);
     member.id = member.character.id;
     member.isAlone = true;
+    member.keptUntilRefit = 0;
     member.hasTooManyNeighbours = false;
     member.needsOverlapCheck = false;
     member.overlapId = 0;
@@ -168,19 +184,52 @@ export function surveyCrowd(): void {
   else refitCrowd();
 }
 
+function mayBlock(member: Member, other: Member): bool {
+  const first = member.character;
+  const second = other.character;
+  return first !== second && (first.mask & second.layers) !== 0 && (second.mask & first.layers) !== 0;
+}
+
 /** Those that may block a member, in no set order. Valid until the next call. With too many, it notes that and finds none. */
 export function findOthers(member: Member): List<Member> {
   if (DEBUG) assert(!needsRefit, 'A member has moved since the crowd was refitted');
-  const character = member.character;
+  if (TAKES_SHORT_CUTS && member.keptUntilRefit > refitCount) {
+    others.count = member.keptCount;
+    for (let index = 0; index < others.count; index++)
+      others.put(index, load<Member>(member.kept + <usize>index * sizeof<usize>()));
+    return others;
+  }
   cells.setBounds(member, WORLD_CELL_BITS);
   others.count = 0;
   if (!tree.search(cells, others, MAX_CONSTRAINTS)) member.hasTooManyNeighbours = true;
   let kept = 0;
   for (let index = 0; index < others.count && !member.hasTooManyNeighbours; index++) {
     const other = others.at(index);
-    if (other !== member && character.mask & other.character.layers && other.character.mask & character.layers)
-      others.put(kept++, other);
+    if (mayBlock(member, other)) others.put(kept++, other);
   }
   others.count = kept;
+  if (kept <= MAX_KEPT) keepOthers(member);
+  return others;
+}
+
+function keepOthers(member: Member): void {
+  member.keptCount = others.count;
+  member.keptUntilRefit = refitCount + 1;
+  for (let index = 0; index < others.count; index++)
+    store<Member>(member.kept + <usize>index * sizeof<usize>(), others.at(index));
+}
+
+/**
+ * Some of those that may block the member at `index`, for when there are too many to find. The sample goes by order of
+ * ids, as the tree's order is not state, and moves on with each `turn`, so every pair comes up in time.
+ */
+export function sampleOthers(index: i32, turn: i64): List<Member> {
+  const member = memberAt(index);
+  const first = <i32>((turn * SAMPLE_SIZE + index) % memberCount);
+  others.count = 0;
+  for (let at = 0; at < SAMPLE_SIZE; at++) {
+    const other = memberAt((first + at) % memberCount);
+    if (member.overlaps(other) && mayBlock(member, other)) others.put(others.count++, other);
+  }
   return others;
 }

@@ -4,12 +4,13 @@ import { nudge } from '../character/move/move-and-slide';
 import { axesAt } from '../character/state/axes';
 import { Character, CharacterFlag } from '../character/state/character';
 import { locate } from '../character/state/position';
+import { notePush } from '../character/state/push-velocity';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { clamp, ONE, ratio } from '../math/fixed';
 import { UP, Vector } from '../math/vector';
-import { findSeparatingPlane, gapAcross, gapBetween } from './capsule-pair';
+import { findSeparatingPlane, gapAcross, gapBetween, isSurelyOver } from './capsule-pair';
 import { Firmness, Member } from './member';
-import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd } from './members';
+import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd, sampleOthers } from './members';
 
 // The platforms move each character as if it were alone. Those that have met are parted afterwards, in rounds: all
 // pairs are weighed at the same positions, and then all shoves are made, so order cannot matter.
@@ -27,6 +28,7 @@ const anchor = Vector.scratch();
 const wanted = Vector.scratch();
 const direction = Vector.scratch();
 
+let tickNumber: i64 = 0;
 let hasOverlaps = false;
 let hasCrossings = false;
 /** Whether every member's `crossingTime` is known for this round. */
@@ -102,6 +104,7 @@ function accumulateShove(first: Member, second: Member, round: i32): void {
   const isSwept =
     travel.span() > min(first.radius, second.radius) &&
     (findSeparatingPlane(apart, first, second, earlier, travel) >= -OVERLAP || formerGap(first, second) >= -OVERLAP);
+  if (!isSwept && isSurelyOver(-LEAST_OVERLAP, first, second)) return;
   const depth = isSwept ? -gapAcross(apart, first, second, offset) : -gapBetween(apart, first, second, offset);
   if (depth <= LEAST_OVERLAP) return;
   hasOverlaps = true;
@@ -115,13 +118,14 @@ function accumulatePairs(round: i32): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     if (!member.isActive) continue;
-    const others = findOthers(member);
+    let others = findOthers(member);
+    if (member.hasTooManyNeighbours) others = sampleOthers(index, tickNumber + round);
     for (let at = 0; at < others.count; at++) {
       const other = others.at(at);
       member.isAlone = false;
       other.isAlone = false;
       if (member.id < other.id) accumulateShove(member, other, round);
-      else if (!other.isActive) accumulateShove(other, member, round);
+      else if (!other.isActive || member.hasTooManyNeighbours) accumulateShove(other, member, round);
     }
   }
 }
@@ -173,6 +177,7 @@ function shove(member: Member): void {
   if (character.isGrounded) travel.z = 0;
   if (character.has(CharacterFlag.Embedded)) travel.clear();
   else nudgeAboard(character, travel);
+  if (!character.isNewlyPlaced) notePush(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
   brake(member);
@@ -185,7 +190,8 @@ function beginRound(member: Member): void {
   clearShoves(member);
 }
 
-export function separateMembers(): void {
+export function separateMembers(tick: i64): void {
+  tickNumber = tick;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     member.isActive = true;

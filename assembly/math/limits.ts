@@ -28,6 +28,9 @@ export const MIN_RADIUS: i64 = METRE / 100;
 /** A character's radius, half height, step height and snap distance: their sums can be squared. */
 export const MAX_CHARACTER_SIZE: i64 = 16 * METRE;
 
+/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
+export const MAX_SLOPE: i64 = 1061811360;
+
 /** Health has the fraction bits of a length. */
 export const MAX_HEALTH: i64 = 100_000_000 * METRE;
 /** Counts of ticks that settings give. They fit 16 bits. */

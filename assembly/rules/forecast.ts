@@ -7,6 +7,7 @@ import { setPerTick } from '../body/clock';
 import { pointVelocity } from '../body/delta';
 import { proposePose } from '../body/motion';
 import { PolicyState } from '../body/policies';
+import { FORECAST_WORK, MAX_WORK } from '../character/collide/work';
 import { Character, CrushOutcome, characters, Limit } from '../character/state/character';
 import { FORECAST_PERIOD } from '../character/state/crush-warnings';
 import { locate } from '../character/state/position';
@@ -21,10 +22,15 @@ import { resolveCarries } from './holds';
 
 // Runs the platforms' part of the coming ticks for the harmful bodies, the characters in their way and the movers
 // near those, to warn ahead of contact. Then it puts all back. It is only advice: what guarantees the warning is
-// that a body holds until it has run.
+// that a body holds until it has run. So it can stop at its bounds in silence.
 
 /** Movers and hazards this near (1 m) to a character's way may push it or pinch it. */
 const NEAR: i64 = METRE;
+/** It looks at most this many ticks ahead. */
+const LONGEST_HORIZON = 1024;
+/** Each of those ticks costs something for every mover, so with over 128 movers it looks less far, down to the shortest. */
+const MAX_MOVER_TICKS = 128 * LONGEST_HORIZON;
+const SHORTEST_HORIZON = 64;
 
 /** A body's state follows these bounds of all its coming poses, and then its policies. */
 const SAVED_STATE: usize = offsetof<Bounds>();
@@ -162,13 +168,15 @@ function watchIfNear(character: Character, horizon: i32): void {
   place.character = character;
   place.limit = character.limit;
   character.limit = Limit.None;
+  character.sweepWork = MAX_WORK - FORECAST_WORK;
   watched.push(character);
 }
 
 /** Warns a character of what pinches it `step` ticks on, or else takes it along. False once its fate is known. */
 function follow(character: Character, step: i32): bool {
   // Past a bound the way is unknown, and each further step would cost as much again.
-  let isOpen = character.crushOutcome === CrushOutcome.None && character.limit === Limit.None;
+  const isWithinBounds = character.limit === Limit.None && character.sweepWork < MAX_WORK;
+  let isOpen = isWithinBounds && character.crushOutcome === CrushOutcome.None;
   for (let index = 0; index < <i32>character.crusherCount; index++) {
     const body = harmfulCloser(character, index);
     if (body && step < horizonOf(body)) warn(character, body, step);
@@ -198,6 +206,7 @@ function runAhead(horizon: i32): void {
     const place = savedCharacters.recordAt<SavedCharacter>(index);
     place.character.anchor.copy(place);
     place.character.limit = place.limit;
+    place.character.sweepWork = 0;
     locate(place.character);
   }
 }
@@ -223,6 +232,7 @@ export function forecastCrushes(): void {
     markWithAncestors(hazards.at(index));
   }
   if (horizon === 0) return;
+  horizon = min(horizon, min(max(MAX_MOVER_TICKS / movers.count, SHORTEST_HORIZON), LONGEST_HORIZON));
   stillMovers();
   boundHazards(horizon);
   watched.count = 0;

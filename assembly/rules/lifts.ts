@@ -21,6 +21,12 @@ const onward = Vector.scratch();
 const normal = Vector.scratch();
 const part = Vector.scratch();
 
+/** Fills `rim`. */
+function jutsOut(character: Character, lift: Body): bool {
+  getGroundNormal(normal, character);
+  return findRimIfJuttingOut(rim, character, lift, ZERO, normal);
+}
+
 function board(character: Character): void {
   const ground = character.ground;
   const lift = ground && character.isGrounded ? ground.lift : null;
@@ -31,7 +37,7 @@ function board(character: Character): void {
   if (!(isWaiting || (isStrict && isUnderWay(lift))) || !isOverDeck(character, lift)) return;
   character.mark(CharacterFlag.Contained, true);
   // One that is still walking on would ride with half of itself outside, and meet the next landing.
-  if (isWaiting && (character.steering.isZero() || !findRimIfJuttingOut(rim, character, lift))) startLift(lift);
+  if (isWaiting && (character.steering.isZero() || !jutsOut(character, lift))) startLift(lift);
 }
 
 /** Puts a rider that `board` has marked under its lift's rules. By now all have had their chance to start one. */
@@ -41,7 +47,7 @@ function bind(character: Character, lift: Body): void {
   // It must be able to step out of the way of what the lift holds for.
   character.mark(CharacterFlag.Locked, riders === LiftRiders.Locked && !lift.isHeld);
   // At once, or a landing that the lift sinks past would catch it.
-  for (let side = 0; side < 2 && riders !== LiftRiders.Free && findRimIfJuttingOut(rim, character, lift); side++) {
+  for (let side = 0; side < 2 && riders !== LiftRiders.Free && jutsOut(character, lift); side++) {
     if (side === 0) character.former.copy(character.position);
     character.wasNudgedFromRim = true;
     part.setAdvanced(ZERO, rim.outward, -rim.overhang);

@@ -6,6 +6,7 @@ import { findBodies } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { ContactQuery } from '../character/collide/contact-query';
 import { probeCapsule } from '../character/collide/find-contacts';
+import { MAX_WORK } from '../character/collide/work';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { MAX_TRIGGERS } from '../character/state/extras';
 import { MAX_SUBSTEPS, TOUCH } from '../character/state/tolerances';
@@ -43,12 +44,13 @@ function crosses(trigger: Body, character: Character): bool {
   let gone: i64 = 0;
   for (let substep = 0; substep < MAX_SUBSTEPS; substep++) {
     if (gone >= length) return false;
+    if (query.isSpent) break;
     probe.setAdvanced(from, heading, gone);
     const gap = gapTo(trigger, character, probe, min(length - gone, 8 * character.radius));
     if (gap < -TOUCH) return true;
     gone += max(gap, character.radius >> 2);
   }
-  character.limit = Limit.Substeps;
+  character.limit = query.isSpent ? Limit.Work : Limit.Substeps;
   return false;
 }
 
@@ -99,17 +101,25 @@ function findNewTriggers(character: Character): void {
   region.grow(character.radius);
   // A query of one body makes no search of its own, so this list lasts.
   const nearby = findBodies(region, true, character.searchHint, character.mask << 32);
+  // They come in no set order, so each has an equal share of the budget, and of several limits the highest is told.
+  let limit = Limit.None;
+  const earlierLimit = character.limit;
   for (let index = 0; index < nearby.count; index++) {
     const trigger = nearby.at(index);
     if (wasIn(character, trigger.id)) continue;
+    query.workLeft = MAX_WORK / nearby.count;
+    character.limit = Limit.None;
     if (isEntered(trigger, character) || hasCrossed(trigger, character)) noteMet(character, trigger.id);
+    limit = max(limit, character.limit);
   }
+  character.limit = limit === Limit.None ? earlierLimit : limit;
 }
 
 /** It leaves a little further out than it enters, so that rounding at the surface gives no events. */
 function isStillIn(character: Character, id: u32): bool {
   const trigger = findById(bodies, id);
   if (!trigger || !character.isAlive || (trigger.presence & (character.mask << 32)) === 0) return false;
+  query.workLeft = MAX_WORK;
   return gapTo(trigger, character, character.position, 2 * TOUCH) <= TOUCH;
 }
 

@@ -7,16 +7,10 @@ import { setParent } from '../body/hierarchy';
 import { findOwnOrigin } from '../body/motion';
 import { DEFAULT_POLICIES, Policies, PolicyState } from '../body/policies';
 import { prepareCharacter } from '../character/modes/placement';
-import {
-  CHARACTER_BYTES,
-  Character,
-  CharacterFlag,
-  CharacterSettings,
-  CharacterState,
-  characters,
-} from '../character/state/character';
+import { CHARACTER_BYTES, Character, CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES, Extras } from '../character/state/extras';
 import { locate } from '../character/state/position';
+import { CharacterSettings, isValidCharacterSettings } from '../character/state/settings';
 import { geometryNamed } from '../collision/library';
 import { isValidPrimitive } from '../collision/source';
 import { isWithin } from '../math/fixed';
@@ -40,7 +34,6 @@ import {
   findConflict,
   isValidBodySettings,
   isValidBodyState,
-  isValidCharacterSettings,
   isValidCharacterState,
   isValidExtras,
   isValidPath,
@@ -125,7 +118,10 @@ function checkBodies(saved: WorldState, end: usize): Status {
     if (status !== Status.Ok) return status;
     if (end - at < offsetof<BodyState>() + policyBytes(state) + pathBytes(state)) return Status.ImpossibleState;
     const policies = policiesOf(state);
-    if (state.hasPolicies && !(isValidPolicyState(policies) && findConflict(state, policies) === Status.Ok))
+    if (
+      state.hasPolicies &&
+      !(isValidPolicyState(policies, state.motion) && findConflict(state, policies) === Status.Ok)
+    )
       return Status.ImpossibleState;
     const isFixed = state.motion === MotionKind.Static && policies.parentId === 0;
     if (isFixed && !(state.travel.isZero() && state.turn.vector.isZero())) return Status.ImpossibleState;

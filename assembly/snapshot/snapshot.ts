@@ -11,7 +11,7 @@ import { WorldState, world } from '../world/state';
 /** "SFSS", as it reads in a file. */
 export const SNAPSHOT_MAGIC: u32 = 0x5353_4653;
 /** Rises with the first change, after a release, to any record that a snapshot holds. */
-export const SNAPSHOT_FORMAT: u32 = 1;
+export const SNAPSHOT_FORMAT: u32 = 2;
 /** Names one released binary, in `cores/`. Between releases it is the next number, whose results may change freely. */
 export const RULES_VERSION: u32 = 2;
 

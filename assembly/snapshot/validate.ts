@@ -1,5 +1,6 @@
 import { element } from '../base/storage';
 import { BodySettings, BodyState, Ease, MotionKind, Repeat, SPIN_BITS } from '../body/body';
+import { WIDEST_TURN } from '../body/catch-up';
 import { MAX_DURATION } from '../body/clock';
 import { PathPoint } from '../body/path';
 import {
@@ -28,6 +29,7 @@ import {
   MAX_HEALTH,
   MAX_NESTING,
   MAX_PATH_POINTS,
+  MAX_SLOPE,
   MAX_SPEED,
   MAX_SPIN,
   MAX_TICK,
@@ -37,8 +39,6 @@ import { Quaternion } from '../math/quaternion';
 import { Status } from '../world/status';
 
 // The ranges that the arithmetic relies on. Commands and snapshots may come from strangers, so both pass here.
-
-export { isValidCharacterSettings, MAX_SLOPE } from '../character/state/settings';
 
 /** An oscillation's angle, in turns with 32 fraction bits. */
 export const MAX_AMPLITUDE: i64 = 0x100_0000_0000;
@@ -88,6 +88,8 @@ export function isValidExtras(extras: Extras, state: CharacterState): bool {
     else if (!mayFollow) return false;
   }
   if (!extras.berth.isWithin(state.has(CharacterFlag.LeftBerth) ? MAX_OFFSET : 0)) return false;
+  if (!extras.push.isWithin(state.has(CharacterFlag.Pushed) ? 2 * MAX_CHARACTER_SPEED : 0)) return false;
+  if ((extras.enclosureId !== 0) !== state.has(CharacterFlag.Enclosed) || extras.unused !== 0) return false;
   if (!state.has(CharacterFlag.Tilted)) return isNoRotation(extras.tilt);
   return state.frameId !== 0 && extras.tilt.isNearUnit(STORED_ROTATION_SLACK);
 }
@@ -110,6 +112,7 @@ export function isValidPolicies(policies: Policies): bool {
     isWithin(policies.yieldTicks, 0, MAX_COUNTDOWN) &&
     isWithin(policies.intervalTicks, 1, MAX_COUNTDOWN) &&
     isWithin(policies.damage, 0, MAX_HEALTH) &&
+    isWithin(policies.wedgeAngle, 0, MAX_SLOPE) &&
     <u32>policies.liftStart <= <u32>LiftStart.Manual &&
     <u32>policies.liftRiders <= <u32>LiftRiders.Locked &&
     <u64>policies.liftExit <= <u64>LiftExit.Launch &&
@@ -117,8 +120,19 @@ export function isValidPolicies(policies: Policies): bool {
   );
 }
 
-export function isValidPolicyState(state: PolicyState): bool {
-  if (!isValidPolicies(state)) return false;
+function isValidCatchUp(state: PolicyState, motion: MotionKind): bool {
+  if (state.targetStep === 0) return state.targetTurn === 0 && (state.catchUpShare | state.hasLostTarget) === 0;
+  return (
+    motion === MotionKind.Driven &&
+    isWithin(state.targetStep, 1, 4 * MAX_OFFSET) &&
+    isWithin(state.targetTurn, 1, WIDEST_TURN) &&
+    isWithin(state.catchUpShare, 0, ONE >> 1) &&
+    <u32>state.hasLostTarget <= 1
+  );
+}
+
+export function isValidPolicyState(state: PolicyState, motion: MotionKind): bool {
+  if (!isValidPolicies(state) || !isValidCatchUp(state, motion)) return false;
   if (state.parentId === 0) return state.center.isZero() && isNoRotation(state.rotation);
   return state.center.isWithin(MAX_CHILD_CENTER) && state.rotation.isNearUnit(STORED_ROTATION_SLACK);
 }

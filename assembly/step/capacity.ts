@@ -2,6 +2,7 @@ import { bodies } from '../body/bodies';
 import { makeRoomForBodies } from '../body/broadphase';
 import { makeRoomForContacts } from '../character/collide/find-contacts';
 import { characters } from '../character/state/character';
+import { makeRoomForPlans } from '../crowd/giving-way';
 import { makeRoomForCrowd } from '../crowd/members';
 import { makeRoomForForecast } from '../rules/forecast';
 import { makeRoomForEvents } from '../world/events';
@@ -13,5 +14,6 @@ export function makeRoomForStep(): void {
   makeRoomForBodies(bodies.count);
   makeRoomForEvents(characters.count, bodies.count);
   makeRoomForCrowd(characters.count);
+  makeRoomForPlans(characters.count);
   if (census.hasHadHazards) makeRoomForForecast(characters.count, bodies.count);
 }

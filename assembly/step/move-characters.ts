@@ -2,9 +2,11 @@ import { isAtRest } from '../character/modes/walk';
 import { Constraints } from '../character/move/constraints';
 import { characters } from '../character/state/character';
 import { declareIntents, findOverlaps, isUnderAnother, shareGaps } from '../crowd/gap-sharing';
+import { giveRightOfWay, noteHindrance } from '../crowd/giving-way';
 import { listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
 import { separateMembers } from '../crowd/separation';
 import { EventKind, emit } from '../world/events';
+import { world } from '../world/state';
 import { beCarried, endTurn, makeOwnMove, takeInput, takeTurnAlone, wantsToStand } from './turn';
 
 const constraints = Constraints.reserve();
@@ -12,11 +14,12 @@ const constraints = Constraints.reserve();
 /** The members take each part of their turns together, so that it cannot matter who is first. */
 function moveCrowd(): void {
   surveyCrowd();
-  separateMembers();
+  separateMembers(world.tick);
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     takeInput(member.character, wantsToStand(member.character) && !isUnderAnother(member));
   }
+  giveRightOfWay();
   declareIntents();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
@@ -24,6 +27,7 @@ function moveCrowd(): void {
     constraints.count = 0;
     if (!member.isAlone && (character.frame !== null || !isAtRest(character))) shareGaps(constraints, member);
     makeOwnMove(character, constraints);
+    noteHindrance(member);
   }
   findOverlaps();
   for (let index = 0; index < memberCount; index++) {
@@ -42,11 +46,10 @@ export function moveCharacters(): void {
     listCrowd();
     moveCrowd();
   }
-  constraints.count = 0;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     if (character.isInCrowd) continue;
     if (!hasCrowd) beCarried(character);
-    takeTurnAlone(character, constraints);
+    takeTurnAlone(character);
   }
 }

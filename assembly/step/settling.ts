@@ -1,6 +1,8 @@
 import { refreshTrees } from '../body/broadphase';
+import { updateEnclosure } from '../character/modes/enclosure';
+import { shareGivenVelocity } from '../character/modes/knockback';
 import { needsSettling, settle } from '../character/modes/placement';
-import { characters } from '../character/state/character';
+import { CharacterFlag, characters } from '../character/state/character';
 import { world } from '../world/state';
 
 /** False only when no character needs settling. It saves a pass over them, and is not state. */
@@ -16,8 +18,10 @@ export function settleCharacters(): void {
   maySettle = false;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
+    if (character.has(CharacterFlag.VelocityGiven)) shareGivenVelocity(character);
+    if (character.has(CharacterFlag.Enclosed)) updateEnclosure(character);
     if (world.haveBodiesChanged || needsSettling(character)) settle(character);
-    maySettle = maySettle || needsSettling(character);
+    maySettle = maySettle || needsSettling(character) || character.has(CharacterFlag.Enclosed);
   }
   world.haveBodiesChanged = 0;
 }

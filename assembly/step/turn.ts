@@ -5,17 +5,18 @@ import { followField } from '../character/carry/up-field';
 import { countCoyoteTime } from '../character/modes/coyote-time';
 import { setCrouching, tryToStand } from '../character/modes/crouch';
 import { followDrop, takeDrop } from '../character/modes/drop-through';
-import { cutJump, jump } from '../character/modes/jump';
+import { cutJump, jump, takeOffSpeed } from '../character/modes/jump';
 import { forgetPress, Press, takePress } from '../character/modes/jump-buffer';
 import { moveInMode } from '../character/modes/modes';
 import { noteOverlap, place } from '../character/modes/placement';
 import { steer } from '../character/modes/steering';
 import { isAtRest } from '../character/modes/walk';
-import { Constraints } from '../character/move/constraints';
+import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { fadeStepLag } from '../character/move/step-smoothing';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
 import { getCenter } from '../character/state/position';
+import { forgetPush } from '../character/state/push-velocity';
 import { clamp } from '../math/fixed';
 import { MAX_CHARACTER_SIZE, MAX_COORDINATE } from '../math/limits';
 import { Vector } from '../math/vector';
@@ -31,12 +32,18 @@ import { expectSettling } from './settling';
 const CANNOT_ACT: CharacterFlag = CharacterFlag.Embedded | CharacterFlag.Dead;
 const POSTURE: CharacterFlag = CharacterFlag.WantsCrouch | CharacterFlag.Crouching;
 /** The flags that do not rule out the short way of `takeTurnAlone`. */
-const PLAIN: CharacterFlag = CharacterFlag.LocalGravity | CharacterFlag.Rising | CharacterFlag.OnEdge;
+const PLAIN: CharacterFlag =
+  CharacterFlag.LocalGravity |
+  CharacterFlag.Rising |
+  CharacterFlag.OnEdge |
+  CharacterFlag.Pushed |
+  CharacterFlag.Hindered;
 
 const center = Vector.scratch();
 
 export function beCarried(character: Character): void {
   rememberPose(character);
+  if (character.has(CharacterFlag.Pushed)) forgetPush(character);
   if (character.has(CharacterFlag.Unmourned)) {
     character.mark(CharacterFlag.Unmourned, false);
     emit(EventKind.Killed, character.id, 0);
@@ -59,12 +66,12 @@ function takePosture(character: Character, mayStand: bool): void {
   else if (mayStand) tryToStand(character);
 }
 
-function takeJump(character: Character): void {
+function takeJump(character: Character, speed: i64): void {
   if (character.has(CharacterFlag.Contained)) forgetPress(character);
   const press = takePress(character);
   if (press === Press.None) return;
   emit(EventKind.Jumped, character.id, character.announcedGroundId);
-  jump(character);
+  jump(character, speed);
   if (press === Press.Tapped) cutJump(character);
 }
 
@@ -77,10 +84,12 @@ export function takeInput(character: Character, mayStand: bool): void {
     return;
   }
   if (character.has(POSTURE)) takePosture(character, mayStand);
+  // Before steering, which may ask for a pace that a wall does not allow.
+  const speed = character.pressLeft > 0 ? takeOffSpeed(character) : 0;
   steer(character);
   if (character.pressLeft === 0 && !character.has(CharacterFlag.WantsDrop)) return;
   if (character.has(CharacterFlag.WantsDrop)) takeDrop(character);
-  takeJump(character);
+  takeJump(character, speed);
   announceGround(character);
 }
 
@@ -116,6 +125,7 @@ export function makeOwnMove(character: Character, constraints: Constraints): voi
 function closeTurn(character: Character): void {
   character.needsGroundCheck = false;
   character.isNewlyPlaced = false;
+  character.hasFlown = false;
   countCoyoteTime(character);
   announceGround(character);
   if (character.stepLag !== 0) fadeStepLag(character);
@@ -138,16 +148,16 @@ export function endTurn(character: Character): void {
 }
 
 /** `takeInput`, `makeOwnMove` and `endTurn`, for one that is in no crowd. Most have no use for most of them. */
-export function takeTurnAlone(character: Character, constraints: Constraints): void {
+export function takeTurnAlone(character: Character): void {
   if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || lifts.count > 0) {
     takeInput(character, true);
-    makeOwnMove(character, constraints);
+    makeOwnMove(character, NO_CONSTRAINTS);
     endTurn(character);
     return;
   }
   if ((character.moveX | character.moveY) !== 0 || character.frame || !isAtRest(character)) {
     steer(character);
-    moveInMode(character, constraints);
+    moveInMode(character, NO_CONSTRAINTS);
   }
   keepInWorld(character);
   closeTurn(character);

@@ -6,7 +6,7 @@ import { Contact, ContactList } from '../character/collide/contact';
 import { ContactQuery } from '../character/collide/contact-query';
 import { collideCapsule } from '../character/collide/find-contacts';
 import { getWishVelocity } from '../character/modes/steering';
-import { Character, CharacterFlag } from '../character/state/character';
+import { Character, CharacterFlag, Stance } from '../character/state/character';
 import { getGroundNormal } from '../character/state/ground';
 import { beltVelocity, slipVelocity, touchPoint } from '../character/state/ground-velocity';
 import { getCenter } from '../character/state/position';
@@ -36,9 +36,10 @@ const point = Vector.scratch();
 const carried = Vector.scratch();
 const extra = Vector.scratch();
 
-function relativeVelocity(out: Vector, character: Character): void {
+function relativeVelocity(out: Vector, character: Character, push: Vector): void {
   out.setSum(character.steering, character.fall);
   out.add(character.inherited);
+  out.add(push);
   getGroundNormal(normal, character);
   if (character.isGrounded && normal.z >= character.walkableZ)
     out.z = ratio(-dot(out.x, out.y, 0, normal.x, normal.y, 0), normal.z);
@@ -67,7 +68,7 @@ function worldVelocity(out: Vector, character: Character): void {
   carried.clear();
   if (character.isGrounded) groundVelocity(carried, character);
   else if (frame) pointVelocity(carried, frame, character.position);
-  relativeVelocity(out, character);
+  relativeVelocity(out, character, character.extras.push);
   out.add(carried);
 }
 
@@ -94,10 +95,12 @@ export function readCharacter(answer: Quaternion, character: Character, reading:
       worldVelocity(out, character);
       break;
     case Reading.RelativeVelocity:
-      relativeVelocity(out, character);
+      relativeVelocity(out, character, ZERO);
       break;
     case Reading.GroundNormal:
-      getGroundNormal(out, character);
+      // The capsule meets the edge of a step at any angle, but stands on it as on the level.
+      if (character.stance === Stance.Perched) out.copy(UP);
+      else getGroundNormal(out, character);
       character.basis.rotate(out, out);
       break;
     case Reading.GroundVelocity:

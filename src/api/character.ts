@@ -128,12 +128,12 @@ export class Character {
     return records.facingOf(this.#locator.link, this.#locator.current());
   }
 
-  /** Relative to the world, with the motion of whatever carries it. */
+  /** Relative to the world, with the motion of whatever carries or pushes it. */
   get_velocity<Out extends Vector = Vector>(out?: Out): Out {
     return records.readVector(this.#locator.link, this.#locator.current(), Reading.Velocity, METRE, out);
   }
 
-  /** Relative to its ground, or in the air to its reference frame or else the world. In world axes. */
+  /** Relative to its ground, or in the air to its reference frame or else the world, without pushes. In world axes. */
   get_relative_velocity<Out extends Vector = Vector>(out?: Out): Out {
     return records.readVector(this.#locator.link, this.#locator.current(), Reading.RelativeVelocity, METRE, out);
   }

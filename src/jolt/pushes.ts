@@ -1,4 +1,5 @@
-import { add, addScaled, dot, scale, subtract } from '../math/vectors.js';
+import type { Character } from '../api/character.js';
+import { add, addScaled, dot, scale, subtract, ZERO } from '../math/vectors.js';
 import type { Vector } from '../types.js';
 import { copyVector } from './copies.js';
 import { armOf, type Force, mobilityOf, twistOf, velocityAt } from './forces.js';
@@ -19,6 +20,11 @@ function directionOf({ contact: { normal } }: Touch, up: Vector): Vector | undef
   return length < LEAST_SIDEWAYS ? undefined : scale(away, 1 / length);
 }
 
+function carriedVelocityOf(character: Character): Vector {
+  if (character.is_grounded()) return character.get_ground_velocity();
+  return character.get_reference_frame()?.get_point_velocity(character.get_position()) ?? ZERO;
+}
+
 /**
  * The forces that bring what a character touches to the speed that it wants to go at, or stop what comes at it.
  * Together they are at most `strength`. A character stops at a body, so its wish counts and not its velocity.
@@ -27,8 +33,7 @@ export function pushesOf(physics: Physics, touches: Touches, strength: number, t
   const { character, ground, others } = touches;
   const up = character.get_up();
   const gravity = copyVector(physics.system.GetGravity());
-  const carried = subtract(character.get_velocity(), character.get_relative_velocity());
-  const wanted = add(carried, character.get_world_move_velocity());
+  const wanted = add(carriedVelocityOf(character), character.get_world_move_velocity());
   const pushes = others.flatMap((touch) => {
     const { body, contact } = touch;
     const direction = directionOf(touch, up);

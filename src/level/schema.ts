@@ -123,6 +123,7 @@ const crush = z.strictObject({
   yield_ticks: whole('How long the body backs away. Default 30.'),
   damage: number('The health taken each time. Default 10.'),
   interval_ticks: whole('The ticks from one damage to the next. Default 30.'),
+  wedge_angle: number('Surfaces that close within this many radians of parallel grip a character. Default 30°.'),
 });
 
 const identity = {

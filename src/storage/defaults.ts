@@ -1,6 +1,7 @@
 import {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_WEDGE_ANGLE,
   ONE,
   PolicyStateLayout as Policies,
   UNLIMITED,
@@ -15,5 +16,6 @@ export function defaultPolicies(): Uint8Array {
   for (const offset of [Policies.warningTicks, Policies.yieldTicks, Policies.intervalTicks])
     view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);
   view.setInt32(Policies.damage, DEFAULT_DAMAGE, true);
+  view.setInt32(Policies.wedgeAngle, DEFAULT_WEDGE_ANGLE, true);
   return new Uint8Array(view.buffer);
 }

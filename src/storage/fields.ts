@@ -122,6 +122,11 @@ const MEANINGS: Meanings = {
   yieldTicks: [plain, 'crush.yield_ticks'],
   intervalTicks: [plain, 'crush.interval_ticks'],
   damage: [points, 'crush.damage'],
+  wedgeAngle: [angle, 'crush.wedge_angle'],
+  targetStep: [length],
+  targetTurn: [{ unit: 'rad', scale: 2 ** 31 }],
+  catchUpShare: [share],
+  hasLostTarget: [flag],
   liftStart: [choice(LiftStart), 'lift.start'],
   liftRiders: [choice(LiftRiders), 'lift.riders'],
   liftExit: [choice(LiftExit), 'lift.exit'],
@@ -146,6 +151,8 @@ const MEANINGS: Meanings = {
   pressLeft: [ticks, 'jump_buffer_left'],
   berth: [length],
   tilt: [share],
+  push: [speed, 'push_velocity'],
+  enclosureId: [id, 'enclosing_body'],
   bodyId: [id, 'body'],
 };
 

@@ -31,7 +31,7 @@ const READERS: [table: RegExp, folders: string[]][] = [
   // These are in the core's memory and in snapshots alike.
   [/^(SnapshotHeader|WorldState|PathPoint)Layout$/, ['host/', 'storage/']],
   [/^(\w+State|Extras|Threat)Layout$/, ['storage/']],
-  [/Layout$|^BODY_(POSE|POLICIES)$/, ['host/']],
+  [/Layout$|^BODY_/, ['host/']],
 ];
 
 /** Tables of offsets that are imported, and reads of the core's memory that are made, in the wrong folder. */

@@ -9,13 +9,14 @@ import { ONE, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { PlaneSet } from '../collide/plane-solver';
 import { clipInheritedVelocity } from '../move/clip-velocity';
-import { toAxesOf } from '../state/axes';
+import { fromAxesOf, toAxesOf } from '../state/axes';
 import { Character, CharacterFlag, CrushOutcome, poseOrIdentity, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocity';
 import { clearGround, isRisingPast, land } from '../state/landing';
 import { locate } from '../state/position';
+import { notePush } from '../state/push-velocity';
 import { MAX_CHARACTER_SPEED, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { sweep } from './sweep';
 
@@ -25,6 +26,8 @@ import { sweep } from './sweep';
 
 const drift = Vector.scratch();
 const end = Vector.scratch();
+const push = Vector.scratch();
+const flown = Vector.scratch();
 const up = Vector.scratch();
 const region = Bounds.scratch();
 const pushes = PlaneSet.reserve();
@@ -77,6 +80,7 @@ export function planCarry(character: Character, isForecast: bool): bool {
   }
   character.isDisplaced = !drift.isZero();
   character.displaced.setSum(character.anchor, drift);
+  character.isPushed = false;
   if (character.has(CharacterFlag.Embedded | CharacterFlag.Dead)) return false;
 
   const isRigid = carrier !== null && drift.isZero() && isRigidOn(carrier, frame);
@@ -116,6 +120,7 @@ function answerPushes(character: Character): void {
     if (isFloor && !isRisingPast(character, push.body, ZERO, push)) {
       land(character, push.body, ZERO, push);
       setGround(character, Stance.Ground, push.body, push);
+      character.hasFlown = true;
       return;
     }
     pushes.add(push, 0, push.body);
@@ -131,6 +136,14 @@ function detach(character: Character, ground: Body): void {
   clearGround(character);
 }
 
+/** In the air, running into a wall is no push: only what takes it along faster than it flies counts. */
+function noteFlightPush(character: Character): void {
+  if (up.setDirection(push) === 0) return;
+  setPerTick(drift, character.inherited);
+  push.setAdvanced(ZERO, up, max<i64>(flown.along(up) - drift.along(up), 0));
+  notePush(character, push);
+}
+
 export function commitCarry(character: Character): void {
   assertStage(Stage.MoveCharacters);
   if (DEBUG) {
@@ -138,18 +151,27 @@ export function commitCarry(character: Character): void {
     character.hasPlan = false;
   }
   const carrier = character.carrier;
+  if (character.isPushed) {
+    push.copy(character.pushed);
+    fromAxesOf(carrier, push, character, ONE);
+    flown.setDifference(character.displaced, character.anchor);
+    fromAxesOf(carrier, flown, character, ONE);
+  }
   if (character.isDisplaced) {
     character.anchor.copy(character.displaced);
     character.needsGroundCheck = true;
   }
   if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
   character.mayDetach = false;
+  character.sweepWork = 0;
   if (carrier && character.isDetached) detach(character, carrier);
   if (character.crushOutcome === CrushOutcome.Pinned) character.mark(CharacterFlag.Pinned, true);
   if (!character.isGrounded) {
     if (character.isStalled) character.inherited.clear();
     if (character.pushCount > 0) answerPushes(character);
+    if (character.isPushed && !character.isGrounded) noteFlightPush(character);
   } else if (carrier) {
+    if (character.isPushed) notePush(character, push);
     if (!isRigidOn(carrier, character.frame)) character.needsGroundCheck = true;
     if (character.turnWithGround) turnWithGround(character, carrier);
   }

@@ -3,6 +3,7 @@ import { Body, MotionKind } from '../../body/body';
 import { poseAt } from '../../body/delta';
 import { commonAncestor, holderOf, isDescendant, responseOf } from '../../body/hierarchy';
 import { Response } from '../../body/policies';
+import { ONE, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { ignoreBody, isIgnored } from '../collide/contact-filter';
 import { ContactQuery } from '../collide/contact-query';
@@ -11,6 +12,7 @@ import { axesAt } from '../state/axes';
 import { Character, CrushOutcome, MAX_CRUSHERS } from '../state/character';
 import { mayHarm } from '../state/crush-warnings';
 import { Moment } from './relative-motion';
+import { gripsAt, openingAt } from './wedge';
 
 // Crush resolution. When no push gets a character clear, this finds the closers, the bodies that took its room, and
 // applies their `crush` responses. The pushers are all the surfaces that the push ran into, and the crushers, which
@@ -80,16 +82,15 @@ function movingBindingBody(pushers: PlaneSet, index: i32): Body | null {
   return body && body.isMoving ? body : null;
 }
 
-/** Whether the body's surface advances on the capsule, seen from `ancestor`. A floor that slides under it does not. */
-function isClosing(
+/** Sets `point` to how far the body's surface moves where it touches, seen from `observer`, and `normal` to its normal. */
+function findSurfaceTravel(
   character: Character,
   plane: Plane,
   body: Body,
-  ancestor: Body | null,
+  observer: Body | null,
   from: Moment,
   to: Moment,
-): bool {
-  if (body === ancestor) return false;
+): void {
   const basis = axesAt(character, to.time);
   point.set(0, 0, plane.height);
   point.advance(plane, -character.radius);
@@ -98,16 +99,29 @@ function isClosing(
   point.add(to);
   poseAt(body, to.time).toInner(earlier, point);
   poseAt(body, from.time).toOuter(earlier, earlier);
-  if (ancestor) {
-    poseAt(ancestor, from.time).toInner(earlier, earlier);
-    poseAt(ancestor, to.time).toOuter(earlier, earlier);
+  if (observer) {
+    poseAt(observer, from.time).toInner(earlier, earlier);
+    poseAt(observer, to.time).toOuter(earlier, earlier);
   }
   point.subtract(earlier);
+}
+
+/** Whether the body's surface advances on the capsule, seen from `observer`. A floor that slides under it does not. */
+function isClosing(
+  character: Character,
+  plane: Plane,
+  body: Body,
+  observer: Body | null,
+  from: Moment,
+  to: Moment,
+): bool {
+  if (body === observer) return false;
+  findSurfaceTravel(character, plane, body, observer, from, to);
   return point.along(normal) > STILL + STILL_PER_LEVEL * <i64>body.depth;
 }
 
 /** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
-function findSharedAncestor(pushers: PlaneSet): Body | null {
+export function findSharedAncestor(pushers: PlaneSet): Body | null {
   let ancestor: Body | null = null;
   let isFirst = true;
   for (let index = 0; index < pushers.count; index++) {
@@ -117,6 +131,30 @@ function findSharedAncestor(pushers: PlaneSet): Body | null {
     isFirst = false;
   }
   return ancestor;
+}
+
+/**
+ * Whether a push has only squeezed the capsule along a wedge that grips. A surface that slides past another, as a plough
+ * does over a floor, takes it along no faster than it goes itself, and so does not grip.
+ */
+export function isGripped(character: Character, pushers: PlaneSet, from: Moment, to: Moment): bool {
+  if (popcnt(pushers.binding) < 2) return false;
+  const ancestor = findSharedAncestor(pushers);
+  for (let index = 0; index < pushers.count; index++) {
+    const body = movingBindingBody(pushers, index);
+    if (!body) continue;
+    const plane = pushers.at(index);
+    const opening = openingAt(pushers, index);
+    if (!gripsAt(body, opening) || !isClosing(character, plane, body, ancestor, from, to)) continue;
+    // A surface that only slides approaches at `opening` times its speed.
+    const leastApproach = min(opening + (opening >> 1), ONE >> 1);
+    for (let otherIndex = 0; otherIndex < pushers.count; otherIndex++) {
+      const other = bindingBody(pushers, otherIndex);
+      if (!other || !isClosing(character, plane, body, other, from, to)) continue;
+      if (point.along(normal) > scale(point.length(), leastApproach)) return true;
+    }
+  }
+  return false;
 }
 
 /** Whether a child that has held must reverse, because a turning ancestor goes on closing the gap: a door on a rolling ship. */

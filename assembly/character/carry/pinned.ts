@@ -1,24 +1,32 @@
 import { Vector, ZERO } from '../../math/vector';
 import { Contact } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
-import { depenetrate } from '../collide/depenetration';
+import { depenetrateByPlanes } from '../collide/depenetration';
 import { collideCapsule } from '../collide/find-contacts';
+import { PlaneSet } from '../collide/plane-solver';
 import { Character, CharacterFlag, Limit } from '../state/character';
 import { displace } from '../state/position';
 import { OVERLAP, TOUCH } from '../state/tolerances';
+import { gripsAt, openingAt } from './wedge';
 
 // A character is pinned while a body with the `report` response is inside it.
 
 const query = ContactQuery.create();
 const push = Vector.scratch();
+const pushers = PlaneSet.reserve();
 
 function tryRecovery(character: Character, depth: i64): bool {
   query.begin(character);
   query.recovery = depth;
-  return depenetrate(push, query, ZERO);
+  if (!depenetrateByPlanes(push, pushers, query, ZERO)) return false;
+  for (let index = 0; index < pushers.count; index++) {
+    const body = pushers.at(index).body;
+    if (body && body.isReported && gripsAt(body, openingAt(pushers, index))) return false;
+  }
+  return true;
 }
 
-/** Takes it a little way out, if there is room. */
+/** Takes it a little way out, if there is room, and it is not in a wedge that grips. */
 export function easeOut(character: Character): void {
   const limit: Limit = character.limit;
   if (tryRecovery(character, character.radius >> 2) || tryRecovery(character, character.radius >> 6)) {

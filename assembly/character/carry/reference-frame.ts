@@ -83,6 +83,7 @@ export function setFrame(character: Character, next: Body | null): void {
   turnFacing(character);
   if (character.isAlive) convertVelocities(character, last);
   forgetBerth(character);
+  change.rotate(character.extras.push, character.extras.push);
   character.flags |= CharacterFlag.Reshaped;
   if (character.carrier !== character.expectedCarrier) reanchor(character);
 }

@@ -1,4 +1,4 @@
-import { copyRecord, List } from '../../base/storage';
+import { copyRecord } from '../../base/storage';
 import { bitOf } from '../../body/bodies';
 import { Body } from '../../body/body';
 import { poseAt } from '../../body/delta';
@@ -8,11 +8,13 @@ import { ContactQuery } from '../collide/contact-query';
 import { depenetrateByPlanes } from '../collide/depenetration';
 import { depthAt } from '../collide/find-contacts';
 import { PlaneSet } from '../collide/plane-solver';
+import { MAX_WORK } from '../collide/work';
 import { toAxesOf } from '../state/axes';
 import { Character, Limit, MAX_PUSHES } from '../state/character';
-import { MAX_SQUEEZE, MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
-import { requestHold, resolveCrush, Verdict } from './crush';
+import { MAX_SQUEEZE, MAX_SUBSTEPS, NOISE, TOUCH } from '../state/tolerances';
+import { findSharedAncestor, isGripped, requestHold, resolveCrush, Verdict } from './crush';
 import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
+import { isNarrow } from './wedge';
 
 // Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
 // more than a quarter of a radius relative to the capsule. No surface can then get across its axis between
@@ -21,6 +23,10 @@ import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
 
 /** A sweep that is done again takes eight times the substeps. With shorter ones than this, that could reach their bound. */
 const SHORTEST_SPAN_TO_REDO: i64 = ONE >> 7;
+/** Posing a body for a substep costs about four tests. */
+const WORK_PER_BODY = 4;
+/** After a hold, a character's sweep is done again with at least this budget, since what was costly may now stand still. */
+const LEAST_WORK = MAX_WORK >> 8;
 
 const query = ContactQuery.create();
 /** The ends of the present substep. */
@@ -29,6 +35,7 @@ const to = Moment.reserve();
 /** The last push out of the bodies, and the surfaces that made it. */
 const push = Vector.scratch();
 const pushers = PlaneSet.reserve();
+const behind = Vector.scratch();
 const offset = Vector.scratch();
 
 function tryPush(character: Character, squeezed: i64): bool {
@@ -36,7 +43,7 @@ function tryPush(character: Character, squeezed: i64): bool {
   query.sweepStart.copy(from);
   query.sweepStartTime = from.time;
   query.squeeze(squeezed);
-  return depenetrateByPlanes(push, pushers, query, ZERO);
+  return depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to);
 }
 
 /** Before a failed push counts as a crush: the gap may have been this tight already, or the character can stay behind. */
@@ -45,11 +52,18 @@ function tryPushSqueezed(character: Character): bool {
   // Only half of what a walk allows, so that whoever a mover has squeezed can still walk out.
   const depth = min(depthAt(query, ZERO), MAX_SQUEEZE >> 1);
   if (depth > 0 && tryPush(character, depth)) return true;
-  offset.setDifference(to, from);
-  if (offset.isZero() || offset.span() > character.radius >> 3) return tryPush(character, depth);
+  // To stay is to keep its place on whatever the bodies that pinch it are all part of.
+  const ancestor = findSharedAncestor(pushers);
+  behind.copy(from);
+  if (ancestor) {
+    poseAt(ancestor, from.time).toInner(behind, behind);
+    poseAt(ancestor, to.time).toOuter(behind, behind);
+  }
+  offset.setDifference(to, behind);
+  if (offset.span() <= NOISE || offset.length() > character.radius >> 3) return tryPush(character, depth);
   const carrier = character.carrier;
-  if (carrier) poseAt(carrier, to.time).toInner(to.anchor, from);
-  else to.anchor.copy(from);
+  if (carrier) poseAt(carrier, to.time).toInner(to.anchor, behind);
+  else to.anchor.copy(behind);
   to.locate(character);
   character.isDisplaced = true;
   character.isStalled = true;
@@ -76,12 +90,23 @@ function keepPushes(character: Character): void {
   }
 }
 
-/** With no answer to be had, everything near that moves must hold. False if nothing does. */
-function holdAllNear(character: Character, nearby: List<Body>): bool {
+/** With no answer to be had, everything that moves near the last substep must hold. False if nothing does. */
+function holdAllNear(character: Character): bool {
+  const nearby = findBodiesOnWay(character, from, to);
   let hasBlocked = requestHold(character.carrier);
   hasBlocked = requestHold(character.frame) || hasBlocked;
   for (let index = 0; index < nearby.count; index++) hasBlocked = requestHold(nearby.at(index)) || hasBlocked;
   return hasBlocked;
+}
+
+/** The character stays where it has got to, so all that could reach it there in the rest of the tick must hold. */
+function stopShort(character: Character, isForecast: bool): bool {
+  if (character.limit === Limit.None) character.limit = query.isSpent ? Limit.Work : Limit.Substeps;
+  // A forecast stops following it, and a hold would falsify what is foreseen for others.
+  if (isForecast) return false;
+  character.dependencies = u64.MAX_VALUE;
+  aimSubstep(character, ZERO, ONE);
+  return holdAllNear(character);
 }
 
 function restart(character: Character): void {
@@ -108,26 +133,28 @@ function aimSubstep(character: Character, drift: Vector, span: i64): i64 {
 
 function runSubsteps(character: Character, drift: Vector, isForecast: bool): bool {
   let longest = character.radius >> 2;
-  // A wedge throws the capsule out many times faster than it closes, so a crush is only believed on this scale.
+  // A wedge pushes the capsule out faster than it closes, so a crush is only believed on this scale.
   const finest = max(character.radius >> 5, 4 * TOUCH);
   let hasPushedCoarsely = false;
   let hasIgnoredBody = false;
-  let nearby: List<Body> | null = null;
   let span = ONE;
-  for (let substep = 0; substep < MAX_SUBSTEPS && span > 0; substep++) {
+  for (let substep = 0; substep < MAX_SUBSTEPS && span > 0 && !query.isSpent; substep++) {
     span = aimSubstep(character, drift, span);
-    nearby = findBodiesOnWay(character, from, to);
+    const nearby = findBodiesOnWay(character, from, to);
     for (let index = 0; index < nearby.count; index++) character.dependencies |= bitOf(nearby.at(index));
+    query.workLeft -= WORK_PER_BODY * (nearby.count + 1);
     const travel = relativeTravel(character, nearby, from, to, longest);
     if (travel > longest) {
       span /= travel / longest + 1;
       continue;
     }
-    if (!tryPush(character, 0)) {
-      if (travel > finest) {
-        span >>= 1;
-        continue;
-      }
+    const isFree = tryPush(character, 0);
+    // Round an edge, a long push could go from a wedge that grips to one that does not.
+    if (travel > finest && (!isFree || isNarrow(pushers))) {
+      span >>= 1;
+      continue;
+    }
+    if (!isFree) {
       if (hasPushedCoarsely && !hasIgnoredBody) {
         // A long push can go round a corner, into a pocket that short ones would have kept it out of.
         hasPushedCoarsely = false;
@@ -136,10 +163,11 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
         continue;
       }
       if (!tryPushSqueezed(character)) {
+        if (query.isSpent) break;
         const verdict = resolveCrush(query, pushers, from, to, isForecast);
         hasIgnoredBody = verdict === Verdict.LetThrough;
         if (hasIgnoredBody) continue;
-        return verdict === Verdict.NoCloser ? holdAllNear(character, nearby) : verdict === Verdict.Blocked;
+        return verdict === Verdict.NoCloser ? holdAllNear(character) : verdict === Verdict.Blocked;
       }
     }
     hasPushedCoarsely = hasPushedCoarsely || (travel > finest && span >= SHORTEST_SPAN_TO_REDO && !push.isZero());
@@ -150,18 +178,22 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
     }
     if (2 * travel <= longest) span *= 2;
   }
-  if (character.limit === Limit.None) character.limit = Limit.Substeps;
-  return holdAllNear(character, changetype<List<Body>>(nearby));
+  return stopShort(character, isForecast);
 }
 
 /**
- * Sets `character.displaced`, and changes nothing that is saved. `drift` is what its inherited velocity, or its slip over the ground,
+ * Sets `character.displaced` and `pushed`, and changes nothing that is saved. `drift` is what its inherited velocity, or its slip over the ground,
  * adds to its anchor in this tick. True if it blocks a body.
  */
 export function sweep(character: Character, drift: Vector, isForecast: bool): bool {
   query.sweepNumber++;
   restart(character);
+  const budget = max(MAX_WORK - character.sweepWork, LEAST_WORK);
+  query.workLeft = budget;
   const hasBlocked = runSubsteps(character, drift, isForecast);
+  character.sweepWork += budget - query.workLeft;
+  character.pushed.setDifference(from.anchor, character.displaced);
+  character.isPushed = !character.pushed.isZero();
   character.displaced.copy(from.anchor);
   return hasBlocked;
 }

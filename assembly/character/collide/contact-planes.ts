@@ -38,7 +38,7 @@ export function addContactPlane(
     seenFrom = start;
   }
   offset.setDifference(seenFrom, target);
-  planes.add(chosen, offset.along(chosen) - chosen.gap, chosen.body);
+  planes.add(chosen, offset.along(chosen) - chosen.gap, chosen.body, chosen.height);
 }
 
 /** Rounding alone must not stir a character that is pressed into a corner. */

@@ -9,6 +9,7 @@ import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { MAX_SQUEEZE } from '../state/tolerances';
 import { Contact } from './contact';
+import { MAX_WORK } from './work';
 
 const spare = Contact.reserve();
 const start = Vector.scratch();
@@ -47,6 +48,8 @@ export class ContactQuery extends Pose {
   time: i64;
   /** How much less deep than before a reported body may be in a character that it has pinned. */
   recovery: i64;
+  /** What is left of its budget, which `work.ts` describes. It outlasts `beginAt`. */
+  workLeft: i32;
   character: Character;
   /** The one body to test, or null for all that are solid to the character. */
   onlyBody: Body | null;
@@ -95,9 +98,14 @@ export class ContactQuery extends Pose {
     this.hasGathered = false;
   }
 
-  /** Puts the origin where the character is, with the bodies where they end the tick. */
+  /** Puts the origin where the character is, with the bodies where they end the tick, and gives it a whole budget. */
   begin(character: Character): void {
     this.beginAt(character, character.position, character.anchor, ONE);
+    this.workLeft = MAX_WORK;
+  }
+
+  @inline get isSpent(): bool {
+    return this.workLeft < 0;
   }
 
   testOnly(body: Body): void {
@@ -105,7 +113,7 @@ export class ContactQuery extends Pose {
     this.onlyBody = body;
   }
 
-  /** It only saves time. */
+  /** It only saves work. */
   expectMove(move: Vector): void {
     const most = 4 * this.radius;
     this.heading.set(clamp(move.x, -most, most), clamp(move.y, -most, most), clamp(move.z, -most, most));

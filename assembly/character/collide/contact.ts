@@ -74,7 +74,7 @@ export class Contact extends Nearest {
 @unmanaged
 export class ContactList extends Block {
   count: i32;
-  /** Too much was near to be tested, so the list is empty and shows nothing. */
+  /** Too much was near to be tested, or the query's budget is spent, so the list is empty and shows nothing. */
   hasOverflowed: bool;
 
   @inline static create(): ContactList {

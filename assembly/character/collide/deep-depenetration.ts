@@ -1,10 +1,12 @@
 import { ONE } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
+import { Limit } from '../state/character';
 import { TOUCH } from '../state/tolerances';
 import { Contact, ContactList } from './contact';
 import { ContactQuery } from './contact-query';
 import { depenetrate } from './depenetration';
 import { collideCapsule, probePoint } from './find-contacts';
+import { ESCAPE_WORK } from './work';
 
 // Depenetration for a capsule that was put deep inside something. Straight ways are tried side by side, a step at a
 // time, so the shortest wins. None goes through a surface that the capsule's axis was not in already.
@@ -13,6 +15,7 @@ import { collideCapsule, probePoint } from './find-contacts';
 const MAX_STEPS = 128;
 const DIAGONAL: i64 = 759250125;
 const WAY_COUNT = 11;
+const NORMAL_WAY = 1;
 const DOWN_WAY = 1 << 10;
 // biome-ignore format: one direction a line
 const ways = memory.data<i64>([
@@ -27,18 +30,25 @@ const ways = memory.data<i64>([
 
 const probe = Vector.scratch();
 const previous = Vector.scratch();
+const gained = Vector.scratch();
+const onTop = Vector.scratch();
 const before = Contact.reserve();
 
 function wayAt(index: i32): Vector {
   return changetype<Vector>(ways + <usize>index * offsetof<Vector>());
 }
 
-/** Whether a step from `previous` to where these contacts are takes the axis into, or across, a piece that it was outside. */
-function crossesSurface(query: ContactQuery, contacts: ContactList): bool {
+/**
+ * Whether a step from `previous` to where these contacts are takes the axis into, or across, a piece that it was outside.
+ * With `mayLeaveCut`, a piece that cuts the capsule where it started does not count.
+ */
+function crossesSurface(query: ContactQuery, contacts: ContactList, mayLeaveCut: bool): bool {
   if (contacts.hasOverflowed) return true;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
-    if (contact.distance > query.radius >> 1) continue;
+    // No step takes the axis deeper into a piece than the capsule is long.
+    if (contact.distance > query.radius >> 1 || contact.distance < -query.length - query.radius) continue;
+    if (mayLeaveCut && query.measureFrom(before, contact, ZERO, -TOUCH)) continue;
     if (!query.measureFrom(before, contact, previous, query.radius)) return true;
     if (before.distance > 0 && (contact.distance <= 0 || contact.along(before) < 0)) return true;
   }
@@ -56,6 +66,11 @@ function isCapAtSurface(query: ContactQuery, position: Vector): bool {
   return !probePoint(query, position, (query.radius >> 2) + TOUCH).isClear;
 }
 
+/** The way to go on with when not all can be afforded: up if it is open, and the normal last, which in a heap leads to and fro. */
+function steadiestOf(open: i32): i32 {
+  return open === NORMAL_WAY ? 0 : ctz(open & ~NORMAL_WAY);
+}
+
 /**
  * Sets `end` to a free place and returns true, or to as far as it got and returns false. A character that
  * `wasFree` where it is has grown or turned into something, and must leave on the side where its lower cap is.
@@ -69,7 +84,11 @@ export function depenetrateDeep(end: Vector, query: ContactQuery, deepest: Conta
   // Down is tried only on a known side: otherwise it would drop a sunken character out of the world.
   let open = (1 << WAY_COUNT) - 1 - (keepsSide ? 0 : DOWN_WAY);
   // No other way can be shorter than the depth, so one that is out of reach needs no rivals.
-  if (depth > <i64>MAX_STEPS * stepLength) open = 1;
+  if (depth > <i64>MAX_STEPS * stepLength) open = NORMAL_WAY;
+  // The ways share the first half of the budget. One then goes on alone, so that every tick gains ground.
+  const workLeftAtEnd = query.workLeft - ESCAPE_WORK;
+  let isRationed = false;
+  gained.clear();
   for (let step = 1; step <= MAX_STEPS && open; step++) {
     for (let index = 0; index < WAY_COUNT; index++) {
       if (!(open & (1 << index))) continue;
@@ -80,10 +99,48 @@ export function depenetrateDeep(end: Vector, query: ContactQuery, deepest: Conta
         continue;
       }
       const contacts = collideCapsule(query, probe, 0);
-      if (crossesSurface(query, contacts)) open &= ~(1 << index);
-      else if (isShallow(query, contacts) && depenetrate(end, query, probe)) return true;
+      if (crossesSurface(query, contacts, false)) {
+        open &= ~(1 << index);
+        continue;
+      }
+      if (isShallow(query, contacts) && depenetrate(end, query, probe)) return true;
+      if (query.workLeft >= workLeftAtEnd + (ESCAPE_WORK >> 1) || index !== steadiestOf(open)) continue;
+      isRationed = true;
+      open = 1 << index;
+      gained.copy(probe);
     }
+    if (isRationed && query.workLeft < workLeftAtEnd) break;
   }
-  end.setAdvanced(ZERO, wayAt(0), depth > 0 && open & 1 ? <i64>MAX_STEPS * stepLength : 0);
+  if (isRationed) query.character.limit = Limit.Work;
+  else if (open & NORMAL_WAY) gained.setAdvanced(ZERO, wayAt(0), <i64>MAX_STEPS * stepLength);
+  end.copy(depth > 0 ? gained : ZERO);
+  return false;
+}
+
+/** Whether the capsule touches a surface that faces down, at a slope of 60° or less. */
+export function isUnderCeiling(query: ContactQuery, position: Vector): bool {
+  const contacts = collideCapsule(query, position, query.radius >> 1);
+  for (let index = 0; index < contacts.count; index++) if (contacts.at(index).z <= -ONE / 2) return true;
+  return false;
+}
+
+/**
+ * For a capsule that was put across a floor, as by one who gives the position of the feet. Sets `end` to the top of what
+ * cuts it, if that is at most twice as far as `otherWay`. Otherwise returns false, and leaves `end` alone.
+ */
+export function findTop(end: Vector, query: ContactQuery, otherWay: i64): bool {
+  // Any deeper, it is buried.
+  if (otherWay > query.length + 2 * query.radius) return false;
+  const stepLength = query.radius >> 1;
+  for (let step = 1; step <= MAX_STEPS && <i64>(step - 1) * stepLength < 2 * otherWay; step++) {
+    previous.set(0, 0, <i64>(step - 1) * stepLength);
+    probe.set(0, 0, <i64>step * stepLength);
+    const contacts = collideCapsule(query, probe, 0);
+    if (crossesSurface(query, contacts, true)) return false;
+    if (!isShallow(query, contacts) || !depenetrate(onTop, query, probe)) continue;
+    if (onTop.z <= 0 || onTop.length() > 2 * otherWay) continue;
+    end.copy(onTop);
+    return true;
+  }
   return false;
 }

@@ -8,6 +8,7 @@ import { siftByPlanes } from '../../collision/clusters';
 import { Gathering, MAX_GATHERED, Part } from '../../collision/gathering';
 import { Memo } from '../../collision/memo';
 import { ShapeKind } from '../../collision/shape';
+import { ONE } from '../../math/fixed';
 import { Matrix } from '../../math/matrix';
 import { IDENTITY } from '../../math/pose';
 import { Vector } from '../../math/vector';
@@ -20,7 +21,12 @@ import { ContactQuery } from './contact-query';
 
 // Finds what is near a query's capsule: bodies by the broad phase, their pieces by a gathering, and then a contact for
 // each piece. The gathering is a cache: a search gives the same contacts however much more than it needs was gathered.
-// Where too much is near, the list says so, and the character gets a `limit_reached` event.
+// Where too much is near, or the query's budget is spent, the list says so, and the character gets a `limit_reached`
+// event. What is gathered counts as work, so no gathering outlasts its query.
+
+/** Gathering and sifting a triangle costs a sixteenth of testing one, and a hull's face adds a quarter to the hull's test. */
+const GATHERED_PER_UNIT_BITS = 4;
+const FACES_PER_UNIT_BITS = 2;
 
 /** What `collideCapsule` returns. Probes have a list of their own, so that asking a question leaves this one alone. */
 const contacts = ContactList.create();
@@ -98,7 +104,13 @@ function gather(query: ContactQuery): void {
     return;
   }
   const bodies = findBodies(region, true, character.searchHint, character.mask);
-  for (let index = 0; index < bodies.count; index++) gatherBody(query, bodies.at(index));
+  for (let index = 0; index < bodies.count; index++) {
+    const body = bodies.at(index);
+    // Until a mover moves again, the broad phase finds it all along its last sweep, which is not state.
+    if (body.isMobile && query.time === ONE && !body.bounds.overlaps(region)) continue;
+    query.workLeft--;
+    gatherBody(query, body);
+  }
 }
 
 function applyFilter(list: ContactList, query: ContactQuery, reach: i64): void {
@@ -125,8 +137,16 @@ function addTriangles(
   else end.setAdvanced(start, axis, height);
   const triangles = gathering.trianglesNear(part, start, end, reach);
   siftByPlanes(triangles, start, axis, height, reach, leastFlatness);
+  query.workLeft -= triangles.count;
   for (let index = 0; index < triangles.count; index++)
     list.count += <i32>query.measure(list.next, part, triangles.at(index), start, height, reach);
+}
+
+function giveUp(list: ContactList, query: ContactQuery, limit: Limit): ContactList {
+  query.character.limit = limit;
+  list.count = 0;
+  list.hasOverflowed = true;
+  return list;
 }
 
 /** Lists what lies within `reach` of an upright segment. */
@@ -139,23 +159,29 @@ function collideSegment(
   leastFlatness: i64,
 ): ContactList {
   if (DEBUG) assert(query.radius > 0, 'The query has not begun');
+  if (query.isSpent) return giveUp(list, query, Limit.Work);
   needed.setPoint(position);
   needed.highZ += height;
   needed.grow(reach + TOUCH);
   if (!query.hasGathered || gatheredFor !== query || !gathering.contains(needed)) gather(query);
-  list.count = 0;
-  list.hasOverflowed = gathering.hasOverflowed;
-  if (list.hasOverflowed) {
-    query.character.limit = Limit.Pieces;
-    return list;
+  if (gathering.hasOverflowed) {
+    query.workLeft -= MAX_GATHERED;
+    return giveUp(list, query, Limit.Pieces);
   }
+  list.count = 0;
+  list.hasOverflowed = false;
+  query.workLeft -= 1 + gathering.partCount + (gathering.pieceCount >> GATHERED_PER_UNIT_BITS);
   for (let index = 0; index < gathering.partCount; index++) {
     const part = gathering.partAt(index);
     part.toShapeSpace(start, position);
-    if (part.shape.kind <= ShapeKind.Hull)
+    if (part.shape.kind <= ShapeKind.Hull) {
+      query.workLeft -= part.shape.itemCount >> FACES_PER_UNIT_BITS;
       list.count += <i32>query.measure(list.next, part, null, start, height, reach);
-    else if (part.end > part.first) addTriangles(list, query, part, height, reach, leastFlatness);
+    } else if (part.end > part.first) {
+      addTriangles(list, query, part, height, reach, leastFlatness);
+    }
   }
+  query.workLeft -= list.count;
   if (needsFilter) applyFilter(list, query, reach);
   return list;
 }
@@ -178,6 +204,11 @@ export function probeGround(query: ContactQuery, position: Vector, range: i64): 
 /** What lies within `reach` of a point. Valid until the next probe. */
 export function probePoint(query: ContactQuery, point: Vector, reach: i64): ContactList {
   return collideSegment(probes, query, point, 0, reach, 0);
+}
+
+/** What lies within `reach` of a segment that rises from `bottom`. Valid until the next probe. */
+export function probeSegment(query: ContactQuery, bottom: Vector, height: i64, reach: i64): ContactList {
+  return collideSegment(probes, query, bottom, height, reach, 0);
 }
 
 /** How far the capsule at `position` is inside anything. */

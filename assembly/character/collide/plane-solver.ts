@@ -13,6 +13,8 @@ export class Plane extends Vector {
   minShift: i64;
   /** Where on the capsule's axis it acts. */
   height: i64;
+  /** For a plane that is no surface: the least velocity along its normal that it leaves, or `NO_CLIP`. */
+  minSpeed: i64;
   /** Null for a plane that is no surface. */
   body: Body | null;
   /** Set on a ground move's barriers: whether the wall behind it faces down. */
@@ -27,6 +29,9 @@ export class Plane extends Vector {
     return this.minShift - shift.along(this);
   }
 }
+
+/** For a plane that only shapes one answer, and takes no velocity. */
+export const NO_CLIP: i64 = i64.MIN_VALUE;
 
 /** Room for planes that are no surface, beside the one surface of each round. */
 export const MAX_EXTRA_PLANES = 16;
@@ -73,6 +78,7 @@ export class PlaneSet {
     const plane = this.at(this.count - 1);
     plane.copy(normal);
     plane.minShift = minShift;
+    plane.minSpeed = NO_CLIP;
     plane.body = body;
     plane.height = height;
     return plane;
@@ -86,6 +92,16 @@ export class PlaneSet {
       if (this.at(index).shortfall(shift) > NOISE && !this.solveOnPlane(shift, index)) return false;
     }
     return true;
+  }
+
+  /**
+   * As `solve`, for a shift from the end of `move`. Planes that its start satisfies can only shorten a move, but from a hair
+   * inside a thin wedge the nearest free point is far along it. So this fails if the move would end beyond `longest`.
+   */
+  solveMove(shift: Vector, move: Vector, longest: i64): bool {
+    if (!this.solve(shift)) return false;
+    across.setSum(move, shift);
+    return across.span() <= longest || across.length() <= longest;
   }
 
   private solveOnPlane(shift: Vector, first: i32): bool {

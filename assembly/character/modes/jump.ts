@@ -1,13 +1,31 @@
-import { scale } from '../../math/fixed';
-import { Character, CharacterFlag } from '../state/character';
+import { clamp, ONE, ratio, scale } from '../../math/fixed';
+import { Vector } from '../../math/vector';
+import { Character, CharacterFlag, Stance } from '../state/character';
+import { getGroundNormal } from '../state/ground';
 import { takeOff } from '../state/landing';
+import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 
 // The start of a jump, and cutting it short. `jump-buffer.ts` and `coyote-time.ts` decide when one may start.
 
+const normal = Vector.scratch();
+const pace = Vector.scratch();
+
+/** `jumpSpeed`, or more for one who climbs a slope so fast that it would part from that at under half of it. */
+export function takeOffSpeed(character: Character): i64 {
+  // The normal of an edge says nothing of the ground ahead, and must not add to a jump at a ledge.
+  if (character.stance !== Stance.Ground || character.has(CharacterFlag.OnEdge)) return character.jumpSpeed;
+  getGroundNormal(normal, character);
+  pace.setSum(character.steering, character.inherited);
+  const climb = ratio(-pace.along(normal), normal.z);
+  if (climb <= 0 || character.jumpSpeed === 0) return character.jumpSpeed;
+  const parting = ratio(character.jumpSpeed >> 1, max(normal.z, ONE >> 1));
+  return clamp(climb + parting, character.jumpSpeed, MAX_CHARACTER_SPEED);
+}
+
 /** From the air, it keeps what it inherited when it lost its ground, and gains no more. */
-export function jump(character: Character): void {
+export function jump(character: Character, speed: i64): void {
   takeOff(character);
-  character.fall.set(0, 0, character.jumpSpeed);
+  character.fall.set(0, 0, speed);
   character.mark(CharacterFlag.Rising, true);
 }
 

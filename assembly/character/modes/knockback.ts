@@ -1,3 +1,4 @@
+import { assertStage, Stage } from '../../base/debug';
 import { perTick } from '../../body/clock';
 import { pointVelocity } from '../../body/delta';
 import { clamp, METRE } from '../../math/fixed';
@@ -6,8 +7,10 @@ import { Character, CharacterFlag } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { carriedVelocity } from '../state/ground-velocity';
 import { clearGround, takeOff } from '../state/landing';
+import { forgetPush } from '../state/push-velocity';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { closeCoyoteWindow, shortenCoyoteWindow } from './coyote-time';
+import { getWishVelocity } from './steering';
 
 // Velocity that the game gives a character. It lasts through a flight, and fades on the ground.
 
@@ -63,13 +66,14 @@ export function clearVelocity(character: Character): void {
   character.fall.clear();
   character.inherited.clear();
   character.knock.clear();
+  character.mark(CharacterFlag.VelocityGiven, false);
+  if (character.has(CharacterFlag.Pushed)) forgetPush(character);
 }
 
 /** `velocity` is relative to the world. */
 export function setVelocity(character: Character, velocity: Vector): void {
   const frame = character.frame;
   const ground = character.ground;
-  const steeringSpeed = heading.setDirection(character.steering);
   clearVelocity(character);
   own.copy(velocity);
   if (frame) {
@@ -83,13 +87,23 @@ export function setVelocity(character: Character, velocity: Vector): void {
     carriedVelocity(carried, character, ground, ZERO, normal);
   }
   own.subtract(carried);
-  // As much as the input accounts for stays steering, or the next step would add it a second time.
-  character.steering.advance(heading, clamp(own.along(heading), 0, steeringSpeed));
-  own.subtract(character.steering);
+  character.mark(CharacterFlag.VelocityGiven, true);
   if (liftsOff(character, own)) {
     clearGround(character);
     shortenCoyoteWindow(character);
     character.inherited.copy(carried);
   }
   knock(character, own);
+}
+
+/** As much of a velocity that the game has set as the input accounts for is steering, or the step would add it again. */
+export function shareGivenVelocity(character: Character): void {
+  assertStage(Stage.Settle);
+  character.mark(CharacterFlag.VelocityGiven, false);
+  getWishVelocity(heading, character);
+  const wishSpeed = heading.setDirection(heading);
+  own.setAdvanced(ZERO, heading, clamp(character.knock.along(heading), 0, wishSpeed));
+  character.steering.add(own);
+  character.inherited.subtract(own);
+  character.knock.subtract(own);
 }

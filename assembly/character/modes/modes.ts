@@ -1,5 +1,5 @@
-import { MoveResult, moveConstrained } from '../move/constrained-move';
 import { Constraints } from '../move/constraints';
+import { MoveResult, moveAndSlide } from '../move/move-and-slide';
 import { MoveIntent } from '../move/move-intent';
 import { Character } from '../state/character';
 import { takeOff } from '../state/landing';
@@ -40,6 +40,6 @@ export function moveInMode(character: Character, constraints: Constraints): void
   const mode = modeOf(character);
   proposeMove(ownIntent, character);
   character.fall.copy(ownIntent.fall);
-  if (moveConstrained(character, ownIntent, constraints) === MoveResult.HeldUp) allowJump(character);
+  if (moveAndSlide(character, ownIntent, constraints) === MoveResult.HeldUp) allowJump(character);
   if (mode === Mode.Walk) finishWalk(character);
 }

@@ -4,7 +4,7 @@ import { cosine } from '../../math/trigonometry';
 import { Vector, ZERO } from '../../math/vector';
 import { alignWithField } from '../carry/up-field';
 import { Contact } from '../collide/contact';
-import { depenetrateDeep } from '../collide/deep-depenetration';
+import { depenetrateDeep, findTop, isUnderCeiling } from '../collide/deep-depenetration';
 import { depenetrate } from '../collide/depenetration';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
 import { groundMove } from '../move/ground-move';
@@ -76,13 +76,22 @@ export function noteOverlap(character: Character): Contact | null {
   return deepest;
 }
 
+/** Sets `offset` as `depenetrateDeep` does. One that was put down is more likely meant to be on a floor than under it. */
+function findWayOut(character: Character, deepest: Contact): bool {
+  const depth = -deepest.gap;
+  const isPlaced = character.has(CharacterFlag.Placed);
+  const isOut = depenetrateDeep(offset, context, deepest, !isPlaced);
+  if (!isPlaced || (isOut && !isUnderCeiling(context, offset))) return isOut;
+  return findTop(offset, context, isOut ? offset.length() : depth) || isOut;
+}
+
 function moveOut(character: Character): void {
   character.flags &= ~CharacterFlag.Embedded;
   const deepest = noteOverlap(character);
   if (!deepest || deepest.gap >= -TOUCH) return;
   if (deepest.gap < -OVERLAP) {
     const mayBePinned = deepest.body.isReported && !character.has(CharacterFlag.Pinned);
-    if (!depenetrateDeep(offset, context, deepest, !character.has(CharacterFlag.Placed))) {
+    if (!findWayOut(character, deepest)) {
       if (mayBePinned && offset.isZero()) {
         // Unlike one that is embedded, it can then walk out, and is kept out of all else.
         character.mark(CharacterFlag.Pinned, true);

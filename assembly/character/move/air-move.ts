@@ -1,4 +1,4 @@
-import { METRE, ONE, scale } from '../../math/fixed';
+import { METRE, ONE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Contact } from '../collide/contact';
 import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
@@ -8,6 +8,8 @@ import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
 import { MAX_ROUNDS, OVERLAP, TOUCH, WALL_LEAN } from '../state/tolerances';
+import { isOverhangingWall } from './clip-velocity';
+import { addConstraintPlane } from './constraints';
 import { MoveContext } from './move-context';
 import { isStep } from './stair-step';
 
@@ -18,6 +20,8 @@ export enum AirMoveResult {
   Moved,
   /** It has not moved, because it would come down on ground: that is a ground move's work. */
   MetGround,
+  /** The same, for the edge of a stair. */
+  MetStair,
   Failed,
 }
 
@@ -27,7 +31,9 @@ const target = Vector.scratch();
 /** From the target to the probe, which is where the capsule was last collided. */
 const shift = Vector.scratch();
 const probe = Vector.scratch();
-const way = Vector.scratch();
+/** The move, less any of it that an overhanging wall has stopped. */
+const wish = Vector.scratch();
+const level = Vector.scratch();
 
 function isLanding(context: MoveContext, contact: Contact): bool {
   if (!isFloor(context, contact, context.position) || !isPressedOn(context.character, contact)) return false;
@@ -35,10 +41,10 @@ function isLanding(context: MoveContext, contact: Contact): bool {
   return contact.gap < -TOUCH || !isRisingPast(context.character, contact.body, probe, contact);
 }
 
-/** Coming down on the edge of a stair is a landing too. */
+/** The edge of a stair does not stop a jumper, who could have walked up it. */
 function isStairEdge(context: MoveContext, contact: Contact): bool {
   if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(context.character, contact)) return false;
-  return !isRisingPast(context.character, contact.body, probe, contact) && isStep(context, contact, probe);
+  return isStep(context, contact, probe);
 }
 
 function isSteepSlope(context: MoveContext, contact: Contact): bool {
@@ -69,15 +75,15 @@ function restOnObstacles(context: MoveContext): void {
     context.support.restOn(Stance.Wedged, flattest.body, shift);
 }
 
-/**
- * Whether the obstacles make a move longer than it was. From a start a hair inside a thin wedge, the nearest free
- * point is far along the wedge, so such a move is to be made squeezed.
- */
-function isTooLong(context: MoveContext, move: Vector): bool {
-  if (shift.span() > move.span() * 2 + 8 * TOUCH) return true;
-  if (context.obstacles.count < 2 || context.radius < context.character.radius) return false;
-  way.setSum(move, shift);
-  return way.length() > move.length() + OVERLAP;
+/** An overhanging wall stops a push into it as an upright one does, and does not turn it downwards. True if there was any. */
+function stopAtOverhang(contact: Contact): bool {
+  level.set(contact.x, contact.y, 0);
+  const sine = level.setDirection(level);
+  const back = min(-wish.along(level), shift.along(level) + ratio(-contact.gap, sine));
+  if (back <= 0) return false;
+  wish.advance(level, back);
+  target.advance(level, back);
+  return true;
 }
 
 /** The probe is free. `touched` is its nearest contact. */
@@ -98,26 +104,46 @@ export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirM
   target.setSum(context.position, move);
   shift.clear();
   obstacles.count = 0;
+  wish.copy(move);
   let isCapped = false;
+  let hasStopped = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     probe.setSum(target, shift);
-    const contacts = collideCapsule(context, probe, TOUCH);
-    if (contacts.hasOverflowed) return AirMoveResult.Failed;
-    const contact = contacts.deepest();
-    if (contact && mayLand && isLanding(context, contact)) return AirMoveResult.MetGround;
-    if (!contact || contact.gap >= -TOUCH) {
-      finish(context, contact);
-      return AirMoveResult.Moved;
+    const crossed = context.constraints.crossedAt(probe);
+    let isSteep = crossed !== null && crossed.z > 0;
+    if (crossed) {
+      addConstraintPlane(obstacles, crossed, target);
+    } else {
+      const contacts = collideCapsule(context, probe, TOUCH);
+      if (contacts.hasOverflowed) return AirMoveResult.Failed;
+      const contact = contacts.deepest();
+      if (contact && mayLand && isLanding(context, contact)) return AirMoveResult.MetGround;
+      if (!contact || contact.gap >= -TOUCH) {
+        finish(context, contact);
+        return AirMoveResult.Moved;
+      }
+      if (context.isTooDeep(contact)) return AirMoveResult.Failed;
+      if (!hasStopped && isOverhangingWall(context.character, contact) && stopAtOverhang(contact)) {
+        // The planes so far were for the old target.
+        obstacles.count = 0;
+        isCapped = false;
+        hasStopped = true;
+      }
+      addContactPlane(obstacles, context, contact, context.position, target, probe);
+      isSteep = isSteepSlope(context, contact);
+      if (mayLand && isStairEdge(context, contact)) {
+        obstacles.count--;
+        return AirMoveResult.MetStair;
+      }
     }
-    if (context.isTooDeep(contact)) return AirMoveResult.Failed;
-    addContactPlane(obstacles, context, contact, context.position, target, probe);
-    if (!isCapped && isSteepSlope(context, contact)) {
-      // A steep face may slow a fall, but never gives height.
+    if (isSteep && !isCapped) {
+      // A steep face, or another character, may slow a fall, but never gives height.
       obstacles.add(DOWN, min<i64>(move.z, 0), null);
       isCapped = true;
     }
-    if (mayLand && isStairEdge(context, contact)) return AirMoveResult.MetGround;
-    if (!obstacles.solve(shift) || isTooLong(context, move)) return AirMoveResult.Failed;
+    // A squeezed capsule may have a touch to make up on each side.
+    const slack = context.radius < context.character.radius ? move.length() + 8 * TOUCH : OVERLAP;
+    if (!obstacles.solveMove(shift, wish, move.length() + slack)) return AirMoveResult.Failed;
   }
   context.character.limit = Limit.Rounds;
   return AirMoveResult.Failed;

@@ -1,52 +1,62 @@
+import { Body } from '../../body/body';
 import { clamp } from '../../math/fixed';
-import { Vector } from '../../math/vector';
-import { PlaneSet } from '../collide/plane-solver';
+import { Vector, ZERO } from '../../math/vector';
+import { NO_CLIP, Plane, PlaneSet } from '../collide/plane-solver';
 import { Character } from '../state/character';
 import { gravityUp, isPressedOn } from '../state/gravity';
-import { surfaceVelocity } from '../state/ground-velocity';
+import { getGroundNormal } from '../state/ground';
+import { carriedVelocity, surfaceVelocity } from '../state/ground-velocity';
 import { NOISE, WALL_LEAN } from '../state/tolerances';
 
-// Velocity clipping. Surfaces take away the velocity that runs into them. They never add any, not even when they push.
+// Velocity clipping. Planes take away the velocity that runs into them, relative to how the touched point moves. They never
+// add any, not even when they push.
+
+/** The cosine of 45°. A face whose normal points down by more is a ceiling. */
+const CEILING_Z: i64 = 759250125;
 
 const cone = PlaneSet.reserve();
 const normal = Vector.scratch();
+const point = Vector.scratch();
 const surface = Vector.scratch();
+const carried = Vector.scratch();
 const change = Vector.scratch();
 const own = Vector.scratch();
-const others = Vector.scratch();
 
-/**
- * Sets `change` to what stops `velocity` running into the planes. It may follow a surface that recedes,
- * given the character's `otherVelocity`; with none, the surfaces count as still.
- */
-function findChange(
-  velocity: Vector,
-  planes: PlaneSet,
-  character: Character,
-  offset: Vector,
-  otherVelocity: Vector | null,
-  isLevel: bool,
-): void {
-  cone.count = 0;
-  for (let index = 0; index < planes.count; index++) {
-    const plane = planes.at(index);
-    const body = plane.body;
-    if (!body) continue;
-    normal.copy(plane);
-    if (isLevel) {
-      normal.z = 0;
-      const isOverhang = plane.z < -WALL_LEAN && !isPressedOn(character, plane);
-      if (isOverhang || normal.setDirection(normal) < WALL_LEAN) continue;
-    }
-    let allowed: i64 = 0;
-    if (otherVelocity) {
-      surfaceVelocity(surface, character, body, offset, plane);
-      surface.subtract(otherVelocity);
-      allowed = min<i64>(surface.along(normal), 0);
-    }
-    cone.add(normal, allowed - velocity.along(normal), body);
+/** What bears the weight of a tilted character is no overhang. */
+export function isOverhangingWall(character: Character, plane: Vector): bool {
+  return plane.z < -WALL_LEAN && plane.z > -CEILING_Z && !isPressedOn(character, plane);
+}
+
+/** The velocity of the point that a plane touches, relative to what carries the character, in its axes. */
+function findSurfaceVelocity(character: Character, plane: Plane, body: Body, offset: Vector): void {
+  const ground = character.isGrounded ? character.ground : null;
+  surface.clear();
+  if (ground && !ground.hasCarryRule && (ground === body || !(ground.isMoving || body.isMoving))) return;
+  point.set(offset.x, offset.y, offset.z + plane.height);
+  surfaceVelocity(surface, character, body, point, plane);
+  if (!ground) return;
+  // The ground carries the lower cap, and the capsule stays upright over it.
+  getGroundNormal(point, character);
+  carriedVelocity(carried, character, ground, offset, ground.hasCarryRule ? point : plane);
+  surface.subtract(carried);
+}
+
+/** Has `cone` stop `velocity` running into a plane along `normal`, given the `other` parts of the character's velocity. */
+function addToCone(velocity: Vector, other: Vector, character: Character, plane: Plane, offset: Vector): void {
+  const body = plane.body;
+  let least = plane.minSpeed;
+  if (body) {
+    findSurfaceVelocity(character, plane, body, offset);
+    surface.subtract(other);
+    least = min<i64>(surface.along(normal), 0);
   }
+  if (least !== NO_CLIP) cone.add(normal, least - velocity.along(normal), body);
+}
+
+/** Sets `change`, and empties the cone. */
+function solveCone(velocity: Vector): void {
   if (!cone.solve(change)) change.setMultiple(velocity, -1);
+  cone.count = 0;
 }
 
 function applyChange(velocity: Vector): void {
@@ -55,13 +65,39 @@ function applyChange(velocity: Vector): void {
   if (velocity.span() <= 2 * NOISE) velocity.clear();
 }
 
+function clip(velocity: Vector, other: Vector, character: Character, planes: PlaneSet, offset: Vector): void {
+  for (let index = 0; index < planes.count; index++) {
+    normal.copy(planes.at(index));
+    addToCone(velocity, other, character, planes.at(index), offset);
+  }
+  solveCone(velocity);
+  applyChange(velocity);
+}
+
 /** For a character on the ground, against upright barriers. */
 export function clipGroundVelocity(character: Character, barriers: PlaneSet, offset: Vector): void {
-  findChange(character.steering, barriers, character, offset, null, false);
+  clip(character.steering, ZERO, character, barriers, offset);
+  if (!character.inherited.isZero()) clip(character.inherited, character.steering, character, barriers, offset);
+}
+
+/** For a character in the air, against the surfaces that have pushed it. */
+export function clipInheritedVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
+  own.setSum(character.steering, character.fall);
+  clip(character.inherited, own, character, planes, offset);
+}
+
+/** Steep faces and overhangs stop steering as upright walls do, so that pressing into one neither lifts nor lowers. */
+function clipSteering(character: Character, planes: PlaneSet, offset: Vector): void {
+  for (let index = 0; index < planes.count; index++) {
+    const plane = planes.at(index);
+    const isCeiling = plane.z <= -CEILING_Z && !isPressedOn(character, plane);
+    const isHead = !plane.body && plane.z >= CEILING_Z;
+    normal.set(plane.x, plane.y, 0);
+    if (isCeiling || isHead || normal.setDirection(normal) < WALL_LEAN) continue;
+    addToCone(character.steering, character.inherited, character, plane, offset);
+  }
+  solveCone(character.steering);
   applyChange(character.steering);
-  if (character.inherited.isZero()) return;
-  findChange(character.inherited, barriers, character, offset, null, false);
-  applyChange(character.inherited);
 }
 
 /**
@@ -70,30 +106,27 @@ export function clipGroundVelocity(character: Character, barriers: PlaneSet, off
  */
 function belongsToFall(character: Character): bool {
   if (change.isZero()) return true;
-  // What bears the weight of a tilted character is no overhang.
   if (change.z < 0 && change.along(gravityUp(character)) < 0) return false;
   own.setSum(character.fall, change);
   return own.length() <= character.fall.length() + NOISE;
 }
 
-/** Steep faces stop steering as walls do, so that pressing into one cannot lift the character. */
-export function clipAirVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
+/** While it `slidesUp`, an overhanging wall turns each move aside and takes nothing from the rise. */
+export function clipAirVelocity(character: Character, planes: PlaneSet, offset: Vector, slidesUp: bool): void {
   const steering = character.steering;
-  findChange(steering, planes, character, offset, character.inherited, true);
-  applyChange(steering);
+  clipSteering(character, planes, offset);
   own.setSum(steering, character.fall);
-  findChange(own, planes, character, offset, character.inherited, false);
+  for (let index = 0; index < planes.count; index++) {
+    const plane = planes.at(index);
+    normal.copy(plane);
+    if (!(slidesUp && isOverhangingWall(character, plane)))
+      addToCone(own, character.inherited, character, plane, offset);
+  }
+  solveCone(own);
   if (!belongsToFall(character)) {
     steering.set(steering.x + change.x, steering.y + change.y, 0);
     const fallZ = character.fallZ;
     change.set(0, 0, clamp(change.z, min<i64>(-fallZ, 0), max<i64>(-fallZ, 0)));
   }
   applyChange(character.fall);
-}
-
-/** For a character in the air, against the surfaces that have pushed it. */
-export function clipInheritedVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
-  others.setSum(character.steering, character.fall);
-  findChange(character.inherited, planes, character, offset, others, false);
-  applyChange(character.inherited);
 }

@@ -1,3 +1,5 @@
+import { Body } from '../../body/body';
+import { commonAncestor, isTransportWithin } from '../../body/hierarchy';
 import { clamp, dot, ONE, ratio, roundProduct, scale } from '../../math/fixed';
 import { squareRoot } from '../../math/roots';
 import { UP, Vector } from '../../math/vector';
@@ -6,9 +8,11 @@ import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/conta
 import { collideCapsule } from '../collide/find-contacts';
 import { MAX_EXTRA_PLANES, PlaneSet } from '../collide/plane-solver';
 import { Stance } from '../state/character';
-import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
+import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '../state/tolerances';
+import { addConstraintPlane } from './constraints';
+import { findRimIfJuttingOut, findRimIfOffDeck, Rim } from './ledge-check';
 import { MoveContext } from './move-context';
-import { isPerch, isStep, isStepFrom } from './stair-step';
+import { hasGroundBeyond, isPerch, isStep, isStepFrom } from './stair-step';
 import { Support } from './support';
 
 // The ground move: one substep over the ground, with its step up and its floor snap. The character keeps to a floor
@@ -23,9 +27,9 @@ const walls = PlaneSet.reserve();
 const floor = Vector.scratch();
 let floorShift: i64 = 0;
 
-/** The move, without its height if the character is walking. */
-const wish = Vector.scratch();
-const way = Vector.scratch();
+/** The move seen from above, and its height if it is a landing. */
+const levelMove = Vector.scratch();
+let fallHeight: i64 = 0;
 const target = Vector.scratch();
 /** From the target to the probe, which is where the capsule was last collided. */
 const shift = Vector.scratch();
@@ -33,17 +37,21 @@ const probe = Vector.scratch();
 const correction = Vector.scratch();
 const firstFree = Vector.scratch();
 const barrier = Vector.scratch();
+const end = Vector.scratch();
+/** What the answer stands on. It reaches the context only with the answer. */
+const found = changetype<Support>(memory.data(offsetof<Support>(), 8));
+const rim = Rim.reserve();
 const remeasured = Contact.reserve();
 
-/** The height of the level ground that the move began on, if it did. */
+/** The height of the point that the move began on, and whether that is level ground or the edge of a step. */
 let baseHeight: i64 = 0;
 let isOnLevelGround = false;
+let isPerched = false;
 let hasClimbed = false;
-
-/** A floor seen within this range of the probe is found without a second, wider search. */
-function nearRange(context: MoveContext): i64 {
-  return context.radius >> 4;
-}
+let hasBeenFree = false;
+let isStill = false;
+/** How far from the probe contacts are looked for. It starts short, since the floor is mostly that near. */
+let range: i64 = 0;
 
 function setFloorPlane(contact: Contact): void {
   floor.copy(contact);
@@ -61,12 +69,13 @@ function sinkOnto(context: MoveContext, contact: Contact): void {
   else setLevelFloorPlane(correction.z);
 }
 
-/** On a floor that the start is not on, such as the top of a step, walls can ask for a longer move than was wished. */
-function isTooLong(context: MoveContext): bool {
-  if (correction.length() > context.radius - (context.radius >> 2)) return true;
-  way.set(wish.x + correction.x, wish.y + correction.y, 0);
-  // A landing may turn its fall into a slide down to the floor.
-  return way.length() > wish.length() + (context.character.isGrounded ? OVERLAP : PLACEMENT_SNAP);
+/** A landing may turn its fall into a slide down to the floor, and a wall that leans back pushes out one who steps down. */
+function longestMove(context: MoveContext): i64 {
+  end.set(levelMove.x, levelMove.y, fallHeight);
+  return (
+    end.length() +
+    (context.character.isGrounded ? clamp(-floorShift, OVERLAP, max(context.radius >> 5, OVERLAP)) : PLACEMENT_SNAP)
+  );
 }
 
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
@@ -85,10 +94,16 @@ function solve(context: MoveContext): bool {
     const minShift = scale(wall.minShift, floor.z) - scale(floorShift, wall.z);
     if (sine === 0 && minShift > NOISE) return false;
     if (sine === 0) continue;
-    barriers.add(barrier, clamp(ratio(minShift, sine), -2 * context.radius, 2 * context.radius), wall.body).isOverhang =
-      wall.z < 0;
+    const line = barriers.add(
+      barrier,
+      clamp(ratio(minShift, sine), -2 * context.radius, 2 * context.radius),
+      wall.body,
+      wall.height,
+    );
+    line.minSpeed = wall.minSpeed;
+    line.isOverhang = wall.z < 0;
   }
-  if (barriers.count > 0 && (!barriers.solve(correction) || isTooLong(context))) return false;
+  if (barriers.count > 0 && !barriers.solveMove(correction, levelMove, longestMove(context))) return false;
   const minShift = floorShift - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
   correction.z = floor.z === ONE ? minShift : ratio(minShift, floor.z);
   correction.subtract(shift);
@@ -98,8 +113,8 @@ function solve(context: MoveContext): bool {
   return true;
 }
 
-/** Whether the contacts at the probe, found within `range`, already prove that `correction` ends free, and on the floor. */
-function isCorrectionProven(context: MoveContext, contacts: ContactList, range: i64): bool {
+/** Whether the contacts at the probe already prove that `correction` ends free, and on the floor. */
+function isCorrectionProven(context: MoveContext, contacts: ContactList): bool {
   if (correction.isZero()) return true;
   if (correction.span() > min(range, context.radius >> 1) - NOISE) return false;
   // Slipping along the floor's plane by s lifts the capsule off a corner by at most s² / 2r.
@@ -111,7 +126,8 @@ function isCorrectionProven(context: MoveContext, contacts: ContactList, range: 
     const contact = contacts.at(index);
     if (contact.gap + correction.along(contact) < -TOUCH) return false;
   }
-  return true;
+  end.setSum(probe, correction);
+  return context.constraints.crossedAt(end) === null;
 }
 
 /** How far the capsule can sink before it meets a contact's plane. Ground that it touches comes before a wall. */
@@ -120,16 +136,16 @@ function dropOnto(context: MoveContext, contact: Contact): i64 {
   return contact.z === ONE ? contact.rank : ratio(contact.rank, contact.z);
 }
 
-/** Of the contacts whose normal has at least this Z, the one that the capsule would sink onto first within `range`. */
+/** Of the contacts whose normal has at least this Z, the one that the capsule would sink onto first within `furthest`. */
 function firstBelow(
   context: MoveContext,
   contacts: ContactList,
   deepest: Contact,
-  range: i64,
+  furthest: i64,
   leastZ: i64,
 ): Contact | null {
   let first: Contact | null = null;
-  let least = range;
+  let least = furthest;
   const isOnSteep = !context.isWalkable(deepest);
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
@@ -144,46 +160,71 @@ function firstBelow(
   return first;
 }
 
-/** A moving body or a conveyor under its soles comes before static ground. Otherwise it keeps the ground that it has. */
-function supportPriority(support: Support, contact: Contact): i32 {
-  const isTransport = contact.body.isTransport;
+/** A body that moves within `ancestor`, or a conveyor, comes before still ground. Otherwise it keeps the ground that it has. */
+function supportPriority(support: Support, contact: Contact, ancestor: Body | null): i32 {
+  const isTransport = isTransportWithin(contact.body, ancestor);
   if (contact.body === support.body) return isTransport ? 3 : 1;
   return isTransport && contact.isFace ? 2 : 0;
+}
+
+function isUnderfoot(context: MoveContext, contact: Contact): bool {
+  return context.isWalkable(contact) && contact.gap + correction.along(contact) <= TOUCH;
+}
+
+function isEdge(context: MoveContext, contact: Contact): bool {
+  return !contact.isFace && !context.partOf(contact).shape.isSmooth;
 }
 
 /** Of several bodies that hold the character up, exactly one carries it. */
 function chooseSupport(context: MoveContext, contacts: ContactList, contact: Contact): void {
   const support = context.support;
   let chosen = contact;
+  let ancestor: Body | null = contact.body;
+  let hasRival = false;
   for (let index = 0; index < contacts.count; index++) {
     const other = contacts.at(index);
-    if (other === chosen || !context.isWalkable(other) || other.gap + correction.along(other) > TOUCH) continue;
-    const lead = supportPriority(support, other) - supportPriority(support, chosen);
-    const isAhead = lead > 0 || (lead === 0 && supportPriority(support, other) > 0 && other.body.id < chosen.body.id);
+    if (other.body === contact.body || !isUnderfoot(context, other)) continue;
+    ancestor = commonAncestor(ancestor, other.body);
+    hasRival = true;
+  }
+  for (let index = 0; hasRival && index < contacts.count; index++) {
+    const other = contacts.at(index);
+    if (other === chosen || !isUnderfoot(context, other)) continue;
+    const priority = supportPriority(support, other, ancestor);
+    const lead = priority - supportPriority(support, chosen, ancestor);
+    const isAhead = lead > 0 || (lead === 0 && priority > 0 && other.body.id < chosen.body.id);
     // An edge falls away behind its plane, so the correction may have taken the capsule off it.
     if (isAhead && context.measureFrom(remeasured, other, probe, 2 * TOUCH)) chosen = other;
   }
-  support.restOn(Stance.Ground, chosen.body, contact);
-  support.isOnEdge = !contact.isFace && !context.partOf(contact).shape.isSmooth;
+  found.restOn(Stance.Ground, chosen.body, contact);
+  found.isOnEdge = isEdge(context, contact);
 }
 
-function finishAt(context: MoveContext, end: Vector): bool {
-  if (walls.count > 0) advanceUnlessBlocked(context.position, end);
-  else context.position.copy(end);
-  return true;
+/** What a round has come to. */
+enum Round {
+  /** It has taken in a plane, and `correction` leads to the next probe. */
+  Again,
+  /** The answer is `probe`, on `found`. */
+  Found,
+  Failed,
 }
 
-function finishOn(context: MoveContext, contacts: ContactList, contact: Contact): bool {
+function again(context: MoveContext): Round {
+  return solve(context) ? Round.Again : Round.Failed;
+}
+
+function endOn(context: MoveContext, contacts: ContactList, contact: Contact): Round {
   probe.add(correction);
   chooseSupport(context, contacts, contact);
-  return finishAt(context, probe);
+  return Round.Found;
 }
 
-function finishInAir(context: MoveContext): bool {
+function endInAir(): Round {
   // A climb that ends on nothing would be height for free, and a hop on every tick that it is tried.
-  if (hasClimbed) return false;
-  context.support.lose();
-  return finishAt(context, firstFree);
+  if (hasClimbed) return Round.Failed;
+  found.lose();
+  probe.copy(firstFree);
+  return Round.Found;
 }
 
 /** The rise that takes the lower cap out of a step. Exact for an edge, which a steep plane would overshoot. */
@@ -201,107 +242,166 @@ function stepUpHeight(context: MoveContext, step: Contact): i64 {
 function keepHeadroom(barriers: PlaneSet): void {
   for (let index = 0; index < barriers.count && walls.count < MAX_EXTRA_PLANES; index++) {
     const line = barriers.at(index);
-    if (line.isOverhang && barriers.isBinding(index)) walls.add(line, line.minShift, line.body);
+    if (line.isOverhang && barriers.isBinding(index))
+      walls.add(line, line.minShift, line.body, line.height).minSpeed = line.minSpeed;
   }
 }
 
-/** Takes in a contact that the probe overlaps. True if it is the new floor. */
-function meet(context: MoveContext, contact: Contact, mayStep: bool): bool {
+function canStepUp(context: MoveContext, steep: Contact): bool {
+  // Pressing against a wall from level ground is common, and needs no search for footing.
+  if (isOnLevelGround && shift.z <= 0) return isStepFrom(context, steep, probe, baseHeight);
+  // One who has gone half over the edge of a drop can turn back.
+  return isStep(context, steep, probe) || (isPerched && !steep.isFace && isStepFrom(context, steep, probe, baseHeight));
+}
+
+/** For a probe that is inside something: it stands on that, steps up it, or slides along it. */
+function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Contact, mayStep: bool): Round {
+  if (context.isTooDeep(contact)) return Round.Failed;
   if (isFloor(context, contact, context.position)) {
     keepHeadroom(context.barriers);
     setFloorPlane(contact);
-    return true;
+    if (!solve(context)) return Round.Failed;
+    return isCorrectionProven(context, contacts) ? endOn(context, contacts, contact) : Round.Again;
   }
   addContactPlane(walls, context, contact, context.position, target, probe);
-  if (!mayStep) return false;
-  // Pressing against a wall from level ground is common, and needs no search for footing.
-  if (
-    isOnLevelGround && shift.z <= 0 ? isStepFrom(context, contact, probe, baseHeight) : isStep(context, contact, probe)
-  ) {
+  if (mayStep && canStepUp(context, contact)) {
     walls.count--;
     setLevelFloorPlane(stepUpHeight(context, contact));
     hasClimbed = true;
   }
-  return false;
+  return again(context);
+}
+
+/** Whether following an edge down would take the capsule round it faster than it would fall, with nothing beyond to walk on. */
+function fliesOff(context: MoveContext, contacts: ContactList, below: Contact, snap: i64): bool {
+  if (hasClimbed || levelMove.along(below) <= 0 || !isEdge(context, below)) return false;
+  // From a perch the move is tried level, though the capsule is already on its way down.
+  const descent = isPerched
+    ? max<i64>(ratio(levelMove.along(context.support), max(context.support.z, WALL_LEAN)), 0)
+    : 0;
+  if (dropOnto(context, below) - shift.z <= descent + context.freeFall + 2 * TOUCH) return false;
+  return !hasGroundBeyond(context, contacts, below, probe, snap);
+}
+
+/** The floor snap, for a probe that is free: it sinks onto what is below, or leaves the ground. */
+function snapToFloor(context: MoveContext, contacts: ContactList, deepest: Contact | null, snap: i64): Round {
+  if (!hasBeenFree) firstFree.copy(probe);
+  const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
+  const below = deepest ? firstBelow(context, contacts, deepest, min(range, dropLeft), 1) : null;
+  correction.clear();
+  hasBeenFree = true;
+  if (!below) {
+    if (range >= dropLeft) return endInAir();
+    range = dropLeft;
+    return Round.Again;
+  }
+  if (below.gap <= TOUCH && !context.isWalkable(below)) return leanOn(context, contacts, below, dropLeft);
+  // Straight down. Following the walls down as well could lead back into what it has just left.
+  sinkOnto(context, below);
+  // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
+  if (below.gap <= TOUCH && (isStill || !isCorrectionProven(context, contacts))) correction.clear();
+  const isThere = context.isWalkable(below) && isCorrectionProven(context, contacts);
+  if (isThere) chooseSupport(context, contacts, below);
+  if (context.character.isGrounded && fliesOff(context, contacts, below, snap)) return endInAir();
+  if (!isThere) return Round.Again;
+  probe.add(correction);
+  return Round.Found;
+}
+
+/** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
+function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
+  addContactPlane(walls, context, steep, context.position, target, probe);
+  if (isPerch(context, steep, probe)) {
+    walls.count--;
+    found.restOn(Stance.Ground, steep.body, steep);
+    return Round.Found;
+  }
+  // The wider search replaces `steep`.
+  const leastZ = min(steep.z + WALL_LEAN, context.character.walkableZ);
+  const wider = range >= dropLeft ? contacts : collideCapsule(context, probe, dropLeft);
+  range = max(range, dropLeft);
+  const deepest = wider.deepest();
+  const ground = deepest ? firstBelow(context, wider, deepest, dropLeft, leastZ) : null;
+  if (!ground) return endInAir();
+  if (!context.isWalkable(ground) && ground.gap <= TOUCH) {
+    if (!isPerch(context, ground, probe)) return endInAir();
+    found.restOn(Stance.Ground, ground.body, ground);
+    return Round.Found;
+  }
+  sinkOnto(context, ground);
+  return solve(context) ? Round.Again : endInAir();
+}
+
+/** For an answer that may be off the deck of the lift that contains the character. The rim becomes a wall. */
+function keepAboard(context: MoveContext, lift: Body): Round {
+  const character = context.character;
+  const body = found.body;
+  end.setDifference(probe, context.position);
+  if (findRimIfOffDeck(rim, character, lift, probe)) {
+    if (rim.outward.isZero()) return Round.Failed;
+    rim.overhang += character.radius;
+  } else if (!findRimIfJuttingOut(rim, character, lift, probe, found) || end.along(rim.outward) <= TOUCH) {
+    return body && body.lift === lift ? Round.Found : Round.Failed;
+  }
+  // It need never go back behind where it started.
+  const back = min(rim.overhang, max<i64>(end.along(rim.outward), 0));
+  shift.setDifference(probe, target);
+  barrier.setMultiple(rim.outward, -1);
+  walls.add(barrier, shift.along(barrier) + back, null).minSpeed = 0;
+  return again(context);
 }
 
 function begin(context: MoveContext, move: Vector): void {
   const support = context.support;
   target.setSum(context.position, move);
-  wish.set(move.x, move.y, context.character.isGrounded ? 0 : move.z);
+  levelMove.set(move.x, move.y, 0);
+  fallHeight = context.character.isGrounded ? 0 : move.z;
+  isStill = move.isZero();
   shift.clear();
   walls.count = 0;
   context.barriers.count = 0;
   isOnLevelGround = support.isGround && support.z > LEVEL;
-  baseHeight = context.positionZ - context.radius;
+  isPerched = support.stance === Stance.Ground && !context.isWalkable(support);
+  baseHeight = context.positionZ - (isPerched ? scale(context.radius, support.z) : context.radius);
   floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
   floorShift = 0;
   hasClimbed = false;
+  hasBeenFree = false;
+  range = context.radius >> 4;
+}
+
+function runRound(context: MoveContext, snap: i64, mayStep: bool): Round {
+  probe.setSum(target, shift);
+  const crossed = context.constraints.crossedAt(probe);
+  if (crossed) {
+    addConstraintPlane(walls, crossed, target);
+    return again(context);
+  }
+  const contacts = collideCapsule(context, probe, range);
+  if (contacts.hasOverflowed) return Round.Failed;
+  const deepest = contacts.deepest();
+  if (deepest && deepest.gap < -TOUCH) return resolveOverlap(context, contacts, deepest, mayStep);
+  return snapToFloor(context, contacts, deepest, snap);
 }
 
 /**
  * Moves by about `move`, which is at most half a radius long and lies along the present support, and updates the
- * mover's position, support and barriers. The ground is followed down by at most `snap`. False, with the position and
+ * context's position, support and barriers. The ground is followed down by at most `snap`. False, with the position and
  * the support as they were, if no way was found.
  */
 export function groundMove(context: MoveContext, move: Vector, snap: i64, mayStep: bool): bool {
+  const lift = context.lift;
   begin(context, move);
-  let hasBeenFree = false;
-  let range = nearRange(context);
-
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    probe.setSum(target, shift);
-    const contacts = collideCapsule(context, probe, range);
-    if (contacts.hasOverflowed) return false;
-    const deepest = contacts.deepest();
-
-    // Inside something: stand on it, step up it, or slide along it.
-    if (deepest && deepest.gap < -TOUCH) {
-      if (context.isTooDeep(deepest)) return false;
-      const isOnFloor = meet(context, deepest, mayStep);
-      if (!solve(context)) return false;
-      if (isOnFloor && isCorrectionProven(context, contacts, range)) return finishOn(context, contacts, deepest);
-      shift.add(correction);
-      continue;
-    }
-
-    // Free: snap down to what is below, or leave the ground.
-    if (!hasBeenFree) firstFree.copy(probe);
-    hasBeenFree = true;
-    const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
-    const below = deepest ? firstBelow(context, contacts, deepest, min(range, dropLeft), 1) : null;
-    if (!below) {
-      if (range >= dropLeft) return finishInAir(context);
-      range = dropLeft;
-      continue;
-    }
-
-    if (below.gap > TOUCH || context.isWalkable(below)) {
-      // Straight down. Following the walls down as well could lead back into what it has just left.
-      sinkOnto(context, below);
-      // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
-      if (below.gap <= TOUCH && (move.isZero() || !isCorrectionProven(context, contacts, range))) correction.clear();
-      if (context.isWalkable(below) && isCorrectionProven(context, contacts, range))
-        return finishOn(context, contacts, below);
-    } else {
-      // It touches something steep from above: the edge of a step, or a face to slide off.
-      addContactPlane(walls, context, below, context.position, target, probe);
-      const ground = firstBelow(
-        context,
-        contacts,
-        below,
-        min(nearRange(context), dropLeft),
-        context.character.walkableZ,
-      );
-      if (ground) setFloorPlane(ground);
-      if (isPerch(context, below, probe)) {
-        walls.count--;
-        context.support.restOn(Stance.Ground, below.body, below);
-        return finishAt(context, probe);
-      }
-      // At the foot of a steep face it keeps to the ground, and does not hang on the face.
-      if (!ground) return finishInAir(context);
-      if (!solve(context)) return false;
+  for (let count = 0; count < MAX_ROUNDS; count++) {
+    let round = runRound(context, snap, mayStep);
+    if (round === Round.Found && lift && !isStill) round = keepAboard(context, lift);
+    if (round === Round.Failed) return false;
+    if (round === Round.Found) {
+      context.support.restOn(found.stance, found.body, found);
+      context.support.isOnEdge = found.isOnEdge;
+      if (walls.count > 0) advanceUnlessBlocked(context.position, probe);
+      else context.position.copy(probe);
+      return true;
     }
     shift.add(correction);
   }

@@ -6,11 +6,10 @@ import { Contact } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
 import { probeCapsule, probePoint } from '../collide/find-contacts';
 import { Character } from '../state/character';
-import { getGroundNormal } from '../state/ground';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 
 // The ledge check: whether a lift's rider is still inside the rim of its deck, which is the walkable surface of the
-// lift and its children.
+// lift and its children. Each check is for the character as if it had moved by `offset`.
 
 /** A deck is looked for this far (5 cm) beyond an edge, to tell a ridge from its rim. */
 const BEYOND_EDGE: i64 = METRE / 20;
@@ -45,9 +44,10 @@ function isDeck(contact: Contact, lift: Body): bool {
 }
 
 /** True if the character's centre is not over the deck. `out` is then the rim, with a direction of zero if none is near. */
-export function findRimIfOffDeck(out: Rim, character: Character, lift: Body): bool {
+export function findRimIfOffDeck(out: Rim, character: Character, lift: Body, offset: Vector): bool {
   query.begin(character);
-  const contacts = probeCapsule(query, ZERO, max(character.snapDistance, PLACEMENT_SNAP));
+  query.substepStart.copy(offset);
+  const contacts = probeCapsule(query, offset, max(character.snapDistance, PLACEMENT_SNAP));
   let edge: Contact | null = null;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
@@ -61,6 +61,7 @@ export function findRimIfOffDeck(out: Rim, character: Character, lift: Body): bo
   out.overhang = scale(edge.distance, out.outward.setDirection(out.outward));
   if (out.overhang <= TOUCH) return false;
   edge.getPoint(probe);
+  probe.add(offset);
   probe.advance(out.outward, BEYOND_EDGE);
   probe.z += PLACEMENT_SNAP;
   const beyond = probePoint(query, probe, BEYOND_EDGE).deepest();
@@ -68,14 +69,15 @@ export function findRimIfOffDeck(out: Rim, character: Character, lift: Body): bo
 }
 
 export function isOverDeck(character: Character, lift: Body): bool {
-  return !findRimIfOffDeck(unwanted, character, lift);
+  return !findRimIfOffDeck(unwanted, character, lift, ZERO);
 }
 
 /** The rim that a point at the capsule's full width, in the plane of its ground, lies beyond. Null over the deck. */
-function rimTowards(character: Character, lift: Body, turn: u32): Contact | null {
+function rimTowards(character: Character, lift: Body, offset: Vector, turn: u32): Contact | null {
   heading.set(cosine(turn), sine(turn), 0);
   probe.setAdvanced(ZERO, heading, character.radius);
   probe.z = -ratio(probe.along(normal) + character.radius, normal.z);
+  probe.add(offset);
   const contacts = probePoint(query, probe, max(2 * character.radius, character.snapDistance));
   let rim: Contact | null = null;
   for (let index = 0; index < contacts.count; index++) {
@@ -91,18 +93,24 @@ function rimTowards(character: Character, lift: Body, turn: u32): Contact | null
  * True, with `out` filled, if the side of a capsule whose centre is over a deck juts out of it, where it would meet the
  * floor at a stop. A deck that is too narrow for it is not held against it.
  */
-export function findRimIfJuttingOut(out: Rim, character: Character, lift: Body): bool {
-  getGroundNormal(normal, character);
-  if (normal.z < character.walkableZ) normal.copy(UP);
+export function findRimIfJuttingOut(
+  out: Rim,
+  character: Character,
+  lift: Body,
+  offset: Vector,
+  groundNormal: Vector,
+): bool {
+  normal.copy(groundNormal.z < character.walkableZ ? UP : groundNormal);
   query.begin(character);
+  query.substepStart.copy(offset);
   out.overhang = 0;
   for (let eighth: u32 = 0; eighth < 8; eighth++) {
-    const rim = rimTowards(character, lift, eighth * EIGHTH_TURN);
+    const rim = rimTowards(character, lift, offset, eighth * EIGHTH_TURN);
     if (!rim) continue;
     level.set(rim.x, rim.y, 0);
     const beyond = scale(rim.distance, level.setDirection(level));
     const depth = beyond + character.radius - scale(character.radius, heading.along(level));
-    if (depth <= out.overhang || rimTowards(character, lift, (eighth + 4) * EIGHTH_TURN)) continue;
+    if (depth <= out.overhang || rimTowards(character, lift, offset, (eighth + 4) * EIGHTH_TURN)) continue;
     out.overhang = min(depth, character.radius);
     out.outward.copy(level);
   }

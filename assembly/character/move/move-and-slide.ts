@@ -1,11 +1,15 @@
+import { Body } from '../../body/body';
+import { perTick } from '../../body/clock';
 import { dot, ONE, ratio } from '../../math/fixed';
-import { Vector, ZERO } from '../../math/vector';
+import { UP, Vector, ZERO } from '../../math/vector';
+import { isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { getGroundNormal, setGround } from '../state/ground';
 import { land, takeOff } from '../state/landing';
 import { displace } from '../state/position';
-import { MAX_SUBSTEPS } from '../state/tolerances';
+import { MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
+import { Constraints } from './constraints';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
 import { crossOpenFloor } from './open-floor';
@@ -15,6 +19,12 @@ import { substep } from './substep';
 // Move and slide: a character's own move through a world that stands still, in substeps too short to cross any surface.
 // Nothing is cast: each substep tests for overlap at its end, and solves the planes that it finds there.
 
+export enum MoveResult {
+  Moved,
+  /** It meant to fall, and other characters hold it up. It has no ground, but must be able to jump clear of them. */
+  HeldUp,
+}
+
 const context = MoveContext.create();
 const remaining = Vector.scratch();
 const move = Vector.scratch();
@@ -22,17 +32,21 @@ const normal = Vector.scratch();
 const firstNormal = Vector.scratch();
 const direction = Vector.scratch();
 
+function freeFallOf(character: Character): i64 {
+  return perTick(perTick(character.gravity));
+}
+
 /** Takes the next substep's `move` off `remaining`, tilted along the ground if there is any. True if it is the last. */
-function cutSubstep(): bool {
+function cutSubstep(done: i32): bool {
   const support = context.support;
   const isOnSlope = support.isGround && support.z !== ONE && context.isWalkable(support);
   // Rolling over the edge of a step turns the normal quickly.
   const longest = support.isGround && !context.isWalkable(support) ? context.radius >> 2 : context.radius >> 1;
   if (support.isGround) remaining.z = 0;
   move.copy(remaining);
-  if (isOnSlope) move.z = ratio(-dot(move.x, move.y, 0, support.x, support.y, 0), support.z);
-  if (move.span() <= longest) return true;
-  const count = (move.length() + longest - 1) / longest;
+  if (isOnSlope) move.z = riseOf(move, support);
+  const count = move.span() <= longest ? 1 : (move.length() + longest - 1) / longest;
+  if (done > 0 || count > 1) context.freeFall = freeFallOf(context.character) / ((count + done) * (count + done));
   if (count <= 1) return true;
   context.expectMove(move);
   move.set(move.x / count, move.y / count, move.z / count);
@@ -47,18 +61,46 @@ function redirect(character: Character): void {
   else remaining.setAdvanced(ZERO, direction, max<i64>(remaining.along(direction), 0));
 }
 
+/** How far a level vector rises along ground with this normal. */
+function riseOf(level: Vector, groundNormal: Vector): i64 {
+  return ratio(-dot(level.x, level.y, 0, groundNormal.x, groundNormal.y, 0), groundNormal.z);
+}
+
+/**
+ * One who walks off ground that slopes down, or round an edge, goes on down at the same speed: off an edge, at up to
+ * four times its pace. A rise is not kept. Leaves in `remaining` what is still to fall in this tick.
+ */
+function keepDescent(character: Character, groundNormal: Vector, isLast: bool): void {
+  if (isLast) remaining.clear();
+  remaining.z = 0;
+  groundNormal.z = max(groundNormal.z, min(character.walkableZ, ONE >> 2));
+  direction.setSum(character.steering, character.inherited);
+  const rise = riseOf(direction, groundNormal);
+  if (rise >= 0) return;
+  character.fallZ = max(rise, -character.maxFallSpeed);
+  direction.setDifference(context.position, context.substepStart);
+  remaining.z = min<i64>(riseOf(remaining, groundNormal) + riseOf(direction, groundNormal) - direction.z, 0);
+}
+
+/** For one that is stuck. A push may have taken it off the ground that it had, which cannot be told past a bound. */
+function keepSupport(stance: Stance, ground: Body | null): void {
+  if (context.character.limit !== Limit.None || isSupportedBy(context, context.position, ground))
+    context.support.restOn(stance, ground, normal);
+  else context.support.lose();
+}
+
 function runSubsteps(character: Character, intent: MoveIntent): void {
   const support = context.support;
   const position = context.position;
   const start = context.substepStart;
   let hasLanded = character.isGrounded;
   for (let count = 0; count < MAX_SUBSTEPS; count++) {
-    const isLast = cutSubstep();
+    const isLast = cutSubstep(count);
     const stance = support.stance;
     const ground = support.body;
     normal.copy(support);
     if (!substep(context, intent, move)) {
-      if (position.equals(start)) support.restOn(stance, ground, normal);
+      if (position.equals(start)) keepSupport(stance, ground);
       character.steering.clear();
       character.fall.clear();
       if (character.isGrounded) character.inherited.clear();
@@ -71,24 +113,29 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
       // Moving on in a wedge would be judged as flight until the landing is recorded, and could undo it.
       if (support.stance === Stance.Wedged) return;
     }
-    if (isLast) return;
-    if (support.isGround) {
-      if (stance >= Stance.Ground && position.x === start.x && position.y === start.y) return;
-    } else if (stance >= Stance.Ground) {
-      remaining.z = 0;
-    } else if (context.obstacles.count > 0 && !character.isGrounded) {
+    const hasLeft = stance >= Stance.Ground && !support.isGround;
+    if (stance === Stance.Wedged) normal.copy(UP);
+    if (hasLeft) keepDescent(character, normal, isLast);
+    if (isLast && !(hasLeft && remaining.z < -TOUCH)) return;
+    if (stance >= Stance.Ground) {
+      if (support.isGround && position.x === start.x && position.y === start.y) return;
+    } else if (!support.isGround && context.obstacles.count > 0 && !character.isGrounded) {
       redirect(character);
     }
   }
   character.limit = Limit.Substeps;
 }
 
-function solveMove(character: Character, intent: MoveIntent): void {
+function solveMove(character: Character, intent: MoveIntent, constraints: Constraints): MoveResult {
   const support = context.support;
   context.beginMove(character);
-  if (character.isGrounded) {
+  context.constraints = constraints;
+  context.freeFall = freeFallOf(character);
+  const ground = character.ground;
+  if (ground && character.isGrounded) {
+    if (character.has(CharacterFlag.Contained)) context.lift = ground.lift;
     getGroundNormal(firstNormal, character);
-    support.restOn(character.stance === Stance.Wedged ? Stance.Wedged : Stance.Ground, character.ground, firstNormal);
+    support.restOn(character.stance === Stance.Wedged ? Stance.Wedged : Stance.Ground, ground, firstNormal);
   }
   remaining.copy(intent.displacement);
   runSubsteps(character, intent);
@@ -103,11 +150,17 @@ function solveMove(character: Character, intent: MoveIntent): void {
   if (character.isGrounded) character.fall.clear();
   if (character.stance === Stance.Perched || (character.isGrounded && support.isOnEdge))
     character.mark(CharacterFlag.OnEdge, true);
+  const isStopped = !character.isGrounded && intent.displacement.z < -2 * TOUCH && abs(context.positionZ) <= TOUCH;
+  return isStopped && constraints.isTouchedAt(context.position) ? MoveResult.HeldUp : MoveResult.Moved;
 }
 
-/** Carries out an intent, from the ground if the character stands on any. Updates its position, velocity and ground. */
-export function moveAndSlide(character: Character, intent: MoveIntent): void {
-  if (!crossOpenFloor(character, intent.displacement)) solveMove(character, intent);
+/**
+ * Carries out an intent, from the ground if the character stands on any, within the constraints and the rim of a lift that
+ * contains it. Updates its position, velocity and ground.
+ */
+export function moveAndSlide(character: Character, intent: MoveIntent, constraints: Constraints): MoveResult {
+  if (crossOpenFloor(character, intent.displacement, constraints)) return MoveResult.Moved;
+  return solveMove(character, intent, constraints);
 }
 
 /** Slides a character by `offset` with no change to its velocity or its ground. Leaves in `offset` how far it got. */

@@ -1,7 +1,9 @@
+import { Body } from '../../body/body';
 import { Vector } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
 import { PLANE_SET_BYTES, PlaneSet } from '../collide/plane-solver';
 import { Character } from '../state/character';
+import { Constraints, NO_CONSTRAINTS } from './constraints';
 import { Support } from './support';
 
 /** The context of one character's own move: its contact query, how far it has got, and what it has met. */
@@ -11,6 +13,11 @@ export class MoveContext extends ContactQuery {
   positionX: i64;
   positionY: i64;
   positionZ: i64;
+  /** How far gravity would bend the present substep down. */
+  freeFall: i64;
+  constraints: Constraints;
+  /** The lift whose deck it must not leave. */
+  lift: Body | null;
 
   @inline static create(): MoveContext {
     return changetype<MoveContext>(memory.data(<i32>CONTEXT_BYTES, 8));
@@ -35,11 +42,14 @@ export class MoveContext extends ContactQuery {
     return changetype<PlaneSet>(changetype<usize>(this) + BARRIERS);
   }
 
-  /** Starts where the character is, with nothing under it. */
+  /** Starts where the character is, with nothing under it and no constraint. */
   @inline beginMove(character: Character): void {
     this.begin(character);
     this.position.clear();
     this.support.lose();
+    this.freeFall = 0;
+    this.constraints = NO_CONSTRAINTS;
+    this.lift = null;
   }
 }
 

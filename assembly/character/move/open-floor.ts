@@ -8,6 +8,7 @@ import { measureSolid } from '../../collision/solids';
 import { UP, Vector } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { locate } from '../state/position';
+import { Constraints } from './constraints';
 
 // The commonest move is a short one over the level top of a solid, with nothing else near. A ground move would
 // collide once, find a gap of zero, and change nothing, so this short cut does that alone.
@@ -26,14 +27,20 @@ function hasOnlyGroundNear(character: Character, ground: Body): bool {
 }
 
 /** Does all that `moveAndSlide` would, or else nothing and returns false. */
-export function crossOpenFloor(character: Character, move: Vector): bool {
+export function crossOpenFloor(character: Character, move: Vector, constraints: Constraints): bool {
   const ground = character.ground;
   if (!TAKES_SHORT_CUTS || !ground || ground.shape.kind > ShapeKind.Hull) return false;
-  if (character.stance !== Stance.Ground || character.frame || character.has(CharacterFlag.Pinned)) return false;
+  if (
+    character.stance !== Stance.Ground ||
+    character.frame ||
+    character.has(CharacterFlag.Pinned | CharacterFlag.Contained)
+  )
+    return false;
   if (!character.groundNormal.isUp() || !ground.pose.isLevel || (ground.isPenetrable && ground.policies.isOneWay))
     return false;
   if (abs(move.x) + abs(move.y) > character.radius >> 1 || !hasOnlyGroundNear(character, ground)) return false;
   anchor.set(move.x, move.y, 0);
+  if (constraints.count > 0 && constraints.crossedAt(anchor)) return false;
   ground.pose.unrotate(anchor, anchor);
   anchor.add(character.anchor);
   measureSolid(excess, ground.shape, anchor, UP);

@@ -1,8 +1,9 @@
-import { dot, METRE, ratio, scale } from '../../math/fixed';
+import { dot, METRE, ONE, ratio, scale } from '../../math/fixed';
+import { sine } from '../../math/trigonometry';
 import { Vector } from '../../math/vector';
-import { Contact } from '../collide/contact';
+import { Contact, ContactList } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
-import { probeGround, probePoint } from '../collide/find-contacts';
+import { probeGround, probePoint, probeSegment } from '../collide/find-contacts';
 import { Character } from '../state/character';
 import { NOISE, TOUCH, WALL_LEAN } from '../state/tolerances';
 
@@ -17,11 +18,18 @@ const TREAD_INSET: i64 = METRE / 100;
 /** Staying on a step is allowed this much (5 cm) more height than getting onto it, so that nothing flickers. */
 const PERCH_SLACK: i64 = METRE / 20;
 
+/** Ledges that rise more steeply than a walkable slope are stairs if each is 10 cm deep, and otherwise a wall. */
+const LEAST_TREAD: i64 = METRE / 10;
+
+/** Rise over run, of 74°. From the top, a ledge that lies any more steeply below is taken for part of a wall. */
+const STEEPEST_FLIGHT: i64 = 7 * (ONE >> 1);
+
 const NO_FOOTING: i64 = i64.MIN_VALUE;
 
 const probe = Vector.scratch();
 const level = Vector.scratch();
 const apart = Vector.scratch();
+const fromAbove = Contact.reserve();
 
 function tallestPerch(character: Character): i64 {
   return max(character.stepHeight, character.snapDistance) + PERCH_SLACK;
@@ -86,9 +94,9 @@ function findFooting(query: ContactQuery, steep: Contact, position: Vector): i64
 
 /** Sets `probe` to just past where a steep surface would be, `rise` above a contact. */
 function aimUphill(steep: Contact, position: Vector, rise: i64): void {
-  const sine = aimAt(steep, position);
+  const steepness = aimAt(steep, position);
   const climb = rise + PROBE_RADIUS + NOISE;
-  probe.advance(level, -min(ratio(scale(climb, steep.z), sine), 2 * climb));
+  probe.advance(level, -min(ratio(scale(climb, steep.z), steepness), 2 * climb));
   probe.z += climb;
 }
 
@@ -97,7 +105,31 @@ function endsBelow(query: ContactQuery, steep: Contact, position: Vector, top: i
   const rise = top + TOUCH - position.z - steep.pointHeight;
   if (rise < 0 || steep.z < -WALL_LEAN) return false;
   aimUphill(steep, position, rise);
-  return probePoint(query, probe, PROBE_RADIUS).isClear || hasTread(query, steep, position);
+  if (!probePoint(query, probe, PROBE_RADIUS).isClear && !hasTread(query, steep, position)) return false;
+  return hasRoomAbove(query, steep, position, rise);
+}
+
+/** A small character needs less room for its feet. */
+function leastTread(query: ContactQuery): i64 {
+  return min(LEAST_TREAD, query.radius >> 1);
+}
+
+/** Whether a ball fits over a step, with its side on the step's edge. The top of a face is at most `rise` over its contact. */
+function fitsBall(query: ContactQuery, steep: Contact, position: Vector, rise: i64, radius: i64, height: i64): bool {
+  if (steep.isFace) aimUphill(steep, position, rise);
+  else aimAt(steep, position);
+  probe.advance(level, -radius);
+  probe.z += height;
+  return probePoint(query, probe, radius - TOUCH).isClear;
+}
+
+/** Whether a step has a tread to stand on, or leads to ground that rises no more steeply than a walkable slope. */
+function hasRoomAbove(query: ContactQuery, steep: Contact, position: Vector, rise: i64): bool {
+  const half = leastTread(query) >> 1;
+  if (fitsBall(query, steep, position, rise, half, half + (half >> 2))) return true;
+  // This ball just fits between an upright line and the steepest slope: tan(45° − a / 2) is cos a / (1 + sin a).
+  const share = ratio(query.character.walkableZ, ONE + sine(<u32>query.character.maxSlope));
+  return fitsBall(query, steep, position, rise, scale(query.radius, share), query.radius);
 }
 
 /**
@@ -132,4 +164,66 @@ export function isPerch(query: ContactQuery, steep: Contact, position: Vector): 
     isStepFrom(query, steep, position, base) ||
     (base !== NO_FOOTING && endsBelow(query, steep, position, base + tallestPerch(query.character)))
   );
+}
+
+/** Whether an edge is a crest: one of the triangles that meet there is walkable, and falls away as the capsule leans. */
+function isCrest(query: ContactQuery, contacts: ContactList, edge: Contact): bool {
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
+    const triangle = contact.triangle;
+    if (!triangle || contact.gap > edge.gap + TOUCH) continue;
+    apart.set(triangle.normalX, triangle.normalY, triangle.normalZ);
+    query.partOf(contact).rotation.rotate(apart, apart);
+    if (apart.z < 0) apart.setMultiple(apart, -1);
+    if (query.isWalkable(apart) && apart.along(level) >= edge.along(level)) return true;
+  }
+  return false;
+}
+
+/**
+ * Whether there is more to walk on beyond an edge that the capsule is going out over: a slope, a stair below, or the far
+ * side of a gap that it can span. `contacts` are those that the edge is among.
+ */
+export function hasGroundBeyond(
+  query: ContactQuery,
+  contacts: ContactList,
+  edge: Contact,
+  position: Vector,
+  snap: i64,
+): bool {
+  aimAt(edge, position);
+  if (isCrest(query, contacts, edge)) return true;
+  const run = query.radius + 2 * TOUCH;
+  probe.advance(level, run);
+  probe.z -= snap;
+  const beyond = probeSegment(query, probe, snap, query.radius);
+  const nearest = beyond.deepest();
+  if (!nearest) return false;
+  probe.z += snap;
+  // A steep face that goes on down from the edge is no ground, and nor are its seams.
+  findWayFromEdge(nearest, run, snap);
+  const isCliff = nearest.isFace && !query.isWalkable(nearest) && abs(apart.along(nearest)) <= TOUCH;
+  for (let index = 0; index < beyond.count; index++) {
+    const contact = beyond.at(index);
+    if (isCliff && abs(contact.protrusion(nearest)) <= TOUCH) continue;
+    if (contact.distance <= 0) return true;
+    // A riser is as near all the way up. From above, its nearest point is its top.
+    if (!query.measureFrom(fromAbove, contact, probe, snap + run)) continue;
+    findWayFromEdge(fromAbove, run, 0);
+    const tread = apart.along(level);
+    if (-apart.z > min(snap + TOUCH, scale(tread, STEEPEST_FLIGHT))) continue;
+    if (
+      tread >= leastTread(query) ||
+      (apart.setDirection(apart) > 0 && apart.along(level) >= query.character.walkableZ)
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Sets `apart` to the way from an edge to the point of a contact that was found from `run` beyond it and `depth` below. */
+function findWayFromEdge(contact: Contact, run: i64, depth: i64): void {
+  contact.getPoint(apart);
+  apart.advance(level, run);
+  apart.z -= depth;
 }

@@ -1,7 +1,7 @@
 import { tickRate } from '../../body/clock';
 import { clamp, METRE } from '../../math/fixed';
 import { Vector } from '../../math/vector';
-import { Character } from '../state/character';
+import { Character, CharacterFlag } from '../state/character';
 import { TOUCH } from '../state/tolerances';
 import { Support } from './support';
 
@@ -10,20 +10,20 @@ import { Support } from './support';
 /** A move that leaves the planes at both of its ends by this much (5 cm) has crossed a step whole. */
 const LEDGE: i64 = METRE / 20;
 /** The lag shrinks by a factor of e in about the inverse of this, in seconds. */
-const CATCH_UP_RATE: i64 = 12;
+const CATCH_UP_RATE: i64 = 11;
 
 /** For a move over the ground from `firstNormal` to `support`. Slopes are drawn as they are. */
 export function addStepLag(character: Character, move: Vector, firstNormal: Vector, support: Support): void {
   const isStep =
+    character.has(CharacterFlag.OnEdge) ||
     support.isOnEdge ||
-    min(firstNormal.z, support.z) < character.walkableZ ||
+    support.z < character.walkableZ ||
     min(abs(move.along(firstNormal)), abs(move.along(support))) > LEDGE;
-  if (!isStep) return;
-  const most = max(character.stepHeight, character.snapDistance);
-  character.stepLag = clamp(character.stepLag + move.z, -most, most);
+  if (isStep) character.stepLag += move.z;
 }
 
 export function fadeStepLag(character: Character): void {
   const lag = (character.stepLag * tickRate) / (tickRate + CATCH_UP_RATE);
-  character.stepLag = abs(lag) < TOUCH ? 0 : lag;
+  const most = max(character.stepHeight, character.snapDistance);
+  character.stepLag = abs(lag) < TOUCH ? 0 : clamp(lag, -most, most);
 }

@@ -1,9 +1,9 @@
 import { DEBUG } from '../../base/debug';
 import { Body } from '../../body/body';
-import { METRE } from '../../math/fixed';
+import { METRE, ONE, ratio, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { collideCapsule, isSupportedBy } from '../collide/find-contacts';
-import { Stance } from '../state/character';
+import { Character, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
 import { NOISE, TOUCH } from '../state/tolerances';
@@ -24,22 +24,31 @@ const drop = Vector.scratch();
 const press = Vector.scratch();
 const wedgeNormal = Vector.scratch();
 
-/** Lets a ground move put the character on the ground that an air move has met. False if its result is not kept. */
-function touchDown(context: MoveContext, intent: MoveIntent, move: Vector): bool {
+/** Being lifted over a stair uses up as much of a jump as rising so far would, so that the jump ends no higher. */
+function spendRise(character: Character, lift: i64): void {
+  if (lift > 0 && character.fallZ > 0)
+    character.fallZ -= min(character.fallZ, scale(character.gravity, min(ratio(lift, character.fallZ), ONE)));
+}
+
+/** Lets a ground move put the character on the ground that an air move has met. False if it finds none. */
+function touchDown(context: MoveContext, intent: MoveIntent, move: Vector, isStair: bool): bool {
   const character = context.character;
   const support = context.support;
   before.copy(context.position);
   support.lose();
   const hasMoved = groundMove(context, move, context.radius >> 1, intent.mayStep);
   const body = support.body;
-  if (hasMoved && body) {
-    if (!isRisingPast(character, body, context.position, support) && isPressedOn(character, support)) return true;
-    support.lose();
-    // Lifted by the floor alone, it flies on as it was. Walls and ceilings need an air move, which takes speed.
-    if (context.barriers.count === 0 && context.obstacles.count === 0) return true;
+  if (!hasMoved || !body) {
+    context.position.copy(before);
+    return false;
   }
-  context.position.copy(before);
-  return false;
+  if (!isRisingPast(character, body, context.position, support) && isPressedOn(character, support)) return true;
+  // It has been lifted, and flies on.
+  support.lose();
+  if (isStair) spendRise(character, context.positionZ - before.z - move.z);
+  if (context.obstacles.count > 0) clipAirVelocity(character, context.obstacles, context.position, false);
+  if (context.barriers.count > 0) clipAirVelocity(character, context.barriers, context.position, false);
+  return true;
 }
 
 /** A character that cannot even drop straight down is wedged, and so can jump out. */
@@ -56,9 +65,10 @@ function dropOrJam(context: MoveContext, height: i64): bool {
 function substepInAir(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const character = context.character;
   const support = context.support;
+  const startZ = context.positionZ;
   let result = airMove(context, move, true);
-  if (result === AirMoveResult.MetGround) {
-    if (touchDown(context, intent, move)) return true;
+  if (result === AirMoveResult.MetGround || result === AirMoveResult.MetStair) {
+    if (touchDown(context, intent, move, result === AirMoveResult.MetStair)) return true;
     result = airMove(context, move, false);
   }
   if (result === AirMoveResult.Failed && !airMoveSqueezed(context, move))
@@ -68,13 +78,19 @@ function substepInAir(context: MoveContext, intent: MoveIntent, move: Vector): b
     support.stance = Stance.Steep;
   // Not on landing: `land` needs the velocity of the impact.
   if (context.obstacles.count > 0 && (character.isGrounded || !support.isGround))
-    clipAirVelocity(character, context.obstacles, context.position);
+    clipAirVelocity(character, context.obstacles, context.position, 2 * (context.positionZ - startZ) >= move.z);
   return true;
 }
 
 /** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */
 function slideAndPress(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const support = context.support;
+  // An air move knows no rim, so a rider that a lift contains only settles where it is.
+  if (context.lift && !move.isZero()) {
+    context.character.steering.clear();
+    context.character.inherited.clear();
+    return slideAndPress(context, intent, ZERO);
+  }
   press.clear();
   // Along the normal of a floor, a press would be taken for a step uphill.
   const isOnFloor = support.stance === Stance.Ground && context.isWalkable(support);

@@ -9,8 +9,6 @@ import { Vector } from '../../math/vector';
 import { EXTRAS_BYTES, Extras } from './extras';
 import { CharacterSettings } from './settings';
 
-export { CharacterSettings };
-
 /** In this order: from `Ground` on, it is grounded. */
 export enum Stance {
   Air,
@@ -39,7 +37,7 @@ export enum CharacterFlag {
   Threatened = 64,
   InTrigger = 128,
   /** With none of these, its `Extras` are all zeros, and are not saved. */
-  HasExtras = 240,
+  HasExtras = 0x50_00f0,
   Dead = 0x100,
   /** It has died since the last step, and no event has said so. */
   Unmourned = 0x200,
@@ -60,7 +58,15 @@ export enum CharacterFlag {
   Locked = 0x4_0000,
   /** It stands on an edge, whose normal says nothing of how the surface lies. */
   OnEdge = 0x8_0000,
-  All = 0xf_ffff,
+  /** A body or another character pushed it in the last tick, at `Extras.push`. */
+  Pushed = 0x10_0000,
+  /** The game has set its velocity since the last step. */
+  VelocityGiven = 0x20_0000,
+  /** A closed mesh has come around it: `Extras.enclosureId`. */
+  Enclosed = 0x40_0000,
+  /** Among other characters, its last walk was held back, so it gives way to those ahead. */
+  Hindered = 0x80_0000,
+  All = 0xff_ffff,
 }
 
 /** The bound on work that a `limit_reached` event names. */
@@ -73,6 +79,7 @@ export enum Limit {
   Coordinates,
   Triggers,
   Crowd,
+  Work,
 }
 
 /** What comes of a crush that no body holds for. */
@@ -224,6 +231,8 @@ export class Character extends CharacterState {
   closerId: u32;
   /** Whether its inherited velocity has run into a dead end. */
   isStalled: bool;
+  /** It landed as it was carried, so its inherited velocity has moved it in this tick already. */
+  hasFlown: bool;
   /** A bit for each of `crushers` that closed the gap. */
   closerBits: u8;
   hasHistory: bool;
@@ -231,6 +240,10 @@ export class Character extends CharacterState {
   isNewlyPlaced: bool;
   crushOutcome: CrushOutcome;
   killerId: u32;
+  /** What its sweeps have cost since its last carry. */
+  sweepWork: i32;
+  /** Within a command that changes bodies: the one of them that it was inside before. */
+  roomId: u32;
   /** Whether `carried` is set for this tick, and whether its ground drops away from it. */
   mayDetach: bool;
   isDetached: bool;
@@ -240,6 +253,8 @@ export class Character extends CharacterState {
   wasNudgedFromRim: bool;
   /** Only assertions read this. */
   hasPlan: bool;
+  /** Whether `pushed` is set for this tick. */
+  isPushed: bool;
 
   @inline get position(): Vector {
     return Vector.inside(this, offsetof<Character>('positionX'));
@@ -292,6 +307,11 @@ export class Character extends CharacterState {
     return Vector.inside(this, MIDWAY);
   }
 
+  /** The part of the way to `displaced` that pushes made. */
+  @inline get pushed(): Vector {
+    return Vector.inside(this, PUSHED);
+  }
+
   /** What lies around it in the mesh of its `searchHint`. */
   @inline get memo(): Memo {
     return changetype<Memo>(changetype<usize>(this) + MEMO);
@@ -320,7 +340,8 @@ const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
 const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
 const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
-const MEMO: usize = MIDWAY + offsetof<Vector>();
+const PUSHED: usize = MIDWAY + offsetof<Vector>();
+const MEMO: usize = PUSHED + offsetof<Vector>();
 export const CHARACTER_BYTES: usize = MEMO + MEMO_BYTES;
 
 const product = Matrix.scratch();

@@ -29,6 +29,12 @@ export class Extras {
   tiltY: i64;
   tiltZ: i64;
   tiltW: i64;
+  /** The velocity that pushes gave it in the last tick, in its axes. It is only reported, and moves nothing. */
+  pushX: i64;
+  pushY: i64;
+  pushZ: i64;
+  enclosureId: u32;
+  unused: u32;
 
   @inline get berth(): Vector {
     return changetype<Vector>(this);
@@ -36,6 +42,10 @@ export class Extras {
 
   @inline get tilt(): Quaternion {
     return Quaternion.inside(this, offsetof<Extras>('tiltX'));
+  }
+
+  @inline get push(): Vector {
+    return Vector.inside(this, offsetof<Extras>('pushX'));
   }
 
   @inline threatAt(index: i32): Threat {

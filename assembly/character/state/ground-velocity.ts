@@ -1,5 +1,6 @@
 import { assertStage, Stage } from '../../base/debug';
 import { Body } from '../../body/body';
+import { addCatchUpVelocity } from '../../body/catch-up';
 import { setPerTick, tickRate } from '../../body/clock';
 import { pointVelocity, poseAt } from '../../body/delta';
 import { applyTransfer } from '../../body/transfer';
@@ -77,7 +78,29 @@ export function carriedVelocity(
   surfaceNormal: Vector,
 ): void {
   surfaceVelocity(out, character, body, offset, surfaceNormal);
-  if (!followsRule(character, body)) return;
+  if (followsRule(character, body)) applyCarryRule(out, character, body, surfaceNormal);
+}
+
+/** The same, less any catching up: what a rider may take away with it. */
+export function lastingVelocity(
+  out: Vector,
+  character: Character,
+  body: Body,
+  offset: Vector,
+  surfaceNormal: Vector,
+): void {
+  surfaceVelocity(out, character, body, offset, surfaceNormal);
+  if (body !== character.frame) {
+    ofFrame.clear();
+    addCatchUpVelocity(ofFrame, body, touched, 1);
+    addCatchUpVelocity(ofFrame, character.frame, touched, -1);
+    character.basis.unrotate(ofFrame, ofFrame);
+    out.subtract(ofFrame);
+  }
+  if (followsRule(character, body)) applyCarryRule(out, character, body, surfaceNormal);
+}
+
+function applyCarryRule(out: Vector, character: Character, body: Body, surfaceNormal: Vector): void {
   beltVelocity(belt, character, body, surfaceNormal);
   out.add(belt);
   slip.copy(out);
@@ -101,7 +124,7 @@ export function rememberCarriedVelocity(character: Character): void {
   if (!ground || !character.isGrounded || !followsRule(character, ground)) return;
   character.mayDetach = ground.policies.detachAcceleration !== UNLIMITED;
   getGroundNormal(normal, character);
-  carriedVelocity(character.carried, character, ground, ZERO, normal);
+  lastingVelocity(character.carried, character, ground, ZERO, normal);
 }
 
 /** Below its gravity, the rider would only land again in the same tick. */
@@ -110,7 +133,7 @@ function isLeftBehind(character: Character, ground: Body): bool {
   point.subtract(character.position);
   character.basis.unrotate(point, point);
   getGroundNormal(normal, character);
-  carriedVelocity(velocity, character, ground, point, normal);
+  lastingVelocity(velocity, character, ground, point, normal);
   velocity.subtract(character.carried);
   return -velocity.along(normal) > max(ground.policies.detachAcceleration, character.gravity) / tickRate;
 }

@@ -4,23 +4,25 @@ import { Vector, ZERO } from '../../math/vector';
 import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag, Stance } from './character';
 import { reanchor } from './position';
+import { leavePushBehind } from './push-velocity';
 
 // What a character stands on, or touches if it is too steep.
 
-/** Whether the ground's normal is straight up in both its axes and the character's, so that turning it changes nothing. */
-function isUpInBoth(character: Character, ground: Body): bool {
-  return !character.frame && character.groundNormal.isUp() && ground.pose.isLevel;
+/** Whether the ground's normal is the same in its axes as in the character's, so that it need not be turned. */
+function isSameInBoth(character: Character, ground: Body): bool {
+  return !character.frame && ground.pose.isLevel && (character.groundNormal.isUp() || ground.pose.isIdentity);
 }
 
 /** `normal` is in the character's axes. */
 export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
+  if (character.has(CharacterFlag.Pushed) && character.ground !== body) leavePushBehind(character);
   character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
   character.ground = body;
   character.groundId = body ? body.id : 0;
   character.groundNormal.copy(body ? normal : ZERO);
   if (body) {
     character.searchHint = body;
-    if (!isUpInBoth(character, body)) toAxesOf(body, character.groundNormal, character, ONE);
+    if (!isSameInBoth(character, body)) toAxesOf(body, character.groundNormal, character, ONE);
   }
   const ended = character.isGrounded
     ? CharacterFlag.Rising | CharacterFlag.Dropping
@@ -33,5 +35,5 @@ export function setGround(character: Character, stance: Stance, body: Body | nul
 export function getGroundNormal(out: Vector, character: Character): void {
   out.copy(character.groundNormal);
   const ground = character.ground;
-  if (ground && !isUpInBoth(character, ground)) fromAxesOf(ground, out, character, ONE);
+  if (ground && !isSameInBoth(character, ground)) fromAxesOf(ground, out, character, ONE);
 }

@@ -4,7 +4,7 @@ import { clamp } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { Character, Stance } from './character';
 import { getGroundNormal, setGround } from './ground';
-import { carriedVelocity } from './ground-velocity';
+import { carriedVelocity, lastingVelocity } from './ground-velocity';
 import { MAX_CHARACTER_SPEED } from './tolerances';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
@@ -22,7 +22,7 @@ export function takeOff(character: Character): void {
   const ground = character.ground;
   if (ground && character.isGrounded) {
     getGroundNormal(normal, character);
-    carriedVelocity(surface, character, ground, ZERO, normal);
+    lastingVelocity(surface, character, ground, ZERO, normal);
     applyTransfer(surface, ground);
     character.inherited.add(surface);
     character.inherited.limitLength(MAX_CHARACTER_SPEED);

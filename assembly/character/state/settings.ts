@@ -7,13 +7,11 @@ import {
   MAX_CHARACTER_SIZE,
   MAX_COUNTDOWN,
   MAX_HEALTH,
+  MAX_SLOPE,
   MAX_SPEED,
   MIN_RADIUS,
   UNLIMITED,
 } from '../../math/limits';
-
-/** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
-export const MAX_SLOPE: i64 = 1061811360;
 
 /** What `configure` sets. After the first, every 8-byte word is one setting. */
 @unmanaged

@@ -1,5 +1,6 @@
 import { SurefootError } from '../../error.js';
 import { BodyLayout, CommandKind, MAX_TICK_RATE, METRE, ONE, PoseCommandLayout } from '../../generated/layout.js';
+import { addScaled, lengthOf } from '../../math/vectors.js';
 import { isList, wrongType } from '../encoding/values.js';
 import {
   COORDINATE_LIMIT,
@@ -9,6 +10,7 @@ import {
   SPEED_LIMIT,
 } from '../encoding/vectors.js';
 import type { Locator } from '../locator.js';
+import { missedTargetOf } from '../records/body.js';
 
 // `move_to` runs for every driven body on every tick. Engines box each number that crosses a call they have not
 // inlined, which tripled its cost, so this is one function with local constants. The general checks run only to
@@ -43,8 +45,13 @@ function refuse(value: unknown, name: 'position' | 'rotation'): never {
   throw wrongType(name, 'the same each time it is read', value);
 }
 
-function refuseSpeed(locator: Locator, square: number): never {
-  const speed = (Math.sqrt(square) / LENGTH_UNIT) * locator.link.tickRate;
+/** For a target that is too far from the body. One that was held is behind, and its target counts from the last one. */
+function checkSpeed(locator: Locator, address: number, square: number, x: number, y: number, z: number): void {
+  const { link } = locator;
+  const missed = missedTargetOf(link, address);
+  const step = missed && lengthOf(addScaled({ x, y, z }, missed, -LENGTH_UNIT));
+  if (step !== undefined && step * link.tickRate <= FASTEST_MOVE) return;
+  const speed = ((step ?? Math.sqrt(square)) / LENGTH_UNIT) * link.tickRate;
   const cause = `move_to would move body ${locator.id} at ${speed} m/s, over the limit of ${SPEED_LIMIT} m/s`;
   throw new SurefootError('out_of_range', `${cause}; use teleport for a jump.`);
 }
@@ -92,7 +99,7 @@ export function queuePose(locator: Locator, address: number, kind: number, posit
     const travelY = y - (words[at + 3] * WORD + (words[at + 2] >>> 0));
     const travelZ = z - (words[at + 5] * WORD + (words[at + 4] >>> 0));
     const square = travelX * travelX + travelY * travelY + travelZ * travelZ;
-    if (square * link.tickRate * link.tickRate > FASTEST_SQUARE) refuseSpeed(locator, square);
+    if (square * link.tickRate * link.tickRate > FASTEST_SQUARE) checkSpeed(locator, address, square, x, y, z);
   }
 
   // The same rounding as `writeLong`.

@@ -1,10 +1,8 @@
-import { SurefootError } from '../../error.js';
 import { CharacterCommandLayout, CharacterSettingsLayout, CommandKind, METRE } from '../../generated/layout.js';
-import { CHARACTER_OPTIONS, CONSTANTS, rangeOf, showValue } from '../character-table.js';
-import { toTurns } from '../fixed.js';
+import { CHARACTER_OPTIONS, CONSTANTS, rangeOf } from '../character-table.js';
 import { CommandWriter } from '../writer.js';
 import { checkOptions, type Options, orDefault } from './options.js';
-import { checkLayers, wordsBetween } from './settings.js';
+import { checkAngle, checkLayers, wordsBetween } from './settings.js';
 import { checkBoolean, checkId, checkInteger, checkNumber } from './values.js';
 import { COORDINATE_LIMIT, checkVector } from './vectors.js';
 
@@ -29,15 +27,8 @@ function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unk
       return Number(checkBoolean(value, name));
     case 'bits':
       return checkLayers(value, name);
-    case 'angle': {
-      // Compared as stored, so that a bound passes however its radians were rounded.
-      const turns = toTurns(checkNumber(value, name));
-      if (turns >= toTurns(low) && turns <= toTurns(high)) return turns;
-      throw new SurefootError(
-        'out_of_range',
-        `${name} is in radians, and must be from ${low} to ${high.toFixed(3)} (${showValue(option, high)}), not ${value}.`,
-      );
-    }
+    case 'angle':
+      return checkAngle(value, name, high);
   }
 }
 

@@ -5,6 +5,8 @@ export type Options = Readonly<Record<string, unknown>>;
 
 /** No name is longer, and the distance between two words costs the product of their lengths. */
 const LONGEST_NAME = 40;
+/** A message that lists more names than this is no longer read. */
+const MOST_LISTED = 20;
 
 function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
@@ -18,7 +20,7 @@ function editDistance(from: string, to: string): number {
   return row[to.length];
 }
 
-/** A sentence that offers the known name nearest to a wrong one, or else all of them. */
+/** A sentence that offers the known name nearest to a wrong one, or else a list. */
 function suggest(wrong: string, known: readonly string[]): string {
   const word = wrong
     .slice(0, LONGEST_NAME)
@@ -27,7 +29,9 @@ function suggest(wrong: string, known: readonly string[]): string {
   const distance = (name: string): number => (word.length > 3 && name.includes(word) ? 1 : editDistance(word, name));
   const [nearest] = [...known].sort((a, b) => distance(a) - distance(b));
   const isNear = distance(nearest) <= Math.max(1, Math.ceil(word.length / 3)) && distance(nearest) < nearest.length;
-  return isNear ? `Did you mean '${nearest}'?` : `It takes: ${known.join(', ')}.`;
+  if (isNear) return `Did you mean '${nearest}'?`;
+  const more = known.length > MOST_LISTED ? `, and ${known.length - MOST_LISTED} more` : '';
+  return `It takes: ${known.slice(0, MOST_LISTED).join(', ')}${more}.`;
 }
 
 /** A `Map` or a promise has no keys, so it would pass for an object with every option left out. */

@@ -2,11 +2,13 @@ import { SurefootError } from '../../error.js';
 import {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_WEDGE_ANGLE,
   LiftExit,
   LiftRiders,
   LiftStart,
   MAX_COUNTDOWN,
   MAX_HEALTH,
+  MAX_SLOPE,
   MAX_WARNING_TICKS,
   METRE,
   ONE,
@@ -14,10 +16,11 @@ import {
   Response,
   UpField,
 } from '../../generated/layout.js';
+import { toRadians } from '../fixed.js';
 import type { FixedWriter } from '../writer.js';
 import { checkLinear } from './motion.js';
 import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
-import { checkLayers, toRate, wordsBetween } from './settings.js';
+import { checkAngle, checkLayers, toRate, wordsBetween } from './settings.js';
 import { checkBoolean, checkInteger, checkNumber, wrongType } from './values.js';
 
 // Writes a body's options into a command's `Policies`. The core fills in those left out, and refuses what conflicts.
@@ -50,7 +53,14 @@ const RESPONSES: Readonly<Record<string, number>> = {
 };
 
 function writeCrush(value: unknown, { writer, policies }: Place): void {
-  const crush = checkOptions(value, 'crush', ['response', 'warning_ticks', 'yield_ticks', 'damage', 'interval_ticks']);
+  const crush = checkOptions(value, 'crush', [
+    'response',
+    'warning_ticks',
+    'yield_ticks',
+    'damage',
+    'interval_ticks',
+    'wedge_angle',
+  ]);
   const ticks = (key: string, low: number, high: number): number =>
     checkInteger(orDefault(crush[key], DEFAULT_CRUSH_TICKS), `crush.${key}`, low, high);
   const damage = checkNumber(orDefault(crush.damage, DEFAULT_DAMAGE / METRE), 'crush.damage', 0, MAX_HEALTH / METRE);
@@ -62,6 +72,8 @@ function writeCrush(value: unknown, { writer, policies }: Place): void {
   writer.setWord(policies + Policies.yieldTicks, ticks('yield_ticks', 0, MAX_COUNTDOWN));
   writer.setWord(policies + Policies.intervalTicks, ticks('interval_ticks', 1, MAX_COUNTDOWN));
   writer.setLong(policies + Policies.damage, damage * METRE);
+  const wedgeAngle = orDefault(crush.wedge_angle, toRadians(DEFAULT_WEDGE_ANGLE));
+  writer.setLong(policies + Policies.wedgeAngle, checkAngle(wedgeAngle, 'crush.wedge_angle', toRadians(MAX_SLOPE)));
   // The option is replaced whole, so this would turn a trap into one that only stops.
   if (crush.response === undefined && Object.values(crush).some((given) => given !== undefined))
     throw new SurefootError('invalid_value', 'crush.response must be given with the other settings of crush.');

@@ -1,6 +1,7 @@
 import {
   BODY_POLICIES,
   BODY_POSE,
+  BODY_TARGET_STEP,
   BodyLayout,
   LiftPhase,
   LiftStart,
@@ -8,9 +9,10 @@ import {
   PoliciesLayout,
   PoseLayout,
 } from '../../generated/layout.js';
+import { rotate, subtract } from '../../math/vectors.js';
 import type { LiftState, RenderPose, Rotation, Vector } from '../../types.js';
 import { giveRotation, giveVector } from '../encoding/vectors.js';
-import { writeVector } from '../fixed.js';
+import { readLong, writeVector } from '../fixed.js';
 import type { Link } from '../link.js';
 import { findRecord } from './memory.js';
 import { checkAlpha, givePose } from './render-pose.js';
@@ -39,6 +41,15 @@ export function isTrigger(link: Link, record: number): boolean {
 
 export function isHeld(link: Link, record: number): boolean {
   return link.bytes[record + BodyLayout.isHeld] !== 0;
+}
+
+/** Where the last `move_to` put the origin of a body that has fallen behind its targets, in the core's axes. */
+export function missedTargetOf(link: Link, record: number): Vector | undefined {
+  const { words } = link;
+  if (readLong(words, (record + BODY_TARGET_STEP) >>> 2) === 0) return undefined;
+  const vectorAt = (offset: number): Vector => giveVector(undefined, words, (record + offset) >>> 2, METRE, false);
+  const rotation = giveRotation(undefined, words, (record + BodyLayout.baseRotationX) >>> 2, false);
+  return subtract(vectorAt(BodyLayout.baseX), rotate(rotation, vectorAt(BodyLayout.centerOfMassX)));
 }
 
 /** `undefined` if the body is not a lift. */

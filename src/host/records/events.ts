@@ -19,6 +19,7 @@ const LIMIT_NAMES: Readonly<Record<number, Limit>> = {
   [Limits.Coordinates]: 'coordinates',
   [Limits.Triggers]: 'triggers',
   [Limits.Crowd]: 'crowd',
+  [Limits.Work]: 'work',
 };
 
 function readEvent(source: EventSource, layout: EventLayout, record: number, tick: number): WorldEvent {

@@ -152,6 +152,8 @@ describe('starting over', () => {
 });
 
 describe('riders', () => {
+  /** Metres. One that walks straight at a rim stops with its side exactly on it, to the core's last bits. */
+  const RIM_ROUNDING = 1e-6;
   const SLOW = { motion: pathBy(DECK, [0, 0, RISE], 3) };
 
   test('free ones jump, and walk off', async () => {
@@ -172,7 +174,7 @@ describe('riders', () => {
     rider.set_move(1, 0, yaw);
     scene.step(80, (tick) => expectGrounded(rider, tick));
     const [x, y] = spotOn(platform, rider);
-    expect(Math.hypot(x - start[0], y - start[1])).toBeGreaterThan(HALF_SIZE - RADIUS);
+    expect(Math.hypot(x - start[0], y - start[1])).toBeGreaterThan(HALF_SIZE - RADIUS - RIM_ROUNDING);
   });
 
   test('contained ones slide along the edge, walk back at once, and leave after arrival', async () => {

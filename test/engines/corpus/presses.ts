@@ -3,7 +3,7 @@ import { box, type Scene, STANDING, slab } from './scene.js';
 
 const CRUSHES: Crush[] = [
   { response: 'stop' },
-  { response: 'yield', yield_ticks: 12 },
+  { response: 'yield', yield_ticks: 12, wedge_angle: 0.03 },
   { response: 'damage', damage: 17.5, interval_ticks: 9, warning_ticks: 10 },
   { response: 'kill', warning_ticks: 20 },
   { response: 'report' },
@@ -35,8 +35,8 @@ export const presses: Scene = {
     const characters = world.get_characters();
     return (tick) => {
       for (const ram of rams) {
-        const { x, y, z } = ram.get_position();
-        ram.move_to([x, y + 0.04, z]);
+        const { x, z } = ram.get_position();
+        ram.move_to([x, -22 + 0.04 * (tick + 1), z]);
       }
       if (tick === 100) characters[0].set_health(12.5);
       if (tick === 110) characters[1].set_health(0);

@@ -24,7 +24,7 @@ const PUSH_TOLERANCE = 0.01;
 
 describe('a slow wall', () => {
   test.each(pairs(BLOCK_KINDS, [0, 35, 180]))(
-    'P1 a %s coming on at %d° pushes 3 m and gives no speed',
+    'P1 a %s coming on at %d° pushes 3 m and leaves no speed',
     async (kind, degrees) => {
       const { scene, rider } = await ride(floor());
       const direction = heading(radians(degrees));
@@ -37,11 +37,14 @@ describe('a slow wall', () => {
       const pushed = (metres: number) => addScaled([0, 0, STANDING], direction, metres);
       scene.step(120, (tick) => {
         expectPosition(rider, pushed(Math.max(0, 2 * tick * TICK - 1)), tick, PUSH_TOLERANCE);
-        expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
+        expectNear(rider.get_velocity(), scale(direction, tick > 30 ? 2 : 0), SPEED_TOLERANCE);
         expectGrounded(rider, tick);
       });
       wall.set_velocity(ZERO);
-      scene.step(30, (tick) => expectPosition(rider, pushed(3), tick, PUSH_TOLERANCE));
+      scene.step(30, (tick) => {
+        expectPosition(rider, pushed(3), tick, PUSH_TOLERANCE);
+        expectNear(rider.get_velocity(), ZERO, SPEED_TOLERANCE);
+      });
       expect(scene.events).toEqual([]);
     },
   );

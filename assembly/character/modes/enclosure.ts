@@ -1,0 +1,131 @@
+import { List } from '../../base/storage';
+import { findById } from '../../base/table';
+import { bodies } from '../../body/bodies';
+import { Body } from '../../body/body';
+import { Bounds } from '../../collision/bounds';
+import { Cast, castAt } from '../../collision/cast';
+import { Ray } from '../../collision/ray';
+import { ShapeKind } from '../../collision/shape';
+import { ONE } from '../../math/fixed';
+import { Vector, ZERO } from '../../math/vector';
+import { ContactQuery } from '../collide/contact-query';
+import { collideCapsule } from '../collide/find-contacts';
+import { Character, CharacterFlag, characters } from '../state/character';
+import { getCenter } from '../state/position';
+import { PLACEMENT_SNAP } from '../state/tolerances';
+
+// A mesh is hollow, so its shape alone cannot tell a rock from a room. One that a character is put into is a room. One
+// that comes around a character encloses it, which `overlap` events tell until the character is out, or stands on the
+// front of one of its faces, as on a room's floor. Nobody is moved, because the way out of a room is through its wall.
+
+const OPEN: i64 = -1;
+
+const query = ContactQuery.create();
+const cast = Cast.reserve();
+const ray = Ray.reserve();
+const center = Bounds.scratch();
+const front = Vector.scratch();
+
+function canEnclose(body: Body): bool {
+  const kind = body.shape.kind;
+  return (kind === ShapeKind.Mesh || kind === ShapeKind.Compound) && !body.policies.isOneWay;
+}
+
+/** From the character's centre to the nearest of six hits, both ways along each of the body's axes. `OPEN` if one misses. */
+function distanceToWalls(character: Character, body: Body): i64 {
+  if ((body.presence & character.mask) === 0) return OPEN;
+  getCenter(ray.start, character);
+  center.setPoint(ray.start);
+  if (!body.bounds.contains(center)) return OPEN;
+  let nearest = i64.MAX_VALUE;
+  // Up comes first, since most that is not closed is open to the sky.
+  for (let side = 5; side >= 0; side--) {
+    const axis = side >> 1;
+    const sign = side & 1 ? ONE : -ONE;
+    ray.direction.set(axis === 0 ? sign : 0, axis === 1 ? sign : 0, axis === 2 ? sign : 0);
+    body.pose.rotate(ray.direction, ray.direction);
+    cast.begin(ray, 2 * body.shape.reach, 0, false);
+    castAt(cast, body.shape, body.pose, body.id);
+    // Being inside one of a compound's solids is a plain overlap.
+    if (cast.owner === 0 || (cast.isInside && body.shape.kind === ShapeKind.Compound)) return OPEN;
+    nearest = min(nearest, cast.distance);
+  }
+  return nearest;
+}
+
+function isOnFrontFace(character: Character, body: Body): bool {
+  query.begin(character);
+  query.testOnly(body);
+  const contacts = collideCapsule(query, ZERO, PLACEMENT_SNAP);
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
+    if (!query.isWalkable(contact) || contact.gap < -PLACEMENT_SNAP) continue;
+    const triangle = contact.triangle;
+    if (!triangle) return true;
+    front.set(triangle.normalX, triangle.normalY, triangle.normalZ);
+    query.partOf(contact).rotation.rotate(front, front);
+    if (front.along(contact) > 0) return true;
+  }
+  return false;
+}
+
+function setEnclosure(character: Character, body: Body | null): void {
+  character.extras.enclosureId = body ? body.id : 0;
+  character.mark(CharacterFlag.Enclosed, body !== null);
+}
+
+/** One that was put where it is since the last step is in a room, whichever came first. */
+function mayBeEnclosed(character: Character): bool {
+  return !character.has(CharacterFlag.Placed | CharacterFlag.Dead);
+}
+
+/** The tightest of these bodies that is all around the character. */
+function findEnclosure(character: Character, family: List<Body>): Body | null {
+  let tightest: Body | null = null;
+  for (let index = 0; index < family.count && mayBeEnclosed(character); index++) {
+    const body = family.at(index);
+    if (!canEnclose(body) || (tightest && tightest.radius <= body.radius)) continue;
+    if (distanceToWalls(character, body) !== OPEN) tightest = body;
+  }
+  return tightest;
+}
+
+function canAnyEnclose(family: List<Body>): bool {
+  for (let index = 0; index < family.count; index++) if (canEnclose(family.at(index))) return true;
+  return false;
+}
+
+/** Before bodies jump or change: notes who is inside them already, and so is not enclosed by the change. */
+export function noteOccupants(family: List<Body>): void {
+  const hasRooms = canAnyEnclose(family);
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    const room = hasRooms ? findEnclosure(character, family) : null;
+    character.roomId = room ? room.id : 0;
+  }
+}
+
+/** After bodies have come, jumped or changed. Of two enclosures a character keeps the tighter, as a rock in a room is. */
+export function encloseCharacters(family: List<Body>, wereThere: bool): void {
+  if (!canAnyEnclose(family)) return;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    const body = findEnclosure(character, family);
+    if (!body || (wereThere && body.id === character.roomId)) continue;
+    const other = findById(bodies, character.extras.enclosureId);
+    if (!other || other.radius >= body.radius || distanceToWalls(character, other) === OPEN)
+      setEnclosure(character, body);
+  }
+}
+
+/** At the start of a tick: frees an enclosed character, or notes the overlap, as deep as the shortest way out. */
+export function updateEnclosure(character: Character): void {
+  const body = findById(bodies, character.extras.enclosureId);
+  const distance = body && canEnclose(body) && mayBeEnclosed(character) ? distanceToWalls(character, body) : OPEN;
+  if (!body || distance === OPEN || isOnFrontFace(character, body)) {
+    setEnclosure(character, null);
+    return;
+  }
+  character.overlapId = body.id;
+  character.overlapDepth = distance + character.radius;
+}
