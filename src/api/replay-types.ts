@@ -13,6 +13,8 @@ export interface ReplayOptions extends ReplayLimits {
   inputs_only?: boolean;
   /** The ids of the characters that may be given input. By default a level's `player`, or else the lowest id. */
   players?: readonly number[];
+  /** `false` refuses a replay of an earlier release's rules, as a leaderboard should for new runs. `true`. */
+  allow_past_rules?: boolean;
 }
 
 export interface VerifyOptions extends ReplayOptions {
@@ -27,6 +29,8 @@ export interface Playback {
   readonly length: number;
   /** The steps played so far. */
   readonly position: number;
+  /** Only for a replay of an earlier release: the rules version that it runs under. */
+  readonly past_rules?: number;
   /** Plays the next step, and returns its events; `undefined` at the end. */
   step(): WorldEvent[] | undefined;
   /** Goes to the state after this many steps, by way of the nearest keyframe. */

@@ -1,3 +1,4 @@
+import { RULES_VERSION } from '../generated/layout.js';
 import { checkOptions } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
 import { admitReplay, REPLAY_OPTIONS } from '../replay/admission.js';
@@ -14,6 +15,7 @@ export async function load_replay(bytes: Uint8Array | ArrayBuffer, options: Repl
   return {
     world: new World(player.link),
     length: file.length,
+    ...(file.rules !== RULES_VERSION && { past_rules: file.rules }),
     get position(): number {
       return player.position;
     },

@@ -52,6 +52,11 @@ function describeOutcome({ tick, difference, ended }: Outcome, first: string, se
   return ended === undefined ? `the same at tick ${tick}` : `the same up to tick ${tick}, where '${ended}' ends`;
 }
 
+function describeRules(first: Timeline, second: Timeline): string {
+  const rules = `'${first.path}' has rules ${first.rules} and '${second.path}' has rules ${second.rules}`;
+  return `the rules differ: ${rules}, so the same input can give different states with no desync`;
+}
+
 /** Prints where two replays or saved worlds part, and returns the exit status. */
 export async function diff(firstPath: string, secondPath: string, options: DiffOptions): Promise<number> {
   const first = await openTimeline(firstPath, limitsOf(options));
@@ -60,9 +65,11 @@ export async function diff(firstPath: string, secondPath: string, options: DiffO
   // The simulations are what is compared. A replay that is not true to its own hashes is no match for any.
   const mismatches = [first, second].flatMap(({ path, mismatch }) => (mismatch ? { file: path, ...mismatch } : []));
   const isSame = !outcome.difference && outcome.ended === undefined && mismatches.length === 0;
-  if (options.json) printJson({ same: isSame, ...outcome, mismatches });
+  const rules = first.rules === second.rules ? undefined : { first: first.rules, second: second.rules };
+  if (options.json) printJson({ same: isSame, ...outcome, different_rules: rules, mismatches });
   else {
     printLine(describeOutcome(outcome, firstPath, secondPath));
+    if (rules) printLine(describeRules(first, second));
     for (const mismatch of mismatches) printLine(`${mismatch.file}: ${describeMismatch(mismatch)}`);
   }
   return isSame ? EXIT_OK : EXIT_MISMATCH;

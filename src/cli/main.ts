@@ -115,6 +115,7 @@ const verifyCommand = replayCommand(
       'players',
     ]),
   )
+  .option('--no-past-rules', "refuse a replay that was recorded under an earlier release's rules")
   .option('--json', 'print the results as JSON')
   .option('--jobs <count>', 'how many to verify at once', wholeNumberUpTo(MAX_JOBS), availableParallelism())
   .option('--timeout <seconds>', 'give up on a replay after this long', wholeNumberUpTo(MAX_TIMEOUT), DEFAULT_TIMEOUT)

@@ -2,7 +2,7 @@ import { create_world, load_world, type ReplayLimits, type ReplayMismatch, Suref
 import { admitReplay } from '../replay/admission.js';
 import { Player } from '../replay/player.js';
 import { readCore } from '../replay/read-core.js';
-import { kindOf } from '../storage/container.js';
+import { checkHeader, kindOf } from '../storage/container.js';
 import { saveSnapshot } from '../storage/snapshot.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
 
@@ -10,6 +10,8 @@ import { namingFile, readWholeFile, usingFile } from './files.js';
 export interface Timeline {
   readonly path: string;
   readonly isReplay: boolean;
+  /** The rules version that the file was stored under. */
+  readonly rules: number;
   snapshot: Uint8Array;
   /** The first place where a replay has parted from its own record. */
   mismatch?: ReplayMismatch;
@@ -37,6 +39,7 @@ async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits)
   const timeline: Timeline = {
     path,
     isReplay: true,
+    rules: file.rules,
     snapshot: saveSnapshot(player.link, undefined),
     get hasMore(): boolean {
       return player.position < file.length;
@@ -61,6 +64,6 @@ export function openTimeline(path: string, limits: ReplayLimits): Promise<Timeli
     const kind = kindOf(bytes);
     if (kind !== 'snapshot' && kind !== 'world') return openReplay(path, bytes, limits);
     const snapshot = kind === 'world' ? (await load_world(bytes)).save() : await checkSnapshot(bytes);
-    return { path, isReplay: false, snapshot, hasMore: false, advance(): void {} };
+    return { path, isReplay: false, rules: checkHeader(bytes, kind), snapshot, hasMore: false, advance(): void {} };
   });
 }

@@ -32,14 +32,16 @@ export function groundsOf(admission: Admission, hasWorld: boolean): Grounds {
   return { judged_start: hasWorld, players: admission.players, non_input_commands: count };
 }
 
-function describePlayers(ids: readonly number[]): string {
-  return ids.length === 0 ? 'nobody' : `${ids.length === 1 ? 'character' : 'characters'} ${ids.join(', ')}`;
+function describeInputs(players: readonly number[]): string {
+  if (players.length === 0) return 'that nobody interfered (there is no player)';
+  const noun = players.length === 1 ? 'character' : 'characters';
+  return `that the player did nothing but give input to ${noun} ${players.join(', ')}`;
 }
 
 export function describeGrounds({ judged_start, players, non_input_commands: count }: Grounds): string {
   const others = `${formatCount(count)} ${count === 1 ? 'command is' : 'commands are'} not input`;
   if (!players) return `only ${judged_start ? 'the start and ' : ''}the hashes, not how it was played (${others})`;
-  const inputs = `that the player did nothing but give input to ${describePlayers(players)}`;
+  const inputs = describeInputs(players);
   return judged_start ? `the start, the hashes, and ${inputs}` : `the hashes and ${inputs}, but not the start`;
 }
 

@@ -21,6 +21,7 @@ export interface VerifyCommandOptions extends PoolSettings, LimitOptions, LevelO
   players?: number[];
   inputsOnly?: boolean;
   anyCommands?: boolean;
+  pastRules: boolean;
 }
 
 const LEVEL_OPTIONS = ['root', 'up', 'scale', 'include', 'exclude'] as const;
@@ -31,19 +32,22 @@ export function limitsOf({ maxTicks, maxBytes }: LimitOptions): ReplayLimits {
 
 /** The faults of these options are the user's, and are found before any replay is read. */
 async function conditionsOf(options: VerifyCommandOptions): Promise<TaskOptions> {
-  const { world: path, players, inputsOnly, anyCommands } = options;
+  const { world: path, players, inputsOnly, anyCommands, pastRules } = options;
   const stray = LEVEL_OPTIONS.find((name) => options[name] !== undefined);
   if (path === undefined && stray) throw new Error(`--${stray} is for the level that --world names`);
   const world = path === undefined ? undefined : await loadStartingWorld(path, options);
-  const conditions = { world, players, inputs_only: anyCommands ? false : inputsOnly };
+  const conditions = { world, players, inputs_only: anyCommands ? false : inputsOnly, allow_past_rules: pastRules };
   if (path !== undefined) await usingFile('start from', path, () => checkConditions(conditions));
   return conditions;
 }
 
-function printResult(result: Result, withName: boolean): void {
+function printResult(result: Result, withName: boolean, isLevel: boolean): void {
   const name = withName ? `${result.file}: ` : '';
-  if (result.status === 'verified') printLine(`${name}${describeVerdict(result)}; judged ${describeGrounds(result)}`);
-  else if (result.status === 'mismatch') printLine(name + describeVerdict(result));
+  if (result.status === 'verified') {
+    // A level has no rules of its own, so nothing else keeps older ones out.
+    const hint = isLevel && result.past_rules ? '; --no-past-rules would refuse it' : '';
+    printLine(`${name}${describeVerdict(result)}; judged ${describeGrounds(result)}${hint}`);
+  } else if (result.status === 'mismatch') printLine(name + describeVerdict(result));
   else {
     const { code, message } = result.error;
     if (result.status === 'refused') printLine(`${name}refused: ${message} (${code})`);
@@ -57,12 +61,13 @@ export async function verify(paths: readonly string[], options: VerifyCommandOpt
   const conditions = await conditionsOf(options);
   const { files, faults } = listFiles(paths);
   const isOneFile = paths.length === 1 && [...files, ...faults.map(({ file }) => file)][0] === paths[0];
+  const isLevel = conditions.world !== undefined && 'terms' in conditions.world;
   const counts = { verified: 0, mismatch: 0, refused: 0, unreadable: 0 };
   const results: Result[] = [];
   const report = (result: Result): void => {
     counts[result.status]++;
     if (options.json) results.push(result);
-    else printResult(result, !isOneFile);
+    else printResult(result, !isOneFile, isLevel);
   };
   for (const { file, message } of faults)
     report({ file, status: 'unreadable', error: { code: 'unreadable_file', message } });

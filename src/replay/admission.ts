@@ -1,9 +1,11 @@
 import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
+import { RULES_VERSION } from '../generated/layout.js';
 import type { Options } from '../host/encoding/options.js';
 import { checkBytes, checkCallback } from '../host/encoding/values.js';
 import { commandsIn } from '../storage/commands.js';
 import { describeDifference, findDifference } from '../storage/difference.js';
+import { withFieldsOfRules } from '../storage/migration.js';
 import type { StoredWorld } from '../storage/stored-world.js';
 import { CONDITION_OPTIONS, checkConditions, defaultPlayers, type Start } from './conditions.js';
 import { checkInputs } from './inputs.js';
@@ -37,7 +39,7 @@ function hasGeometryOf(start: StoredWorld, pinned: StoredWorld): boolean {
 /** The two are compared in today's format, so a world that was stored by one release goes on serving the later ones. */
 function findOtherStart({ start, rules }: ReplayFile, { world, leastRules }: Start): string | undefined {
   if (rules < leastRules) return `it was recorded under rules ${rules}, and the world is of rules ${leastRules}`;
-  const difference = findDifference(start.snapshot, world.snapshot);
+  const difference = findDifference(start.snapshot, withFieldsOfRules(world.snapshot, rules));
   if (difference) return describeDifference(difference);
   return hasGeometryOf(start, world) ? undefined : 'its geometry is not the same';
 }
@@ -46,9 +48,13 @@ function findOtherStart({ start, rules }: ReplayFile, { world, leastRules }: Sta
 export function admitReplay(bytes: unknown, options: Options): Admission {
   const limits = checkLimits(options);
   const loadCore = checkCallback(options.load_core as LoadCore | undefined, 'load_core');
-  const { start, isInputsOnly, players: known, script } = checkConditions(options);
+  const { start, isInputsOnly, allowsPastRules, players: known, script } = checkConditions(options);
   const file = new ReplayFile(checkBytes(bytes, 'bytes'), limits);
   const last = file.readToEnd();
+  if (!allowsPastRules && file.rules !== RULES_VERSION) {
+    const found = `The replay was recorded under rules ${file.rules}, and only today's rules ${RULES_VERSION} are allowed`;
+    throw new SurefootError('start_differs', `${found}. Record the run again under rules ${RULES_VERSION}.`);
+  }
   const other = start && findOtherStart(file, start);
   if (other) throw new SurefootError('start_differs', `The replay does not start from the world given: ${other}.`);
   if (!isInputsOnly) return { file, last, loadCore };

@@ -21,16 +21,17 @@ export interface Start {
   leastRules: number;
 }
 
-/** What the options `world`, `inputs_only` and `players` ask of a replay. */
+/** What the options `world`, `inputs_only`, `players` and `allow_past_rules` ask of a replay. */
 export interface Conditions {
   start: Start | undefined;
   isInputsOnly: boolean;
+  allowsPastRules: boolean;
   /** `undefined` stands for the `defaultPlayers` of the start. */
   players: readonly number[] | undefined;
   script: ScriptCommands;
 }
 
-export const CONDITION_OPTIONS: readonly string[] = ['world', 'inputs_only', 'players'];
+export const CONDITION_OPTIONS: readonly string[] = ['world', 'inputs_only', 'players', 'allow_past_rules'];
 
 /** The character with the lowest id, if there is any. */
 export function defaultPlayers({ snapshot }: StoredWorld): number[] {
@@ -59,10 +60,11 @@ export function checkConditions(options: Options): Conditions {
   );
   if (!isInputsOnly && given !== undefined)
     throw new SurefootError('conflicting_options', 'inputs_only: false allows any command; leave players out.');
+  const allowsPastRules = checkBoolean(orDefault(options.allow_past_rules, true), 'allow_past_rules');
   const level = (world as { terms?: LevelTerms } | null | undefined)?.terms;
   const start = world === undefined ? undefined : readStart(level?.world ?? world, level !== undefined);
   let players: number[] | undefined;
   if (given !== undefined) players = checkPlayers(given, start);
   else if (level?.player !== undefined) players = [level.player];
-  return { start, isInputsOnly, players, script: level?.script ?? new Map() };
+  return { start, isInputsOnly, allowsPastRules, players, script: level?.script ?? new Map() };
 }

@@ -1,11 +1,13 @@
-import { viewOf } from '../bytes/bytes.js';
+import { areBytesEqual, viewOf } from '../bytes/bytes.js';
 import { ByteWriter } from '../bytes/writer.js';
 import {
   BodyStateLayout,
+  CharacterFlag,
   CharacterStateLayout,
   EXTRAS_BYTES,
   SnapshotHeaderLayout as Header,
   PathPointLayout,
+  PolicyStateLayout,
   RULES_VERSION,
   SNAPSHOT_FORMAT,
   SNAPSHOT_MAGIC,
@@ -35,7 +37,14 @@ function makeBlanks(): Record<SavedRecord, Uint8Array> {
   };
 }
 
-function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras }: PastRules): Uint8Array {
+/** How to read a snapshot, and what to take from it. */
+interface Source extends Pick<PastRules, 'copies' | 'hasExtras'> {
+  layouts: Pick<PastRules['layouts'], SavedRecord>;
+  /** Whether to leave out a `PolicyState` that comes out as the default, as a core does. */
+  dropsDefaults?: boolean;
+}
+
+function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras, dropsDefaults }: Source): Uint8Array {
   blanks ??= makeBlanks();
   const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
   out.extend(Header.BYTES);
@@ -59,7 +68,12 @@ function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras }: PastR
   const world = take('WorldState');
   for (let left = word(world + layouts.WorldState.bodyCount); left > 0; left--) {
     const body = take('BodyState');
+    const end = out.length;
     if (snapshot[body + layouts.BodyState.hasPolicies]) take('PolicyState');
+    if (dropsDefaults && areBytesEqual(out.bytes.subarray(end), blankOf.PolicyState)) {
+      out.length = end;
+      out.array[end - BodyStateLayout.BYTES + BodyStateLayout.hasPolicies] = 0;
+    }
     for (let points = word(body + layouts.BodyState.pointCount); points > 0; points--) take('PathPoint');
   }
   for (let left = word(world + layouts.WorldState.characterCount); left > 0; left--) {
@@ -74,6 +88,24 @@ function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras }: PastR
 export function inPresentFormat(snapshot: Uint8Array): Uint8Array {
   const past = pastRules[checkHeader(snapshot, 'snapshot')];
   return past ? copyRecords(snapshot, past) : snapshot;
+}
+
+/** For comparing with a snapshot of these rules. In one of today's, each field that they lacked is made blank. */
+export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Array {
+  const past = pastRules[rules];
+  if (!past || checkHeader(snapshot, 'snapshot') !== RULES_VERSION) return snapshot;
+  const copies = { ...past.copies };
+  for (const record of Object.keys(copies) as SavedRecord[])
+    copies[record] = copies[record].map(([, to, bytes]) => [to, to, bytes]);
+  const layouts = {
+    WorldState: WorldStateLayout,
+    BodyState: BodyStateLayout,
+    PolicyState: PolicyStateLayout,
+    PathPoint: PathPointLayout,
+    CharacterState: CharacterStateLayout,
+    Extras: { BYTES: EXTRAS_BYTES },
+  };
+  return copyRecords(snapshot, { copies, layouts, hasExtras: CharacterFlag.HasExtras, dropsDefaults: true });
 }
 
 /** A snapshot of any release as today's core restores it. The checksum is tested before it is replaced. */

@@ -283,6 +283,14 @@ describe('the command', () => {
     ]);
   });
 
+  test('says so when a level has no player', async () => {
+    put('empty.json', '{ "version": 1, "bodies": [{ "shape": { "type": "sphere", "radius": 1 } }] }');
+    await surefoot('run empty.json --ticks 2 --record idle');
+    expect((await surefoot('verify idle --world empty.json')).stdout).toContain(
+      'judged the start, the hashes, and that nobody interfered (there is no player)\n',
+    );
+  });
+
   test('verifies a walk about a bare mesh that is read the same way, and no teleport in it', async () => {
     const mesh = 'v -200 0 200\nv 200 0 200\nv 200 0 -200\nv -200 0 -200\nf 1 2 3 4\n';
     put('floor.obj', mesh);

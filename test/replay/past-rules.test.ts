@@ -3,12 +3,15 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create_world, load_replay, load_world, verify_replay } from 'surefoot';
+import { load_level } from 'surefoot/level';
 import { describe, expect, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/root.js';
-import { RULES_VERSION } from '../../src/generated/layout.js';
+import { RULES_VERSION, SNAPSHOT_FORMAT } from '../../src/generated/layout.js';
 import * as page from '../../src/index.js';
+import { callCommand } from '../cli/command.js';
 import { FIXTURES } from '../fixtures/folders.js';
 import { LANES } from '../fixtures/lanes.js';
+import { openLevel } from '../fixtures/level.js';
 import { createYard, inLane, LAST_TICK, objectsOf, playYard, SNAPSHOT_TICK, WORLD_TICK } from '../fixtures/yard.js';
 import { sealSnapshot, withMoveReversed } from '../storage/files.js';
 import { expectNear } from '../support/expect.js';
@@ -78,6 +81,84 @@ describe('verifying', () => {
     const world = (await load_world(read('yard.world'))).serialize();
     await expect(verify_replay(read('yard.replay'), { world })).rejects.toEqual(
       refusal('start_differs', 'under rules 1'),
+    );
+  });
+});
+
+describe.each([
+  ['verify_replay', page.verify_replay],
+  ['load_replay', page.load_replay],
+])('allow_past_rules of %s', (_, open) => {
+  test('is on by default, so a stored run still serves its level', async () => {
+    expect((await open(read('level.replay'), { world: await openLevel(), load_core: () => core })).past_rules).toBe(1);
+  });
+
+  test('refuses an old run when off, with or without a world, and loads no core', async () => {
+    const load_core = vi.fn(() => core);
+    const message = `under rules 1, and only today's rules ${RULES_VERSION} are allowed. Record the run again`;
+    for (const world of [await openLevel(), undefined]) {
+      await expect(open(read('level.replay'), { world, load_core, allow_past_rules: false })).rejects.toEqual(
+        refusal('start_differs', message),
+      );
+    }
+    expect(load_core).not.toHaveBeenCalled();
+  });
+
+  test("admits a run of today's rules when off", async () => {
+    const world = await openLevel();
+    const replay = world.world.record().finish();
+    expect(await open(replay, { world, allow_past_rules: false })).not.toHaveProperty('past_rules');
+  });
+
+  test('must be a boolean', async () => {
+    await expect(open(read('level.replay'), { allow_past_rules: 'false' })).rejects.toEqual(
+      refusal('wrong_type', 'allow_past_rules'),
+    );
+  });
+});
+
+describe('the start of an old run', () => {
+  // One step of `twoBoxes()`, as 0.1.0 recorded it. Its snapshot has policies for the second box alone.
+  const replay = readFileSync(new URL('two-boxes-rules-1.replay', import.meta.url));
+  const shape = { type: 'box', half_extents: [1, 1, 1] };
+  const twoBoxes = ({ first = {}, second = {}, player = {} } = {}) =>
+    load_level(
+      JSON.stringify({
+        version: 1,
+        bodies: [
+          { shape, ...first },
+          { shape, position: [5, 0, 0], crush: { response: 'kill' }, ...second },
+        ],
+        characters: [{ position: [0, 0, 5], ...player }],
+      }),
+    );
+  const [wedge, killingWedge] = ['stop', 'kill'].map((response) => ({ crush: { response, wedge_angle: 0 } }));
+
+  test.each([
+    ['a body that had no policies', { first: wedge }],
+    ['a body that had some', { second: killingWedge }],
+  ])('is not held to a newer setting of %s', async (_, changes) => {
+    expect(await verify_replay(replay, { world: await twoBoxes(changes) })).toMatchObject({ ok: true, past_rules: 1 });
+  });
+
+  test.each([
+    ['body 1: crush.response', { first: killingWedge }],
+    ['body 2: crush.response', { second: wedge }],
+    ['body 2: crush.response', { second: { crush: undefined } }],
+    ['body 2: crush.warning_ticks', { second: { crush: { ...killingWedge.crush, warning_ticks: 1 } } }],
+    ['body 1: layers', { first: { ...wedge, layers: 2 } }],
+    ['body 1: position', { first: { ...wedge, position: [0, 0, 0.001] } }],
+    ['character 1: walk_speed', { first: wedge, player: { walk_speed: 1 } }],
+  ])('is still held to %s (%#)', async (field, changes) => {
+    await expect(verify_replay(replay, { world: await twoBoxes(changes) })).rejects.toEqual(
+      refusal('start_differs', field),
+    );
+  });
+
+  test("is the only one that is let off: a run of today's rules is held to the newer setting", async () => {
+    const today = (await twoBoxes()).world.record().finish();
+    await expect(verify_replay(today, { world: await twoBoxes({ first: wedge }) })).rejects.toEqual(
+      refusal('start_differs', 'body 1: crush.wedge_angle'),
     );
   });
 });
@@ -172,4 +253,37 @@ test('the command verifies, inspects, exports and compares them', () => {
   expect(JSON.parse(surefoot('inspect', 'yard.replay', '--json'))).toMatchObject({ rules: 1, characters });
   expect(surefoot('inspect', 'yard.replay', '--events')).toContain('51,jumped');
   expect(surefoot('diff', 'yard.replay', 'yard.snapshot')).toBe(`the same at tick ${SNAPSHOT_TICK}\n`);
+});
+
+describe('the command', () => {
+  const surefoot = (...words) => callCommand(FOLDER, words);
+  const level = ['--world', '../level-1/level.json'];
+  const today = (name) => `../rules-${RULES_VERSION}-format-${SNAPSHOT_FORMAT}/${name}`;
+
+  test('names --no-past-rules only where a level has admitted an old run', async () => {
+    expect((await surefoot('verify', 'level.replay', ...level)).stdout).toMatch(/^verified.*--no-past-rules/);
+    for (const words of [['level.replay'], [today('level.replay'), ...level]])
+      expect((await surefoot('verify', ...words)).stdout).toMatch(/^verified(?!.*--no-past-rules)/);
+  });
+
+  test('refuses only the old run with --no-past-rules', async () => {
+    const files = ['level.replay', today('level.replay')];
+    const { status, stdout } = await surefoot('verify', ...files, ...level, '--no-past-rules', '--json');
+    const { results, ...counts } = JSON.parse(stdout);
+    expect([status, counts]).toEqual([1, { verified: 1, mismatch: 0, refused: 1, unreadable: 0 }]);
+    expect(results.find(({ file }) => file === 'level.replay').error).toEqual(refusal('start_differs', 'rules 1'));
+  });
+
+  test.each(['yard.replay', 'yard.world', 'yard.snapshot'])(
+    'says that two of %s have different rules',
+    async (name) => {
+      expect((await surefoot('diff', name, today(name))).stdout).toContain(
+        `the rules differ: '${name}' has rules 1 and '${today(name)}' has rules ${RULES_VERSION}`,
+      );
+      const rulesOf = async (first) =>
+        JSON.parse((await surefoot('diff', first, name, '--json')).stdout).different_rules;
+      expect(await rulesOf(today(name))).toEqual({ first: RULES_VERSION, second: 1 });
+      expect(await rulesOf(name)).toBeUndefined();
+    },
+  );
 });
