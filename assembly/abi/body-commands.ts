@@ -2,7 +2,7 @@ import { allocate, copyRecord } from '../base/storage';
 import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
-import { endCatchUp, notePolicies } from '../body/catch-up';
+import { notePolicies } from '../body/catch-up';
 import { clearDelta } from '../body/delta';
 import { findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
 import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../body/motion';
@@ -15,9 +15,10 @@ import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
 import { ShapeSource } from '../collision/shape';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
-import { NO_TURN } from '../math/quaternion';
+import { Matrix } from '../math/matrix';
+import { NO_TURN, Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
-import { Vector, ZERO } from '../math/vector';
+import { Vector } from '../math/vector';
 import { freeFormerRiders } from '../rules/lifts';
 import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
 import { makeRoomForStep } from '../step/capacity';
@@ -42,7 +43,8 @@ let parent: Body | null = null;
 let isMotionGiven = false;
 let isShapeGiven = false;
 
-const target = Vector.scratch();
+const arm = Vector.scratch();
+const axes = Matrix.scratch();
 
 /** Sets `parent`, and for a body that exists, `pose`. */
 function readParent(body: Body | null): Status {
@@ -167,6 +169,15 @@ function changesSolidity(former: Policies): bool {
   );
 }
 
+/** Takes a target from the body's centre of mass to the one that it is being given. */
+function shiftToCenter(center: Vector, body: Body, rotation: Quaternion): void {
+  axes.setRotation(rotation);
+  axes.rotate(arm, body.centerOfMass);
+  center.subtract(arm);
+  axes.rotate(arm, settings.centerOfMass);
+  center.add(arm);
+}
+
 export function configureBody(body: Body, command: BodyCommand): Status {
   const status = readBody(command, body);
   if (status !== Status.Ok) return status;
@@ -179,13 +190,12 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   if (mayEnclose) noteOccupants(listFamily(body));
   // A driven body keeps its target, which is stored as a centre of mass.
   const keepsTarget = body.motion === MotionKind.Driven && settings.motion === MotionKind.Driven && !isAdopted;
-  if (isCenterMoved) endCatchUp(body);
-  centerFor(target, body, ZERO, body.baseRotation);
-  target.setDifference(body.base, target);
+  const state = body.policies;
+  if (keepsTarget) shiftToCenter(body.base, body, body.baseRotation);
+  if (keepsTarget && state.targetStep !== 0) shiftToCenter(state.lastTarget, body, state.lastTargetRotation);
   applySettings(body, command);
   if (mayEnclose) encloseCharacters(listFamily(body), true);
-  if (keepsTarget) centerFor(body.base, body, target, body.baseRotation);
-  else if (isMotionGiven || isCenterMoved || isAdopted) continueFromPose(body);
+  if (!keepsTarget && (isMotionGiven || isCenterMoved || isAdopted)) continueFromPose(body);
   if (isAdopted || (isCenterMoved && body.parent !== null)) followRounding(body);
   if (wasInLift) freeFormerRiders();
   for (let index = 0; isFieldChanged && index < characters.count; index++) {

@@ -2,9 +2,10 @@
 // `src/generated/layout.ts`: a record gives its fields' offsets, and an enum or a constant its value.
 
 export {
+  BODY_LAST_TARGET,
+  BODY_LAST_TARGET_ROTATION,
   BODY_POLICIES,
   BODY_POSE,
-  BODY_TARGET_STEP,
   Body,
   BodySettings,
   BodyState,

@@ -1,7 +1,6 @@
 import { DEBUG } from '../base/debug';
 import { copyRecord, List } from '../base/storage';
 import { Body, BodySettings, MotionKind } from '../body/body';
-import { setTarget } from '../body/catch-up';
 import { yawOf } from '../body/delta';
 import { listFamily } from '../body/hierarchy';
 import { startLift } from '../body/lift';
@@ -20,7 +19,7 @@ import { clearGround } from '../character/state/landing';
 import { forgetBerth, locate } from '../character/state/position';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { UP, Vector } from '../math/vector';
+import { UP } from '../math/vector';
 import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
 import { repose } from '../world/registry';
 import { world } from '../world/state';
@@ -28,7 +27,6 @@ import { Status } from '../world/status';
 import { PoseCommand, VelocityCommand } from './protocol';
 
 const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
-const center = Vector.scratch();
 const rotation = Quaternion.scratch();
 const turn = Quaternion.scratch();
 
@@ -43,10 +41,9 @@ export function readPose(out: Quaternion, command: PoseCommand, otherwise: Quate
 
 export function moveTo(body: Body, command: PoseCommand): Status {
   if (body.motion !== MotionKind.Driven) return Status.WrongMotion;
-  if (!readPose(rotation, command, body.policies.hasLostTarget ? body.ownRotation : body.baseRotation))
-    return Status.Malformed;
-  centerFor(center, body, command.vector, rotation);
-  setTarget(body, center, rotation);
+  if (!readPose(rotation, command, body.baseRotation)) return Status.Malformed;
+  body.baseRotation.copy(rotation);
+  centerFor(body.base, body, command.vector, rotation);
   return Status.Ok;
 }
 

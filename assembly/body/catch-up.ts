@@ -1,14 +1,16 @@
 import { areWordsEqual } from '../base/storage';
-import { METRE, ONE, ratio, scale } from '../math/fixed';
+import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
+import { MAX_COUNTDOWN, MAX_SPEED } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { toTurn } from '../math/trigonometry';
 import { Vector } from '../math/vector';
 import { Body } from './body';
+import { perTick, tickRate } from './clock';
 import { pointVelocity } from './delta';
 import { DEFAULT_POLICIES, PolicyState } from './policies';
 
 // A driven body that was held is behind the game's targets, which have gone on. It rejoins them at twice their pace, and
-// not in one tick. Its base pose stays the last target, so that the next one shows that pace. All is in the parent's space.
+// not in one tick. Its base pose is the target that it is going to. All is in the parent's space.
 
 /** In a tick: 15 µm, and a half angle of a microradian. Targets are never taken to be slower, so that it always arrives. */
 const LEAST_STEP: i64 = METRE >> 16;
@@ -35,28 +37,29 @@ function measureWayFrom(body: Body, center: Vector, rotation: Quaternion): i64 {
   return rotation.equals(body.baseRotation) ? 0 : turn.toAxis(axis);
 }
 
-function notePace(body: Body, center: Vector, rotation: Quaternion): void {
+function isAtBase(body: Body, center: Vector, rotation: Quaternion): bool {
+  return body.base.equals(center) && body.baseRotation.equals(rotation);
+}
+
+/** Takes the target as the last one. Sets `step`, and returns half the turn, that it made in each tick since the one before. */
+function followTarget(body: Body): i64 {
   const state = body.policies;
-  state.targetTurn = max(max(state.targetTurn, LEAST_TURN), measureWayFrom(body, center, rotation));
+  const ticks = <i64>state.targetAge + 1;
+  const halfTurn = measureWayFrom(body, state.lastTarget, state.lastTargetRotation) / ticks;
+  step.set(step.x / ticks, step.y / ticks, step.z / ticks);
   state.targetStep = max(max(state.targetStep, LEAST_STEP), step.length());
+  state.targetTurn = max(max(state.targetTurn, LEAST_TURN), halfTurn);
+  state.lastTarget.copy(body.base);
+  state.lastTargetRotation.copy(body.baseRotation);
+  state.targetAge = 0;
+  return halfTurn;
 }
 
-function isAtTarget(body: Body): bool {
-  return body.base.equals(body.ownCenter) && body.baseRotation.equals(body.ownRotation);
-}
-
-/** Forgets that it was behind, and any target that it has lost. */
 export function endCatchUp(body: Body): void {
   const state = body.policies;
   if (state.targetStep === 0) return;
-  if (state.hasLostTarget) {
-    body.base.copy(body.ownCenter);
-    body.baseRotation.copy(body.ownRotation);
-  }
-  state.targetStep = 0;
-  state.targetTurn = 0;
-  state.catchUpShare = 0;
-  state.hasLostTarget = 0;
+  const start = offsetof<PolicyState>('lastTargetX');
+  memory.fill(changetype<usize>(state) + start, 0, offsetof<PolicyState>() - start);
   notePolicies(body);
 }
 
@@ -64,18 +67,14 @@ export function endCatchUp(body: Body): void {
 export function loseTarget(body: Body): void {
   const state = body.policies;
   state.catchUpShare = 0;
-  if (isAtTarget(body)) return;
-  if (state.targetStep === 0) notePace(body, body.ownCenter, body.ownRotation);
-  state.hasLostTarget = 1;
-  body.hasPolicies = 1;
-}
-
-export function setTarget(body: Body, center: Vector, rotation: Quaternion): void {
-  const state = body.policies;
-  if (state.targetStep !== 0) notePace(body, center, rotation);
-  state.hasLostTarget = 0;
-  body.base.copy(center);
-  body.baseRotation.copy(rotation);
+  if (state.targetStep === 0 && !isAtBase(body, body.ownCenter, body.ownRotation)) {
+    state.lastTarget.copy(body.ownCenter);
+    state.lastTargetRotation.copy(body.ownRotation);
+    followTarget(body);
+    body.hasPolicies = 1;
+  }
+  body.base.copy(body.ownCenter);
+  body.baseRotation.copy(body.ownRotation);
 }
 
 /** For a driven body that may be behind: writes the pose that it goes to in this tick. */
@@ -84,21 +83,33 @@ export function catchUp(center: Vector, rotation: Quaternion, body: Body): void 
   state.catchUpShare = 0;
   center.copy(body.ownCenter);
   rotation.copy(body.ownRotation);
-  if (state.hasLostTarget) return;
-  const halfAngle = measureWayFrom(body, center, rotation);
-  // The share of the way that the targets cover in a tick.
-  const pace = min(shareOf(state.targetStep, step.length()), shareOf(state.targetTurn, halfAngle));
-  state.catchUpShare = <i32>(ONE - max(pace, ONE >> 1));
-  if (pace >= ONE >> 1) {
+  const isStaying = isAtBase(body, center, rotation);
+  // After a second with no target, the next one starts a new move.
+  if (isStaying && (state.targetAge >= tickRate || isAtBase(body, state.lastTarget, state.lastTargetRotation)))
+    endCatchUp(body);
+  const isNew = !isStaying && !isAtBase(body, state.lastTarget, state.lastTargetRotation);
+  if (!isNew && state.targetStep !== 0) state.targetAge = min(state.targetAge + 1, MAX_COUNTDOWN);
+  if (isStaying) return;
+  const lastTurn = isNew ? followTarget(body) : 0;
+  const lastStep = isNew ? step.length() : 0;
+  const halfTurn = measureWayFrom(body, center, rotation);
+  const length = step.length();
+  // Shares of the way: what the targets cover in a tick at their fastest, what it covers now, and what they have just covered.
+  const pace = min(shareOf(state.targetStep, length), shareOf(state.targetTurn, halfTurn));
+  const share = clamp(shareOf(perTick(MAX_SPEED), length), pace, 2 * pace);
+  const isMostlyTurning = scale(body.radius, halfTurn >> 1) > length;
+  const lasting = isMostlyTurning ? shareOf(lastTurn, halfTurn) : shareOf(lastStep, length);
+  state.catchUpShare = <i32>(ONE - shareOf(lasting, share));
+  if (share === ONE) {
     center.copy(body.base);
     rotation.copy(body.baseRotation);
     if (pace === ONE) endCatchUp(body);
     return;
   }
-  step.setScaled(step, 2 * pace);
+  step.setScaled(step, share);
   center.add(step);
-  if (halfAngle === 0) return;
-  turn.setAbout(axis, toTurn(scale(halfAngle, 2 * pace)));
+  if (halfTurn === 0) return;
+  turn.setAbout(axis, toTurn(scale(halfTurn, share)));
   rotation.setProduct(turn, rotation);
   rotation.normalize();
 }

@@ -106,13 +106,29 @@ export class PolicyState extends Policies {
   rotationY: i64;
   rotationZ: i64;
   rotationW: i64;
-  /** Of a driven body that is behind its targets, and else zeros: their longest step, and half their widest turn. */
+  /** Of a driven body that is behind its targets, and else zeros: the last target, as a centre of mass and a rotation. */
+  lastTargetX: i64;
+  lastTargetY: i64;
+  lastTargetZ: i64;
+  lastTargetRotationX: i64;
+  lastTargetRotationY: i64;
+  lastTargetRotationZ: i64;
+  lastTargetRotationW: i64;
+  /** The targets' longest step in a tick, and half their widest turn. */
   targetStep: i64;
   targetTurn: i64;
   /** The share of its own motion in the last tick that was catching up. */
   catchUpShare: i32;
-  /** 1 from a hold until it is given another target. */
-  hasLostTarget: i32;
+  /** Since the last target was new. */
+  targetAge: i32;
+
+  @inline get lastTarget(): Vector {
+    return Vector.inside(this, offsetof<PolicyState>('lastTargetX'));
+  }
+
+  @inline get lastTargetRotation(): Quaternion {
+    return Quaternion.inside(this, offsetof<PolicyState>('lastTargetRotationX'));
+  }
 
   @inline get center(): Vector {
     return Vector.inside(this, offsetof<PolicyState>('centerX'));

@@ -1,5 +1,6 @@
 import { DEBUG } from '../base/debug';
 import { element } from '../base/storage';
+import { dot } from '../math/fixed';
 import { MAX_COMPOUND_DEPTH } from '../math/limits';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
@@ -19,6 +20,8 @@ export class Cast extends Vector {
   owner: u64;
   /** Whether the cast begins inside that shape. The normal is then against its direction. */
   isInside: bool;
+  /** Whether it has met the back of one of a mesh's triangles. */
+  isBackFace: bool;
   stopsAtAnyHit: bool;
   ray: Ray;
   /** A sphere that reaches no deeper than this only touches. */
@@ -67,22 +70,24 @@ function levelAt(depth: i32): Level {
 }
 
 /** At one distance, being inside wins; then the surface that faces the cast most squarely; then the lower owner. */
-function beatsHit(cast: Cast, isInside: bool): bool {
+function beatsHit(cast: Cast, isInside: bool, isBackFace: bool): bool {
   if (impact.distance !== cast.distance || cast.owner === 0) return true;
   if (isInside !== cast.isInside) return isInside;
   const slant = impact.normal.along(cast.ray.direction) - cast.normal.along(cast.ray.direction);
   if (slant !== 0) return slant < 0;
   if (owner !== cast.owner) return owner < cast.owner;
   if (impact.z !== cast.z) return impact.z > cast.z;
-  return impact.y !== cast.y ? impact.y > cast.y : impact.x > cast.x;
+  if (impact.y !== cast.y) return impact.y > cast.y;
+  return impact.x !== cast.x ? impact.x > cast.x : !isBackFace;
 }
 
-function takeImpact(cast: Cast, depth: i32): void {
+function takeImpact(cast: Cast, depth: i32, isBackFace: bool = false): void {
   if (impact.distance > cast.distance) return;
   for (let outer = depth; outer >= 0; outer--) levelAt(outer).pose.rotate(impact.normal, impact.normal);
   const isInside = impact.normal.isZero();
   if (isInside) impact.normal.setMultiple(cast.ray.direction, -1);
-  if (!beatsHit(cast, isInside)) return;
+  if (!beatsHit(cast, isInside, isBackFace)) return;
+  cast.isBackFace = isBackFace;
   cast.isInside = isInside;
   cast.normal.copy(impact.normal);
   // No piece is within a limit below zero, so every search ends.
@@ -92,7 +97,12 @@ function takeImpact(cast: Cast, depth: i32): void {
 
 function castAtTriangle(cast: Cast, shape: Shape, triangle: Triangle, depth: i32): void {
   const ray = levelAt(depth);
-  if (meetTriangle(impact, shape, triangle, ray, cast.distance - ray.skipped, cast.graze)) takeImpact(cast, depth);
+  if (!meetTriangle(impact, shape, triangle, ray, cast.distance - ray.skipped, cast.graze)) return;
+  takeImpact(
+    cast,
+    depth,
+    dot(triangle.normalX, triangle.normalY, triangle.normalZ, ray.directionX, ray.directionY, ray.directionZ) > 0,
+  );
 }
 
 function castAtShape(cast: Cast, shape: Shape, pose: Pose, outer: Ray, depth: i32): void {

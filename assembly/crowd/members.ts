@@ -2,7 +2,7 @@ import { assertStage, DEBUG, Stage, TAKES_SHORT_CUTS } from '../base/debug';
 import { Block, List } from '../base/storage';
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
-import { takeOffSpeed } from '../character/modes/jump';
+import { fastestTakeOff } from '../character/modes/jump';
 import { MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { Bounds, Leaf } from '../collision/bounds';
@@ -93,7 +93,7 @@ function reachOf(character: Character): i64 {
   let speed = character.steering.span();
   if (character.moveX | character.moveY) speed = max(speed, max(character.walkSpeed, character.crouchSpeed));
   speed += character.fall.span() + perTick(character.gravity);
-  if (character.pressLeft > 0) speed += takeOffSpeed(character);
+  if (character.pressLeft > 0) speed += fastestTakeOff(character);
   if (character.isGrounded) speed += character.inherited.span();
   return perTick(speed);
 }

@@ -121,13 +121,20 @@ export function isValidPolicies(policies: Policies): bool {
 }
 
 function isValidCatchUp(state: PolicyState, motion: MotionKind): bool {
-  if (state.targetStep === 0) return state.targetTurn === 0 && (state.catchUpShare | state.hasLostTarget) === 0;
+  if (state.targetStep === 0)
+    return (
+      state.lastTarget.isZero() &&
+      isNoRotation(state.lastTargetRotation) &&
+      (state.targetTurn | state.catchUpShare | state.targetAge) === 0
+    );
   return (
     motion === MotionKind.Driven &&
+    state.lastTarget.isWithin(MAX_OFFSET) &&
+    state.lastTargetRotation.isNearUnit(STORED_ROTATION_SLACK) &&
     isWithin(state.targetStep, 1, 4 * MAX_OFFSET) &&
     isWithin(state.targetTurn, 1, WIDEST_TURN) &&
-    isWithin(state.catchUpShare, 0, ONE >> 1) &&
-    <u32>state.hasLostTarget <= 1
+    isWithin(state.catchUpShare, 0, ONE) &&
+    isWithin(state.targetAge, 0, MAX_COUNTDOWN)
   );
 }
 

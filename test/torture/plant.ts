@@ -87,8 +87,8 @@ export const FAULTS: Record<string, Fault> = {
   },
   sudden_catch_up: {
     file: 'body/catch-up.ts',
-    sound: 'if (pace >= ONE >> 1) {',
-    broken: 'if (pace > 0) {',
+    sound: 'if (share === ONE) {',
+    broken: 'if (share > 0) {',
     rule: 'catch_up',
     family: 'ferries',
   },

@@ -7,7 +7,7 @@ import { Quaternion } from '../../math/quaternion';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
 import { depenetrate } from '../collide/depenetration';
-import { depthAt, isSupportedBy } from '../collide/find-contacts';
+import { depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { displace } from '../state/position';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
@@ -82,7 +82,7 @@ function findRoom(character: Character, squeezed: i64): bool {
   if (!depenetrate(push, query, ZERO)) return false;
   if (!character.isGrounded || push.isZero()) return true;
   // A wall of the same body must not pass for its floor, or push after push would take it off that.
-  const leastZ = character.stance === Stance.Ground ? character.walkableZ : 1;
+  const leastZ = character.stance === Stance.Ground ? character.walkableZ : ON_LOWER_CAP;
   return push.z <= PLACEMENT_SNAP >> 2 && isSupportedBy(query, push, character.ground, leastZ);
 }
 

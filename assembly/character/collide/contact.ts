@@ -100,6 +100,16 @@ export class ContactList extends Block {
     return this.count === 0 && !this.hasOverflowed;
   }
 
+  /** The contact that follows another in an order that is not the list's, or the first. */
+  after(last: Contact | null): Contact | null {
+    let next: Contact | null = null;
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.at(index);
+      if ((!last || last.precedes(contact)) && (!next || contact.precedes(next))) next = contact;
+    }
+    return next;
+  }
+
   /** A face comes before an edge that is only deeper by rounding. */
   deepest(): Contact | null {
     if (this.count === 0) return null;

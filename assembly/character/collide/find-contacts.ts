@@ -217,8 +217,16 @@ export function depthAt(query: ContactQuery, position: Vector): i64 {
   return deepest ? -deepest.gap : 0;
 }
 
+/** The Z of a normal beside the capsule's waist is never this much, even by rounding. */
+export const ON_LOWER_CAP: i64 = ONE >> 16;
+
 /** Whether a body is just under the capsule, with a normal of at least `leastZ`. A corner's plane can stop it short. */
-export function isSupportedBy(query: ContactQuery, position: Vector, body: Body | null, leastZ: i64 = 1): bool {
+export function isSupportedBy(
+  query: ContactQuery,
+  position: Vector,
+  body: Body | null,
+  leastZ: i64 = ON_LOWER_CAP,
+): bool {
   const found = probeCapsule(query, position, PLACEMENT_SNAP >> 1);
   for (let index = 0; index < found.count; index++) {
     if (found.at(index).z >= leastZ && found.at(index).body === body) return true;

@@ -7,31 +7,25 @@ import { Cast, castAt } from '../../collision/cast';
 import { Ray } from '../../collision/ray';
 import { ShapeKind } from '../../collision/shape';
 import { ONE } from '../../math/fixed';
-import { Vector, ZERO } from '../../math/vector';
-import { ContactQuery } from '../collide/contact-query';
-import { collideCapsule } from '../collide/find-contacts';
 import { Character, CharacterFlag, characters } from '../state/character';
 import { getCenter } from '../state/position';
-import { PLACEMENT_SNAP } from '../state/tolerances';
 
-// A mesh is hollow, so its shape alone cannot tell a rock from a room. One that a character is put into is a room. One
-// that comes around a character encloses it, which `overlap` events tell until the character is out, or stands on the
-// front of one of its faces, as on a room's floor. Nobody is moved, because the way out of a room is through its wall.
+// A mesh is hollow, so it may be a rock or a room. One that a character is put into is a room, and so is one that turns
+// the front of a face to it. Any other that comes around a character encloses it, which `overlap` events tell until the
+// character is out. Nobody is moved, because a room may be wound either way, and the way out of it is through its wall.
 
 const OPEN: i64 = -1;
 
-const query = ContactQuery.create();
 const cast = Cast.reserve();
 const ray = Ray.reserve();
 const center = Bounds.scratch();
-const front = Vector.scratch();
 
 function canEnclose(body: Body): bool {
   const kind = body.shape.kind;
   return (kind === ShapeKind.Mesh || kind === ShapeKind.Compound) && !body.policies.isOneWay;
 }
 
-/** From the character's centre to the nearest of six hits, both ways along each of the body's axes. `OPEN` if one misses. */
+/** From the character's centre to the nearest of six hits, both ways along each of the body's axes. `OPEN` unless all are on the backs of faces. */
 function distanceToWalls(character: Character, body: Body): i64 {
   if ((body.presence & character.mask) === 0) return OPEN;
   getCenter(ray.start, character);
@@ -46,27 +40,10 @@ function distanceToWalls(character: Character, body: Body): i64 {
     body.pose.rotate(ray.direction, ray.direction);
     cast.begin(ray, 2 * body.shape.reach, 0, false);
     castAt(cast, body.shape, body.pose, body.id);
-    // Being inside one of a compound's solids is a plain overlap.
-    if (cast.owner === 0 || (cast.isInside && body.shape.kind === ShapeKind.Compound)) return OPEN;
+    if (cast.owner === 0 || !cast.isBackFace) return OPEN;
     nearest = min(nearest, cast.distance);
   }
   return nearest;
-}
-
-function isOnFrontFace(character: Character, body: Body): bool {
-  query.begin(character);
-  query.testOnly(body);
-  const contacts = collideCapsule(query, ZERO, PLACEMENT_SNAP);
-  for (let index = 0; index < contacts.count; index++) {
-    const contact = contacts.at(index);
-    if (!query.isWalkable(contact) || contact.gap < -PLACEMENT_SNAP) continue;
-    const triangle = contact.triangle;
-    if (!triangle) return true;
-    front.set(triangle.normalX, triangle.normalY, triangle.normalZ);
-    query.partOf(contact).rotation.rotate(front, front);
-    if (front.along(contact) > 0) return true;
-  }
-  return false;
 }
 
 function setEnclosure(character: Character, body: Body | null): void {
@@ -122,7 +99,7 @@ export function encloseCharacters(family: List<Body>, wereThere: bool): void {
 export function updateEnclosure(character: Character): void {
   const body = findById(bodies, character.extras.enclosureId);
   const distance = body && canEnclose(body) && mayBeEnclosed(character) ? distanceToWalls(character, body) : OPEN;
-  if (!body || distance === OPEN || isOnFrontFace(character, body)) {
+  if (!body || distance === OPEN) {
     setEnclosure(character, null);
     return;
   }

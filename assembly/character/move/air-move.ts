@@ -1,9 +1,10 @@
-import { METRE, ONE, ratio, scale } from '../../math/fixed';
+import { Body } from '../../body/body';
+import { dotFlat, METRE, ONE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
-import { Contact } from '../collide/contact';
+import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
-import { Plane, PlaneSet } from '../collide/plane-solver';
+import { MAX_EXTRA_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
@@ -25,6 +26,9 @@ export enum AirMoveResult {
   Failed,
 }
 
+/** Of the Z of a normal: about 0.001°. */
+const SAME_SLOPE: i64 = ONE >> 16;
+
 const DOWN = changetype<Vector>(memory.data<i64>([0, 0, -ONE]));
 const weight = PlaneSet.reserve();
 const target = Vector.scratch();
@@ -41,26 +45,37 @@ function isLanding(context: MoveContext, contact: Contact): bool {
   return contact.gap < -TOUCH || !isRisingPast(context.character, contact.body, probe, contact);
 }
 
-/** The edge of a stair does not stop a jumper, who could have walked up it. */
+/** The edge of a stair does not stop a jumper who runs into it, and could have walked up it. */
 function isStairEdge(context: MoveContext, contact: Contact): bool {
   if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(context.character, contact)) return false;
-  return isStep(context, contact, probe);
+  return dotFlat(wish.x, wish.y, contact.x, contact.y) < 0 && isStep(context, contact, probe);
 }
 
 function isSteepSlope(context: MoveContext, contact: Contact): bool {
   return contact.z > WALL_LEAN && !context.isWalkable(contact);
 }
 
-/** Sets the support from the obstacles. Steep faces are ground together if their joint push is walkable. */
-function restOnObstacles(context: MoveContext): void {
+/** The sides of a funnel differ only by rounding, which must not decide which of them carries the character. */
+function isFlatter(plane: Plane, other: Plane): bool {
+  if (abs(plane.z - other.z) > SAME_SLOPE || plane.body === other.body) return plane.z > other.z;
+  return changetype<Body>(plane.body).id < changetype<Body>(other.body).id;
+}
+
+/** Sets the support from what it has met or touches. Steep faces are ground together if their joint push is walkable. */
+function restOnObstacles(context: MoveContext, touched: ContactList): void {
   const obstacles = context.obstacles;
-  let flattest: Plane | null = null;
   weight.count = 0;
   for (let index = 0; index < obstacles.count; index++) {
     const plane = obstacles.at(index);
-    if (!plane.body) continue;
-    weight.add(plane, scale(METRE, plane.z), plane.body);
-    if (plane.z > 0 && (!flattest || plane.z > flattest.z)) flattest = plane;
+    if (plane.body) weight.add(plane, scale(METRE, plane.z), plane.body);
+  }
+  let contact = touched.count > 1 || weight.count === 0 ? touched.after(null) : null;
+  for (; contact && weight.count < MAX_EXTRA_PLANES; contact = touched.after(contact))
+    if (!context.isWalkable(contact)) weight.add(contact, scale(METRE, contact.z), contact.body);
+  let flattest: Plane | null = null;
+  for (let index = 0; index < weight.count; index++) {
+    const plane = weight.at(index);
+    if (plane.z > 0 && (!flattest || isFlatter(plane, flattest))) flattest = plane;
   }
   if (!flattest) return;
   if (flattest.z > WALL_LEAN) context.support.restOn(Stance.Steep, flattest.body, flattest);
@@ -86,16 +101,12 @@ function stopAtOverhang(contact: Contact): bool {
   return true;
 }
 
-/** The probe is free. `touched` is its nearest contact. */
-function finish(context: MoveContext, touched: Contact | null): void {
+/** The probe is free, and has these contacts. */
+function finish(context: MoveContext, touched: ContactList): void {
   context.support.lose();
-  if (context.obstacles.count > 0) {
-    advanceUnlessBlocked(context.position, probe);
-    restOnObstacles(context);
-    return;
-  }
-  if (touched && isSteepSlope(context, touched)) context.support.restOn(Stance.Steep, touched.body, touched);
-  context.position.copy(probe);
+  if (context.obstacles.count > 0) advanceUnlessBlocked(context.position, probe);
+  else context.position.copy(probe);
+  if (context.obstacles.count + touched.count > 0) restOnObstacles(context, touched);
 }
 
 /** Moves by about `move`, which is at most half a radius long, and updates the context's position, support and obstacles. */
@@ -119,7 +130,7 @@ export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirM
       const contact = contacts.deepest();
       if (contact && mayLand && isLanding(context, contact)) return AirMoveResult.MetGround;
       if (!contact || contact.gap >= -TOUCH) {
-        finish(context, contact);
+        finish(context, contacts);
         return AirMoveResult.Moved;
       }
       if (context.isTooDeep(contact)) return AirMoveResult.Failed;

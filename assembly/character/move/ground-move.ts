@@ -6,7 +6,7 @@ import { UP, Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
 import { collideCapsule } from '../collide/find-contacts';
-import { MAX_EXTRA_PLANES, PlaneSet } from '../collide/plane-solver';
+import { MAX_EXTRA_PLANES, MAX_PLANES, PlaneSet } from '../collide/plane-solver';
 import { Stance } from '../state/character';
 import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '../state/tolerances';
 import { addConstraintPlane } from './constraints';
@@ -72,10 +72,8 @@ function sinkOnto(context: MoveContext, contact: Contact): void {
 /** A landing may turn its fall into a slide down to the floor, and a wall that leans back pushes out one who steps down. */
 function longestMove(context: MoveContext): i64 {
   end.set(levelMove.x, levelMove.y, fallHeight);
-  return (
-    end.length() +
-    (context.character.isGrounded ? clamp(-floorShift, OVERLAP, max(context.radius >> 5, OVERLAP)) : PLACEMENT_SNAP)
-  );
+  const length = end.length();
+  return length + (context.character.isGrounded ? max(min(-floorShift, length >> 4), OVERLAP) : PLACEMENT_SNAP);
 }
 
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
@@ -272,14 +270,14 @@ function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Co
   return again(context);
 }
 
-/** Whether following an edge down would take the capsule round it faster than it would fall, with nothing beyond to walk on. */
+/** Whether following an edge or a bevel would take the capsule down faster than it would fall, with nothing beyond to walk on. */
 function fliesOff(context: MoveContext, contacts: ContactList, below: Contact, snap: i64): bool {
-  if (hasClimbed || levelMove.along(below) <= 0 || !isEdge(context, below)) return false;
+  if (hasClimbed || levelMove.along(below) <= 0) return false;
   // From a perch the move is tried level, though the capsule is already on its way down.
   const descent = isPerched
     ? max<i64>(ratio(levelMove.along(context.support), max(context.support.z, WALL_LEAN)), 0)
     : 0;
-  if (dropOnto(context, below) - shift.z <= descent + context.freeFall + 2 * TOUCH) return false;
+  if (dropOnto(context, below) + firstFree.z - probe.z <= descent + context.freeFall + 2 * TOUCH) return false;
   return !hasGroundBeyond(context, contacts, below, probe, snap);
 }
 
@@ -392,7 +390,8 @@ function runRound(context: MoveContext, snap: i64, mayStep: bool): Round {
 export function groundMove(context: MoveContext, move: Vector, snap: i64, mayStep: bool): bool {
   const lift = context.lift;
   begin(context, move);
-  for (let count = 0; count < MAX_ROUNDS; count++) {
+  // A round adds up to two planes: a wall that it leans on, and a rim.
+  for (let count = 0; count < MAX_ROUNDS && walls.count + 2 <= MAX_PLANES; count++) {
     let round = runRound(context, snap, mayStep);
     if (round === Round.Found && lift && !isStill) round = keepAboard(context, lift);
     if (round === Round.Failed) return false;

@@ -33,7 +33,7 @@ const firstNormal = Vector.scratch();
 const direction = Vector.scratch();
 
 function freeFallOf(character: Character): i64 {
-  return perTick(perTick(character.gravity));
+  return perTick(perTick(character.gravity)) >> 1;
 }
 
 /** Takes the next substep's `move` off `remaining`, tilted along the ground if there is any. True if it is the last. */

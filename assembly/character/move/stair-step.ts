@@ -114,22 +114,24 @@ function leastTread(query: ContactQuery): i64 {
   return min(LEAST_TREAD, query.radius >> 1);
 }
 
-/** Whether a ball fits over a step, with its side on the step's edge. The top of a face is at most `rise` over its contact. */
-function fitsBall(query: ContactQuery, steep: Contact, position: Vector, rise: i64, radius: i64, height: i64): bool {
+/** Sets `probe` to over a step, `run` behind its edge. The top of a face is at most `rise` over its contact. */
+function aimBehind(steep: Contact, position: Vector, rise: i64, run: i64, height: i64): void {
   if (steep.isFace) aimUphill(steep, position, rise);
   else aimAt(steep, position);
-  probe.advance(level, -radius);
+  probe.advance(level, -run);
   probe.z += height;
-  return probePoint(query, probe, radius - TOUCH).isClear;
 }
 
-/** Whether a step has a tread to stand on, or leads to ground that rises no more steeply than a walkable slope. */
+/** Whether a step has a tread that is open to the next step's height, or leads to ground that is no steeper than a walkable slope. */
 function hasRoomAbove(query: ContactQuery, steep: Contact, position: Vector, rise: i64): bool {
   const half = leastTread(query) >> 1;
-  if (fitsBall(query, steep, position, rise, half, half + (half >> 2))) return true;
+  aimBehind(steep, position, rise, half, half + (half >> 2));
+  const height = min(query.character.stepHeight, query.length + query.radius);
+  if (probeSegment(query, probe, height, half - TOUCH).isClear) return true;
   // This ball just fits between an upright line and the steepest slope: tan(45° − a / 2) is cos a / (1 + sin a).
-  const share = ratio(query.character.walkableZ, ONE + sine(<u32>query.character.maxSlope));
-  return fitsBall(query, steep, position, rise, scale(query.radius, share), query.radius);
+  const radius = scale(query.radius, ratio(query.character.walkableZ, ONE + sine(<u32>query.character.maxSlope)));
+  aimBehind(steep, position, rise, radius, query.radius);
+  return probePoint(query, probe, radius - TOUCH).isClear;
 }
 
 /**
@@ -166,16 +168,12 @@ export function isPerch(query: ContactQuery, steep: Contact, position: Vector): 
   );
 }
 
-/** Whether an edge is a crest: one of the triangles that meet there is walkable, and falls away as the capsule leans. */
+/** Whether a piece that meets at an edge goes on for a radius beyond it, as a slope does and a bevel does not. */
 function isCrest(query: ContactQuery, contacts: ContactList, edge: Contact): bool {
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
-    const triangle = contact.triangle;
-    if (!triangle || contact.gap > edge.gap + TOUCH) continue;
-    apart.set(triangle.normalX, triangle.normalY, triangle.normalZ);
-    query.partOf(contact).rotation.rotate(apart, apart);
-    if (apart.z < 0) apart.setMultiple(apart, -1);
-    if (query.isWalkable(apart) && apart.along(level) >= edge.along(level)) return true;
+    if (contact.gap <= edge.gap + TOUCH && query.isPieceNear(contact, probe, query.radius - (query.radius >> 2)))
+      return true;
   }
   return false;
 }
@@ -192,9 +190,9 @@ export function hasGroundBeyond(
   snap: i64,
 ): bool {
   aimAt(edge, position);
-  if (isCrest(query, contacts, edge)) return true;
   const run = query.radius + 2 * TOUCH;
   probe.advance(level, run);
+  if (isCrest(query, contacts, edge)) return true;
   probe.z -= snap;
   const beyond = probeSegment(query, probe, snap, query.radius);
   const nearest = beyond.deepest();
@@ -211,12 +209,9 @@ export function hasGroundBeyond(
     if (!query.measureFrom(fromAbove, contact, probe, snap + run)) continue;
     findWayFromEdge(fromAbove, run, 0);
     const tread = apart.along(level);
-    if (-apart.z > min(snap + TOUCH, scale(tread, STEEPEST_FLIGHT))) continue;
-    if (
-      tread >= leastTread(query) ||
-      (apart.setDirection(apart) > 0 && apart.along(level) >= query.character.walkableZ)
-    )
-      return true;
+    if (tread < leastTread(query)) continue;
+    if (-apart.z <= min(snap + TOUCH, scale(tread, STEEPEST_FLIGHT))) return true;
+    if (apart.setDirection(apart) > 0 && apart.along(level) >= query.character.walkableZ) return true;
   }
   return false;
 }

@@ -118,7 +118,7 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
   const ground = support.body;
   wedgeNormal.copy(support);
   const hasSteppedOut = !move.isZero() && groundMove(context, move, context.radius >> 2, intent.mayStep);
-  if (hasSteppedOut && support.isGround && context.barriers.count === 0) return true;
+  if (hasSteppedOut && support.isGround && (context.barriers.count === 0 || context.isWalkable(support))) return true;
   backToWedge(context, ground);
   const hasMoved = slideAndPress(context, intent, move);
   if (

@@ -1,7 +1,8 @@
 import {
+  BODY_LAST_TARGET,
+  BODY_LAST_TARGET_ROTATION,
   BODY_POLICIES,
   BODY_POSE,
-  BODY_TARGET_STEP,
   BodyLayout,
   LiftPhase,
   LiftStart,
@@ -12,7 +13,7 @@ import {
 import { rotate, subtract } from '../../math/vectors.js';
 import type { LiftState, RenderPose, Rotation, Vector } from '../../types.js';
 import { giveRotation, giveVector } from '../encoding/vectors.js';
-import { readLong, writeVector } from '../fixed.js';
+import { writeVector } from '../fixed.js';
 import type { Link } from '../link.js';
 import { findRecord } from './memory.js';
 import { checkAlpha, givePose } from './render-pose.js';
@@ -46,10 +47,10 @@ export function isHeld(link: Link, record: number): boolean {
 /** Where the last `move_to` put the origin of a body that has fallen behind its targets, in the core's axes. */
 export function missedTargetOf(link: Link, record: number): Vector | undefined {
   const { words } = link;
-  if (readLong(words, (record + BODY_TARGET_STEP) >>> 2) === 0) return undefined;
+  const rotation = giveRotation(undefined, words, (record + BODY_LAST_TARGET_ROTATION) >>> 2, false);
+  if (Object.values(rotation).every((part) => part === 0)) return undefined;
   const vectorAt = (offset: number): Vector => giveVector(undefined, words, (record + offset) >>> 2, METRE, false);
-  const rotation = giveRotation(undefined, words, (record + BodyLayout.baseRotationX) >>> 2, false);
-  return subtract(vectorAt(BodyLayout.baseX), rotate(rotation, vectorAt(BodyLayout.centerOfMassX)));
+  return subtract(vectorAt(BODY_LAST_TARGET), rotate(rotation, vectorAt(BodyLayout.centerOfMassX)));
 }
 
 /** `undefined` if the body is not a lift. */

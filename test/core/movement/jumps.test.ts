@@ -6,7 +6,7 @@ import { RADIUS } from '../../support/readings.js';
 import { MAX_HOVER, POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { radians, Y } from '../../support/vectors.js';
 import { lastOf, type Rig, solesOf } from './rig.js';
-import { anchored, flight, incline, LEVEL } from './scenery.js';
+import { anchored, flight, incline, LEVEL, type Profile } from './scenery.js';
 import { allNear, atLeast, atMost, check, grid, near, SHEER, sweep, within } from './sweep.js';
 
 const arc = (rig: Rig, ticks: number) => jumpHeight(ticks, JUMP_SPEED, GRAVITY, rig.tick);
@@ -154,4 +154,50 @@ describe('walking off a sheer ledge', () => {
     check(fallsSmoothly, { speed: WALK_SPEED, offset: 0, heading: 0 }));
   test('the fall never slows, wherever in a tick the edge comes', () =>
     sweep(fallsSmoothly, grid({ speed: [1, 4, 8], offset: [0.3, 0.7], heading: [0, 45] }), SHEER));
+});
+
+describe('a bevelled edge', () => {
+  const bevelled = (height: number, bevel: number): Profile => ({
+    corners:
+      height > 0
+        ? [
+            [-4, 0],
+            [0, 0],
+            [0, height - bevel],
+            [bevel, height],
+            [9, height],
+          ]
+        : [
+            [-4, 0],
+            [-bevel, 0],
+            [0, -bevel],
+            [0, height],
+            [9, height],
+          ],
+    spacing: bevel,
+  });
+  const variants = grid({ bevel: [0.01, 0.03], speed: [4, 7], offset: [0.1, 0.4, 0.7] });
+  type Variant = (typeof variants)[number];
+
+  function isWalkedOff(rig: Rig, { bevel, speed, offset }: Variant) {
+    rig.addGround(bevelled(-10, bevel));
+    const walker = rig.addStanding(-0.3 - offset * speed * rig.tick, 0, { walk_speed: speed });
+    walker.set_move(1, 0);
+    const path = rig.follow(walker, 2, (sample) => solesOf(sample) < -0.5);
+    const excess = path.map((sample) => -sample.velocity[2] - Math.sqrt(2 * GRAVITY * Math.max(-solesOf(sample), 0)));
+    // A tick's gravity comes whole, at its start.
+    return [atMost('m/s over a free fall', Math.max(...excess), GRAVITY * rig.tick)];
+  }
+
+  function isJumpedFrom(rig: Rig, { bevel, speed, offset }: Variant) {
+    rig.addGround(bevelled(0.15, bevel));
+    const jumper = rig.addStanding(-0.6 - offset * speed * rig.tick, 0, { walk_speed: speed });
+    jumper.set_move(1, 0);
+    rig.follow(jumper, 1, ({ position }) => position[0] > -RADIUS * Math.SQRT1_2);
+    jumper.jump();
+    return [atMost('height', Math.max(...rig.follow(jumper, 0.6).map(solesOf)), 0.15 + apex(rig) + MAX_HOVER)];
+  }
+
+  test('throws nobody down who walks off it', () => sweep(isWalkedOff, variants, { kinds: ['hull', 'mesh'] }));
+  test('adds nothing to a jump', () => sweep(isJumpedFrom, variants, { kinds: ['hull', 'mesh'] }));
 });

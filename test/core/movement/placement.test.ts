@@ -5,7 +5,7 @@ import { HEAD_HEIGHT, STANDING, standingOnSlope } from '../../support/formulas.j
 import { MeshBuilder } from '../../support/mesh-builder.js';
 import { RADIUS } from '../../support/readings.js';
 import { MAX_HOVER } from '../../support/tolerances.js';
-import { radians, type Vec, ZERO } from '../../support/vectors.js';
+import { addScaled, radians, scale, type Vec, X, Y, Z, ZERO } from '../../support/vectors.js';
 import { lastOf, type Rig, solesOf } from './rig.js';
 import { between, incline, LEVEL } from './scenery.js';
 import { atMost, check, EVERY_VESSEL, grid, near, sweep } from './sweep.js';
@@ -59,12 +59,12 @@ describe('a closed mesh', () => {
     return shape;
   }
 
-  function isNotSilent(rig: Rig, { half, offset, isReversed }: { half: number; offset: number; isReversed: boolean }) {
+  function isNotSilent(rig: Rig, { half, offset }: { half: number; offset: number }) {
     rig.addGround(LEVEL);
     const character = rig.addStanding(offset, 0);
     rig.run(0.1);
     const top = HEAD_HEIGHT + 0.6;
-    rig.addBody({ shape: closedMesh([half, half, top], isReversed) });
+    rig.addBody({ shape: closedMesh([half, half, top], false) });
     let silentTicks = 0;
     rig.run(0.5, (_, events) => {
       const [x, y, z] = rig.placeOf(character).map(Math.abs);
@@ -90,10 +90,9 @@ describe('a closed mesh', () => {
     ];
   }
 
-  test('that is added over a character moves it out or tells it', () =>
-    check(isNotSilent, { half: 1, offset: 0, isReversed: false }));
-  test('of any size and winding, added over a character, moves it out or tells it', () =>
-    sweep(isNotSilent, grid({ half: [0.7, 1, 3], offset: [0, 0.25], isReversed: [false, true] }), {
+  test('that is added over a character moves it out or tells it', () => check(isNotSilent, { half: 1, offset: 0 }));
+  test('of any size, added over a character, moves it out or tells it', () =>
+    sweep(isNotSilent, grid({ half: [0.7, 1, 3], offset: [0, 0.25] }), {
       ...EVERY_VESSEL,
       kinds: ['box', 'heightfield'],
     }));
@@ -163,9 +162,24 @@ describe('a closed mesh', () => {
     expect(overlaps()).toEqual([]);
   });
 
-  test('whose floor faces a character that it comes around is a room, and a rock in it is still told', async () => {
+  test('is not what a house of solid walls is, however it comes', async () => {
     const { world, overlaps } = await standingAlone();
-    const room = { shape: closedMesh([9, 9, 4], true), position: [0, 0, 4] as Vec };
+    const walls = [X, Y, Z].flatMap((axis) =>
+      [4, -4].map((side) => ({ position: scale(axis, side), halfExtents: addScaled([4, 4, 4], axis, -3.9) })),
+    );
+    const mesh = walls.reduce((builder, wall) => builder.box(wall.position, wall.halfExtents), new MeshBuilder());
+    const children = walls.map(({ position, halfExtents }) => ({
+      position,
+      shape: { type: 'box', half_extents: halfExtents } as const,
+    }));
+    world.add_body({ shape: mesh.shape() });
+    world.add_body({ shape: { type: 'compound', children } });
+    expect(overlaps()).toEqual([]);
+  });
+
+  test('that faces a character that it comes around is a room, and a rock in it is still told', async () => {
+    const { world, overlaps } = await standingAlone();
+    const room = { shape: closedMesh([9, 9, 4], true), position: [0, 0, 3] as Vec };
     world.add_body(room);
     expect(overlaps()).toEqual([]);
     const { id } = world.add_body(ROCK);

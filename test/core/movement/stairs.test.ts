@@ -5,7 +5,7 @@ import { RADIUS } from '../../support/readings.js';
 import { MAX_HOVER } from '../../support/tolerances.js';
 import { radians, toVec, X } from '../../support/vectors.js';
 import { lastOf, type Rig, type Sample, solesOf } from './rig.js';
-import { anchored, flight } from './scenery.js';
+import { anchored, between, flight, LEVEL } from './scenery.js';
 import { atLeast, atMost, check, EVERY_VESSEL, grid, near, sweep, within } from './sweep.js';
 
 interface Walk {
@@ -94,6 +94,17 @@ describe('a wall of set-back courses', () => {
       ...grid({ steps: COURSES, speed: [2, 8] }),
       ...grid({ steps: COURSES.slice(0, 2), speed: [4], heading: [50] }),
     ]));
+  test('blocks a walker if the courses are only slats', () =>
+    sweep(
+      (rig, { steps: [rise, setBack] }) => {
+        rig.addGround(LEVEL);
+        for (let slat = 1; slat <= 10; slat++)
+          rig.addBlock(between([slat * setBack, -5, slat * rise - 0.05], [5, 5, slat * rise]));
+        const path = rig.follow(setOff(rig, { steps: [], speed: WALK_SPEED }).walker, 0.6);
+        return [atMost('height gained', Math.max(...path.map(solesOf)), MAX_HOVER)];
+      },
+      grid({ steps: COURSES }),
+    ));
   test('is fallen down even at 1 m/s, at 0.3 m set back 4 cm', () => check(falls, { steps: COURSES[0], speed: 1 }));
   test('is fallen down, whatever the courses and speed', () => sweep(falls, grid({ steps: COURSES, speed: [1, 4] })));
 });

@@ -16,6 +16,8 @@ export class Chase {
   private lastShift = 0;
   private lastTurn = 0;
   private wasHeld = false;
+  /** Until it has been seen at a target, it may be behind faster ones that came before. */
+  private hasKeptUp = false;
   private from: Pose;
   private target: Pose;
 
@@ -27,10 +29,15 @@ export class Chase {
     this.target = pose;
   }
 
-  /** `target` is left out of a tick with no `move_to`. */
-  follow(pose: Pose, isHeld: boolean, target = this.target): void {
+  /** `given` is left out of a tick with no `move_to`. */
+  follow(pose: Pose, isHeld: boolean, given?: Pose): void {
+    const target = given ?? this.target;
     const lag = this.shiftBetween(this.pose, this.target) + angleBetween(this.pose.rotation, this.target.rotation);
-    this.isBehind = this.wasHeld || (this.isBehind && lag > POSITION_TOLERANCE);
+    this.isBehind = this.hasKeptUp && (this.wasHeld || (this.isBehind && lag > POSITION_TOLERANCE));
+    this.hasKeptUp ||=
+      given !== undefined &&
+      !isHeld &&
+      this.shiftBetween(pose, target) + angleBetween(pose.rotation, target.rotation) <= POSITION_TOLERANCE;
     const [shift, turn] = [this.shiftBetween(this.target, target), angleBetween(this.target.rotation, target.rotation)];
     this.shift = Math.max(shift, this.isBehind ? this.shift : this.lastShift);
     this.turn = Math.max(turn, this.isBehind ? this.turn : this.lastTurn);

@@ -35,7 +35,9 @@ export class Climb {
       0,
       this.excess + gain - (gain > 0 && this.excess > build.stepHeight ? stairGain(stride) : 0),
     );
-    if (this.excess <= FREE_STEPS * build.stepHeight + PERCH_SLACK) return PASSED;
+    // One that hangs on the edge of a drop can roll back over it.
+    const roll = Math.min(stride.end.radius, build.snapDistance);
+    if (this.excess <= FREE_STEPS * build.stepHeight + roll + PERCH_SLACK) return PASSED;
     return `${figure(this.excess)} m higher than slopes and jumps explain`;
   }
 }

@@ -99,6 +99,7 @@ describe('surge', () => {
 test('catch_up sees a held deck that leaps to its targets, and a rider that inherits its haste', () => {
   const released = (speed: number) => {
     const chase = new Chase(toPose(), ZERO);
+    chase.follow(toPose(), false, toPose());
     for (const tick of range(36)) chase.follow(toPose(), true, toPose(along(8 * (tick + 1))));
     chase.follow(toPose(along(speed)), false, toPose(along(8 * 37)));
     return chase;

@@ -36,6 +36,8 @@ import type { Terrain } from './terrain.js';
 const AT_REST = 1e-6;
 /** Radians a second. A blade that turns faster can strike again and again, and each blow is a true change of speed. */
 const STEADY_SPIN = 2;
+/** Radians in a tick. An up field that turns a capsule faster swings its head into things, which push it. */
+const SWIFT_TILT = 0.2;
 /** Radii of gap, beyond what the two can walk in a tick, within which one may make way for another. */
 const NEIGHBOURLY = 0.5;
 
@@ -51,7 +53,8 @@ function keepsVelocity({ tick }: Turn, body: Course | undefined): boolean {
 /** Whether something may have moved it by an amount that a tick's two ends do not show. */
 function isBlind(turn: Turn): boolean {
   const { ground, events } = turn;
-  if (turn.isUpset || events.some(({ type }) => type === 'overlap' || type === 'limit_reached')) return true;
+  if (turn.isUpset || distance(turn.formerUp, turn.gait.up) > (turn.frame?.angle ?? 0) + SWIFT_TILT) return true;
+  if (events.some(({ type }) => type === 'overlap' || type === 'limit_reached')) return true;
   return ground !== undefined && (isLoose(turn, ground) || isContained(turn) || mayDetach(turn));
 }
 

@@ -1,14 +1,14 @@
 // True speed, which is the change of position, is no more than input, gravity, carry, pushes and knocks explain.
 import { POSITION_TOLERANCE } from '../../support/tolerances.js';
 import { length } from '../../support/vectors.js';
-import { PERCH_SLACK, SINKING_SHARE } from '../rules/turn.js';
+import { LEANING_SHARE, PERCH_SLACK, SINKING_SHARE } from '../rules/turn.js';
 import { figure, mayBeShoved, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
 
 export function judgeSurge(stride: Stride): Verdict {
   const { build, seconds, push, crowd, end } = stride;
   if (push === Infinity || mayBeShoved(stride)) return UNJUDGED;
   const sidestep = crowd.length > 1 ? build.walkSpeed * seconds : 0;
-  const slack = POSITION_TOLERANCE + SINKING_SHARE * end.radius;
+  const slack = POSITION_TOLERANCE + SINKING_SHARE * end.radius + LEANING_SHARE * stride.reach;
   const most = stride.reach + sidestep + (push > 0 ? stride.leverage * push : 0) + slack;
   const highest = most * Math.max(1, Math.tan(build.maxSlope)) + build.stepHeight + PERCH_SLACK;
   const tell = (metres: number, way: string, limit: number) =>

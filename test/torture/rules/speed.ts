@@ -11,6 +11,7 @@ import {
   type Gait,
   isAgainstSteepFace,
   isLoose,
+  LEANING_SHARE,
   MAX_SLOPE,
   mayBePushed,
   mayTouch,
@@ -201,7 +202,7 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   // An up field turns up after the move.
   const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
   const excess = metres - stride - toleranceOf(turn);
-  const isSinking = () => excess <= SINKING_SHARE * turn.to.radius && isAgainstSteepFace(turn);
+  const isSinking = () => excess <= SINKING_SHARE * turn.to.radius + LEANING_SHARE * stride && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }

@@ -26,6 +26,8 @@ export const STEP_HEIGHT = 0.4;
 export const TURN_ROUNDING = 1e-8;
 /** The share of its radius that a character which steep faces hold up can sink between them in one move. */
 export const SINKING_SHARE = 1 / 32;
+/** The share of a move that a wall which leans back may add to it, as it pushes out one who steps down. */
+export const LEANING_SHARE = 1 / 16;
 /** Metres that staying on a step is allowed beyond getting onto it. */
 export const PERCH_SLACK = 0.05;
 /** The default of `crush.wedge_angle`. */
