@@ -39,7 +39,7 @@ const firstFree = Vector.scratch();
 const barrier = Vector.scratch();
 const end = Vector.scratch();
 /** What the answer stands on. It reaches the context only with the answer. */
-const found = changetype<Support>(memory.data(offsetof<Support>(), 8));
+const found = Support.reserve();
 const rim = Rim.reserve();
 const remeasured = Contact.reserve();
 

@@ -1,4 +1,5 @@
 import { DEBUG } from '../../base/debug';
+import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
 import { METRE, ONE, ratio, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
@@ -12,6 +13,7 @@ import { clipAirVelocity, clipGroundVelocity } from './clip-velocity';
 import { groundMove } from './ground-move';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
+import { Support } from './support';
 
 // One substep of a move: which of the ground move and the air move is tried for each kind of support, and what is
 // tried when that finds no way. Each `substep` function returns false if the character is stuck.
@@ -23,6 +25,7 @@ const before = Vector.scratch();
 const drop = Vector.scratch();
 const press = Vector.scratch();
 const wedgeNormal = Vector.scratch();
+const side = Support.reserve();
 
 /** Being lifted over a stair uses up as much of a jump as rising so far would, so that the jump ends no higher. */
 function spendRise(character: Character, lift: i64): void {
@@ -112,6 +115,16 @@ function hasBarelySunk(context: MoveContext): bool {
   return drop.z >= 0 || drop.length() <= WEDGE_PLAY;
 }
 
+/** The floor snap of a groove, for a move that has ridden up one of its sides. It changes nothing if there is no groove below. */
+function snapToGroove(context: MoveContext, move: Vector): void {
+  before.copy(context.position);
+  copyRecord(side, context.support);
+  drop.set(0, 0, -(move.length() >> 2));
+  if (airMove(context, drop, false) === AirMoveResult.Moved && context.support.isGround) return;
+  context.position.copy(before);
+  copyRecord(context.support, side);
+}
+
 /** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
 function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const support = context.support;
@@ -128,6 +141,7 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
     isSupportedBy(context, context.substepStart, ground)
   )
     backToWedge(context, ground);
+  if (support.stance === Stance.Steep) snapToGroove(context, move);
   if (support.isGround || context.positionZ <= context.substepStartZ + TOUCH) return hasMoved;
   backToWedge(context, ground);
   return slideAndPress(context, intent, ZERO);

@@ -10,6 +10,10 @@ export class Support extends Vector {
   isOnEdge: bool;
   unused: u32;
 
+  @inline static reserve(): Support {
+    return changetype<Support>(memory.data(offsetof<Support>(), 8));
+  }
+
   @inline get normal(): Vector {
     return this;
   }

@@ -1,12 +1,12 @@
 import { describe, test } from 'vitest';
-import { GRAVITY, WALK_SPEED } from '../../support/formulas.js';
-import { about } from '../../support/poses.js';
+import { GRAVITY, STANDING, WALK_SPEED } from '../../support/formulas.js';
+import { about, compose } from '../../support/poses.js';
 import { RADIUS } from '../../support/readings.js';
 import { MAX_HOVER } from '../../support/tolerances.js';
-import { radians, toVec, X } from '../../support/vectors.js';
+import { radians, toVec, X, Y, ZERO } from '../../support/vectors.js';
 import { lastOf, type Rig, type Sample, solesOf } from './rig.js';
 import { anchored, between, flight, LEVEL } from './scenery.js';
-import { atLeast, atMost, check, EVERY_VESSEL, grid, near, sweep, within } from './sweep.js';
+import { atLeast, atMost, check, EVERY_VESSEL, grid, near, SHEER, sweep, within } from './sweep.js';
 
 interface Walk {
   /** Rise and tread, in metres. */
@@ -198,3 +198,24 @@ describe('ordinary stairs', () => {
       grid({ steps: [ORDINARY[0], [0.3, 0.3]], speed: [4], sense: [1, -1], maxSlope: [35, 50] }),
     ));
 });
+
+test('a groove between two steep faces is walked down without leaving it, whichever side is pressed on', () =>
+  sweep(
+    (rig, { heading, speed }) => {
+      const [side, dip] = [radians(55), radians(8)];
+      for (const sign of [1, -1]) {
+        const rotation = compose(about(Y, dip), about(X, sign * side));
+        rig.addBlock(anchored([20, 3, 0.5], rotation, [0, -sign * 2, 0.5], ZERO));
+      }
+      const walker = rig.addCharacter([0, 0, STANDING + 0.4], { walk_speed: speed });
+      rig.run(0.5);
+      walker.set_move(1, 0, radians(heading));
+      const path = rig.follow(walker, 1);
+      return [
+        atMost('ticks in the air', path.filter(({ isGrounded }) => !isGrounded).length, 0),
+        atLeast('distance', lastOf(path).position[0], (speed * Math.cos(radians(heading))) / 2),
+      ];
+    },
+    grid({ heading: [0, 15, -50], speed: [1, 5] }),
+    SHEER,
+  ));

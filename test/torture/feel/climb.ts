@@ -9,7 +9,7 @@ const FREE_STEPS = 2;
 const LEAST_TREAD = { metres: 0.1, radii: 0.5 };
 
 /** The metres that real stairs explain in a tick: a step for each tread. */
-function stairGain({ terrain, end, up, level, build }: Stride): number {
+export function stairGain({ terrain, end, up, level, build }: Stride): number {
   const tread = Math.min(LEAST_TREAD.metres, LEAST_TREAD.radii * end.radius);
   return terrain.isOnStair(end, up, tread) ? (length(level) * build.stepHeight) / tread : 0;
 }

@@ -67,7 +67,7 @@ export class Hitch {
     const { events, seconds, rise } = stride;
     const isPlain = isUndisturbed(stride) && stride.isUpright && stride.thrown === 0 && !events.includes('jumped');
     this.last = isPlain ? stride : undefined;
-    if (!isPlain || !last || !stride.isSteady) return UNJUDGED;
+    if (!isPlain || !last?.isSteady || !stride.isSteady) return UNJUDGED;
     const isLeaving = last.start.ground !== undefined && stride.end.ground === undefined && !events.includes('landed');
     if (!isLeaving || last.rise >= 0 || rise - last.rise <= FELT_HITCH * seconds) return PASSED;
     if (!isOffLedge(last, stride)) return UNJUDGED;

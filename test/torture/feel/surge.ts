@@ -2,6 +2,7 @@
 import { POSITION_TOLERANCE } from '../../support/tolerances.js';
 import { length } from '../../support/vectors.js';
 import { LEANING_SHARE, PERCH_SLACK, SINKING_SHARE } from '../rules/turn.js';
+import { stairGain } from './climb.js';
 import { figure, mayBeShoved, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
 
 export function judgeSurge(stride: Stride): Verdict {
@@ -14,5 +15,6 @@ export function judgeSurge(stride: Stride): Verdict {
   const tell = (metres: number, way: string, limit: number) =>
     `${figure(metres / seconds)} m/s ${way} where ${figure(limit / seconds)} is explained${push > 0 ? ', pushed' : ''}`;
   if (length(stride.level) > most) return tell(length(stride.level), 'across', most);
-  return stride.rise > highest ? tell(stride.rise, 'up', highest) : PASSED;
+  const isTooHigh = stride.rise > highest && stride.rise > highest + stairGain(stride);
+  return isTooHigh ? tell(stride.rise, 'up', highest) : PASSED;
 }
