@@ -4,8 +4,8 @@ import { DifferentJobsError } from './same-job.js';
 import type { Scene } from './scene.js';
 import { recordTape } from './tape.js';
 
-/** Share of all characters. One controller may hold on to a ledge from which another slips. */
-const FALLS_TOLERANCE = 0.05;
+/** Share of all characters. Surefoot flies off a ledge that the others roll round, and may come back from. */
+const FALLS_TOLERANCE = 0.075;
 
 export interface Survivors {
   /** With only the characters that stayed on the level for every contender. */

@@ -50,8 +50,12 @@ let isPerched = false;
 let hasClimbed = false;
 let hasBeenFree = false;
 let isStill = false;
-/** How far from the probe contacts are looked for. It starts short, since the floor is mostly that near. */
+/** How far from the probe contacts are looked for. It is short but for a search for the floor, which is mostly near. */
 let range: i64 = 0;
+
+function nearRange(context: MoveContext): i64 {
+  return context.radius >> 4;
+}
 
 function setFloorPlane(contact: Contact): void {
   floor.copy(contact);
@@ -249,7 +253,8 @@ function canStepUp(context: MoveContext, steep: Contact): bool {
   // Pressing against a wall from level ground is common, and needs no search for footing.
   if (isOnLevelGround && shift.z <= 0) return isStepFrom(context, steep, probe, baseHeight);
   // One who has gone half over the edge of a drop can turn back.
-  return isStep(context, steep, probe) || (isPerched && !steep.isFace && isStepFrom(context, steep, probe, baseHeight));
+  if (isPerched && !steep.isFace && isStepFrom(context, steep, probe, baseHeight)) return true;
+  return isStep(context, steep, probe);
 }
 
 /** For a probe that is inside something: it stands on that, steps up it, or slides along it. */
@@ -301,6 +306,7 @@ function snapToFloor(context: MoveContext, contacts: ContactList, deepest: Conta
   const isThere = context.isWalkable(below) && isCorrectionProven(context, contacts);
   if (isThere) chooseSupport(context, contacts, below);
   if (context.character.isGrounded && fliesOff(context, contacts, below, snap)) return endInAir();
+  range = nearRange(context);
   if (!isThere) return Round.Again;
   probe.add(correction);
   return Round.Found;
@@ -314,12 +320,15 @@ function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dro
     found.restOn(Stance.Ground, steep.body, steep);
     return Round.Found;
   }
-  // The wider search replaces `steep`.
   const leastZ = min(steep.z + WALL_LEAN, context.character.walkableZ);
-  const wider = range >= dropLeft ? contacts : collideCapsule(context, probe, dropLeft);
-  range = max(range, dropLeft);
-  const deepest = wider.deepest();
-  const ground = deepest ? firstBelow(context, wider, deepest, dropLeft, leastZ) : null;
+  let ground = firstBelow(context, contacts, steep, min(range, dropLeft), leastZ);
+  if (!ground && range < dropLeft) {
+    // This search replaces `steep`.
+    const wider = collideCapsule(context, probe, dropLeft);
+    const deepest = wider.deepest();
+    ground = deepest ? firstBelow(context, wider, deepest, dropLeft, leastZ) : null;
+  }
+  range = nearRange(context);
   if (!ground) return endInAir();
   if (!context.isWalkable(ground) && ground.gap <= TOUCH) {
     if (!isPerch(context, ground, probe)) return endInAir();
@@ -365,7 +374,7 @@ function begin(context: MoveContext, move: Vector): void {
   floorShift = 0;
   hasClimbed = false;
   hasBeenFree = false;
-  range = context.radius >> 4;
+  range = nearRange(context);
 }
 
 function runRound(context: MoveContext, snap: i64, mayStep: bool): Round {
