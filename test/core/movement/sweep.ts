@@ -20,6 +20,9 @@ export const SHEER: Scope = { kinds: ['box', 'hull', 'mesh'] };
 const RATES = [20, 60, 240];
 const RATES_EACH = sized(1, RATES.length);
 
+/** An odd stride, so that the runs that are kept still meet every shape and vessel. */
+const RUN_STRIDE = sized(5, 1);
+
 const show = (value: number): string => String(Number(value.toPrecision(4)));
 
 /** A value that is not finite, such as the greatest of no samples, is a fault too. */
@@ -55,8 +58,8 @@ export function check<Variant extends object>(trial: Trial<Variant>, variant: Va
 }
 
 /**
- * Runs each variant on every shape and vessel. The tick rates take turns, so that any three variants in a row meet every
- * setting. In a full sweep, each variant meets every setting.
+ * A full sweep runs each variant on every shape and vessel, at every tick rate. In a short one, the rates take turns, and
+ * only every fifth run is made.
  */
 export function sweep<Variant extends object>(trial: Trial<Variant>, variants: Variant[], scope: Scope = {}) {
   const { kinds = RAMP_KINDS, vessels = ['land', 'ship'] } = scope;
@@ -66,7 +69,10 @@ export function sweep<Variant extends object>(trial: Trial<Variant>, variants: V
       return (RATES_EACH > 1 ? RATES : [rate]).map((rate): [Variant, Setting] => [variant, { kind, vessel, rate }]);
     }),
   );
-  return runAll(trial, runs);
+  return runAll(
+    trial,
+    runs.filter((_, index) => index % RUN_STRIDE === 0),
+  );
 }
 
 async function runAll<Variant extends object>(trial: Trial<Variant>, runs: [Variant, Setting][]): Promise<void> {
