@@ -71,7 +71,7 @@ function measure({ kind, contents }: Steps, most: number): [steps: number, bytes
   return [steps, contents.length];
 }
 
-function tooLarge(found: string, option: string, limit: number): SurefootError {
+export function tooLarge(found: string, option: string, limit: number): SurefootError {
   return new SurefootError('limit_exceeded', `The replay ${found}, over the limit of ${limit} that ${option} sets.`);
 }
 

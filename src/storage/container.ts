@@ -8,23 +8,36 @@ import { pastRules } from '../host/past-rules.js';
 // The envelope of serialized worlds and replays; `docs/internals/formats.md` has the bytes. It is read outside
 // the core, so that a file can be checked, and its rules version learnt, before any core is chosen for it.
 
-export type FileKind = 'world' | 'replay';
+export type FileKind = 'world' | 'replay' | 'match';
 type StoredKind = FileKind | 'snapshot';
 
 const FORMAT_VERSION = 1;
+const MATCH_FORMAT = 1;
 const HEADER_BYTES = 8;
 /** A chunk's kind and length come before its contents, and its checksum after. */
 const CHUNK_HEAD_BYTES = 8;
 const CHECKSUM_BYTES = 4;
 
-/** "SFWD", "SFRP" and "SFSS", as they read in a file. */
+/** "SFWD", "SFRP", "SFMR" and "SFSS", as they read in a file. */
 const KINDS = {
   world: { magic: 0x4457_4653, format: FORMAT_VERSION, noun: 'serialized world', reader: 'load_world()' },
   replay: { magic: 0x5052_4653, format: FORMAT_VERSION, noun: 'replay', reader: 'verify_replay()' },
+  match: { magic: 0x524d_4653, format: MATCH_FORMAT, noun: 'match replay', reader: 'verify_match()' },
   snapshot: { magic: SNAPSHOT_MAGIC, format: SNAPSHOT_FORMAT, noun: 'snapshot', reader: 'world.restore()' },
 } as const;
 
-export const ChunkKind = { World: 1, Steps: 2, End: 3, PackedSteps: 4, Keyframe: 5 } as const;
+export const ChunkKind = { World: 1, Steps: 2, End: 3, PackedSteps: 4, Keyframe: 5, Terms: 6, Ticks: 7 } as const;
+
+/** The chunk that each kind of file starts with, those that may follow it, and the one that ends it. */
+const CHUNK_ORDER: Readonly<Record<FileKind, { first: number; later: readonly number[]; last: number }>> = {
+  world: { first: ChunkKind.World, later: [], last: ChunkKind.World },
+  replay: {
+    first: ChunkKind.World,
+    later: [ChunkKind.Steps, ChunkKind.PackedSteps, ChunkKind.Keyframe, ChunkKind.End],
+    last: ChunkKind.End,
+  },
+  match: { first: ChunkKind.Terms, later: [ChunkKind.Ticks, ChunkKind.End], last: ChunkKind.End },
+};
 
 /** Where a file has got to. Writing can go on from there. */
 export interface FileEnd {
@@ -40,7 +53,7 @@ export class FileWriter {
     const { writer } = this;
     if (typeof start === 'string') {
       writer.addWord(KINDS[start].magic);
-      writer.addWord(FORMAT_VERSION | (RULES_VERSION << 16));
+      writer.addWord(KINDS[start].format | (RULES_VERSION << 16));
       this.checksum = crc32(writer.bytes, 0);
     } else {
       writer.append(start.bytes);
@@ -95,13 +108,13 @@ export function applyingStored(kind: FileKind, place: string | (() => string), a
   }
 }
 
-/** Which of the three formats the bytes claim to be, if any. */
+/** Which of the formats the bytes claim to be, if any. */
 export function kindOf(bytes: Uint8Array): StoredKind | undefined {
   const magic = bytes.length < 4 ? 0 : viewOf(bytes).getUint32(0, true);
   return (Object.keys(KINDS) as StoredKind[]).find((kind) => KINDS[kind].magic === magic);
 }
 
-/** All three formats start with a magic number and two versions. Returns the rules version: today's, or a past one. */
+/** All formats start with a magic number and two versions. Returns the rules version: today's, or a past one. */
 export function checkHeader(bytes: Uint8Array, kind: StoredKind): number {
   checkMagic(bytes, kind);
   if (bytes.length < HEADER_BYTES) throw cutShort(bytes, kind);
@@ -126,26 +139,20 @@ export interface Chunk {
   checksum: number;
 }
 
-/**
- * The chunks after a header that has been checked. It throws on coming to a fault, so all that it has given is sound.
- * A serialized world is one `World` chunk; a replay is that, then steps and keyframes, and an `End`.
- */
+/** The chunks after a header that has been checked. It throws on coming to a fault, so all that it has given is sound. */
 export function* chunksOf(bytes: Uint8Array, kind: FileKind): Generator<Chunk> {
   const view = viewOf(bytes);
-  const lastKind = kind === 'world' ? ChunkKind.World : ChunkKind.End;
+  const { first, later, last } = CHUNK_ORDER[kind];
   let checksum = crc32(bytes.subarray(0, HEADER_BYTES), 0);
   let at = HEADER_BYTES;
-  for (let chunkKind = 0; chunkKind !== lastKind; ) {
+  for (let chunkKind = 0; chunkKind !== last; ) {
     if (at + CHUNK_HEAD_BYTES > bytes.length) throw cutShort(bytes, kind);
     const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
     if (end + CHECKSUM_BYTES > bytes.length) throw cutShort(bytes, kind);
     checksum = crc32(bytes.subarray(at, end), checksum);
     if (checksum !== view.getUint32(end, true)) throw damaged(kind, `the chunk at byte ${at} fails its checksum`);
     chunkKind = view.getUint32(at, true);
-    const isInPlace =
-      at === HEADER_BYTES
-        ? chunkKind === ChunkKind.World
-        : chunkKind > ChunkKind.World && chunkKind <= ChunkKind.Keyframe;
+    const isInPlace = at === HEADER_BYTES ? chunkKind === first : later.includes(chunkKind);
     if (!isInPlace) throw damaged(kind, `the chunk at byte ${at} is of a kind that does not belong there`);
     yield {
       kind: chunkKind,
@@ -159,11 +166,12 @@ export function* chunksOf(bytes: Uint8Array, kind: FileKind): Generator<Chunk> {
 }
 
 /** Goes over chunks that `chunksOf` has given before. */
-export function* checkedChunksIn(bytes: Uint8Array): Generator<Pick<Chunk, 'kind' | 'contents'>> {
+export function* checkedChunksIn(bytes: Uint8Array): Generator<Omit<Chunk, 'checksum'>> {
   const view = viewOf(bytes);
   for (let at = 0; at < bytes.length; ) {
     const end = at + CHUNK_HEAD_BYTES + view.getUint32(at + 4, true);
-    yield { kind: view.getUint32(at, true), contents: bytes.subarray(at + CHUNK_HEAD_BYTES, end) };
+    const contents = bytes.subarray(at + CHUNK_HEAD_BYTES, end);
+    yield { kind: view.getUint32(at, true), contents, end: end + CHECKSUM_BYTES };
     at = end + CHECKSUM_BYTES;
   }
 }
