@@ -79,7 +79,8 @@ export class World {
 
   /** `undefined` if there is none with that id. */
   get_character(id: number): Character | undefined {
-    return findRecord(this.#link, 'character', checkId(id)) ? this.#characters.get(id) : undefined;
+    // A player who has no character has 0 for its id.
+    return findRecord(this.#link, 'character', id === 0 ? id : checkId(id)) ? this.#characters.get(id) : undefined;
   }
 
   /** In order of id. */

@@ -4,8 +4,9 @@ import { SurefootError } from '../error.js';
 import { Allowance } from '../net/allowance.js';
 import { callSafely, type Report, watch } from '../net/callbacks.js';
 import type { Connection } from '../net/connection.js';
-import { checkMaxPlayers, hostOf, makeMatch, openConnection } from '../net/host.js';
+import { checkMaxPlayers, hostOf, makeMatch } from '../net/host.js';
 import type { Match } from '../net/match.js';
+import { kick, openConnection } from '../net/peers.js';
 import type { GameEvent, Host } from '../net/types.js';
 import { CHANNEL } from './channel.js';
 import { guardHandlers, guardMethods, NO_MATCH, NO_SEAT, refusal, reporterOf } from './errors.js';
@@ -56,7 +57,8 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   kick(player: number): void {
-    this.#members.get(this.get_session_id(player) ?? '')?.connection.kick();
+    const member = this.#members.get(this.get_session_id(player) ?? '');
+    if (member) kick(member.connection);
   }
 
   override async onCreate(options: Record<string, unknown>): Promise<void> {

@@ -2,7 +2,6 @@ import { SurefootError } from '../error.js';
 import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
-import { encodeInput } from './input.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import { Replica, type ReplicaSettings } from './replica.js';
@@ -67,8 +66,10 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
       return replica.player;
     },
     get character() {
-      const seat = simulation.seatOf(replica.player);
-      return seat && world.get_character(seat.character);
+      return simulation.characterOf(replica.player);
+    },
+    get is_spectator() {
+      return replica.isSpectator;
     },
     get players() {
       return simulation.seats;
@@ -82,7 +83,7 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     get round_trip_seconds() {
       return replica.clock.roundTrip / simulation.tickRate;
     },
-    set_input: (input) => replica.inputs.held.hold(encodeInput(input, simulation.recordBytes)),
+    set_input: (input) => replica.inputs.held.hold(simulation.format.encode(input)),
     receive: (packet) => replica.receive(checkBytes(packet, 'packet')),
     advance: (seconds, beforeInput) =>
       replica.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
@@ -91,6 +92,9 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
 }
 
 /** Follows a host with this machine's copy of the game. From now on only the game's hooks may change its world. */
-export function create_client<Own extends GameEvent = never>(game: Game<Own>, options: ClientOptions): Client<Own> {
-  return clientOf(makeReplica(game, options));
+export function create_client<Own extends GameEvent = never, Button extends string = string>(
+  game: Game<Own, Button>,
+  options: ClientOptions,
+): Client<Own, Button> {
+  return clientOf(makeReplica(game, options)) as Client<Own, Button>;
 }

@@ -55,13 +55,18 @@ export class Clock {
   private lastEcho = 0;
   private readonly leap: number;
   private readonly margin: number;
-  private readonly delay: number | undefined;
+  private delay: number | undefined;
 
   /** Input aims to come `margin` ticks early. Without a `delay`, a tick is shown once its frame is likely to be there. */
   constructor(tickRate: number, margin: number, delay: number | undefined) {
     this.leap = MAX_CATCH_UP_SECONDS * tickRate;
     this.margin = margin;
     this.delay = delay;
+  }
+
+  /** From now on, a tick is shown once its frame is likely to be there. */
+  followLink(): void {
+    this.delay = undefined;
   }
 
   /** Never 0, which stands for none. */

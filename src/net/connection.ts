@@ -2,10 +2,12 @@ import type { ByteReader } from '../bytes/reader.js';
 import { SurefootError } from '../error.js';
 import { Allowance } from './allowance.js';
 import { callSafely } from './callbacks.js';
+import { NO_PLAYER } from './changes.js';
 import { causedBy, closePacket, MAX_REMINDERS, timedOut } from './closing.js';
 import type { FrameLog } from './frame-log.js';
 import { checkGreeting, checkRules, type Terms } from './greeting.js';
-import { InputQueue } from './input-queue.js';
+import { type InputJudge, InputQueue } from './input-queue.js';
+import type { Member } from './member.js';
 import { malformed, packetReader, readKind, startPacket } from './packet.js';
 import {
   KEPT_FRAME_SECONDS,
@@ -30,7 +32,7 @@ const MAX_FRAME_PACKETS = 8;
 
 /** What a connection needs of its host. */
 export interface Authority {
-  readonly terms: Terms;
+  readonly terms: Terms & InputJudge;
   readonly frames: FrameLog;
   readonly timeout: number;
   readonly startTick: number;
@@ -39,14 +41,13 @@ export interface Authority {
   readonly clock: number;
   /** The state after `tick` if it is still kept, or else the newest. */
   stateFor(tick: number): State;
-  checkInput(record: Uint8Array): void;
   onHeard(connection: Connection): void;
   onDesync(player: number, tick: number): void;
-  onClose(player: number, error: SurefootError | undefined): void;
+  onClose(member: Member, error: SurefootError | undefined): void;
 }
 
 /** The host's side of the protocol, for one client. */
-export class Connection {
+export class Connection implements Member {
   readonly player: number;
   readonly data: Uint8Array;
   readonly inputs: InputQueue;
@@ -84,14 +85,14 @@ export class Connection {
   private reminders = 0;
 
   constructor(host: Authority, player: number, send: Send, isReliable: boolean, data: Uint8Array) {
-    const { tickRate, recordBytes } = host.terms;
+    const { tickRate } = host.terms;
     this.host = host;
     this.player = player;
     this.send = send;
     this.isReliable = isReliable;
     this.data = data;
     this.allowance = new Allowance(tickRate);
-    this.inputs = new InputQueue(recordBytes, PATIENCE_SECONDS * tickRate, (record) => host.checkInput(record));
+    this.inputs = new InputQueue(host.terms, PATIENCE_SECONDS * tickRate);
   }
 
   /** Whether there is nothing more to be done to bring the client to the host's tick. */
@@ -148,10 +149,6 @@ export class Connection {
     this.sendFrames();
   }
 
-  kick(): void {
-    this.close(new SurefootError('kicked', 'The host has removed the player from the match.'));
-  }
-
   close(error: SurefootError | undefined): void {
     if (this.isClosed) return;
     this.isClosed = true;
@@ -160,7 +157,7 @@ export class Connection {
       this.farewell = closePacket(error);
       this.post(this.farewell.slice());
     }
-    this.host.onClose(this.player, error);
+    this.host.onClose(this, error);
   }
 
   /** Returns whether the client is leaving. */
@@ -205,7 +202,8 @@ export class Connection {
     const loaded = reader.varint();
     const received = this.readTick(reader);
     const verified = this.readTick(reader);
-    this.inputs.read(reader, host.tick + MAX_LEAD_SECONDS * host.terms.tickRate);
+    // A spectator's input is not even read.
+    if (this.player !== NO_PLAYER) this.inputs.read(reader, host.tick + MAX_LEAD_SECONDS * host.terms.tickRate);
     if (stamp > this.stamp) {
       this.stamp = stamp;
       this.arrival = Math.round(host.clock * TICK_PARTS);

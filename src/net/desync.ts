@@ -9,6 +9,14 @@ function compareGames(own: Uint8Array, hosts: Uint8Array): [field: string, text:
   return ['length', `its saved state has ${own.length} bytes, not ${hosts.length}`];
 }
 
+function compareSeats(own: State, hosts: ReceivedState): [field: string, text: string] | undefined {
+  for (const { id, character } of hosts.seats) {
+    const found = own.seats.find((seat) => seat.id === id)?.character;
+    if (found !== character) return [`player ${id}`, `player ${id} has character ${found}, not ${character}`];
+  }
+  return undefined;
+}
+
 /** From the client's first state with a wrong hash, and the one that the host sent to replace it, if it came. */
 export function describeDesync(own: State, hosts?: ReceivedState): Desync {
   const { tick } = own;
@@ -22,7 +30,7 @@ export function describeDesync(own: State, hosts?: ReceivedState): Desync {
     const message = say(describeDifference(difference));
     return { tick, object: object as Desync['object'], ...(id !== undefined && { id }), field, message };
   }
-  const inGame = compareGames(own.game, hosts.game);
+  const inGame = compareGames(own.game, hosts.game) ?? compareSeats(own, hosts);
   if (inGame) return { tick, object: 'game', field: inGame[0], message: say(`game: ${inGame[1]}`) };
   return unknown('the states agree, so a packet was altered on its way');
 }

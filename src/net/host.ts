@@ -1,21 +1,27 @@
-import { copyOf, NO_BYTES } from '../bytes/bytes.js';
-import { SurefootError } from '../error.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkBoolean, checkBytes, checkFunction, checkInteger } from '../host/encoding/values.js';
+import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
-import type { Connection } from './connection.js';
 import { Match } from './match.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
-import { MAX_JOIN_BYTES } from './protocol.js';
+import { join } from './peers.js';
 import { Simulation } from './simulation.js';
-import type { Game, GameEvent, Host, HostOptions, JoinOptions, Peer } from './types.js';
+import type { Game, GameEvent, Host, HostOptions } from './types.js';
 
 /** @internal */
-export const HOST_LIMITS = ['max_players', 'max_wait_ticks', 'timeout_seconds', 'send_interval_ticks'] as const;
+export const HOST_LIMITS = [
+  'max_players',
+  'max_spectators',
+  'max_wait_ticks',
+  'timeout_seconds',
+  'send_interval_ticks',
+] as const;
 const CALLBACKS = ['on_leave', 'on_desync', 'on_error'];
 const DEFAULT_PLAYERS = 8;
 /** Every client is sent every player's input, so traffic grows with the square of this. */
 const MAX_PLAYERS = 256;
+const DEFAULT_SPECTATORS = 8;
+/** Each costs the host as many packets as a player does. */
+const MAX_SPECTATORS = 1024;
 /** Seconds. It covers a few lost packets in a row. */
 const DEFAULT_WAIT_SECONDS = 0.1;
 
@@ -24,32 +30,9 @@ export function checkMaxPlayers(value: unknown): number {
   return checkInteger(orDefault(value, DEFAULT_PLAYERS), 'max_players', 1, MAX_PLAYERS);
 }
 
-function peerOf(connection: Connection): Peer {
-  return {
-    player: connection.player,
-    get is_closed() {
-      return connection.isClosed;
-    },
-    receive: (packet) => connection.receive(checkBytes(packet, 'packet')),
-    reconnect(send) {
-      checkFunction(send, 'send');
-      if (connection.isClosed)
-        throw new SurefootError('stale_handle', `Player ${connection.player} has left the match, and must join anew.`);
-      connection.reconnect(send);
-    },
-    kick: () => connection.kick(),
-  };
-}
-
 /** @internal */
-export function openConnection<Own extends GameEvent>(match: Match<Own>, options: JoinOptions): Connection {
-  const given = checkOptions(options, 'join', ['send', 'reliable', 'data'], ['send']);
-  const send = checkFunction(options.send, 'send');
-  const isReliable = checkBoolean(orDefault(given.reliable, false), 'reliable');
-  const data = checkBytes(orDefault(given.data, NO_BYTES), 'data');
-  if (data.length > MAX_JOIN_BYTES)
-    throw new SurefootError('limit_exceeded', `data has ${data.length} bytes; the limit is ${MAX_JOIN_BYTES}.`);
-  return match.join(send, isReliable, copyOf(data));
+export function checkMaxSpectators(value: unknown): number {
+  return checkInteger(orDefault(value, DEFAULT_SPECTATORS), 'max_spectators', 0, MAX_SPECTATORS);
 }
 
 /** @internal */
@@ -61,6 +44,7 @@ export function makeMatch<Own extends GameEvent>(game: Game<Own>, options: HostO
   const maxWait = orDefault(given.max_wait_ticks, Math.round(DEFAULT_WAIT_SECONDS * tickRate));
   return new Match(simulation, {
     maxPlayers: checkMaxPlayers(given.max_players),
+    maxSpectators: checkMaxSpectators(given.max_spectators),
     maxWait: checkInteger(maxWait, 'max_wait_ticks', 0, tickRate),
     sendInterval: checkSendInterval(given.send_interval_ticks, tickRate),
     timeout: checkTimeout(given.timeout_seconds),
@@ -76,13 +60,17 @@ export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
     get players() {
       return match.terms.seats;
     },
-    join: (joining) => peerOf(openConnection(match, joining)),
-    advance: (seconds) => match.advance(checkElapsed(seconds)),
+    join: ((options: unknown) => join(match, options)) as Host['join'],
+    command: (bytes) => match.command(checkBytes(bytes, 'bytes')),
+    advance: (seconds, beforeInput) => match.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
     close: () => match.close(),
   };
 }
 
 /** Runs the true copy of a game, for clients to join. From now on only the game's hooks may change its world. */
-export function create_host<Own extends GameEvent = never>(game: Game<Own>, options: HostOptions = {}): Host<Own> {
-  return hostOf(makeMatch(game, options));
+export function create_host<Own extends GameEvent = never, Button extends string = string>(
+  game: Game<Own, Button>,
+  options: HostOptions = {},
+): Host<Own, Button> {
+  return hostOf(makeMatch(game, options)) as Host<Own, Button>;
 }

@@ -1,5 +1,6 @@
 export { create_client } from './client.js';
 export { create_host } from './host.js';
+export { default_steer } from './steering.js';
 export type {
   Client,
   ClientAdvance,
@@ -13,8 +14,11 @@ export type {
   Input,
   InputOptions,
   JoinOptions,
+  LocalJoinOptions,
+  LocalPeer,
   MatchEvent,
   Peer,
   Player,
   Send,
+  SpectatorJoinOptions,
 } from './types.js';

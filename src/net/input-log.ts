@@ -1,7 +1,7 @@
 import { areBytesEqual } from '../bytes/bytes.js';
 import type { ByteWriter } from '../bytes/writer.js';
 import { HeldInput } from './held-input.js';
-import type { InputChange } from './input.js';
+import type { InputChange, InputFormat } from './input.js';
 import { PAYLOAD_BYTES } from './protocol.js';
 
 /** Bytes for the length of a run. Only the first can need more, and the header has room for that. */
@@ -13,10 +13,12 @@ export class InputLog {
   newest = 0;
   readonly held: HeldInput;
 
+  private readonly format: InputFormat;
   private readonly changes: InputChange[] = [];
 
-  constructor(recordBytes: number) {
-    this.held = new HeldInput(recordBytes);
+  constructor(format: InputFormat, accepts: (record: Uint8Array) => boolean) {
+    this.format = format;
+    this.held = new HeldInput(format, accepts);
   }
 
   /** Makes what is held the input of a tick. */
@@ -35,19 +37,31 @@ export class InputLog {
     while (this.changes.length > 1 && this.changes[1].tick <= tick) this.changes.shift();
   }
 
-  /** Writes the inputs after the tick `acknowledged`, as `InputQueue` reads them; the newest, if not all fit. */
+  /** Writes the inputs after the tick `acknowledged`, as `InputQueue` reads them. */
   write(packet: ByteWriter, acknowledged: number): void {
     const { changes, newest } = this;
     if (changes.length === 0 || acknowledged >= newest) return void packet.addVarint(0);
-    const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + changes[0].record.length));
+    const most = Math.floor(PAYLOAD_BYTES / (COUNT_BYTES + this.format.recordBytes));
     const needed = changes.findLastIndex((change) => change.tick <= acknowledged + 1);
-    const first = Math.max(needed, changes.length - most, 0);
-    let tick = Math.max(changes[first].tick, acknowledged + 1);
+    const runs = this.thin(changes.slice(Math.max(needed, 0)), most);
+    let tick = Math.max(runs[0].tick, acknowledged + 1);
     packet.addVarint(tick);
-    for (let index = first; index < changes.length; index++) {
-      const end = changes[index + 1]?.tick ?? newest + 1;
-      packet.addVarint(end - tick).append(changes[index].record);
+    // Presses that still do not fit follow once these have been acknowledged.
+    for (let index = 0; index < Math.min(runs.length, most); index++) {
+      const end = runs[index + 1]?.tick ?? newest + 1;
+      packet.addVarint(end - tick).append(runs[index].record);
       tick = end;
     }
+  }
+
+  /** Leaves out the oldest changes in which no button goes down or up. Their ticks are past, but a press still counts. */
+  private thin(changes: InputChange[], most: number): InputChange[] {
+    const { format } = this;
+    let excess = changes.length - most;
+    if (excess <= 0) return changes;
+    return changes.filter(({ record }, index) => {
+      const isEnd = index === 0 || index === changes.length - 1;
+      return isEnd || format.downIn(record) !== format.downIn(changes[index - 1].record) || excess-- <= 0;
+    });
   }
 }

@@ -1,9 +1,21 @@
 import { copyOf, hasBytesAt } from '../bytes/bytes.js';
 import type { ByteReader } from '../bytes/reader.js';
 import { SurefootError } from '../error.js';
+import type { Report } from './callbacks.js';
+import { causedBy } from './closing.js';
 import { HeldInput } from './held-input.js';
-import { checkRecord, type InputChange, silenced } from './input.js';
+import { type InputChange, type InputFormat, silenced } from './input.js';
 import { malformed } from './packet.js';
+
+/** What the host knows of a game's inputs. */
+export interface InputJudge {
+  readonly format: InputFormat;
+  /** It throws what the game's `check_input` throws. */
+  accepts(record: Uint8Array): boolean;
+  /** For a record that is made of a player's several. It throws nothing. */
+  acceptsMixture(record: Uint8Array): boolean;
+  readonly report: Report;
+}
 
 /** One player's inputs on the host, from their arrival to their tick. */
 export class InputQueue {
@@ -13,17 +25,18 @@ export class InputQueue {
   private readonly waiting: InputChange[] = [];
   private lastReceived: Uint8Array;
   private readonly held: HeldInput;
+  private lastTaken: Uint8Array | undefined;
   private still: Uint8Array | undefined;
   private ticksWithoutNews = 0;
   private readonly patience: number;
-  private readonly accept: (record: Uint8Array) => void;
+  private readonly judge: InputJudge;
 
-  /** A silent player's input holds for `patience` ticks. `accept` throws at a record that the game refuses. */
-  constructor(recordBytes: number, patience: number, accept: (record: Uint8Array) => void) {
-    this.held = new HeldInput(recordBytes);
-    this.lastReceived = new Uint8Array(recordBytes);
+  /** A silent player's input holds for `patience` ticks. */
+  constructor(judge: InputJudge, patience: number) {
+    this.held = new HeldInput(judge.format, (record) => judge.acceptsMixture(record));
+    this.lastReceived = judge.format.rest;
     this.patience = patience;
-    this.accept = accept;
+    this.judge = judge;
   }
 
   /** Reads a first tick, and then runs of equal input to the end of the packet. None may pass the tick `limit`. */
@@ -51,15 +64,27 @@ export class InputQueue {
     while (this.waiting.length > 0 && this.waiting[0].tick <= tick)
       this.held.hold((this.waiting.shift() as InputChange).record);
     const record = this.held.take();
-    const isSilent = this.newest < tick && ++this.ticksWithoutNews > this.patience;
+    // Silence holds the buttons as they are, so it waits until every press has been shown.
+    const isSilent = this.newest < tick && ++this.ticksWithoutNews > this.patience && record === this.lastTaken;
+    this.lastTaken = record;
     this.still = isSilent ? (this.still ?? silenced(record)) : undefined;
     return this.still ?? record;
   }
 
   private add(tick: number, record: Uint8Array): void {
-    checkRecord(record);
-    this.accept(record);
+    const fault = this.judge.format.faultIn(record);
+    if (fault) throw malformed(fault);
+    if (!this.accepts(record)) throw malformed("the game's check_input refuses an input in it");
     this.lastReceived = record;
     this.waiting.push({ tick, record });
+  }
+
+  private accepts(record: Uint8Array): boolean {
+    try {
+      return this.judge.accepts(record);
+    } catch (cause) {
+      this.judge.report(cause);
+      throw causedBy(cause, 'malformed_packet', "The game's check_input threw an error at an input.");
+    }
   }
 }

@@ -1,22 +1,23 @@
-import { copyOf } from '../bytes/bytes.js';
+import { copyOf, NO_BYTES } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
-import { checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkAngle, checkBoolean, checkBytes, checkNumber } from '../host/encoding/values.js';
+import { checkObject, checkOptions, orDefault } from '../host/encoding/options.js';
+import { checkAngle, checkBoolean, checkBytes, checkNumber, describe } from '../host/encoding/values.js';
 import { round } from '../host/fixed.js';
-import { malformed } from './packet.js';
 import type { Input } from './types.js';
 
 // A record is an input as bytes. It is never changed once made. Every machine, the sender too, acts on the record.
 
-export const RecordLayout = { x: 0, y: 2, yaw: 4, buttons: 6, data: 7 } as const;
-const Button = { Jump: 1, Crouch: 2, Drop: 4, ALL: 7 } as const;
-/** A flag among the buttons, which only the host may set. */
-const SILENT = 8;
-/** The buttons that act as they go down. */
-const PRESSES = Button.Jump | Button.Drop;
+/** After `flags` come the game's buttons, eight to a byte, and then its `data`. */
+const RecordLayout = { x: 0, y: 2, yaw: 4, flags: 6, buttons: 7 } as const;
+/** Only the host may set `Silent`. */
+const Flag = { Jump: 1, Crouch: 2, Drop: 4, Silent: 8 } as const;
+const PLAYER_FLAGS = Flag.Jump | Flag.Crouch | Flag.Drop;
+/** In a mask, the game's buttons follow the byte of flags. */
+const FIRST_BUTTON = 0x100;
 const FULL_MOVE = 0x4000;
 const FULL_TURN = 0x1_0000;
-const OPTIONS = ['x', 'y', 'yaw', 'jump', 'crouch', 'drop', 'data'];
+const OPTIONS = ['x', 'y', 'yaw', 'jump', 'crouch', 'drop', 'buttons', 'data'];
+const NO_BUTTONS = Object.freeze({});
 
 /** An input that holds from `tick` until the next change. */
 export interface InputChange {
@@ -33,68 +34,127 @@ function readShort(record: Uint8Array, at: number): number {
   return ((record[at] | (record[at + 1] << 8)) << 16) >> 16;
 }
 
-export function encodeInput(input: unknown, recordBytes: number): Uint8Array {
-  const given = checkOptions(input, 'set_input', OPTIONS);
-  const x = checkNumber(orDefault(given.x, 0), 'x');
-  const y = checkNumber(orDefault(given.y, 0), 'y');
-  const yaw = checkAngle(orDefault(given.yaw, 0), 'yaw');
-  const button = (name: string, bit: number): number => (checkBoolean(orDefault(given[name], false), name) ? bit : 0);
-  const record = new Uint8Array(recordBytes);
-  // Dividing by the larger part keeps the direction; the core then caps the length.
-  const larger = Math.max(Math.abs(x), Math.abs(y), 1);
-  writeShort(record, RecordLayout.x, round((x / larger) * FULL_MOVE));
-  writeShort(record, RecordLayout.y, round((y / larger) * FULL_MOVE));
-  writeShort(record, RecordLayout.yaw, round((yaw / (2 * Math.PI)) * FULL_TURN) % FULL_TURN);
-  record[RecordLayout.buttons] =
-    button('jump', Button.Jump) | button('crouch', Button.Crouch) | button('drop', Button.Drop);
-  if (given.data === undefined) return record;
-  const data = checkBytes(given.data, 'data');
-  const wanted = recordBytes - RecordLayout.data;
-  if (data.length !== wanted)
-    throw new SurefootError('invalid_value', `data has ${data.length} bytes, but the game's input_bytes is ${wanted}.`);
-  record.set(data, RecordLayout.data);
-  return record;
-}
+/** How one game's inputs are laid out in records. */
+export class InputFormat {
+  readonly buttons: readonly string[];
+  readonly dataBytes: number;
+  readonly recordBytes: number;
+  /** The record of a player who holds nothing. */
+  readonly rest: Uint8Array;
 
-export function decodeInput(record: Uint8Array): Input {
-  const buttons = record[RecordLayout.buttons];
-  return {
-    x: readShort(record, RecordLayout.x) / FULL_MOVE,
-    y: readShort(record, RecordLayout.y) / FULL_MOVE,
-    yaw: (readShort(record, RecordLayout.yaw) / FULL_TURN) * 2 * Math.PI,
-    jump: (buttons & Button.Jump) !== 0,
-    crouch: (buttons & Button.Crouch) !== 0,
-    drop: (buttons & Button.Drop) !== 0,
-    data: copyOf(record, RecordLayout.data, record.length - RecordLayout.data),
-  };
-}
+  private readonly dataStart: number;
+  private readonly buttonMask: number;
 
-export function checkRecord(record: Uint8Array): void {
-  const longer = Math.max(Math.abs(readShort(record, RecordLayout.x)), Math.abs(readShort(record, RecordLayout.y)));
-  if (longer > FULL_MOVE) throw malformed('its move is longer than 1');
-  if (record[RecordLayout.buttons] > Button.ALL) throw malformed('it holds a button that does not exist');
-}
+  constructor(buttons: readonly string[], dataBytes: number) {
+    this.buttons = [...buttons];
+    this.dataBytes = dataBytes;
+    this.dataStart = RecordLayout.buttons + Math.ceil(buttons.length / 8);
+    this.recordBytes = this.dataStart + dataBytes;
+    this.rest = new Uint8Array(this.recordBytes);
+    this.buttonMask = (FIRST_BUTTON << buttons.length) - FIRST_BUTTON;
+  }
 
-/** The buttons that go down between two records. */
-export function pressesBetween(before: Uint8Array, after: Uint8Array): number {
-  return after[RecordLayout.buttons] & ~before[RecordLayout.buttons] & PRESSES;
-}
+  encode(input: unknown): Uint8Array {
+    const given = checkOptions(input, 'set_input', OPTIONS);
+    const x = checkNumber(orDefault(given.x, 0), 'x');
+    const y = checkNumber(orDefault(given.y, 0), 'y');
+    const yaw = checkAngle(orDefault(given.yaw, 0), 'yaw');
+    const flag = (name: string, bit: number): number => (checkBoolean(orDefault(given[name], false), name) ? bit : 0);
+    const flags = flag('jump', Flag.Jump) | flag('crouch', Flag.Crouch) | flag('drop', Flag.Drop);
+    const record = new Uint8Array(this.recordBytes);
+    // Dividing by the larger part keeps the direction; the core then caps the length.
+    const larger = Math.max(Math.abs(x), Math.abs(y), 1);
+    writeShort(record, RecordLayout.x, round((x / larger) * FULL_MOVE));
+    writeShort(record, RecordLayout.y, round((y / larger) * FULL_MOVE));
+    writeShort(record, RecordLayout.yaw, round((yaw / (2 * Math.PI)) * FULL_TURN) % FULL_TURN);
+    this.writeMask(record, flags | this.encodeButtons(given.buttons));
+    record.set(this.checkData(given.data), this.dataStart);
+    return record;
+  }
 
-export function withButtons(record: Uint8Array, down: number, up: number): Uint8Array {
-  const buttons = (record[RecordLayout.buttons] | down) & ~up;
-  if (buttons === record[RecordLayout.buttons]) return record;
-  const changed = copyOf(record);
-  changed[RecordLayout.buttons] = buttons;
-  return changed;
+  decode(record: Uint8Array): Input {
+    const mask = this.readMask(record);
+    return {
+      x: readShort(record, RecordLayout.x) / FULL_MOVE,
+      y: readShort(record, RecordLayout.y) / FULL_MOVE,
+      yaw: (readShort(record, RecordLayout.yaw) / FULL_TURN) * 2 * Math.PI,
+      jump: (mask & Flag.Jump) !== 0,
+      crouch: (mask & Flag.Crouch) !== 0,
+      drop: (mask & Flag.Drop) !== 0,
+      buttons: this.decodeButtons(mask),
+      data: copyOf(record, this.dataStart, this.dataBytes),
+    };
+  }
+
+  /** Why `set_input` cannot have made a record, or nothing if it can. */
+  faultIn(record: Uint8Array): string | undefined {
+    const longer = Math.max(Math.abs(readShort(record, RecordLayout.x)), Math.abs(readShort(record, RecordLayout.y)));
+    if (longer > FULL_MOVE) return 'its move is longer than 1';
+    if (this.readMask(record) & ~(PLAYER_FLAGS | this.buttonMask)) return 'it holds a button that does not exist';
+    return undefined;
+  }
+
+  /** The mask of those that are down, among the buttons whose presses count: `jump`, `drop` and the game's. */
+  downIn(record: Uint8Array): number {
+    return this.readMask(record) & (Flag.Jump | Flag.Drop | this.buttonMask);
+  }
+
+  /** The record with the buttons of two masks changed, or the record itself if they are so already. */
+  withButtons(record: Uint8Array, down: number, up: number): Uint8Array {
+    const mask = this.readMask(record);
+    const wanted = (mask | down) & ~up;
+    if (wanted === mask) return record;
+    const changed = copyOf(record);
+    this.writeMask(changed, wanted);
+    return changed;
+  }
+
+  private readMask(record: Uint8Array): number {
+    let mask = 0;
+    for (let at = this.dataStart - 1; at >= RecordLayout.flags; at--) mask = (mask << 8) | record[at];
+    return mask;
+  }
+
+  private writeMask(record: Uint8Array, mask: number): void {
+    for (let at = RecordLayout.flags, rest = mask; at < this.dataStart; at++, rest >>= 8) record[at] = rest;
+  }
+
+  private encodeButtons(value: unknown): number {
+    if (value === undefined) return 0;
+    const names = Object.keys(checkObject(value, 'buttons'));
+    if (names.length > 0 && this.buttons.length === 0)
+      throw new SurefootError('unknown_option', `buttons has ${describe(names[0])}, but the game declares no buttons.`);
+    const given = checkOptions(value, 'buttons', this.buttons);
+    let mask = 0;
+    for (const name of names)
+      if (checkBoolean(orDefault(given[name], false), `buttons.${name}`))
+        mask |= FIRST_BUTTON << this.buttons.indexOf(name);
+    return mask;
+  }
+
+  private decodeButtons(mask: number): Input['buttons'] {
+    if (this.buttons.length === 0) return NO_BUTTONS;
+    const buttons: Record<string, boolean> = {};
+    for (const [index, name] of this.buttons.entries()) buttons[name] = (mask & (FIRST_BUTTON << index)) !== 0;
+    return buttons;
+  }
+
+  private checkData(value: unknown): Uint8Array {
+    if (value === undefined) return NO_BYTES;
+    const data = checkBytes(value, 'data');
+    if (data.length === this.dataBytes) return data;
+    const message = `data has ${data.length} bytes, but the game's input_bytes is ${this.dataBytes}.`;
+    throw new SurefootError('invalid_value', message);
+  }
 }
 
 /** Stands still. The rest holds, since a change in it would read as a press once the player is heard again. */
 export function silenced(record: Uint8Array): Uint8Array {
   const still = copyOf(record).fill(0, RecordLayout.x, RecordLayout.yaw);
-  still[RecordLayout.buttons] |= SILENT;
+  still[RecordLayout.flags] |= Flag.Silent;
   return still;
 }
 
 export function isSilenced(record: Uint8Array): boolean {
-  return (record[RecordLayout.buttons] & SILENT) !== 0;
+  return (record[RecordLayout.flags] & Flag.Silent) !== 0;
 }

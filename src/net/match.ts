@@ -1,15 +1,17 @@
 import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
-import { areBytesEqual, NO_BYTES } from '../bytes/bytes.js';
 import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { callSafely } from './callbacks.js';
-import { ChangeKind, writeChange } from './changes.js';
+import { NO_PLAYER } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';
+import { CommandQueue } from './command-queue.js';
 import { type Authority, Connection } from './connection.js';
 import { FrameLog } from './frame-log.js';
+import { LocalPlayer } from './local-player.js';
+import type { Member } from './member.js';
 import { reentered } from './options.js';
-import { malformed } from './packet.js';
 import { KEPT_FRAME_SECONDS } from './protocol.js';
+import { Roster, type RosterLimits } from './roster.js';
 import type { Simulation } from './simulation.js';
 import type { State } from './state.js';
 import type { GameEvent, HostAdvance, HostOptions, MatchEvent, Send } from './types.js';
@@ -20,11 +22,16 @@ const KEPT_STATE_BYTES = 33_554_432;
 /** Buffers. Enough for the jitter in how many states are kept; after a slow client, the rest are let go. */
 const SPARE_STATES = 4;
 
-export interface MatchSettings extends Pick<HostOptions, 'on_leave' | 'on_desync'> {
-  maxPlayers: number;
+export interface MatchSettings extends Pick<HostOptions, 'on_leave' | 'on_desync'>, RosterLimits {
   maxWait: number;
   sendInterval: number;
   timeout: number;
+}
+
+/** What anyone brings who joins. */
+export interface Entry {
+  data: Uint8Array;
+  onClose: ((error: SurefootError | undefined) => unknown) | undefined;
 }
 
 /** The one true run of a game. It settles each tick's inputs, and never rolls back. */
@@ -42,18 +49,22 @@ export class Match<Own extends GameEvent> implements Authority {
   private readonly changes = new ByteWriter();
   /** Of consecutive ticks, up to the present one. */
   private readonly states: State[];
-  /** In order of player. A closed one stays until the tick in which its player leaves. */
-  private connections: Connection[] = [];
-  private lastPlayer = 0;
+  private readonly roster: Roster;
+  private readonly commands = new CommandQueue();
+  /** The members that are open, by how they are reached. A callback may join or close one, so both lists are replaced. */
+  private connections: readonly Connection[] = [];
+  private locals: readonly LocalPlayer[] = [];
+  private readonly entries = new WeakMap<Member, Entry>();
   private lastFlush: number;
   private ending: SurefootError | undefined;
   /** What `advance` has yet to return. It outlasts a call that throws. */
-  private news: HostAdvance<Own> = { ticks: 0, events: [] };
+  private news: Omit<HostAdvance<Own>, 'alpha'> = { ticks: 0, events: [] };
 
   constructor(simulation: Simulation<Own>, settings: MatchSettings) {
     this.terms = simulation;
     this.settings = settings;
     this.timeout = settings.timeout;
+    this.roster = new Roster(settings, simulation.format.rest);
     this.startTick = this.tick = this.clock = this.lastFlush = simulation.tick;
     this.frames = new FrameLog(this.tick, KEPT_FRAME_SECONDS * simulation.tickRate);
     this.states = [simulation.save()];
@@ -63,31 +74,48 @@ export class Match<Own extends GameEvent> implements Authority {
     return this.ending !== undefined;
   }
 
-  join(send: Send, isReliable: boolean, data: Uint8Array): Connection {
-    const { maxPlayers } = this.settings;
+  join(send: Send, isReliable: boolean, isSpectator: boolean, entry: Entry): Connection {
     if (this.ending) throw matchClosed();
-    if (this.connections.filter(({ isClosed }) => !isClosed).length >= maxPlayers)
-      throw new SurefootError('limit_exceeded', `The match is full: max_players is ${maxPlayers}.`);
-    const connection = new Connection(this, ++this.lastPlayer, send, isReliable, data);
+    const make = (player: number): Connection => new Connection(this, player, send, isReliable, entry.data);
+    const connection = isSpectator ? this.roster.addSpectator(make) : this.roster.addPlayer(make);
+    this.entries.set(connection, entry);
     this.connections = [...this.connections, connection];
     return connection;
   }
 
-  advance(seconds: number): HostAdvance<Own> {
+  joinLocally(entry: Entry): LocalPlayer {
+    if (this.ending) throw matchClosed();
+    const local = this.roster.addPlayer((player) => new LocalPlayer(this.terms, player, entry.data, this.onClose));
+    this.entries.set(local, entry);
+    this.locals = [...this.locals, local];
+    return local;
+  }
+
+  command(bytes: Uint8Array): void {
+    if (this.ending) throw matchClosed();
+    if (!this.terms.game.on_command)
+      throw new SurefootError('missing_option', `game needs the hook 'on_command' to take a command.`);
+    this.commands.add(bytes);
+  }
+
+  advance(seconds: number, beforeInput?: (tick: number) => unknown): HostAdvance<Own> {
     if (this.isRunning) throw reentered();
     this.isRunning = true;
     try {
       this.clock += Math.min(seconds, MAX_CATCH_UP_SECONDS) * this.terms.tickRate;
       for (const connection of this.connections) connection.pass(seconds);
-      while (!this.ending && this.isDue(this.tick + 1)) this.step();
+      while (!this.ending && this.isDue(this.tick + 1)) {
+        this.askForInput(beforeInput);
+        if (!this.ending) this.step();
+      }
     } finally {
       this.isRunning = false;
     }
     const passed = Math.floor(this.clock + SUM_SLACK) - this.lastFlush;
     if (passed >= this.settings.sendInterval || this.ending) this.flush(passed);
-    const { news } = this;
+    const { ticks, events } = this.news;
     this.news = { ticks: 0, events: [] };
-    return news;
+    return { ticks, alpha: this.ending ? 1 : Math.max(0, Math.min(this.clock - this.tick, 1)), events };
   }
 
   close(): void {
@@ -101,37 +129,35 @@ export class Match<Own extends GameEvent> implements Authority {
     return states[tick > 0 && tick >= states[0].tick ? tick - states[0].tick : states.length - 1];
   }
 
-  checkInput(record: Uint8Array): void {
-    let isAccepted: boolean;
-    try {
-      isAccepted = this.terms.accepts(record);
-    } catch (cause) {
-      this.terms.report(cause);
-      throw causedBy(cause, 'malformed_packet', "The game's check_input threw an error at an input.");
-    }
-    if (!isAccepted) throw malformed("the game's check_input refuses an input in it");
-  }
-
   /** The end of a match does not rest on more calls of `advance`: an error may have stopped the loop that made them. */
   onHeard(connection: Connection): void {
     if (this.ending && !this.isRunning) this.serve(connection, 1);
   }
 
   onDesync(player: number, tick: number): void {
-    callSafely(() => this.settings.on_desync?.(player, tick), this.terms.report);
+    if (player !== NO_PLAYER) callSafely(() => this.settings.on_desync?.(player, tick), this.terms.report);
   }
 
-  onClose(player: number, error: SurefootError | undefined): void {
-    callSafely(() => this.settings.on_leave?.(player, error), this.terms.report);
-  }
+  readonly onClose = (member: Member, error: SurefootError | undefined): void => {
+    const { report } = this.terms;
+    this.connections = this.connections.filter((connection) => connection !== member);
+    this.locals = this.locals.filter((local) => local !== member);
+    if (member.player !== NO_PLAYER) callSafely(() => this.settings.on_leave?.(member.player, error), report);
+    callSafely(() => this.entries.get(member)?.onClose?.(error), report);
+  };
 
   /** The wait is measured from the clock, so the waits for several players or ticks never add up. */
   private isDue(tick: number): boolean {
     const overdue = this.clock + SUM_SLACK - tick;
     if (overdue < 0 || overdue >= this.settings.maxWait) return overdue >= 0;
-    return this.connections.every(
-      ({ isClosed, isPunctual, inputs }) => isClosed || !isPunctual || inputs.newest >= tick,
-    );
+    return this.roster.hasInputFor(tick);
+  }
+
+  private askForInput(beforeInput: ((tick: number) => unknown) | undefined): void {
+    const { tick, terms } = this;
+    if (beforeInput) callSafely(() => beforeInput(tick), terms.report);
+    for (const { beforeInput, isSeated, isClosed } of this.locals)
+      if (beforeInput && isSeated && !isClosed) callSafely(() => beforeInput(tick), terms.report);
   }
 
   private step(): void {
@@ -159,29 +185,10 @@ export class Match<Own extends GameEvent> implements Authority {
   }
 
   private gatherChanges(tick: number): Uint8Array {
-    const { changes } = this;
-    const { seats } = this.terms;
-    let index = 0;
-    let hasClosed = false;
-    for (const connection of this.connections) {
-      const { player, inputs } = connection;
-      const seat = seats[index]?.id === player ? seats[index++] : undefined;
-      if (connection.isClosed) {
-        hasClosed = true;
-        if (seat) writeChange(changes, player, ChangeKind.Leave, NO_BYTES);
-      } else if (seat) {
-        const record = inputs.take(tick);
-        connection.isPunctual = inputs.newest >= tick;
-        if (record === connection.taken) continue;
-        connection.taken = record;
-        if (!areBytesEqual(record, seat.record)) writeChange(changes, player, ChangeKind.Input, record);
-      } else if (connection.isGreeted) {
-        connection.isSeated = true;
-        writeChange(changes, player, ChangeKind.Join, connection.data);
-      }
-    }
-    if (hasClosed) this.connections = this.connections.filter(({ isClosed }) => !isClosed);
-    return changes.take();
+    this.roster.admitSpectators();
+    this.roster.writeChanges(this.changes, tick, this.terms.seats);
+    this.commands.writeChanges(this.changes);
+    return this.changes.take();
   }
 
   private keep(state: State): void {
@@ -196,6 +203,7 @@ export class Match<Own extends GameEvent> implements Authority {
   private flush(ticks: number): void {
     this.lastFlush += ticks;
     for (const connection of this.connections) this.serve(connection, ticks);
+    if (this.ending) for (const local of this.locals) local.close(this.ending);
   }
 
   private serve(connection: Connection, ticks: number): void {

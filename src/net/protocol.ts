@@ -15,6 +15,12 @@ export const MAX_PACKET_BYTES = 1200;
 export const PAYLOAD_BYTES = 1140;
 /** Bytes. Half a second of inputs that change on every tick must fit one packet. */
 export const MAX_INPUT_BYTES = 32;
+/** Two bytes of an input hold them. */
+export const MAX_BUTTONS = 16;
+/** Letters. The names of all buttons fit a greeting. */
+export const MAX_BUTTON_NAME = 32;
+/** Bytes of one command, and of those that share a tick. They leave room in its packet for the inputs. */
+export const MAX_COMMAND_BYTES = 1024;
 /** Bytes. Enough for a name and a few choices. */
 export const MAX_JOIN_BYTES = 256;
 /** Bytes. More could not be sent in the time for which frames are kept. */

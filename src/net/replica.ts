@@ -3,7 +3,7 @@ import { areBytesEqual, NO_BYTES } from '../bytes/bytes.js';
 import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { callSafely } from './callbacks.js';
-import { ChangeKind, writeChange } from './changes.js';
+import { ChangeKind, NO_PLAYER, writeChange } from './changes.js';
 import { Clock } from './clock.js';
 import { causedBy, closePacket, isClosePacket, MAX_REMINDERS } from './closing.js';
 import { describeDesync } from './desync.js';
@@ -32,6 +32,8 @@ export class Replica<Own extends GameEvent> {
   status: Client['status'] = 'joining';
   error: SurefootError | undefined;
   player: number | undefined;
+  /** A spectator has no input to hide the delay of, so it predicts nothing. */
+  isSpectator = false;
 
   private readonly settings: ReplicaSettings;
   private readonly guesses = new ByteWriter();
@@ -42,7 +44,7 @@ export class Replica<Own extends GameEvent> {
   constructor(simulation: Simulation<Own>, settings: ReplicaSettings) {
     this.simulation = simulation;
     this.settings = settings;
-    this.inputs = new InputLog(simulation.recordBytes);
+    this.inputs = new InputLog(simulation.format, (record) => simulation.acceptsMixture(record));
     // An input may wait for the next frame, and then for the next packet.
     this.clock = new Clock(simulation.tickRate, 1 + settings.sendInterval, settings.inputDelay);
     this.uplink = new Uplink(simulation, settings, this.clock, this.inputs, simulation.report);
@@ -106,7 +108,7 @@ export class Replica<Own extends GameEvent> {
     uplink.pass(seconds);
     const resynced = this.loadState();
     this.clock.pass(seconds * tickRate, uplink.hostTick + MAX_LEAD_SECONDS * tickRate, uplink.received);
-    if (this.status === 'playing') this.readInputs(beforeInput);
+    if (this.status === 'playing' && !this.isSpectator) this.readInputs(beforeInput);
     if (this.status === 'playing') this.simulate();
     if (uplink.ending) this.close(uplink.ending);
     else uplink.flush(timeline.confirmed.tick - Number(timeline.isDesynced));
@@ -122,7 +124,9 @@ export class Replica<Own extends GameEvent> {
       const own = timeline.isDesynced ? timeline.confirmed : undefined;
       timeline.load(state);
       if (own) this.desync = describeDesync(own, state);
-      this.player = state.player;
+      this.isSpectator = state.player === NO_PLAYER;
+      if (this.isSpectator) this.clock.followLink();
+      else this.player = state.player;
       this.status = 'playing';
       return true;
     } catch (error) {
@@ -152,7 +156,8 @@ export class Replica<Own extends GameEvent> {
       if (!uplink.isAwaitingState) timeline.confirm(uplink.ending ? Infinity : goal);
       // At the end, the world is left as the host last had it, with no guess in it.
       if (uplink.ending) timeline.rollBack();
-      else timeline.predict(Math.min(goal, timeline.confirmed.tick + this.settings.maxPrediction), this.guess);
+      else if (!this.isSpectator)
+        timeline.predict(Math.min(goal, timeline.confirmed.tick + this.settings.maxPrediction), this.guess);
     } catch (error) {
       this.fail(error);
     }

@@ -1,39 +1,35 @@
 import { Character } from '../api/character.js';
+import { World } from '../api/world.js';
 import { copyOf, NO_BYTES } from '../bytes/bytes.js';
-import { fnv1a } from '../bytes/checksums.js';
+import { fnv1a, mix } from '../bytes/checksums.js';
 import { SurefootError } from '../error.js';
-import { checkBytes, wrongType } from '../host/encoding/values.js';
+import { checkBytes, checkId, wrongType } from '../host/encoding/values.js';
 import { shortHashOf } from '../storage/snapshot-header.js';
+import type { WorldEvent } from '../types.js';
 import { isPromise, type Report, watch } from './callbacks.js';
 import { ChangeKind, readChanges } from './changes.js';
-import { decodeInput, RecordLayout } from './input.js';
+import { InputFormat } from './input.js';
 import { checkGame } from './options.js';
-import { makeSeat, type Seat, type State } from './state.js';
-import type { Game, GameEvent, MatchEvent, Player } from './types.js';
-
-function steer(character: Character, { input, previous }: Player): void {
-  character.set_move(input.x, input.y, input.yaw);
-  if (input.jump && !previous.jump) character.jump();
-  if (previous.jump && !input.jump) character.release_jump();
-  if (input.crouch || previous.crouch) character.set_crouch(input.crouch);
-  if (input.drop && !previous.drop) character.drop_through();
-}
-
-function isSettled(seat: Seat): boolean {
-  return seat.previous === seat.input;
-}
+import { NO_CHARACTER, Seat } from './seat.js';
+import type { SavedSeat, State } from './state.js';
+import { default_steer } from './steering.js';
+import type { Game, GameEvent, MatchEvent } from './types.js';
 
 /** A game and its players. The host and every client run the same changes through one of these. */
 export class Simulation<Own extends GameEvent> {
   readonly game: Game<Own>;
   readonly report: Report;
   readonly tickRate: number;
+  readonly format: InputFormat;
   readonly recordBytes: number;
   readonly versionHash: number;
   tick: number;
-  /** In order of id. Saved states share the list, so it is replaced and never changed. */
+  /** In order of id. The game may keep the list, so it is replaced and never changed. */
   seats: readonly Seat[] = [];
 
+  /** The seats as states share them, until one changes. */
+  private savedSeats: readonly SavedSeat[] | undefined;
+  private isInTick = false;
   private events: MatchEvent<Own>[] = [];
   private readonly spares: Uint8Array[] = [];
 
@@ -43,7 +39,8 @@ export class Simulation<Own extends GameEvent> {
     this.report = report;
     this.tick = game.world.tick;
     this.tickRate = game.world.tick_rate;
-    this.recordBytes = RecordLayout.data + (game.input_bytes ?? 0);
+    this.format = new InputFormat(game.buttons ?? [], game.input_bytes ?? 0);
+    this.recordBytes = this.format.recordBytes;
     this.versionHash = fnv1a(new TextEncoder().encode(game.version ?? ''));
   }
 
@@ -51,24 +48,18 @@ export class Simulation<Own extends GameEvent> {
     return this.seats.find((seat) => seat.id === player);
   }
 
+  characterOf(player: number | undefined): Character | undefined {
+    return this.game.world.get_character(this.seatOf(player)?.character ?? NO_CHARACTER);
+  }
+
   step(changes: Uint8Array): MatchEvent<Own>[] {
-    const { game, report } = this;
-    const { world } = game;
     this.events = [];
     this.tick++;
-    if (changes.length > 0 || !this.seats.every(isSettled)) this.apply(changes);
-    for (const seat of this.seats) {
-      const character = world.get_character(seat.character);
-      if (character && game.steer) watch(game.steer(character, seat), report);
-      else if (character) steer(character, seat);
-    }
-    watch(game.before_step?.(this.seats, this.emit), report);
-    const happened = world.step();
-    for (const event of happened) this.events.push(event);
-    watch(game.after_step?.(happened, this.seats, this.emit), report);
-    if (world.tick !== this.tick) {
-      const found = `The world is at tick ${world.tick}, but its match at ${this.tick}`;
-      throw new SurefootError('invalid_value', `${found}: only the match may step or restore it.`);
+    this.isInTick = true;
+    try {
+      this.runTick(changes);
+    } finally {
+      this.isInTick = false;
     }
     return this.events;
   }
@@ -76,24 +67,51 @@ export class Simulation<Own extends GameEvent> {
   /** Whether the game takes an input. */
   accepts(record: Uint8Array): boolean {
     if (!this.game.check_input) return true;
-    const verdict = watch(this.game.check_input(decodeInput(record)), this.report);
+    const verdict = watch(this.game.check_input(this.format.decode(record)), this.report);
     // A promise is truthy, and would let every input in.
     if (isPromise(verdict)) throw wrongType("What the game's check_input returns", 'true or false', verdict);
     return verdict;
+  }
+
+  /** For a record that is made of a player's several. The player is not to blame for it, so an error is only a no. */
+  acceptsMixture(record: Uint8Array): boolean {
+    try {
+      return this.accepts(record);
+    } catch (error) {
+      this.report(error);
+      return false;
+    }
+  }
+
+  setCharacter(given: Seat, character: unknown): void {
+    if (!this.isInTick) {
+      const message = "set_character is for the hooks of a tick, which every machine runs. Try the host's command.";
+      throw new SurefootError('out_of_turn', message);
+    }
+    const seat = this.seatOf(given.id);
+    if (!seat) throw new SurefootError('stale_handle', `Player ${given.id} has left the match.`);
+    const id = character === undefined || character === NO_CHARACTER ? NO_CHARACTER : this.idOf(character);
+    // It would walk on for ever, with nobody to stop it.
+    if (id !== seat.character) this.game.world.get_character(seat.character)?.set_move(0, 0);
+    seat.character = given.character = id;
+    this.savedSeats = undefined;
   }
 
   save(): State {
     const world = this.game.world.save(this.spares.pop());
     const saved = this.game.save ? watch(this.game.save(), this.report) : NO_BYTES;
     const game = copyOf(checkBytes(saved, "What the game's save returns"));
-    const hash = fnv1a(game, shortHashOf(world));
-    return { tick: this.tick, hash, world, game, seats: this.seats };
+    this.savedSeats ??= this.seats.map(({ id, character, record }) => ({ id, character, record }));
+    let hash = fnv1a(game, shortHashOf(world));
+    for (const { id, character } of this.seats) hash = mix(mix(hash, id), character) >>> 0;
+    return { tick: this.tick, hash, world, game, seats: this.savedSeats };
   }
 
   restore(state: Omit<State, 'hash'>): void {
     this.game.world.restore(state.world);
     watch(this.game.restore?.(copyOf(state.game)), this.report);
-    this.seats = state.seats;
+    this.seats = state.seats.map((saved) => new Seat(this, saved));
+    this.savedSeats = state.seats;
     this.tick = state.tick;
   }
 
@@ -107,33 +125,80 @@ export class Simulation<Own extends GameEvent> {
     this.events.push({ ...event, tick: this.tick });
   };
 
+  private runTick(changes: Uint8Array): void {
+    const { game, report } = this;
+    if (!this.seats.every((seat) => seat.isSettled)) this.seats = this.seats.map((seat) => seat.settled());
+    if (changes.length > 0) this.apply(changes);
+    for (const seat of this.seats) {
+      const character = game.world.get_character(seat.character);
+      if (character && game.steer) watch(game.steer(character, seat), report);
+      else if (character) default_steer(character, seat);
+    }
+    watch(game.before_step?.(this.seats, this.emit), report);
+    this.expectTick(this.tick - 1);
+    const happened = game.step ? this.checkStep(watch(game.step(), report)) : game.world.step();
+    for (const event of happened) this.events.push(event);
+    watch(game.after_step?.(happened, this.seats, this.emit), report);
+    this.expectTick(this.tick);
+  }
+
+  private expectTick(tick: number): void {
+    const { world } = this.game;
+    if (world.tick === tick) return;
+    const found = `The world is at tick ${world.tick}, but its match at ${tick}`;
+    throw new SurefootError('invalid_value', `${found}: only the match may step or restore it.`);
+  }
+
+  private checkStep(events: readonly WorldEvent[]): readonly WorldEvent[] {
+    if (!Array.isArray(events)) throw wrongType("What the game's step returns", "the world's events", events);
+    const steps = this.game.world.tick - (this.tick - 1);
+    if (steps === 1) return events;
+    throw new SurefootError('invalid_value', `The game's step must step the world once, not ${steps} times.`);
+  }
+
   private apply(changes: Uint8Array): void {
-    const seats = this.seats.map((seat) => (isSettled(seat) ? seat : { ...seat, previous: seat.input }));
+    const seats = [...this.seats];
+    this.seats = seats;
+    this.savedSeats = undefined;
     readChanges(changes, this.recordBytes, (player, kind, bytes) => {
       const index = seats.findIndex((seat) => seat.id === player);
-      if (index < 0) {
+      if (kind === ChangeKind.Command) {
+        watch(this.game.on_command?.(bytes, this.emit, seats), this.report);
+      } else if (index < 0) {
         if (kind !== ChangeKind.Join) return;
         seats.push(this.spawn(player, bytes));
         seats.sort((a, b) => a.id - b.id);
       } else if (kind === ChangeKind.Input) {
-        seats[index] = makeSeat(player, seats[index].character, bytes, seats[index].previous);
+        const { character, previous } = seats[index];
+        seats[index] = new Seat(this, { id: player, character, record: bytes }, previous);
       } else if (kind === ChangeKind.Leave) {
-        this.despawn(seats.splice(index, 1)[0]);
+        this.despawn(seats[index]);
+        seats.splice(index, 1);
       }
     });
-    this.seats = seats;
+  }
+
+  private idOf(character: unknown): number {
+    const { world } = this.game;
+    if (character instanceof Character) return Character.idIn(World.linkOf(world), character);
+    if (typeof character !== 'number') throw wrongType('character', 'a Character, its id or undefined', character);
+    if (world.get_character(checkId(character))) return character;
+    throw new SurefootError('stale_handle', `The world has no character ${character}.`);
   }
 
   private spawn(player: number, data: Uint8Array): Seat {
-    const character = watch(this.game.spawn(player, data), this.report);
-    if (!(character instanceof Character)) throw wrongType("What the game's spawn returns", 'a character', character);
-    this.events.push({ type: 'player_joined', tick: this.tick, player, character: character.id });
-    return makeSeat(player, character.id, new Uint8Array(this.recordBytes));
+    const spawned: unknown = watch(this.game.spawn(player, data), this.report);
+    if (spawned !== undefined && !(spawned instanceof Character))
+      throw wrongType("What the game's spawn returns", 'a character or nothing', spawned);
+    const character = spawned ? this.idOf(spawned) : NO_CHARACTER;
+    this.events.push({ type: 'player_joined', tick: this.tick, player, character });
+    return new Seat(this, { id: player, character, record: this.format.rest });
   }
 
   private despawn(seat: Seat): void {
+    const { id: player, character } = seat;
     if (this.game.despawn) watch(this.game.despawn(seat), this.report);
-    else this.game.world.get_character(seat.character)?.remove();
-    this.events.push({ type: 'player_left', tick: this.tick, player: seat.id, character: seat.character });
+    else this.game.world.get_character(character)?.remove();
+    this.events.push({ type: 'player_left', tick: this.tick, player, character });
   }
 }

@@ -1,31 +1,26 @@
 import { ByteWriter } from '../bytes/writer.js';
 import { formatHash, hashOf } from '../storage/snapshot-header.js';
-import { decodeInput, isSilenced } from './input.js';
 import { packetReader } from './packet.js';
-import type { Input, Player } from './types.js';
 
-/** A player, with its input as it goes over the wire. */
-export interface Seat extends Player {
+/** What a state holds of a player, with its input as it goes over the wire. */
+export interface SavedSeat {
+  readonly id: number;
+  readonly character: number;
   readonly record: Uint8Array;
 }
 
 /** All of a match after one tick. */
 export interface State {
   tick: number;
-  /** 32 bits over the world and the game's own state. */
+  /** 32 bits over the world, the game's own state, and which player has which character. */
   hash: number;
   world: Uint8Array;
   game: Uint8Array;
-  seats: readonly Seat[];
+  seats: readonly SavedSeat[];
 }
 
 /** A state that another machine saved. */
 export type ReceivedState = Omit<State, 'hash'> & { player: number };
-
-export function makeSeat(id: number, character: number, record: Uint8Array, previous?: Input): Seat {
-  const input = decodeInput(record);
-  return { id, character, input, previous: previous ?? input, is_silent: isSilenced(record), record };
-}
 
 export function worldHashOf({ world }: State): string {
   return formatHash(hashOf(world));
@@ -43,7 +38,8 @@ export function decodeState(bytes: Uint8Array, tick: number, recordBytes: number
   const player = reader.varint();
   const world = reader.sized();
   const game = reader.sized();
-  const seats: Seat[] = [];
-  while (reader.left > 0) seats.push(makeSeat(reader.varint(), reader.varint(), reader.copy(recordBytes)));
+  const seats: SavedSeat[] = [];
+  while (reader.left > 0)
+    seats.push({ id: reader.varint(), character: reader.varint(), record: reader.copy(recordBytes) });
   return { tick, world, game, seats, player };
 }

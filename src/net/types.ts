@@ -4,7 +4,7 @@ import type { SurefootError } from '../error.js';
 import type { WorldEvent } from '../types.js';
 
 /** What a player holds down. Whatever is left out is at rest. */
-export interface InputOptions {
+export interface InputOptions<Button extends string = string> {
   /** As for `set_move`. */
   x?: number;
   y?: number;
@@ -14,23 +14,29 @@ export interface InputOptions {
   crouch?: boolean;
   /** Going down is `drop_through()`. */
   drop?: boolean;
+  /** The game's own `buttons`, by name. */
+  buttons?: { readonly [Name in Button]?: boolean };
   /** The game's own input: exactly `input_bytes` long. */
   data?: Uint8Array;
 }
 
 /** An input as every machine sees it, rounded for the wire. `yaw` is from -π up to π. */
-export type Input = Readonly<Required<InputOptions>>;
+export type Input<Button extends string = string> = Readonly<Required<Omit<InputOptions, 'buttons'>>> & {
+  readonly buttons: { readonly [Name in Button]: boolean };
+};
 
-export interface Player {
+export interface Player<Button extends string = string> {
   /** From 1 up, and never used twice in a match. */
   readonly id: number;
-  /** The id of the character that `spawn` gave it. */
+  /** The id of the character that it was last given, or 0 for none. `world.get_character` finds it, if it is there. */
   readonly character: number;
-  readonly input: Input;
+  readonly input: Input<Button>;
   /** Its input in the tick before, to tell a press from a hold. */
-  readonly previous: Input;
+  readonly previous: Input<Button>;
   /** The host has had no input for half a second. `x` and `y` are then 0, and the rest is as it last was. */
   readonly is_silent: boolean;
+  /** Gives it another character, or none. The one it had stops walking, and stays. Only the hooks of a tick may call it. */
+  set_character(character: Character | number | undefined): void;
 }
 
 /** A game's own event: plain data that JSON can hold. */
@@ -47,23 +53,30 @@ export type MatchEvent<Own extends GameEvent = never> =
  * One machine's copy of a game. The host and each client make their own, from the same code. The hooks run again after
  * a rollback, so they may depend on nothing but their arguments, the world, and what `save` holds.
  */
-export interface Game<Own extends GameEvent = never> {
+export interface Game<Own extends GameEvent = never, Button extends string = string> {
   world: World;
   /** A client whose `version` is not the host's is refused. */
   version?: string;
+  /** The names of up to 16 buttons, besides `jump`, `crouch` and `drop`. No press of one is lost. */
+  buttons?: readonly Button[];
   /** The length of `data` in every input: 0 by default, and at most 32. */
   input_bytes?: number;
-  /** Adds the character of a player who joins. `data` is what the host gave to `join`. */
-  spawn(player: number, data: Uint8Array): Character;
+  /** Adds the character of a player who joins, or returns nothing if it has none yet. `data` is what the host gave to `join`. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
+  spawn(player: number, data: Uint8Array): Character | void;
   /** Replaces the removal of a leaving player's character. */
-  despawn?(player: Player): void;
-  /** Replaces the way an input moves a character. It is called on every tick, unless the character is gone. */
-  steer?(character: Character, player: Player): void;
+  despawn?(player: Player<Button>): void;
+  /** Takes what the host gave to `command`, after that tick's joins and leaves and before its steering. */
+  on_command?(bytes: Uint8Array, emit: (event: Own) => void, players: readonly Player<Button>[]): void;
+  /** Replaces the way an input moves a character. It is called on every tick, for each player who has a character. */
+  steer?(character: Character, player: Player<Button>): void;
   /** Runs on every tick after steering, with the players in order of id. */
-  before_step?(players: readonly Player[], emit: (event: Own) => void): void;
-  after_step?(events: readonly WorldEvent[], players: readonly Player[], emit: (event: Own) => void): void;
+  before_step?(players: readonly Player<Button>[], emit: (event: Own) => void): void;
+  /** Replaces the world's step. It must step the world exactly once, and return the events of that. */
+  step?(): readonly WorldEvent[];
+  after_step?(events: readonly WorldEvent[], players: readonly Player<Button>[], emit: (event: Own) => void): void;
   /** Asked on the host about each new input. A `false` drops the player who sent it. */
-  check_input?(input: Input): boolean;
+  check_input?(input: Input<Button>): boolean;
   /** The game's own state. It is hashed, rolled back and sent to those who join, along with the world. */
   save?(): Uint8Array;
   restore?(bytes: Uint8Array): void;
@@ -75,13 +88,15 @@ export type Send = (packet: Uint8Array) => void;
 export interface HostOptions {
   /** 8 by default, and at most 256. */
   max_players?: number;
+  /** 8 by default, and at most 1,024. They take no player's seat. */
+  max_spectators?: number;
   /** The furthest the match falls behind its clock while it waits for input. A tenth of a second's by default. */
   max_wait_ticks?: number;
   /** A player who is silent for this long is dropped, and can reconnect until then. 30 by default. */
   timeout_seconds?: number;
   /** Ticks between packets to a client. 1 by default. */
   send_interval_ticks?: number;
-  /** A peer has closed. There is no `error` if its client left by choice. */
+  /** A player's peer has closed. There is no `error` if its client left by choice. */
   on_leave?: (player: number, error: SurefootError | undefined) => void;
   /** A client says that its state parted from the host's at `tick`. */
   on_desync?: (player: number, tick: number) => void;
@@ -95,11 +110,40 @@ export interface JoinOptions {
   reliable?: boolean;
   /** Up to 256 bytes that every machine's `spawn` receives: a name, or a team. */
   data?: Uint8Array;
+  /** The peer has closed. There is no `error` if it left by choice. */
+  on_close?: (error: SurefootError | undefined) => void;
+}
+
+export interface SpectatorJoinOptions extends JoinOptions {
+  /** One who watches: it has no player, input or seat, and takes no `data`. */
+  spectator: boolean;
+}
+
+export interface LocalJoinOptions<Button extends string = string> extends Pick<JoinOptions, 'data' | 'on_close'> {
+  /** A player with no connection: for solo play, the host's own player, or a bot. */
+  local: true;
+  /** Called ahead of each step from `tick`, once the player is in the match. It may read the world, but not change it. */
+  before_input?: (tick: number, peer: LocalPeer<Button>) => void;
+}
+
+/** A player on the host's own machine. */
+export interface LocalPeer<Button extends string = string> {
+  readonly player: number;
+  /** Its character, while it has one. */
+  readonly character: Character | undefined;
+  readonly is_closed: boolean;
+  /** As a client's, and it counts from the very next tick. It throws if the game's `check_input` refuses. */
+  set_input(input: InputOptions<Button>): void;
+  /** Leaves the match by choice. */
+  close(): void;
+  /** Removes the player from the match. */
+  kick(): void;
 }
 
 /** The host's end of one client's connection. */
-export interface Peer {
-  readonly player: number;
+export interface Peer<Id extends number | undefined = number> {
+  /** A spectator has none. */
+  readonly player: Id;
   readonly is_closed: boolean;
   /** Takes a packet from the client. A bad one closes this peer, and throws nothing. */
   receive(packet: Uint8Array | ArrayBuffer): void;
@@ -111,17 +155,28 @@ export interface Peer {
 
 export interface HostAdvance<Own extends GameEvent = never> {
   ticks: number;
+  /** For `get_render_pose`. */
+  alpha: number;
   /** All are confirmed: the host never rolls back. */
   events: MatchEvent<Own>[];
 }
 
-export interface Host<Own extends GameEvent = never> {
+export interface Host<Own extends GameEvent = never, Button extends string = string> {
   readonly world: World;
-  readonly players: readonly Player[];
+  readonly players: readonly Player<Button>[];
+  /** Gives a seat to a player who has no connection. It appears in the next tick. */
+  join(options: LocalJoinOptions<Button>): LocalPeer<Button>;
+  /** Lets a client watch, if `spectator` is true. */
+  join(options: SpectatorJoinOptions): Peer<number | undefined>;
   /** Gives a new player a seat. Its character appears once its client has been heard. */
   join(options: JoinOptions): Peer;
-  /** Lets `seconds` of real time pass: takes the steps that are due, and sends what clients lack. */
-  advance(seconds: number): HostAdvance<Own>;
+  /** Has every machine's `on_command` take up to 1,024 bytes in the same tick: the next that has room for them. */
+  command(bytes: Uint8Array | ArrayBuffer): void;
+  /**
+   * Lets `seconds` of real time pass: takes the steps that are due, and sends what clients lack. `before_input` is
+   * called ahead of each step from `tick`, to set local players' input and give commands.
+   */
+  advance(seconds: number, before_input?: (tick: number) => void): HostAdvance<Own>;
   /** Ends the match at this tick. Over a lossy transport, a peer closes once its client has that tick, or times out. */
   close(): void;
 }
@@ -175,7 +230,7 @@ export interface ClientAdvance<Own extends GameEvent = never> {
   resynced: boolean;
 }
 
-export interface Client<Own extends GameEvent = never> {
+export interface Client<Own extends GameEvent = never, Button extends string = string> {
   readonly world: World;
   readonly status: 'joining' | 'playing' | 'closed';
   /** Why it closed. */
@@ -183,13 +238,15 @@ export interface Client<Own extends GameEvent = never> {
   /** This client's player and character, once they are in the match. */
   readonly player: number | undefined;
   readonly character: Character | undefined;
-  readonly players: readonly Player[];
+  /** Whether the host has let it in only to watch. It then has no player, and its input counts for nothing. */
+  readonly is_spectator: boolean;
+  readonly players: readonly Player<Button>[];
   /** The last tick that ran on the host's inputs, and the world's hash there. */
   readonly confirmed_tick: number;
   readonly confirmed_hash: string;
   readonly round_trip_seconds: number;
   /** Holds until the next call. A button that goes down and up between two ticks is still pressed for one. */
-  set_input(input: InputOptions): void;
+  set_input(input: InputOptions<Button>): void;
   /** Takes a packet from the host. The world changes only in `advance`. */
   receive(packet: Uint8Array | ArrayBuffer): void;
   /** Lets `seconds` of real time pass. `before_input` is called ahead of reading the input for each step from `tick`. */

@@ -32,9 +32,9 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
     types: 'JoltBody JoltBodyId JoltConnection JoltInterface JoltModule JoltOptions JoltSnapshot MirrorSettings',
   },
   './net': {
-    values: 'create_client create_host',
+    values: 'create_client create_host default_steer',
     types: `Client ClientAdvance ClientOptions Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
-      JoinOptions MatchEvent Peer Player Send`,
+      JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions`,
   },
   './colyseus': { values: 'define_room join_room', types: 'Credentials JoinRoomOptions MatchRoom RoomOptions' },
   './colyseus/client': { values: 'join_room', types: 'JoinRoomOptions' },
