@@ -91,8 +91,10 @@ export class Simulation<Own extends GameEvent> {
     const seat = this.seatOf(given.id);
     if (!seat) throw new SurefootError('stale_handle', `Player ${given.id} has left the match.`);
     const id = character === undefined || character === NO_CHARACTER ? NO_CHARACTER : this.idOf(character);
-    // It would walk on for ever, with nobody to stop it.
-    if (id !== seat.character) this.game.world.get_character(seat.character)?.set_move(0, 0);
+    const former = id === seat.character ? undefined : this.game.world.get_character(seat.character);
+    // Both hold until changed, and nobody may be left to change them.
+    former?.set_move(0, 0);
+    if (seat.input.crouch || seat.previous.crouch) former?.set_crouch(false);
     seat.character = given.character = id;
     this.savedSeats = undefined;
   }

@@ -9,7 +9,7 @@ import { Rig } from './rig.js';
 const REST = [0, 0, 0, 0, 0, 0, 0, 0];
 const send = (): void => {};
 
-test.each<[string, string, (peer: Peer, tick: number) => void]>([
+test.each<[string, string, (peer: Peer<number | undefined>, tick: number) => void]>([
   ['an empty packet', 'malformed_packet', (peer) => peer.receive(new Uint8Array())],
   ['an unknown kind', 'malformed_packet', (peer) => peer.receive(Uint8Array.of(1, 9))],
   ['a cut input', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 1, [0, 0]))],

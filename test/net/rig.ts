@@ -25,13 +25,17 @@ export interface GuestOptions extends Omit<ClientOptions, 'send'>, Omit<JoinOpti
   /** How fast its clock runs. */
   rate?: number;
   game?: Arena;
+  spectator?: boolean;
 }
+
+/** The members that replace the arena's own, on every machine. */
+export type Adapt = (game: Arena) => Partial<Arena>;
 
 /** A client, its link, and all that it has been told. */
 export class Guest {
   readonly up: Wire;
   readonly down: Wire;
-  readonly peer: Peer;
+  readonly peer: Peer<number | undefined>;
   readonly desyncs: Desync[] = [];
   readonly events: ClientAdvance<Shot>['events'] = [];
   readonly confirmed: MatchEvent<Shot>[] = [];
@@ -47,17 +51,17 @@ export class Guest {
   private readonly options: GuestOptions;
 
   constructor(host: Host<Shot>, game: Arena, options: GuestOptions, seed: number) {
-    const { weather = { latency: 3 * TICK }, reliable, data } = options;
+    const { weather = { latency: 3 * TICK }, reliable, data, spectator = false } = options;
     this.options = options;
     this.up = new Wire(weather, seed, 1);
     this.down = new Wire(weather, seed, 2);
-    this.peer = host.join({ send: this.down.send, reliable, data });
+    this.peer = host.join({ send: this.down.send, reliable, data, spectator });
     this.start(game);
   }
 
   /** Makes a new client, as a page does when it loads. */
   start(game: Arena): void {
-    const { weather, input, rate, game: _, reliable, data, ...options } = this.options;
+    const { weather, input, rate, game: _, reliable, data, spectator, ...options } = this.options;
     this.game = game;
     this.client = create_client(game, {
       ...options,
@@ -97,11 +101,11 @@ export class Rig {
   frames = 0;
   isHostFrozen = false;
   private owed = 0;
-  private readonly worldOptions: WorldOptions;
+  readonly createGame: () => Promise<Arena>;
 
-  private constructor(game: Arena, options: HostOptions, worldOptions: WorldOptions) {
+  private constructor(game: Arena, options: HostOptions, createGame: Rig['createGame']) {
     this.game = game;
-    this.worldOptions = worldOptions;
+    this.createGame = createGame;
     this.host = create_host(game, {
       ...options,
       on_leave: (player, error) => this.leaves.push([player, error?.code]),
@@ -109,12 +113,16 @@ export class Rig {
     });
   }
 
-  static async create(options: HostOptions = {}, worldOptions: WorldOptions = {}): Promise<Rig> {
-    return new Rig(await createArena(worldOptions), options, worldOptions);
+  static async create(options: HostOptions = {}, worldOptions: WorldOptions = {}, adapt?: Adapt): Promise<Rig> {
+    const createGame = async (): Promise<Arena> => {
+      const game = await createArena(worldOptions);
+      return Object.assign(game, adapt?.(game));
+    };
+    return new Rig(await createGame(), options, createGame);
   }
 
   async add(options: GuestOptions = {}): Promise<Guest> {
-    const game = options.game ?? (await createArena(this.worldOptions));
+    const game = options.game ?? (await this.createGame());
     const guest = new Guest(this.host, game, options, this.guests.length + 1);
     this.guests.push(guest);
     return guest;
@@ -144,9 +152,9 @@ export class Rig {
     }
   }
 
-  private readonly held: [Peer, Uint8Array][] = [];
+  private readonly held: [Guest['peer'], Uint8Array][] = [];
 
-  private hold(peer: Peer): (packet: Uint8Array) => void {
+  private hold(peer: Guest['peer']): (packet: Uint8Array) => void {
     return (packet) => this.held.push([peer, packet]);
   }
 
