@@ -19,11 +19,11 @@ export class Bridge {
   readonly world: World;
   readonly link: Link;
   readonly physics: Physics;
+  readonly setup: Setup;
   readonly mirrors: Mirrors;
   readonly proxies: Proxies;
   readonly drives: Drives;
   loads: Loads = new Map();
-  private readonly setup: Setup;
   private readonly roster: Roster;
   private readonly stopWatching: () => void;
   private isMidTick = false;
@@ -72,6 +72,7 @@ export class Bridge {
       this.loads = loads;
     }
     this.proxies.wakeNearSensors();
+    this.proxies.dropContactCaches();
     this.isMidTick = true;
   }
 

@@ -45,9 +45,17 @@ export class Census {
   readonly editable: Set<Entry> = new Set();
   private readonly slots: (Entry | undefined)[] = [];
   private readonly byMirror = new Map<number, Entry>();
+  private span = { version: 0, slots: 0 };
 
   get entries(): Entries {
     return this.slots;
+  }
+
+  /** The slots up to the last of the game's bodies. Proxies may lie far above them. */
+  get gameSlots(): number {
+    if (this.span.version !== this.version)
+      this.span = { version: this.version, slots: this.slots.findLastIndex((entry) => entry && !entry.isProxy) + 1 };
+    return this.span.slots;
   }
 
   get(joltId: number): Entry | undefined {

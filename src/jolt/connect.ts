@@ -1,6 +1,7 @@
 import { Body } from '../api/body.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
+import { checkBytes } from '../host/encoding/values.js';
 import type { Link } from '../host/link.js';
 import { highestId } from '../host/records/memory.js';
 import { Bridge } from './bridge.js';
@@ -10,7 +11,9 @@ import { bodyFor, characterFor, checkJoltId, findJoltBody, joltBodyFor, proxyFor
 import { checkSetup } from './options.js';
 import { checkModule, Physics } from './physics.js';
 import { checkProxyLayer } from './proxy-layer.js';
+import { Recorders } from './recorders.js';
 import { Snapshots } from './snapshots.js';
+import { States } from './state/states.js';
 import { Ticks } from './ticks.js';
 import type { JoltConnection, JoltInterface, JoltModule, JoltOptions } from './types.js';
 import { Change } from './watch.js';
@@ -77,7 +80,9 @@ export function connect_jolt<Module extends JoltModule>(
   const callbacks = new Callbacks(jolt);
   const bridge = new Bridge(world, link, new Physics(jolt, runtime), setup);
   start(bridge, callbacks);
-  const snapshots = new Snapshots(bridge);
+  const recorders = new Recorders(bridge.physics);
+  const snapshots = new Snapshots(bridge, recorders);
+  let states: States | undefined;
   let isConnected = true;
 
   /** Jolt's memory must not be touched once it has been freed, nor stepped if the world cannot follow. */
@@ -92,6 +97,12 @@ export function connect_jolt<Module extends JoltModule>(
     return bridge;
   }
 
+  function statesFor(call: string): States {
+    between(call);
+    states ??= new States(bridge, recorders);
+    return states;
+  }
+
   /** For a call that wakes, adds or removes bodies, which Jolt tells the game's listeners. */
   function finish(work: () => void): void {
     callbacks.shield(work);
@@ -104,7 +115,8 @@ export function connect_jolt<Module extends JoltModule>(
     link.adapter = undefined;
     stopGuarding();
     ticks.dropCover();
-    snapshots.dispose();
+    states?.dispose();
+    recorders.dispose();
     callbacks.shield(() => bridge.dispose());
     if (!link.isDisposed) bridge.mirrors.removeAll();
   }
@@ -140,6 +152,11 @@ export function connect_jolt<Module extends JoltModule>(
     restore(snapshot) {
       between('restore');
       finish(() => snapshots.restore(snapshot));
+    },
+    save_bytes: () => statesFor('save_bytes').save(),
+    restore_bytes(bytes) {
+      const given = checkBytes(bytes, 'bytes');
+      finish(() => statesFor('restore_bytes').restore(given));
     },
     disconnect() {
       disconnect();

@@ -8,7 +8,8 @@ import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 
 interface Drive {
-  readonly platform: Body;
+  /** Absent in a state that was saved after it had gone. */
+  readonly platform: Body | undefined;
   /** The platform's velocity in the last tick, and how it differed from that in the tick before. */
   readonly velocity: Twist;
   readonly change: Twist;
@@ -73,7 +74,7 @@ export class Drives {
   /** The lowest, if it drives several. */
   joltIdOf(bodyId: number): number | undefined {
     for (const [joltId, { platform }] of this.drives)
-      if (platform.id === bodyId && this.platformOf(joltId)) return joltId;
+      if (platform?.id === bodyId && this.platformOf(joltId)) return joltId;
     return undefined;
   }
 

@@ -3,7 +3,9 @@ export class IdRuns {
   /** The first and the last id of each run. */
   private ends: number[] = [];
 
+  /** One that is not above the last is passed over. */
   add(id: number): void {
+    if (id <= (this.ends.at(-1) ?? 0)) return;
     if (this.ends.at(-1) === id - 1) this.ends[this.ends.length - 1] = id;
     else this.ends.push(id, id);
   }

@@ -27,6 +27,15 @@ export interface MirrorsState {
   issued: IdRuns;
 }
 
+/** All that shapes the ticks to come, for a state that goes to another machine. */
+export interface SharedMirrors {
+  /** In order of slot. */
+  entries: readonly Entry[];
+  pending: Map<number, number>;
+  awake: number[];
+  orphans: Body[];
+}
+
 function haveSameTraits(first: Traits, second: Traits): boolean {
   return (
     first.isAdded === second.isAdded &&
@@ -74,6 +83,11 @@ export class Mirrors {
     this.pending.set(joltId, (this.pending.get(joltId) ?? 0) | change);
   }
 
+  /** Whether any of these changes to a body has yet to be taken in. */
+  isWaiting(joltId: number, changes: number): boolean {
+    return ((this.pending.get(joltId) ?? 0) & changes) !== 0;
+  }
+
   noteAll(change: number): void {
     for (const joltId of this.physics.allIds()) this.note(joltId, change);
     this.noteUnseen();
@@ -86,7 +100,7 @@ export class Mirrors {
 
   /** At once, so that characters that the game teleports next are not taken along a second time. */
   teleport(joltId: number): void {
-    const isReplaced = (this.pending.get(joltId) ?? 0) & Change.Destroyed;
+    const isReplaced = this.isWaiting(joltId, Change.Destroyed);
     if (isReplaced || !this.follow(joltId, teleportTo)) this.note(joltId, Change.Touched);
   }
 
@@ -100,7 +114,7 @@ export class Mirrors {
 
   joltIdOf(bodyId: number): number | undefined {
     const joltId = this.census.withMirror(bodyId)?.joltId;
-    return joltId === undefined || (this.pending.get(joltId) ?? 0) & Change.Destroyed ? undefined : joltId;
+    return joltId === undefined || this.isWaiting(joltId, Change.Destroyed) ? undefined : joltId;
   }
 
   /** Takes in every change, in order of slot. A body that is refused stays pending, with those after it. */
@@ -123,8 +137,8 @@ export class Mirrors {
       for (const joltId of wereAwake) if (!stillAwake.has(joltId)) this.note(joltId, Change.Possible);
     }
     // One body is read on each tick, in turn, for changes that no wrapped method saw.
-    const { entries } = this.census;
-    const audited = entries[this.link.tick % Math.max(entries.length, 1)];
+    const { entries, gameSlots } = this.census;
+    const audited = entries[this.link.tick % Math.max(gameSlots, 1)];
     if (audited && !audited.isProxy) this.note(audited.joltId, Change.Possible);
     if (this.inspectPending()) this.findAwake();
   }
@@ -173,6 +187,28 @@ export class Mirrors {
     this.awake = [];
   }
 
+  /** Valid until the next call. No other machine could know a mirror that the game has removed, so those are let go. */
+  share(): SharedMirrors {
+    const { census, pending, awake } = this;
+    for (const entry of census.entries)
+      if (entry?.mirror && !this.present(entry.mirror.body)) this.forgetMirror(entry, Change.Possible);
+    const orphans = this.orphans.filter((orphan) => this.present(orphan));
+    return { entries: census.entries.filter((entry) => entry !== undefined), pending, awake, orphans };
+  }
+
+  /** Call when the world and Jolt are in the state that these were shared in. */
+  adopt({ entries, pending, awake, orphans }: SharedMirrors): void {
+    const slots: Entry[] = [];
+    for (const entry of entries) slots[slotOf(entry.joltId)] = entry;
+    this.census.restore(slots);
+    const bodies = entries.flatMap(({ mirror }) => mirror?.body ?? []).sort((first, second) => first.id - second.id);
+    for (const body of bodies) {
+      this.issued.add(body.id);
+      this.made.add(body);
+    }
+    [this.pending, this.awake, this.orphans] = [pending, awake, orphans];
+  }
+
   /** The game restored the world alone. It is left as it is for now, and brought in line with Jolt by `update`. */
   onWorldRestored(highestBodyId: number): void {
     const { census, link, world } = this;
@@ -219,7 +255,7 @@ export class Mirrors {
   }
 
   private sweep(joltId: number): void {
-    if (this.pending.size > 0 && (this.pending.get(joltId) ?? 0) & Change.Destroyed) return;
+    if (this.pending.size > 0 && this.isWaiting(joltId, Change.Destroyed)) return;
     if (!this.follow(joltId, sweepTo)) this.note(joltId, UNKNOWN);
   }
 

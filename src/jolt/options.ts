@@ -1,6 +1,6 @@
 import type { Character } from '../api/character.js';
 import { checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkBoolean, checkInteger, checkNumber, wrongType } from '../host/encoding/values.js';
+import { checkBoolean, checkCallback, checkInteger, checkNumber, wrongType } from '../host/encoding/values.js';
 import type { Jolt } from './module.js';
 import type { JoltOptions, MirrorSettings } from './types.js';
 
@@ -13,6 +13,7 @@ const OPTION_NAMES: readonly (keyof JoltOptions)[] = [
   'proxy_id',
   'mass',
   'strength',
+  'make_body',
 ];
 const POLICY_NAMES: readonly (keyof MirrorSettings)[] = [
   'carry',
@@ -44,6 +45,7 @@ export interface Setup {
   proxyIdOf: ((character: Character) => number) | undefined;
   massOf(character: Character): number;
   strengthOf(character: Character): number;
+  makeBody: JoltOptions['make_body'];
 }
 
 type Check<Value> = (value: unknown, name: string) => Value;
@@ -83,5 +85,6 @@ export function checkSetup(value: unknown): Setup {
     proxyIdOf: proxy_id === undefined ? undefined : checkingResults(proxy_id, 'proxy_id', checkJoltId),
     massOf: checkValueOrFunction(orDefault(options.mass, 70), 'mass', checkLoad('kg')),
     strengthOf: checkValueOrFunction(orDefault(options.strength, 500), 'strength', checkLoad('N')),
+    makeBody: checkCallback((options as JoltOptions).make_body, 'make_body'),
   };
 }

@@ -7,6 +7,8 @@ import type { Jolt, Module } from './module.js';
 const SLOT_MASK = 0x7f_ffff;
 
 export const slotOf = (joltId: number): number => joltId & SLOT_MASK;
+/** Only the low 8 bits of `use` count. */
+export const idInSlot = (slot: number, use: number): number => slot + (use & 0xff) * (SLOT_MASK + 1);
 export const bySlot = (first: number, second: number): number => slotOf(first) - slotOf(second) || first - second;
 
 export function checkModule(jolt: unknown, runtime: unknown): [Module, Jolt.JoltInterface] {
@@ -81,6 +83,19 @@ export class Physics {
 
   find(joltId: number): Jolt.Body | undefined {
     return this.orNone(this.table.TryGetBody(this.id(joltId)));
+  }
+
+  /** Takes a body out of Jolt, if it is there. */
+  destroy(joltId: number): void {
+    const body = this.find(joltId);
+    if (body?.IsInBroadPhase()) this.bodies.RemoveBody(this.id(joltId));
+    if (body) this.bodies.DestroyBody(this.id(joltId));
+  }
+
+  /** The slots that no body has now, from the highest down, where a game's own ids are least likely to come. */
+  *freeSlots(): Generator<number, undefined> {
+    const taken = new Set(this.allIds().map(slotOf));
+    for (let slot = this.system.GetMaxBodies() - 1; slot >= 0; slot--) if (!taken.has(slot)) yield slot;
   }
 
   /** The id of a user's `Body` or `BodyID`, or `undefined` for anything else. A `Body` must still exist. */

@@ -1,3 +1,4 @@
+import type { Character } from '../api/character.js';
 import { SurefootError } from '../error.js';
 import type { Link } from '../host/link.js';
 import { type Capsule, capsuleOf, hasCapsule, isAlive } from '../host/records/character.js';
@@ -5,7 +6,7 @@ import { IDENTITY, ZERO } from '../math/vectors.js';
 import { CapsulePoses, shapeFor } from './capsules.js';
 import type { Census } from './census.js';
 import type { Setup } from './options.js';
-import type { Physics } from './physics.js';
+import { idInSlot, type Physics } from './physics.js';
 import { firstChoice, improveChoice, type LayerChoice } from './proxy-layer.js';
 import type { Member, Roster } from './roster.js';
 import { SensorZones } from './sensor-zones.js';
@@ -23,6 +24,8 @@ export interface ProxiesState {
 
 /** A kinematic capsule in Jolt for each living character. It is a sensor: a solid one would have unlimited strength. */
 export class Proxies {
+  /** Whether they must be the same on a machine that has only the present state, and not the past that led to it. */
+  isPortable = false;
   private readonly link: Link;
   private readonly physics: Physics;
   private readonly setup: Setup;
@@ -90,11 +93,12 @@ export class Proxies {
       }
     }
     let hasPoses = false;
+    const freeSlots = this.physics.freeSlots();
     for (const [index, { character, record }] of members.entries()) {
       if (this.standIns.has(character.id) || !isAlive(this.link, record)) continue;
       if (!hasPoses) this.poses.read(members.length);
       hasPoses = true;
-      this.create(character.id, capsuleOf(this.link, record), this.setup.proxyIdOf?.(character), index);
+      this.create(character.id, capsuleOf(this.link, record), this.chooseId(character, freeSlots), index);
     }
     this.served = members;
   }
@@ -120,6 +124,13 @@ export class Proxies {
       }
     }
     for (const joltId of idle) physics.bodies.DeactivateBody(physics.id(joltId));
+  }
+
+  /** Jolt does this to one that is resized, and no state says whether it has. So it is done to all, on every tick. */
+  dropContactCaches(): void {
+    if (!this.isPortable) return;
+    const { physics } = this;
+    for (const { joltId } of this.standIns.values()) physics.bodies.InvalidateContactCache(physics.id(joltId));
   }
 
   /** Puts each proxy where its character is. It is set there, not swept, and has no velocity. */
@@ -164,7 +175,8 @@ export class Proxies {
     for (const [owner, standIn] of standIns) {
       const present = this.standIns.get(owner);
       if (!present) this.create(owner, standIn, standIn.joltId);
-      else if (present !== standIn) this.resize(owner, standIn);
+      else if (present.radius !== standIn.radius || present.halfHeight !== standIn.halfHeight)
+        this.resize(owner, standIn);
     }
     this.served = undefined;
     this.rankedVersion = -1;
@@ -172,6 +184,14 @@ export class Proxies {
 
   destroyAll(): void {
     for (const [owner, { joltId }] of this.standIns) this.destroy(owner, joltId);
+  }
+
+  /** `undefined` leaves it to Jolt. */
+  private chooseId(character: Character, freeSlots: Iterator<number, undefined>): number | undefined {
+    if (this.setup.proxyIdOf || !this.isPortable) return this.setup.proxyIdOf?.(character);
+    const slot = freeSlots.next().value;
+    if (slot === undefined) throw this.noRoom(character.id, undefined);
+    return idInSlot(slot, character.id);
   }
 
   private lineUp(members: readonly Member[]): readonly (StandIn | undefined)[] {
@@ -236,10 +256,7 @@ export class Proxies {
   }
 
   private destroy(owner: number, joltId: number): void {
-    const { physics } = this;
-    const body = physics.find(joltId);
-    if (body?.IsInBroadPhase()) physics.bodies.RemoveBody(physics.id(joltId));
-    if (body) physics.bodies.DestroyBody(physics.id(joltId));
+    this.physics.destroy(joltId);
     this.forget(owner, joltId);
     this.onChange(joltId);
   }

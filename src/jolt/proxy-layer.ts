@@ -51,12 +51,16 @@ function layersOf(jolt: Module, filter: object, sample: object): number {
 }
 
 /** Only Jolt's debug build checks a layer against its tables. Masks and the game's own filters take any. */
-export function checkProxyLayer(jolt: Module, runtime: Jolt.JoltInterface, layer: number | undefined): void {
-  if (layer === undefined) return;
-  const count = Math.min(
+export function countLayers(jolt: Module, runtime: Jolt.JoltInterface): number {
+  return Math.min(
     layersOf(jolt, runtime.GetObjectLayerPairFilter(), new jolt.ObjectLayerPairFilterTable(SAMPLE_LAYERS)),
     layersOf(jolt, runtime.GetBroadPhaseLayerInterface(), new jolt.BroadPhaseLayerInterfaceTable(SAMPLE_LAYERS, 1)),
   );
+}
+
+export function checkProxyLayer(jolt: Module, runtime: Jolt.JoltInterface, layer: number | undefined): void {
+  if (layer === undefined) return;
+  const count = countLayers(jolt, runtime);
   if (layer >= count) {
     const cause = `proxy_layer is ${layer}, but Jolt's layer tables have only the object layers 0 to ${count - 1}.`;
     throw new SurefootError('out_of_range', `${cause} Choose one of those, or make the tables larger.`);

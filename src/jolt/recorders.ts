@@ -1,5 +1,6 @@
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
+import { readStream, writeStream } from './streams.js';
 
 /** Of what is free in Jolt's fixed heap at the first save. The rest is the game's. */
 const HEAP_SHARE = 0.25;
@@ -41,7 +42,10 @@ export class Recorders {
     const growth = Math.max(size - (resident?.size ?? 0), 0);
     if (growth > this.room) {
       if (resident) this.free(resident);
-      this.byHolder.set(holder, this.saveOutside());
+      this.byHolder.set(
+        holder,
+        writeStream(jolt, (stream) => system.SaveState(stream)),
+      );
       return;
     }
     if (!resident) {
@@ -59,9 +63,10 @@ export class Recorders {
   /** False if Jolt gave up, part of the way through. */
   restore(holder: object): boolean {
     const state = this.byHolder.get(holder);
-    if (state instanceof Uint8Array) return this.restoreFromOutside(state);
+    const { jolt, system } = this.physics;
+    if (state instanceof Uint8Array) return readStream(jolt, state, (stream) => system.RestoreState(stream));
     state?.recorder.Rewind();
-    return state !== undefined && this.physics.system.RestoreState(state.recorder);
+    return state !== undefined && system.RestoreState(state.recorder);
   }
 
   dispose(): void {
@@ -73,33 +78,5 @@ export class Recorders {
     this.cleaner.unregister(resident);
     this.physics.jolt.destroy(resident.recorder);
     this.room = (this.room ?? 0) + resident.size;
-  }
-
-  private saveOutside(): Uint8Array {
-    const { jolt, system } = this.physics;
-    const bytes: number[] = [];
-    const recorder = new jolt.StateRecorderJS();
-    recorder.IsFailed = () => false;
-    recorder.WriteBytes = (address, count) => {
-      const heap = jolt.HEAPU8;
-      for (let at = address >>> 0, end = at + count; at < end; at++) bytes.push(heap[at]);
-    };
-    system.SaveState(recorder);
-    jolt.destroy(recorder);
-    return Uint8Array.from(bytes);
-  }
-
-  private restoreFromOutside(bytes: Uint8Array): boolean {
-    const { jolt, system } = this.physics;
-    let read = 0;
-    const recorder = new jolt.StateRecorderJS();
-    recorder.IsEOF = recorder.IsFailed = () => read > bytes.length;
-    recorder.ReadBytes = (address, count) => {
-      const heap = jolt.HEAPU8;
-      for (let at = address >>> 0, end = at + count; at < end; at++) heap[at] = bytes[read++];
-    };
-    const isRestored = system.RestoreState(recorder);
-    jolt.destroy(recorder);
-    return isRestored;
   }
 }

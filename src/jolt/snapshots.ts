@@ -4,7 +4,7 @@ import type { Bridge } from './bridge.js';
 import type { DrivesState } from './drives.js';
 import type { MirrorsState } from './mirrors.js';
 import type { ProxiesState } from './proxies.js';
-import { Recorders } from './recorders.js';
+import type { Recorders } from './recorders.js';
 import type { JoltSnapshot } from './types.js';
 import type { Loads } from './weights.js';
 
@@ -38,9 +38,9 @@ export class Snapshots {
   /** The state to return to if Jolt fails half way through a restore. */
   private readonly fallback = {};
 
-  constructor(bridge: Bridge) {
+  constructor(bridge: Bridge, recorders: Recorders) {
     this.bridge = bridge;
-    this.recorders = new Recorders(bridge.physics);
+    this.recorders = recorders;
   }
 
   save(into: JoltSnapshot | undefined): JoltSnapshot {
@@ -84,10 +84,6 @@ export class Snapshots {
     bridge.drives.restore(saved.drives);
     bridge.mirrors.restore(saved.mirrors);
     bridge.loads = saved.loads;
-  }
-
-  dispose(): void {
-    this.recorders.dispose();
   }
 
   /** The adapter must not take this for a restore of the world alone. */

@@ -37,6 +37,11 @@ export interface JoltOptions<Native extends JoltBody = JoltBody> {
   mass?: number | ((character: Character) => number);
   /** The most newtons with which a character pushes dynamic bodies. Default 500. */
   strength?: number | ((character: Character) => number);
+  /**
+   * Makes a body that `restore_bytes` finds missing, with `CreateBodyWithID` and this number for its `BodyID`. With it,
+   * `restore_bytes` also destroys the bodies that the state does not have.
+   */
+  make_body?: (id: number, user_data: number) => unknown;
 }
 
 /** Both engines at one tick. It is valid in the connection that made it, until `disconnect`. */
@@ -75,6 +80,10 @@ export interface JoltConnection<Native extends JoltBody = JoltBody> {
   save(into?: JoltSnapshot): JoltSnapshot;
   /** Takes both back, or forward. Jolt must have the bodies and constraints that it had then. */
   restore(snapshot: JoltSnapshot): void;
+  /** Jolt and the adapter, without the world, as bytes for any machine with the same scene: a game's `save`. */
+  save_bytes(): Uint8Array;
+  /** Takes them to what `save_bytes` gave, once the world is back at that tick: a game's `restore`. */
+  restore_bytes(bytes: Uint8Array | ArrayBuffer): void;
 
   /** Removes mirrors and proxies, and frees all that the adapter made in Jolt. Destroying Jolt calls it. */
   disconnect(): void;
