@@ -40,6 +40,7 @@ export type ErrorCode =
   | 'flooding'
   | 'timed_out'
   | 'game_differs'
+  | 'game_failed'
   | 'kicked'
   | 'connection_lost'
   | 'match_closed';

@@ -4,6 +4,7 @@ import { reportTo } from './callbacks.js';
 import { Match } from './match.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { join } from './peers.js';
+import { recordMatch } from './replay/recorder.js';
 import { Simulation } from './simulation.js';
 import type { Game, GameEvent, Host, HostOptions } from './types.js';
 
@@ -63,6 +64,7 @@ export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
     join: ((options: unknown) => join(match, options)) as Host['join'],
     command: (bytes) => match.command(checkBytes(bytes, 'bytes')),
     advance: (seconds, beforeInput) => match.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
+    record: () => recordMatch(match),
     close: () => match.close(),
   };
 }

@@ -1,5 +1,15 @@
+export type { HostCommand, MatchPlayer } from '../replay/match/types.js';
 export { create_client } from './client.js';
 export { create_host } from './host.js';
+export { load_match } from './replay/playback.js';
+export type {
+  CreateGame,
+  MatchPlayback,
+  MatchReplayOptions,
+  MatchVerdict,
+  VerifyMatchOptions,
+} from './replay/types.js';
+export { verify_match } from './replay/verify.js';
 export { default_steer } from './steering.js';
 export type {
   Client,
@@ -17,6 +27,7 @@ export type {
   LocalJoinOptions,
   LocalPeer,
   MatchEvent,
+  MatchRecorder,
   Peer,
   Player,
   Send,

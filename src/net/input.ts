@@ -3,6 +3,7 @@ import { SurefootError } from '../error.js';
 import { checkObject, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkBytes, checkNumber, describe } from '../host/encoding/values.js';
 import { round } from '../host/fixed.js';
+import { type Controls, Flag, FULL_MOVE } from '../replay/match/controls.js';
 import type { Input } from './types.js';
 
 // A record is an input as bytes. It is never changed once made. Every machine, the sender too, acts on the record.
@@ -10,11 +11,9 @@ import type { Input } from './types.js';
 /** After `flags` come the game's buttons, eight to a byte, and then its `data`. */
 const RecordLayout = { x: 0, y: 2, yaw: 4, flags: 6, buttons: 7 } as const;
 /** Only the host may set `Silent`. */
-const Flag = { Jump: 1, Crouch: 2, Drop: 4, Silent: 8 } as const;
 const PLAYER_FLAGS = Flag.Jump | Flag.Crouch | Flag.Drop;
 /** In a mask, the game's buttons follow the byte of flags. */
 const FIRST_BUTTON = 0x100;
-const FULL_MOVE = 0x4000;
 const FULL_TURN = 0x1_0000;
 const OPTIONS = ['x', 'y', 'yaw', 'jump', 'crouch', 'drop', 'buttons', 'data'];
 const NO_BUTTONS = Object.freeze({});
@@ -84,6 +83,29 @@ export class InputFormat {
       buttons: this.decodeButtons(mask),
       data: copyOf(record, this.dataStart, this.dataBytes),
     };
+  }
+
+  /** As a match replay stores it. */
+  toControls(record: Uint8Array): Controls {
+    const mask = this.readMask(record);
+    return {
+      x: readShort(record, RecordLayout.x),
+      y: readShort(record, RecordLayout.y),
+      yaw: readShort(record, RecordLayout.yaw),
+      flags: mask % FIRST_BUTTON,
+      buttons: Math.floor(mask / FIRST_BUTTON),
+      data: copyOf(record, this.dataStart, this.dataBytes),
+    };
+  }
+
+  fromControls({ x, y, yaw, flags, buttons, data }: Controls): Uint8Array {
+    const record = new Uint8Array(this.recordBytes);
+    writeShort(record, RecordLayout.x, x);
+    writeShort(record, RecordLayout.y, y);
+    writeShort(record, RecordLayout.yaw, yaw);
+    this.writeMask(record, flags + buttons * FIRST_BUTTON);
+    record.set(data, this.dataStart);
+    return record;
   }
 
   /** Why `set_input` cannot have made a record, or nothing if it can. */

@@ -2,7 +2,7 @@ import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../api/advance.js';
 import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { callSafely } from './callbacks.js';
-import { NO_PLAYER } from './changes.js';
+import { type Frame, NO_PLAYER } from './changes.js';
 import { causedBy, matchClosed } from './closing.js';
 import { CommandQueue } from './command-queue.js';
 import { type Authority, Connection } from './connection.js';
@@ -44,6 +44,8 @@ export class Match<Own extends GameEvent> implements Authority {
   clock: number;
   /** Whether `advance` is taking its steps, and so may be in the middle of a tick. */
   isRunning = false;
+  /** Told of each whole tick. */
+  readonly frameListeners: Set<(frame: Frame) => void> = new Set();
 
   private readonly settings: MatchSettings;
   private readonly changes = new ByteWriter();
@@ -181,6 +183,7 @@ export class Match<Own extends GameEvent> implements Authority {
     this.news.ticks++;
     for (const event of events) this.news.events.push(event);
     this.frames.add(changes, state.hash);
+    for (const listener of this.frameListeners) listener({ changes, hash: state.hash });
     this.keep(state);
   }
 

@@ -15,6 +15,7 @@ const HOOKS = [
   'check_input',
   'save',
   'restore',
+  'dispose',
 ];
 const GAME_MEMBERS = ['world', 'version', 'buttons', 'input_bytes', ...HOOKS];
 /** A name crosses the network and becomes a key, so it is plain, and never `__proto__`. */

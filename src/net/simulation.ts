@@ -26,6 +26,8 @@ export class Simulation<Own extends GameEvent> {
   tick: number;
   /** In order of id. The game may keep the list, so it is replaced and never changed. */
   seats: readonly Seat[] = [];
+  /** The game's own among the events of the last tick. */
+  readonly emitted: (Own & { tick: number })[] = [];
 
   /** The seats as states share them, until one changes. */
   private savedSeats: readonly SavedSeat[] | undefined;
@@ -54,6 +56,7 @@ export class Simulation<Own extends GameEvent> {
 
   step(changes: Uint8Array): MatchEvent<Own>[] {
     this.events = [];
+    this.emitted.length = 0;
     this.tick++;
     this.isInTick = true;
     try {
@@ -124,7 +127,9 @@ export class Simulation<Own extends GameEvent> {
 
   private readonly emit = (event: Own): void => {
     if (typeof event?.type !== 'string') throw wrongType('An event', 'an object with a string as its type', event);
-    this.events.push({ ...event, tick: this.tick });
+    const stamped = { ...event, tick: this.tick };
+    this.events.push(stamped);
+    this.emitted.push(stamped);
   };
 
   private runTick(changes: Uint8Array): void {

@@ -1,6 +1,7 @@
 import type { Character } from '../api/character.js';
 import type { World } from '../api/world.js';
 import type { SurefootError } from '../error.js';
+import type { Recorder } from '../replay/types.js';
 import type { WorldEvent } from '../types.js';
 
 /** What a player holds down. Whatever is left out is at rest. */
@@ -80,6 +81,8 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
   /** The game's own state. It is hashed, rolled back and sent to those who join, along with the world. */
   save?(): Uint8Array;
   restore?(bytes: Uint8Array): void;
+  /** Frees what the collector cannot, such as a Jolt world. It is called by whatever called `create_game` itself. */
+  dispose?(): void;
 }
 
 /** Hands a packet to the transport, which may keep it. Packets may be lost, repeated or reordered, but not altered. */
@@ -161,6 +164,8 @@ export interface HostAdvance<Own extends GameEvent = never> {
   events: MatchEvent<Own>[];
 }
 
+export type MatchRecorder = Pick<Recorder, 'take' | 'finish'>;
+
 export interface Host<Own extends GameEvent = never, Button extends string = string> {
   readonly world: World;
   readonly players: readonly Player<Button>[];
@@ -177,6 +182,8 @@ export interface Host<Own extends GameEvent = never, Button extends string = str
    * called ahead of each step from `tick`, to set local players' input and give commands.
    */
   advance(seconds: number, before_input?: (tick: number) => void): HostAdvance<Own>;
+  /** Starts a match replay. It must come before the first tick, since only a whole match can be verified. */
+  record(): MatchRecorder;
   /** Ends the match at this tick. Over a lossy transport, a peer closes once its client has that tick, or times out. */
   close(): void;
 }

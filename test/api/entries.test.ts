@@ -32,9 +32,10 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
     types: 'JoltBody JoltBodyId JoltConnection JoltInterface JoltModule JoltOptions JoltSnapshot MirrorSettings',
   },
   './net': {
-    values: 'create_client create_host default_steer',
+    values: 'create_client create_host default_steer load_match verify_match',
     types: `Client ClientAdvance ClientOptions Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
-      JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions`,
+      JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions
+      CreateGame HostCommand MatchPlayback MatchPlayer MatchRecorder MatchReplayOptions MatchVerdict VerifyMatchOptions`,
   },
   './colyseus': { values: 'define_room join_room', types: 'Credentials JoinRoomOptions MatchRoom RoomOptions' },
   './colyseus/client': { values: 'join_room', types: 'JoinRoomOptions' },

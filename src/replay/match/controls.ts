@@ -73,6 +73,7 @@ export function readControls(reader: ByteReader, former: Controls, terms: Terms)
   if (Math.max(Math.abs(x), Math.abs(y)) > FULL_MOVE) throw malformed('a move in it is longer than 1');
   if (flags > ALL_FLAGS || buttons >= 1 << terms.buttons.length)
     throw malformed('an input in it holds a button that the game does not have');
-  if (flags & Flag.Silent && (x !== 0 || y !== 0)) throw malformed('a player in it moves while silent');
+  const isAsItWas = (fields & ~(Field.X | Field.Y | Field.Flags)) === 0 && flags === (former.flags | Flag.Silent);
+  if (flags & Flag.Silent && (x !== 0 || y !== 0 || !isAsItWas)) throw malformed('a player in it acts while silent');
   return { x, y, yaw, flags, buttons, data };
 }

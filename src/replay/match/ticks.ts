@@ -24,10 +24,16 @@ export type Change =
   | { kind: 'command'; player: 0; data: Uint8Array };
 
 export interface Tick {
-  /** The host's commands in their order, and then at most one change for each player, in order of id. */
+  /** At most one for each player in order of id, except that an input may follow a join; and then the commands. */
   changes: Change[];
   /** Of the state after it. */
   hash: number;
+}
+
+function mayFollow(change: Change, former: Change): boolean {
+  if (change.kind === 'command' || former.kind === 'command') return change.kind === 'command';
+  if (change.player === former.player) return former.kind === 'join' && change.kind === 'input';
+  return change.player > former.player;
 }
 
 /** How many ticks a chunk says that it has. */
@@ -99,12 +105,12 @@ export class TickReader {
   next(onChange: (change: Change) => void): number | undefined {
     if (this.left === 0) return undefined;
     const { reader } = this;
-    let former = 0;
+    let former: Change | undefined;
     for (let count = reader.varint(); count > 0; count--) {
       const change = this.readChange(reader);
       // Two inputs in one tick, or joins in an order of their own, would be more than any host can give.
-      if (former > 0 && change.player <= former) throw malformed('the changes of a tick in it are out of order');
-      former = change.player;
+      if (former && !mayFollow(change, former)) throw malformed('the changes of a tick in it are out of order');
+      former = change;
       onChange(change);
     }
     if (this.inputs.size > MAX_PRESENT) throw malformed(`it has more than ${MAX_PRESENT} players at once`);
