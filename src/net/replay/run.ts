@@ -49,8 +49,8 @@ function checkTerms<Own extends GameEvent>(simulation: Simulation<Own>, { terms 
 
 /** An honest host records no tick in which its game throws, so the file is at fault, or the game is not the same. */
 function gameFailed(tick: number, cause: unknown): SurefootError {
-  const text = cause instanceof Error ? printable(String(cause.message).slice(0, MOST_QUOTED)) : describe(cause);
-  return causedBy(cause, 'game_failed', `The game threw an error at tick ${tick} of the match replay: ${text}`);
+  const text = cause instanceof Error ? `'${printable(String(cause.message).slice(0, MOST_QUOTED))}'` : describe(cause);
+  return causedBy(cause, 'game_failed', `The game threw ${text} at tick ${tick} of the match replay.`);
 }
 
 /** A match replay, played by a game of the caller's. */

@@ -8,7 +8,19 @@ import { fileOf, storedChunksOf } from '../../storage/files.js';
 import { Random } from '../../support/random.js';
 import { sized as sweepSize } from '../../tiers/size.js';
 import { create_game, inputAt, play } from './coins.js';
-import { CHUNK, command, FLAG, FULL_MOVE, input, join, leave, matchOf, type Script, varint, withTicks } from './files.js';
+import {
+  CHUNK,
+  command,
+  FLAG,
+  FULL_MOVE,
+  input,
+  join,
+  leave,
+  matchOf,
+  type Script,
+  varint,
+  withTicks,
+} from './files.js';
 
 const { replay: model } = await play({}, inputAt, 3);
 const never = () => expect.fail('The game was made.');
@@ -43,7 +55,10 @@ test('the documented bytes are those that a host writes', async () => {
   const text = (word: string) => [word.length, ...Buffer.from(word)];
   const terms = [...storedChunksOf(replay)[0].contents];
   expect([...replay.subarray(0, 8)]).toEqual([...Buffer.from('SFMR'), 1, 0, RULES_VERSION, 0]);
-  expect([terms.slice(0, 2), terms.slice(6)]).toEqual([[60, 0], [0, ...text('coins 1'), ...text('double_jump')]]);
+  expect([terms.slice(0, 2), terms.slice(6)]).toEqual([
+    [60, 0],
+    [0, ...text('coins 1'), ...text('double_jump')],
+  ]);
 });
 
 const crowd = Array.from({ length: 257 }, (_, index) => join(index + 1));

@@ -6,7 +6,8 @@ import { create_game, inputAt, play } from './coins.js';
 
 const LENGTH = 600;
 const honest = await play({}, (tick) => ({ ...inputAt(tick), yaw: Math.max(tick - 240, 0) / 50 }), LENGTH);
-const scoreAt = (position: number) => honest.events.filter(({ type, tick }) => type === 'coin' && tick <= position).length;
+const scoreAt = (position: number) =>
+  honest.events.filter(({ type, tick }) => type === 'coin' && tick <= position).length;
 
 test("a playback gives the host's events and states", async () => {
   const playback = await load_match(honest.replay, create_game);
@@ -103,7 +104,8 @@ test('a match that is streamed verifies, and one that is cut anywhere gives back
     else {
       const { replay, ...rest } = await recover_replay(cut);
       expect(rest).toEqual({ ticks: 4 * kept, lost_bytes: length - ends[kept] });
-      if (length === ends[kept]) expect(await verify_match(replay, create_game)).toMatchObject({ ok: true, ticks: 4 * kept });
+      if (length === ends[kept])
+        expect(await verify_match(replay, create_game)).toMatchObject({ ok: true, ticks: 4 * kept });
     }
   }
 });

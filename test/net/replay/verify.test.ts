@@ -33,7 +33,7 @@ describe('a solo game with coins and a double jump', () => {
   const at100 = (act) => ({ before_step: (parts) => parts.world.tick === 99 && act(parts) });
   test.each([
     ['a teleport', at100(({ player }) => player.teleport([0, 11.5, 4.2])), 100],
-    ['more speed', { character: { speed: 8 } }, 1],
+    ['more speed', { character: { walk_speed: 8 } }, 1],
     ['a steered guard', at100(({ guard }) => guard.set_move(1, 0)), 100],
     ['more coins in the level', { coins: [[4, 1]] }, 0],
     ['more coins in the score', at100(({ state }) => state.score++), 100],
@@ -47,7 +47,8 @@ describe('a solo game with coins and a double jump', () => {
 
   test('gives its true score if only the events were forged', async () => {
     const game = await create_game();
-    const after_step = (events, players, emit) => game.after_step(events, players, () => emit({ type: 'coin', score: 99 }));
+    const after_step = (events, players, emit) =>
+      game.after_step(events, players, () => emit({ type: 'coin', score: 99 }));
     const host = create_host({ ...game, after_step });
     const recorder = host.record();
     host.join({ local: true, before_input: (tick, peer) => peer.set_input(inputAt(tick)) });
@@ -149,8 +150,16 @@ describe("the verifier's game", () => {
   test.each(['check_input', 'steer', 'after_step'])('gives a clear error if its %s throws', async (hook) => {
     const cause = new RangeError('no such \u001b[2J item');
     const dispose = vi.fn();
-    const verdict = verify_match(honest.replay, withHooks({ dispose, [hook]: () => { throw cause; } }));
-    const error = await expectRejection(verdict, 'game_failed', 'at tick 1 of the match replay: no such \\u{1b}[2J item');
+    const verdict = verify_match(
+      honest.replay,
+      withHooks({
+        dispose,
+        [hook]: () => {
+          throw cause;
+        },
+      }),
+    );
+    const error = await expectRejection(verdict, 'game_failed', "'no such \\u{1b}[2J item' at tick 1");
     expect(error.cause).toBe(cause);
     expect(dispose).toHaveBeenCalledOnce();
   });
@@ -223,7 +232,11 @@ test('a call that gets the wrong thing says what to use', async () => {
   for (const open of [verify_replay, load_replay])
     await expectRejection(open(honest.replay), 'wrong_format', 'it is a match replay, which verify_match() reads');
   for (const open of [verify_match, load_match]) {
-    await expectRejection(open(worldReplay, create_game), 'wrong_format', 'it is a replay, which verify_replay() reads');
+    await expectRejection(
+      open(worldReplay, create_game),
+      'wrong_format',
+      'it is a replay, which verify_replay() reads',
+    );
     await expectRejection(open(honest.replay, await create_game()), 'wrong_type', 'a function that makes a new game');
     await expectRejection(open(honest.replay, create_game, bad({ trustHost: true })), 'unknown_option', 'trust_host');
   }
