@@ -154,10 +154,7 @@ export function connect_jolt<Module extends JoltModule>(
       finish(() => snapshots.restore(snapshot));
     },
     save_bytes: () => statesFor('save_bytes').save(),
-    restore_bytes(bytes) {
-      const given = checkBytes(bytes, 'bytes');
-      finish(() => statesFor('restore_bytes').restore(given));
-    },
+    restore_bytes: (bytes) => finish(() => statesFor('restore_bytes').restore(checkBytes(bytes, 'bytes'))),
     disconnect() {
       disconnect();
       callbacks.rethrow();
