@@ -4,6 +4,8 @@ export type ErrorCode =
   | 'out_of_range'
   | 'invalid_value'
   | 'unknown_option'
+  | 'unknown_field'
+  | 'read_only'
   | 'missing_option'
   | 'conflicting_options'
   | 'parent_cycle'

@@ -15,6 +15,17 @@ export { load_replay, verify_replay } from './api/replays.js';
 export { sync_test } from './api/sync-test.js';
 export { atan2, cos, rotation_about, sin } from './api/trigonometry.js';
 export { create_world, load_world, type World } from './api/world.js';
+export type {
+  DataDeclaration,
+  DataFields,
+  DataOf,
+  DataType,
+  DataValue,
+  DataValues,
+  DataValueType,
+  GameData,
+  InitialData,
+} from './data-types.js';
 export { type ErrorCode, SurefootError } from './error.js';
 export { recover_replay } from './replay/recover.js';
 export type {

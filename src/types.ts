@@ -1,34 +1,18 @@
 import type { CharacterSettings } from './character-types.js';
+import type { DataDeclaration, GameData, InitialData } from './data-types.js';
+import type { RenderPose, Rotation, RotationLike, Vector, VectorLike } from './vector-types.js';
 
-/** A vector going in. Typed arrays and three.js vectors work too. */
-export type VectorLike = ArrayLike<number> | Readonly<Vector>;
-/** A unit quaternion going in, as `[x, y, z, w]` or `{ x, y, z, w }`. */
-export type RotationLike = ArrayLike<number> | Readonly<Rotation>;
+export type { RenderPose, Rotation, RotationLike, Vector, VectorLike };
 
-export interface Vector {
-  x: number;
-  y: number;
-  z: number;
-}
-
-export interface Rotation {
-  x: number;
-  y: number;
-  z: number;
-  w: number;
-}
-
-/** Where to draw something. As an `out`, `{ position: mesh.position, rotation: mesh.quaternion }` moves a three.js mesh. */
-export interface RenderPose {
-  position: Vector;
-  rotation: Rotation;
-}
-
-export interface WorldOptions {
+export interface WorldOptions<Declaration extends DataDeclaration = DataDeclaration> {
   /** Steps a second, a whole number from 10 to 360. Default 60. */
   tick_rate?: number;
   /** The axis that points up. Default `'z'`. */
   up?: 'z' | 'y';
+  /** The fields of `world.data`, and of every body's and character's `data`. Default none. */
+  data?: Declaration;
+  /** Of `world.random()`: any safe integer. Default 0. */
+  seed?: number;
 }
 
 export type Shape =
@@ -124,11 +108,13 @@ export interface Crush {
 
 export type { CharacterSettings };
 
-export interface CharacterOptions extends CharacterSettings {
+export interface CharacterOptions<Data extends GameData = GameData> extends CharacterSettings {
   /** Left out, one more than the highest character id ever used. */
   id?: number;
   /** The centre of the capsule. Default the origin. */
   position?: VectorLike;
+  /** The first values of its declared fields. */
+  data?: InitialData<Data['character']>;
 }
 
 /** A `Jolt.Body`. A world takes one once `connect_jolt` has joined it to Jolt. */

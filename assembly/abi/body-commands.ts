@@ -22,6 +22,8 @@ import { Vector } from '../math/vector';
 import { freeFormerRiders } from '../rules/lifts';
 import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
 import { makeRoomForStep } from '../step/capacity';
+import { rowsOf } from '../world/data/data';
+import { DataOwner } from '../world/data/field';
 import { census, checkNewId, freeBody, linkBody, repose, setPath } from '../world/registry';
 import { world } from '../world/state';
 import { Status } from '../world/status';
@@ -224,6 +226,7 @@ export function removeBody(body: Body): void {
   }
   for (let index = 0; body.childCount > 0; index++) if (bodies.at(index).parent === body) orphan(bodies.at(index));
   setParent(body, null);
+  rowsOf(DataOwner.Body).clear(body.id);
   bodies.removeAt(placeOf(bodies, body.id));
   freeBody(body);
   world.haveBodiesChanged = 1;

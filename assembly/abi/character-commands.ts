@@ -15,6 +15,8 @@ import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/l
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
 import { makeRoomForStep } from '../step/capacity';
+import { rowsOf } from '../world/data/data';
+import { DataOwner } from '../world/data/field';
 import { checkNewId } from '../world/registry';
 import { world } from '../world/state';
 import { Status } from '../world/status';
@@ -69,6 +71,7 @@ export function configureCharacter(character: Character, command: CharacterComma
 }
 
 export function removeCharacter(character: Character): void {
+  rowsOf(DataOwner.Character).clear(character.id);
   characters.removeAt(placeOf(characters, character.id));
   heap.free(changetype<usize>(character));
   forgetCrowd();

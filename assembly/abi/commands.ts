@@ -9,6 +9,7 @@ import { forgetCrowd } from '../crowd/members';
 import { restoreSnapshot } from '../snapshot/restore';
 import { expectSettling } from '../step/settling';
 import { forgetCharacterTree } from '../world/character-tree';
+import { advanceRandom } from '../world/random';
 import { Status } from '../world/status';
 import { addBody, configureBody, removeBody } from './body-commands';
 import {
@@ -21,6 +22,7 @@ import {
   removeCharacter,
   setMove,
 } from './character-commands';
+import { declareData, setData } from './data-commands';
 import { applyAddGeometry, pruneGeometry } from './geometry-commands';
 import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
 import {
@@ -28,6 +30,8 @@ import {
   CharacterCommand,
   Command,
   CommandKind,
+  DataCommand,
+  DeclareCommand,
   HealthCommand,
   MoveCommand,
   PoseCommand,
@@ -62,6 +66,10 @@ function leastBytes(kind: CommandKind): usize {
       return offsetof<BodyCommand>() + offsetof<BodySettings>() + offsetof<Policies>();
     case CommandKind.SetBodyVelocity:
       return offsetof<VelocityCommand>();
+    case CommandKind.DeclareData:
+      return offsetof<DeclareCommand>();
+    case CommandKind.SetData:
+      return offsetof<DataCommand>();
     default:
       return offsetof<Command>();
   }
@@ -114,7 +122,7 @@ function applyMoveTo(command: Command): Status {
   return body ? moveTo(body, changetype<PoseCommand>(command)) : Status.NoSuchObject;
 }
 
-/** Whether a command only says what is to happen in the next step. */
+/** Whether a command only says what is to happen in the next step, or changes what no rule reads. */
 function movesNobody(kind: CommandKind): bool {
   return (
     kind === CommandKind.SetMove ||
@@ -123,7 +131,9 @@ function movesNobody(kind: CommandKind): bool {
     kind === CommandKind.SetCrouch ||
     kind === CommandKind.DropThrough ||
     kind === CommandKind.SetFacing ||
-    kind === CommandKind.MoveTo
+    kind === CommandKind.MoveTo ||
+    kind === CommandKind.SetData ||
+    kind === CommandKind.Random
   );
 }
 
@@ -163,6 +173,13 @@ function applyCommand(command: Command): Status {
       return applyAddGeometry(command);
     case CommandKind.PruneGeometry:
       pruneGeometry();
+      return Status.Ok;
+    case CommandKind.DeclareData:
+      return declareData(changetype<DeclareCommand>(command));
+    case CommandKind.SetData:
+      return setData(changetype<DataCommand>(command));
+    case CommandKind.Random:
+      advanceRandom();
       return Status.Ok;
     case CommandKind.Restore:
       expectSettling();

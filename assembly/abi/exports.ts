@@ -13,9 +13,12 @@ import { StoredPose } from '../math/stored-pose';
 import { writeSnapshot } from '../snapshot/snapshot';
 import { tick } from '../step/tick';
 import { forgetCharacterTree } from '../world/character-tree';
+import { declaration, readValue } from '../world/data/data';
+import { DataField } from '../world/data/field';
 import { eventCount, events } from '../world/events';
 import { POSES_PER_BATCH, PoseRecord, readPoses } from '../world/poses';
 import { makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
+import { latestRandom } from '../world/random';
 import { Reading, readCharacter, readContact, readContacts, readPointVelocity } from '../world/readings';
 import { renderBody, renderCharacter } from '../world/render';
 import { world } from '../world/state';
@@ -102,6 +105,20 @@ export function characterAt(index: i32): usize {
 
 export function geometryAt(index: i32): usize {
   return index < library.count ? changetype<usize>(library.at(index)) : 0;
+}
+
+export function dataFieldAt(index: u32): usize {
+  return changetype<usize>(declaration.fieldAt(index));
+}
+
+/** Answers with one value of a declared field, as a `DataCommand` would give it. */
+export function readData(field: u32, id: u32, index: u32): void {
+  readValue(answer.vector, changetype<DataField>(declaration.fieldAt(field)), id, index);
+}
+
+/** Answers with what the last `Random` command drew. */
+export function readRandom(): void {
+  answer.x = <i64>latestRandom();
 }
 
 export function read(character: usize, reading: Reading): void {

@@ -46,11 +46,24 @@ export { METRE, ONE } from '../math/fixed';
 export * from '../math/limits';
 export { Pose } from '../math/pose';
 export { StoredPose } from '../math/stored-pose';
+export { Section, SectionKind } from '../snapshot/sections';
 export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from '../snapshot/snapshot';
 export { MAX_AMPLITUDE } from '../snapshot/validate';
+export {
+  DataField,
+  DataOwner,
+  DataType,
+  MAX_DATA_FIELDS,
+  MAX_DATA_NAME_LETTERS,
+  MAX_DATA_NUMBER,
+  MAX_OBJECT_DATA_BYTES,
+  MAX_WORLD_DATA_BYTES,
+} from '../world/data/field';
+export { DataRow } from '../world/data/rows';
 export { EventKind, EventRecord } from '../world/events';
 export { POSES_PER_BATCH, PoseRecord } from '../world/poses';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from '../world/queries';
+export { RANDOM_BITS } from '../world/random';
 export { Reading } from '../world/readings';
 export { WorldState } from '../world/state';
 export { Status } from '../world/status';
@@ -59,6 +72,8 @@ export {
   CharacterCommand,
   Command,
   CommandKind,
+  DataCommand,
+  DeclareCommand,
   HealthCommand,
   KIND_BITS,
   MoveCommand,

@@ -36,6 +36,10 @@ export enum CommandKind {
   Revive,
   StartLift,
   ResetLift,
+  DeclareData,
+  SetData,
+  /** Advances the generator. */
+  Random,
 }
 
 /** It changes render poses, and no state. */
@@ -159,6 +163,29 @@ export class BodyCommand extends PoseCommand {
 
   @inline get points(): usize {
     return changetype<usize>(this.policies) + offsetof<Policies>();
+  }
+}
+
+/** `DataField` records follow. Only a core that has had neither this nor a `Restore` takes it. */
+@unmanaged
+export class DeclareCommand extends Command {
+  seed: u64;
+
+  @inline get fields(): usize {
+    return changetype<usize>(this) + offsetof<DeclareCommand>();
+  }
+}
+
+/** One value follows: an i64, or three for a vector. The id is zero for the world's own data. */
+@unmanaged
+export class DataCommand extends Command {
+  /** Its place in the declaration. */
+  field: u32;
+  /** In an array, or else zero. */
+  index: u32;
+
+  @inline get parts(): usize {
+    return changetype<usize>(this) + offsetof<DataCommand>();
   }
 }
 

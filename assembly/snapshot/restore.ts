@@ -16,11 +16,14 @@ import { isValidPrimitive } from '../collision/source';
 import { isWithin } from '../math/fixed';
 import { MAX_BODIES, MAX_CHARACTERS, MAX_NESTING, MAX_TICK } from '../math/limits';
 import { makeRoomForStep } from '../step/capacity';
+import { declaration } from '../world/data/data';
 import { expectEvents } from '../world/events';
 import { freeBody, linkBody, repose, setPath } from '../world/registry';
 import { rememberPose } from '../world/render';
 import { WorldState, world } from '../world/state';
 import { Status } from '../world/status';
+import { checkData, restoreData } from './data';
+import { areValidSections } from './sections';
 import {
   extrasBytes,
   pathBytes,
@@ -48,6 +51,9 @@ const POSE_BYTES = offsetof<BodyState>() - POSE_START;
 
 const savedBodies = List.create<BodyState>();
 let savedCharacters: usize = 0;
+let savedSections: usize = 0;
+/** How far `hasCharacter` has looked. */
+let characterCursor: usize = 0;
 /** The records that were there before, to be used again or freed. */
 const former = List.create<usize>();
 
@@ -137,8 +143,19 @@ function checkBodies(saved: WorldState, end: usize): Status {
   return Status.Ok;
 }
 
+function hasBody(id: u32): bool {
+  return findById(savedBodies, id) !== null;
+}
+
 function isSavedBody(id: u32): bool {
-  return id === 0 || findById(savedBodies, id) !== null;
+  return id === 0 || hasBody(id);
+}
+
+/** For ids in rising order. */
+function hasCharacter(id: u32): bool {
+  while (characterCursor < savedSections && changetype<CharacterState>(characterCursor).id < id)
+    characterCursor = nextAfter(changetype<CharacterState>(characterCursor));
+  return characterCursor < savedSections && changetype<CharacterState>(characterCursor).id === id;
 }
 
 function hasSoundSettings(state: CharacterState, index: i32): bool {
@@ -148,6 +165,7 @@ function hasSoundSettings(state: CharacterState, index: i32): bool {
   return isKnown || isValidCharacterSettings(state);
 }
 
+/** Sets `savedSections` to where they end. */
 function areValidCharacters(saved: WorldState, end: usize): bool {
   if (!isWithin(saved.characterCount, 0, MAX_CHARACTERS)) return false;
   let at = savedCharacters;
@@ -163,7 +181,15 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
     lastId = state.id;
     at = nextAfter(state);
   }
-  return at === end;
+  savedSections = at;
+  return true;
+}
+
+function checkSections(end: usize): Status {
+  if (savedSections === end && declaration.count === 0) return Status.Ok;
+  if (!areValidSections(savedSections, end)) return Status.ImpossibleState;
+  characterCursor = savedCharacters;
+  return checkData(savedSections, end, hasBody, hasCharacter);
 }
 
 function check(start: usize, end: usize): Status {
@@ -177,7 +203,7 @@ function check(start: usize, end: usize): Status {
   if (!isWithin(saved.tick, 0, MAX_TICK) || <u32>saved.haveBodiesChanged > 1) return Status.ImpossibleState;
   const status = checkBodies(saved, end);
   if (status !== Status.Ok) return status;
-  return areValidCharacters(saved, end) ? Status.Ok : Status.ImpossibleState;
+  return areValidCharacters(saved, end) ? checkSections(end) : Status.ImpossibleState;
 }
 
 /** Copies the policies, and returns whether the settings among them have stayed the same. */
@@ -303,6 +329,7 @@ export function restoreSnapshot(start: usize, end: usize, isNextTick: bool): Sta
   copyRecord(world, changetype<WorldState>(changetype<SnapshotHeader>(start).contents));
   restoreBodies();
   restoreCharacters(world.characterCount, isNextTick);
+  restoreData(savedSections, end);
   makeRoomForStep();
   return Status.Ok;
 }

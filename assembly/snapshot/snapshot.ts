@@ -6,7 +6,9 @@ import { PathPoint } from '../body/path';
 import { PolicyState } from '../body/policies';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
+import { declaration } from '../world/data/data';
 import { WorldState, world } from '../world/state';
+import { settleData, writeData } from './data';
 
 /** "SFSS", as it reads in a file. */
 export const SNAPSHOT_MAGIC: u32 = 0x5353_4653;
@@ -17,7 +19,7 @@ export const RULES_VERSION: u32 = 2;
 
 /**
  * Then `WorldState`; then each `BodyState` with any policies and any path; then each `CharacterState` with any
- * extras; all in order of id.
+ * extras; all in order of id. Then any sections.
  */
 @unmanaged
 export class SnapshotHeader {
@@ -51,6 +53,7 @@ export function writeSnapshot(snapshot: Block): usize {
   for (let index = 0; index < bodies.count; index++)
     bytes += offsetof<BodyState>() + policyBytes(bodies.at(index)) + pathBytes(bodies.at(index));
   for (let index = 0; index < characters.count; index++) bytes += extrasBytes(characters.at(index));
+  if (declaration.count > 0) bytes += settleData();
   const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
@@ -73,6 +76,7 @@ export function writeSnapshot(snapshot: Block): usize {
     copyWords(at, changetype<usize>(character.extras), extrasBytes(character));
     at += extrasBytes(character);
   }
+  if (declaration.count > 0) at = writeData(at);
   header.magic = SNAPSHOT_MAGIC;
   header.format = <u16>SNAPSHOT_FORMAT;
   header.rules = <u16>RULES_VERSION;

@@ -1,4 +1,4 @@
-/** The world's own state. A snapshot holds it, then the bodies, then the characters. */
+/** The world's own state. A snapshot holds it, then the bodies, then the characters, then any sections. */
 @unmanaged
 export class WorldState {
   tick: i64;
@@ -12,6 +12,8 @@ export class WorldState {
   /** 1 if a body has come, gone, jumped or changed its shape since the last step. */
   haveBodiesChanged: i32;
   unused: i32;
+  /** Of the generator that the game draws from. */
+  randomState: u64;
 }
 
 export const world = changetype<WorldState>(memory.data(offsetof<WorldState>(), 8));

@@ -1,3 +1,4 @@
+import type { DataValues, GameData, InitialData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, MotionKind } from '../generated/layout.js';
 import { queuePose } from '../host/commands/pose.js';
@@ -25,6 +26,7 @@ import type {
   Vector,
   VectorLike,
 } from '../types.js';
+import { cannotReplaceData, viewData } from './data.js';
 import type { Handles } from './handle.js';
 
 /** What `Body.configure` can change. An object given replaces the whole of that setting. */
@@ -57,12 +59,14 @@ export interface BodySettings {
   layers?: number;
 }
 
-export interface BodyOptions extends BodySettings {
+export interface BodyOptions<Data extends GameData = GameData> extends BodySettings {
   /** Left out, one more than the highest body id ever used. */
   id?: number;
   shape: Shape;
   position?: VectorLike;
   rotation?: RotationLike;
+  /** The first values of its declared fields. */
+  data?: InitialData<Data['body']>;
 }
 
 /** The id of the body that stands for a Jolt body. */
@@ -75,13 +79,14 @@ function foreignId(link: Link, value: unknown, name: string): number {
 }
 
 /** A solid thing in a world. Every call throws `stale_handle` once it is gone. */
-export class Body {
+export class Body<Data extends GameData = GameData> {
   readonly id: number;
   readonly #locator: Locator;
-  readonly #handles: Handles<Body>;
+  readonly #handles: Handles<Body<Data>>;
+  #data: DataValues | undefined;
 
   /** @internal */
-  constructor(link: Link, handles: Handles<Body>, identity: Identity) {
+  constructor(link: Link, handles: Handles<Body<Data>>, identity: Identity) {
     this.id = identity.id;
     this.#locator = new Locator(link, 'body', identity);
     this.#handles = handles;
@@ -95,6 +100,18 @@ export class Body {
       throw new SurefootError('foreign_handle', `Body ${locator.id} belongs to another world.`);
     locator.find();
     return locator.id;
+  }
+
+  /** Its values of the fields that `create_world` declared under `data.body`. */
+  get data(): Data['body'] {
+    this.#locator.find();
+    this.#data ??= viewData(this.#locator, 'body');
+    return this.#data;
+  }
+
+  /** @internal */
+  set data(_: never) {
+    throw cannotReplaceData('body');
   }
 
   /** Sets the pose, in its parent's space, that a `driven` body reaches at the end of the next step, pushing what is in the way. */
@@ -133,7 +150,7 @@ export class Body {
   }
 
   /** `undefined` if it has none. */
-  get_parent(): Body | undefined {
+  get_parent(): Body<Data> | undefined {
     const id = records.parentIdOf(this.#locator.link, this.#locator.current());
     return id === 0 ? undefined : this.#handles.get(id);
   }

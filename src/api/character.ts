@@ -1,3 +1,4 @@
+import type { DataValues, GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, MAX_HEALTH, METRE, ONE, Reading } from '../generated/layout.js';
 import { queueMove } from '../host/commands/move.js';
@@ -22,16 +23,18 @@ import type {
   VectorLike,
 } from '../types.js';
 import { Body } from './body.js';
+import { cannotReplaceData, viewData } from './data.js';
 import type { Handles } from './handle.js';
 
 /** A capsule that walks and jumps. Every call throws `stale_handle` once it is gone. */
-export class Character {
+export class Character<Data extends GameData = GameData> {
   readonly id: number;
   readonly #locator: Locator;
-  readonly #bodies: Handles<Body>;
+  readonly #bodies: Handles<Body<Data>>;
+  #data: DataValues | undefined;
 
   /** @internal */
-  constructor(link: Link, bodies: Handles<Body>, identity: Identity) {
+  constructor(link: Link, bodies: Handles<Body<Data>>, identity: Identity) {
     this.id = identity.id;
     this.#locator = new Locator(link, 'character', identity);
     this.#bodies = bodies;
@@ -43,6 +46,18 @@ export class Character {
     locator.find();
     if (locator.link === link) return locator.id;
     throw new SurefootError('foreign_handle', `Character ${locator.id} belongs to another world.`);
+  }
+
+  /** Its values of the fields that `create_world` declared under `data.character`. */
+  get data(): Data['character'] {
+    this.#locator.find();
+    this.#data ??= viewData(this.#locator, 'character');
+    return this.#data;
+  }
+
+  /** @internal */
+  set data(_: never) {
+    throw cannotReplaceData('character');
   }
 
   /**
@@ -161,7 +176,7 @@ export class Character {
   }
 
   /** What it stands on or slides down; `undefined` in the air. */
-  get_ground_body(): Body | undefined {
+  get_ground_body(): Body<Data> | undefined {
     return this.#body(records.groundIdOf(this.#locator.link, this.#locator.current()));
   }
 
@@ -215,7 +230,7 @@ export class Character {
     queueValue(this.#locator, CommandKind.SetFrame, 0, false);
   }
 
-  get_reference_frame(): Body | undefined {
+  get_reference_frame(): Body<Data> | undefined {
     return this.#body(records.frameIdOf(this.#locator.link, this.#locator.current()));
   }
 
@@ -258,7 +273,7 @@ export class Character {
     this.#locator.queueVector(kind, checked);
   }
 
-  #body(id: number): Body | undefined {
+  #body(id: number): Body<Data> | undefined {
     return id === 0 ? undefined : this.#bodies.get(id);
   }
 }

@@ -1,5 +1,8 @@
+import type { DataDeclaration, DataOf, DataValues, GameData } from '../data-types.js';
 import { MAX_TICK_RATE, MIN_TICK_RATE } from '../generated/layout.js';
 import { InputQueue } from '../host/commands/input-arrays.js';
+import { encodeDeclaration } from '../host/data/declaration.js';
+import { drawRandom, type Holder, prepareData, worldHolder } from '../host/data/values.js';
 import { encodeAddBody } from '../host/encoding/body-options.js';
 import { encodeAddCharacter } from '../host/encoding/character-options.js';
 import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
@@ -20,18 +23,21 @@ import { Accumulator } from './advance.js';
 import type { BodyOptions } from './body.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
+import { cannotReplaceData, viewData } from './data.js';
 import { Handles } from './handle.js';
 import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
 import type { CastOptions, OverlapOptions, OverlapShape } from './query-types.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
-export class World {
+export class World<Data extends GameData = GameData> {
   readonly #link: Link;
-  readonly #bodies: Handles<Body>;
-  readonly #characters: Handles<Character>;
+  readonly #bodies: Handles<Body<Data>>;
+  readonly #characters: Handles<Character<Data>>;
   readonly #queries: Queries;
   readonly #accumulator: Accumulator;
   readonly #inputs: InputQueue;
+  readonly #holder: Holder;
+  #data: DataValues | undefined;
 
   /** @internal */
   constructor(link: Link) {
@@ -41,6 +47,7 @@ export class World {
     this.#queries = new Queries(link, (handle, index) => this.#recordOf(handle, index));
     this.#accumulator = new Accumulator(link.tickRate);
     this.#inputs = new InputQueue(link);
+    this.#holder = worldHolder(link);
   }
 
   /** @internal */
@@ -64,32 +71,49 @@ export class World {
     return this.#link.isYUp ? 'y' : 'z';
   }
 
-  add_body(options: BodyOptions): Body {
-    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options, Body.idIn)));
+  /** The values of the fields that `create_world` declared under `data.world`. */
+  get data(): Data['world'] {
+    this.#holder.find();
+    this.#data ??= viewData(this.#holder, 'world');
+    return this.#data;
   }
 
-  add_character(options: CharacterOptions = {}): Character {
-    return this.#characters.get(this.#add('character', encodeAddCharacter(options, this.#link.isYUp)));
+  /** @internal */
+  set data(_: never) {
+    throw cannotReplaceData('world');
+  }
+
+  /** The next number of the sequence that `seed` began, from 0 up to but not including 1. A restore rewinds it. */
+  random(): number {
+    return drawRandom(this.#link);
+  }
+
+  add_body(options: BodyOptions<Data>): Body<Data> {
+    return this.#bodies.get(this.#add('body', encodeAddBody(this.#link, options, Body.idIn), options.data));
+  }
+
+  add_character(options: CharacterOptions<Data> = {}): Character<Data> {
+    return this.#characters.get(this.#add('character', encodeAddCharacter(options, this.#link.isYUp), options.data));
   }
 
   /** `undefined` if there is none with that id. */
-  get_body(id: number): Body | undefined {
+  get_body(id: number): Body<Data> | undefined {
     return findRecord(this.#link, 'body', checkId(id)) ? this.#bodies.get(id) : undefined;
   }
 
   /** `undefined` if there is none with that id. */
-  get_character(id: number): Character | undefined {
+  get_character(id: number): Character<Data> | undefined {
     // A player who has no character has 0 for its id.
     return findRecord(this.#link, 'character', id === 0 ? id : checkId(id)) ? this.#characters.get(id) : undefined;
   }
 
   /** In order of id. */
-  get_bodies(): Body[] {
+  get_bodies(): Body<Data>[] {
     return idsOf(this.#link, 'body').map((id) => this.#bodies.get(id));
   }
 
   /** In order of id. */
-  get_characters(): Character[] {
+  get_characters(): Character<Data>[] {
     return idsOf(this.#link, 'character').map((id) => this.#characters.get(id));
   }
 
@@ -180,9 +204,12 @@ export class World {
     this.#link.dispose();
   }
 
-  #add(noun: Noun, [command, id]: [Uint8Array, number]): number {
+  #add(noun: Noun, [command, id]: [Uint8Array, number], data: unknown): number {
+    const writeData = data === undefined ? undefined : prepareData(this.#link, noun, data);
     this.#link.library.submitShape(() => this.#link.submit(command, { noun, id }));
-    return id || highestId(this.#link, noun);
+    const added = id || highestId(this.#link, noun);
+    writeData?.(added);
+    return added;
   }
 
   #recordOf(handle: unknown, index: number): number {
@@ -192,15 +219,27 @@ export class World {
   }
 }
 
+/** @internal */
+export const WORLD_OPTIONS: readonly string[] = ['tick_rate', 'up', 'data', 'seed'];
+
 /** An empty world. */
+export function create_world<const Declaration extends DataDeclaration>(
+  options: WorldOptions<Declaration> & { data: Declaration },
+): Promise<World<DataOf<Declaration>>>;
+export function create_world(options?: WorldOptions): Promise<World>;
 export async function create_world(options: WorldOptions = {}): Promise<World> {
-  const given = checkOptions(options, 'create_world', ['tick_rate', 'up']);
+  const given = checkOptions(options, 'create_world', WORLD_OPTIONS);
   const tickRate = checkInteger(orDefault(given.tick_rate, 60), 'tick_rate', MIN_TICK_RATE, MAX_TICK_RATE);
   const isYUp = checkChoice(orDefault(given.up, 'z'), 'up', { z: false, y: true });
-  return new World(new Link(await instantiateCore(), tickRate, isYUp));
+  const declaration = encodeDeclaration(given.data, given.seed);
+  const link = new Link(await instantiateCore(), tickRate, isYUp);
+  link.submitUnheard(declaration);
+  return new World(link);
 }
 
-/** A new world from what `World.serialize` gave, in this release or an earlier one. */
-export async function load_world(bytes: Uint8Array | ArrayBuffer): Promise<World> {
+/** A new world from what `World.serialize` gave, in this release or an earlier one. The file has the declaration of its data. */
+export async function load_world<Data extends GameData = GameData>(
+  bytes: Uint8Array | ArrayBuffer,
+): Promise<World<Data>> {
   return new World(await openWorld(readWorldFile(checkBytes(bytes, 'bytes'))));
 }

@@ -1,5 +1,6 @@
 import { World } from '../api/world.js';
-import type { ReplayVerdict } from '../index.js';
+import { declarationOf, describeType, OWNERS } from '../host/data/declaration.js';
+import type { DataValues, ReplayVerdict } from '../index.js';
 import { type Admission, admitReplay } from '../replay/admission.js';
 import { callOf } from '../replay/calls.js';
 import { Player } from '../replay/player.js';
@@ -23,6 +24,8 @@ interface Play {
   bodies: { start: number; end: number };
   characters: { start: number; end: number };
   events: Tally;
+  /** The declared type of each field, such as `character.coins`, and the world's own values at the end. */
+  data?: { fields: Record<string, string>; world: DataValues };
 }
 
 /** As `--json` prints it. */
@@ -55,10 +58,13 @@ async function play(file: ReplayFile, steps: number): Promise<Play> {
   const [bodies, characters] = [world.get_body_poses({}), world.get_character_poses({})];
   const events: Tally = {};
   while (player.position < steps) for (const { type } of player.stepUnchecked()) count(events, type);
+  const fields = OWNERS.flatMap((owner) => [...declarationOf(player.link)[owner].values()]);
+  const types = fields.map((field) => [`${field.owner}.${field.name}`, describeType(field).replaceAll("'", '')]);
   return {
     bodies: { start: bodies, end: world.get_body_poses({}) },
     characters: { start: characters, end: world.get_character_poses({}) },
     events,
+    ...(fields.length > 0 && { data: { fields: Object.fromEntries(types), world: world.data } }),
   };
 }
 
@@ -81,6 +87,15 @@ async function summarize(bytes: Uint8Array, admission: Admission): Promise<Summa
   };
 }
 
+function describeData({ fields, world }: NonNullable<Play['data']>): string {
+  const described = Object.entries(fields).map(([field, type]) => {
+    const [owner, name] = field.split('.');
+    const isShown = owner === 'world' && !Array.isArray(world[name]);
+    return `${field}: ${type}${isShown ? ` (${JSON.stringify(world[name])} at the end)` : ''}`;
+  });
+  return described.join(', ');
+}
+
 function printSummary(summary: Summary, admission: Admission): void {
   const { bodies, characters, events } = summary;
   const row = (label: string, value: string): void => printRow(label, value, 'characters  '.length);
@@ -91,6 +106,7 @@ function printSummary(summary: Summary, admission: Admission): void {
   for (const [label, counts] of Object.entries({ bodies, characters })) {
     row(label, `${formatCount(counts.start)} at the start, ${formatCount(counts.end)} at the end`);
   }
+  if (summary.data) row('data', describeData(summary.data));
   row('commands', formatTally(Object.entries(summary.commands)));
   row('events', formatTally(Object.entries(events)));
   row('verdict', describeVerdict(summary.verdict));

@@ -21,6 +21,9 @@ export interface CoreExports {
   bodyAt(index: number): number;
   characterAt(index: number): number;
   geometryAt(index: number): number;
+  dataFieldAt(index: number): number;
+  readData(field: number, id: number, index: number): void;
+  readRandom(): void;
   read(character: number, reading: number): void;
   pointVelocity(body: number): void;
   bodyRenderPose(body: number, alpha: number): void;

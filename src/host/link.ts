@@ -131,7 +131,7 @@ export class Link implements CoreMemory {
     else this.post(commands, true);
   }
 
-  /** For the library's own commands, which change no state, and so are not told to listeners. */
+  /** For the library's own commands, which change no state or come before any listener, and so are not told to one. */
   submitUnheard(command: Uint8Array): void {
     this.post(command, false);
   }

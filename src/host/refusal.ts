@@ -59,7 +59,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
         'The snapshot names a hull, mesh, heightfield or compound that this world never had, or has let go of. Keep the array that save() gave, since a copy of it holds no geometry; or add a body with that shape first; or use serialize() and load_world().',
       ];
     case Status.OptionsDiffer:
-      return ['world_options_differ', 'The snapshot is from a world with another tick_rate or up.'];
+      return ['world_options_differ', 'The snapshot is from a world with another tick_rate, up or data.'];
     case Status.ParentCycle:
       return ['parent_cycle', 'parent is the body itself or one of its descendants, which would make a cycle.'];
     case Status.NestedTooDeep:

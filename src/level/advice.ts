@@ -4,7 +4,8 @@ export const AXIS_AND_ANGLE: string = '{ "axis": [x, y, z], "angle": radians }';
 
 /** By the field's name. */
 const HOMES: readonly [RegExp, string][] = [
-  [/^(?:tick_rate|up)$/, 'in "world"'],
+  [/^(?:tick_rate|up|seed)$/, 'in "world"'],
+  [/^world\.initial_data$/, 'beside "world"'],
   [/^inputs$/, 'in a character or a body'],
   [/^(?:world\.)?gravity$/, 'in each character'],
   [/^bodies\[\d+\]\.(?:file|scale|up|include|exclude)$/, 'in a "shape" that reads a mesh file'],

@@ -1,7 +1,9 @@
 import type { Body, BodyOptions } from '../api/body.js';
 import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
 import { create_world, type World } from '../api/world.js';
+import type { DataDeclaration } from '../data-types.js';
 import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
+import { readInitialData } from './initial-data.js';
 import { type JsonFile, valueAt } from './json.js';
 import { makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';
@@ -32,14 +34,18 @@ async function readBodies(
   file: JsonFile,
   entries: readonly BodyEntry[],
   roster: Roster,
-  up: 'y' | 'z',
+  world: World,
 ): Promise<LevelBody[]> {
-  const shapes = new ShapeReader(file, up);
+  const shapes = new ShapeReader(file, world.up);
   const bodies: LevelBody[] = [];
-  for (const [at, { name, data, inputs: _, shape, parent, motion, ...settings }] of entries.entries()) {
+  for (const [
+    at,
+    { name, data, inputs: _, initial_data: __, shape, parent, motion, ...settings },
+  ] of entries.entries()) {
     const [id, path] = [roster.ids[at], ['bodies', at]];
     const options: BodyOptions = {
       ...withQuaternion(file, settings, path),
+      ...readInitialData(file, world, 'body', path),
       id,
       shape: await shapes.read(shape, [...path, 'shape']),
     };
@@ -79,8 +85,8 @@ function addCharacters(
   bodies: Roster,
 ): LevelCharacter[] {
   const { ids } = new Roster(file, 'characters', entries);
-  return entries.map(({ name, data, inputs: _, reference_frame: frame, ...settings }, at) => {
-    const options = { ...settings, id: ids[at] };
+  return entries.map(({ name, data, inputs: _, initial_data: __, reference_frame: frame, ...settings }, at) => {
+    const options = { ...settings, ...readInitialData(file, world, 'character', ['characters', at]), id: ids[at] };
     const character = placingRefusals(file, ['characters', at], () => world.add_character(options));
     if (frame) {
       const body = world.get_body(bodies.resolve(frame.body, ['characters', at, 'reference_frame', 'body']));
@@ -94,11 +100,16 @@ function addCharacters(
 export async function buildLevel(file: JsonFile): Promise<Level> {
   const entry = checkLevel(file);
   const { bodies: bodyEntries = [], characters: characterEntries = [], data } = entry;
-  const world = await create_world(entry.world).catch((error) => {
+  // The declaration is taken as the file has it, since zod drops a field named `__proto__` without a word.
+  const world = await create_world({
+    ...entry.world,
+    data: valueAt(file.value, ['world', 'data']) as DataDeclaration | undefined,
+  }).catch((error) => {
     throw placeRefusal(file, ['world'], error);
   });
+  Object.assign(world.data, readInitialData(file, world, 'world', []).data);
   const roster = new Roster(file, 'bodies', bodyEntries);
-  const bodies = await readBodies(file, bodyEntries, roster, world.up);
+  const bodies = await readBodies(file, bodyEntries, roster, world);
   addBodies(file, world, bodies, roster);
   const characters = addCharacters(file, world, characterEntries, roster);
 

@@ -1,5 +1,5 @@
 import type { Level } from '../api/level-types.js';
-import { create_world } from '../api/world.js';
+import { create_world, WORLD_OPTIONS } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { checkOptions, type Options, orDefault } from '../host/encoding/options.js';
 import type { WorldOptions } from '../types.js';
@@ -48,7 +48,7 @@ async function buildBareLevel(source: Source, format: Format, mesh: MeshOptions,
 export async function load_level(contents: Contents, options: LoadLevelOptions = {}): Promise<Level> {
   const given = checkOptions(options, 'load_level', [...FILE_OPTION_NAMES, 'world', 'mesh']);
   const mesh = checkMeshOptions(orDefault(given.mesh, {}), 'mesh');
-  const world = checkOptions(orDefault(given.world, {}), 'world', ['tick_rate', 'up']);
+  const world = checkOptions(orDefault(given.world, {}), 'world', WORLD_OPTIONS);
   const source = checkSource(contents, given, 'level');
   const format = findFormat(source);
   if (format === 'json') {

@@ -3,7 +3,7 @@ import { AXIS_AND_ANGLE } from './advice.js';
 import { fieldName, type JsonFile, type Path, valueAt } from './json.js';
 
 /** A field as the main entry's messages name it, such as `motion.points[1].seconds`. */
-const FIELD = /\b[a-z_]+(?:\.[a-z_]+|\[\d+\])*/g;
+const FIELD = /\b[a-z_]+(?:\.\w+|\[\d+\])*/g;
 const CALL_FOR_A_ROTATION = 'rotation_about(axis, angle)';
 const AXES = ['x', 'y', 'z', 'w'];
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { characterSettings } from './character-schema.js';
+import { declaration, initialData } from './data-schema.js';
 import { flag, number, press, rate, whole } from './field-schemas.js';
 import { listOf } from './list.js';
 
@@ -163,6 +164,7 @@ const body = z.strictObject({
   up_field: z.enum(['radial', 'axial']).nullable().optional().describe('Up for those who have it as their frame.'),
   layers: number('A 32-bit set. Default 1.'),
   inputs: listOf(bodyInput).optional(),
+  initial_data: initialData,
   data,
 });
 
@@ -194,6 +196,7 @@ const character = z.strictObject({
   ...characterSettings(),
   reference_frame: frame.optional().describe('The frame that it starts in.'),
   inputs: listOf(characterInput).optional(),
+  initial_data: initialData,
   data,
 });
 
@@ -205,10 +208,13 @@ export const LEVEL = z
       .strictObject({
         tick_rate: whole('Steps a second, from 10 to 360. Default 60.'),
         up: axis.optional().describe("The axis that points up. Default 'z'."),
+        data: declaration,
+        seed: whole('Of world.random(). Default 0.'),
       })
       .optional(),
     bodies: listOf(body).optional(),
     characters: listOf(character).optional(),
+    initial_data: initialData,
     data,
   })
   .meta({ title: 'Surefoot level', description: 'Metres, seconds and radians.' });

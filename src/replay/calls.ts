@@ -41,6 +41,9 @@ const CALLS: Readonly<Record<keyof typeof CommandKind, string>> = {
   AddGeometry: 'world.restore',
   Restore: 'world.restore',
   PruneGeometry: 'world.prune_geometry',
+  DeclareData: 'create_world',
+  SetData: 'data.set',
+  Random: 'world.random',
 };
 
 export function callOf(command: Uint8Array): string {

@@ -1,5 +1,6 @@
 import { areBytesEqual } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
+import { CommandKind } from '../generated/layout.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
 import { callOf, INPUT_BYTES, isInput, targetOf } from './calls.js';
 import type { Entry, ReplayFile } from './replay-file.js';
@@ -9,7 +10,8 @@ export type ScriptCommands = ReadonlyMap<number, readonly Uint8Array[]>;
 
 function describeCall(command: Uint8Array): string {
   const id = targetOf(command);
-  return `${callOf(command)}()${id === 0 ? '' : ` for id ${id}`}`;
+  const call = commandKind(command) === CommandKind.SetData ? 'a write to data' : `${callOf(command)}()`;
+  return `${call}${id === 0 ? '' : ` for id ${id}`}`;
 }
 
 /**

@@ -17,6 +17,7 @@ import {
   WorldStateLayout,
 } from '../generated/layout.js';
 import { damaged } from './container.js';
+import { compareData } from './data.js';
 import { defaultPolicies } from './defaults.js';
 import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
 import { SnapshotIndex } from './snapshot-index.js';
@@ -160,7 +161,10 @@ function withYUp(value: FieldValue, field: string): FieldValue {
   return { ...value, y: value.z, z: field === 'shape.half_extents' ? value.y : 0 - value.y };
 }
 
-/** Where two snapshots first part, or `undefined` if they do not. Bodies come before the characters that they move. */
+/**
+ * Where two snapshots first part, or `undefined` if they do not. The game's data comes before the objects that
+ * the game moves by it, and bodies before the characters that they move.
+ */
 export function findDifference(first: Uint8Array, second: Uint8Array): Difference | undefined {
   const pair = [first, second].map((snapshot) => {
     const index = new SnapshotIndex(snapshot);
@@ -169,6 +173,7 @@ export function findDifference(first: Uint8Array, second: Uint8Array): Differenc
   if (areBytesEqual(pair[0].index.contents, pair[1].index.contents)) return undefined;
   const found =
     compareWorlds(pair, false) ??
+    compareData([pair[0].index, pair[1].index]) ??
     compareObjects(pair, 'body') ??
     compareObjects(pair, 'character') ??
     compareWorlds(pair, true);

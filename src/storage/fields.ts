@@ -37,6 +37,8 @@ interface Meaning {
   unit?: string;
   /** For a number, or each part of a vector, that is stored as this many times its value. */
   scale?: number;
+  /** For 64 bits of which each counts. */
+  isHex?: boolean;
   /** For anything else. */
   convert?: (stored: number) => FieldValue;
 }
@@ -79,6 +81,7 @@ const MEANINGS: Meanings = {
   highestBodyId: [id],
   highestCharacterId: [id],
   haveBodiesChanged: [flag],
+  randomState: [{ isHex: true }],
 
   isHeld: [flag],
   hasPolicies: [flag],
@@ -231,7 +234,9 @@ export function readHex(view: DataView, at: number): string {
 }
 
 /** A field of the record at `record`. Vectors are in the core's axes. */
-export function readField(view: DataView, record: number, { offset, size, parts, scale, convert }: Field): FieldValue {
+export function readField(view: DataView, record: number, field: Field): FieldValue {
+  const { offset, size, parts, scale, convert, isHex } = field;
+  if (isHex) return readHex(view, record + offset);
   const part = (index: number): number => readStored(view, record + offset + index * size, size);
   const scaled = (index: number): number => part(index) / (scale ?? 1);
   if (parts === 4) return { x: scaled(0), y: scaled(1), z: scaled(2), w: scaled(3) };

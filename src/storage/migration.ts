@@ -42,9 +42,12 @@ interface Source extends Pick<PastRules, 'copies' | 'hasExtras'> {
   layouts: Pick<PastRules['layouts'], SavedRecord>;
   /** Whether to leave out a `PolicyState` that comes out as the default, as a core does. */
   dropsDefaults?: boolean;
+  /** Whether sections may follow the characters. They are left out. */
+  hasSections?: boolean;
 }
 
-function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras, dropsDefaults }: Source): Uint8Array {
+function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
+  const { copies, layouts, hasExtras, dropsDefaults, hasSections } = source;
   blanks ??= makeBlanks();
   const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
   out.extend(Header.BYTES);
@@ -79,7 +82,7 @@ function copyRecords(snapshot: Uint8Array, { copies, layouts, hasExtras, dropsDe
   for (let left = word(world + layouts.WorldState.characterCount); left > 0; left--) {
     if (word(take('CharacterState') + layouts.CharacterState.flags) & hasExtras) take('Extras');
   }
-  if (next !== snapshot.length)
+  if (next !== snapshot.length && !hasSections)
     throw damaged('snapshot', `it should end after ${next} bytes, but has ${snapshot.length}`);
   return out.bytes;
 }
@@ -105,7 +108,13 @@ export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Arr
     CharacterState: CharacterStateLayout,
     Extras: { BYTES: EXTRAS_BYTES },
   };
-  return copyRecords(snapshot, { copies, layouts, hasExtras: CharacterFlag.HasExtras, dropsDefaults: true });
+  return copyRecords(snapshot, {
+    copies,
+    layouts,
+    hasExtras: CharacterFlag.HasExtras,
+    dropsDefaults: true,
+    hasSections: true,
+  });
 }
 
 /** A snapshot of any release as today's core restores it. The checksum is tested before it is replaced. */

@@ -1,4 +1,4 @@
-import { viewOf } from '../bytes/bytes.js';
+import { NO_BYTES, viewOf } from '../bytes/bytes.js';
 import {
   BodyStateLayout as Body,
   CharacterStateLayout as Character,
@@ -9,6 +9,8 @@ import {
   ONE,
   PathPointLayout,
   PolicyStateLayout,
+  SectionKind,
+  SectionLayout,
   ShapeKind,
   SnapshotHeaderLayout,
   Stance,
@@ -16,9 +18,11 @@ import {
 } from '../generated/layout.js';
 import { add, rotate, subtract } from '../math/vectors.js';
 import type { Rotation, Vector } from '../types.js';
-import { cutShort } from './container.js';
+import { cutShort, damaged } from './container.js';
 import { readStored } from './fields.js';
 import { inPresentFormat } from './migration.js';
+
+const SECTION_KINDS: readonly number[] = Object.values(SectionKind);
 
 /** Finds the records of any release's snapshot without a core. It may be a stranger's: only its length is checked. */
 export class SnapshotIndex {
@@ -28,6 +32,7 @@ export class SnapshotIndex {
   /** Where each record starts, by id. */
   readonly bodies = new Map<number, number>();
   readonly characters = new Map<number, number>();
+  private readonly sections = new Map<number, Uint8Array>();
 
   constructor(stored: Uint8Array) {
     const snapshot = inPresentFormat(stored);
@@ -50,6 +55,18 @@ export class SnapshotIndex {
       this.characters.set(this.word(character + Character.id), character);
       if (this.has(character, CharacterFlag.HasExtras)) pass(EXTRAS_BYTES);
     }
+    for (let lastKind = 0; at < snapshot.length; ) {
+      const section = pass(SectionLayout.BYTES);
+      const kind = this.word(section + SectionLayout.kind);
+      if (kind <= lastKind || !SECTION_KINDS.includes(kind)) throw damaged('snapshot', 'a section is out of place');
+      this.sections.set(kind, snapshot.subarray(pass(this.word(section + SectionLayout.bytes)), at));
+      lastKind = kind;
+    }
+  }
+
+  /** The contents of a section. One that is not there has none. */
+  section(kind: number): Uint8Array {
+    return this.sections.get(kind) ?? NO_BYTES;
   }
 
   word(at: number): number {

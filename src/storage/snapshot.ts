@@ -1,9 +1,11 @@
 import { viewOf } from '../bytes/bytes.js';
 import { SurefootError } from '../error.js';
 import { CommandLayout, RULES_VERSION, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import { compareDeclarations, declarationOf } from '../host/data/declaration.js';
 import type { Link } from '../host/link.js';
 import { MAX_COMMAND_BYTES } from '../host/writer.js';
 import { checkHeader, cutShort, damaged } from './container.js';
+import { declarationIn } from './data.js';
 import { migrate } from './migration.js';
 import { SnapshotIndex } from './snapshot-index.js';
 
@@ -22,6 +24,12 @@ function optionsDiffer(link: Link, snapshot: Uint8Array): SurefootError {
     state.getInt32(WorldStateLayout.isYUp, true) !== 0,
   );
   const own = describeOptions(link.tickRate, link.isYUp);
+  const data = saved === own && compareDeclarations(declarationIn(new SnapshotIndex(snapshot)), declarationOf(link));
+  if (data) {
+    const [there, here] = [data.first, data.second].map((type) => type ?? 'not declared');
+    const cause = `The snapshot is from a world in which ${data.field} is ${there}, but in this one it is ${here}`;
+    return new SurefootError('world_options_differ', `${cause}.`);
+  }
   return new SurefootError(
     'world_options_differ',
     `The snapshot is from a world with ${saved}, but this one has ${own}.`,

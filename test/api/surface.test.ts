@@ -27,16 +27,16 @@ describe('names', () => {
     const { world, still, player } = await createSample();
     const words = (text: string) => text.split(/\s+/).sort();
     expect(membersOf(world).sort()).toEqual(
-      words(`tick tick_rate up add_body add_character get_body get_character get_bodies get_characters step advance
+      words(`tick tick_rate up data random add_body add_character get_body get_character get_bodies get_characters step advance
         set_inputs get_character_poses get_body_poses raycast sphere_cast overlap hash save restore serialize record
         prune_geometry dispose`),
     );
     expect(membersOf(still).sort()).toEqual(
-      words(`id move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
+      words(`id data move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
         get_point_velocity get_render_pose configure remove`),
     );
     expect(membersOf(player).sort()).toEqual(
-      words(`id set_move jump release_jump set_crouch drop_through set_facing add_velocity set_velocity teleport
+      words(`id data set_move jump release_jump set_crouch drop_through set_facing add_velocity set_velocity teleport
         set_health revive configure remove get_position get_rotation get_facing get_velocity get_relative_velocity is_grounded
         is_crouching is_alive get_health get_ground_state get_ground_body get_ground_normal get_ground_velocity
         get_contacts get_render_pose get_gravity set_gravity set_reference_frame clear_reference_frame

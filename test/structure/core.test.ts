@@ -29,6 +29,7 @@ const THE_WORLD = {
   'character/state/character.ts': ['characters'],
   'collision/library.ts': ['library', 'libraryCost'],
   'crowd/members.ts': ['memberCount'],
+  'world/data/data.ts': ['declaration'],
   'world/events.ts': ['events', 'eventCount'],
   'world/registry.ts': ['census'],
   'world/state.ts': ['world'],

@@ -7,6 +7,8 @@ const LAYERS = [
   'generated/',
   'error.ts',
   'character-types.ts',
+  'vector-types.ts',
+  'data-types.ts',
   'types.ts',
   'math/',
   'bytes/',
@@ -30,7 +32,7 @@ const READERS: [table: RegExp, folders: string[]][] = [
   [/CommandLayout$/, ['host/', 'storage/', 'replay/']],
   // These are in the core's memory and in snapshots alike.
   [/^(SnapshotHeader|WorldState|PathPoint)Layout$/, ['host/', 'storage/']],
-  [/^(\w+State|Extras|Threat)Layout$/, ['storage/']],
+  [/^(\w+State|Extras|Threat|Section|DataRow)Layout$/, ['storage/']],
   [/Layout$|^BODY_/, ['host/']],
 ];
 

@@ -87,7 +87,7 @@ function writeSettings(link: Link, options: Options, defaults: Options, start: P
 
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddBody(link: Link, value: unknown, idOfBody: IdOfBody): [Uint8Array, number] {
-  const options = checkOptions(value, 'add_body', ['id', 'position', 'rotation', ...SETTING_NAMES], ['shape']);
+  const options = checkOptions(value, 'add_body', ['id', 'position', 'rotation', 'data', ...SETTING_NAMES], ['shape']);
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);

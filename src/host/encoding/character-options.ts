@@ -55,7 +55,7 @@ export function defaultCharacterSettings(): Uint8Array {
 
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddCharacter(value: unknown, isYUp: boolean): [Uint8Array, number] {
-  const options = checkOptions(value, 'add_character', ['id', 'position', ...SETTING_NAMES]);
+  const options = checkOptions(value, 'add_character', ['id', 'position', 'data', ...SETTING_NAMES]);
   const id = options.id === undefined ? 0 : checkId(options.id);
   const writer = writeSettings(options, true);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, isYUp);

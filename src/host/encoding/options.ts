@@ -21,7 +21,7 @@ function editDistance(from: string, to: string): number {
 }
 
 /** A sentence that offers the known name nearest to a wrong one, or else a list. */
-function suggest(wrong: string, known: readonly string[]): string {
+export function suggest(wrong: string, known: readonly string[]): string {
   const word = wrong
     .slice(0, LONGEST_NAME)
     .replace(/(?<=[a-z])[A-Z]/g, '_$&')

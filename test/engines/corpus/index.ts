@@ -2,6 +2,7 @@ import { course } from './course.js';
 import { crowd } from './crowd.js';
 import { extremes } from './extremes.js';
 import { frames } from './frames.js';
+import { gameData } from './game-data.js';
 import { history } from './history.js';
 import { level } from './level.js';
 import { lifts } from './lifts.js';
@@ -27,4 +28,5 @@ export const CORPUS: readonly Scene[] = [
   trigonometry,
   spin,
   level,
+  gameData,
 ];
