@@ -16,6 +16,7 @@ export const CLIENT_OPTIONS = [
   'max_prediction_ticks',
   'timeout_seconds',
   'send_interval_ticks',
+  'on_status',
   'on_desync',
   'on_close',
   'on_error',
@@ -24,6 +25,8 @@ export const CLIENT_OPTIONS = [
 const DEFAULT_INPUT_DELAY = 2;
 /** Seconds. It covers a round trip of 400 ms with its jitter. */
 const DEFAULT_PREDICTION_SECONDS = 0.5;
+/** Seconds. Long enough for a socket to open. */
+const DEFAULT_JOIN_TIMEOUT = 10;
 
 function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings {
   const isLockstep = checkChoice(orDefault(given.mode, 'rollback'), 'mode', { rollback: false, lockstep: true });
@@ -37,6 +40,8 @@ function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings 
     maxPrediction: isLockstep ? 0 : checkInteger(prediction, 'max_prediction_ticks', 1, MAX_LEAD_SECONDS * tickRate),
     sendInterval: checkSendInterval(given.send_interval_ticks, tickRate),
     timeout: checkTimeout(given.timeout_seconds),
+    joinTimeout: checkTimeout(orDefault(given.timeout_seconds, DEFAULT_JOIN_TIMEOUT)),
+    on_status: given.on_status,
     on_desync: given.on_desync,
     on_close: given.on_close,
   };
@@ -45,7 +50,7 @@ function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings 
 /** @internal */
 export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
   const given = checkOptions(options, 'create_client', ['send', ...CLIENT_OPTIONS], ['send']);
-  checkCallbacks(given, ['send', 'on_desync', 'on_close', 'on_error']);
+  checkCallbacks(given, ['send', 'on_status', 'on_desync', 'on_close', 'on_error']);
   const simulation = new Simulation(game, reportTo(options.on_error));
   return new Replica(simulation, checkSettings(options, simulation.tickRate));
 }
@@ -61,6 +66,12 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     },
     get error() {
       return replica.error;
+    },
+    get interruption() {
+      return replica.interruption;
+    },
+    get progress() {
+      return replica.uplink.progress;
     },
     get player() {
       return replica.player;

@@ -52,6 +52,18 @@ export function timedOut(who: string, seconds: number): SurefootError {
   return new SurefootError('timed_out', `${who} was silent for more than timeout_seconds, which is ${seconds}.`);
 }
 
+const INTERRUPTIONS = {
+  host_silent: 'The host has gone silent: it has stopped, or the link is down.',
+  host_paused: 'The host answers, but its match stands still: nothing calls its advance.',
+  out_of_step: 'This client is out of step with the host, and is fetching what it lacks.',
+};
+
+export type Interruption = keyof typeof INTERRUPTIONS;
+
+export function interrupted(code: Interruption): SurefootError {
+  return new SurefootError(code, INTERRUPTIONS[code]);
+}
+
 /** Keeps what the caller's own code threw, without showing it to the other end. */
 export function causedBy(cause: unknown, code: ErrorCode, message: string): SurefootError {
   return Object.assign(new SurefootError(code, message), { cause });

@@ -1,46 +1,38 @@
+import { NO_BYTES } from '../bytes/bytes.js';
 import type { ByteReader } from '../bytes/reader.js';
+import type { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
 import { Allowance } from './allowance.js';
 import { callSafely } from './callbacks.js';
 import { NO_PLAYER } from './changes.js';
 import { causedBy, closePacket, MAX_REMINDERS, timedOut } from './closing.js';
-import type { FrameLog } from './frame-log.js';
+import { FrameFeed, type FrameSource } from './frame-feed.js';
 import { checkGreeting, checkRules, type Terms } from './greeting.js';
 import { type InputJudge, InputQueue } from './input-queue.js';
 import type { Member } from './member.js';
 import { malformed, packetReader, readKind, startPacket } from './packet.js';
 import {
-  KEPT_FRAME_SECONDS,
   MAX_LEAD_SECONDS,
   MAX_PACKET_BYTES,
-  MAX_STATE_BYTES,
   PacketKind,
   QUIET_INTERVAL_SECONDS,
   QUIET_SECONDS,
   TICK_PARTS,
 } from './protocol.js';
-import { encodeState, type State } from './state.js';
-import { OutgoingState } from './transfer.js';
+import { StateFeed, type StateSource } from './state-feed.js';
+import { readReceipt } from './transfer.js';
 import type { Send } from './types.js';
 
 /** Seconds for which a silent player's input holds. After that its character stops, and does not run off an edge. */
 const PATIENCE_SECONDS = 0.5;
-/** Seconds between two states for one client, so that asking for them costs the host little. */
-const STATE_INTERVAL_SECONDS = 1;
-/** Packets of frames in one go. It bounds what a client that acknowledges nothing can cost. */
-const MAX_FRAME_PACKETS = 8;
+/** Seconds of a client's time without a packet from the host, after which the host says that it is still there. */
+const PAUSE_SECONDS = 0.5;
 
 /** What a connection needs of its host. */
-export interface Authority {
+export interface Authority extends FrameSource, StateSource {
   readonly terms: Terms & InputJudge;
-  readonly frames: FrameLog;
-  readonly timeout: number;
-  readonly startTick: number;
-  readonly tick: number;
   /** The tick that is due, with its fraction. */
   readonly clock: number;
-  /** The state after `tick` if it is still kept, or else the newest. */
-  stateFor(tick: number): State;
   onHeard(connection: Connection): void;
   onDesync(player: number, tick: number): void;
   onClose(member: Member, error: SurefootError | undefined): void;
@@ -65,22 +57,20 @@ export class Connection implements Member {
   private readonly host: Authority;
   private readonly isReliable: boolean;
   private readonly allowance: Allowance;
+  private readonly frames: FrameFeed;
+  private readonly states: StateFeed;
   private send: Send;
-  /** The last tick up to which the client has every frame, and the last that was sent to it. */
-  private acknowledged = -Infinity;
-  private sent = -Infinity;
+  /** The ticks of time that have passed. Unlike the host's tick, it goes on while the match waits or has ended. */
+  private beat = 1;
   /** The client's newest time stamp, and the host's clock when it came. */
   private stamp = 0;
   private arrival = 0;
-  private lastRequest = 0;
-  /** The tick of the state that the client has asked for and not yet been given: 0 for the newest. */
-  private wanted: number | undefined;
-  private outgoing: OutgoingState | undefined;
+  /** The stamp when the client was last sent anything. */
+  private answered = 0;
   /** Whether a packet has come over the present connection. Before that, nobody may be listening. */
   private isHeard = false;
   private secondsSilent = 0;
   private secondsSinceSent = 0;
-  private secondsSinceState = Infinity;
   private farewell: Uint8Array | undefined;
   private reminders = 0;
 
@@ -91,13 +81,15 @@ export class Connection implements Member {
     this.send = send;
     this.isReliable = isReliable;
     this.data = data;
+    this.frames = new FrameFeed(host, isReliable);
+    this.states = new StateFeed(host, player, isReliable);
     this.allowance = new Allowance(tickRate);
     this.inputs = new InputQueue(host.terms, PATIENCE_SECONDS * tickRate);
   }
 
   /** Whether there is nothing more to be done to bring the client to the host's tick. */
   get isUpToDate(): boolean {
-    return !this.isSeated || this.isReliable || this.acknowledged >= this.host.tick;
+    return !this.isSeated || this.isReliable || (this.frames.isUpToDate && !this.states.isServing);
   }
 
   receive(packet: Uint8Array): void {
@@ -113,19 +105,22 @@ export class Connection implements Member {
       this.close(error);
       return;
     }
-    this.secondsSilent = 0;
+    if (this.isGreeted) this.secondsSilent = 0;
     this.isHeard = true;
     if (isLeaving) this.close(undefined);
     else this.host.onHeard(this);
+    // Nothing calls `advance`, as in a lobby or a hidden tab. The client must not take the host for gone.
+    if (this.stamp - this.answered > PAUSE_SECONDS * this.host.terms.tickRate * TICK_PARTS)
+      this.transmit(startPacket(PacketKind.Paused).take());
   }
 
   /** Whatever was on its way is lost, and the client may be a new one that knows nothing. */
   reconnect(send: Send): void {
     this.send = send;
     this.isHeard = false;
-    this.acknowledged = this.sent = -Infinity;
-    this.stamp = this.lastRequest = this.secondsSilent = 0;
-    this.wanted = this.outgoing = undefined;
+    this.stamp = this.answered = this.secondsSilent = 0;
+    this.frames.forget();
+    this.states.suspend();
   }
 
   pass(seconds: number): void {
@@ -135,24 +130,35 @@ export class Connection implements Member {
     if (this.secondsSilent > this.host.timeout) this.close(timedOut('The client', this.host.timeout));
     this.secondsSilent += Math.min(seconds, QUIET_SECONDS);
     this.secondsSinceSent += seconds;
-    this.secondsSinceState += seconds;
+    this.states.pass(seconds);
   }
 
   /** Sends what the client lacks. `ticks` have passed since the last call. */
   flush(ticks: number): void {
+    this.beat += ticks;
     if (this.isClosed || !this.isSeated || !this.isHeard) return;
     const isQuiet = this.secondsSilent > QUIET_SECONDS && !this.isReliable;
     if (isQuiet && this.secondsSinceSent < QUIET_INTERVAL_SECONDS) return;
     this.secondsSinceSent = 0;
-    if (this.wanted !== undefined && this.secondsSinceState >= STATE_INTERVAL_SECONDS) this.startState(this.wanted);
-    this.outgoing?.send(this.transmit, ticks, this.isReliable);
-    this.sendFrames();
+    const { states, frames } = this;
+    const started = states.start(this.beat);
+    if (states.refusal) {
+      this.close(states.refusal);
+      return;
+    }
+    if (started) {
+      frames.startAfter(started.tick);
+      this.verified = started.tick;
+      if (started.wanted > 0) this.host.onDesync(this.player, started.wanted);
+    }
+    states.send(this.transmit, this.beat);
+    frames.send(this.transmit, this.startFrames, this.beat, states.isBusy);
   }
 
   close(error: SurefootError | undefined): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.outgoing = undefined;
+    this.states.drop();
     if (error) {
       this.farewell = closePacket(error);
       this.post(this.farewell.slice());
@@ -173,6 +179,7 @@ export class Connection implements Member {
     const kind = readKind(reader);
     if (kind === PacketKind.Inputs) this.readInputs(reader);
     else if (kind === PacketKind.Request) this.readRequest(reader);
+    else if (kind === PacketKind.Receipt) this.states.acknowledge(readReceipt(reader), this.beat);
     else if (kind !== PacketKind.Close) throw malformed(`no client sends one of kind ${kind}`);
     return kind === PacketKind.Close;
   }
@@ -181,17 +188,11 @@ export class Connection implements Member {
     checkGreeting(reader, this.host.terms);
     const request = reader.varint();
     const wanted = this.readTick(reader);
-    const stateTick = this.readTick(reader);
-    const pieces = reader.varint();
+    const beat = reader.varint();
     reader.end();
     this.isGreeted = true;
-    if (request > this.lastRequest) {
-      this.lastRequest = request;
-      this.wanted = wanted;
-      this.outgoing = undefined;
-    } else if (request === this.outgoing?.request && stateTick === this.outgoing.tick) {
-      this.outgoing.acknowledge(pieces);
-    }
+    this.states.ask(request, wanted);
+    this.states.acknowledge({ request, tick: 0, beat, leading: 0, bits: NO_BYTES }, this.beat);
   }
 
   private readInputs(reader: ByteReader): void {
@@ -202,19 +203,16 @@ export class Connection implements Member {
     const loaded = reader.varint();
     const received = this.readTick(reader);
     const verified = this.readTick(reader);
+    const missed = reader.varint();
     // A spectator's input is not even read.
     if (this.player !== NO_PLAYER) this.inputs.read(reader, host.tick + MAX_LEAD_SECONDS * host.terms.tickRate);
     if (stamp > this.stamp) {
       this.stamp = stamp;
       this.arrival = Math.round(host.clock * TICK_PARTS);
     }
-    if (loaded === 0) return;
-    if (this.outgoing && loaded >= this.outgoing.request) {
-      // It has an earlier answer to that request, from before a reconnection, and needs the frames since.
-      if (received < this.outgoing.tick) this.acknowledged = this.sent = received;
-      this.outgoing = undefined;
-    }
-    this.acknowledged = Math.max(this.acknowledged, received);
+    // It has an earlier answer to that request, from before a reconnection, and needs the frames since.
+    if (received < this.states.finish(loaded)) this.frames.forget();
+    if (received > 0) this.frames.acknowledge(received, missed);
     this.verified = Math.max(this.verified, verified);
   }
 
@@ -224,38 +222,13 @@ export class Connection implements Member {
     return tick;
   }
 
-  private startState(wanted: number): void {
-    const state = this.host.stateFor(wanted);
-    const bytes = encodeState(state, this.player);
-    this.wanted = undefined;
-    this.secondsSinceState = 0;
-    if (bytes.length > MAX_STATE_BYTES) {
-      const message = `The match's state has ${bytes.length} bytes; the most that can be sent is ${MAX_STATE_BYTES}.`;
-      this.close(new SurefootError('limit_exceeded', message));
-      return;
-    }
-    this.outgoing = new OutgoingState(this.lastRequest, state.tick, bytes);
-    this.acknowledged = Math.max(this.acknowledged, state.tick);
-    this.verified = state.tick;
-    if (wanted > 0) this.host.onDesync(this.player, wanted);
-  }
-
-  /** With no frame to send, one packet still goes, for the clocks. */
-  private sendFrames(): void {
-    const { tick, frames, terms, startTick } = this.host;
-    let last = this.isReliable ? Math.max(this.sent, this.acknowledged) : this.acknowledged;
-    // A client that is too far behind will see that, and ask for a state.
-    const isInReach = this.acknowledged >= Math.max(tick - KEPT_FRAME_SECONDS * terms.tickRate, startTick);
-    for (let count = 0; count < MAX_FRAME_PACKETS; count++) {
-      const packet = startPacket(PacketKind.Frames).addVarint(tick).addVarint(this.inputs.newest);
-      packet.addVarint(this.stamp).addVarint(this.arrival);
-      if (isInReach && last < tick) this.sent = last = frames.write(packet.addVarint(tick - last), last + 1);
-      this.transmit(packet.take());
-      if (!isInReach || last >= tick) return;
-    }
-  }
+  private readonly startFrames = (): ByteWriter => {
+    const packet = startPacket(PacketKind.Frames).addVarint(this.host.tick).addVarint(this.inputs.newest);
+    return packet.addVarint(this.stamp).addVarint(this.arrival).addVarint(this.beat);
+  };
 
   private readonly transmit = (packet: Uint8Array): void => {
+    this.answered = this.stamp;
     if (!this.isClosed) this.post(packet);
   };
 

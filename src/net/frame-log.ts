@@ -20,6 +20,15 @@ export class FrameLog {
     this.starts.push(this.log.addSized(changes).addWord(hash).length);
   }
 
+  /** The earliest tick, down to `least`, from which the frames up to `last` have at most so many bytes. */
+  reachBack(last: number, bytes: number, least: number): number {
+    const { starts, firstTick } = this;
+    const end = starts[last + 1 - firstTick];
+    let first = last + 1;
+    while (first > least && end - starts[first - 1 - firstTick] <= bytes) first--;
+    return first;
+  }
+
   /** Adds the frames from `first` on that fit a packet, or one that does not, and returns the last one's tick. */
   write(packet: ByteWriter, first: number): number {
     const { starts } = this;

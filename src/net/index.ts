@@ -15,6 +15,7 @@ export type {
   Client,
   ClientAdvance,
   ClientOptions,
+  ClientStatus,
   Desync,
   Game,
   GameEvent,

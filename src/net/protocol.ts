@@ -1,13 +1,13 @@
 // What both ends must agree on. `docs/internals/formats.md` has the bytes of each packet.
 
 /** The first byte of every packet. It rises when a packet's layout, a limit here or the default steering changes. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /**
  * The second byte. `Close` keeps its number and layout in every version, so that a refusal can always be read.
  * `Request` keeps its number and its first field, the rules version, so that a refusal can always name that.
  */
-export const PacketKind = { Close: 0, Request: 1, Inputs: 2, Frames: 3, Piece: 4 } as const;
+export const PacketKind = { Close: 0, Request: 1, Inputs: 2, Frames: 3, Piece: 4, Receipt: 5, Paused: 6 } as const;
 
 /** Bytes. It fits one datagram on any path. */
 export const MAX_PACKET_BYTES = 1200;
@@ -23,13 +23,15 @@ export const MAX_BUTTON_NAME = 32;
 export const MAX_COMMAND_BYTES = 1024;
 /** Bytes. Enough for a name and a few choices. */
 export const MAX_JOIN_BYTES = 256;
-/** Bytes. More could not be sent in the time for which frames are kept. */
+/** Bytes. A receipt has a bit for each piece, and must fit a packet. */
 export const MAX_STATE_BYTES = 8_388_608;
 
 /** Seconds. No client sends input further past the newest tick it has heard of, so more is proof of a fault. */
 export const MAX_LEAD_SECONDS = 2;
 /** Seconds for which the host keeps frames. A client that is further behind takes a whole state instead. */
 export const KEPT_FRAME_SECONDS = 10;
+/** Seconds that a state may take to arrive. Its client has to keep every frame meanwhile, and then to run them. */
+export const MAX_TRANSFER_SECONDS = 300;
 /** Seconds without an answer, after which packets go out only now and then: they may be piling up somewhere. */
 export const QUIET_SECONDS = 1;
 export const QUIET_INTERVAL_SECONDS = 0.25;

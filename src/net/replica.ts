@@ -5,17 +5,23 @@ import { SurefootError } from '../error.js';
 import { callSafely } from './callbacks.js';
 import { ChangeKind, NO_PLAYER, writeChange } from './changes.js';
 import { Clock } from './clock.js';
-import { causedBy, closePacket, isClosePacket, MAX_REMINDERS } from './closing.js';
+import { causedBy, closePacket, type Interruption, interrupted, isClosePacket, MAX_REMINDERS } from './closing.js';
 import { describeDesync } from './desync.js';
 import { InputLog } from './input-log.js';
 import { reentered } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
 import { Timeline } from './timeline.js';
-import type { Client, ClientAdvance, ClientOptions, Desync, GameEvent } from './types.js';
+import type { ClientAdvance, ClientOptions, ClientStatus, Desync, GameEvent } from './types.js';
 import { Uplink, type UplinkSettings } from './uplink.js';
 
-export interface ReplicaSettings extends UplinkSettings, Pick<ClientOptions, 'on_desync' | 'on_close'> {
+/** Seconds behind the host. Further back a client is out of step, and what it catches up on after a state is not told. */
+const LAG_SECONDS = 2;
+/** One `advance` catches up on this many seconds of the match, and on this many for each that has passed. */
+const CATCH_UP_SECONDS = 1;
+const CATCH_UP_SPEED = 4;
+
+export interface ReplicaSettings extends UplinkSettings, Pick<ClientOptions, 'on_status' | 'on_desync' | 'on_close'> {
   /** In ticks; none to follow the link. */
   inputDelay: number | undefined;
   /** In ticks; 0 is lockstep. */
@@ -29,8 +35,9 @@ export class Replica<Own extends GameEvent> {
   readonly clock: Clock;
   readonly uplink: Uplink;
   readonly timeline: Timeline<Own>;
-  status: Client['status'] = 'joining';
+  status: ClientStatus = 'joining';
   error: SurefootError | undefined;
+  interruption: SurefootError | undefined;
   player: number | undefined;
   /** A spectator has no input to hide the delay of, so it predicts nothing. */
   isSpectator = false;
@@ -38,6 +45,9 @@ export class Replica<Own extends GameEvent> {
   private readonly settings: ReplicaSettings;
   private readonly guesses = new ByteWriter();
   private desync: Desync | undefined;
+  private hasState = false;
+  /** Whether a state has been loaded, and the ticks that passed while it came are still being run. */
+  private isCatchingUp = false;
   private isRunning = false;
   private reminders = 0;
 
@@ -63,12 +73,12 @@ export class Replica<Own extends GameEvent> {
     } finally {
       this.isRunning = false;
     }
-    const isPlaying = this.status === 'playing';
+    const isLive = this.hasState && this.status !== 'closed';
     const alpha = clock.shown - simulation.tick;
-    const { events, confirmed, cancelled } = timeline.ledger.take(isPlaying ? timeline.confirmed.tick : Infinity);
+    const { events, confirmed, cancelled } = timeline.ledger.take(isLive ? timeline.confirmed.tick : Infinity);
     return {
       ticks: Math.max(simulation.tick - before, 0),
-      alpha: isPlaying ? Math.max(0, Math.min(alpha, 1)) : 1,
+      alpha: isLive ? Math.max(0, Math.min(alpha, 1)) : 1,
       events,
       confirmed,
       cancelled,
@@ -81,11 +91,13 @@ export class Replica<Own extends GameEvent> {
     if (this.status === 'closed') return;
     this.status = 'closed';
     this.error = error;
+    this.interruption = undefined;
     this.uplink.ending ??= new SurefootError('match_closed', 'The client has closed.');
     this.uplink.send(closePacket());
     this.tellDesync();
     if (this.timeline.isDesynced) this.desync = describeDesync(this.timeline.confirmed);
     this.tellDesync();
+    callSafely(() => this.settings.on_status?.('closed', error), this.simulation.report);
     callSafely(() => this.settings.on_close?.(error), this.simulation.report);
   }
 
@@ -101,38 +113,77 @@ export class Replica<Own extends GameEvent> {
     if (desync) callSafely(() => this.settings.on_desync?.(desync), this.simulation.report);
   }
 
-  /** Returns whether a state was loaded. */
+  /** Returns whether a state has taken effect. */
   private run(seconds: number, beforeInput: ((tick: number) => void) | undefined): boolean {
     const { uplink, timeline } = this;
     const { tickRate } = this.simulation;
     uplink.pass(seconds);
-    const resynced = this.loadState();
+    this.loadState();
     this.clock.pass(seconds * tickRate, uplink.hostTick + MAX_LEAD_SECONDS * tickRate, uplink.received);
-    if (this.status === 'playing' && !this.isSpectator) this.readInputs(beforeInput);
-    if (this.status === 'playing') this.simulate();
+    const resynced = this.isCatchingUp && this.catchUp(seconds);
+    if (this.isFollowing && !this.isSpectator) this.readInputs(beforeInput);
+    if (this.isFollowing) this.simulate();
     if (uplink.ending) this.close(uplink.ending);
     else uplink.flush(timeline.confirmed.tick - Number(timeline.isDesynced));
     this.tellDesync();
+    if (this.status !== 'closed') this.updateStatus();
     return resynced;
   }
 
-  private loadState(): boolean {
+  private get isFollowing(): boolean {
+    return this.hasState && !this.isCatchingUp && this.status !== 'closed';
+  }
+
+  private get isInStep(): boolean {
+    const { uplink, clock } = this;
+    if (!this.isFollowing || uplink.isAwaitingState || clock.shown === -Infinity) return false;
+    // Once it plays, a few late frames do not interrupt it.
+    const slack = this.status === 'playing' ? LAG_SECONDS * this.simulation.tickRate : 0;
+    return this.timeline.confirmed.tick + slack >= Math.min(Math.floor(clock.shown), uplink.hostTick);
+  }
+
+  private updateStatus(): void {
+    const isJoining = this.status === 'joining';
+    let trouble: Interruption | undefined = this.uplink.watch.trouble;
+    let status: ClientStatus = 'playing';
+    if (trouble || !this.isInStep) status = isJoining ? 'joining' : 'interrupted';
+    if (status === 'interrupted') trouble ??= 'out_of_step';
+    if (status === this.status && trouble === this.interruption?.code) return;
+    this.status = status;
+    this.interruption = trouble && interrupted(trouble);
+    callSafely(() => this.settings.on_status?.(status, this.interruption), this.simulation.report);
+  }
+
+  /** A slow transfer leaves minutes to run, which would freeze a page if one call ran them. Returns whether it is done. */
+  private catchUp(seconds: number): boolean {
+    const { timeline, uplink } = this;
+    const { tickRate } = this.simulation;
+    const goal = uplink.hostTick - LAG_SECONDS * tickRate;
+    const most = (CATCH_UP_SECONDS + CATCH_UP_SPEED * seconds) * tickRate;
+    try {
+      if (!uplink.isAwaitingState) timeline.confirm(Math.min(goal, timeline.confirmed.tick + most), false);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.isCatchingUp = timeline.confirmed.tick < goal && !timeline.isDesynced && !uplink.ending;
+    return !this.isCatchingUp;
+  }
+
+  private loadState(): void {
     const { timeline } = this;
     try {
       const state = this.uplink.takeState();
-      if (!state) return false;
+      if (!state) return;
       const own = timeline.isDesynced ? timeline.confirmed : undefined;
       timeline.load(state);
       if (own) this.desync = describeDesync(own, state);
       this.isSpectator = state.player === NO_PLAYER;
       if (this.isSpectator) this.clock.followLink();
       else this.player = state.player;
-      this.status = 'playing';
-      return true;
+      this.hasState = this.isCatchingUp = true;
     } catch (error) {
       if (!(error instanceof SurefootError)) this.fail(error);
       this.close(new SurefootError(error.code, `The host's state does not fit this client's game. ${error.message}`));
-      return false;
     }
   }
 
@@ -162,7 +213,6 @@ export class Replica<Own extends GameEvent> {
       this.fail(error);
     }
     if (timeline.isDesynced) uplink.requestState(timeline.confirmed.tick);
-    else if (timeline.confirmed.tick < uplink.oldestTick) uplink.requestState(0);
   }
 
   /** The others are taken to hold what they held. */

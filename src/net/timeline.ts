@@ -40,12 +40,12 @@ export class Timeline<Own extends GameEvent> {
   }
 
   /** Runs the host's frames up to the tick `goal`. A step that was predicted right is not run again. */
-  confirm(goal: number): void {
+  confirm(goal: number, isTold = true): void {
     while (!this.isDesynced && this.confirmed.tick < goal) {
       const frame = this.frames.get(this.confirmed.tick + 1);
       if (!frame) return;
       if (this.predicted.length > 0 && !areBytesEqual(this.predicted[0].changes, frame.changes)) this.rollBack();
-      const { state, entries } = this.predicted.shift() ?? this.run(frame.changes);
+      const { state, entries } = this.predicted.shift() ?? this.run(frame.changes, isTold);
       this.frames.delete(state.tick);
       this.simulation.recycle(this.confirmed);
       this.confirmed = state;
@@ -78,10 +78,10 @@ export class Timeline<Own extends GameEvent> {
     this.predicted = [];
   }
 
-  private run(changes: Uint8Array): Step<Own> {
+  private run(changes: Uint8Array, isTold = true): Step<Own> {
     const events = this.simulation.step(changes);
     // The game's `save` may throw, and then the tick has not happened.
     const state = this.simulation.save();
-    return { changes, state, entries: events.map((event) => this.ledger.enter(event)) };
+    return { changes, state, entries: isTold ? events.map((event) => this.ledger.enter(event)) : [] };
   }
 }

@@ -1,68 +1,145 @@
 import type { ByteReader } from '../bytes/reader.js';
+import type { ByteWriter } from '../bytes/writer.js';
+import { Pacer } from './pacer.js';
 import { malformed, startPacket } from './packet.js';
 import { MAX_STATE_BYTES, PAYLOAD_BYTES, PacketKind } from './protocol.js';
 import type { Send } from './types.js';
 
-// A state goes to a client in pieces. Over a lossy transport the host goes round again from the first that is missing.
+// A state goes to a client in pieces. The client's receipts say which it has, and only the lost are sent again.
 
-/** About a megabyte a second at 60 Hz. */
-const PIECES_PER_TICK = 16;
-/** Ticks between two rounds, in which the answer to the first may come. */
-const PAUSE_TICKS = 6;
+/** What a client says of a state that is on its way. */
+export interface Receipt {
+  readonly request: number;
+  /** The state's tick, or 0 before its first piece. */
+  readonly tick: number;
+  /** The newest of the host's beats that it has heard. What was sent before that has had its chance to arrive. */
+  readonly beat: number;
+  /** How many pieces have come with none missing before them, and a bit for each of those that follow. */
+  readonly leading: number;
+  readonly bits: Uint8Array;
+}
+
+/** It runs to the end of the packet. */
+export function readReceipt(reader: ByteReader): Receipt {
+  const [request, tick, beat, leading] = [reader.varint(), reader.varint(), reader.varint(), reader.varint()];
+  return { request, tick, beat, leading, bits: reader.view(reader.left) };
+}
 
 export class OutgoingState {
   /** The client's number for the request that this answers. */
   readonly request: number;
   readonly tick: number;
-  private readonly bytes: Uint8Array;
-  private readonly count: number;
-  private acknowledged = 0;
-  private next = 0;
-  private pause = 0;
+  /** How many pieces the client is known to have. */
+  arrived = 0;
 
-  constructor(request: number, tick: number, bytes: Uint8Array) {
+  private readonly bytes: Uint8Array;
+  private readonly tickRate: number;
+  private readonly hasArrived: Uint8Array;
+  private pacer = new Pacer();
+  private leading = 0;
+  /** The first piece that has never been sent. */
+  private next = 0;
+  private flying: { index: number; beat: number }[] = [];
+  private lost: number[] = [];
+  /** The beat of the newest receipt, and that of the last which was measured. */
+  private heard = 0;
+  private measured: number;
+
+  /** `beat` is the present one. */
+  constructor(request: number, tick: number, bytes: Uint8Array, tickRate: number, beat: number) {
     this.request = request;
     this.tick = tick;
     this.bytes = bytes;
-    this.count = Math.ceil(bytes.length / PAYLOAD_BYTES);
+    this.tickRate = tickRate;
+    this.hasArrived = new Uint8Array(Math.ceil(bytes.length / PAYLOAD_BYTES));
+    this.measured = beat - 1;
   }
 
-  acknowledge(pieces: number): void {
-    this.acknowledged = Math.max(this.acknowledged, pieces);
+  /** Whether pieces are waiting for room on the link. */
+  get isBusy(): boolean {
+    return this.next < this.hasArrived.length || this.lost.length > 0;
   }
 
-  /** Sends the pieces that are due after `ticks` more have passed. */
-  send(send: Send, ticks: number, isReliable: boolean): void {
-    if (this.next >= this.count) {
-      this.pause += ticks;
-      if (isReliable || this.pause < PAUSE_TICKS) return;
-      this.next = this.acknowledged;
-      this.pause = 0;
+  acknowledge({ tick, beat, leading, bits }: Receipt): void {
+    this.heard = Math.max(this.heard, beat);
+    if (tick !== this.tick) return;
+    for (; this.leading < Math.min(leading, this.next); this.leading++) this.mark(this.leading);
+    const count = Math.min(8 * bits.length, this.next - leading);
+    for (let bit = 0; bit < count; bit++) if ((bits[bit >> 3] >> (bit & 7)) & 1) this.mark(leading + bit);
+  }
+
+  /** Goes on over another link. Whatever was on its way is lost. */
+  resume(beat: number): void {
+    for (const { index } of this.flying.splice(0)) this.lost.push(index);
+    this.pacer = new Pacer();
+    this.measured = beat;
+  }
+
+  /** Sends the pieces that are due at `beat`, and returns their bytes. */
+  send(send: Send, beat: number, isReliable: boolean): number {
+    const { pacer, tickRate, hasArrived, heard } = this;
+    const overdue = isReliable ? -1 : Math.min(heard, beat - pacer.patience * tickRate);
+    const flying = this.flying.splice(0);
+    for (const piece of flying) {
+      if (hasArrived[piece.index]) pacer.count(false);
+      else if (piece.beat > overdue) this.flying.push(piece);
+      else {
+        pacer.count(true);
+        this.lost.push(piece.index);
+      }
     }
+    if (heard > this.measured) {
+      pacer.measure({ time: beat / tickRate, roundTrip: (beat - heard) / tickRate, arrived: this.arrived });
+      this.measured = heard;
+    }
+    this.lost = this.lost.filter((index) => !hasArrived[index]);
+    let sent = 0;
+    for (let left = pacer.allow(beat / tickRate, this.flying.length); left > 0 && this.isBusy; left--) {
+      const index = this.lost.shift() ?? this.next++;
+      const packet = this.write(index);
+      this.flying.push({ index, beat });
+      sent += packet.length;
+      send(packet);
+    }
+    return sent;
+  }
+
+  private mark(index: number): void {
+    this.arrived += 1 - this.hasArrived[index];
+    this.hasArrived[index] = 1;
+  }
+
+  private write(index: number): Uint8Array {
     const { bytes } = this;
-    for (const end = Math.min(this.next + PIECES_PER_TICK * ticks, this.count); this.next < end; this.next++) {
-      const start = this.next * PAYLOAD_BYTES;
-      const packet = startPacket(PacketKind.Piece).addVarint(this.request).addVarint(this.tick).addVarint(bytes.length);
-      packet.addVarint(this.next).append(bytes, start, Math.min(start + PAYLOAD_BYTES, bytes.length));
-      send(packet.take());
-    }
+    const start = index * PAYLOAD_BYTES;
+    const packet = startPacket(PacketKind.Piece).addVarint(this.request).addVarint(this.tick).addVarint(bytes.length);
+    packet.addVarint(index).append(bytes, start, Math.min(start + PAYLOAD_BYTES, bytes.length));
+    return packet.take();
   }
 }
 
 export class IncomingState {
   readonly request: number;
   tick = 0;
-  /** How many have come, with none missing before them. */
-  pieces = 0;
   bytes = new Uint8Array();
-  private arrived: boolean[] = [];
+
+  private hasArrived = new Uint8Array();
+  private arrived = 0;
+  private leading = 0;
+  /** One past the last piece that has come. */
+  private end = 0;
 
   constructor(request: number) {
     this.request = request;
   }
 
+  /** From 0 to 1. */
+  get progress(): number {
+    return this.arrived / Math.max(this.hasArrived.length, 1);
+  }
+
   get isWhole(): boolean {
-    return this.pieces > 0 && this.pieces === this.arrived.length;
+    return this.progress === 1;
   }
 
   read(reader: ByteReader): void {
@@ -74,15 +151,27 @@ export class IncomingState {
     if (length > MAX_STATE_BYTES || start >= length || reader.left !== Math.min(PAYLOAD_BYTES, length - start))
       throw malformed('a piece does not fit the state that it is from');
     if (request !== this.request || tick < this.tick || this.isWhole) return;
-    // After a reconnection the host answers the same request anew.
+    // After a reconnection the host may answer the same request anew.
     if (tick > this.tick || length !== this.bytes.length) {
       this.tick = tick;
-      this.pieces = 0;
+      this.arrived = this.leading = this.end = 0;
       this.bytes = new Uint8Array(length);
-      this.arrived = new Array(Math.ceil(length / PAYLOAD_BYTES)).fill(false);
+      this.hasArrived = new Uint8Array(Math.ceil(length / PAYLOAD_BYTES));
     }
-    this.bytes.set(reader.copy(reader.left), start);
-    this.arrived[index] = true;
-    while (this.arrived[this.pieces]) this.pieces++;
+    if (this.hasArrived[index]) return;
+    this.bytes.set(reader.view(reader.left), start);
+    this.hasArrived[index] = 1;
+    this.arrived++;
+    this.end = Math.max(this.end, index + 1);
+    while (this.hasArrived[this.leading]) this.leading++;
+  }
+
+  /** Even for the largest state it has under 1,000 bytes. */
+  writeReceipt(packet: ByteWriter, beat: number): ByteWriter {
+    const { hasArrived, leading, end } = this;
+    packet.addVarint(this.request).addVarint(this.tick).addVarint(beat).addVarint(leading);
+    for (let first = leading; first < end; first += 8)
+      packet.addByte(hasArrived.subarray(first, first + 8).reduce((byte, has, bit) => byte | (has << bit), 0));
+    return packet;
   }
 }

@@ -200,6 +200,9 @@ export interface Desync {
   message: string;
 }
 
+/** `playing` means in step with the host. A client that was so and no longer is, is `interrupted`, and may recover. */
+export type ClientStatus = 'joining' | 'playing' | 'interrupted' | 'closed';
+
 export interface ClientOptions {
   send: Send;
   /** `rollback`, the default, predicts. `lockstep` shows only confirmed ticks. */
@@ -208,10 +211,12 @@ export interface ClientOptions {
   input_delay_ticks?: number;
   /** With rollback, the world waits once it is this far past the confirmed tick. Half a second's by default. */
   max_prediction_ticks?: number;
-  /** The client closes once the host has been silent for this long. 30 by default. */
+  /** The client closes once the host has been silent for this long. By default 30, and 10 for its first answer. */
   timeout_seconds?: number;
   /** Ticks between packets to the host. 1 by default. */
   send_interval_ticks?: number;
+  /** `status` or `interruption` has changed. `reason` is the `interruption`, or the `error` that it closed with. */
+  on_status?: (status: ClientStatus, reason: SurefootError | undefined) => void;
   /** Called once the client has been put right again, or just before it closes. */
   on_desync?: (desync: Desync) => void;
   /** There is no `error` after the client's own `close`. */
@@ -239,9 +244,13 @@ export interface ClientAdvance<Own extends GameEvent = never> {
 
 export interface Client<Own extends GameEvent = never, Button extends string = string> {
   readonly world: World;
-  readonly status: 'joining' | 'playing' | 'closed';
+  readonly status: ClientStatus;
   /** Why it closed. */
   readonly error: SurefootError | undefined;
+  /** Why it is `interrupted`, or why its join is held up: `host_silent`, `host_paused` or `out_of_step`. */
+  readonly interruption: SurefootError | undefined;
+  /** How much has come of the state that it is waiting for, from 0 to 1. It is 1 when it waits for none. */
+  readonly progress: number;
   /** This client's player and character, once they are in the match. */
   readonly player: number | undefined;
   readonly character: Character | undefined;

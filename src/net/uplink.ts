@@ -4,19 +4,25 @@ import { SurefootError } from '../error.js';
 import { callSafely, type Report } from './callbacks.js';
 import { type Frame, readChanges } from './changes.js';
 import type { Clock } from './clock.js';
-import { readClose, timedOut } from './closing.js';
+import { readClose } from './closing.js';
 import { type Terms, writeGreeting } from './greeting.js';
+import { HostWatch, type Timeouts } from './host-watch.js';
 import type { InputLog } from './input-log.js';
 import { malformed, packetReader, readKind, startPacket } from './packet.js';
-import { KEPT_FRAME_SECONDS, PacketKind, QUIET_INTERVAL_SECONDS, QUIET_SECONDS } from './protocol.js';
+import {
+  KEPT_FRAME_SECONDS,
+  MAX_TRANSFER_SECONDS,
+  PacketKind,
+  QUIET_INTERVAL_SECONDS,
+  QUIET_SECONDS,
+} from './protocol.js';
 import { decodeState, type ReceivedState } from './state.js';
 import { IncomingState } from './transfer.js';
 import type { Send } from './types.js';
 
-export interface UplinkSettings {
+export interface UplinkSettings extends Timeouts {
   send: Send;
   sendInterval: number;
-  timeout: number;
 }
 
 /** The client's side of the protocol. It gathers what the host sends, and never touches the world. */
@@ -29,6 +35,7 @@ export class Uplink {
   received: number | undefined;
   /** Why the connection is over. */
   ending: SurefootError | undefined;
+  readonly watch: HostWatch;
 
   private readonly terms: Terms;
   private readonly settings: UplinkSettings;
@@ -40,7 +47,8 @@ export class Uplink {
   /** The number of the last request whose state has been taken. */
   private loaded = 0;
   private acknowledged = 0;
-  private secondsSilent = 0;
+  /** The newest of the host's beats. */
+  private beat = 0;
   private secondsWithoutEcho = 0;
   /** The whole ticks of local time at the last send. */
   private lastSend = -Infinity;
@@ -53,6 +61,7 @@ export class Uplink {
     this.clock = clock;
     this.inputs = inputs;
     this.report = report;
+    this.watch = new HostWatch(settings);
   }
 
   /** The host has no frames from before this tick. */
@@ -64,16 +73,21 @@ export class Uplink {
     return this.incoming !== undefined;
   }
 
+  /** How much has come of the state that is awaited, from 0 to 1. */
+  get progress(): number {
+    return this.incoming?.progress ?? 1;
+  }
+
   receive(packet: Uint8Array): void {
     if (this.ending) return;
-    this.secondsSilent = 0;
     try {
       const reader = packetReader(packet);
       const kind = readKind(reader);
+      this.watch.hear(kind === PacketKind.Paused);
       if (kind === PacketKind.Frames) this.readFrames(reader);
-      else if (kind === PacketKind.Piece) this.incoming?.read(reader);
+      else if (kind === PacketKind.Piece) this.readPiece(reader);
       else if (kind === PacketKind.Close) this.ending = readClose(reader);
-      else throw malformed(`no host sends one of kind ${kind}`);
+      else if (kind !== PacketKind.Paused) throw malformed(`no host sends one of kind ${kind}`);
     } catch (error) {
       if (!(error instanceof SurefootError)) throw error;
       this.ending = error;
@@ -81,18 +95,13 @@ export class Uplink {
   }
 
   pass(seconds: number): void {
-    const { timeout } = this.settings;
-    if (this.secondsSilent > timeout) this.ending ??= timedOut('The host', timeout);
-    // A stall of the client's own says little about the host.
-    this.secondsSilent += Math.min(seconds, QUIET_SECONDS);
+    this.ending ??= this.watch.pass(seconds);
     this.secondsWithoutEcho += Math.min(seconds, QUIET_INTERVAL_SECONDS);
   }
 
-  /** Asks for the state after `tick`, or with 0 for the newest, unless one is on its way. */
+  /** Asks for the state after `tick`, unless one is on its way. */
   requestState(tick: number): void {
-    if (this.incoming) return;
-    this.incoming = new IncomingState(this.loaded + 1);
-    this.wanted = tick;
+    if (!this.incoming) this.request(tick);
   }
 
   takeState(): ReceivedState | undefined {
@@ -100,8 +109,7 @@ export class Uplink {
     if (!incoming?.isWhole) return undefined;
     this.incoming = undefined;
     this.loaded = incoming.request;
-    this.hostTick = Math.max(this.hostTick, incoming.tick);
-    this.forgetFrames(incoming.tick);
+    for (const tick of this.frames.keys()) if (tick <= incoming.tick) this.frames.delete(tick);
     this.countFrom(incoming.tick);
     return decodeState(incoming.bytes, incoming.tick, this.terms.recordBytes);
   }
@@ -109,17 +117,20 @@ export class Uplink {
   /** Sends the inputs that the host lacks, if it is time. `verified` is the last tick whose hash was right. */
   flush(verified: number): void {
     const { sendInterval } = this.settings;
-    const { incoming, clock } = this;
+    if (this.isOutOfReach) this.request(0);
+    const { incoming, clock, received = 0, beat } = this;
     const isQuiet = this.secondsWithoutEcho > QUIET_SECONDS;
     const now = Math.floor(clock.local + SUM_SLACK);
     if (now - this.lastSend < (isQuiet ? QUIET_INTERVAL_SECONDS * this.terms.tickRate : sendInterval)) return;
     this.lastSend = now;
-    if (incoming) {
+    if (incoming && incoming.tick > 0) this.send(incoming.writeReceipt(startPacket(PacketKind.Receipt), beat).take());
+    else if (incoming) {
       const request = writeGreeting(startPacket(PacketKind.Request), this.terms).addVarint(incoming.request);
-      this.send(request.addVarint(this.wanted).addVarint(incoming.tick).addVarint(incoming.pieces).take());
+      this.send(request.addVarint(this.wanted).addVarint(beat).take());
     }
     const packet = startPacket(PacketKind.Inputs).addVarint(clock.stamp).addVarint(this.loaded);
-    packet.addVarint(this.received ?? 0).addVarint(this.loaded > 0 ? verified : 0);
+    packet.addVarint(received).addVarint(this.loaded > 0 ? verified : 0);
+    packet.addVarint(received < this.hostTick ? beat : 0);
     this.inputs.write(packet, this.acknowledged);
     this.send(packet.take());
   }
@@ -137,6 +148,25 @@ export class Uplink {
     this.report(error);
   };
 
+  /** Whether a frame is missing that the host no longer has, and no state that is yet to come would make up for it. */
+  private get isOutOfReach(): boolean {
+    return this.incoming?.tick !== 0 && (this.received ?? Infinity) < this.oldestTick;
+  }
+
+  private request(tick: number): void {
+    this.incoming = new IncomingState((this.incoming?.request ?? this.loaded) + 1);
+    this.wanted = tick;
+  }
+
+  /** The frames that follow a state are gathered while it comes, so it may take longer than the host keeps them. */
+  private readPiece(reader: ByteReader): void {
+    const { incoming } = this;
+    incoming?.read(reader);
+    if (!incoming?.tick) return;
+    this.hostTick = Math.max(this.hostTick, incoming.tick);
+    this.countFrom(Math.max(this.received ?? 0, incoming.tick));
+  }
+
   private readFrames(reader: ByteReader): void {
     const hostTick = reader.varint();
     this.hostTick = Math.max(this.hostTick, hostTick);
@@ -145,6 +175,7 @@ export class Uplink {
       this.secondsWithoutEcho = 0;
       this.isFailing = false;
     }
+    this.beat = Math.max(this.beat, reader.varint());
     if (reader.left === 0) return;
     for (let tick = hostTick - reader.varint() + 1; reader.left > 0; tick++) {
       if (tick > hostTick) throw malformed('it has a frame that the host has not run');
@@ -157,16 +188,12 @@ export class Uplink {
       this.frames.set(tick, { changes, hash: reader.word() });
     }
     if (this.received !== undefined) this.countFrom(this.received);
-    // Packets may go on coming while nothing calls `advance`, as in a hidden tab.
-    if (this.frames.size > 2 * KEPT_FRAME_SECONDS * this.terms.tickRate) this.forgetFrames(this.oldestTick);
+    if (this.frames.size > 2 * MAX_TRANSFER_SECONDS * this.terms.tickRate)
+      throw malformed('the host has sent more frames than any client has to keep');
   }
 
   private countFrom(tick: number): void {
     this.received = tick;
     while (this.frames.has(this.received + 1)) this.received++;
-  }
-
-  private forgetFrames(last: number): void {
-    for (const tick of this.frames.keys()) if (tick <= last) this.frames.delete(tick);
   }
 }

@@ -6,7 +6,7 @@ export function number(value: number): number[] {
 
 /** One run of input from `tick`. */
 export function inputsPacket(tick: number, count: number, record: readonly number[]): Uint8Array {
-  return Uint8Array.from([1, 2, 1, 0, 0, 0, ...number(tick), ...number(count), ...record]);
+  return Uint8Array.from([2, 2, 1, 0, 0, 0, 0, ...number(tick), ...number(count), ...record]);
 }
 
-export const IDLE_PACKET = Uint8Array.of(1, 2, 1, 0, 0, 0, 0);
+export const IDLE_PACKET = Uint8Array.of(2, 2, 1, 0, 0, 0, 0, 0);

@@ -11,13 +11,13 @@ const send = (): void => {};
 
 test.each<[string, string, (peer: Peer<number | undefined>, tick: number) => void]>([
   ['an empty packet', 'malformed_packet', (peer) => peer.receive(new Uint8Array())],
-  ['an unknown kind', 'malformed_packet', (peer) => peer.receive(Uint8Array.of(1, 9))],
+  ['an unknown kind', 'malformed_packet', (peer) => peer.receive(Uint8Array.of(2, 9))],
   ['a cut input', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 1, [0, 0]))],
   ['an empty run', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 0, REST))],
   ['too long a move', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(1, 0x7f)))],
   ['an unknown button', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(6, 8)))],
   ['what the game refuses', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(7, 2)))],
-  ['another protocol', 'unsupported_version', (peer) => peer.receive(IDLE_PACKET.with(0, 2))],
+  ['another protocol', 'unsupported_version', (peer) => peer.receive(IDLE_PACKET.with(0, 1))],
   ['an oversized packet', 'oversized_packet', (peer) => peer.receive(new Uint8Array(1201))],
   ['far-future input', 'future_input', (peer, tick) => peer.receive(inputsPacket(tick + 121, 1, REST))],
   ['an endless run', 'future_input', (peer, tick) => peer.receive(inputsPacket(tick, 2 ** 45, REST))],

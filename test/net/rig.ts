@@ -70,6 +70,13 @@ export class Guest {
     });
   }
 
+  /** Seconds of the rig's time that it takes to be `playing`. */
+  timeToPlay(rig: Rig, most: number): number {
+    const start = rig.frames;
+    while (this.client.status !== 'playing' && (rig.frames - start) * TICK <= most) rig.run(1);
+    return (rig.frames - start) * TICK;
+  }
+
   set weather(weather: Weather) {
     this.up.weather = this.down.weather = weather;
   }

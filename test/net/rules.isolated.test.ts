@@ -22,14 +22,15 @@ test.each([
   host.join({ send: (packet) => sent.push([...packet]) }).receive(request);
   const message = refusal(rules, 77);
   expect(on_leave.mock.calls).toMatchObject([[1, { code: 'unsupported_version', message }]]);
-  expect(sent).toEqual([[...RELEASED_CLOSE, ...text(message)]]);
+  // Every release reads a Close, whatever protocol its first byte names.
+  expect(sent).toEqual([[...RELEASED_CLOSE.with(0, 2), ...text(message)]]);
 });
 
 test("a client gives its rules where release 0.1.0's host reads them, and shows that host's refusal", async () => {
   const sent: Uint8Array[] = [];
   const client = create_client(await createArena(), { send: (packet) => sent.push(packet) });
   client.advance(0);
-  expect([...sent[0].subarray(0, 3)]).toEqual([1, 1, 77]);
+  expect([...sent[0].subarray(0, 3)]).toEqual([2, 1, 77]);
   client.receive(Uint8Array.from([...RELEASED_CLOSE, ...text(refusal(77, 1))]));
   client.advance(0);
   expect(client.error).toMatchObject({ code: 'unsupported_version', message: refusal(77, 1) });

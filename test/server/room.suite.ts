@@ -15,7 +15,7 @@ import { define, roomOf, url } from './rooms.js';
 const repeat = (count: number, act: () => void): void => Array.from({ length: count }).forEach(act);
 
 test.each<[string, string, (room: Room) => void]>([
-  ['a malformed packet', 'malformed_packet', (room) => room.sendBytes(CHANNEL, Uint8Array.of(1, 2, 0x80))],
+  ['a malformed packet', 'malformed_packet', (room) => room.sendBytes(CHANNEL, Uint8Array.of(2, 2, 0x80))],
   ['an unknown message', 'malformed_packet', (room) => room.send('steer', { character: 1 })],
   ['a message named for a member of every object', 'malformed_packet', (room) => room.send('constructor', 1)],
   ['a cut Colyseus frame', 'malformed_packet', (room) => room.connection.send(Uint8Array.of(17, 0xdb, 0xff))],
