@@ -34,7 +34,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
   },
   './net': {
     values: 'create_client create_host default_steer load_match verify_match',
-    types: `Client ClientAdvance ClientOptions Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
+    types: `Client ClientAdvance ClientOptions ClientStatus Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
       JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions
       CreateGame HostCommand MatchPlayback MatchPlayer MatchRecorder MatchReplayOptions MatchVerdict VerifyMatchOptions`,
   },
