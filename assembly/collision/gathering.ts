@@ -28,7 +28,9 @@ export class Part extends Matrix {
   /** Its clusters in `found`. A convex shape has none, and is the piece itself. */
   first: i32;
   end: i32;
-  unused: i32;
+  /** In the debug core, this changes whenever its gathering begins again. */
+  version: u16;
+  unused: u16;
 
   @inline get origin(): Vector {
     return Vector.inside(this, offsetof<Part>('originX'));
@@ -77,6 +79,7 @@ export class Gathering extends Bounds {
   }
 
   @inline begin(region: Bounds): void {
+    if (DEBUG) for (let index = 0; index < this.partCount; index++) this.partAt(index).version++;
     this.copy(region);
     this.partCount = 0;
     this.found.count = 0;

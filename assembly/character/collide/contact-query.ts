@@ -57,8 +57,7 @@ export class ContactQuery extends Pose {
   isFiltered: bool;
   isPinned: bool;
   hasGathered: bool;
-  /** In the debug core, how many gatherings it has made. */
-  gatheringNumber: u16;
+  unused: u16;
 
   @inline static create(): ContactQuery {
     return changetype<ContactQuery>(memory.data(offsetof<ContactQuery>(), 8));
@@ -142,7 +141,7 @@ export class ContactQuery extends Pose {
     if (!isNear) return false;
     if (out.isUp()) out.set(rotation.xz, rotation.yz, rotation.zz);
     else if (rotation !== IDENTITY) rotation.rotate(out.normal, out.normal);
-    if (DEBUG) out.gatheringNumber = this.gatheringNumber;
+    if (DEBUG) out.partVersion = part.version;
     out.body = changetype<Body>(part.owner);
     out.part = part;
     out.triangle = triangle;
@@ -166,8 +165,7 @@ export class ContactQuery extends Pose {
   }
 
   @inline partOf(contact: Contact): Part {
-    if (DEBUG)
-      assert(contact.gatheringNumber === this.gatheringNumber, "A later search has replaced the contact's part");
+    if (DEBUG) assert(contact.partVersion === contact.part.version, "A later search has replaced the contact's part");
     return contact.part;
   }
 }

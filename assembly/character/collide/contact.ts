@@ -11,8 +11,8 @@ import { NOISE } from '../state/tolerances';
 /** How a capsule lies to one convex piece, in the character's axes. Its plane has the whole piece behind it. */
 @unmanaged
 export class Contact extends Nearest {
-  /** In the debug core, which gathering `part` belongs to. */
-  gatheringNumber: u16;
+  /** In the debug core, the version of `part` that it was found with. */
+  partVersion: u16;
   body: Body;
   /** The piece: a convex part, or one of a part's triangles. Valid until the next search for contacts. */
   part: Part;

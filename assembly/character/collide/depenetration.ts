@@ -32,11 +32,15 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
   planes.count = 0;
   planes.binding = 0;
   let hops = 0;
+  let hasHopped = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const contacts = collideCapsule(query, end, 0);
     if (contacts.hasOverflowed) return false;
     const contact = contacts.deepest();
     if (!contact || contact.gap >= -TOUCH) return true;
+    // Not at the hop itself: if that frees the capsule, these are still the surfaces that pushed it.
+    if (hasHopped) planes.count = 0;
+    hasHopped = false;
     offset.setDifference(end, from);
     planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
     if (!planes.solve(offset) || query.isTooDeep(contact)) return false;
@@ -48,7 +52,7 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
     offset.setDirection(offset);
     from.advance(offset, longest / (MAX_HOPS + 1));
     end.copy(from);
-    planes.count = 0;
+    hasHopped = true;
   }
   query.character.limit = Limit.Rounds;
   return false;

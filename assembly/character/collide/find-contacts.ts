@@ -32,8 +32,11 @@ const FACES_PER_UNIT_BITS = 2;
 const contacts = ContactList.create();
 const probes = ContactList.create();
 
-const gathering = Gathering.reserve();
+/** A probe that reaches outside the first gathers into the second, so the parts of `contacts` outlast any probe. */
+const capsuleGathering = Gathering.reserve();
+const probeGathering = Gathering.reserve();
 let gatheredFor: ContactQuery | null = null;
+let hasProbeGathering = false;
 let needsFilter = false;
 
 const inverseBasis = Matrix.scratch();
@@ -44,13 +47,16 @@ const end = Vector.scratch();
 
 /** For a world with this many placed shapes and convex pieces. */
 export function makeRoomForContacts(partCount: i64, pieceCount: i64): void {
-  gathering.makeRoom(<i32>min<i64>(partCount, MAX_GATHERED), <i32>min<i64>(partCount + pieceCount, MAX_GATHERED));
+  const mostParts = <i32>min<i64>(partCount, MAX_GATHERED);
+  const mostFound = <i32>min<i64>(partCount + pieceCount, MAX_GATHERED);
+  capsuleGathering.makeRoom(mostParts, mostFound);
+  probeGathering.makeRoom(mostParts, mostFound);
   const mostContacts = <i32>min<i64>(pieceCount, 2 * MAX_GATHERED);
   contacts.makeRoom(mostContacts);
   probes.makeRoom(mostContacts);
 }
 
-function gatherBody(query: ContactQuery, body: Body): void {
+function gatherBody(gathering: Gathering, query: ContactQuery, body: Body): void {
   const character = query.character;
   const frame = character.frame;
   if (body.isPenetrable && !query.onlyBody) {
@@ -76,10 +82,10 @@ function gatherBody(query: ContactQuery, body: Body): void {
 }
 
 /** Gathers all that is in `needed`, and on the way that the query expects to go. */
-function gather(query: ContactQuery): void {
+function gather(gathering: Gathering, query: ContactQuery): Gathering {
   const character = query.character;
   gathering.begin(needed);
-  if (!query.heading.isZero()) {
+  if (gathering === capsuleGathering && !query.heading.isZero()) {
     needed.low.add(query.heading);
     needed.high.add(query.heading);
     gathering.merge(needed);
@@ -94,14 +100,10 @@ function gather(query: ContactQuery): void {
     region.low.setSum(gathering.low, query.origin);
     region.high.setSum(gathering.high, query.origin);
   }
-  if (DEBUG) query.gatheringNumber++;
-  query.hasGathered = true;
-  gatheredFor = query;
-  needsFilter = false;
   const only = query.onlyBody;
   if (only) {
-    gatherBody(query, only);
-    return;
+    gatherBody(gathering, query, only);
+    return gathering;
   }
   const bodies = findBodies(region, true, character.searchHint, character.mask);
   for (let index = 0; index < bodies.count; index++) {
@@ -109,8 +111,25 @@ function gather(query: ContactQuery): void {
     // Until a mover moves again, the broad phase finds it all along its last sweep, which is not state.
     if (body.isMobile && query.time === ONE && !body.bounds.overlaps(region)) continue;
     query.workLeft--;
-    gatherBody(query, body);
+    gatherBody(gathering, query, body);
   }
+  return gathering;
+}
+
+/** A gathering that holds all that is in `needed`. */
+function findGathering(query: ContactQuery, isProbe: bool): Gathering {
+  if (!query.hasGathered || gatheredFor !== query) {
+    query.hasGathered = true;
+    gatheredFor = query;
+    hasProbeGathering = false;
+    needsFilter = false;
+    return gather(capsuleGathering, query);
+  }
+  if (capsuleGathering.contains(needed)) return capsuleGathering;
+  if (!isProbe) return gather(capsuleGathering, query);
+  if (hasProbeGathering && probeGathering.contains(needed)) return probeGathering;
+  hasProbeGathering = true;
+  return gather(probeGathering, query);
 }
 
 function applyFilter(list: ContactList, query: ContactQuery, reach: i64): void {
@@ -127,6 +146,7 @@ function applyFilter(list: ContactList, query: ContactQuery, reach: i64): void {
 function addTriangles(
   list: ContactList,
   query: ContactQuery,
+  gathering: Gathering,
   part: Part,
   height: i64,
   reach: i64,
@@ -163,7 +183,7 @@ function collideSegment(
   needed.setPoint(position);
   needed.highZ += height;
   needed.grow(reach + TOUCH);
-  if (!query.hasGathered || gatheredFor !== query || !gathering.contains(needed)) gather(query);
+  const gathering = findGathering(query, list === probes);
   if (gathering.hasOverflowed) {
     query.workLeft -= MAX_GATHERED;
     return giveUp(list, query, Limit.Pieces);
@@ -178,7 +198,7 @@ function collideSegment(
       query.workLeft -= part.shape.itemCount >> FACES_PER_UNIT_BITS;
       list.count += <i32>query.measure(list.next, part, null, start, height, reach);
     } else if (part.end > part.first) {
-      addTriangles(list, query, part, height, reach, leastFlatness);
+      addTriangles(list, query, gathering, part, height, reach, leastFlatness);
     }
   }
   query.workLeft -= list.count;
