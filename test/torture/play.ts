@@ -74,10 +74,10 @@ class Playing {
     const { world, history } = this;
     if (world.tick % SNAPSHOT_PERIOD === 0) history.snapshots.push(world.save());
     if (world.tick % LEG_PERIOD === LEG_PERIOD / 2) {
-      const driven = [...this.witness.bodySettings].flatMap(([id, { motion }]) =>
-        motion?.type === 'driven' ? id : [],
-      );
-      this.ports.set(world.tick, { snapshot: world.save(), capsules: this.judge.view.characters, driven });
+      const bodies = [...this.witness.bodySettings];
+      const driven = bodies.flatMap(([id, { motion }]) => (motion?.type === 'driven' ? id : []));
+      const fields = bodies.flatMap(([id, { up_field }]) => (up_field ? id : []));
+      this.ports.set(world.tick, { snapshot: world.save(), capsules: this.judge.view.characters, driven, fields });
     }
     history.commands[world.tick + 1] = history.commands[world.tick + 1].map((command) => aim(world, command));
     this.send(history.commands[world.tick + 1]);

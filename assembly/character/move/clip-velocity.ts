@@ -30,8 +30,10 @@ export function isOverhangingWall(character: Character, plane: Vector): bool {
 /** The velocity of the point that a plane touches, relative to what carries the character, in its axes. */
 function findSurfaceVelocity(character: Character, plane: Plane, body: Body, offset: Vector): void {
   const ground = character.isGrounded ? character.ground : null;
+  const frame = character.frame;
+  const isAllStill = ground !== null && !(ground.isMoving || body.isMoving || (frame !== null && frame.isTurning));
   surface.clear();
-  if (ground && !ground.hasCarryRule && (ground === body || !(ground.isMoving || body.isMoving))) return;
+  if (ground && !ground.hasCarryRule && (ground === body || isAllStill)) return;
   point.set(offset.x, offset.y, offset.z + plane.height);
   surfaceVelocity(surface, character, body, point, plane);
   if (!ground) return;

@@ -12,7 +12,7 @@ import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '..
 import { addConstraintPlane } from './constraints';
 import { findRimIfJuttingOut, findRimIfOffDeck, Rim } from './ledge-check';
 import { MoveContext } from './move-context';
-import { hasGroundBeyond, isPerch, isStep, isStepFrom } from './stair-step';
+import { hasGroundBeyond, hasStepAhead, isPerch, isStep, isStepFrom } from './stair-step';
 import { Support } from './support';
 
 // The ground move: one substep over the ground, with its step up and its floor snap. The character keeps to a floor
@@ -283,7 +283,7 @@ function fliesOff(context: MoveContext, contacts: ContactList, below: Contact, s
     ? max<i64>(ratio(levelMove.along(context.support), max(context.support.z, WALL_LEAN)), 0)
     : 0;
   if (dropOnto(context, below) + firstFree.z - probe.z <= descent + context.freeFall + 2 * TOUCH) return false;
-  return !hasGroundBeyond(context, contacts, below, probe, snap);
+  return !hasGroundBeyond(context, contacts, below, probe, snap) && !hasStepAhead(context, probe, levelMove);
 }
 
 /** The floor snap, for a probe that is free: it sinks onto what is below, or leaves the ground. */

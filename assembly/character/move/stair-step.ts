@@ -3,7 +3,7 @@ import { sine } from '../../math/trigonometry';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
-import { probeGround, probePoint, probeSegment } from '../collide/find-contacts';
+import { probeCapsule, probeGround, probePoint, probeSegment } from '../collide/find-contacts';
 import { Character } from '../state/character';
 import { NOISE, TOUCH, WALL_LEAN } from '../state/tolerances';
 
@@ -214,6 +214,15 @@ export function hasGroundBeyond(
     if (apart.setDirection(apart) > 0 && apart.along(level) >= query.character.walkableZ) return true;
   }
   return false;
+}
+
+/** Whether going on level for a radius would run onto higher ground, as it does for one who clips the corners of stairs. */
+export function hasStepAhead(query: ContactQuery, position: Vector, move: Vector): bool {
+  level.setDirection(move);
+  probe.setAdvanced(position, level, query.radius);
+  const nearest = probeCapsule(query, probe, 0).deepest();
+  if (!nearest || nearest.gap > -PERCH_SLACK || nearest.z <= WALL_LEAN) return false;
+  return nearest.isFace ? query.isWalkable(nearest) : nearest.pointHeight + query.radius <= query.character.stepHeight;
 }
 
 /** Sets `apart` to the way from an edge to the point of a contact that was found from `run` beyond it and `depth` below. */

@@ -115,12 +115,13 @@ function hasBarelySunk(context: MoveContext): bool {
   return drop.z >= 0 || drop.length() <= WEDGE_PLAY;
 }
 
-/** The floor snap of a groove, for a move that has ridden up one of its sides. It changes nothing if there is no groove below. */
+/** The floor snap of a groove, for a move that has ridden up a side or over a hump. With no ground below, only a rise is undone. */
 function snapToGroove(context: MoveContext, move: Vector): void {
   before.copy(context.position);
   copyRecord(side, context.support);
-  drop.set(0, 0, -(move.length() >> 2));
-  if (airMove(context, drop, false) === AirMoveResult.Moved && context.support.isGround) return;
+  const rise = max<i64>(context.positionZ - context.substepStartZ, 0);
+  drop.set(0, 0, -min(rise + (move.length() >> 2), context.radius >> 1));
+  if (airMove(context, drop, false) === AirMoveResult.Moved && (context.support.isGround || rise > TOUCH)) return;
   context.position.copy(before);
   copyRecord(context.support, side);
 }
@@ -141,7 +142,7 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
     isSupportedBy(context, context.substepStart, ground)
   )
     backToWedge(context, ground);
-  if (support.stance === Stance.Steep) snapToGroove(context, move);
+  if (!support.isGround) snapToGroove(context, move);
   if (support.isGround || context.positionZ <= context.substepStartZ + TOUCH) return hasMoved;
   backToWedge(context, ground);
   return slideAndPress(context, intent, ZERO);

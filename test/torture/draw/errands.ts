@@ -162,10 +162,11 @@ function crossings(random: Random): Plan {
     (count++ % 2 ? -1 : 1) * random.between(0.5, 2),
     STANDING,
   ];
+  // Each ends on a spot of its own: two who want the same one rightly stand and press.
   const script = (level: Level) =>
-    headFor(level, () => [
+    headFor(level, ([x, y]) => [
       [0.5, 0, STANDING],
-      [30, 0, STANDING],
+      [40 + 2 * x, 2 * Math.sign(y), STANDING],
     ]);
   return { ...steady(random, wall, spot, script), headcount, tickRates, build };
 }

@@ -1,11 +1,20 @@
 // The ground state does not flicker, and every fall ends in one `landed`.
+import { MAX_HOVER } from '../../support/tolerances.js';
+import { dot } from '../../support/vectors.js';
 import { isUndisturbed, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
+import { SURE_SHARE } from './terrain.js';
 
 /** Seconds. A spell in the air that is no longer than this, or than one tick, is a blink. */
 const BLINK_SECONDS = 0.05;
 /** This many blinks, each within so many seconds of the last, are a flicker. One may be a crack in the floor. */
 const BLINKS = 3;
 const BLINK_GAP = 0.25;
+
+/** Whether it stood on ground so near its steepest slope that the next step may rightly have been onto too steep a face. */
+function isAtSlopeLimit({ terrain, start, up, build }: Stride): boolean {
+  const slope = Math.acos(Math.max(0, ...terrain.touches(start, MAX_HOVER).map(({ normal }) => dot(normal, up))));
+  return slope >= SURE_SHARE * build.maxSlope && slope <= build.maxSlope;
+}
 
 export class Flicker {
   private blinks = 0;
@@ -22,7 +31,7 @@ export class Flicker {
     }
     this.sinceBlink += seconds;
     if (this.spell) this.spell.seconds += seconds;
-    else if (events.includes('left_ground')) this.spell = { seconds: 0, drop: 0 };
+    else if (events.includes('left_ground') && !isAtSlopeLimit(stride)) this.spell = { seconds: 0, drop: 0 };
     const { spell } = this;
     if (spell) spell.drop -= stride.rise;
     if (!spell || stride.end.ground === undefined) return PASSED;

@@ -36,8 +36,8 @@ const ONE_WAY = radians(75);
 /** Radii of level ground on every side that leave room to walk round another. */
 const ELBOW_ROOM = 4;
 
-/** Follows the input for some stretches, each in the free direction that is nearest to it. */
-function hasFreeWay({ terrain, end, wish, up, build }: Stride, stretches: number): boolean {
+/** Follows the input for some stretches, each in the free direction that is nearest to it, and gives the whole way. */
+function findFreeWay({ terrain, end, wish, up, build }: Stride, stretches: number): Vec | undefined {
   const ahead = normalize(wish);
   const fan = TURNS.map((turn) => rotate(about(up, turn), ahead));
   let here: CharacterView | undefined = end;
@@ -53,7 +53,7 @@ function hasFreeWay({ terrain, end, wish, up, build }: Stride, stretches: number
       if (here) break;
     }
   }
-  return here !== undefined;
+  return here && subtract(here.axis[0], end.axis[0]);
 }
 
 function isInTheOpen({ terrain, end, wish, up, build }: Stride): boolean {
@@ -61,12 +61,12 @@ function isInTheOpen({ terrain, end, wish, up, build }: Stride): boolean {
   return ways.every((way) => terrain.walk(end, way, ELBOW_ROOM * end.radius, up, build));
 }
 
-/** Whether they are going one way, and the foremost could go on. */
-function hasWayOut(crowd: Stride[]): boolean {
-  const ways = crowd.map(({ wish }) => normalize(wish));
+/** Whether they are going one way, and the foremost could go on. A wall can turn two inputs against each other. */
+function hasWayOut(crowd: Stride[], firstSteps: Vec[]): boolean {
+  const ways = [...crowd.map(({ wish }) => wish), ...firstSteps].map(normalize);
   const mean = normalize(ways.reduce(add));
   const [foremost] = crowd.toSorted((a, b) => dot(subtract(b.end.axis[0], a.end.axis[0]), mean));
-  return ways.every((way) => dot(way, mean) > Math.cos(ONE_WAY)) && hasFreeWay(foremost, STRETCHES);
+  return ways.every((way) => dot(way, mean) > Math.cos(ONE_WAY)) && findFreeWay(foremost, STRETCHES) !== undefined;
 }
 
 function isTrying(stride: Stride): boolean {
@@ -97,7 +97,7 @@ export class Progress {
   judgeStall(stride: Stride): Verdict {
     if (!isTrying(stride) || stride.crowd.length > 1) return UNJUDGED;
     // Nothing changes while it stands, so the way is looked for once.
-    if (!hasJustPassed(this.secondsAlone, STALL_SECONDS, stride) || !hasFreeWay(stride, STRETCHES)) return PASSED;
+    if (!hasJustPassed(this.secondsAlone, STALL_SECONDS, stride) || !findFreeWay(stride, STRETCHES)) return PASSED;
     return `it has stood for ${STALL_SECONDS} s before a free way`;
   }
 
@@ -107,8 +107,9 @@ export class Progress {
     if (crowd.length === 1 || !crowd.every(isTrying)) return UNJUDGED;
     if (!hasJustPassed(this.seconds, JAM_SECONDS, stride)) return PASSED;
     if (crowd.some(({ id }) => progressOf(id).seconds < this.seconds)) return PASSED;
-    if (!crowd.every((one) => hasFreeWay(one, 1))) return UNJUDGED;
-    const place = hasWayOut(crowd) ? 'going one way' : crowd.every(isInTheOpen) ? 'in the open' : undefined;
+    const firstSteps = crowd.map((one) => findFreeWay(one, 1));
+    if (!firstSteps.every((way) => way !== undefined)) return UNJUDGED;
+    const place = hasWayOut(crowd, firstSteps) ? 'going one way' : crowd.every(isInTheOpen) ? 'in the open' : undefined;
     return place && `${crowd.length} have stood for ${JAM_SECONDS} s, ${place}`;
   }
 }

@@ -1,6 +1,6 @@
 // The same scene on a ship that moves steadily gives the same paths in the ship's axes. Rounding differs there, and a
 // scene can blow that up, so both are started from one state, again and again, and played for a short leg.
-import { type Body, SurefootError, type World } from 'surefoot';
+import { type Body, type Character, SurefootError, type World } from 'surefoot';
 import { stageOf } from '../../support/carnival.js';
 import { moving, PIVOT } from '../../support/fixtures.js';
 import { toLocal, toPose, toWorld } from '../../support/poses.js';
@@ -34,11 +34,14 @@ export interface Port {
   capsules: View['characters'];
   /** The ids of the driven bodies. */
   driven: number[];
+  /** And of those with an up field. */
+  fields: number[];
 }
 
 interface Leg {
   starts: Map<number, Vec>;
   capsules: View['characters'];
+  fields: number[];
   /** Those of each of its ticks. */
   commands: Command[][];
   seed: number;
@@ -110,7 +113,7 @@ function findJostled(capsules: View['characters'], from: Map<number, Vec>, to: M
   return balls.filter((one) => balls.some((other) => meet(one, other))).map(({ id }) => id);
 }
 
-function playLeg(world: World, { starts, capsules, commands, seed }: Leg, isAboard: boolean, nudge: number): Paths {
+function playLeg(world: World, { starts, capsules, fields, commands, seed }: Leg, isAboard: boolean, nudge: number): Paths {
   const characters = world.get_characters().filter(({ id }) => starts.has(id));
   const paths: Paths = new Map(characters.map(({ id }) => [id, []]));
   const [origin] = starts.values();
@@ -126,7 +129,9 @@ function playLeg(world: World, { starts, capsules, commands, seed }: Leg, isAboa
     const shift = nudge > 0 ? new Random(nudge, character.id).vector(NUDGE) : ZERO;
     character.teleport(toWorld(pose(), add(subtract(starts.get(character.id) as Vec, origin), shift)));
   }
-  const ended = new Set<number>();
+  // In an up field, its heading follows from the way that it was brought here.
+  const isTurned = (character: Character) => fields.includes(character.get_reference_frame()?.id ?? 0);
+  const ended = new Set(characters.filter(isTurned).map(({ id }) => id));
   let places = new Map([...starts].map(([id, start]) => [id, subtract(start, origin)]));
   for (const calls of commands) {
     for (const call of calls) if (call[1] === 'character' && isInput(call)) obey(stageOf(world), call);
@@ -140,18 +145,20 @@ function playLeg(world: World, { starts, capsules, commands, seed }: Leg, isAboa
     // A crowd makes centimetres of a rounding, and in much the same way after any nudge.
     for (const id of findJostled(capsules, places, next)) ended.add(id);
     for (const [id, place] of next) if (!ended.has(id)) paths.get(id)?.push(place);
+    // A pinch that closes by less than a squeeze in a tick is a crush or not by a rounding.
+    for (const { type, character } of events) if (type === 'crush') ended.add(character);
     places = next;
   }
   return paths;
 }
 
 /** Plays a leg from the tick after a snapshot, in a world that has all the geometry. */
-export function sail(world: World, { capsules, ...port }: Port, commands: Command[][], seed: number) {
+export function sail(world: World, { capsules, fields, ...port }: Port, commands: Command[][], seed: number) {
   world.restore(port.snapshot);
   // One that is behind its targets would go on catching up ashore, but not once it has a new parent.
   for (const id of port.driven) world.get_body(id)?.configure({ motion: { type: 'static' } });
   const snapshot = world.save();
-  const [leg, tick] = [{ starts: findStarts(world), capsules, commands, seed }, world.tick + commands.length];
+  const [leg, tick] = [{ starts: findStarts(world), capsules, fields, commands, seed }, world.tick + commands.length];
   if (leg.starts.size === 0) return { judged: 0, failures: [] };
   try {
     const { judged, parted } = compareLegs((isAboard, nudge) => {

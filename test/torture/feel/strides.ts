@@ -76,6 +76,8 @@ function findPush(turn: Turn, start: CharacterView, reach: number): Pick<Stride,
     const [first, last] = [localAxis(from, body.from), localAxis(start, body.to)];
     const slip = Math.max(distance(first[0], last[0]), distance(first[1], last[1]));
     if (slip <= AT_REST + TURN_ROUNDING * length(first[0]) || !mayTouch(turn, body, reach)) continue;
+    // In an up field, a push on the end that is nearer the centre takes the other end further.
+    if (frame && tick.bodySettings.get(frame.id)?.up_field) return blind;
     const spin = body.angle + (carrier?.angle ?? 0);
     found.push += travelSeenFrom(turn, body, start) + spin * (to.radius + travel);
     found.leverage = Math.max(found.leverage, leverageOf(tick.bodySettings.get(body.id)));

@@ -14,7 +14,7 @@ const PROBE = 1e-6;
 const PACE = 1 / 8;
 const FIRST_PACE = 1 / 128;
 /** A slope or a step counts only up to this share of its limit, so that a close call is no fault. */
-const SURE_SHARE = 0.9;
+export const SURE_SHARE = 0.9;
 /** Metres behind an edge at which there must be a tread, and the radius of the ball that looks for it. */
 const TREAD_DEPTH = 0.05;
 const TREAD_PROBE = 0.005;

@@ -5,7 +5,7 @@ import { add, addScaled, dot, length, subtract, type Vec } from '../../support/v
 import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
-import { isLoose, lengthOf, leverageOf, mayDetach, type Turn } from './turn.js';
+import { isContained, isLoose, lengthOf, leverageOf, mayDetach, type Turn } from './turn.js';
 
 /** How one playing of the tick is done. */
 interface Trial {
@@ -116,6 +116,8 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
   // What moves a capsule in the air, or on loose ground, during the carry cannot be told from outside.
   if (!ground || isLoose(turn, ground) || mayDetach(turn) || turn.events.some((event) => event.type === 'left_ground'))
     return false;
+  // The rim of a lift is a wall to one that it contains.
+  if (isContained(turn)) return false;
   const actual = (id: number) => (tick.after.bodies.get(id) as BodyView).pose;
   const wished = (id: number) => unhindered.get(id) as Pose;
   const holders = [...tick.courses.values()].filter((body) => {
