@@ -64,6 +64,12 @@ function isHigher(edge: Contact, other: Contact): bool {
   return edge.pointHeight > other.pointHeight || (edge.pointHeight === other.pointHeight && edge.precedes(other));
 }
 
+/** Seen from above, a lower edge of a steep face has a walkable normal. The probe for ground finds no steep triangle. */
+function isSeamOf(query: ContactQuery, steep: Contact, contact: Contact): bool {
+  if (contact.isFace || contact.triangle || query.partOf(contact).shape.isSmooth) return false;
+  return abs(contact.protrusion(steep)) < query.radius >> 5;
+}
+
 /** The height of the highest walkable ground, or stair, at the foot of a steep contact. */
 function findFooting(query: ContactQuery, steep: Contact, position: Vector): i64 {
   const contacts = probeGround(query, position, tallestPerch(query.character));
@@ -78,10 +84,7 @@ function findFooting(query: ContactQuery, steep: Contact, position: Vector): i64
     if (height > steep.pointHeight + TOUCH) continue;
     contact.getPoint(apart);
     apart.set(probe.x - position.x - apart.x, probe.y - position.y - apart.y, 0);
-    // Seen from above, a lower seam of the steep face itself has a walkable normal.
-    const isSeam =
-      !contact.isFace && !query.partOf(contact).shape.isSmooth && abs(contact.protrusion(steep)) < query.radius >> 5;
-    if (query.isWalkable(contact) && !isSeam) {
+    if (query.isWalkable(contact) && !isSeamOf(query, steep, contact)) {
       highest = max(highest, heightAtFoot(contact, steep));
     } else if (!contact.isFace && apart.along(level) < -2 * TREAD_INSET) {
       if (!lowerEdge || isHigher(contact, lowerEdge)) lowerEdge = contact;
@@ -211,6 +214,8 @@ export function hasGroundBeyond(
     const tread = apart.along(level);
     if (tread < leastTread(query)) continue;
     if (-apart.z <= min(snap + TOUCH, scale(tread, STEEPEST_FLIGHT))) return true;
+    // Rolling round the edge takes the capsule only so much further down than a snap does.
+    if (-apart.z > snap + (query.radius >> 1)) continue;
     if (apart.setDirection(apart) > 0 && apart.along(level) >= query.character.walkableZ) return true;
   }
   return false;

@@ -61,12 +61,13 @@ function isInTheOpen({ terrain, end, wish, up, build }: Stride): boolean {
   return ways.every((way) => terrain.walk(end, way, ELBOW_ROOM * end.radius, up, build));
 }
 
-/** Whether they are going one way, and the foremost could go on. A wall can turn two inputs against each other. */
-function hasWayOut(crowd: Stride[], firstSteps: Vec[]): boolean {
-  const ways = [...crowd.map(({ wish }) => wish), ...firstSteps].map(normalize);
+/** Whether they are going one way, and the foremost could go on that way. A wall can turn it back on the others. */
+function hasWayOut(crowd: Stride[]): boolean {
+  const ways = crowd.map(({ wish }) => normalize(wish));
   const mean = normalize(ways.reduce(add));
   const [foremost] = crowd.toSorted((a, b) => dot(subtract(b.end.axis[0], a.end.axis[0]), mean));
-  return ways.every((way) => dot(way, mean) > Math.cos(ONE_WAY)) && findFreeWay(foremost, STRETCHES) !== undefined;
+  if (!ways.every((way) => dot(way, mean) > Math.cos(ONE_WAY))) return false;
+  return dot(findFreeWay(foremost, STRETCHES) ?? ZERO, mean) > 0;
 }
 
 function isTrying(stride: Stride): boolean {
@@ -107,9 +108,8 @@ export class Progress {
     if (crowd.length === 1 || !crowd.every(isTrying)) return UNJUDGED;
     if (!hasJustPassed(this.seconds, JAM_SECONDS, stride)) return PASSED;
     if (crowd.some(({ id }) => progressOf(id).seconds < this.seconds)) return PASSED;
-    const firstSteps = crowd.map((one) => findFreeWay(one, 1));
-    if (!firstSteps.every((way) => way !== undefined)) return UNJUDGED;
-    const place = hasWayOut(crowd, firstSteps) ? 'going one way' : crowd.every(isInTheOpen) ? 'in the open' : undefined;
+    if (!crowd.every((one) => findFreeWay(one, 1))) return UNJUDGED;
+    const place = hasWayOut(crowd) ? 'going one way' : crowd.every(isInTheOpen) ? 'in the open' : undefined;
     return place && `${crowd.length} have stood for ${JAM_SECONDS} s, ${place}`;
   }
 }
