@@ -80,6 +80,15 @@ function longestMove(context: MoveContext): i64 {
   return length + (context.character.isGrounded ? max(min(-floorShift, length >> 4), OVERLAP) : PLACEMENT_SNAP);
 }
 
+/** Sets `correction` to the way from the probe to the floor, at a level shift from the target. */
+function aimAtFloor(context: MoveContext, x: i64, y: i64): void {
+  const minShift = floorShift - dot(x, y, 0, floor.x, floor.y, 0);
+  const rise = (floor.z === ONE ? minShift : ratio(minShift, floor.z)) - shift.z;
+  // The axis overlaps its last place, so no surface can be crossed between two rounds.
+  const longestHop = (context.radius >> 1) + context.character.halfHeight;
+  correction.set(x - shift.x, y - shift.y, clamp(rise, -longestHop, longestHop));
+}
+
 /** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
 function solve(context: MoveContext): bool {
   const barriers = context.barriers;
@@ -106,12 +115,7 @@ function solve(context: MoveContext): bool {
     line.isOverhang = wall.z < 0;
   }
   if (barriers.count > 0 && !barriers.solveMove(correction, levelMove, longestMove(context))) return false;
-  const minShift = floorShift - dot(correction.x, correction.y, 0, floor.x, floor.y, 0);
-  correction.z = floor.z === ONE ? minShift : ratio(minShift, floor.z);
-  correction.subtract(shift);
-  // The axis overlaps its last place, so no surface can be crossed between two rounds.
-  const longestHop = (context.radius >> 1) + context.character.halfHeight;
-  correction.z = clamp(correction.z, -longestHop, longestHop);
+  aimAtFloor(context, correction.x, correction.y);
   return true;
 }
 
@@ -249,6 +253,11 @@ function keepHeadroom(barriers: PlaneSet): void {
   }
 }
 
+function hasOverhang(): bool {
+  for (let index = 0; index < walls.count; index++) if (walls.at(index).z < 0) return true;
+  return false;
+}
+
 function canStepUp(context: MoveContext, steep: Contact): bool {
   // Pressing against a wall from level ground is common, and needs no search for footing.
   if (isOnLevelGround && shift.z <= 0) return isStepFrom(context, steep, probe, baseHeight);
@@ -263,7 +272,9 @@ function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Co
   if (isFloor(context, contact, context.position)) {
     keepHeadroom(context.barriers);
     setFloorPlane(contact);
-    if (!solve(context)) return Round.Failed;
+    // Rising leaves it clear of the other walls. A new floor may cut one that leans where the start is behind it.
+    if (!hasOverhang()) aimAtFloor(context, shift.x, shift.y);
+    else if (!solve(context)) return Round.Failed;
     return isCorrectionProven(context, contacts) ? endOn(context, contacts, contact) : Round.Again;
   }
   addContactPlane(walls, context, contact, context.position, target, probe);
