@@ -82,6 +82,8 @@ export class Progress {
   private secondsAlone = 0;
   private travel = ZERO;
   private wish: Vec = ZERO;
+  /** The first stride of `secondsAlone`. */
+  private first?: Stride;
 
   /** Call for everyone, before anyone is judged. */
   follow(stride: Stride): void {
@@ -93,12 +95,14 @@ export class Progress {
     } else {
       [this.seconds, this.secondsAlone, this.travel, this.wish] = [0, 0, ZERO, stride.wish];
     }
+    if (this.secondsAlone <= stride.seconds) this.first = stride;
   }
 
   judgeStall(stride: Stride): Verdict {
     if (!isTrying(stride) || stride.crowd.length > 1) return UNJUDGED;
-    // Nothing changes while it stands, so the way is looked for once.
-    if (!hasJustPassed(this.secondsAlone, STALL_SECONDS, stride) || !findFreeWay(stride, STRETCHES)) return PASSED;
+    if (!hasJustPassed(this.secondsAlone, STALL_SECONDS, stride)) return PASSED;
+    // One that creeps round a corner may have had no way at first.
+    if (![this.first ?? stride, stride].every((one) => findFreeWay(one, STRETCHES))) return PASSED;
     return `it has stood for ${STALL_SECONDS} s before a free way`;
   }
 
