@@ -113,7 +113,12 @@ function findJostled(capsules: View['characters'], from: Map<number, Vec>, to: M
   return balls.filter((one) => balls.some((other) => meet(one, other))).map(({ id }) => id);
 }
 
-function playLeg(world: World, { starts, capsules, fields, commands, seed }: Leg, isAboard: boolean, nudge: number): Paths {
+function playLeg(
+  world: World,
+  { starts, capsules, fields, commands, seed }: Leg,
+  isAboard: boolean,
+  nudge: number,
+): Paths {
   const characters = world.get_characters().filter(({ id }) => starts.has(id));
   const paths: Paths = new Map(characters.map(({ id }) => [id, []]));
   const [origin] = starts.values();
