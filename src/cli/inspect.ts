@@ -11,6 +11,8 @@ import { tickOf } from '../storage/snapshot-header.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { type ExportOptions, exportRows } from './export.js';
 import { readWholeFile, usingFile } from './files.js';
+import { inspectMatch, refuseMatchReplay } from './inspect-match.js';
+import { kindOf } from '../storage/container.js';
 import { formatCount, formatTally, formatTicks, printJson, printRow } from './terminal.js';
 import { callsIn, describeGrounds, describeVerdict, groundsOf } from './verdict.js';
 import { type LimitOptions, limitsOf } from './verify.js';
@@ -117,7 +119,10 @@ function printSummary(summary: Summary, admission: Admission): void {
 export function inspect(path: string, options: InspectOptions): Promise<number> {
   return usingFile('inspect', path, async () => {
     const bytes = readWholeFile(path, options.maxBytes);
-    if (options.trajectories || options.events) return exportRows(bytes, limitsOf(options), options);
+    const isTable = options.trajectories || options.events;
+    if (kindOf(bytes) === 'match' && !isTable) return inspectMatch(bytes, limitsOf(options), options.json ?? false);
+    refuseMatchReplay(bytes);
+    if (isTable) return exportRows(bytes, limitsOf(options), options);
     const admission = admitReplay(bytes, { ...limitsOf(options), load_core: readCore });
     const summary = await summarize(bytes, admission);
     if (options.json) printJson(summary);

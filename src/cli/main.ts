@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { Command, CommanderError, Option } from 'commander';
 import { MAX_TICK } from '../generated/layout.js';
+import { MAX_LISTED } from '../net/replay/admission.js';
 import { DEFAULT_MAX_TICKS } from '../replay/replay-file.js';
 import { MAX_FILE_BYTES } from '../storage/stored-world.js';
 import { type DemoOptions, demo } from './demo.js';
@@ -115,17 +116,31 @@ const verifyCommand = replayCommand(
       'players',
     ]),
   )
+  .addOption(
+    new Option('--game <file>', "verify match replays by the game that this module's create_game makes").conflicts([
+      'world',
+      'players',
+      'inputsOnly',
+      'anyCommands',
+    ]),
+  )
   .option('--no-past-rules', "refuse a replay that was recorded under an earlier release's rules")
   .option('--json', 'print the results as JSON')
   .option('--jobs <count>', 'how many to verify at once', wholeNumberUpTo(MAX_JOBS), availableParallelism())
   .option('--timeout <seconds>', 'give up on a replay after this long', wholeNumberUpTo(MAX_TIMEOUT), DEFAULT_TIMEOUT)
+  .optionsGroup('With --game:')
+  .option('--trust-host', "allow what is only the host's word, such as join data and commands")
+  .option('--max-players <count>', 'refuse a match that more have joined; 1 for solo runs', wholeNumberUpTo(MAX_LISTED))
+  .option('--max-commands <count>', 'refuse a match with more host commands', wholeNumberUpTo(MAX_LISTED))
+  .option('--max-events <count>', 'refuse a match whose game emits more events', wholeNumberUpTo(MAX_LISTED))
+  .optionsGroup('Options:')
   .action(async (paths: string[], options: VerifyCommandOptions) => {
     process.exitCode = await verify(paths, options);
   });
 addLevelOptions(verifyCommand);
 
 replayCommand('inspect', 'summarise a replay, or print its trajectories or events', '0 verified, 1 mismatch')
-  .argument('<file>', 'the replay')
+  .argument('<file>', 'a replay, of a world or of a match')
   .option('--trajectories', 'print the poses of characters and bodies, as CSV')
   .addOption(new Option('--events', 'print the events, as CSV').conflicts(['trajectories', 'every']))
   .addOption(

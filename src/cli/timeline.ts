@@ -4,6 +4,7 @@ import { Player } from '../replay/player.js';
 import { readCore } from '../replay/read-core.js';
 import { checkHeader, kindOf } from '../storage/container.js';
 import { saveSnapshot } from '../storage/snapshot.js';
+import { refuseMatchReplay } from './inspect-match.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
 
 /** The states that a file holds, one after another. A saved world has only one. */
@@ -61,6 +62,7 @@ async function openReplay(path: string, bytes: Uint8Array, limits: ReplayLimits)
 export function openTimeline(path: string, limits: ReplayLimits): Promise<Timeline> {
   return usingFile('compare', path, async () => {
     const bytes = readWholeFile(path, limits.max_bytes);
+    refuseMatchReplay(bytes);
     const kind = kindOf(bytes);
     if (kind !== 'snapshot' && kind !== 'world') return openReplay(path, bytes, limits);
     const snapshot = kind === 'world' ? (await load_world(bytes)).save() : await checkSnapshot(bytes);

@@ -49,7 +49,7 @@ export function describeMismatch({ tick, expected, actual }: ReplayMismatch): st
   return `mismatch at tick ${tick}: recorded ${expected}, simulated ${actual}`;
 }
 
-export function describeVerdict({ mismatch, ticks, hash, past_rules }: Omit<ReplayVerdict, 'ok'>): string {
+export function describeVerdict({ mismatch, ticks, hash, past_rules }: Omit<ReplayVerdict, 'ok' | 'judged'>): string {
   if (mismatch) return describeMismatch(mismatch);
   return `verified: ${formatTicks(ticks)}${past_rules ? ` under the past rules ${past_rules}` : ''}, ending on hash ${hash}`;
 }

@@ -8,6 +8,9 @@ export interface PoolSettings {
   timeout: number;
 }
 
+/** A game may throw anything. */
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 async function runTask(pool: Piscina<Task, Result>, task: Task, timeout: number): Promise<Result> {
   const signal = AbortSignal.timeout(timeout * 1000);
   try {
@@ -16,8 +19,19 @@ async function runTask(pool: Piscina<Task, Result>, task: Task, timeout: number)
     // The pool has ended that thread, and starts another.
     const failure = signal.aborted
       ? ({ code: 'timeout', message: `It takes more than the ${timeout} s that --timeout allows.` } as const)
-      : ({ code: 'crashed', message: `The thread that verified it failed: ${(error as Error).message}` } as const);
+      : ({ code: 'crashed', message: `The thread that verified it failed: ${messageOf(error)}` } as const);
     return { file: task.file, status: 'unreadable', error: failure };
+  }
+}
+
+/** A fault of the game's module is the user's, and is told once. Its code never runs in the main thread. */
+async function checkGame(pool: Piscina, path: string, timeout: number): Promise<void> {
+  const signal = AbortSignal.timeout(timeout * 1000);
+  try {
+    await pool.run(path, { name: 'checkGame', signal });
+  } catch (cause) {
+    const reason = signal.aborted ? `it takes more than the ${timeout} s that --timeout allows` : messageOf(cause);
+    throw new Error(`cannot load the game '${path}': ${reason}`, { cause });
   }
 }
 
@@ -49,6 +63,7 @@ export async function verifyInPool(
     }
   };
   try {
+    if ('game' in options) await checkGame(pool, options.game, timeout);
     await Promise.all(progress.shares.map(work));
   } finally {
     progress.stop();

@@ -47,7 +47,8 @@ const LEVEL_FLAGS = '--root --up --scale --include --exclude';
 const FLAGS = {
   demo: '--record --force --ticks',
   run: `${LEVEL_FLAGS} --ticks --record --force --json`,
-  verify: `${LIMIT_FLAGS} ${LEVEL_FLAGS} --world --players --inputs-only --any-commands --no-past-rules --json --jobs --timeout`,
+  verify: `${LIMIT_FLAGS} ${LEVEL_FLAGS} --world --players --inputs-only --any-commands --no-past-rules --json --jobs --timeout
+    --game --trust-host --max-players --max-commands --max-events`,
   inspect: `${LIMIT_FLAGS} --trajectories --events --every --json`,
   diff: `${LIMIT_FLAGS} --json`,
   recover: `${LIMIT_FLAGS} --force`,

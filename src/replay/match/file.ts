@@ -4,6 +4,16 @@ import { type Limits, tooLarge } from '../replay-file.js';
 import { malformed, readTerms, type Terms } from './terms.js';
 import { type Change, countTicks, TickReader } from './ticks.js';
 
+/** No earlier release wrote match replays. */
+const FIRST_RULES = 2;
+
+/** Returns the rules version. */
+export function checkMatchHeader(bytes: Uint8Array): number {
+  const rules = checkHeader(bytes, 'match');
+  if (rules < FIRST_RULES) throw malformed(`it claims rules ${rules}, which had no match replays`);
+  return rules;
+}
+
 /** A match replay's chunks, checked against their checksums and the limits. */
 export class MatchFile {
   readonly rules: number;
@@ -20,7 +30,7 @@ export class MatchFile {
 
   /** Reads as far as the terms. */
   constructor(bytes: Uint8Array, limits: Limits) {
-    this.rules = checkHeader(bytes, 'match');
+    this.rules = checkMatchHeader(bytes);
     if (bytes.length > limits.maxBytes) throw tooLarge(`has ${bytes.length} bytes`, 'max_bytes', limits.maxBytes);
     this.limits = limits;
     // The caller's bytes may change while the game is made, or between the steps of a playback.
