@@ -1,4 +1,4 @@
-import { copyFile, constants } from 'node:fs/promises';
+import { constants, copyFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { RULES_VERSION } from '../src/generated/layout.js';
 import { ROOT } from './root.js';

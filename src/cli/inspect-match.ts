@@ -1,6 +1,6 @@
+import { SurefootError } from '../error.js';
 import { surveyMatch } from '../net/replay/admission.js';
 import type { ReplayLimits } from '../replay/types.js';
-import { SurefootError } from '../error.js';
 import { kindOf } from '../storage/container.js';
 import { EXIT_OK } from './exit.js';
 import { type Attendance, attendanceOf } from './match-report.js';
@@ -42,7 +42,10 @@ function describePlayer({ id, joined, left, silent_ticks, data }: Summary['playe
 function printSummary(summary: Summary): void {
   const { version, tick_rate, input_bytes, buttons, hosts_word } = summary;
   row('match', `${formatCount(summary.bytes)} bytes, rules version ${summary.rules}`);
-  row('game', `version '${version}', tick_rate ${tick_rate}, input_bytes ${input_bytes}, buttons [${buttons.join(', ')}]`);
+  row(
+    'game',
+    `version '${version}', tick_rate ${tick_rate}, input_bytes ${input_bytes}, buttons [${buttons.join(', ')}]`,
+  );
   row('length', `${formatTicks(summary.ticks)}, ${summary.seconds.toFixed(2)} s, from tick ${summary.start_tick}`);
   row('inputs', `${formatCount(summary.input_changes)} changes`);
   printList('players', summary.players.map(describePlayer));

@@ -4,8 +4,8 @@ import { Player } from '../replay/player.js';
 import { readCore } from '../replay/read-core.js';
 import { checkHeader, kindOf } from '../storage/container.js';
 import { saveSnapshot } from '../storage/snapshot.js';
-import { refuseMatchReplay } from './inspect-match.js';
 import { namingFile, readWholeFile, usingFile } from './files.js';
+import { refuseMatchReplay } from './inspect-match.js';
 
 /** The states that a file holds, one after another. A saved world has only one. */
 export interface Timeline {

@@ -29,8 +29,7 @@ export interface Failure {
 }
 
 type WorldResult =
-  | ({ status: 'verified' } & Omit<ReplayVerdict, 'ok'> & Grounds)
-  | ({ status: 'mismatch' } & Omit<ReplayVerdict, 'ok'>);
+  ({ status: 'verified' } & Omit<ReplayVerdict, 'ok'> & Grounds) | ({ status: 'mismatch' } & Omit<ReplayVerdict, 'ok'>);
 
 /** One line of the report, as `--json` prints it. A `refused` replay is sound, but breaks a condition. */
 export type Result = { file: string } & (
@@ -41,7 +40,11 @@ export type Result = { file: string } & (
 
 const REFUSALS: readonly ErrorCode[] = ['start_differs', 'not_an_input', 'game_differs', 'game_failed'];
 
-async function verifyWorldFile(bytes: Uint8Array, options: WorldTaskOptions, onProgress: OnProgress): Promise<WorldResult> {
+async function verifyWorldFile(
+  bytes: Uint8Array,
+  options: WorldTaskOptions,
+  onProgress: OnProgress,
+): Promise<WorldResult> {
   const admission = admitReplay(bytes, { ...options, load_core: readCore });
   const { ok, ...verdict } = await verifyAdmitted(admission, onProgress);
   if (!ok) return { status: 'mismatch', ...verdict };

@@ -12,12 +12,15 @@ export interface MatchTaskOptions extends VerifyMatchOptions {
   allowsPastRules: boolean;
 }
 
-export type MatchResult = { status: 'verified' | 'mismatch' } & MatchReport;
+export type MatchResult = ({ status: 'verified' } | { status: 'mismatch' }) & MatchReport;
 
 /** A kept release has a class of its own for its errors. */
 function asOwn(error: unknown): unknown {
   if (!(error instanceof Error) || error.name !== 'SurefootError') return error;
-  return new SurefootError((error as Error & { code: ErrorCode }).code, error.message.replace('trust_host.', '--trust-host.'));
+  return new SurefootError(
+    (error as Error & { code: ErrorCode }).code,
+    error.message.replace('trust_host.', '--trust-host.'),
+  );
 }
 
 export async function verifyMatchFile(

@@ -4,12 +4,12 @@ import { EXIT_ERROR, EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { readWholeFile, usingFile } from './files.js';
 import { listFiles } from './folders.js';
 import type { LevelOptions } from './level-file.js';
+import { describeMatch } from './match-report.js';
 import { loadStartingWorld } from './starting-world.js';
 import { formatCount, printError, printJson, printLine } from './terminal.js';
 import { describeGrounds, describeVerdict } from './verdict.js';
 import type { Result, TaskOptions } from './verify-file.js';
 import type { MatchTaskOptions } from './verify-match.js';
-import { describeMatch } from './match-report.js';
 import { type PoolSettings, verifyInPool } from './verify-pool.js';
 
 export interface LimitOptions {
