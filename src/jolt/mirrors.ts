@@ -196,6 +196,14 @@ export class Mirrors {
     return { entries: census.entries.filter((entry) => entry !== undefined), pending, awake, orphans };
   }
 
+  /** The result forgets the changes that are noted from now on, for a caller that has undone them. */
+  markPending(): () => void {
+    const pending = new Map(this.pending);
+    return () => {
+      this.pending = pending;
+    };
+  }
+
   /** Call when the world and Jolt are in the state that these were shared in. */
   adopt({ entries, pending, awake, orphans }: SharedMirrors): void {
     const slots: Entry[] = [];

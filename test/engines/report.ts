@@ -1,6 +1,7 @@
 // The entry of the bundle that each engine runs.
 import { control } from './control.js';
 import { CORPUS } from './corpus/index.js';
+import { identify } from './identity.js';
 import { playAll, type Traces } from './play.js';
 
 export interface Report {
@@ -9,12 +10,6 @@ export interface Report {
   corpus: Traces;
   /** Of the control scene with its fault, which the comparison must find. */
   faulty: Traces;
-}
-
-function identify(): string {
-  if (typeof process === 'undefined') return navigator.userAgent;
-  const { bun, node } = process.versions;
-  return `${bun ? `Bun ${bun}` : `Node ${node}`} ${process.arch}`;
 }
 
 export async function report(): Promise<string> {

@@ -1,4 +1,5 @@
 import { mix } from '../../bytes/checksums.js';
+import { copyVector } from '../copies.js';
 import type { Jolt } from '../module.js';
 import type { Physics } from '../physics.js';
 import { damagedState, type StateReader, type StateWriter } from './format.js';
@@ -15,26 +16,44 @@ interface Setting {
 }
 
 const MAX_WORD = 0xffff_ffff;
+/** In place of a digest. It agrees with any. */
+const UNTOLD = 0;
 const floats = new Float32Array(7);
 const floatBits = new Int32Array(floats.buffer);
+
+function digest(values: readonly number[]): number {
+  floats.fill(0).set(values);
+  return floatBits.reduce((hash, word) => mix(hash, word), 1) >>> 0;
+}
 
 /** Tells most shapes apart, at a small cost. A mirror's fingerprint tells the rest. */
 function outlineOf(shape: Jolt.Shape): number {
   const { mMin: low, mMax: high } = shape.GetLocalBounds();
-  floats.set([shape.GetSubType(), low.GetX(), low.GetY(), low.GetZ(), high.GetX(), high.GetY(), high.GetZ()]);
-  return floatBits.reduce((hash, word) => mix(hash, word), 1) >>> 0;
+  return digest([shape.GetSubType(), low.GetX(), low.GetY(), low.GetZ(), high.GetX(), high.GetY(), high.GetZ()]);
+}
+
+function massOf(body: Jolt.Body): number {
+  const motion = body.GetMotionProperties();
+  return digest([motion.GetInverseMassUnchecked(), motion.GetAllowedDOFs()]);
+}
+
+/** Jolt tells it only of a body that is dynamic. */
+function inertiaOf(body: Jolt.Body): number {
+  if (!body.IsDynamic()) return UNTOLD;
+  const { x, y, z } = copyVector(body.GetMotionProperties().GetInverseInertiaDiagonal());
+  return digest([x, y, z]);
 }
 
 /** One that only a body which can move has. */
 function ofMotion(
   name: string,
   get: (motion: Jolt.MotionProperties) => number,
-  set?: (motion: Jolt.MotionProperties, value: number) => void,
+  set: (motion: Jolt.MotionProperties, value: number) => void,
 ): Setting {
   return {
     name,
     get: (body) => get(body.GetMotionProperties()),
-    set: set && ((body, value) => set(body.GetMotionProperties(), value)),
+    set: (body, value) => set(body.GetMotionProperties(), value),
   };
 }
 
@@ -80,7 +99,8 @@ const OF_MOVABLE: readonly Setting[] = [
     set: (body, value, { bodies }) => bodies.SetMotionQuality(body.GetID(), value),
     highest: 1,
   },
-  ofMotion('mass', (motion) => motion.GetInverseMassUnchecked()),
+  { name: 'mass', get: massOf, highest: MAX_WORD },
+  { name: 'inertia', get: inertiaOf, highest: MAX_WORD },
   ofMotion(
     'gravity factor',
     (motion) => motion.GetGravityFactor(),
@@ -130,7 +150,8 @@ export function readSettings(reader: StateReader): Settings {
 /** The name of a setting that differs, and that cannot be changed. */
 export function findFixedDifference(present: Settings, wanted: Settings): string | undefined {
   if (present.length !== wanted.length) return MOTION_TYPE.name;
-  return OF_MOVABLE.find(({ set }, index) => !set && present[index] !== wanted[index])?.name;
+  const differs = (own: number, other: number): boolean => own !== other && own !== UNTOLD && other !== UNTOLD;
+  return OF_MOVABLE.find(({ set }, index) => !set && differs(present[index], wanted[index]))?.name;
 }
 
 export function changeSettings(physics: Physics, body: Jolt.Body, from: Settings, to: Settings): void {

@@ -62,6 +62,7 @@ export class States {
     const reshaped = new Set(presentIds.filter((joltId) => mirrors.isWaiting(joltId, Change.Reshaped)));
     const formerProxies = proxies.save();
     recorders.save(this.fallback);
+    change.onUndo(mirrors.markPending());
     try {
       change.takeOutOthers(presentIds, contents.bodies);
       reshaped.clear();
