@@ -46,6 +46,7 @@ export type ErrorCode =
   | 'out_of_step'
   | 'game_differs'
   | 'game_failed'
+  | 'join_refused'
   | 'kicked'
   | 'connection_lost'
   | 'match_closed';

@@ -76,7 +76,7 @@ function wrapMethods(room: Room, report: Report, afterwards: Afterwards): void {
   for (const [name, text] of Object.entries(REFUSING))
     guard(name as MethodName, (error) => {
       // That is how a Colyseus room refuses a client in its own words.
-      if (error instanceof ServerError) throw error;
+      if (error instanceof ServerError) throw error.message ? error : new ServerError(error.code, text);
       report(error);
       throw refusal(text);
     });

@@ -3,14 +3,17 @@ import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { Allowance } from '../net/allowance.js';
 import { callSafely, type Report, watch } from '../net/callbacks.js';
+import { NO_PLAYER } from '../net/changes.js';
 import type { Connection } from '../net/connection.js';
 import { checkMaxPlayers, hostOf, makeMatch } from '../net/host.js';
 import type { Match } from '../net/match.js';
 import { kick, openConnection } from '../net/peers.js';
-import type { GameEvent, Host } from '../net/types.js';
+import { matchFull } from '../net/roster.js';
+import type { GameEvent, Host, LocalJoinOptions } from '../net/types.js';
 import { CHANNEL } from './channel.js';
 import { guardHandlers, guardMethods, NO_MATCH, NO_SEAT, refusal, reporterOf } from './errors.js';
-import { ReplayFile } from './replay-file.js';
+import { ReplayFile, stemFor } from './replay-file.js';
+import { Seats } from './seats.js';
 import { attach, type Drop, dropUnhandled, guardFrames, lendWebSocketGlobal } from './sockets.js';
 import type { MatchRoom, RoomOptions } from './types.js';
 
@@ -27,12 +30,14 @@ interface Member {
 export class HostRoom<Own extends GameEvent, Identity> extends Room implements MatchRoom<Own> {
   host!: Host<Own>;
   #match!: Match<Own>;
+  #seats!: Seats;
   readonly #settings: RoomOptions<Own, Identity>;
   readonly #report: Report;
   /** By session id. */
   readonly #members = new Map<string, Member>();
   #world: World | undefined;
-  #replay: ReplayFile | undefined;
+  /** Each with the option that is told of it once it is whole. */
+  #replays: [ReplayFile, 'on_replay' | 'on_match_replay'][] = [];
   #timer: NodeJS.Timeout | undefined;
   #disposal: Promise<void> | undefined;
   #lastTime = 0;
@@ -42,7 +47,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     super();
     this.#settings = settings;
     this.#report = reporterOf(settings, this);
-    this.maxClients = checkMaxPlayers(settings.max_players);
+    this.maxClients = checkMaxPlayers(settings.max_players) + (settings.max_spectators ?? 0);
     guardFrames(this, (client) => this.#members.get(client.sessionId)?.allowance.spend(), this.#drop);
     guardHandlers(this, this.#report);
     guardMethods(this, this.#report, {
@@ -53,12 +58,18 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   get_session_id(player: number): string | undefined {
+    if (player === NO_PLAYER) return undefined;
     return [...this.#members].find(([, { connection }]) => connection.player === player)?.[0];
   }
 
+  get_player(session_id: string): number | undefined {
+    const player = this.#members.get(session_id)?.connection.player;
+    return player === NO_PLAYER ? undefined : player;
+  }
+
   kick(player: number): void {
-    const member = this.#members.get(this.get_session_id(player) ?? '');
-    if (member) kick(member.connection);
+    const member = this.#match.roster.players.find((member) => member.player === player);
+    if (member) kick(member);
   }
 
   override async onCreate(options: Record<string, unknown>): Promise<void> {
@@ -68,15 +79,18 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
       if (game?.world instanceof World) this.#world = game.world;
       this.#match = makeMatch(game, {
         max_players: settings.max_players,
+        max_spectators: settings.max_spectators ?? 0,
         max_wait_ticks: settings.max_wait_ticks,
         timeout_seconds: settings.timeout_seconds,
         send_interval_ticks: settings.send_interval_ticks,
-        on_leave: (player, error) => this.#release(player, error),
+        on_leave: (player, error) => settings.on_leave?.(player, error, this),
         on_desync: (player, tick) => settings.on_desync?.(player, tick, this),
         on_error: this.#report,
       });
-      this.host = Object.assign(hostOf(this.#match), { close: () => void this.disconnect() });
-      if (folder !== false) this.#replay = await ReplayFile.open(folder, this.roomId, game.world, this.#report);
+      this.#seats = new Seats(this, this.#match.roster, this.#report);
+      this.host = this.#makeHost();
+      await settings.on_start?.(this, options);
+      if (folder !== false) await this.#openReplays(stemFor(folder, this.roomId));
     } catch (error) {
       this.#report(error);
       throw refusal(NO_MATCH);
@@ -91,10 +105,18 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   override onJoin(client: Client, options?: Record<string, unknown>): void {
+    const spectator = this.#seats.take(client.sessionId);
+    // Otherwise `authenticate` and the room could disagree on who only watches.
+    if (typeof (options?.spectator ?? false) !== 'boolean')
+      throw refusal("The option 'spectator' must be true or false.");
+    if (spectator && !this.#settings.max_spectators) throw refusal('This room takes no spectators.');
     try {
-      const data = watch(this.#settings.player_data?.(client.auth, options ?? {}), this.#report);
+      const data = spectator
+        ? undefined
+        : watch(this.#settings.player_data?.(client.auth, options ?? {}), this.#report);
       const send = attach(client, this.#drop, this.#report);
-      const connection = openConnection(this.#match, { send, reliable: true, data });
+      const on_close = (error: SurefootError | undefined): void => this.#release(client.sessionId, error);
+      const connection = openConnection(this.#match, { send, reliable: true, spectator, data, on_close });
       this.#members.set(client.sessionId, { connection, allowance: new Allowance(this.#match.terms.tickRate) });
     } catch (error) {
       this.#report(error);
@@ -132,6 +154,33 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     return this.#dispose();
   }
 
+  #makeHost(): Host<Own> {
+    const host = hostOf(this.#match);
+    const { join } = host;
+    return Object.assign(host, {
+      join: (options: LocalJoinOptions) => {
+        const isPlayer = !(options as { spectator?: unknown } | undefined)?.spectator;
+        // A client that has been promised the last seat keeps it.
+        if (isPlayer && !this.#match.isOver && !this.#seats.hasFreeSeat) throw matchFull(this.#match.roster.limits);
+        return join(options);
+      },
+      close: () => void this.disconnect(),
+    });
+  }
+
+  async #openReplays(stem: string): Promise<void> {
+    const [ofWorld, ofMatch] = [this.host.world.record({ rollback_ticks: 0 }), this.host.record()];
+    const world = await ReplayFile.open(stem, 'replay', ofWorld, this.#report);
+    const match = await ReplayFile.open(stem, 'match', ofMatch, this.#report).catch(async (error) => {
+      await world.discard();
+      throw error;
+    });
+    this.#replays = [
+      [world, 'on_replay'],
+      [match, 'on_match_replay'],
+    ];
+  }
+
   #advance(): void {
     const now = performance.now();
     const seconds = (now - this.#lastTime) / 1000;
@@ -140,10 +189,11 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     for (const { allowance } of this.#members.values()) allowance.earn(seconds);
     try {
       this.#runTicks(seconds);
+      this.#seats.update();
       this.#secondsSinceFlush += seconds;
       if (this.#secondsSinceFlush < FLUSH_SECONDS) return;
       this.#secondsSinceFlush = 0;
-      this.#replay?.flush();
+      for (const [file] of this.#replays) file.flush();
     } catch (error) {
       // Left uncaught, it would end every room in the process.
       this.#report(error);
@@ -155,7 +205,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   #runTicks(seconds: number): void {
-    const { events } = this.#match.advance(seconds);
+    const { events } = this.#match.advance(seconds, (tick) => this.#settings.before_input?.(tick, this));
     if (events.length > 0) callSafely(() => this.#settings.on_events?.(events, this), this.#report);
   }
 
@@ -167,10 +217,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     this.#members.get(client.sessionId)?.connection.close(error);
   }
 
-  #release(player: number, error: SurefootError | undefined): void {
-    callSafely(() => this.#settings.on_leave?.(player, error, this), this.#report);
-    const sessionId = this.get_session_id(player);
-    if (sessionId === undefined) return;
+  #release(sessionId: string, error: SurefootError | undefined): void {
     this.#members.delete(sessionId);
     // At the end of a match, `disconnect` closes the sockets with its own code.
     if (!this.#match.isOver)
@@ -185,11 +232,14 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   async #finish(): Promise<void> {
     clearInterval(this.#timer);
     this.#match?.close();
-    try {
-      const path = await this.#replay?.finish();
-      if (path) await this.#settings.on_replay?.(path, this);
-    } catch (error) {
-      this.#report(error);
+    // Both files are finished before any callback, which may take its time or never return.
+    const paths = await Promise.all(this.#replays.map(([file]) => file.finish().catch(this.#report)));
+    for (const [index, path] of paths.entries()) {
+      try {
+        if (path) await this.#settings[this.#replays[index][1]]?.(path, this);
+      } catch (error) {
+        this.#report(error);
+      }
     }
     this.#world?.dispose();
   }

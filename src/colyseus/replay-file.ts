@@ -1,16 +1,26 @@
 import { constants, copyFile, type FileHandle, link, mkdir, open, unlink } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { World } from '../api/world.js';
+import { dirname, join } from 'node:path';
 import type { Report } from '../net/callbacks.js';
 import type { Recorder } from '../replay/types.js';
 
 /** What a file is called until it is whole. After a crash, `recover_replay` salvages it. */
 const UNFINISHED = '.partial';
 
-/** Tries `STEM.replay`, `STEM.2.replay` and so on, until `create` finds one of them free. */
-async function createNew<Made>(stem: string, create: (path: string) => Promise<Made>): Promise<[string, Made]> {
+/** A world's recorder, or a match's. */
+type Source = Pick<Recorder, 'take' | 'finish'>;
+
+interface Name {
+  stem: string;
+  extension: string;
+}
+
+/** Tries `STEM.EXTENSION`, `STEM.2.EXTENSION` and so on, until `create` finds one of them free. */
+async function createNew<Made>(
+  { stem, extension }: Name,
+  create: (path: string) => Promise<Made>,
+): Promise<[string, Made]> {
   for (let copy = 1; ; copy++) {
-    const path = copy === 1 ? `${stem}.replay` : `${stem}.${copy}.replay`;
+    const path = copy === 1 ? `${stem}.${extension}` : `${stem}.${copy}.${extension}`;
     try {
       return [path, await create(path)];
     } catch (error) {
@@ -19,12 +29,19 @@ async function createNew<Made>(stem: string, create: (path: string) => Promise<M
   }
 }
 
+/** The path of a room's replays, but for their extensions. */
+export function stemFor(folder: string, roomId: string): string {
+  const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
+  // A subclass may take the room's id from a client.
+  return join(folder, `${time}-${roomId.slice(0, 64).replace(/[^\w-]/g, '_')}`);
+}
+
 /** Streams a match to disk without ever making a tick wait for it. */
 export class ReplayFile {
-  private readonly stem: string;
+  private readonly name: Name;
   private readonly unfinished: string;
   private readonly file: FileHandle;
-  private readonly recorder: Recorder;
+  private readonly recorder: Source;
   private readonly report: Report;
   /** What is not yet in the file, and the bytes that are. */
   private readonly backlog: Uint8Array[] = [];
@@ -32,32 +49,34 @@ export class ReplayFile {
   private writing: Promise<void> = Promise.resolve();
   private isFailing = false;
 
-  private constructor(stem: string, unfinished: string, file: FileHandle, recorder: Recorder, report: Report) {
-    this.stem = stem;
+  private constructor(name: Name, unfinished: string, file: FileHandle, recorder: Source, report: Report) {
+    this.name = name;
     this.unfinished = unfinished;
     this.file = file;
     this.recorder = recorder;
     this.report = report;
   }
 
-  static async open(folder: string, roomId: string, world: World, report: Report): Promise<ReplayFile> {
-    const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
-    // A subclass may take the room's id from a client.
-    const stem = join(folder, `${time}-${roomId.slice(0, 64).replace(/[^\w-]/g, '_')}`);
-    const recorder = world.record({ rollback_ticks: 0 });
-    await mkdir(folder, { recursive: true });
-    const [path, file] = await createNew(stem, (path) => open(path + UNFINISHED, 'ax'));
-    const replay = new ReplayFile(stem, path + UNFINISHED, file, recorder, report);
+  static async open(stem: string, extension: string, recorder: Source, report: Report): Promise<ReplayFile> {
+    const name = { stem, extension };
+    await mkdir(dirname(stem), { recursive: true });
+    const [path, file] = await createNew(name, (path) => open(path + UNFINISHED, 'ax'));
+    const replay = new ReplayFile(name, path + UNFINISHED, file, recorder, report);
     try {
-      // Without the world that it starts with, nothing of a file can be recovered.
+      // Without its start, nothing of a file can be recovered.
       replay.backlog.push(recorder.take());
       await replay.writeBacklog();
     } catch (error) {
-      await file.close();
-      await unlink(replay.unfinished);
+      await replay.discard();
       throw error;
     }
     return replay;
+  }
+
+  /** For the file of a match that never started. */
+  async discard(): Promise<void> {
+    await this.file.close();
+    await unlink(this.unfinished);
   }
 
   flush(): void {
@@ -76,7 +95,7 @@ export class ReplayFile {
       await this.file.close();
     }
     // `rename` would replace a file of that name. The copy is for disks that have no hard links.
-    const [path] = await createNew(this.stem, (path) =>
+    const [path] = await createNew(this.name, (path) =>
       link(this.unfinished, path).catch(() => copyFile(this.unfinished, path, constants.COPYFILE_EXCL)),
     );
     await unlink(this.unfinished).catch(this.report);

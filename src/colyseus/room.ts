@@ -1,7 +1,7 @@
 import type { AuthContext } from '@colyseus/core';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkInteger, wrongType } from '../host/encoding/values.js';
-import { checkMaxPlayers, HOST_LIMITS } from '../net/host.js';
+import { checkMaxPlayers, checkMaxSpectators, HOST_LIMITS } from '../net/host.js';
 import { checkTimeout } from '../net/options.js';
 import type { GameEvent } from '../net/types.js';
 import { authenticator } from './authentication.js';
@@ -12,10 +12,13 @@ const CALLBACKS = [
   'create_game',
   'authenticate',
   'player_data',
+  'on_start',
+  'before_input',
   'on_events',
   'on_leave',
   'on_desync',
   'on_replay',
+  'on_match_replay',
   'on_error',
 ];
 
@@ -30,6 +33,7 @@ export function define_room<Own extends GameEvent = never, Identity = unknown>(
   const given = checkOptions(options, 'define_room', OPTIONS, ['create_game']);
   checkCallbacks(given, CALLBACKS);
   checkMaxPlayers(given.max_players);
+  checkMaxSpectators(given.max_spectators);
   checkTimeout(given.timeout_seconds);
   checkInteger(orDefault(given.proxy_count, 0), 'proxy_count', 0, MAX_PROXIES);
   const folder = given.replay_folder;

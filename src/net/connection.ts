@@ -43,6 +43,7 @@ export class Connection implements Member {
   readonly player: number;
   readonly data: Uint8Array;
   readonly inputs: InputQueue;
+  readonly isLocal = false;
   isGreeted = false;
   /** Whether its player is in the match. A state waits for that, so a client that plays always has its player. */
   isSeated = false;

@@ -8,6 +8,7 @@ export class LocalPlayer implements Member {
   readonly player: number;
   readonly data: Uint8Array;
   readonly inputs: Member['inputs'];
+  readonly isLocal = true;
   readonly isGreeted = true;
   isSeated = false;
   isClosed = false;

@@ -37,6 +37,7 @@ export interface Entry {
 /** The one true run of a game. It settles each tick's inputs, and never rolls back. */
 export class Match<Own extends GameEvent> implements Authority {
   readonly terms: Simulation<Own>;
+  readonly roster: Roster;
   readonly frames: FrameLog;
   readonly timeout: number;
   readonly startTick: number;
@@ -51,7 +52,6 @@ export class Match<Own extends GameEvent> implements Authority {
   private readonly changes = new ByteWriter();
   /** Of consecutive ticks, up to the present one. */
   private readonly states: State[];
-  private readonly roster: Roster;
   private readonly commands = new CommandQueue();
   /** The members that are open, by how they are reached. A callback may join or close one, so both lists are replaced. */
   private connections: readonly Connection[] = [];

@@ -4,6 +4,7 @@ import type { SurefootError } from '../error.js';
 export interface Member {
   /** `NO_PLAYER` for a spectator. */
   readonly player: number;
+  readonly isLocal: boolean;
   /** For the game's `spawn`. */
   readonly data: Uint8Array;
   readonly inputs: {

@@ -10,18 +10,22 @@ export interface RosterLimits {
   maxSpectators: number;
 }
 
+export function matchFull({ maxPlayers }: RosterLimits): SurefootError {
+  return new SurefootError('limit_exceeded', `The match is full: max_players is ${maxPlayers}.`);
+}
+
 function countOpen(members: readonly Member[]): number {
   return members.filter(({ isClosed }) => !isClosed).length;
 }
 
 /** Who is in a match, and what they bring to each tick. Its lists are replaced and never changed. */
 export class Roster {
+  readonly limits: RosterLimits;
   /** In order of id. A closed one stays until the tick in which it leaves. */
   players: readonly Member[] = [];
 
   /** They are kept apart, so that nothing of theirs can reach a tick. */
   private spectators: readonly Member[] = [];
-  private readonly limits: RosterLimits;
   private readonly rest: Uint8Array;
   private lastPlayer = 0;
 
@@ -31,10 +35,16 @@ export class Roster {
     this.rest = rest;
   }
 
+  get playerCount(): number {
+    return countOpen(this.players);
+  }
+
+  get spectatorCount(): number {
+    return countOpen(this.spectators);
+  }
+
   addPlayer<Kind extends Member>(make: (player: number) => Kind): Kind {
-    const { maxPlayers } = this.limits;
-    if (countOpen(this.players) >= maxPlayers)
-      throw new SurefootError('limit_exceeded', `The match is full: max_players is ${maxPlayers}.`);
+    if (this.playerCount >= this.limits.maxPlayers) throw matchFull(this.limits);
     const member = make(++this.lastPlayer);
     this.players = [...this.players, member];
     return member;
@@ -42,7 +52,7 @@ export class Roster {
 
   addSpectator<Kind extends Member>(make: (player: number) => Kind): Kind {
     const { maxSpectators } = this.limits;
-    if (countOpen(this.spectators) >= maxSpectators)
+    if (this.spectatorCount >= maxSpectators)
       throw new SurefootError('limit_exceeded', `No more may watch the match: max_spectators is ${maxSpectators}.`);
     const member = make(NO_PLAYER);
     this.spectators = [...this.spectators, member];

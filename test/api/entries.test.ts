@@ -38,8 +38,11 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions
       CreateGame HostCommand MatchPlayback MatchPlayer MatchRecorder MatchReplayOptions MatchVerdict VerifyMatchOptions`,
   },
-  './colyseus': { values: 'define_room join_room', types: 'Credentials JoinRoomOptions MatchRoom RoomOptions' },
-  './colyseus/client': { values: 'join_room', types: 'JoinRoomOptions' },
+  './colyseus': {
+    values: 'define_room join_room open_room',
+    types: 'Credentials JoinRoomOptions MatchRoom OpenRoomOptions RoomOptions',
+  },
+  './colyseus/client': { values: 'join_room open_room', types: 'JoinRoomOptions OpenRoomOptions' },
 };
 
 const LIMIT_FLAGS = '--max-ticks --max-bytes';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { CloseCode, type Room } from '@colyseus/sdk';
 import { verify_replay } from 'surefoot';
 import { type JoinRoomOptions, join_room } from 'surefoot/colyseus';
-import type { Client, Desync, Game, GameEvent } from 'surefoot/net';
+import { type Client, type CreateGame, type Desync, type Game, type GameEvent, verify_match } from 'surefoot/net';
 import { expect, onTestFinished } from 'vitest';
-import { wander } from '../net/arena.js';
+import { createArena, wander } from '../net/arena.js';
 import { until } from './processes.js';
 
 /** A client that plays by itself, in real time. */
@@ -57,7 +57,7 @@ export async function play(bots: readonly Bot[], ticks: number): Promise<void> {
     });
   await until(
     'all are in the match',
-    check((client) => client.character),
+    check((client) => client.character || client.is_spectator),
   );
   const goal = Math.max(...bots.map(({ client }) => client.confirmed_tick)) + ticks;
   await until(
@@ -66,13 +66,21 @@ export async function play(bots: readonly Bot[], ticks: number): Promise<void> {
   );
 }
 
-/** Expects the bots of one room to have ended on the last tick and hash of its replay. */
-export async function expectSameEnd(bots: readonly Bot[], replays: string): Promise<void> {
-  const findReplay = (): string | undefined =>
-    readdirSync(replays).find((name) => name.endsWith(`-${bots[0].room.roomId}.replay`));
-  await until('the match has ended', () => bots.every(({ client }) => client.status === 'closed') && findReplay());
-  const verdict = await verify_replay(readFileSync(join(replays, findReplay() ?? '')));
+/** Expects the bots of one room to have ended on the last tick and hash of both its replays. */
+export async function expectSameEnd(
+  bots: readonly Bot[],
+  replays: string,
+  createGame: CreateGame<GameEvent> = createArena,
+): Promise<void> {
+  const find = (extension: string): string | undefined =>
+    readdirSync(replays).find((name) => name.endsWith(`-${bots[0].room.roomId}.${extension}`));
+  const read = (extension: string): Buffer => readFileSync(join(replays, find(extension) ?? ''));
+  const isClosed = ({ client }: Bot): boolean => client.status === 'closed';
+  await until('the match has ended', () => bots.every(isClosed) && find('replay') && find('match'));
+  const verdict = await verify_replay(read('replay'));
   expect(verdict.ok).toBe(true);
+  const { ticks, hash } = verdict;
+  expect(await verify_match(read('match'), createGame, { trust_host: true })).toMatchObject({ ok: true, ticks, hash });
   for (const { client, desyncs } of bots) {
     expect([client.error?.code, desyncs]).toEqual(['match_closed', []]);
     expect([client.world.tick, client.world.hash()]).toEqual([verdict.ticks, verdict.hash]);

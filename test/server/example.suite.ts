@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@colyseus/sdk';
 import { recover_replay, verify_replay } from 'surefoot';
+import { verify_match } from 'surefoot/net';
 import { expect, test } from 'vitest';
 import { createGame, ROOM_NAME } from '../../examples/server/game.js';
 import { Bot, expectSameEnd, play } from './bot.js';
@@ -37,7 +38,7 @@ test("8 clients over WebSockets, with a late joiner and reconnections, end on th
   expect(bots[0].confirmed.filter(({ type }) => type === 'jumped').length).toBeGreaterThan(5);
 
   expect(await server.stop()).toBe(0);
-  await expectSameEnd(bots, replays);
+  await expectSameEnd(bots, replays, createGame);
 });
 
 test('two processes share rooms through Redis, and one outlives the other', async () => {
@@ -58,21 +59,23 @@ test('two processes share rooms through Redis, and one outlives the other', asyn
   }
 
   expect(await servers[0].server.stop()).toBe(0);
-  for (const pair of byServer[0]) await expectSameEnd(pair, replays);
+  for (const pair of byServer[0]) await expectSameEnd(pair, replays, createGame);
   const [pair] = byServer[1];
   pair.push(new Bot(await second.joinById(pair[0].room.roomId), await createGame()));
   await play(pair, 60);
   expect(await servers[1].server.stop()).toBe(0);
-  for (const bots of byServer[1]) await expectSameEnd(bots, replays);
+  for (const bots of byServer[1]) await expectSameEnd(bots, replays, createGame);
 });
 
-test('a server that is killed leaves a replay that can be recovered', async () => {
+test('a server that is killed leaves replays that can be recovered', async () => {
   const replays = temporaryFolder();
   const { server, url } = await startServer(replays);
   const bot = new Bot(await new Client(url).create(ROOM_NAME), await createGame());
   bot.room.reconnection.enabled = false;
   await play([bot], 120);
-  const path = join(replays, readdirSync(replays)[0]);
+  const [matchPath, path] = readdirSync(replays)
+    .sort()
+    .map((name) => join(replays, name));
   const { size } = statSync(path);
   await until('the file grows', () => statSync(path).size > size);
   await server.stop('SIGKILL');
@@ -81,6 +84,10 @@ test('a server that is killed leaves a replay that can be recovered', async () =
   const { replay, ticks } = await recover_replay(readFileSync(path));
   expect(ticks).toBeGreaterThan(0);
   expect(await verify_replay(replay)).toMatchObject({ ok: true, ticks });
+  const match = await recover_replay(readFileSync(matchPath));
+  expect([matchPath.endsWith('.match.partial'), match.ticks >= 60]).toEqual([true, true]);
+  const verdict = await verify_match(match.replay, createGame, { trust_host: true });
+  expect(verdict).toMatchObject({ ok: true, ticks: match.ticks });
 });
 
 test('a port in use, or a Redis that is not there, is named', async () => {

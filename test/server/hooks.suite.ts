@@ -1,6 +1,7 @@
 // Whatever a hook throws, no event is lost, nothing is left open, and nothing of the error's text reaches a client.
 // test/net/hooks.test.ts has the rows of a host and a client.
 import { readdirSync } from 'node:fs';
+import { extname } from 'node:path';
 import { definePlugins, logger, matchMaker, RoomPlugin, ServerError } from '@colyseus/core';
 import { Client, type Room } from '@colyseus/sdk';
 import { WebSocketClient } from '@colyseus/ws-transport';
@@ -61,6 +62,8 @@ const HOOKS: Row[] = [
   option('on_leave', { act: ({ client }) => client.close() }),
   option('on_desync', { act: ({ client }) => client.world.add_body({ shape: { type: 'sphere', radius: 1 } }) }),
   option('on_replay', { act: ({ client }) => client.close() }),
+  option('on_match_replay', { act: ({ client }) => client.close() }),
+  option('before_input'),
   method('onCreate', { refusal: NO_MATCH }),
   method('onAuth', { refusal: NO_SEAT }),
   method('onJoin', { refusal: NO_SEAT }),
@@ -160,7 +163,7 @@ test.each(ROWS)('$hook $fault', async ({ options, extend, act, refusal, raise })
   }
   await until('the worlds are disposed of', () => games.every(isDisposed));
   expect(await matchMaker.query({ name })).toEqual([]);
-  expect(readdirSync(replays)).toEqual(games.map(() => expect.stringMatching(/\.replay$/)));
+  expect(readdirSync(replays).map(extname).sort()).toEqual(games.flatMap(() => ['.match', '.replay']));
   expect(reported).toContain(failure);
   expect(logged.mock.calls).toContainEqual([expect.any(String), failure, new Error('no log')]);
   expect(heard.join()).not.toContain(SECRET);

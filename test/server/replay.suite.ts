@@ -3,7 +3,7 @@ import { type FileHandle, link, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { recover_replay, verify_replay } from 'surefoot';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ReplayFile } from '../../src/colyseus/replay-file.js';
+import { ReplayFile, stemFor } from '../../src/colyseus/replay-file.js';
 import { createArena } from '../net/arena.js';
 import { temporaryFolder, until } from './processes.js';
 
@@ -16,7 +16,9 @@ async function start(folder: string) {
   vi.useFakeTimers({ toFake: ['Date'], now: 0 });
   const { world } = await createArena();
   const errors: unknown[] = [];
-  const file = await ReplayFile.open(folder, 'room', world, (error) => errors.push(error)).finally(vi.useRealTimers);
+  const file = await ReplayFile.open(stemFor(folder, 'room'), 'replay', world.record({ rollback_ticks: 0 }), (error) =>
+    errors.push(error),
+  ).finally(vi.useRealTimers);
   const run = (ticks: number): void => {
     for (let tick = 0; tick < ticks; tick++) world.step();
     file.flush();

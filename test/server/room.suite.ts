@@ -134,7 +134,11 @@ test('a replay that cannot be written is reported and left unfinished, and the m
   await until('the failure is reported', () => errors.length > 0);
   await play([bot], 90);
   await roomOf(bot).disconnect();
-  expect([errors, readdirSync(replays)]).toEqual([[failure], [expect.stringMatching(/\.partial$/)]]);
+  const unfinished = expect.stringMatching(/\.partial$/);
+  expect([errors, readdirSync(replays)]).toEqual([
+    [failure, failure],
+    [unfinished, unfinished],
+  ]);
 });
 
 test('an on_error that throws is logged, and the match goes on', async () => {
@@ -180,6 +184,18 @@ test('no match starts without its replay, and the client is not told of the file
   const { add, errors } = define({ replay_folder: file });
   await expect(add()).rejects.toThrow(/^The server could not start a match\.$/);
   expect(errors).toMatchObject([{ code: 'EEXIST' }]);
+});
+
+test('a room whose second replay cannot be started leaves neither', async () => {
+  const probe = await open(join(temporaryFolder(), 'probe'), 'w');
+  await probe.close();
+  const failure = new Error('The disk is full.');
+  const spy = vi.spyOn(Object.getPrototypeOf(probe), 'appendFile').mockResolvedValueOnce(undefined);
+  spy.mockRejectedValue(failure);
+  onTestFinished(() => spy.mockRestore());
+  const { add, errors, replays } = define();
+  await expect(add()).rejects.toThrow(/could not start/);
+  expect([errors, readdirSync(replays)]).toEqual([[failure], []]);
 });
 
 test('bad calls are refused by name', async () => {

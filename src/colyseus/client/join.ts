@@ -1,12 +1,13 @@
 import type { Room } from '@colyseus/sdk';
 import { SurefootError } from '../../error.js';
 import { checkCallbacks, checkOptions } from '../../host/encoding/options.js';
-import { describe, wrongType } from '../../host/encoding/values.js';
+import { wrongType } from '../../host/encoding/values.js';
 import { callSafely } from '../../net/callbacks.js';
 import { CLIENT_OPTIONS, clientOf, makeReplica } from '../../net/client.js';
 import { checkTimeout } from '../../net/options.js';
 import type { Client, ClientOptions, Game, GameEvent } from '../../net/types.js';
 import { CHANNEL } from '../channel.js';
+import { describeClose } from './close-codes.js';
 
 export type JoinRoomOptions = Omit<ClientOptions, 'send'>;
 
@@ -23,7 +24,8 @@ export function join_room<Own extends GameEvent = never>(
     if (!room.connection.isOpen) return;
     const { report } = replica.simulation;
     callSafely(
-      () => room.leave(),
+      // A server that is silent would never answer a goodbye, and the socket would stay open.
+      () => room.leave(replica.error?.code !== 'timed_out'),
       (error) => {
         report(error);
         callSafely(() => room.connection.close(), report);
@@ -53,10 +55,16 @@ export function join_room<Own extends GameEvent = never>(
     // The SDK confirms the reconnection only after this call.
     if (client.status === 'closed') queueMicrotask(leave);
   });
-  const lose = (how: string): void => {
-    replica.uplink.ending ??= new SurefootError('connection_lost', `The connection closed ${how}.`);
+  const lose = (message: string): void => {
+    replica.uplink.ending ??= new SurefootError('connection_lost', message);
   };
-  room.onLeave((code, reason) => lose(`with code ${code}${reason ? `: ${describe(reason)}` : ''}`));
-  if (!room.connection.isOpen && !room.reconnection.isReconnecting) lose('before join_room was called');
+  // Of a reconnection that is refused, the reason comes ahead of the close.
+  let refusal: string | undefined;
+  room.onError((_, message) => {
+    refusal = message;
+  });
+  room.onLeave((code, reason) => lose(describeClose(code, reason || refusal)));
+  if (!room.connection.isOpen && !room.reconnection.isReconnecting)
+    lose('The connection closed before join_room was called.');
   return client;
 }
