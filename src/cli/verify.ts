@@ -88,7 +88,7 @@ function printResult(result: Result, withName: boolean, admitsAnyRules: boolean)
 /** Prints the verdict on each replay, and returns the exit status of the worst. */
 export async function verify(paths: readonly string[], options: VerifyCommandOptions): Promise<number> {
   const conditions = await conditionsOf(options);
-  const { files, faults } = listFiles(paths);
+  const { files, faults } = listFiles(paths, 'game' in conditions ? 'match' : 'replay');
   const isOneFile = paths.length === 1 && [...files, ...faults.map(({ file }) => file)][0] === paths[0];
   // A game or a level has no rules of its own, so nothing else keeps older ones out.
   const admitsAnyRules = 'game' in conditions || (conditions.world !== undefined && 'terms' in conditions.world);

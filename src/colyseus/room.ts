@@ -1,4 +1,5 @@
 import type { AuthContext } from '@colyseus/core';
+import type { GameData } from '../data-types.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkInteger, wrongType } from '../host/encoding/values.js';
 import { checkMaxPlayers, checkMaxSpectators, HOST_LIMITS } from '../net/host.js';
@@ -27,9 +28,16 @@ const OPTIONS = [...CALLBACKS, ...HOST_LIMITS, 'replay_folder', 'proxy_count'];
 const MAX_PROXIES = 16;
 
 /** Makes a room class for `server.define`. Each room is the host of one match. */
-export function define_room<Own extends GameEvent = never, Identity = unknown>(
-  options: RoomOptions<Own, Identity>,
-): new () => MatchRoom<Own> {
+export function define_room<
+  Own extends GameEvent = never,
+  Identity = unknown,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(options: RoomOptions<Own, Identity, Button, Data>): new () => MatchRoom<Own, Button, Data> {
+  return makeRoomClass(options) as new () => MatchRoom<Own, Button, Data>;
+}
+
+function makeRoomClass<Own extends GameEvent, Identity>(options: RoomOptions<Own, Identity>): new () => MatchRoom<Own> {
   const given = checkOptions(options, 'define_room', OPTIONS, ['create_game']);
   checkCallbacks(given, CALLBACKS);
   checkMaxPlayers(given.max_players);

@@ -1,3 +1,4 @@
+import type { GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
@@ -103,9 +104,10 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
 }
 
 /** Follows a host with this machine's copy of the game. From now on only the game's hooks may change its world. */
-export function create_client<Own extends GameEvent = never, Button extends string = string>(
-  game: Game<Own, Button>,
-  options: ClientOptions,
-): Client<Own, Button> {
-  return clientOf(makeReplica(game, options)) as Client<Own, Button>;
+export function create_client<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(game: Game<Own, Button, Data>, options: ClientOptions): Client<Own, Button, Data> {
+  return clientOf(makeReplica(game, options)) as Client<Own, Button, Data>;
 }

@@ -1,3 +1,4 @@
+import type { GameData } from '../data-types.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
@@ -70,9 +71,10 @@ export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
 }
 
 /** Runs the true copy of a game, for clients to join. From now on only the game's hooks may change its world. */
-export function create_host<Own extends GameEvent = never, Button extends string = string>(
-  game: Game<Own, Button>,
-  options: HostOptions = {},
-): Host<Own, Button> {
-  return hostOf(makeMatch(game, options)) as Host<Own, Button>;
+export function create_host<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(game: Game<Own, Button, Data>, options: HostOptions = {}): Host<Own, Button, Data> {
+  return hostOf(makeMatch(game, options)) as Host<Own, Button, Data>;
 }

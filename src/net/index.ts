@@ -1,5 +1,6 @@
 export type { HostCommand, MatchPlayer } from '../replay/match/types.js';
 export { create_client } from './client.js';
+export { define_game } from './define-game.js';
 export { create_host } from './host.js';
 export { load_match } from './replay/playback.js';
 export type {

@@ -1,5 +1,6 @@
 import type { Character } from '../api/character.js';
 import type { World } from '../api/world.js';
+import type { GameData } from '../data-types.js';
 import type { SurefootError } from '../error.js';
 import type { Recorder } from '../replay/types.js';
 import type { WorldEvent } from '../types.js';
@@ -54,8 +55,8 @@ export type MatchEvent<Own extends GameEvent = never> =
  * One machine's copy of a game. The host and each client make their own, from the same code. The hooks run again after
  * a rollback, so they may depend on nothing but their arguments, the world, and what `save` holds.
  */
-export interface Game<Own extends GameEvent = never, Button extends string = string> {
-  world: World;
+export interface Game<Own extends GameEvent = never, Button extends string = string, Data extends GameData = GameData> {
+  world: World<Data>;
   /** A client whose `version` is not the host's is refused. */
   version?: string;
   /** The names of up to 16 buttons, besides `jump`, `crouch` and `drop`. No press of one is lost. */
@@ -70,7 +71,7 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
   /** Takes what the host gave to `command`, after that tick's joins and leaves and before its steering. */
   on_command?(bytes: Uint8Array, emit: (event: Own) => void, players: readonly Player<Button>[]): void;
   /** Replaces the way an input moves a character. It is called on every tick, for each player who has a character. */
-  steer?(character: Character, player: Player<Button>): void;
+  steer?(character: Character<Data>, player: Player<Button>): void;
   /** Runs on every tick after steering, with the players in order of id. */
   before_step?(players: readonly Player<Button>[], emit: (event: Own) => void): void;
   /** Replaces the world's step. It must step the world exactly once, and return the events of that. */
@@ -122,18 +123,19 @@ export interface SpectatorJoinOptions extends JoinOptions {
   spectator: boolean;
 }
 
-export interface LocalJoinOptions<Button extends string = string> extends Pick<JoinOptions, 'data' | 'on_close'> {
+export interface LocalJoinOptions<Button extends string = string, Data extends GameData = GameData>
+  extends Pick<JoinOptions, 'data' | 'on_close'> {
   /** A player with no connection: for solo play, the host's own player, or a bot. */
   local: true;
   /** Called ahead of each step from `tick`, once the player is in the match. It may read the world, but not change it. */
-  before_input?: (tick: number, peer: LocalPeer<Button>) => void;
+  before_input?: (tick: number, peer: LocalPeer<Button, Data>) => void;
 }
 
 /** A player on the host's own machine. */
-export interface LocalPeer<Button extends string = string> {
+export interface LocalPeer<Button extends string = string, Data extends GameData = GameData> {
   readonly player: number;
   /** Its character, while it has one. */
-  readonly character: Character | undefined;
+  readonly character: Character<Data> | undefined;
   readonly is_closed: boolean;
   /** As a client's, and it counts from the very next tick. It throws if the game's `check_input` refuses. */
   set_input(input: InputOptions<Button>): void;
@@ -166,11 +168,11 @@ export interface HostAdvance<Own extends GameEvent = never> {
 
 export type MatchRecorder = Pick<Recorder, 'take' | 'finish'>;
 
-export interface Host<Own extends GameEvent = never, Button extends string = string> {
-  readonly world: World;
+export interface Host<Own extends GameEvent = never, Button extends string = string, Data extends GameData = GameData> {
+  readonly world: World<Data>;
   readonly players: readonly Player<Button>[];
   /** Gives a seat to a player who has no connection. It appears in the next tick. */
-  join(options: LocalJoinOptions<Button>): LocalPeer<Button>;
+  join(options: LocalJoinOptions<Button, Data>): LocalPeer<Button, Data>;
   /** Lets a client watch, if `spectator` is true. */
   join(options: SpectatorJoinOptions): Peer<number | undefined>;
   /** Gives a new player a seat. Its character appears once its client has been heard. */
@@ -242,8 +244,12 @@ export interface ClientAdvance<Own extends GameEvent = never> {
   resynced: boolean;
 }
 
-export interface Client<Own extends GameEvent = never, Button extends string = string> {
-  readonly world: World;
+export interface Client<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+> {
+  readonly world: World<Data>;
   readonly status: ClientStatus;
   /** Why it closed. */
   readonly error: SurefootError | undefined;
@@ -253,7 +259,7 @@ export interface Client<Own extends GameEvent = never, Button extends string = s
   readonly progress: number;
   /** This client's player and character, once they are in the match. */
   readonly player: number | undefined;
-  readonly character: Character | undefined;
+  readonly character: Character<Data> | undefined;
   /** Whether the host has let it in only to watch. It then has no player, and its input counts for nothing. */
   readonly is_spectator: boolean;
   readonly players: readonly Player<Button>[];

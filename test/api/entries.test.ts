@@ -33,7 +33,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
     types: 'JoltBody JoltBodyId JoltConnection JoltInterface JoltModule JoltOptions JoltSnapshot MirrorSettings',
   },
   './net': {
-    values: 'create_client create_host default_steer load_match verify_match',
+    values: 'create_client create_host default_steer define_game load_match verify_match',
     types: `Client ClientAdvance ClientOptions ClientStatus Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
       JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions
       CreateGame HostCommand MatchPlayback MatchPlayer MatchRecorder MatchReplayOptions MatchVerdict VerifyMatchOptions`,

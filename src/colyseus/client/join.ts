@@ -1,4 +1,5 @@
 import type { Room } from '@colyseus/sdk';
+import type { GameData } from '../../data-types.js';
 import { SurefootError } from '../../error.js';
 import { checkCallbacks, checkOptions } from '../../host/encoding/options.js';
 import { wrongType } from '../../host/encoding/values.js';
@@ -12,11 +13,11 @@ import { describeClose } from './close-codes.js';
 export type JoinRoomOptions = Omit<ClientOptions, 'send'>;
 
 /** Plays in a room that `@colyseus/sdk` has joined or rejoined. Closing the client leaves the room. */
-export function join_room<Own extends GameEvent = never>(
-  room: Room,
-  game: Game<Own>,
-  options: JoinRoomOptions = {},
-): Client<Own> {
+export function join_room<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(room: Room, game: Game<Own, Button, Data>, options: JoinRoomOptions = {}): Client<Own, Button, Data> {
   if (typeof room?.sendBytes !== 'function') throw wrongType('room', 'a room of @colyseus/sdk', room);
   checkCallbacks(checkOptions(options, 'join_room', CLIENT_OPTIONS), ['on_close']);
   const leave = (): void => {
@@ -66,5 +67,5 @@ export function join_room<Own extends GameEvent = never>(
   room.onLeave((code, reason) => lose(describeClose(code, reason || refusal)));
   if (!room.connection.isOpen && !room.reconnection.isReconnecting)
     lose('The connection closed before join_room was called.');
-  return client;
+  return client as Client<Own, Button, Data>;
 }

@@ -1,3 +1,4 @@
+import type { GameData } from '../../data-types.js';
 import { SurefootError } from '../../error.js';
 import { checkOptions } from '../../host/encoding/options.js';
 import { checkInteger } from '../../host/encoding/values.js';
@@ -77,11 +78,15 @@ class Seeker<Own extends GameEvent> {
 }
 
 /** Opens a match replay to be watched, in a new copy of its game. Each tick that is played is checked. */
-export async function load_match<Own extends GameEvent = never, Button extends string = string>(
+export async function load_match<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(
   bytes: Uint8Array | ArrayBuffer,
-  create_game: CreateGame<Own, Button>,
+  create_game: CreateGame<Own, Button, Data>,
   options: MatchReplayOptions = {},
-): Promise<MatchPlayback<Own, Button>> {
+): Promise<MatchPlayback<Own, Button, Data>> {
   checkCreateGame(create_game);
   const { file } = admitMatch(bytes, checkOptions(options, 'load_match', MATCH_OPTIONS), true);
   const run = await Run.open(file, create_game as CreateGame<Own>);
@@ -101,5 +106,5 @@ export async function load_match<Own extends GameEvent = never, Button extends s
     step: () => seeker.step(),
     seek: (position) => seeker.seek(position),
   };
-  return playback as MatchPlayback<Own, Button>;
+  return playback as MatchPlayback<Own, Button, Data>;
 }

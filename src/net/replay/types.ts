@@ -1,12 +1,15 @@
 import type { World } from '../../api/world.js';
+import type { GameData } from '../../data-types.js';
 import type { HostCommand, MatchPlayer } from '../../replay/match/types.js';
 import type { ReplayLimits, ReplayMismatch } from '../../replay/types.js';
 import type { Game, GameEvent, MatchEvent, Player } from '../types.js';
 
 /** Makes a new copy of a game, as every machine of its match did. */
-export type CreateGame<Own extends GameEvent = never, Button extends string = string> = () =>
-  | Game<Own, Button>
-  | Promise<Game<Own, Button>>;
+export type CreateGame<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+> = () => Game<Own, Button, Data> | Promise<Game<Own, Button, Data>>;
 
 export interface MatchReplayOptions extends ReplayLimits {
   /** Allows what is only the host's word, such as join data and commands. `false` to verify, and `true` to watch. */
@@ -41,11 +44,15 @@ export interface MatchVerdict<Own extends GameEvent = never> {
   mismatch?: ReplayMismatch;
 }
 
-export interface MatchPlayback<Own extends GameEvent = never, Button extends string = string> {
+export interface MatchPlayback<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+> {
   /** The world that is being played. Read it and draw it; a change to it lasts until the next `seek`. */
-  readonly world: World;
+  readonly world: World<Data>;
   /** What `create_game` gave. */
-  readonly game: Game<Own, Button>;
+  readonly game: Game<Own, Button, Data>;
   /** Those who are in the match now. */
   readonly players: readonly Player<Button>[];
   /** The ticks in the replay. */

@@ -1,3 +1,4 @@
+import type { GameData } from '../../data-types.js';
 import { checkOptions, orDefault } from '../../host/encoding/options.js';
 import { checkCallback, checkInteger } from '../../host/encoding/values.js';
 import { tooLarge } from '../../replay/replay-file.js';
@@ -10,9 +11,13 @@ import type { CreateGame, MatchVerdict, VerifyMatchOptions } from './types.js';
  * Plays a match replay's inputs in a new copy of the game, and compares every tick's hash with the recorded one. One
  * that parts from its record gives `ok: false`; one that is damaged, or that breaks a limit or a condition, throws.
  */
-export async function verify_match<Own extends GameEvent = never, Button extends string = string>(
+export async function verify_match<
+  Own extends GameEvent = never,
+  Button extends string = string,
+  Data extends GameData = GameData,
+>(
   bytes: Uint8Array | ArrayBuffer,
-  create_game: CreateGame<Own, Button>,
+  create_game: CreateGame<Own, Button, Data>,
   options: VerifyMatchOptions = {},
 ): Promise<MatchVerdict<Own>> {
   checkCreateGame(create_game);
