@@ -1,6 +1,6 @@
 // The game that `npm run server` hosts: stand on the hill to score. It uses nothing of Node's, so a page can import it.
-import { type Character, create_world, type World } from 'surefoot';
-import type { Game, Player } from 'surefoot/net';
+import { create_world, type DataOf, type World } from 'surefoot';
+import { default_steer, type Game, type LocalPeer } from 'surefoot/net';
 
 export const ROOM_NAME = 'hill';
 
@@ -10,12 +10,17 @@ export interface Scored {
   points: number;
 }
 
-export interface HillGame extends Game<Scored> {
-  /** By player. */
-  readonly points: ReadonlyMap<number, number>;
-}
+const DATA = { character: { points: 'u32', next_dash_tick: 'u32' } } as const;
+export type HillData = DataOf<typeof DATA>;
+export type HillGame = Game<Scored, 'dash', HillData>;
+
+/** The host's only command: everyone goes back to the start, with no points. */
+export const RESTART: Uint8Array = Uint8Array.of(1);
 
 const TICKS_PER_POINT = 60;
+const TICKS_PER_DASH = 120;
+/** Metres a second, straight up. */
+const DASH_SPEED = 7;
 /** Metres. Below this, a character has fallen off. */
 const LOWEST_HEIGHT = -20;
 const SPAWN_PLACES = 8;
@@ -44,54 +49,44 @@ function buildLevel(world: World): number {
   }).id;
 }
 
-class KingOfTheHill implements HillGame {
-  readonly version = 'hill 1';
-  readonly world: World;
-  points = new Map<number, number>();
-  private readonly hill: number;
-
-  constructor(world: World) {
-    this.world = world;
-    this.hill = buildLevel(world);
-  }
-
-  spawn(player: number): Character {
-    return this.world.add_character({ position: spawnPoint(player) });
-  }
-
-  despawn({ id, character }: Player): void {
-    this.points.delete(id);
-    this.world.get_character(character)?.remove();
-  }
-
-  after_step(_events: unknown, players: readonly Player[], emit: (event: Scored) => void): void {
-    if (this.world.tick % TICKS_PER_POINT !== 0) return;
-    for (const { id, character } of players) {
-      const walker = this.world.get_character(character);
-      if (walker && walker.get_position().z < LOWEST_HEIGHT) walker.teleport(spawnPoint(id));
-      if (walker?.get_ground_body()?.id !== this.hill) continue;
-      const points = (this.points.get(id) ?? 0) + 1;
-      this.points.set(id, points);
-      emit({ type: 'scored', player: id, points });
-    }
-  }
-
-  save(): Uint8Array {
-    const bytes = new Uint8Array(8 * this.points.size);
-    let at = 0;
-    for (const pair of this.points)
-      for (const word of pair) for (let shift = 0; shift < 32; shift += 8) bytes[at++] = word >>> shift;
-    return bytes;
-  }
-
-  restore(bytes: Uint8Array): void {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.points = new Map();
-    for (let at = 0; at < bytes.length; at += 8)
-      this.points.set(view.getUint32(at, true), view.getUint32(at + 4, true));
-  }
+export async function createGame(): Promise<HillGame> {
+  const world = await create_world({ data: DATA });
+  const hill = buildLevel(world);
+  return {
+    world,
+    version: 'hill 2',
+    buttons: ['dash'],
+    spawn: (player) => world.add_character({ position: spawnPoint(player) }),
+    on_command(_bytes, _emit, players) {
+      for (const { id, character } of players) {
+        const walker = world.get_character(character);
+        if (!walker) continue;
+        walker.teleport(spawnPoint(id));
+        walker.data.points = 0;
+      }
+    },
+    steer(walker, player) {
+      default_steer(walker, player);
+      const isPressed = player.input.buttons.dash && !player.previous.buttons.dash;
+      if (!isPressed || world.tick < walker.data.next_dash_tick) return;
+      walker.add_velocity([0, 0, DASH_SPEED]);
+      walker.data.next_dash_tick = world.tick + TICKS_PER_DASH;
+    },
+    after_step(_events, players, emit) {
+      if (world.tick % TICKS_PER_POINT !== 0) return;
+      for (const { id, character } of players) {
+        const walker = world.get_character(character);
+        if (walker && walker.get_position().z < LOWEST_HEIGHT) walker.teleport(spawnPoint(id));
+        if (walker?.get_ground_body()?.id === hill) emit({ type: 'scored', player: id, points: ++walker.data.points });
+      }
+    },
+  };
 }
 
-export async function createGame(): Promise<HillGame> {
-  return new KingOfTheHill(await create_world());
+/** A bot: it walks to the middle of the hill, and stays there. */
+export function climbHill(_tick: number, { character, set_input }: LocalPeer<'dash', HillData>): void {
+  const { x, y } = character?.get_position() ?? { x: 0, y: 0 };
+  // Input that holds still costs no traffic, and clients predict it right.
+  const towardsMiddle = (offset: number): number => (Math.abs(offset) > 2 ? -Math.sign(offset) : 0);
+  set_input({ x: towardsMiddle(x), y: towardsMiddle(y) });
 }

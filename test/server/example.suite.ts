@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@colyseus/sdk';
 import { recover_replay, verify_replay } from 'surefoot';
+import { open_room } from 'surefoot/colyseus/client';
 import { verify_match } from 'surefoot/net';
 import { expect, test } from 'vitest';
 import { createGame, ROOM_NAME } from '../../examples/server/game.js';
@@ -89,6 +90,48 @@ test('a server that is killed leaves replays that can be recovered', async () =>
   const verdict = await verify_match(match.replay, createGame, { trust_host: true });
   expect(verdict).toMatchObject({ ok: true, ticks: match.ticks });
 });
+
+test('bots score, a player dashes and restarts the game, and a spectator can do neither', async () => {
+  const replays = temporaryFolder();
+  const { server, url } = await startServer(replays, '--bots', '2', '--spectators', '1');
+  const sdk = new Client(url);
+  const [games, room] = [[await createGame(), await createGame()], await open_room(sdk, ROOM_NAME)];
+  const watching = await open_room(sdk, room.roomId, { method: 'join_by_id', spectator: true });
+  const [player, spectator] = [new Bot(room, games[0]), new Bot(watching, games[1])];
+  const dataOf = (id: number) => games[1].world.get_character(id)?.data ?? { points: 0, next_dash_tick: 0 };
+  await until('both bots score', () => dataOf(1).points > 1 && dataOf(2).points > 1);
+  watching.send('restart');
+  for (const { client } of [player, spectator]) client.set_input({ buttons: { dash: true } });
+  await until('the dash is seen', () => dataOf(3).next_dash_tick > 0);
+  await play([player, spectator], 10);
+  room.send('restart');
+  await until('the game starts anew', () => dataOf(1).points === 0);
+  expect(await server.stop()).toBe(0);
+  await expectSameEnd([player, spectator], replays, createGame);
+  const [, path] = await server.says(/the match replay is (.*)/);
+  const { commands, players } = await verify_match(readFileSync(path), createGame, { trust_host: true });
+  expect([commands.length, players.length]).toEqual([1, 3]);
+});
+
+test.each(['SIGKILL', 'SIGSTOP'] as const)(
+  'after %s of its server, a client says so, and then gives up',
+  async (signal) => {
+    const { server, url } = await startServer(temporaryFolder());
+    const told: unknown[] = [];
+    const on_status = (status: string, reason?: { code: string }) => told.push([status, reason?.code]);
+    const bot = new Bot(await open_room(new Client(url), ROOM_NAME), await createGame(), {
+      timeout_seconds: 4,
+      on_status,
+    });
+    await play([bot], 10);
+    void server.stop(signal);
+    await until('the client has closed', () => bot.client.status === 'closed' && !bot.room.connection.isOpen);
+    expect(told.slice(-2)).toEqual([
+      ['interrupted', 'host_silent'],
+      ['closed', 'timed_out'],
+    ]);
+  },
+);
 
 test('a port in use, or a Redis that is not there, is named', async () => {
   const replays = temporaryFolder();

@@ -84,7 +84,7 @@ test("a room's refusal keeps its words, and never has none", async () => {
   expect(await reasonFor(name, { options: { words: 'Not today.' } })).toBe('join_refused: Not today.');
   expect(await reasonFor(name, { options: { words: '' } })).toBe('join_refused: The server could not seat the player.');
   expect(await reasonFor('nowhere')).toMatch(/^join_refused: .*"nowhere"/);
-  expect(await reasonFor('gone', { method: 'joinById' })).toMatch(/^join_refused: .*not found/);
+  expect(await reasonFor('gone', { method: 'join_by_id' })).toMatch(/^join_refused: .*not found/);
 });
 
 test('a room that has opened outlasts the timeout, and can be reconnected to', async () => {

@@ -11,7 +11,7 @@ import { until } from './processes.js';
 import { define, roomOf, url } from './rooms.js';
 
 async function watch({ room }: Bot, game?: Arena): Promise<Bot> {
-  const opened = await open_room(new Client(url), room.roomId, { method: 'joinById', spectator: true });
+  const opened = await open_room(new Client(url), room.roomId, { method: 'join_by_id', spectator: true });
   return new Bot(opened, game ?? (await createArena()));
 }
 

@@ -6,15 +6,15 @@ import { causedBy } from '../../net/closing.js';
 import { checkTimeout } from '../../net/options.js';
 import { describeClose, reasonIn } from './close-codes.js';
 
-const METHODS = { joinOrCreate: 0, create: 0, join: 0, joinById: 0, reconnect: 0 };
+const METHODS = { join_or_create: 'joinOrCreate', create: 'create', join: 'join', join_by_id: 'joinById', reconnect: 'reconnect' } as const;
 /** Seconds. Long enough for a server to make a room, and for a socket to open. */
 const DEFAULT_TIMEOUT = 10;
 /** From here up, a code is a WebSocket's or a room's, and not of HTTP or of matchmaking. */
 const FIRST_CLOSE_CODE = 1000;
 
 export interface OpenRoomOptions {
-  /** The SDK's call to make: `joinOrCreate` by default. */
-  method?: keyof typeof METHODS;
+  /** The SDK's call to make: `join_or_create` by default. */
+  method?: 'join_or_create' | 'create' | 'join' | 'join_by_id' | 'reconnect';
   /** For the room's `authenticate`, `create_game` and `player_data`. */
   options?: Record<string, unknown>;
   /** Asks only to watch. */
@@ -55,8 +55,7 @@ export async function open_room(sdk: Sdk, target: string, options: OpenRoomOptio
   if (typeof sdk?.joinOrCreate !== 'function') throw wrongType('sdk', 'a Client of @colyseus/sdk', sdk);
   if (typeof target !== 'string' || target === '') throw wrongType('target', "a room's name, id or token", target);
   const given = checkOptions(options, 'open_room', ['method', 'options', 'spectator', 'timeout_seconds']);
-  const { method = 'joinOrCreate' } = options;
-  checkChoice(method, 'method', METHODS);
+  const method = checkChoice(orDefault(given.method, 'join_or_create'), 'method', METHODS);
   const joining = { ...checkObject(orDefault(given.options, {}), 'options') };
   if (given.spectator !== undefined) joining.spectator = checkBoolean(given.spectator, 'spectator');
   if (method === 'reconnect' && !/^[^:]+:./.test(target))

@@ -1,5 +1,5 @@
 import { Client } from '@colyseus/sdk';
-import { join_room } from 'surefoot/colyseus';
+import { join_room, open_room } from 'surefoot/colyseus';
 import { createGame, ROOM_NAME } from '../../../server/game.js';
 import { reasonOf } from '../ui/page.js';
 import { ClientSeat } from './client-seat.js';
@@ -10,15 +10,17 @@ export async function playOnline(address: string): Promise<Mode> {
   if (!/^(ws|http)s?:\/\//.test(address) || !URL.canParse(address))
     throw new Error(`'${address}' is not the address of a server, such as ws://127.0.0.1:2567.`);
   const game = await createGame();
-  const room = await new Client(address).joinOrCreate(ROOM_NAME).catch((error: unknown) => {
-    throw new Error(`Could not join ${address} (${reasonOf(error)}). Is npm run server running there?`);
+  const room = await open_room(new Client(address), ROOM_NAME).catch((error: unknown) => {
+    throw new Error(
+      `Could not join ${address}. ${reasonOf(error).replace(/\.?$/, '.')} Is npm run server running there?`,
+    );
   });
   const client = join_room(room, game);
   const seat = new ClientSeat(client);
   seat.facts = () => ({
     status: client.status,
     players: String(client.players.length),
-    points: String(game.points.get(client.player ?? 0) ?? 0),
+    points: String(client.character?.data.points ?? 0),
     ...seat.networkFacts(),
   });
   return {
