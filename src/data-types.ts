@@ -34,7 +34,9 @@ type ValuesOf<Fields> = { -readonly [Name in keyof Fields]: FieldOf<Fields[Name]
 
 /** The types that a declaration gives, for `World`, `Body` and `Character`: `World<DataOf<typeof data>>`. */
 export type DataOf<Declaration extends DataDeclaration> = {
-  [Owner in keyof GameData]: ValuesOf<Owner extends keyof Declaration ? NonNullable<Declaration[Owner]> : object>;
+  [Owner in keyof GameData]: ValuesOf<
+    Owner extends keyof Declaration ? NonNullable<Declaration[Owner]> : Record<never, never>
+  >;
 };
 
 type Given<Value> = Value extends Readonly<Vector> ? Value | ArrayLike<number> : Value;

@@ -64,6 +64,14 @@ test("a game's buttons, data and events keep their types on a host, a client and
   expectTypeOf(host.players[0]).toExtend<Player>();
 });
 
+test('a world that declares fields for only some of its objects makes a game too', async () => {
+  const world = await create_world({ data: { character: { coins: 'u16' } } });
+  expectTypeOf(world).toExtend<World>();
+  const { character } = create_host({ world, spawn: () => world.add_character() }).join({ local: true });
+  expectTypeOf(character?.data.coins).toEqualTypeOf<number | undefined>();
+  expect(character).toBeUndefined();
+});
+
 test('define_game lets any event be emitted, and refuses a misspelt hook at once', async () => {
   const world = await create_world();
   const game = define_game({ world, spawn() {}, before_step: (_, emit) => emit({ type: 'tock', loud: true }) });

@@ -6,7 +6,13 @@ import { causedBy } from '../../net/closing.js';
 import { checkTimeout } from '../../net/options.js';
 import { describeClose, reasonIn } from './close-codes.js';
 
-const METHODS = { join_or_create: 'joinOrCreate', create: 'create', join: 'join', join_by_id: 'joinById', reconnect: 'reconnect' } as const;
+const METHODS = {
+  join_or_create: 'joinOrCreate',
+  create: 'create',
+  join: 'join',
+  join_by_id: 'joinById',
+  reconnect: 'reconnect',
+} as const;
 /** Seconds. Long enough for a server to make a room, and for a socket to open. */
 const DEFAULT_TIMEOUT = 10;
 /** From here up, a code is a WebSocket's or a room's, and not of HTTP or of matchmaking. */
