@@ -58,7 +58,7 @@ test('every link leads to a file', () => {
 });
 
 /** The files that declare what users pass and get. Each line of a member is indented once. */
-const PUBLIC_SOURCE = /^(error|(\w+-)?types|api\/(\w+-types|init|world|body|character)|(?!host)\w+\/types)\.ts$/;
+const PUBLIC_SOURCE = /^(error|(\w+-)?types|api\/(\w+-types|init|world|body|character)|(?!host)[\w/]+\/types)\.ts$/;
 const ENTRY_SOURCE = /^(\w+\/)*index\.ts$/;
 
 function publicNames(): string[] {

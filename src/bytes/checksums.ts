@@ -6,7 +6,7 @@ export function crc32(bytes: Uint8Array, earlier: number): number {
   return CRC32.buf(bytes, earlier) >>> 0;
 }
 
-/** The checksum in packets: 32-bit FNV-1a, carried on from `seed`. */
+/** The checksum in packets and match replays: 32-bit FNV-1a, carried on from `seed`. */
 export function fnv1a(bytes: Uint8Array, seed = 0x811c_9dc5): number {
   let hash = seed;
   for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index], 0x0100_0193);
@@ -19,7 +19,7 @@ export function mix(hash: number, word: number, multiplier = 0x9e37_79b1): numbe
   return product ^ (product >>> 15);
 }
 
-/** 64 bits over whole 32-bit words, to tell contents apart in memory. It is never stored or sent, so it may change. */
+/** 64 bits over whole 32-bit words, to tell contents apart in memory. A Jolt state has it, so it may change only with the rules. */
 export function fingerprint(bytes: Uint8Array, start = 0): string {
   const view = viewOf(bytes);
   let [low, high] = [1, 2];

@@ -7,7 +7,8 @@ import { ROOT } from './runners/bundle.js';
 import { ENGINES, runOn } from './runners/engines.js';
 
 async function start(name: string): Promise<Module> {
-  const entry: { default: () => Promise<Module> } = await import(`jolt-physics/${name}`);
+  const specifier = `jolt-physics/${name}`;
+  const entry: { default: () => Promise<Module> } = await import(specifier);
   return entry.default();
 }
 
