@@ -1,8 +1,9 @@
 import type { GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
+import { checkBytes, checkCallback, checkInteger, checkNumber } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
+import { findDrawable } from './drawable.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import { Replica, type ReplicaSettings } from './replica.js';
@@ -15,6 +16,7 @@ export const CLIENT_OPTIONS = [
   'mode',
   'input_delay_ticks',
   'max_prediction_ticks',
+  'smoothing_seconds',
   'timeout_seconds',
   'send_interval_ticks',
   'on_status',
@@ -26,6 +28,9 @@ export const CLIENT_OPTIONS = [
 const DEFAULT_INPUT_DELAY = 2;
 /** Seconds. It covers a round trip of 400 ms with its jitter. */
 const DEFAULT_PREDICTION_SECONDS = 0.5;
+/** Seconds. Long enough to be seen as motion, and over before it matters where the object really is. */
+const DEFAULT_SMOOTHING = 0.1;
+const MAX_SMOOTHING = 10;
 /** Seconds. Long enough for a socket to open. */
 const DEFAULT_JOIN_TIMEOUT = 10;
 
@@ -39,6 +44,13 @@ function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings 
     send: given.send,
     inputDelay: delay === undefined ? undefined : checkInteger(delay, 'input_delay_ticks', 0, tickRate),
     maxPrediction: isLockstep ? 0 : checkInteger(prediction, 'max_prediction_ticks', 1, MAX_LEAD_SECONDS * tickRate),
+    smoothing: checkNumber(
+      orDefault(given.smoothing_seconds, DEFAULT_SMOOTHING),
+      'smoothing_seconds',
+      0,
+      MAX_SMOOTHING,
+      's',
+    ),
     sendInterval: checkSendInterval(given.send_interval_ticks, tickRate),
     timeout: checkTimeout(given.timeout_seconds),
     joinTimeout: checkTimeout(orDefault(given.timeout_seconds, DEFAULT_JOIN_TIMEOUT)),
@@ -95,6 +107,7 @@ export function clientOf<Own extends GameEvent>(replica: Replica<Own>): Client<O
     get round_trip_seconds() {
       return replica.clock.roundTrip / simulation.tickRate;
     },
+    get_render_pose: (object, alpha, out) => replica.smoother.getPose(findDrawable(world, object), alpha, out),
     set_input: (input) => replica.inputs.held.hold(simulation.format.encode(input)),
     receive: (packet) => replica.receive(checkBytes(packet, 'packet')),
     advance: (seconds, beforeInput) =>

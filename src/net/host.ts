@@ -2,6 +2,7 @@ import type { GameData } from '../data-types.js';
 import { checkCallbacks, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkCallback, checkInteger } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
+import { findDrawable } from './drawable.js';
 import { Match } from './match.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
 import { join } from './peers.js';
@@ -57,8 +58,9 @@ export function makeMatch<Own extends GameEvent>(game: Game<Own>, options: HostO
 
 /** @internal The public face of a match. */
 export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
+  const { world } = match.terms.game;
   return {
-    world: match.terms.game.world,
+    world,
     get players() {
       return match.terms.seats;
     },
@@ -66,6 +68,7 @@ export function hostOf<Own extends GameEvent>(match: Match<Own>): Host<Own> {
     command: (bytes) => match.command(checkBytes(bytes, 'bytes')),
     advance: (seconds, beforeInput) => match.advance(checkElapsed(seconds), checkCallback(beforeInput, 'before_input')),
     record: () => recordMatch(match),
+    get_render_pose: (object, alpha, out) => findDrawable(world, object).get_render_pose(alpha, out),
     close: () => match.close(),
   };
 }

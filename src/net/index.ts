@@ -18,6 +18,7 @@ export type {
   ClientOptions,
   ClientStatus,
   Desync,
+  Drawable,
   Game,
   GameEvent,
   Host,

@@ -11,6 +11,7 @@ import { InputLog } from './input-log.js';
 import { reentered } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
+import { Smoother } from './smoother.js';
 import { Timeline } from './timeline.js';
 import type { ClientAdvance, ClientOptions, ClientStatus, Desync, GameEvent } from './types.js';
 import { Uplink, type UplinkSettings } from './uplink.js';
@@ -26,6 +27,8 @@ export interface ReplicaSettings extends UplinkSettings, Pick<ClientOptions, 'on
   inputDelay: number | undefined;
   /** In ticks; 0 is lockstep. */
   maxPrediction: number;
+  /** In seconds. */
+  smoothing: number;
 }
 
 /** A client's copy of a match: it reads input on time, and keeps the world as near to the present as it may. */
@@ -35,6 +38,7 @@ export class Replica<Own extends GameEvent> {
   readonly clock: Clock;
   readonly uplink: Uplink;
   readonly timeline: Timeline<Own>;
+  readonly smoother: Smoother;
   status: ClientStatus = 'joining';
   error: SurefootError | undefined;
   interruption: SurefootError | undefined;
@@ -58,7 +62,8 @@ export class Replica<Own extends GameEvent> {
     // An input may wait for the next frame, and then for the next packet.
     this.clock = new Clock(simulation.tickRate, 1 + settings.sendInterval, settings.inputDelay);
     this.uplink = new Uplink(simulation, settings, this.clock, this.inputs, simulation.report);
-    this.timeline = new Timeline(simulation, this.uplink.frames);
+    this.smoother = new Smoother(simulation.game.world, settings.smoothing);
+    this.timeline = new Timeline(simulation, this.uplink.frames, this.smoother);
   }
 
   advance(seconds: number, beforeInput: ((tick: number) => void) | undefined): ClientAdvance<Own> {
@@ -74,11 +79,12 @@ export class Replica<Own extends GameEvent> {
       this.isRunning = false;
     }
     const isLive = this.hasState && this.status !== 'closed';
-    const alpha = clock.shown - simulation.tick;
+    const alpha = isLive ? Math.max(0, Math.min(clock.shown - simulation.tick, 1)) : 1;
+    if (isLive) this.smoother.finish(alpha, timeline.confirmed.tick);
     const { events, confirmed, cancelled } = timeline.ledger.take(isLive ? timeline.confirmed.tick : Infinity);
     return {
       ticks: Math.max(simulation.tick - before, 0),
-      alpha: isLive ? Math.max(0, Math.min(alpha, 1)) : 1,
+      alpha,
       events,
       confirmed,
       cancelled,
@@ -92,6 +98,7 @@ export class Replica<Own extends GameEvent> {
     this.status = 'closed';
     this.error = error;
     this.interruption = undefined;
+    this.smoother.clear();
     this.uplink.ending ??= new SurefootError('match_closed', 'The client has closed.');
     this.uplink.send(closePacket());
     this.tellDesync();
@@ -118,6 +125,7 @@ export class Replica<Own extends GameEvent> {
     const { uplink, timeline } = this;
     const { tickRate } = this.simulation;
     uplink.pass(seconds);
+    this.smoother.begin(seconds);
     this.loadState();
     this.clock.pass(seconds * tickRate, uplink.hostTick + MAX_LEAD_SECONDS * tickRate, uplink.received);
     const resynced = this.isCatchingUp && this.catchUp(seconds);

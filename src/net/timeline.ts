@@ -11,6 +11,13 @@ interface Step<Own extends GameEvent> {
   entries: Entry<Own>[];
 }
 
+/** Is told how the world moves in time. */
+export interface TimeWatcher {
+  /** It is about to leave the tick `to` for the tick `from`. */
+  onUndo(from: number, to: number): void;
+  onTick(tick: number): void;
+}
+
 /** A client's run of the game: a confirmed state, and the predicted steps after it. */
 export class Timeline<Own extends GameEvent> {
   readonly ledger: Ledger<Own>;
@@ -22,21 +29,25 @@ export class Timeline<Own extends GameEvent> {
 
   private readonly simulation: Simulation<Own>;
   private readonly frames: Map<number, Frame>;
+  private readonly watcher: TimeWatcher;
   private predicted: Step<Own>[] = [];
 
   /** It takes each of `frames` out as it confirms it. */
-  constructor(simulation: Simulation<Own>, frames: Map<number, Frame>) {
+  constructor(simulation: Simulation<Own>, frames: Map<number, Frame>, watcher: TimeWatcher) {
     this.simulation = simulation;
     this.frames = frames;
+    this.watcher = watcher;
     this.ledger = new Ledger(simulation.tickRate);
     this.confirmed = simulation.save();
   }
 
   load(state: ReceivedState): void {
+    this.watcher.onUndo(state.tick, this.simulation.tick);
     this.simulation.restore(state);
     this.dropPredictions();
     this.confirmed = this.simulation.save();
     this.isDesynced = false;
+    this.watcher.onTick(state.tick);
   }
 
   /** Runs the host's frames up to the tick `goal`. A step that was predicted right is not run again. */
@@ -64,6 +75,7 @@ export class Timeline<Own extends GameEvent> {
 
   rollBack(): void {
     if (this.predicted.length === 0) return;
+    this.watcher.onUndo(this.confirmed.tick, this.simulation.tick);
     this.simulation.restore(this.confirmed);
     this.dropPredictions();
   }
@@ -82,6 +94,7 @@ export class Timeline<Own extends GameEvent> {
     const events = this.simulation.step(changes);
     // The game's `save` may throw, and then the tick has not happened.
     const state = this.simulation.save();
+    this.watcher.onTick(state.tick);
     return { changes, state, entries: isTold ? events.map((event) => this.ledger.enter(event)) : [] };
   }
 }

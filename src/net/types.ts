@@ -1,9 +1,10 @@
+import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
 import type { World } from '../api/world.js';
 import type { GameData } from '../data-types.js';
 import type { SurefootError } from '../error.js';
 import type { Recorder } from '../replay/types.js';
-import type { WorldEvent } from '../types.js';
+import type { RenderPose, WorldEvent } from '../types.js';
 
 /** What a player holds down. Whatever is left out is at rest. */
 export interface InputOptions<Button extends string = string> {
@@ -88,6 +89,9 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
 
 /** Hands a packet to the transport, which may keep it. Packets may be lost, repeated or reordered, but not altered. */
 export type Send = (packet: Uint8Array) => void;
+
+/** What can be drawn. A bare id is a character's. */
+export type Drawable = Character | Body | number | { character: number } | { body: number };
 
 export interface HostOptions {
   /** 8 by default, and at most 256. */
@@ -186,6 +190,8 @@ export interface Host<Own extends GameEvent = never, Button extends string = str
   advance(seconds: number, before_input?: (tick: number) => void): HostAdvance<Own>;
   /** Starts a match replay. It must come before the first tick, since only a whole match can be verified. */
   record(): MatchRecorder;
+  /** As on a client, so that one drawing loop serves both. A host has nothing to correct. */
+  get_render_pose<Out extends RenderPose = RenderPose>(object: Drawable, alpha: number, out?: Out): Out;
   /** Ends the match at this tick. Over a lossy transport, a peer closes once its client has that tick, or times out. */
   close(): void;
 }
@@ -213,6 +219,8 @@ export interface ClientOptions {
   input_delay_ticks?: number;
   /** With rollback, the world waits once it is this far past the confirmed tick. Half a second's by default. */
   max_prediction_ticks?: number;
+  /** The time over which `get_render_pose` fades a correction out. 0.1 by default, and 0 for none. */
+  smoothing_seconds?: number;
   /** The client closes once the host has been silent for this long. By default 30, and 10 for its first answer. */
   timeout_seconds?: number;
   /** Ticks between packets to the host. 1 by default. */
@@ -269,6 +277,8 @@ export interface Client<
   readonly round_trip_seconds: number;
   /** Holds until the next call. A button that goes down and up between two ticks is still pressed for one. */
   set_input(input: InputOptions<Button>): void;
+  /** The object's render pose, with each correction faded out in the space of what carries it. A teleport snaps. */
+  get_render_pose<Out extends RenderPose = RenderPose>(object: Drawable, alpha: number, out?: Out): Out;
   /** Takes a packet from the host. The world changes only in `advance`. */
   receive(packet: Uint8Array | ArrayBuffer): void;
   /** Lets `seconds` of real time pass. `before_input` is called ahead of reading the input for each step from `tick`. */

@@ -3,6 +3,7 @@ import type { Body } from '../api/body.js';
 import type { World } from '../api/world.js';
 import { MAX_IGNORED } from '../generated/layout.js';
 import { newPose } from './placement.js';
+import type { PoseSource } from './types.js';
 
 /** Metres that a body may have moved in one tick, relative to the character, and still be noticed: 240 m/s at 60 Hz. */
 const MOVER_REACH = 4;
@@ -15,6 +16,7 @@ const STILL = 1e-6;
  */
 export class Clearance {
   private readonly world: World;
+  private readonly poses: PoseSource;
   private readonly drawn = newPose();
   private readonly present = newPose();
   private readonly turn = new Quaternion();
@@ -26,8 +28,9 @@ export class Clearance {
   private radius = 0;
   private mask = 0;
 
-  constructor(world: World) {
-    this.world = world;
+  constructor(poses: PoseSource) {
+    this.world = poses.world;
+    this.poses = poses;
   }
 
   /** Readies casts that stay within `reach` of a character's present `center`. */
@@ -59,7 +62,7 @@ export class Clearance {
   /** True if the body is drawn away from its present pose. */
   private readPoses(body: Body): boolean {
     const { drawn, present, turn } = this;
-    body.get_render_pose(this.alpha, drawn);
+    this.poses.get_render_pose(body, this.alpha, drawn);
     body.get_render_pose(1, present);
     turn.copy(drawn.rotation).invert().premultiply(present.rotation);
     return drawn.position.distanceTo(present.position) + Math.hypot(turn.x, turn.y, turn.z) > STILL;

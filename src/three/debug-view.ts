@@ -3,7 +3,8 @@ import type { World } from '../api/world.js';
 import { checkAlpha } from '../host/records/render-pose.js';
 import { Lines } from './lines.js';
 import { newPose } from './placement.js';
-import type { DebugView } from './types.js';
+import { checkPoseSource } from './pose-source.js';
+import type { DebugView, PoseSource } from './types.js';
 import { create_world_view } from './world-view.js';
 
 const SHAPE_COLORS = { still: 0x1f9d55, moving: 0x1c7ed6, trigger: 0xae3ec9, character: 0xf76707 };
@@ -16,7 +17,9 @@ const NORMAL_LENGTH = 0.5;
 const VELOCITY_SECONDS = 0.5;
 
 /** Outlines of every shape, a normal at each contact of a character, and velocities. */
-export function create_debug_view(world: World): DebugView {
+export function create_debug_view(source: World | PoseSource): DebugView {
+  const poses = checkPoseSource(source);
+  const { world } = poses;
   const materials = Object.values(SHAPE_COLORS).map((color) => new LineBasicMaterial({ color }));
   const [still, moving, trigger, figure] = materials;
   const outlines = new WeakMap<BufferGeometry, BufferGeometry>();
@@ -30,7 +33,7 @@ export function create_debug_view(world: World): DebugView {
     return new LineSegments(outlines.get(geometry), material);
   }
 
-  const shapes = create_world_view(world, {
+  const shapes = create_world_view(poses, {
     make_body: (look) => outline(look.geometry, look.is_trigger ? trigger : look.is_static ? still : moving),
     make_character: (look) => outline(look.geometry, figure),
   });
@@ -44,7 +47,7 @@ export function create_debug_view(world: World): DebugView {
   function drawContacts(alpha: number): void {
     for (const character of world.get_characters()) {
       // Contacts are those of the tick's end, and go back with the capsule to where it is drawn.
-      const lag = character.get_render_pose(alpha, pose).position.sub(character.get_position(present.position));
+      const lag = poses.get_render_pose(character, alpha, pose).position.sub(character.get_position(present.position));
       for (const contact of character.get_contacts()) {
         contacts.add(point.copy(contact.point).add(lag), direction.copy(contact.normal), NORMAL_LENGTH, CONTACT_COLOR);
       }
@@ -57,12 +60,12 @@ export function create_debug_view(world: World): DebugView {
 
   function drawVelocities(alpha: number): void {
     for (const character of world.get_characters()) {
-      character.get_render_pose(alpha, pose);
+      poses.get_render_pose(character, alpha, pose);
       drawVelocity(character.get_velocity(direction), WORLD_VELOCITY_COLOR);
       drawVelocity(character.get_relative_velocity(direction), RELATIVE_VELOCITY_COLOR);
     }
     for (const body of world.get_bodies()) {
-      body.get_render_pose(alpha, pose);
+      poses.get_render_pose(body, alpha, pose);
       drawVelocity(body.get_point_velocity(body.get_position(point), direction), WORLD_VELOCITY_COLOR);
     }
   }

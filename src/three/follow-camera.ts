@@ -9,8 +9,9 @@ import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { Clearance } from './clearance.js';
 import { newPose, place } from './placement.js';
+import { checkPoseSource } from './pose-source.js';
 import { readCharacter } from './records.js';
-import type { FollowCamera, FollowCameraOptions } from './types.js';
+import type { FollowCamera, FollowCameraOptions, PoseSource } from './types.js';
 
 type Settings = Required<FollowCameraOptions>;
 
@@ -71,6 +72,7 @@ function findDuck(roomAt: (duck: number) => number, most: number, distance: numb
  */
 class Follower implements FollowCamera {
   readonly #link: Link;
+  readonly #poses: PoseSource;
   readonly #camera: Object3D;
   readonly #character: Character;
   readonly #clearance: Clearance;
@@ -88,11 +90,12 @@ class Follower implements FollowCamera {
   /** Radians by which something overhead has levelled the view. */
   #duck = 0;
 
-  constructor(world: World, camera: Object3D, character: Character, settings: Settings) {
-    this.#link = World.linkOf(world);
+  constructor(poses: PoseSource, camera: Object3D, character: Character, settings: Settings) {
+    this.#link = World.linkOf(poses.world);
+    this.#poses = poses;
     this.#camera = camera;
     this.#character = character;
-    this.#clearance = new Clearance(world);
+    this.#clearance = new Clearance(poses);
     this.#settings = settings;
     this.#up = this.#link.isYUp ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
     this.#forward = this.#link.isYUp ? new Vector3(0, 0, -1) : new Vector3(0, 1, 0);
@@ -123,7 +126,7 @@ class Follower implements FollowCamera {
     const { distance, height, radius, pitch, smoothing, mask } = this.#settings;
     const share = smoothing === 0 ? 1 : 1 - Math.exp(-seconds / smoothing);
     const yaw = this.get_yaw();
-    const pose = this.#character.get_render_pose(alpha, newPose());
+    const pose = this.#poses.get_render_pose(this.#character, alpha, newPose());
     const up = this.#up.clone().applyQuaternion(pose.rotation).normalize();
 
     this.#heading = this.#drawnAxes(alpha, up).multiply(this.#about(yaw));
@@ -173,7 +176,7 @@ class Follower implements FollowCamera {
     const frame = this.#character.get_reference_frame();
     if (frame) {
       axes.premultiply(frame.get_rotation(new Quaternion()).invert());
-      axes.premultiply(frame.get_render_pose(alpha, newPose()).rotation);
+      axes.premultiply(this.#poses.get_render_pose(frame, alpha, newPose()).rotation);
     }
     return this.#tipped(axes, up);
   }
@@ -201,17 +204,17 @@ class Follower implements FollowCamera {
 
 /** A third-person camera that keeps to the character's up, and out of bodies as they are drawn. */
 export function create_follow_camera(
-  world: World,
+  source: World | PoseSource,
   camera: Object3D,
   character: Character,
   options: FollowCameraOptions = {},
 ): FollowCamera {
-  World.linkOf(world);
+  const poses = checkPoseSource(source);
   checkObject3D(camera, 'camera');
   if (!(character instanceof Character)) throw wrongType('character', 'a Character', character);
   // A character that is gone says so itself.
   character.is_alive();
-  if (world.get_character(character.id) !== character)
+  if (poses.world.get_character(character.id) !== character)
     throw new SurefootError('foreign_handle', `Character ${character.id} belongs to another world.`);
-  return new Follower(world, camera, character, { ...DEFAULTS, ...checkSettings(options, 'create_follow_camera') });
+  return new Follower(poses, camera, character, { ...DEFAULTS, ...checkSettings(options, 'create_follow_camera') });
 }

@@ -10,6 +10,7 @@ export type {
   DebugView,
   FollowCamera,
   FollowCameraOptions,
+  PoseSource,
   PoseSync,
   WorldView,
   WorldViewOptions,

@@ -1,15 +1,18 @@
 import type { Object3D } from 'three';
 import { Body } from '../api/body.js';
 import { Character } from '../api/character.js';
+import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { wrongType } from '../host/encoding/values.js';
 import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { adoptScale, decomposedObjects, newPose, place, undoHalfTurn } from './placement.js';
-import type { PoseSync } from './types.js';
+import { checkPoseSource } from './pose-source.js';
+import type { PoseSource, PoseSync } from './types.js';
 
-/** Keeps objects of your own at the render poses of bodies and characters. */
-export function create_pose_sync(): PoseSync {
+/** Keeps objects of your own at the render poses of bodies and characters, or at a client's smoothed ones. */
+export function create_pose_sync(source?: World | PoseSource): PoseSync {
+  const poses = source === undefined ? undefined : checkPoseSource(source, 'source');
   const targets = new Map<Object3D, Body | Character>();
   const placed = new Set<Object3D>();
   const pose = newPose();
@@ -22,7 +25,8 @@ export function create_pose_sync(): PoseSync {
     const target = targets.get(object);
     if (!target) return;
     try {
-      target.get_render_pose(alpha, pose);
+      if (poses) poses.get_render_pose(target, alpha, pose);
+      else target.get_render_pose(alpha, pose);
       if (target instanceof Body && decomposedObjects.has(object)) undoHalfTurn(pose.rotation, object.scale);
       place(object, pose);
     } catch (error) {
@@ -36,6 +40,8 @@ export function create_pose_sync(): PoseSync {
       checkObject3D(object, 'object');
       if (!(target instanceof Body || target instanceof Character))
         throw wrongType('target', 'a Body or a Character', target);
+      if (poses && target instanceof Body) Body.idIn(World.linkOf(poses.world), target);
+      if (poses && target instanceof Character) Character.idIn(World.linkOf(poses.world), target);
       adoptScale(object);
       targets.set(object, target);
     },

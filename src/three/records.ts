@@ -1,6 +1,5 @@
-import { MotionKind } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
-import { isTrigger, motionOf, parentIdOf } from '../host/records/body.js';
+import { isStill, isTrigger } from '../host/records/body.js';
 import { type Capsule, capsuleOf } from '../host/records/character.js';
 import { shapeHeaderOf, shapeSourceOf } from '../host/records/geometry.js';
 import { findRecord, type Noun } from '../host/records/memory.js';
@@ -23,7 +22,7 @@ export function readBody(link: Link, id: number): BodyRecord {
   const record = currentRecord(link, 'body', id);
   return {
     shapeKey: shapeHeaderOf(link, record).join(),
-    isStatic: parentIdOf(link, record) === 0 && motionOf(link, record) === MotionKind.Static,
+    isStatic: isStill(link, record),
     isTrigger: isTrigger(link, record),
   };
 }

@@ -1,7 +1,8 @@
 import type { BufferGeometry, Mesh, Object3D } from 'three';
 import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
-import type { Rotation, Shape, Vector } from '../types.js';
+import type { World } from '../api/world.js';
+import type { RenderPose, Rotation, Shape, Vector } from '../types.js';
 
 export interface ColliderOptions {
   /**
@@ -18,6 +19,12 @@ export interface Collider {
   shape: Shape;
   position: Vector;
   rotation: Rotation;
+}
+
+/** A world, and where to draw what is in it: a client or a host of `surefoot/net`. */
+export interface PoseSource {
+  readonly world: World;
+  get_render_pose<Out extends RenderPose>(object: Body | Character, alpha: number, out: Out): Out;
 }
 
 export interface PoseSync {

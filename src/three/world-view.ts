@@ -7,9 +7,10 @@ import { checkCallback } from '../host/encoding/values.js';
 import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
 import { adoptScale, newPose, placeInParent } from './placement.js';
+import { checkPoseSource } from './pose-source.js';
 import { readBody, readCharacter, readShapeSource } from './records.js';
 import { capsuleGeometry, shapeGeometry } from './shape-geometry.js';
-import type { BodyLook, CharacterLook, WorldView, WorldViewOptions } from './types.js';
+import type { BodyLook, CharacterLook, PoseSource, WorldView, WorldViewOptions } from './types.js';
 
 const COLORS = { still: 0xc9ced6, moving: 0x4d9de0, character: 0xff7a45 };
 
@@ -44,7 +45,9 @@ function solidMesh(geometry: BufferGeometry, material: MeshStandardMaterial): Me
 }
 
 /** Draws whatever a world holds: for a level, a replay or a server's world, which come with no models. */
-export function create_world_view(world: World, options: WorldViewOptions = {}): WorldView {
+export function create_world_view(source: World | PoseSource, options: WorldViewOptions = {}): WorldView {
+  const poses = checkPoseSource(source);
+  const { world } = poses;
   const link = World.linkOf(world);
   checkOptions(options, 'create_world_view', ['make_body', 'make_character']);
   const materials = Object.values(COLORS).map((color) => new MeshStandardMaterial({ color, side: DoubleSide }));
@@ -119,7 +122,7 @@ export function create_world_view(world: World, options: WorldViewOptions = {}):
       if (hasDropped) geometries.keepOnly(new Set(Array.from(drawn.values(), ({ shapeKey }) => shapeKey)));
       hasDropped = false;
       for (const [target, { object }] of drawn) {
-        if (object) placeInParent(object, target.get_render_pose(alpha, pose));
+        if (object) placeInParent(object, poses.get_render_pose(target, alpha, pose));
       }
       if (errors.length > 0) throw errors[0];
     },

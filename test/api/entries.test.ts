@@ -25,7 +25,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
   },
   './three': {
     values: 'collider_from_object create_debug_view create_follow_camera create_pose_sync create_world_view',
-    types: `BodyLook CharacterLook Collider ColliderOptions DebugView FollowCamera FollowCameraOptions PoseSync WorldView
+    types: `BodyLook CharacterLook Collider ColliderOptions DebugView FollowCamera FollowCameraOptions PoseSource PoseSync WorldView
       WorldViewOptions`,
   },
   './jolt': {
@@ -34,7 +34,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
   },
   './net': {
     values: 'create_client create_host default_steer define_game load_match verify_match',
-    types: `Client ClientAdvance ClientOptions ClientStatus Desync Game GameEvent Host HostAdvance HostOptions Input InputOptions
+    types: `Client ClientAdvance ClientOptions ClientStatus Desync Drawable Game GameEvent Host HostAdvance HostOptions Input InputOptions
       JoinOptions LocalJoinOptions LocalPeer MatchEvent Peer Player Send SpectatorJoinOptions
       CreateGame HostCommand MatchPlayback MatchPlayer MatchRecorder MatchReplayOptions MatchVerdict VerifyMatchOptions`,
   },

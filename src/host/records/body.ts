@@ -7,6 +7,7 @@ import {
   LiftPhase,
   LiftStart,
   METRE,
+  MotionKind,
   PoliciesLayout,
   PoseLayout,
 } from '../../generated/layout.js';
@@ -34,6 +35,11 @@ export function motionOf(link: Link, record: number): number {
 /** Zero with no parent. */
 export function parentIdOf(link: Link, record: number): number {
   return policy(link, record, PoliciesLayout.parentId);
+}
+
+/** Whether only a teleport can move it. */
+export function isStill(link: Link, record: number): boolean {
+  return motionOf(link, record) === MotionKind.Static && parentIdOf(link, record) === 0;
 }
 
 export function isTrigger(link: Link, record: number): boolean {

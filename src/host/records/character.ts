@@ -62,6 +62,12 @@ export function frameIdOf(link: Link, record: number): number {
   return link.field(record, CharacterLayout.frameId);
 }
 
+/** Of the body in whose space its position is kept, or zero. */
+export function carrierIdOf(link: Link, record: number): number {
+  const carrier = link.field(record, CharacterLayout.carrier);
+  return carrier === 0 ? 0 : link.field(carrier, BodyLayout.id);
+}
+
 export function facingOf(link: Link, record: number): number {
   return toRadians(link.field(record, CharacterLayout.facing) | 0);
 }

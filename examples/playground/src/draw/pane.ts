@@ -55,10 +55,11 @@ export class Pane {
     this.seat = seat;
     this.isCourse = isCourse(seat.world);
     this.skins = new Skins(this.isCourse);
-    this.view = create_world_view(seat.world, {
+    this.view = create_world_view(seat.client ?? seat.world, {
       make_body: (look) => this.skins.dress(look),
       make_character: (look) => new Avatar(look, seat.world.up === 'y'),
     });
+    // It shows where things are, and so how far a correction has yet to fade.
     this.debug = create_debug_view(seat.world);
     const { up } = this.view.object;
     this.surroundings = new Surroundings(this.scene, up, this.isCourse);
@@ -123,12 +124,16 @@ export class Pane {
 
   /** The character comes and goes in a match, and in a replay. */
   private follow(): FollowCamera | undefined {
-    const { world, character } = this.seat;
+    const { client, world, character } = this.seat;
     if (!character) return undefined;
     const frame = character.get_reference_frame()?.id;
     if (this.follower?.character !== character) {
       const options = { distance: this.distance, height: 0.6, pitch: PITCH.onDeck };
-      this.follower = { character, frame, camera: create_follow_camera(world, this.camera, character, options) };
+      this.follower = {
+        character,
+        frame,
+        camera: create_follow_camera(client ?? world, this.camera, character, options),
+      };
     }
     // On the course only a gate or a warp changes the frame, and the old heading means nothing there.
     if (this.isCourse && frame !== this.follower.frame)

@@ -1,9 +1,12 @@
 import type { Character, World, WorldEvent } from 'surefoot';
+import type { PoseSource } from 'surefoot/three';
 import type { Intent } from '../steer.js';
 
 /** One world, as one pane shows it. */
 export interface Seat {
   readonly world: World;
+  /** In a match, it says where to draw, and hides the corrections. */
+  readonly client?: PoseSource;
   /** Whom the camera follows. */
   readonly character: Character | undefined;
   /** Of the last `advance`. */

@@ -18,7 +18,7 @@ export async function playOnline(address: string): Promise<Mode> {
   const client = join_room(room, game);
   const seat = new ClientSeat(client);
   seat.facts = () => ({
-    status: client.status,
+    status: client.interruption?.code.replaceAll('_', ' ') ?? client.status,
     players: String(client.players.length),
     points: String(client.character?.data.points ?? 0),
     ...seat.networkFacts(),
