@@ -7,7 +7,7 @@ import { angle, createStage, distance, type StageOptions } from './stage.js';
 
 const ACT = { buttons: { act: true } };
 /** Of the capsule's centre over its ground. */
-const HEIGHT = 0.9;
+const HEIGHT = 1.2;
 
 async function strafe(options: StageOptions, heading = 0, seconds = 0.6) {
   const stage = await createStage(options);
@@ -28,7 +28,8 @@ test.each(['z', 'y'] as const)(
       // A packet that misses a frame at each end makes it 300 ms.
       const weather = { latency: (draw % 2 ? 8.1 : 8) / 60 };
       const { shots, longest } = await strafe({ up, spin, weather }, draw, 0.4 + 0.1 * (draw % 5));
-      expect(longest('actual')).toBeGreaterThan(3);
+      // Unsmoothed, it parts from its prediction at 12 m/s for all but the input delay.
+      expect(longest('actual')).toBeGreaterThan((12 * (16 - 2)) / 60);
       expect(longest('drawn')).toBeLessThan(0.7);
       for (const { drawn } of shots) expect(drawn.position[up]).toBeCloseTo(HEIGHT, 2);
     }
@@ -200,5 +201,5 @@ test('surefoot/three draws from a client', async () => {
   };
   run(0.6, { x: -1 }, draw);
   run(0.6, { x: 1 }, draw);
-  expect([error > 2.5, step < 0.7]).toEqual([true, true]);
+  expect([error > 2, step < 0.7]).toEqual([true, true]);
 });

@@ -40,7 +40,7 @@ export async function createStage({
     const game: Game = {
       world,
       buttons: ['act'],
-      spawn: (player) => (player === 1 ? world.add_character({ position: at(2, 1), walk_speed: 6 }) : undefined),
+      spawn: (player) => (player === 1 ? world.add_character({ position: at(2, 1.3), walk_speed: 6 }) : undefined),
       before_step([{ character, input, previous }]) {
         hook?.(world.get_character(character) as Character, world.tick);
         if (input.buttons.act && !previous.buttons.act)
