@@ -10,6 +10,7 @@ import {
   explain,
   rangeOf,
   showValue,
+  storedValue,
 } from '../src/host/character-table.js';
 import { round, toTurns } from '../src/host/fixed.js';
 import { ROOT } from './root.js';
@@ -46,8 +47,10 @@ function coreField({ field, type }: CharacterOption): string {
 }
 
 function coreModule(table: Table): string {
-  const checks = Object.values(table).map(coreCheck).join(' && ');
-  const constants = [...new Set(checks.match(/\b[A-Z][A-Z_\d]+\b/g))].sort();
+  const common = Object.values(table).filter(({ isRare }) => !isRare);
+  const rare = Object.values(table).filter(({ isRare }) => isRare);
+  const [checks, rareChecks] = [common, rare].map((options) => options.map(coreCheck).join(' && '));
+  const constants = [...new Set(`${checks} ${rareChecks}`.match(/\b[A-Z][A-Z_\d]+\b/g))].sort();
   const units = constants.filter((name) => name === 'METRE' || name === 'ONE');
   const limits = constants.filter((name) => name !== 'METRE' && name !== 'ONE');
   return `${HEADER}
@@ -61,12 +64,26 @@ import { ${limits.join(', ')} } from '../../math/limits';
 export class CharacterSettings extends Identified {
   /** State, not a setting. */
   flags: u32;
-  ${Object.values(table).map(coreField).join('\n')}
+  ${common.map(coreField).join('\n')}
+}
+
+/** The settings that most characters leave alone. Every 8-byte word is one. */
+@unmanaged
+export class RareSettings {
+  ${rare.map(coreField).join('\n')}
 }
 
 export function isValidCharacterSettings(settings: CharacterSettings): bool {
-  if (offsetof<CharacterSettings>() > 64 * 8) ERROR('The \`given\` mask of a command has bits for only 64 words.');
+  if (offsetof<CharacterSettings>() + offsetof<RareSettings>() > 64 * 8) ERROR('The \`given\` mask of a command has bits for only 64 words.');
   return ${checks};
+}
+
+export function isValidRareSettings(settings: RareSettings): bool {
+  return ${rareChecks};
+}
+
+export function setRareDefaults(settings: RareSettings): void {
+  ${rare.map((option) => `settings.${option.field} = ${storedValue(option, option.default)};`).join('\n')}
 }
 `;
 }

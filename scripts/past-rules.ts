@@ -8,7 +8,7 @@ import { ROOT } from './root.js';
 
 type Copy = [from: number, to: number, bytes: number];
 
-const SAVED = ['WorldState', 'BodyState', 'PolicyState', 'PathPoint', 'CharacterState', 'Extras'];
+const SAVED = ['WorldState', 'BodyState', 'PolicyState', 'PathPoint', 'CharacterState', 'Extras', 'RareState'];
 /** These are read, or compared with today's, as they were stored: input, a level's script, and shapes. */
 const FIXED_RECORDS = ['SnapshotHeader', 'Command', 'MoveCommand', 'ValueCommand', 'HealthCommand', 'VectorCommand'];
 const FIXED_CONSTANTS = ['METRE', 'ONE', 'UNLIMITED', 'SPIN_BITS', 'DURATION_BITS', 'KIND_BITS'];
@@ -24,7 +24,7 @@ interface Place {
 
 /** Every integer of a record, under a name such as `threats[2].age`. */
 function placesOf(table: LayoutTable, record: string, start = 0, prefix = ''): [string, Place][] {
-  return Object.entries(table.records[record].fields).flatMap(([name, { offset, size: whole, type, count }]) => {
+  return Object.entries(table.records[record]?.fields ?? {}).flatMap(([name, { offset, size: whole, type, count }]) => {
     const size = whole / (count ?? 1);
     return Array.from({ length: PADDING.test(name) ? 0 : (count ?? 1) }, (_, index): [string, Place][] => {
       const [path, at] = [prefix + name + (count ? `[${index}]` : ''), start + offset + index * size];
@@ -67,13 +67,17 @@ export function comparePastRules(past: LayoutTable, today: LayoutTable): object 
   const { records, enums, constants } = past;
   const offsetOf = (record: string, field: string): number => records[record].fields[field].offset;
   const offsets = (record: string, ...fields: string[]): Record<string, number> =>
-    Object.fromEntries([...fields.map((field) => [field, offsetOf(record, field)]), ['BYTES', records[record].size]]);
+    Object.fromEntries([
+      ...fields.map((field) => [field, offsetOf(record, field)]),
+      ['BYTES', records[record]?.size ?? 0],
+    ]);
   try {
     const copies = Object.fromEntries(SAVED.map((name) => [name, copiesFor(past, today, name)]));
     checkMeanings(past, today);
     return {
       format: constants.SNAPSHOT_FORMAT,
       hasExtras: enums.CharacterFlag.HasExtras,
+      hasRareState: enums.CharacterFlag.HasRareState ?? 0,
       copies,
       layouts: {
         WorldState: offsets('WorldState', 'highestBodyId', 'highestCharacterId', 'bodyCount', 'characterCount'),
@@ -82,6 +86,7 @@ export function comparePastRules(past: LayoutTable, today: LayoutTable): object 
         PathPoint: offsets('PathPoint'),
         CharacterState: offsets('CharacterState', 'flags'),
         Extras: offsets('Extras'),
+        RareState: offsets('RareState'),
         EventRecord: offsets('EventRecord', ...Object.keys(records.EventRecord.fields)),
         Geometry: offsets('Geometry', 'key', 'sourceBytes'),
       },

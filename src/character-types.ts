@@ -46,4 +46,6 @@ export interface CharacterSettings {
   layers?: number;
   /** A 32-bit set: the layers that it meets. Default all. */
   mask?: number;
+  /** How many more times it can jump before it lands. Default 0. */
+  air_jumps?: number;
 }

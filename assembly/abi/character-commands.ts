@@ -8,7 +8,13 @@ import { pressJump, releasePress } from '../character/modes/jump-buffer';
 import { addVelocity, setVelocity } from '../character/modes/knockback';
 import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, characters } from '../character/state/character';
-import { CharacterSettings, isValidCharacterSettings } from '../character/state/settings';
+import { DEFAULT_RARE_STATE } from '../character/state/rare';
+import {
+  CharacterSettings,
+  isValidCharacterSettings,
+  isValidRareSettings,
+  RareSettings,
+} from '../character/state/settings';
 import { forgetCrowd } from '../crowd/members';
 import { isWithin, ONE, roundProduct } from '../math/fixed';
 import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/limits';
@@ -36,11 +42,27 @@ const LONGEST_MOVE: i64 = ONE + 1;
 const HEALTH_WORD: u64 = offsetof<CharacterSettings>('fullHealth') / 8;
 
 const settings = changetype<CharacterSettings>(memory.data(offsetof<CharacterSettings>(), 8));
+const rareSettings = changetype<RareSettings>(memory.data(offsetof<RareSettings>(), 8));
 const move = Vector.scratch();
+
+/** Sets `rareSettings` to what the command makes of `former`, and returns whether they are valid. */
+function mergeRareSettings(former: RareSettings, command: CharacterCommand): bool {
+  copyRecord(rareSettings, former);
+  if (command.rareGiven === 0) return true;
+  if (changetype<usize>(command.rareSettings) + offsetof<RareSettings>() > command.end) return false;
+  copyGiven(rareSettings, command.rareSettings, command.rareGiven, 0);
+  return isValidRareSettings(rareSettings);
+}
+
+function takeRareSettings(character: Character): void {
+  copyRecord<RareSettings>(character.rare, rareSettings);
+  character.noteRareChange();
+}
 
 export function addCharacter(command: CharacterCommand): Status {
   if (characters.count >= MAX_CHARACTERS) return Status.TooManyCharacters;
   if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(command.settings)) return Status.Malformed;
+  if (!mergeRareSettings(DEFAULT_RARE_STATE, command)) return Status.Malformed;
   const status = checkNewId(characters, command.id, world.highestCharacterId);
   if (status !== Status.Ok) return status;
 
@@ -49,6 +71,7 @@ export function addCharacter(command: CharacterCommand): Status {
   world.highestCharacterId = max(world.highestCharacterId, character.id);
   characters.insert(placeOf(characters, character.id), character);
   copyGiven<CharacterSettings>(character, command.settings, u64.MAX_VALUE);
+  takeRareSettings(character);
   prepareCharacter(character);
   character.health = character.fullHealth;
   place(character, command.vector);
@@ -60,9 +83,10 @@ export function addCharacter(command: CharacterCommand): Status {
 export function configureCharacter(character: Character, command: CharacterCommand): Status {
   copyRecord<CharacterSettings>(settings, character);
   copyGiven(settings, command.settings, command.given);
-  if (!isValidCharacterSettings(settings)) return Status.Malformed;
+  if (!isValidCharacterSettings(settings) || !mergeRareSettings(character.rare, command)) return Status.Malformed;
   const growth = settings.radius - character.radius;
   copyRecord<CharacterSettings>(character, settings);
+  takeRareSettings(character);
   prepareCharacter(character);
   keepFeetOnResize(character, growth);
   if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);

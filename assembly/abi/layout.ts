@@ -39,7 +39,8 @@ export {
   Stance,
 } from '../character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
-export { CharacterSettings } from '../character/state/settings';
+export { RareState } from '../character/state/rare';
+export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
 export { ShapeKind } from '../collision/shape';
 export { METRE, ONE } from '../math/fixed';

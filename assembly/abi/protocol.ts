@@ -1,6 +1,6 @@
 import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
-import { CharacterSettings } from '../character/state/settings';
+import { CharacterSettings, RareSettings } from '../character/state/settings';
 import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 
@@ -136,14 +136,22 @@ export class PoseCommand extends VectorCommand {
   }
 }
 
-/** `CharacterSettings` follow. The position counts only when adding. */
+/** `CharacterSettings` follow, and then `RareSettings` if any of those is given. The position counts only when adding. */
 @unmanaged
 export class CharacterCommand extends VectorCommand {
-  /** A bit for each word of the settings that is given. */
+  /** A bit for each word of the two records that is given. */
   given: u64;
 
   @inline get settings(): CharacterSettings {
     return changetype<CharacterSettings>(changetype<usize>(this) + offsetof<CharacterCommand>());
+  }
+
+  @inline get rareSettings(): RareSettings {
+    return changetype<RareSettings>(changetype<usize>(this.settings) + offsetof<CharacterSettings>());
+  }
+
+  @inline get rareGiven(): u64 {
+    return this.given >> <u64>(offsetof<CharacterSettings>() / 8);
   }
 }
 
@@ -189,9 +197,9 @@ export class DataCommand extends Command {
   }
 }
 
-/** Copies the words of a settings record that a command gives. The first word is never a setting. */
-export function copyGiven<T>(to: T, from: T, given: u64): void {
-  for (let at: usize = 8; at < offsetof<T>(); at += 8) {
+/** Copies the words of a settings record that a command gives. The first word of most is not a setting. */
+export function copyGiven<T>(to: T, from: T, given: u64, start: usize = 8): void {
+  for (let at = start; at < offsetof<T>(); at += 8) {
     if ((given >> <u64>(at / 8)) & 1) store<u64>(changetype<usize>(to) + at, load<u64>(changetype<usize>(from) + at));
   }
 }

@@ -10,6 +10,7 @@ import { prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES, Extras } from '../character/state/extras';
 import { locate } from '../character/state/position';
+import { DEFAULT_RARE_STATE, isValidRareState, RareState } from '../character/state/rare';
 import { CharacterSettings, isValidCharacterSettings } from '../character/state/settings';
 import { geometryNamed } from '../collision/library';
 import { isValidPrimitive } from '../collision/source';
@@ -25,6 +26,7 @@ import { Status } from '../world/status';
 import { checkData, restoreData } from './data';
 import { areValidSections } from './sections';
 import {
+  attachedBytes,
   extrasBytes,
   pathBytes,
   policyBytes,
@@ -74,8 +76,14 @@ function extrasOf(state: CharacterState): Extras {
   return changetype<Extras>(changetype<usize>(state) + offsetof<CharacterState>());
 }
 
+function rareStateOf(state: CharacterState): RareState {
+  return state.has(CharacterFlag.HasRareState)
+    ? changetype<RareState>(changetype<usize>(extrasOf(state)) + extrasBytes(state))
+    : DEFAULT_RARE_STATE;
+}
+
 function nextAfter(state: CharacterState): usize {
-  return changetype<usize>(extrasOf(state)) + extrasBytes(state);
+  return changetype<usize>(extrasOf(state)) + attachedBytes(state);
 }
 
 /** A cycle is an endless line of ancestors. */
@@ -172,9 +180,10 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
   let lastId: u32 = 0;
   for (let index = 0; index < saved.characterCount; index++) {
     const state = changetype<CharacterState>(at);
-    if (end - at < offsetof<CharacterState>() || end - at < offsetof<CharacterState>() + extrasBytes(state))
+    if (end - at < offsetof<CharacterState>() || end - at < offsetof<CharacterState>() + attachedBytes(state))
       return false;
     if (extrasBytes(state) && !isValidExtras(extrasOf(state), state)) return false;
+    if (state.has(CharacterFlag.HasRareState) && !isValidRareState(rareStateOf(state))) return false;
     if (state.id <= lastId || state.id > saved.highestCharacterId) return false;
     if (!hasSoundSettings(state, index) || !isValidCharacterState(state)) return false;
     if (!isSavedBody(state.groundId) || !isSavedBody(state.frameId)) return false;
@@ -302,7 +311,11 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
     characters.count--;
   }
   characters.makeRoom(count);
-  while (characters.count < count) characters.push(allocate<Character>(CHARACTER_BYTES));
+  while (characters.count < count) {
+    const character = allocate<Character>(CHARACTER_BYTES);
+    copyRecord(character.rare, DEFAULT_RARE_STATE);
+    characters.push(character);
+  }
   let state = changetype<CharacterState>(savedCharacters);
   for (let index = 0; index < count; index++, state = changetype<CharacterState>(nextAfter(state))) {
     const character = characters.at(index);
@@ -312,6 +325,7 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
       character.groundYaw = <i32>(state.facing - character.facing);
     }
     restoreExtras(character, state);
+    if ((character.flags | state.flags) & CharacterFlag.HasRareState) copyRecord(character.rare, rareStateOf(state));
     copyRecord<CharacterState>(character, state);
     character.ground = findById(bodies, character.groundId);
     character.frame = findById(bodies, character.frameId);

@@ -1,3 +1,4 @@
+import { DEBUG } from '../base/debug';
 import { digest } from '../base/digest';
 import { Block, copyRecord, copyWords } from '../base/storage';
 import { bodies } from '../body/bodies';
@@ -6,6 +7,7 @@ import { PathPoint } from '../body/path';
 import { PolicyState } from '../body/policies';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
+import { RareState } from '../character/state/rare';
 import { declaration } from '../world/data/data';
 import { WorldState, world } from '../world/state';
 import { settleData, writeData } from './data';
@@ -19,7 +21,7 @@ export const RULES_VERSION: u32 = 2;
 
 /**
  * Then `WorldState`; then each `BodyState` with any policies and any path; then each `CharacterState` with any
- * extras; all in order of id. Then any sections.
+ * extras and any `RareState`; all in order of id. Then any sections.
  */
 @unmanaged
 export class SnapshotHeader {
@@ -46,13 +48,21 @@ export function extrasBytes(character: CharacterState): usize {
   return character.has(CharacterFlag.HasExtras) ? EXTRAS_BYTES : 0;
 }
 
+const ATTACHMENTS: CharacterFlag = CharacterFlag.HasExtras | CharacterFlag.HasRareState;
+
+/** Of its extras and its rare state. */
+export function attachedBytes(character: CharacterState): usize {
+  if (!character.has(ATTACHMENTS)) return 0;
+  return extrasBytes(character) + (character.has(CharacterFlag.HasRareState) ? offsetof<RareState>() : 0);
+}
+
 /** Fills `snapshot`, which grows if it must, and returns the size. */
 export function writeSnapshot(snapshot: Block): usize {
   let bytes =
     offsetof<SnapshotHeader>() + offsetof<WorldState>() + <usize>characters.count * offsetof<CharacterState>();
   for (let index = 0; index < bodies.count; index++)
     bytes += offsetof<BodyState>() + policyBytes(bodies.at(index)) + pathBytes(bodies.at(index));
-  for (let index = 0; index < characters.count; index++) bytes += extrasBytes(characters.at(index));
+  for (let index = 0; index < characters.count; index++) bytes += attachedBytes(characters.at(index));
   if (declaration.count > 0) bytes += settleData();
   const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
   world.bodyCount = bodies.count;
@@ -73,8 +83,12 @@ export function writeSnapshot(snapshot: Block): usize {
     const character = characters.at(index);
     copyRecord<CharacterState>(changetype<CharacterState>(at), character);
     at += offsetof<CharacterState>();
+    if (DEBUG) assert(character.rare.isDefault !== character.has(CharacterFlag.HasRareState), 'An unnoted rare change');
+    if (!character.has(ATTACHMENTS)) continue;
     copyWords(at, changetype<usize>(character.extras), extrasBytes(character));
-    at += extrasBytes(character);
+    if (character.has(CharacterFlag.HasRareState))
+      copyRecord(changetype<RareState>(at + extrasBytes(character)), character.rare);
+    at += attachedBytes(character);
   }
   if (declaration.count > 0) at = writeData(at);
   header.magic = SNAPSHOT_MAGIC;

@@ -1,9 +1,12 @@
 import { refreshTrees } from '../body/broadphase';
+import { prepareAirJump } from '../character/modes/air-jump';
 import { updateEnclosure } from '../character/modes/enclosure';
 import { shareGivenVelocity } from '../character/modes/knockback';
 import { needsSettling, settle } from '../character/modes/placement';
 import { CharacterFlag, characters } from '../character/state/character';
 import { world } from '../world/state';
+
+const SETTLES_EVERY_TICK: CharacterFlag = CharacterFlag.Enclosed | CharacterFlag.HasRareState;
 
 /** False only when no character needs settling. It saves a pass over them, and is not state. */
 let maySettle = false;
@@ -21,7 +24,8 @@ export function settleCharacters(): void {
     if (character.has(CharacterFlag.VelocityGiven)) shareGivenVelocity(character);
     if (character.has(CharacterFlag.Enclosed)) updateEnclosure(character);
     if (world.haveBodiesChanged || needsSettling(character)) settle(character);
-    maySettle = maySettle || needsSettling(character) || character.has(CharacterFlag.Enclosed);
+    if (character.has(CharacterFlag.HasRareState)) prepareAirJump(character);
+    maySettle = maySettle || needsSettling(character) || character.has(SETTLES_EVERY_TICK);
   }
   world.haveBodiesChanged = 0;
 }

@@ -10,7 +10,7 @@ import {
   ONE,
   UNLIMITED,
 } from '../generated/layout.js';
-import { toRadians } from './fixed.js';
+import { round, toRadians, toTurns } from './fixed.js';
 
 // Every option of a character, once. The encoder, the level schema and the reader of snapshots follow this table as they
 // run. `npm run options` writes the rest from it: the core's record and ranges, the public type, and the manual's table.
@@ -51,6 +51,8 @@ interface Kind {
 export interface CharacterOption extends Kind {
   /** Its name in the core's `CharacterSettings`. Old snapshots are read by these names, so a released one stays. */
   field: string;
+  /** Kept in `RareSettings`, which a snapshot holds only for a character that has changed one. */
+  isRare?: true;
   /** Also what a character in an earlier release's snapshot gets. */
   default: number | boolean;
   /** One sentence for users, without the unit or the default. */
@@ -70,7 +72,7 @@ const COUNT: Kind = { type: 'count', range: [0, 'MAX_COUNTDOWN'] };
 const FLAG: Kind = { type: 'flag', range: [0, 1] };
 const BITS: Kind = { type: 'bits', range: [0, 0xffff_ffff] };
 
-/** In the order of the core's record. */
+/** In the order of the core's records. */
 export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
   radius: {
     field: 'radius',
@@ -182,6 +184,13 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     meaning: 'A 32-bit set: what it is, to other characters and to queries.',
   },
   mask: { field: 'mask', ...BITS, default: 0xffff_ffff, meaning: 'A 32-bit set: the layers that it meets.' },
+  air_jumps: {
+    field: 'airJumps',
+    ...COUNT,
+    isRare: true,
+    default: 0,
+    meaning: 'How many more times it can jump before it lands.',
+  },
 };
 
 /** A bound in the option's unit. */
@@ -193,6 +202,12 @@ function boundOf({ type, scale }: CharacterOption, bound: Bound): number {
 /** The least and the most that a user may give, apart from Infinity. */
 export function rangeOf(option: CharacterOption): [low: number, high: number] {
   return [option.least ?? boundOf(option, option.range[0]), boundOf(option, option.range[1])];
+}
+
+/** A valid value in the core's unit. */
+export function storedValue({ type, scale, infinity }: CharacterOption, value: number | boolean): number {
+  if (value === Infinity && infinity) return CONSTANTS[infinity];
+  return type === 'angle' ? toTurns(Number(value)) : round(Number(value) * (scale ? CONSTANTS[scale] : 1));
 }
 
 /** A value as the manual and messages show it. */

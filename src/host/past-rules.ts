@@ -1,6 +1,7 @@
 import { PAST_RULES } from '../generated/past-rules.js';
 
-export type SavedRecord = 'WorldState' | 'BodyState' | 'PolicyState' | 'PathPoint' | 'CharacterState' | 'Extras';
+export type SavedRecord =
+  'WorldState' | 'BodyState' | 'PolicyState' | 'PathPoint' | 'CharacterState' | 'Extras' | 'RareState';
 
 type Layout<Field extends string = never> = Readonly<Record<Field | 'BYTES', number>>;
 
@@ -13,6 +14,8 @@ export interface PastRules {
   readonly format: number;
   /** The flags that give a character extras. */
   readonly hasExtras: number;
+  /** The flag that gives it a `RareState`, or zero in a release that had none. */
+  readonly hasRareState: number;
   /** For each record, the stretches that hold its fields: where they were, where they are now, and how long. */
   readonly copies: Readonly<Record<SavedRecord, readonly (readonly [from: number, to: number, bytes: number])[]>>;
   readonly layouts: {
@@ -22,6 +25,7 @@ export interface PastRules {
     readonly PathPoint: Layout;
     readonly CharacterState: Layout<'flags'>;
     readonly Extras: Layout;
+    readonly RareState: Layout;
     readonly EventRecord: EventLayout;
     readonly Geometry: GeometryLayout;
   };

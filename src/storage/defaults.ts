@@ -4,8 +4,10 @@ import {
   DEFAULT_WEDGE_ANGLE,
   ONE,
   PolicyStateLayout as Policies,
+  RareStateLayout,
   UNLIMITED,
 } from '../generated/layout.js';
+import { CHARACTER_OPTIONS, storedValue } from '../host/character-table.js';
 
 /** The `PolicyState` of a body for which a snapshot holds none. */
 export function defaultPolicies(): Uint8Array {
@@ -17,5 +19,14 @@ export function defaultPolicies(): Uint8Array {
     view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);
   view.setInt32(Policies.damage, DEFAULT_DAMAGE, true);
   view.setInt32(Policies.wedgeAngle, DEFAULT_WEDGE_ANGLE, true);
+  return new Uint8Array(view.buffer);
+}
+
+/** The `RareState` of a character for which a snapshot holds none. */
+export function defaultRareState(): Uint8Array {
+  const offsets: Readonly<Record<string, number>> = RareStateLayout;
+  const view = new DataView(new ArrayBuffer(offsets.BYTES));
+  for (const option of Object.values(CHARACTER_OPTIONS))
+    if (option.isRare) view.setBigInt64(offsets[option.field], BigInt(storedValue(option, option.default)), true);
   return new Uint8Array(view.buffer);
 }

@@ -11,6 +11,7 @@ import {
   MotionKind,
   PathPointLayout,
   PolicyStateLayout as Policies,
+  RareSettingsLayout,
   ShapeKind,
   SnapshotHeaderLayout,
   ThreatLayout,
@@ -18,7 +19,7 @@ import {
 } from '../generated/layout.js';
 import { damaged } from './container.js';
 import { compareData } from './data.js';
-import { defaultPolicies } from './defaults.js';
+import { defaultPolicies, defaultRareState } from './defaults.js';
 import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
 import { SnapshotIndex } from './snapshot-index.js';
 import type { Difference, FieldValue } from './types.js';
@@ -117,6 +118,18 @@ function compareExtras(owners: Pair): Parting | undefined {
   return found;
 }
 
+function compareRareStates(owners: Pair, ofSettings: boolean): Parting | undefined {
+  const hasRareState = ({ index, at }: Side): boolean => index.has(at, CharacterFlag.HasRareState);
+  if (!owners.some(hasRareState)) return undefined;
+  const pair = owners.map((side) =>
+    hasRareState(side)
+      ? { ...side, at: side.at + Character.BYTES + side.index.extrasBytes(side.at) }
+      : { ...side, view: viewOf(defaultRareState()), at: 0 },
+  ) as Pair;
+  const fields = snapshotFields().rare.filter(({ offset }) => offset < RareSettingsLayout.BYTES === ofSettings);
+  return tell(pair, firstField(pair, fields));
+}
+
 function compareFlags(pair: Pair): Parting | undefined {
   const [first, second] = pair.map(({ index, at }) => index.word(at + Character.flags));
   const bit = (first ^ second) & -(first ^ second);
@@ -125,10 +138,13 @@ function compareFlags(pair: Pair): Parting | undefined {
 
 function compareCharacters(pair: Pair): Parting | undefined {
   const { character } = snapshotFields();
+  const setting = compareRareStates(pair, true);
+  if (setting) return setting;
   // Other input moves a character within the same tick, and is the cause.
   const inputs = character.filter(({ key }) => key.startsWith('move'));
   const field = firstField(pair, inputs) ?? firstField(pair, character);
-  if (field?.key !== 'anchor') return tell(pair, field) ?? compareExtras(pair) ?? compareFlags(pair);
+  if (field?.key !== 'anchor')
+    return tell(pair, field) ?? compareExtras(pair) ?? compareRareStates(pair, false) ?? compareFlags(pair);
   const position = parting(field.name, pair, ({ index, at }) => index.centerOf(at), 'm');
   if (JSON.stringify(position.first) !== JSON.stringify(position.second)) return position;
   // The same place, held relative to different bodies.

@@ -14,6 +14,7 @@ import {
   ONE,
   PathPointLayout,
   PolicyStateLayout,
+  RareStateLayout,
   Repeat,
   Response,
   ShapeKind,
@@ -198,6 +199,7 @@ export interface Fields {
   policies: Field[];
   point: Field[];
   character: Field[];
+  rare: Field[];
   extras: Field[];
   threat: Field[];
 }
@@ -211,6 +213,7 @@ export function snapshotFields(): Fields {
     policies: fieldsOf(PolicyStateLayout),
     point: fieldsOf(PathPointLayout),
     character: fieldsOf(CharacterStateLayout, { ...MEANINGS, ...settingMeanings() }),
+    rare: fieldsOf(RareStateLayout, { ...MEANINGS, ...settingMeanings() }),
     extras: fieldsOf(ExtrasLayout),
     threat: fieldsOf(ThreatLayout),
   };

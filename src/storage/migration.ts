@@ -8,6 +8,7 @@ import {
   SnapshotHeaderLayout as Header,
   PathPointLayout,
   PolicyStateLayout,
+  RareStateLayout,
   RULES_VERSION,
   SNAPSHOT_FORMAT,
   SNAPSHOT_MAGIC,
@@ -17,7 +18,7 @@ import { defaultCharacterSettings } from '../host/encoding/character-options.js'
 import type { Link } from '../host/link.js';
 import { type PastRules, pastRules, type SavedRecord } from '../host/past-rules.js';
 import { checkHeader, cutShort, damaged } from './container.js';
-import { defaultPolicies } from './defaults.js';
+import { defaultPolicies, defaultRareState } from './defaults.js';
 
 // The one way from an earlier release's snapshot to today's. Each record starts as a blank of today's, and takes every
 // field that it had, by name. So a new setting gets its default, and any other new field is zero.
@@ -34,20 +35,21 @@ function makeBlanks(): Record<SavedRecord, Uint8Array> {
     PathPoint: new Uint8Array(PathPointLayout.BYTES),
     CharacterState: character,
     Extras: new Uint8Array(EXTRAS_BYTES),
+    RareState: defaultRareState(),
   };
 }
 
 /** How to read a snapshot, and what to take from it. */
-interface Source extends Pick<PastRules, 'copies' | 'hasExtras'> {
+interface Source extends Pick<PastRules, 'copies' | 'hasExtras' | 'hasRareState'> {
   layouts: Pick<PastRules['layouts'], SavedRecord>;
-  /** Whether to leave out a `PolicyState` that comes out as the default, as a core does. */
+  /** Whether to leave out a `PolicyState` or `RareState` that comes out as the default, as a core does. */
   dropsDefaults?: boolean;
   /** Whether sections may follow the characters. They are left out. */
   hasSections?: boolean;
 }
 
 function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
-  const { copies, layouts, hasExtras, dropsDefaults, hasSections } = source;
+  const { copies, layouts, hasExtras, hasRareState, dropsDefaults, hasSections } = source;
   blanks ??= makeBlanks();
   const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
   out.extend(Header.BYTES);
@@ -80,7 +82,15 @@ function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
     for (let points = word(body + layouts.BodyState.pointCount); points > 0; points--) take('PathPoint');
   }
   for (let left = word(world + layouts.WorldState.characterCount); left > 0; left--) {
-    if (word(take('CharacterState') + layouts.CharacterState.flags) & hasExtras) take('Extras');
+    const start = out.length;
+    const flags = word(take('CharacterState') + layouts.CharacterState.flags);
+    if (flags & hasExtras) take('Extras');
+    const end = out.length;
+    if (flags & hasRareState) take('RareState');
+    if (dropsDefaults && areBytesEqual(out.bytes.subarray(end), blankOf.RareState)) {
+      out.length = end;
+      out.view.setUint32(start + CharacterStateLayout.flags, flags & ~hasRareState, true);
+    }
   }
   if (next !== snapshot.length && !hasSections)
     throw damaged('snapshot', `it should end after ${next} bytes, but has ${snapshot.length}`);
@@ -107,11 +117,13 @@ export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Arr
     PathPoint: PathPointLayout,
     CharacterState: CharacterStateLayout,
     Extras: { BYTES: EXTRAS_BYTES },
+    RareState: RareStateLayout,
   };
   return copyRecords(snapshot, {
     copies,
     layouts,
     hasExtras: CharacterFlag.HasExtras,
+    hasRareState: CharacterFlag.HasRareState,
     dropsDefaults: true,
     hasSections: true,
   });

@@ -9,6 +9,7 @@ import {
   ONE,
   PathPointLayout,
   PolicyStateLayout,
+  RareStateLayout,
   SectionKind,
   SectionLayout,
   ShapeKind,
@@ -53,7 +54,7 @@ export class SnapshotIndex {
     for (let left = this.word(world + WorldStateLayout.characterCount); left > 0; left--) {
       const character = pass(Character.BYTES);
       this.characters.set(this.word(character + Character.id), character);
-      if (this.has(character, CharacterFlag.HasExtras)) pass(EXTRAS_BYTES);
+      pass(this.extrasBytes(character) + (this.has(character, CharacterFlag.HasRareState) ? RareStateLayout.BYTES : 0));
     }
     for (let lastKind = 0; at < snapshot.length; ) {
       const section = pass(SectionLayout.BYTES);
@@ -75,6 +76,10 @@ export class SnapshotIndex {
 
   has(character: number, flag: number): boolean {
     return (this.word(character + Character.flags) & flag) !== 0;
+  }
+
+  extrasBytes(character: number): number {
+    return this.has(character, CharacterFlag.HasExtras) ? EXTRAS_BYTES : 0;
   }
 
   policyBytes(body: number): number {

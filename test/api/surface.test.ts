@@ -179,6 +179,7 @@ describe('configure', () => {
     crouch_speed: 1,
     layers: 6,
     mask: 5,
+    air_jumps: 2,
   };
 
   /** A lone character's state. A new size moves its centre, so it is put back. */

@@ -12,12 +12,13 @@ const SAVED = [
   'CharacterState',
   'Extras',
   'Threat',
+  'RareState',
 ];
 const today = built('release').layout;
 const TABLES = [['today', today], ...releasedRules().map((rules) => [`rules ${rules}`, released(rules).layout])];
 
 test.each(TABLES)('the table of %s gives each saved byte one name, and a type of its size', (_, { records, enums }) => {
-  for (const name of SAVED) {
+  for (const name of SAVED.filter((saved) => saved in records)) {
     let end = 0;
     for (const [key, field] of Object.entries(records[name].fields)) {
       const bytes = records[field.type]?.size ?? /^[iu](\d+)$/.exec(field.type)[1] / 8;

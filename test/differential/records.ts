@@ -43,6 +43,7 @@ export function* snapshotEntries(layout: LayoutTable, view: DataView): Generator
     const [id, flags] = ['id', 'flags'].map((name) => peek('CharacterState', name));
     yield* take('CharacterState', `character ${id}`);
     if (flags & enums.CharacterFlag.HasExtras) yield* take('Extras', `character ${id} extras`);
+    if (flags & enums.CharacterFlag.HasRareState) yield* take('RareState', `character ${id} rare`);
   }
 }
 

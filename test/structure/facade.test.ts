@@ -31,7 +31,7 @@ const READERS: [table: RegExp, folders: string[]][] = [
   // Replays store commands.
   [/CommandLayout$/, ['host/', 'storage/', 'replay/']],
   // These are in the core's memory and in snapshots alike.
-  [/^(SnapshotHeader|WorldState|PathPoint)Layout$/, ['host/', 'storage/']],
+  [/^(SnapshotHeader|WorldState|PathPoint|RareSettings)Layout$/, ['host/', 'storage/']],
   [/^(\w+State|Extras|Threat|Section|DataRow)Layout$/, ['storage/']],
   [/Layout$|^BODY_/, ['host/']],
 ];

@@ -1,7 +1,7 @@
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetThreats } from '../state/crush-warnings';
-import { clearGround } from '../state/landing';
+import { clearGround, restoreAirJumps } from '../state/landing';
 import { closeCoyoteWindow } from './coyote-time';
 import { setCrouching } from './crouch';
 import { forgetPress } from './jump-buffer';
@@ -37,6 +37,7 @@ export function revive(character: Character, center: Vector): void {
   character.health = character.fullHealth;
   forgetThreats(character, null);
   forgetPress(character);
+  restoreAirJumps(character);
   setCrouching(character, false);
   place(character, center);
 }

@@ -1,4 +1,5 @@
 import { Character, CharacterFlag } from '../state/character';
+import { takeAirJump } from './air-jump';
 import { closeCoyoteWindow } from './coyote-time';
 
 // The jump buffer: a press that comes a little too early waits for the ground.
@@ -27,7 +28,7 @@ export enum Press {
 /** The press that starts a jump in this step, if any. Uses it up, or one tick of its wait. */
 export function takePress(character: Character): Press {
   if (character.pressLeft === 0) return Press.None;
-  if (!character.isGrounded && character.coyoteLeft === 0) {
+  if (!character.isGrounded && character.coyoteLeft === 0 && !takeAirJump(character)) {
     if (--character.pressLeft === 0) forgetPress(character);
     return Press.None;
   }

@@ -7,6 +7,7 @@ import { IDENTITY, Pose } from '../../math/pose';
 import { Quaternion } from '../../math/quaternion';
 import { Vector } from '../../math/vector';
 import { EXTRAS_BYTES, Extras } from './extras';
+import { RareState } from './rare';
 import { CharacterSettings } from './settings';
 
 /** In this order: from `Ground` on, it is grounded. */
@@ -66,7 +67,9 @@ export enum CharacterFlag {
   Enclosed = 0x40_0000,
   /** Among other characters, its last walk was held back, so it gives way to those ahead. */
   Hindered = 0x80_0000,
-  All = 0xff_ffff,
+  /** Its `RareState` is not the default, and is saved. */
+  HasRareState = 0x100_0000,
+  All = 0x1ff_ffff,
 }
 
 /** The bound on work that a `limit_reached` event names. */
@@ -90,7 +93,7 @@ export enum CrushOutcome {
 }
 
 /**
- * All of a character that shapes the future, apart from its extras. It holds no pointer, and is saved as it is.
+ * All of a character that shapes the future, apart from its extras and its rare state. It holds no pointer, and is saved as it is.
  * Velocities, input and facing are in the character's axes: its frame's, or else the world's.
  */
 @unmanaged
@@ -288,6 +291,15 @@ export class Character extends CharacterState {
     return changetype<Extras>(changetype<usize>(this) + EXTRAS);
   }
 
+  @inline get rare(): RareState {
+    return changetype<RareState>(changetype<usize>(this) + RARE);
+  }
+
+  /** Follows every write to `rare`. */
+  noteRareChange(): void {
+    this.mark(CharacterFlag.HasRareState, !this.rare.isDefault);
+  }
+
   /** Its tilt as a matrix. */
   @inline get tiltAxes(): Matrix {
     return changetype<Matrix>(changetype<usize>(this) + TILT_AXES);
@@ -342,7 +354,8 @@ const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
 const PUSHED: usize = MIDWAY + offsetof<Vector>();
 const MEMO: usize = PUSHED + offsetof<Vector>();
-export const CHARACTER_BYTES: usize = MEMO + MEMO_BYTES;
+const RARE: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+export const CHARACTER_BYTES: usize = RARE + offsetof<RareState>();
 
 const product = Matrix.scratch();
 

@@ -2,7 +2,7 @@ import { Body } from '../../body/body';
 import { applyTransfer } from '../../body/transfer';
 import { clamp } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
-import { Character, Stance } from './character';
+import { Character, CharacterFlag, Stance } from './character';
 import { getGroundNormal, setGround } from './ground';
 import { carriedVelocity, lastingVelocity } from './ground-velocity';
 import { MAX_CHARACTER_SPEED } from './tolerances';
@@ -47,11 +47,18 @@ export function isRisingPast(character: Character, body: Body, offset: Vector, s
   return approach.z > 0;
 }
 
+export function restoreAirJumps(character: Character): void {
+  if (!character.has(CharacterFlag.HasRareState)) return;
+  character.rare.airJumpsMade = 0;
+  character.noteRareChange();
+}
+
 /** Ends a flight's velocity. The caller sets the ground. */
 export function land(character: Character, body: Body, offset: Vector, surfaceNormal: Vector): void {
   approachVelocity(approach, character, body, offset, surfaceNormal);
   character.landingSpeed = max<i64>(-approach.along(surfaceNormal), 0);
   character.fall.clear();
+  restoreAirJumps(character);
   // A knock goes on along the ground, as far as walls and the ground's own motion have left any of it.
   const knock = character.knock;
   knock.z = 0;

@@ -43,8 +43,15 @@ export class CharacterSettings extends Identified {
   mask: u64;
 }
 
+/** The settings that most characters leave alone. Every 8-byte word is one. */
+@unmanaged
+export class RareSettings {
+  airJumps: i64;
+}
+
 export function isValidCharacterSettings(settings: CharacterSettings): bool {
-  if (offsetof<CharacterSettings>() > 64 * 8) ERROR('The `given` mask of a command has bits for only 64 words.');
+  if (offsetof<CharacterSettings>() + offsetof<RareSettings>() > 64 * 8)
+    ERROR('The `given` mask of a command has bits for only 64 words.');
   return (
     isWithin(settings.radius, MIN_RADIUS, MAX_CHARACTER_SIZE) &&
     isWithin(settings.standingHalfHeight, 0, MAX_CHARACTER_SIZE) &&
@@ -69,4 +76,12 @@ export function isValidCharacterSettings(settings: CharacterSettings): bool {
     settings.layers <= 0xffff_ffff &&
     settings.mask <= 0xffff_ffff
   );
+}
+
+export function isValidRareSettings(settings: RareSettings): bool {
+  return isWithin(settings.airJumps, 0, MAX_COUNTDOWN);
+}
+
+export function setRareDefaults(settings: RareSettings): void {
+  settings.airJumps = 0;
 }

@@ -1,4 +1,10 @@
-import { CharacterCommandLayout, CharacterSettingsLayout, CommandKind, METRE } from '../../generated/layout.js';
+import {
+  CharacterCommandLayout,
+  CharacterSettingsLayout,
+  CommandKind,
+  METRE,
+  RareSettingsLayout,
+} from '../../generated/layout.js';
 import { CHARACTER_OPTIONS, CONSTANTS, rangeOf } from '../character-table.js';
 import { CommandWriter } from '../writer.js';
 import { checkOptions, type Options, orDefault } from './options.js';
@@ -8,9 +14,10 @@ import { COORDINATE_LIMIT, checkVector } from './vectors.js';
 
 const SETTING_NAMES = Object.keys(CHARACTER_OPTIONS);
 const OFFSETS: Readonly<Record<string, number>> = CharacterSettingsLayout;
+const RARE_OFFSETS: Readonly<Record<string, number>> = RareSettingsLayout;
 
 const SETTINGS = Object.entries(CHARACTER_OPTIONS).map(([name, option]) => {
-  const offset = OFFSETS[option.field];
+  const offset = option.isRare ? OFFSETS.BYTES + RARE_OFFSETS[option.field] : OFFSETS[option.field];
   return { name, option, offset, range: rangeOf(option), bit: wordsBetween(offset, offset + 8) };
 });
 
@@ -33,11 +40,13 @@ function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unk
 }
 
 function writeSettings(options: Options, withDefaults: boolean): CommandWriter {
-  const writer = new CommandWriter(CharacterCommandLayout.BYTES + CharacterSettingsLayout.BYTES);
+  const hasRare = SETTINGS.some(({ name, option }) => option.isRare && options[name] !== undefined);
+  const writer = new CommandWriter(CharacterCommandLayout.BYTES + OFFSETS.BYTES + (hasRare ? RARE_OFFSETS.BYTES : 0));
   let given = 0n;
   for (const setting of SETTINGS) {
     const value = options[setting.name];
-    if (value === undefined && !withDefaults) continue;
+    // The core has the defaults of the rare ones.
+    if (value === undefined && (!withDefaults || setting.option.isRare)) continue;
     writer.setLong(
       CharacterCommandLayout.BYTES + setting.offset,
       toStored(setting, orDefault(value, setting.option.default)),

@@ -22,6 +22,7 @@ const BUILDS: CharacterSettings[] = [
   { crouch_speed: 0.7 },
   { knockback_friction: 3 },
   { mask: 1 },
+  { air_jumps: 1 },
 ];
 
 /** A lane for each build: stairs, a drop, a ramp that ends in a ledge, a low beam and a steep bank. */

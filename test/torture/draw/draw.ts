@@ -6,6 +6,7 @@ import { toVec } from '../../support/vectors.js';
 import type { Case, Command, Rerun } from '../case.js';
 import { ERRANDS } from './errands.js';
 import { FAMILIES } from './families.js';
+import { FIRST_FEATURE_SEED, withFeatures } from './features.js';
 import { type Mesh, onMesh } from './given-mesh.js';
 import { type Pace, times } from './plan.js';
 import { Script } from './script.js';
@@ -60,7 +61,8 @@ export function drawCase(seed: number, ticks: number, family = familyOf(seed), m
     characters: times(plan.headcount, (index) => ({ id: index + 1, position: plan.spot(), ...plan.build() })),
   };
   const commands = plan.script?.(level).sort((a, b) => a[0] - b[0]) ?? new Script(random, plan, level).write();
-  const drawn = shortened({ ...level, commands }, plan.pace);
+  const plain = { ...level, commands };
+  const drawn = shortened(seed < FIRST_FEATURE_SEED ? plain : withFeatures(plain, plan), plan.pace);
   // A heightfield has no twin in other axes.
   const mayTurn = random.chance(0.25) && !JSON.stringify(drawn).includes('heightfield');
   return mayTurn ? withYUp(drawn) : drawn;
