@@ -18,6 +18,8 @@ export function fastestTakeOff(character: Character): i64 {
   // The normal of an edge says nothing of the ground ahead, and must not add to a jump at a ledge.
   if (character.stance !== Stance.Ground || character.has(CharacterFlag.OnEdge)) return character.jumpSpeed;
   getGroundNormal(normal, character);
+  // A change of frame can leave it on what is now a wall.
+  if (normal.z < character.walkableZ) return character.jumpSpeed;
   pace.setSum(character.steering, character.inherited);
   const climb = ratio(-pace.along(normal), normal.z);
   if (climb <= 0 || character.jumpSpeed === 0) return character.jumpSpeed;

@@ -114,6 +114,12 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
       if (support.stance === Stance.Wedged) return;
     }
     const hasLeft = stance >= Stance.Ground && !support.isGround;
+    if (hasLeft && !character.isGrounded) {
+      // A landing lasts to the end of its tick, or it would end the fall with no event and no carry.
+      position.copy(start);
+      support.restOn(stance, ground, normal);
+      return;
+    }
     if (stance === Stance.Wedged) normal.copy(UP);
     if (hasLeft) keepDescent(character, normal, isLast);
     if (isLast && !(hasLeft && remaining.z < -TOUCH)) return;

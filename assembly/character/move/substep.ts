@@ -20,11 +20,14 @@ import { Support } from './support';
 
 /** An idle character that could sink no further than this (2 mm) into a wedge stays where it is. */
 const WEDGE_PLAY: i64 = METRE / 500;
+/** The sine of 3.6°. The normal of a groove that slopes less does not tell its direction. */
+const LEVEL_GROOVE: i64 = ONE >> 4;
 
 const before = Vector.scratch();
 const drop = Vector.scratch();
 const press = Vector.scratch();
 const wedgeNormal = Vector.scratch();
+const downhill = Vector.scratch();
 const side = Support.reserve();
 
 /** Being lifted over a stair uses up as much of a jump as rising so far would, so that the jump ends no higher. */
@@ -126,6 +129,20 @@ function snapToGroove(context: MoveContext, move: Vector): void {
   copyRecord(context.support, side);
 }
 
+function keepAlong(vector: Vector, way: Vector): void {
+  const length = vector.along(way);
+  vector.set(scale(length, way.x), scale(length, way.y), vector.z);
+}
+
+/** A sloping groove leaves one way to go. Sliding level along one of its sides would lead out of it. */
+function turnAlongGroove(character: Character, move: Vector): void {
+  downhill.set(wedgeNormal.x, wedgeNormal.y, 0);
+  if (downhill.setDirection(downhill) < LEVEL_GROOVE) return;
+  keepAlong(move, downhill);
+  keepAlong(character.steering, downhill);
+  keepAlong(character.inherited, downhill);
+}
+
 /** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
 function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const support = context.support;
@@ -134,6 +151,7 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
   const hasSteppedOut = !move.isZero() && groundMove(context, move, context.radius >> 2, intent.mayStep);
   if (hasSteppedOut && support.isGround && (context.barriers.count === 0 || context.isWalkable(support))) return true;
   backToWedge(context, ground);
+  turnAlongGroove(context.character, move);
   const hasMoved = slideAndPress(context, intent, move);
   if (
     move.isZero() &&
