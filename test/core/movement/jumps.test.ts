@@ -1,12 +1,20 @@
 import { describe, test } from 'vitest';
-import { range } from '../../support/fixtures.js';
-import { GRAVITY, HEAD_HEIGHT, JUMP_SPEED, jumpHeight, standingOnSlope, WALK_SPEED } from '../../support/formulas.js';
+import { PIVOT, range } from '../../support/fixtures.js';
+import {
+  GRAVITY,
+  HEAD_HEIGHT,
+  JUMP_SPEED,
+  jumpHeight,
+  STANDING,
+  standingOnSlope,
+  WALK_SPEED,
+} from '../../support/formulas.js';
 import { about } from '../../support/poses.js';
 import { RADIUS } from '../../support/readings.js';
 import { MAX_HOVER, POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
-import { radians, Y } from '../../support/vectors.js';
+import { length, radians, toVec, Y } from '../../support/vectors.js';
 import { lastOf, type Rig, solesOf } from './rig.js';
-import { anchored, flight, incline, LEVEL, type Profile } from './scenery.js';
+import { anchored, between, flight, incline, LEVEL, type Profile } from './scenery.js';
 import { allNear, atLeast, atMost, check, grid, near, SHEER, sweep, within } from './sweep.js';
 
 const arc = (rig: Rig, ticks: number) => jumpHeight(ticks, JUMP_SPEED, GRAVITY, rig.tick);
@@ -201,3 +209,29 @@ describe('a bevelled edge', () => {
   test('throws nobody down who walks off it', () => sweep(isWalkedOff, variants, { kinds: ['hull', 'mesh'] }));
   test('adds nothing to a jump', () => sweep(isJumpedFrom, variants, { kinds: ['hull', 'mesh'] }));
 });
+
+test('one whose floor a change of frame has made a wall jumps no faster than any other', () =>
+  check((rig) => {
+    const floor = rig.addBlock(between([-9, -9, -1], [9, 9, 0]), {
+      rotation: about(Y, radians(90.01)),
+      position: [0, 0, 0],
+    });
+    const walker = rig.addCharacter([0, 0, 0]);
+    walker.set_reference_frame(floor, true);
+    walker.teleport([STANDING + 0.5, 0, 0]);
+    rig.run(0.5);
+    const wasGrounded = walker.is_grounded();
+    return [0.02, -0.02].flatMap((tilt) => {
+      const snapshot = rig.world.save();
+      const other = rig.addBody({ ...PIVOT, position: [50, 0, 0], rotation: about(Y, radians(tilt)) });
+      walker.set_move(1, 0);
+      rig.step();
+      walker.set_reference_frame(other, true);
+      walker.add_velocity([-0.5, 0, 0]);
+      walker.jump();
+      rig.step();
+      const speed = length(toVec(walker.get_velocity()));
+      rig.world.restore(snapshot);
+      return [wasGrounded ? undefined : 'it never stood', atMost('speed', speed, JUMP_SPEED + 2 * WALK_SPEED)];
+    });
+  }, {}));

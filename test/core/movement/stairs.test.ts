@@ -201,14 +201,14 @@ describe('ordinary stairs', () => {
 
 test('a groove between two steep faces is walked down without leaving it, whichever side is pressed on', () =>
   sweep(
-    (rig, { heading, speed }) => {
-      const [side, dip] = [radians(55), radians(8)];
+    (rig, { heading, speed, degrees }) => {
+      const [side, dip] = [radians(55), radians(degrees)];
       for (const sign of [1, -1]) {
         const rotation = compose(about(Y, dip), about(X, sign * side));
         rig.addBlock(anchored([20, 3, 0.5], rotation, [0, -sign * 2, 0.5], ZERO));
       }
-      const walker = rig.addCharacter([0, 0, STANDING + 0.4], { walk_speed: speed });
-      rig.run(0.5);
+      const walker = rig.addCharacter([0, 0, STANDING + 0.6], { walk_speed: speed });
+      rig.run(0.6);
       walker.set_move(1, 0, radians(heading));
       const path = rig.follow(walker, 1);
       return [
@@ -216,6 +216,25 @@ test('a groove between two steep faces is walked down without leaving it, whiche
         atLeast('distance', lastOf(path).position[0], (speed * Math.cos(radians(heading))) / 2),
       ];
     },
-    grid({ heading: [0, 15, -50], speed: [1, 5] }),
+    grid({ heading: [0, 15, -50], speed: [1, 5], degrees: [2, 8, 30] }),
     SHEER,
+  ));
+
+test('a bank that is too steep, but no taller than a step, is walked up at full speed', () =>
+  sweep(
+    (rig, { heading }) => {
+      const corners: [number, number][] = [
+        [-4, 0],
+        [0, 0],
+        [0.4, 0.28],
+        [4, 0.28],
+      ];
+      rig.addGround({ corners, spacing: 0.4 });
+      const walker = rig.addStanding(-0.6, 0, { max_slope: radians(25), walk_speed: 1 });
+      walker.set_move(1, 0, radians(heading));
+      const speeds = rig.follow(walker, 2).map(({ velocity }) => velocity[0]);
+      return [atLeast('least speed', Math.min(...speeds), 0.9 * Math.cos(radians(heading)))];
+    },
+    grid({ heading: [0, 40] }),
+    { kinds: ['mesh', 'heightfield'] },
   ));
