@@ -3,7 +3,7 @@ import { sine } from '../../math/trigonometry';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
-import { probeCapsule, probeGround, probePoint, probeSegment } from '../collide/find-contacts';
+import { depthAt, probeCapsule, probeGround, probePoint, probeSegment } from '../collide/find-contacts';
 import { Character } from '../state/character';
 import { NOISE, TOUCH, WALL_LEAN } from '../state/tolerances';
 
@@ -161,13 +161,21 @@ export function isStep(query: ContactQuery, steep: Contact, position: Vector): b
   );
 }
 
+/** Whether a contact is on the edge of a tread, before a gap that the capsule would wedge in. That is footing too. */
+function isLipOfCrack(query: ContactQuery, edge: Contact, position: Vector): bool {
+  if (edge.isFace) return false;
+  const roll = query.radius - scale(query.radius, aimAt(edge, position));
+  probe.setAdvanced(position, level, roll);
+  return depthAt(query, probe) > query.radius >> 4 && hasTread(query, edge, position);
+}
+
 /** Whether it can be stayed on: also true of a drop that is too tall to climb but short enough to snap down. */
 export function isPerch(query: ContactQuery, steep: Contact, position: Vector): bool {
   if (isSheer(query, steep, position, tallestPerch(query.character))) return false;
   const base = findFooting(query, steep, position);
+  if (base === NO_FOOTING) return isLipOfCrack(query, steep, position);
   return (
-    isStepFrom(query, steep, position, base) ||
-    (base !== NO_FOOTING && endsBelow(query, steep, position, base + tallestPerch(query.character)))
+    isStepFrom(query, steep, position, base) || endsBelow(query, steep, position, base + tallestPerch(query.character))
   );
 }
 

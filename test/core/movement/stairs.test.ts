@@ -238,3 +238,19 @@ test('a bank that is too steep, but no taller than a step, is walked up at full 
     grid({ heading: [0, 40] }),
     { kinds: ['mesh', 'heightfield'] },
   ));
+
+test('one who is wedged between a wall and a ledge can walk out over the ledge, however slowly', () =>
+  sweep(
+    (rig, { speed, degrees }) => {
+      const width = RADIUS * (1 + Math.sin(radians(degrees)));
+      rig.addBlock(between([-1 - width, -5, -5], [-width, 5, 5]));
+      rig.addBlock(between([0, -5, -5], [9, 5, 0]));
+      const walker = rig.addStanding(RADIUS - width, 0, { walk_speed: speed, max_slope: radians(25) });
+      rig.run(0.5);
+      walker.set_move(1, 0);
+      const path = rig.follow(walker, 1 / speed);
+      return [near('distance', lastOf(path).position[0], 1 + RADIUS - width, 0.1)];
+    },
+    grid({ speed: [1, 4], degrees: [35, 50, 60] }),
+    SHEER,
+  ));
