@@ -10,7 +10,7 @@ export function define_game<
   Own extends GameEvent = GameEvent & Record<string, unknown>,
   Button extends string = never,
   Data extends GameData = GameData,
->(game: Game<Own, Button, Data>): Game<NoInfer<Own>, NoInfer<Button>, NoInfer<Data>> {
+>(game: Game<Own, Button, Data>): Game<Own, Button, Data> {
   checkGame(game);
   return game;
 }

@@ -4,3 +4,4 @@ import './stations.suite.js';
 import './files.suite.js';
 import './networks.suite.js';
 import './development.suite.js';
+import './guide.suite.js';

@@ -144,3 +144,21 @@ test('recover salvages a match replay', async () => {
   expect((await call('recover', 'cut.match', 'whole.match')).stdout).toContain('recovered 240 ticks');
   expect(readFileSync(join(folder, 'whole.match'))).toEqual(Buffer.from(honest.replay));
 });
+
+test("of a room's two replays, a folder gives the one that the command can check", async () => {
+  mkdirSync(join(folder, 'rooms'));
+  const world = readFileSync(join(folder, 'world.replay'));
+  for (const name of ['a.replay', 'b.replay', 'lone.replay']) write(`rooms/${name}`, world);
+  for (const name of ['a.match', 'b.match.partial', 'only.match']) write(`rooms/${name}`, honest.replay);
+  const listed = (...words: string[]): string[] =>
+    JSON.parse(spawnCommand(folder, ['verify', '--json', '--jobs', '1', ...words, 'rooms']).stdout).results.map(
+      ({ file, status }) => `${file.slice('rooms/'.length)} ${status}`,
+    );
+  expect(listed()).toEqual(['a.replay verified', 'b.replay verified', 'lone.replay verified', 'only.match unreadable']);
+  expect(listed('--game', COINS)).toEqual([
+    'a.match verified',
+    'b.match.partial verified',
+    'lone.replay unreadable',
+    'only.match verified',
+  ]);
+});

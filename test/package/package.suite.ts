@@ -12,6 +12,7 @@ import { chromium } from '../engines/runners/browsers.js';
 import { ROOT } from '../engines/runners/bundle.js';
 import { runPage } from '../engines/runners/page.js';
 import { locate } from '../engines/runners/programs.js';
+import { GUIDE_OUTPUT, GUIDE_RUN, GUIDE_SETUP, runCommands, saveGuideFiles } from '../support/guide.js';
 import { brokenLinks } from './links.js';
 
 const NOT_SOURCE = /^(\.git|node_modules|dist|build|src\/generated)(\/|$)/;
@@ -116,6 +117,23 @@ test('the tarball verifies and plays a replay of the first release, with no set-
     console.log((await verify_replay(bytes)).ok, (await load_replay(bytes)).length);`;
   expect(await run(app, process.execPath, '--input-type=module', '--eval', code)).toBe('true 90\n');
   expect(await run(app, 'npx', '--no', 'surefoot', 'verify', 'old.replay')).toContain('verified: 90 ticks');
+});
+
+test('"Make a game" leads from an empty folder to its verified score, with the tarball', async () => {
+  const folder = join(work, 'coins');
+  await mkdir(folder);
+  const pinned = `${relative(folder, tarball)} vite@${manifest.devDependencies.vite}`;
+  await runCommands(
+    folder,
+    GUIDE_SETUP.map((command) => command.replace('SUREFOOT vite', pinned)),
+  );
+  saveGuideFiles(folder);
+  expect(await runCommands(folder, GUIDE_RUN)).toMatch(GUIDE_OUTPUT);
+  expect(await run(folder, 'npx', '--no', 'surefoot', 'verify', '--game', 'game.js', 'bot.match')).toContain(
+    'verified',
+  );
+  await run(folder, 'npx', '--no', 'vite', 'build');
+  expect(await readdir(join(folder, 'dist'))).toContain('index.html');
 });
 
 describe('the tarball serves', () => {
