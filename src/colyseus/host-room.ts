@@ -9,7 +9,7 @@ import { checkMaxPlayers, hostOf, makeMatch } from '../net/host.js';
 import type { Match } from '../net/match.js';
 import { kick, openConnection } from '../net/peers.js';
 import { matchFull } from '../net/roster.js';
-import type { GameEvent, Host, LocalJoinOptions } from '../net/types.js';
+import type { Game, GameEvent, Host, LocalJoinOptions } from '../net/types.js';
 import { CHANNEL } from './channel.js';
 import { guardHandlers, guardMethods, NO_MATCH, NO_SEAT, refusal, reporterOf } from './errors.js';
 import { ReplayFile, stemFor } from './replay-file.js';
@@ -35,7 +35,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   readonly #report: Report;
   /** By session id. */
   readonly #members = new Map<string, Member>();
-  #world: World | undefined;
+  #game: Game<Own> | undefined;
   /** Each with the option that is told of it once it is whole. */
   #replays: [ReplayFile, 'on_replay' | 'on_match_replay'][] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -76,7 +76,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     const { create_game, replay_folder: folder = 'replays', ...settings } = this.#settings;
     try {
       const game = await create_game(options);
-      if (game?.world instanceof World) this.#world = game.world;
+      if (game?.world instanceof World) this.#game = game;
       this.#match = makeMatch(game, {
         max_players: settings.max_players,
         max_spectators: settings.max_spectators ?? 0,
@@ -205,7 +205,8 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   #runTicks(seconds: number): void {
-    const { events } = this.#match.advance(seconds, (tick) => this.#settings.before_input?.(tick, this));
+    const { before_input } = this.#settings;
+    const { events } = this.#match.advance(seconds, before_input && ((tick) => before_input(tick, this)));
     if (events.length > 0) callSafely(() => this.#settings.on_events?.(events, this), this.#report);
   }
 
@@ -241,6 +242,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
         this.#report(error);
       }
     }
-    this.#world?.dispose();
+    callSafely(() => this.#game?.dispose?.(), this.#report);
+    this.#game?.world.dispose();
   }
 }

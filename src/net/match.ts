@@ -15,6 +15,7 @@ import { Roster, type RosterLimits } from './roster.js';
 import type { Simulation } from './simulation.js';
 import type { State } from './state.js';
 import type { GameEvent, HostAdvance, HostOptions, MatchEvent, Send } from './types.js';
+import { changesWorld } from './world-watch.js';
 
 /** States that a client has yet to verify are kept, to show it where it went wrong, within both of these. */
 const KEPT_STATE_SECONDS = 2;
@@ -157,9 +158,17 @@ export class Match<Own extends GameEvent> implements Authority {
 
   private askForInput(beforeInput: ((tick: number) => unknown) | undefined): void {
     const { tick, terms } = this;
-    if (beforeInput) callSafely(() => beforeInput(tick), terms.report);
-    for (const { beforeInput, isSeated, isClosed } of this.locals)
-      if (beforeInput && isSeated && !isClosed) callSafely(() => beforeInput(tick), terms.report);
+    if (!beforeInput && !this.locals.some((local) => local.beforeInput)) return;
+    const isChanged = changesWorld(terms.game.world, () => {
+      if (beforeInput) callSafely(() => beforeInput(tick), terms.report);
+      for (const { beforeInput, isSeated, isClosed } of this.locals)
+        if (beforeInput && isSeated && !isClosed) callSafely(() => beforeInput(tick), terms.report);
+    });
+    if (!isChanged) return;
+    // No other machine runs these callbacks, so the change would part the host from its clients and its match replay.
+    terms.restore(this.stateFor(tick));
+    const cure = 'Use set_input or command there, and Math.random() in place of world.random()';
+    terms.report(new SurefootError('out_of_turn', `before_input changed the world, which has been undone. ${cure}.`));
   }
 
   private step(): void {

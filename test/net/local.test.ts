@@ -1,4 +1,5 @@
-import { create_host, default_steer, type JoinOptions } from 'surefoot/net';
+import { verify_replay, type World } from 'surefoot';
+import { create_host, default_steer, type JoinOptions, verify_match } from 'surefoot/net';
 import { expect, test } from 'vitest';
 import { createArena, wander } from './arena.js';
 import { Rig, TICK } from './rig.js';
@@ -105,6 +106,24 @@ test('a bot that throws is reported, and the match and the other bots go on', as
   expect(host.advance(3 * TICK).ticks).toBe(3);
   expect(errors).toEqual([1, 2].map(() => refusal('invalid_value', /advance cannot be called/)));
   expect(host.players[1].input.x).toBe(1);
+});
+
+test.each<[string, number, (world: World) => unknown]>([
+  ['draws from the world', 2, (world) => world.random()],
+  ['moves its character', 2, (world) => world.get_character(1)?.teleport([9, 9, 9])],
+  ['adds a body', 2, (world) => world.add_body({ shape: { type: 'sphere', radius: 1 } })],
+  ['steps the world', 2, (world) => world.step()],
+  ['only reads', 0, (world) => [world.raycast([0, 0, 9], [0, 0, -1]), world.hash(), world.save()]],
+])('a bot that %s leaves the match as it was', async (_, count, act) => {
+  const errors: unknown[] = [];
+  const host = create_host(await createArena(), { on_error: (error) => errors.push(error) });
+  const [ofMatch, ofWorld] = [host.record(), host.world.record({ rollback_ticks: 0 })];
+  host.join({ local: true, before_input: (tick) => tick % 5 === 0 && act(host.world) }).set_input({ x: 1, jump: true });
+  host.advance(12 * TICK);
+  expect(errors).toEqual(Array(count).fill(refusal('out_of_turn', /before_input changed the world/)));
+  const verdict = { ok: true, hash: host.world.hash() };
+  expect(await verify_match(ofMatch.finish(), createArena)).toMatchObject({ ...verdict, ticks: 12 });
+  expect(await verify_replay(ofWorld.finish())).toMatchObject(verdict);
 });
 
 test('closing from before_input ends the match at that tick', async () => {

@@ -156,3 +156,13 @@ test('an error of on_start turns the client away, and stays on the server', asyn
   await expect(add()).rejects.toThrow(/^The server could not start a match\.$/);
   expect(errors).toEqual([failure]);
 });
+
+test('a room disposes of its game once, after its replays', async () => {
+  const calls: string[] = [];
+  const { add } = define({
+    create_game: async () => Object.assign(await createArena(), { dispose: () => calls.push('dispose') }),
+    on_match_replay: () => calls.push('replay'),
+  });
+  await roomOf(await add()).disconnect();
+  expect(calls).toEqual(['replay', 'dispose']);
+});
