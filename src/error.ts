@@ -26,6 +26,7 @@ export type ErrorCode =
   | 'unsupported_version'
   | 'missing_file'
   | 'missing_geometry'
+  | 'missing_level'
   | 'world_options_differ'
   | 'unsupported_shape'
   | 'already_connected'

@@ -1,7 +1,6 @@
-import { allocate, copyRecord } from '../base/storage';
-import { findById, placeOf } from '../base/table';
+import { copyRecord } from '../base/storage';
 import { bodies } from '../body/bodies';
-import { BODY_BYTES, Body, BodySettings, MotionKind } from '../body/body';
+import { Body, BodySettings, MotionKind } from '../body/body';
 import { notePolicies } from '../body/catch-up';
 import { clearDelta } from '../body/delta';
 import { findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
@@ -22,10 +21,13 @@ import { Vector } from '../math/vector';
 import { freeFormerRiders } from '../rules/lifts';
 import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
 import { makeRoomForStep } from '../step/capacity';
+import { disturbNear, findBystanders, noteEdit } from '../step/disturbance';
+import { forgetCharacterTree } from '../world/character-tree';
 import { rowsOf } from '../world/data/data';
 import { DataOwner } from '../world/data/field';
-import { census, checkNewId, freeBody, linkBody, repose, setPath } from '../world/registry';
-import { world } from '../world/state';
+import { beginEdits, endEdit, endEdits } from '../world/level';
+import { census, checkNewId, freeBody, linkBody, newBody, repose, setPath } from '../world/registry';
+import { EditKind, world } from '../world/state';
 import { Status } from '../world/status';
 import { internShape } from './geometry-commands';
 import { followRounding, readPose } from './motion-commands';
@@ -50,7 +52,7 @@ const axes = Matrix.scratch();
 
 /** Sets `parent`, and for a body that exists, `pose`. */
 function readParent(body: Body | null): Status {
-  const next = findById(bodies, <u32>policies.parentId);
+  const next = bodies.find(<u32>policies.parentId);
   parent = next;
   if (policies.parentId !== 0 && !next) return Status.NoSuchObject;
   if (body) findPoseIn(pose, body, next);
@@ -117,10 +119,7 @@ function applySettings(body: Body, command: BodyCommand): void {
   const formerPointCount = body.pointCount;
   copyGiven<BodySettings>(body, settings, u64.MAX_VALUE);
   copyRecord<Policies>(body.policies, policies);
-  if (isShapeGiven) {
-    copyRecord(body.shapeName, shapeName);
-    world.haveBodiesChanged = 1;
-  }
+  if (isShapeGiven) copyRecord(body.shapeName, shapeName);
   attach(body);
   if (isMotionGiven) {
     body.clock = 0;
@@ -135,15 +134,13 @@ export function addBody(command: BodyCommand): Status {
   if (bodies.count >= MAX_BODIES) return Status.TooManyBodies;
   if (!readPose(pose.rotation, command, NO_TURN)) return Status.Malformed;
   pose.position.copy(command.vector);
-  let status = checkNewId(bodies, command.id, world.highestBodyId);
+  let status = checkNewId(command.id, bodies.find(command.id) !== null, world.highestBodyId);
   if (status === Status.Ok) status = readBody(command, null);
   if (status !== Status.Ok) return status;
   if (!isShapeGiven) return Status.Malformed;
 
-  const body = allocate<Body>(BODY_BYTES);
-  body.id = command.id ? command.id : world.highestBodyId + 1;
+  const body = newBody(command.id ? command.id : world.highestBodyId + 1);
   world.highestBodyId = max(world.highestBodyId, body.id);
-  bodies.insert(placeOf(bodies, body.id), body);
   clearDelta(body);
   applySettings(body, command);
   // The pose that an oscillation is given is the middle of its swing.
@@ -156,7 +153,11 @@ export function addBody(command: BodyCommand): Status {
   } else {
     continueFromPose(body);
   }
-  encloseCharacters(listFamily(body), false);
+  const family = listFamily(body);
+  encloseCharacters(family, false);
+  noteEdit(body, EditKind.Plain);
+  disturbNear(family);
+  endEdit(body);
   makeRoomForStep();
   return Status.Ok;
 }
@@ -188,21 +189,30 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   const wasInLift = body.lift !== null;
   const isFieldChanged = policies.upField !== body.policies.upField;
   const mayEnclose = isShapeGiven || changesSolidity(body.policies);
-  if (mayEnclose || isFieldChanged) world.haveBodiesChanged = 1;
-  if (mayEnclose) noteOccupants(listFamily(body));
+  const isRounded = isAdopted || (isCenterMoved && body.parent !== null);
+  const disturbs = mayEnclose || isFieldChanged || isRounded;
+  beginEdits(listFamily(body));
+  if (disturbs) {
+    noteEdit(body, isShapeGiven || isAdopted ? EditKind.Relative : EditKind.Plain);
+    disturbNear(listFamily(body));
+  }
+  const hadRooms = mayEnclose && noteOccupants(listFamily(body));
   // A driven body keeps its target, which is stored as a centre of mass.
   const keepsTarget = body.motion === MotionKind.Driven && settings.motion === MotionKind.Driven && !isAdopted;
   const state = body.policies;
   if (keepsTarget) shiftToCenter(body.base, body, body.baseRotation);
   if (keepsTarget && state.targetStep !== 0) shiftToCenter(state.lastTarget, body, state.lastTargetRotation);
   applySettings(body, command);
-  if (mayEnclose) encloseCharacters(listFamily(body), true);
+  if (mayEnclose) encloseCharacters(listFamily(body), hadRooms);
   if (!keepsTarget && (isMotionGiven || isCenterMoved || isAdopted)) continueFromPose(body);
-  if (isAdopted || (isCenterMoved && body.parent !== null)) followRounding(body);
+  if (isRounded) followRounding(body);
+  else if (isShapeGiven) disturbNear(listFamily(body));
   if (wasInLift) freeFormerRiders();
   for (let index = 0; isFieldChanged && index < characters.count; index++) {
     if (characters.at(index).frame === body) setFrame(characters.at(index), body);
   }
+  if (isFieldChanged) forgetCharacterTree();
+  endEdits(listFamily(body));
   makeRoomForStep();
   return Status.Ok;
 }
@@ -212,11 +222,18 @@ function orphan(child: Body): void {
   findPoseIn(pose, child, null);
   attach(child);
   continueFromPose(child);
+  endEdits(listFamily(child));
 }
 
 export function removeBody(body: Body): void {
-  for (let index = 0; index < characters.count; index++) {
-    const character = characters.at(index);
+  const family = listFamily(body);
+  beginEdits(family);
+  noteEdit(body, EditKind.Plain);
+  disturbNear(family);
+  const bystanders = findBystanders(family);
+  for (let index = 0; index < bystanders.count; index++) {
+    const character = bystanders.at(index);
+    if (character.ground === body || character.frame === body) forgetCharacterTree();
     if (character.ground === body) takeOff(character);
     if (character.searchHint === body) character.searchHint = null;
     if (character.has(CharacterFlag.Threatened)) forgetThreats(character, body);
@@ -224,10 +241,7 @@ export function removeBody(body: Body): void {
     setFrame(character, null);
     character.mark(CharacterFlag.LocalGravity, false);
   }
-  for (let index = 0; body.childCount > 0; index++) if (bodies.at(index).parent === body) orphan(bodies.at(index));
-  setParent(body, null);
+  for (let child = body.firstChild; child; child = body.firstChild) orphan(child);
   rowsOf(DataOwner.Body).clear(body.id);
-  bodies.removeAt(placeOf(bodies, body.id));
   freeBody(body);
-  world.haveBodiesChanged = 1;
 }

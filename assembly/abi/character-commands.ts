@@ -63,7 +63,7 @@ export function addCharacter(command: CharacterCommand): Status {
   if (characters.count >= MAX_CHARACTERS) return Status.TooManyCharacters;
   if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(command.settings)) return Status.Malformed;
   if (!mergeRareSettings(DEFAULT_RARE_STATE, command)) return Status.Malformed;
-  const status = checkNewId(characters, command.id, world.highestCharacterId);
+  const status = checkNewId(command.id, findById(characters, command.id) !== null, world.highestCharacterId);
   if (status !== Status.Ok) return status;
 
   const character = allocate<Character>(CHARACTER_BYTES);
@@ -172,7 +172,7 @@ export function applyVector(character: Character, command: VectorCommand): Statu
 
 export function applyFrame(character: Character, command: ValueCommand): Status {
   if (command.kind === CommandKind.SetFrame) {
-    const frame = findById(bodies, command.value);
+    const frame = bodies.find(command.value);
     if (command.value && !frame) return Status.NoSuchObject;
     if (frame !== character.frame) setFrame(character, frame);
   }

@@ -5,6 +5,7 @@ import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
 import { characters } from '../character/state/character';
 import { CharacterSettings } from '../character/state/settings';
+import { pruneLibrary } from '../collision/library';
 import { forgetCrowd } from '../crowd/members';
 import { restoreSnapshot } from '../snapshot/restore';
 import { expectSettling } from '../step/settling';
@@ -23,7 +24,7 @@ import {
   setMove,
 } from './character-commands';
 import { declareData, setData } from './data-commands';
-import { applyAddGeometry, pruneGeometry } from './geometry-commands';
+import { applyAddGeometry } from './geometry-commands';
 import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
 import {
   BodyCommand,
@@ -98,7 +99,7 @@ function applyToCharacter(command: Command): Status {
 }
 
 function applyToBody(command: Command): Status {
-  const body = findById(bodies, command.id);
+  const body = bodies.find(command.id);
   if (!body) return Status.NoSuchObject;
   const kind = command.kind;
   if (kind === CommandKind.TeleportBody) return teleportBody(body, changetype<PoseCommand>(command));
@@ -118,11 +119,11 @@ function applyMove(command: Command): Status {
 
 function applyMoveTo(command: Command): Status {
   if (command.bytes < offsetof<PoseCommand>()) return Status.Malformed;
-  const body = findById(bodies, command.id);
+  const body = bodies.find(command.id);
   return body ? moveTo(body, changetype<PoseCommand>(command)) : Status.NoSuchObject;
 }
 
-/** Whether a command only says what is to happen in the next step, or changes what no rule reads. */
+/** Whether a command only says what is to happen in the next step, changes what no rule reads, or sees to its own riders. */
 function movesNobody(kind: CommandKind): bool {
   return (
     kind === CommandKind.SetMove ||
@@ -133,7 +134,11 @@ function movesNobody(kind: CommandKind): bool {
     kind === CommandKind.SetFacing ||
     kind === CommandKind.MoveTo ||
     kind === CommandKind.SetData ||
-    kind === CommandKind.Random
+    kind === CommandKind.Random ||
+    kind === CommandKind.AddBody ||
+    kind === CommandKind.ConfigureBody ||
+    kind === CommandKind.RemoveBody ||
+    kind === CommandKind.TeleportBody
   );
 }
 
@@ -172,7 +177,7 @@ function applyCommand(command: Command): Status {
     case CommandKind.AddGeometry:
       return applyAddGeometry(command);
     case CommandKind.PruneGeometry:
-      pruneGeometry();
+      pruneLibrary();
       return Status.Ok;
     case CommandKind.DeclareData:
       return declareData(changetype<DeclareCommand>(command));

@@ -17,7 +17,7 @@ export function declareData(command: DeclareCommand): Status {
 
 function exists(owner: DataOwner, id: u32): bool {
   if (owner === DataOwner.World) return id === 0;
-  return owner === DataOwner.Body ? findById(bodies, id) !== null : findById(characters, id) !== null;
+  return owner === DataOwner.Body ? bodies.find(id) !== null : findById(characters, id) !== null;
 }
 
 export function setData(command: DataCommand): Status {

@@ -10,12 +10,15 @@ import { Character, characters } from '../character/state/character';
 import { library } from '../collision/library';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
+import { turnoverAt } from '../snapshot/restore-bodies';
 import { writeSnapshot } from '../snapshot/snapshot';
+import { changeLevel, Scope } from '../snapshot/statics';
 import { tick } from '../step/tick';
 import { forgetCharacterTree } from '../world/character-tree';
 import { declaration, readValue } from '../world/data/data';
 import { DataField } from '../world/data/field';
 import { eventCount, events } from '../world/events';
+import { makeLevelOfStatics, statics } from '../world/level';
 import { POSES_PER_BATCH, PoseRecord, readPoses } from '../world/poses';
 import { makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
 import { latestRandom } from '../world/random';
@@ -65,15 +68,33 @@ export function step(bytes: usize): i32 {
 }
 
 /** Writes a snapshot at `snapshotAddress`, and returns its size. Its checksum is the world's hash. */
-export function save(): usize {
-  return writeSnapshot(snapshot);
+export function save(scope: Scope): usize {
+  return writeSnapshot(snapshot, scope);
 }
 
 export function snapshotAddress(): usize {
   return snapshot.start;
 }
 
-/** Answers with the digest of the start of the inbox: for a snapshot's contents, its checksum. */
+export function staticsAddress(): usize {
+  return changetype<usize>(statics);
+}
+
+/** These two change which level the snapshots name, and no state. The second takes its changes from the inbox. */
+export function freezeLevel(): void {
+  makeLevelOfStatics();
+}
+
+export function switchLevel(leavingCount: u32, bytes: usize): void {
+  changeLevel(inbox.start, leavingCount, inbox.start + bytes);
+}
+
+/** The id of a body that the last restore has added or removed, or zero past the last. */
+export function turnover(index: i32): u32 {
+  return turnoverAt(index);
+}
+
+/** Answers with the digest of the start of the inbox. */
 export function digestInbox(bytes: usize): void {
   answer.x = <i64>digest(inbox.start, bytes);
 }
@@ -88,7 +109,7 @@ export function answerAddress(): usize {
 
 /** These return a record's address, or zero if there is none. */
 export function findBody(id: u32): usize {
-  return changetype<usize>(findById(bodies, id));
+  return changetype<usize>(bodies.find(id));
 }
 
 export function findCharacter(id: u32): usize {
@@ -96,7 +117,7 @@ export function findCharacter(id: u32): usize {
 }
 
 export function bodyAt(index: i32): usize {
-  return index < bodies.count ? changetype<usize>(bodies.at(index)) : 0;
+  return index < bodies.count ? changetype<usize>(bodies.list().at(index)) : 0;
 }
 
 export function characterAt(index: i32): usize {

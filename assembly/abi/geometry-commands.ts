@@ -1,8 +1,7 @@
 import { digest } from '../base/digest';
 import { allocate, areWordsEqual, copyRecord } from '../base/storage';
-import { bodies } from '../body/bodies';
 import { buildShape, freeShape, ShapeFault } from '../collision/build';
-import { addGeometry, findGeometry, geometryNamed, libraryCost, pruneLibrary } from '../collision/library';
+import { addGeometry, findGeometry, libraryCost } from '../collision/library';
 import { Shape, ShapeSource } from '../collision/shape';
 import { checkSource, MALFORMED_SOURCE } from '../collision/source';
 import { MAX_PIECES } from '../math/limits';
@@ -45,13 +44,4 @@ export function internShape(name: ShapeSource, source: ShapeSource, end: usize):
 
 export function applyAddGeometry(command: Command): Status {
   return internShape(unwantedName, changetype<ShapeSource>(command.payload), command.end);
-}
-
-export function pruneGeometry(): void {
-  for (let index = 0; index < bodies.count; index++) {
-    const body = bodies.at(index);
-    const geometry = geometryNamed(body.shapeName);
-    if (geometry) geometry.isKept = 1;
-  }
-  pruneLibrary();
 }

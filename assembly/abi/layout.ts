@@ -49,6 +49,7 @@ export { Pose } from '../math/pose';
 export { StoredPose } from '../math/stored-pose';
 export { Section, SectionKind } from '../snapshot/sections';
 export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from '../snapshot/snapshot';
+export { LevelName, Scope, StaticsHeader } from '../snapshot/statics';
 export { MAX_AMPLITUDE } from '../snapshot/validate';
 export {
   DataField,
@@ -62,6 +63,7 @@ export {
 } from '../world/data/field';
 export { DataRow } from '../world/data/rows';
 export { EventKind, EventRecord } from '../world/events';
+export { Statics } from '../world/level';
 export { POSES_PER_BATCH, PoseRecord } from '../world/poses';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from '../world/queries';
 export { RANDOM_BITS } from '../world/random';

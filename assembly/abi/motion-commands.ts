@@ -21,14 +21,20 @@ import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { UP } from '../math/vector';
 import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
+import { disturbNear, findBystanders, noteEdit } from '../step/disturbance';
+import { forgetCharacterTree } from '../world/character-tree';
+import { beginEdits, endEdits } from '../world/level';
 import { repose } from '../world/registry';
-import { world } from '../world/state';
+import { EditKind } from '../world/state';
 import { Status } from '../world/status';
 import { PoseCommand, VelocityCommand } from './protocol';
 
 const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
 const rotation = Quaternion.scratch();
+// What a teleport's first half leaves for its second.
 const turn = Quaternion.scratch();
+let bystanders = characters;
+let hadRooms = false;
 
 /** Sets `out` to the command's rotation, or else to `otherwise`. False if the pose is out of range. */
 export function readPose(out: Quaternion, command: PoseCommand, otherwise: Quaternion): bool {
@@ -66,14 +72,19 @@ function prepareRider(character: Character): void {
   character.anchor.copy(berth);
   forgetBerth(character);
   character.flags |= CharacterFlag.Placed;
+  character.mark(CharacterFlag.Reshaped, false);
 }
 
 /** The first half of setting a body's own pose outside a step. Returns the family that `finishTeleport` needs. */
 function beginTeleport(body: Body): List<Body> {
   const family = listFamily(body);
-  noteOccupants(family);
+  beginEdits(family);
+  disturbNear(family);
+  hadRooms = noteOccupants(family);
   for (let index = 0; index < family.count; index++) family.at(index).isMarked = true;
-  for (let index = 0; index < characters.count; index++) prepareRider(characters.at(index));
+  const found = findBystanders(family);
+  for (let index = 0; index < found.count; index++) prepareRider(found.at(index));
+  bystanders = found;
   turn.copy(body.rotation);
   return family;
 }
@@ -87,16 +98,17 @@ function finishTeleport(family: List<Body>): void {
     repose(family.at(index));
   }
   turn.setChange(turn, body.rotation);
-  for (let index = 0; index < characters.count; index++) {
-    const character = characters.at(index);
+  for (let index = 0; index < bystanders.count; index++) {
+    const character = bystanders.at(index);
+    if (isGoing(character.frame) || isGoing(character.carrier)) forgetCharacterTree();
     if (!isGoing(character.carrier)) continue;
     locate(character);
     character.hasHistory = false;
     if (!character.frame && character.turnWithGround) character.facing += yawOf(turn, UP);
   }
   for (let index = 0; index < family.count; index++) family.at(index).isMarked = false;
-  encloseCharacters(family, true);
-  world.haveBodiesChanged = 1;
+  encloseCharacters(family, hadRooms);
+  disturbNear(family);
 }
 
 /** Another parent or centre rounds the pose, and what the body carries must follow that. */
@@ -107,11 +119,13 @@ export function followRounding(body: Body): void {
 export function teleportBody(body: Body, command: PoseCommand): Status {
   if (!readPose(rotation, command, body.ownRotation)) return Status.Malformed;
   if (body.parent && !command.vector.isWithin(MAX_CHILD_OFFSET)) return Status.TooFarFromParent;
+  noteEdit(body, EditKind.Teleport);
   const family = beginTeleport(body);
   body.ownRotation.copy(rotation);
   centerFor(body.ownCenter, body, command.vector, rotation);
   finishTeleport(family);
   continueFromPose(body);
+  endEdits(family);
   return Status.Ok;
 }
 
@@ -140,6 +154,7 @@ function resetLift(lift: Body): void {
     continueFromPose(lift);
     return;
   }
+  noteEdit(lift, EditKind.Teleport);
   const family = beginTeleport(lift);
   jumpToScript(lift);
   finishTeleport(family);

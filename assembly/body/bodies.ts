@@ -1,45 +1,57 @@
 import { List } from '../base/storage';
-import { MAX_NESTING, UNLIMITED } from '../math/limits';
+import { Table } from '../base/table';
+import { UNLIMITED } from '../math/limits';
 import { Body } from './body';
 
-/** In order of id. */
-export const bodies = List.create<Body>();
+export const bodies = Table.create<Body>();
+/** Those that have a motion, or an ancestor with one. The others are static. */
+export const mobileBodies = Table.create<Body>();
 
-// Derived from `bodies` by `listBodies`, which runs at the start of each tick.
+// Derived from `mobileBodies` by `listBodies`, which runs at the start of each tick.
 
-/** Those that can move: parents before children, and otherwise in order of id. */
+/** All of them: parents before children, and otherwise in order of id. */
 export const movers = List.create<Body>();
 export const lifts = List.create<Body>();
 /** Those that harm, and whose motion is known ahead. */
 export const hazards = List.create<Body>();
+
 export let hasTriggers = false;
 /** Whether any body can leave its riders behind. */
 export let hasDetachers = false;
+let triggerCount = 0;
+let detacherCount = 0;
 
-export function makeRoomInLists(count: i32): void {
-  movers.makeRoom(count);
-  lifts.makeRoom(count);
-  hazards.makeRoom(count);
+export function makeRoomInLists(): void {
+  movers.makeRoom(mobileBodies.count);
+  lifts.makeRoom(mobileBodies.count);
+  hazards.makeRoom(mobileBodies.count);
 }
 
-export function sortBodies(): void {
+/** For a body whose policies have been set, or that is going. */
+export function countPolicies(body: Body, exists: bool): void {
+  const isTrigger = exists && body.isTrigger;
+  const isDetacher = exists && body.policies.detachAcceleration !== UNLIMITED;
+  triggerCount += <i32>isTrigger - <i32>body.countsAsTrigger;
+  detacherCount += <i32>isDetacher - <i32>body.countsAsDetacher;
+  body.countsAsTrigger = isTrigger;
+  body.countsAsDetacher = isDetacher;
+  hasTriggers = triggerCount > 0;
+  hasDetachers = detacherCount > 0;
+}
+
+export function sortMovers(): void {
   movers.count = 0;
   lifts.count = 0;
   hazards.count = 0;
-  hasTriggers = false;
-  hasDetachers = false;
-  let deepest = 0;
-  for (let depth = 0; depth <= min(deepest, MAX_NESTING); depth++) {
-    for (let index = 0; index < bodies.count; index++) {
-      const body = bodies.at(index);
-      deepest = max(deepest, <i32>body.depth);
-      if (<i32>body.depth !== depth) continue;
-      if (body.isMobile) movers.push(body);
+  const byId = mobileBodies.list();
+  for (let depth: u8 = 0; movers.count < byId.count; depth++) {
+    for (let index = 0; index < byId.count; index++) {
+      const body = byId.at(index);
+      if (body.depth !== depth) continue;
+      movers.push(body);
       if (!body.hasPolicies) continue;
       if (body.lift === body) lifts.push(body);
       if (body.isScripted && body.policies.isHarmful && !body.isTrigger) hazards.push(body);
-      hasTriggers = hasTriggers || body.isTrigger;
-      hasDetachers = hasDetachers || body.policies.detachAcceleration !== UNLIMITED;
     }
   }
 }

@@ -1,7 +1,8 @@
 import { Identified } from '../base/table';
 import { Bounds, Leaf } from '../collision/bounds';
+import { Geometry } from '../collision/library';
 import { Shape, ShapeSource } from '../collision/shape';
-import { Lane } from '../collision/tree';
+import { Lane, Tree } from '../collision/tree';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
@@ -24,6 +25,15 @@ export enum Repeat {
   Once,
   Loop,
   PingPong,
+}
+
+/** Where a snapshot has a body. `world/level.ts` keeps this. */
+export enum Filing {
+  None,
+  Mobile,
+  /** A static body that the level does not have as it is now. */
+  Loose,
+  InLevel,
 }
 
 /** Angular velocities carry this many fraction bits: an hour's turning stays within a nanoradian. */
@@ -136,15 +146,25 @@ export class BodyState extends BodySettings {
   }
 }
 
+/** One of the trees of `still-trees.ts`. */
+@unmanaged
+export class Tier extends Tree {
+  bodyCount: i32;
+}
+
 /** A body's state, then what follows from it. The records behind its getters come after its fields. */
 @unmanaged
 export class Body extends BodyState {
   shape: Shape;
+  /** Null for a primitive. */
+  geometry: Geometry | null;
   /** `pointCount` records of `PathPoint`. */
   path: usize;
-  /** Its place in one of the world's trees. */
+  /** Its place in one of the world's trees, and that tree unless it is the movers'. */
   lane: Lane | null;
-  isInStillTree: bool;
+  tier: Tier | null;
+  /** One more than its index among those that wait for a lane, or zero. */
+  waitingPlace: i32;
   /** Within a step: whether its pose, and whether its rotation, changes in this tick. */
   isMoving: bool;
   isTurning: bool;
@@ -173,15 +193,21 @@ export class Body extends BodyState {
   /** Whether a character can be inside it: it is one-way, or reported. */
   isPenetrable: bool;
   hasJustArrived: bool;
-  /** Within a restore: whether the snapshot has the same settings and shape for it. */
+  /** Within a restore: whether the snapshot has the same settings and shape for it, and whether all is the same. */
   keepsKind: bool;
+  keepsAll: bool;
+  countsAsTrigger: bool;
+  countsAsDetacher: bool;
   depth: u8;
   /** Whether `spinAxis` and `spinAngle`, and whether `yaw`, belong to the present `turn`. */
   hasSpin: bool;
   hasYaw: bool;
   yaw: u32;
   parent: Body | null;
-  childCount: i32;
+  /** Its children are a linked list, in no set order. */
+  firstChild: Body | null;
+  nextSibling: Body | null;
+  previousSibling: Body | null;
   /** Itself or its nearest ancestor that is a lift. */
   lift: Body | null;
   /** Its origin in its parent's space. */
@@ -205,6 +231,13 @@ export class Body extends BodyState {
   /** The version of the trees that `nearby` was found in, and how many it has: -1 for too many. */
   nearbyVersion: u64;
   nearbyCount: i32;
+  filing: Filing;
+  /** Of a static body: the digest of its record in a snapshot. */
+  digest: u64;
+  /** The last restore whose snapshot had a record for it. */
+  foundInRestore: u64;
+  /** The last tree of characters in which one of them referred to it. */
+  tiedInTree: u64;
 
   @inline get policies(): PolicyState {
     return changetype<PolicyState>(changetype<usize>(this) + BODY_POLICIES);

@@ -1,74 +1,82 @@
 import { DEBUG } from '../base/debug';
-import { Block, copyRecord, element, List } from '../base/storage';
+import { List } from '../base/storage';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Ray } from '../collision/ray';
 import { Tree } from '../collision/tree';
 import { TreeWalk } from '../collision/tree-walk';
 import { METRE } from '../math/fixed';
-import { bodies, makeRoomInLists, movers, sortBodies } from './bodies';
+import { bodies, makeRoomInLists, mobileBodies, movers, sortMovers } from './bodies';
 import { Body, MAX_NEARBY } from './body';
 import { bulge } from './delta';
+import {
+  awaitLane,
+  buildTree,
+  fell,
+  isAnyWaiting,
+  makeRoomInStillTrees,
+  plantWaiting,
+  stillTrees,
+  uproot,
+} from './still-trees';
 
-// Two trees hold the bodies. The still tree has most static ones and is rarely rebuilt. The active tree
-// has the movers, and static bodies that came or changed since; it is refitted on every tick.
+// The active tree has the movers, and is refitted on every tick. The still trees have the static bodies, and until
+// the next tick the movers that have come or changed.
 
 /** Cells of 1/16 m span the whole world in 32 bits. */
 export const WORLD_CELL_BITS: i64 = 20;
 /** Refitting keeps a tree right but lets it get slow as bodies wander. */
 const REFITS_PER_BUILD = 256;
-/** The still tree is rebuilt once the static bodies outside it exceed this share of those inside. */
-const STRAY_SHARE = 8;
 
 /** Takes in a character of the default size on the body, and its jump. */
 export const VICINITY: i64 = 4 * METRE;
 
-const stillTree = Tree.create();
 const activeTree = Tree.create();
-const leaves = Block.reserve();
 const sweep = Bounds.scratch();
 const cells = Leaf.scratch();
 
 const neighbours = List.create<Body>();
 
-let needsBuild = false;
+let haveMoversChanged = false;
+let hasBodyLeft = false;
 let needsRefit = false;
 let refits = 0;
 /** Changes whenever the trees do. */
 let version: u64 = 1;
 
-export function makeRoomForBodies(count: i32): void {
-  makeRoomInLists(count);
-  neighbours.makeRoom(count);
-  leaves.ensure(<usize>count * offsetof<Leaf>());
-  // Lanes are addresses, so a tree that has moved must be built again.
-  const stillStart = stillTree.start;
-  stillTree.makeRoom(count);
-  activeTree.makeRoom(count);
-  if (stillTree.start !== stillStart) {
-    stillTree.nodeCount = 0;
-    for (let index = 0; index < bodies.count; index++) bodies.at(index).isInStillTree = false;
-  }
+export function makeRoomForBodies(): void {
+  makeRoomInLists();
+  neighbours.makeRoom(bodies.count);
+  makeRoomInStillTrees(bodies.count);
+  const start = activeTree.start;
+  activeTree.makeRoom(mobileBodies.count);
+  // Lanes are addresses. It has grown for new movers, so the next tick builds it again.
+  if (activeTree.start !== start) fell(activeTree);
 }
 
-/** Takes a body out of the trees. If it still exists at the next `refreshTrees`, it is put back. */
+/** Takes a body out of the trees and the lists. */
 export function unlist(body: Body): void {
-  const lane = body.lane;
-  if (lane && body.isInStillTree) lane.empty();
-  body.lane = null;
-  body.isInStillTree = false;
-  needsBuild = true;
+  if (body.isMobile || (body.lane && !body.tier)) haveMoversChanged = true;
+  hasBodyLeft = true;
+  uproot(body);
+}
+
+/** For a body that has come, or that has changed in more than its pose. */
+export function relist(body: Body): void {
+  unlist(body);
+  awaitLane(body);
 }
 
 function setLeaf(body: Body, bounds: Bounds): void {
   body.leaf.setBounds(bounds, WORLD_CELL_BITS);
   const lane = body.lane;
-  if (lane && !needsBuild) lane.set(body.leaf);
+  if (!lane) return;
+  lane.set(body.leaf);
   needsRefit = true;
 }
 
 /** Bounds a body whose pose or shape was set, not swept to. */
 export function boundPose(body: Body): void {
-  if (body.isInStillTree) unlist(body);
+  if (body.tier) relist(body);
   body.bounds.setOuter(body.pose, body.shape);
   body.isSwept = false;
   setLeaf(body, body.bounds);
@@ -92,44 +100,30 @@ export function boundRegion(body: Body, region: Bounds): void {
   setLeaf(body, region);
 }
 
-function build(tree: Tree, isStill: bool): void {
-  let count = 0;
-  for (let index = 0; index < bodies.count; index++) {
-    const body = bodies.at(index);
-    if (isStill) body.isInStillTree = !body.isMobile;
-    if (body.isInStillTree !== isStill) continue;
-    body.leaf.item = changetype<usize>(body);
-    copyRecord(element<Leaf>(leaves.start, count++), body.leaf);
-  }
-  tree.build(leaves.start, count);
-  for (let index = 0; index < tree.laneCount; index++) {
-    const lane = tree.lane(index);
-    if (lane.item) changetype<Body>(lane.item).lane = lane;
-  }
-}
-
-/** Brings the lists of bodies and the trees' members up to date. */
+/** At the start of a tick: brings the lists of movers and their tree up to date. */
 export function listBodies(): void {
-  if (!needsBuild) return;
-  let stillCount = 0;
-  sortBodies();
-  for (let index = 0; index < bodies.count; index++) stillCount += <i32>bodies.at(index).isInStillTree;
-  if (bodies.count - movers.count - stillCount > stillCount / STRAY_SHARE) build(stillTree, true);
-  build(activeTree, false);
-  version++;
-  needsBuild = false;
+  if (!haveMoversChanged) return;
+  sortMovers();
+  for (let index = 0; index < movers.count; index++) uproot(movers.at(index));
+  buildTree(activeTree, movers);
+  haveMoversChanged = false;
   needsRefit = false;
   refits = 0;
+  version++;
 }
 
 /** Brings the trees up to date with the bodies. Every search asserts that they are. */
 export function refreshTrees(): void {
-  listBodies();
+  if (hasBodyLeft || isAnyWaiting()) {
+    plantWaiting();
+    hasBodyLeft = false;
+    version++;
+  }
   if (!needsRefit) return;
   version++;
   needsRefit = false;
   refits = (refits + 1) % REFITS_PER_BUILD;
-  if (refits === 0) build(activeTree, false);
+  if (refits === 0 && !haveMoversChanged) buildTree(activeTree, movers);
   else activeTree.refit();
 }
 
@@ -140,12 +134,18 @@ export function refitTrees(): void {
   activeTree.refit();
 }
 
+/** Appends to `neighbours`. False if that would pass `limit`. */
+function searchStillTrees(box: Leaf, limit: i32): bool {
+  const trees = stillTrees();
+  for (let index = 0; index < trees.count; index++) if (!trees.at(index).search(box, neighbours, limit)) return false;
+  return true;
+}
+
 /** All riders of a body search the same few metres, so the trees are searched once a tick for all of them. */
 function findNearby(body: Body): void {
   body.vicinity.setGrown(body.leaf, VICINITY >> WORLD_CELL_BITS);
   neighbours.count = 0;
-  const fits =
-    activeTree.search(body.vicinity, neighbours, MAX_NEARBY) && stillTree.search(body.vicinity, neighbours, MAX_NEARBY);
+  const fits = activeTree.search(body.vicinity, neighbours, MAX_NEARBY) && searchStillTrees(body.vicinity, MAX_NEARBY);
   for (let index = 0; index < neighbours.count; index++)
     store<Body>(body.nearby + <usize>index * sizeof<usize>(), neighbours.at(index));
   body.nearbyCount = fits ? neighbours.count : -1;
@@ -153,7 +153,8 @@ function findNearby(body: Body): void {
 }
 
 function assertTreesAreFresh(): void {
-  if (DEBUG) assert(!needsBuild && !needsRefit, 'A body has changed since the trees were refreshed');
+  if (DEBUG)
+    assert(!hasBodyLeft && !isAnyWaiting() && !needsRefit, 'A body has changed since the trees were refreshed');
 }
 
 function countNearby(body: Body): i32 {
@@ -185,7 +186,7 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
     return neighbours;
   }
   activeTree.search(cells, neighbours, i32.MAX_VALUE);
-  if (withStill) stillTree.search(cells, neighbours, i32.MAX_VALUE);
+  if (withStill) searchStillTrees(cells, i32.MAX_VALUE);
   let kept = 0;
   for (let index = 0; index < neighbours.count; index++) {
     if (neighbours.at(index).presence & mask) neighbours.put(kept++, neighbours.at(index));
@@ -194,8 +195,11 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
   return neighbours;
 }
 
-/** Sets a walk off along a ray through one of the two trees. Its items are bodies. */
-export function beginBodyWalk(walk: TreeWalk, isStill: bool, ray: Ray, length: i64): void {
+/** Sets a walk off along a ray through one of the trees, from 0 on. Its items are bodies. False past the last tree. */
+export function beginBodyWalk(walk: TreeWalk, index: i32, ray: Ray, length: i64): bool {
   assertTreesAreFresh();
-  walk.begin(isStill ? stillTree : activeTree, WORLD_CELL_BITS, ray, length);
+  const trees = stillTrees();
+  if (index > trees.count) return false;
+  walk.begin(index < trees.count ? trees.at(index) : activeTree, WORLD_CELL_BITS, ray, length);
+  return true;
 }

@@ -8,23 +8,17 @@ import { LiftStart, Response } from './policies';
 
 const family = List.create<Body>();
 
-/** A body and its descendants, parents first. The list is valid until the next call. It may allocate. */
+/** A body and its descendants, parents first and otherwise in no set order. The list is valid until the next call. It may allocate. */
 export function listFamily(head: Body): List<Body> {
   family.makeRoom(bodies.count);
   family.count = 0;
   family.push(head);
-  for (let first = 0, expected = head.childCount; expected > 0; ) {
-    const end = family.count;
-    for (let index = first; index < end; index++) family.at(index).isMarked = true;
-    expected = 0;
-    for (let index = 0; index < bodies.count; index++) {
-      const body = bodies.at(index);
-      const parent = body.parent;
-      if (!parent || !parent.isMarked) continue;
-      family.push(body);
-      expected += body.childCount;
+  for (let index = 0; index < family.count; index++) {
+    let child = family.at(index).firstChild;
+    while (child) {
+      family.push(child);
+      child = child.nextSibling;
     }
-    for (; first < end; first++) family.at(first).isMarked = false;
   }
   return family;
 }
@@ -99,7 +93,16 @@ export function findPoseIn(out: StoredPose, body: Body, space: Body | null): voi
 
 export function setParent(body: Body, parent: Body | null): void {
   const former = body.parent;
-  if (former) former.childCount--;
-  if (parent) parent.childCount++;
+  if (parent === former) return;
+  const previous = body.previousSibling;
+  const next = body.nextSibling;
+  if (previous) previous.nextSibling = next;
+  else if (former) former.firstChild = next;
+  if (next) next.previousSibling = previous;
+  const first = parent ? parent.firstChild : null;
+  if (first) first.previousSibling = body;
+  if (parent) parent.firstChild = body;
+  body.previousSibling = null;
+  body.nextSibling = first;
   body.parent = parent;
 }

@@ -11,8 +11,8 @@ export class Geometry {
   sourceBytes: usize;
   /** Its share of `MAX_PIECES`. */
   cost: i32;
-  /** Set by whoever is about to prune, on what must stay. */
-  isKept: i32;
+  /** The bodies that have it. */
+  userCount: i32;
 
   @inline get source(): usize {
     return changetype<usize>(this) + offsetof<Geometry>();
@@ -51,19 +51,18 @@ export function addGeometry(key: u64, shape: Shape, source: usize, bytes: usize,
   geometry.shape = shape;
   geometry.sourceBytes = bytes;
   geometry.cost = cost;
-  geometry.isKept = 0;
+  geometry.userCount = 0;
   memory.copy(geometry.source, source, bytes);
   library.insert(placeOfKey(key), geometry);
   libraryCost += cost;
 }
 
-/** Frees whatever is not marked as kept, and clears the marks. */
+/** Frees whatever no body has. */
 export function pruneLibrary(): void {
   let kept = 0;
   for (let index = 0; index < library.count; index++) {
     const geometry = library.at(index);
-    if (geometry.isKept) {
-      geometry.isKept = 0;
+    if (geometry.userCount > 0) {
       library.put(kept++, geometry);
     } else {
       libraryCost -= geometry.cost;

@@ -1,4 +1,3 @@
-import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { Response } from '../body/policies';
@@ -12,7 +11,7 @@ import { EventKind, emit } from '../world/events';
 /** The harmful body, if any, that is the character's crusher at an index and closed the gap. */
 export function harmfulCloser(character: Character, index: i32): Body | null {
   if (!((<i32>character.closerBits >> index) & 1)) return null;
-  const body = findById(bodies, character.crusherAt(index));
+  const body = bodies.find(character.crusherAt(index));
   return body && body.policies.isHarmful ? body : null;
 }
 
@@ -57,7 +56,7 @@ function threaten(character: Character, body: Body): void {
 /** Tells of this tick's crush, and does the harm that is due. */
 export function answerCrush(character: Character): void {
   emit(EventKind.Crush, character.id, character.closerId, character.crusherCount, <i64>character.crushers);
-  const killer = character.crushOutcome === CrushOutcome.Killed ? findById(bodies, character.killerId) : null;
+  const killer = character.crushOutcome === CrushOutcome.Killed ? bodies.find(character.killerId) : null;
   if (killer) {
     warn(character, killer, 0);
     kill(character, killer.id);

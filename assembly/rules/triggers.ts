@@ -1,5 +1,4 @@
 import { assertStage, Stage } from '../base/debug';
-import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { findBodies } from '../body/broadphase';
@@ -117,7 +116,7 @@ function findNewTriggers(character: Character): void {
 
 /** It leaves a little further out than it enters, so that rounding at the surface gives no events. */
 function isStillIn(character: Character, id: u32): bool {
-  const trigger = findById(bodies, id);
+  const trigger = bodies.find(id);
   if (!trigger || !character.isAlive || (trigger.presence & (character.mask << 32)) === 0) return false;
   query.workLeft = MAX_WORK;
   return gapTo(trigger, character, character.position, 2 * TOUCH) <= TOUCH;

@@ -1,16 +1,16 @@
 import { DEBUG } from '../base/debug';
 import { digest } from '../base/digest';
 import { Block, copyRecord, copyWords } from '../base/storage';
-import { bodies } from '../body/bodies';
-import { BodySettings, BodyState } from '../body/body';
-import { PathPoint } from '../body/path';
-import { PolicyState } from '../body/policies';
+import { bodies, mobileBodies } from '../body/bodies';
+import { pathBytes, staticRecordBytes, writeRecord } from '../body/record';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
 import { RareState } from '../character/state/rare';
 import { declaration } from '../world/data/data';
+import { statics } from '../world/level';
 import { WorldState, world } from '../world/state';
 import { settleData, writeData } from './data';
+import { Scope, StaticsHeader, staticsBytes, writeStatics } from './statics';
 
 /** "SFSS", as it reads in a file. */
 export const SNAPSHOT_MAGIC: u32 = 0x5353_4653;
@@ -20,28 +20,24 @@ export const SNAPSHOT_FORMAT: u32 = 2;
 export const RULES_VERSION: u32 = 2;
 
 /**
- * Then `WorldState`; then each `BodyState` with any policies and any path; then each `CharacterState` with any
- * extras and any `RareState`; all in order of id. Then any sections.
+ * Then `WorldState`; then the static bodies, after a `StaticsHeader`; then the mobile bodies; then each
+ * `CharacterState` with any extras and any `RareState`; each list in order of id. Then any sections.
  */
 @unmanaged
 export class SnapshotHeader {
   magic: u32;
   format: u16;
   rules: u16;
-  /** The digest of all that follows, which is also the world's hash. */
+  /** The world's hash. With a level's own checksum, it covers all that follows. */
   checksum: u64;
 
   @inline get contents(): usize {
     return changetype<usize>(this) + offsetof<SnapshotHeader>();
   }
-}
 
-export function pathBytes(body: BodySettings): usize {
-  return <usize>body.pointCount * offsetof<PathPoint>();
-}
-
-export function policyBytes(body: BodySettings): usize {
-  return body.hasPolicies ? offsetof<PolicyState>() : 0;
+  @inline get statics(): StaticsHeader {
+    return changetype<StaticsHeader>(this.contents + offsetof<WorldState>());
+  }
 }
 
 export function extrasBytes(character: CharacterState): usize {
@@ -56,29 +52,27 @@ export function attachedBytes(character: CharacterState): usize {
   return extrasBytes(character) + (character.has(CharacterFlag.HasRareState) ? offsetof<RareState>() : 0);
 }
 
+/** `changing` is where the mobile bodies start. The hash is a sum, so it is the same however the static ones are stored. */
+export function findChecksum(header: SnapshotHeader, staticDigest: u64, changing: usize, end: usize): u64 {
+  return digest(header.contents, offsetof<WorldState>()) + staticDigest + digest(changing, end - changing);
+}
+
 /** Fills `snapshot`, which grows if it must, and returns the size. */
-export function writeSnapshot(snapshot: Block): usize {
-  let bytes =
-    offsetof<SnapshotHeader>() + offsetof<WorldState>() + <usize>characters.count * offsetof<CharacterState>();
-  for (let index = 0; index < bodies.count; index++)
-    bytes += offsetof<BodyState>() + policyBytes(bodies.at(index)) + pathBytes(bodies.at(index));
-  for (let index = 0; index < characters.count; index++) bytes += attachedBytes(characters.at(index));
+export function writeSnapshot(snapshot: Block, scope: Scope): usize {
+  const mobiles = mobileBodies.list();
+  let bytes = offsetof<SnapshotHeader>() + offsetof<WorldState>() + staticsBytes(scope);
+  for (let index = 0; index < mobiles.count; index++)
+    bytes += staticRecordBytes(mobiles.at(index)) + pathBytes(mobiles.at(index));
+  for (let index = 0; index < characters.count; index++)
+    bytes += offsetof<CharacterState>() + attachedBytes(characters.at(index));
   if (declaration.count > 0) bytes += settleData();
   const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
   copyRecord(changetype<WorldState>(header.contents), world);
-  let at = header.contents + offsetof<WorldState>();
-  for (let index = 0; index < bodies.count; index++) {
-    const body = bodies.at(index);
-    copyRecord<BodyState>(changetype<BodyState>(at), body);
-    at += offsetof<BodyState>();
-    if (!body.hasPolicies && body.pointCount === 0) continue;
-    copyWords(at, changetype<usize>(body.policies), policyBytes(body));
-    at += policyBytes(body);
-    copyWords(at, body.path, pathBytes(body));
-    at += pathBytes(body);
-  }
+  const changing = writeStatics(header.statics, scope);
+  let at = changing;
+  for (let index = 0; index < mobiles.count; index++) at = writeRecord(at, mobiles.at(index));
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     copyRecord<CharacterState>(changetype<CharacterState>(at), character);
@@ -94,6 +88,6 @@ export function writeSnapshot(snapshot: Block): usize {
   header.magic = SNAPSHOT_MAGIC;
   header.format = <u16>SNAPSHOT_FORMAT;
   header.rules = <u16>RULES_VERSION;
-  header.checksum = digest(header.contents, at - header.contents);
+  header.checksum = findChecksum(header, statics.digest, changing, at);
   return bytes;
 }

@@ -1,4 +1,4 @@
-import { bodies } from '../body/bodies';
+import { mobileBodies } from '../body/bodies';
 import { makeRoomForBodies } from '../body/broadphase';
 import { makeRoomForContacts } from '../character/collide/find-contacts';
 import { characters } from '../character/state/character';
@@ -11,9 +11,9 @@ import { census } from '../world/registry';
 /** Makes all the room that a step can need for what is in the world now, so that a step never allocates. */
 export function makeRoomForStep(): void {
   makeRoomForContacts(census.parts, census.pieces);
-  makeRoomForBodies(bodies.count);
-  makeRoomForEvents(characters.count, bodies.count);
+  makeRoomForBodies();
+  makeRoomForEvents(characters.count, mobileBodies.count);
   makeRoomForCrowd(characters.count);
   makeRoomForPlans(characters.count);
-  if (census.hasHadHazards) makeRoomForForecast(characters.count, bodies.count);
+  if (census.hasHadHazards) makeRoomForForecast(characters.count, mobileBodies.count);
 }

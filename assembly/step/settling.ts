@@ -16,16 +16,18 @@ export function expectSettling(): void {
 }
 
 export function settleCharacters(): void {
-  if (!maySettle && !world.haveBodiesChanged) return;
+  if (!maySettle) return;
+  const isForAll = world.haveBodiesChanged && !world.localEdits;
   refreshTrees();
   maySettle = false;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     if (character.has(CharacterFlag.VelocityGiven)) shareGivenVelocity(character);
     if (character.has(CharacterFlag.Enclosed)) updateEnclosure(character);
-    if (world.haveBodiesChanged || needsSettling(character)) settle(character);
+    if (isForAll || needsSettling(character)) settle(character);
     if (character.has(CharacterFlag.HasRareState)) prepareAirJump(character);
     maySettle = maySettle || needsSettling(character) || character.has(SETTLES_EVERY_TICK);
   }
   world.haveBodiesChanged = 0;
+  world.localEdits = 0;
 }

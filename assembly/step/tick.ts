@@ -15,7 +15,6 @@ import { settleCharacters } from './settling';
 
 /** What must be seen while the bodies are still where the last tick left them. */
 function lookAhead(): void {
-  listBodies();
   if (lifts.count > 0) boardLifts();
   if (hazards.count > 0) forecastCrushes();
   for (let index = 0; hasDetachers && index < characters.count; index++) rememberCarriedVelocity(characters.at(index));
@@ -34,8 +33,9 @@ function moveBodies(): void {
 export function tick(): void {
   clearEvents();
 
-  // Whoever was placed or resized is moved out of what it is in, so that every later move has a free start.
+  // Whoever was placed or resized, or is near a changed body, is moved out of what it is in, so that every later move has a free start.
   enterStage(Stage.Settle);
+  listBodies();
   settleCharacters();
 
   // Lifts take on their riders, and crushes are foreseen.

@@ -5,7 +5,7 @@ import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
 import { Vector } from '../math/vector';
 
-// Queries find characters through a tree of their own. It is built on demand, so a step never pays for it.
+// Queries and edits of bodies find characters through a tree of their own. It is built on demand, so a step never pays for it.
 
 /** Cells of 1/16 m span the whole world in 32 bits. */
 export const CHARACTER_CELL_BITS: i64 = 20;
@@ -20,6 +20,12 @@ const half = Vector.scratch();
 
 /** The queries since a character last moved, came or went. The tree is up to date once this passes the scans. */
 let queryCount = 0;
+let buildCount: u64 = 0;
+
+/** Differs for each build, and is not zero after the first. */
+export function characterTreeVersion(): u64 {
+  return buildCount;
+}
 
 export function makeRoomForCharacterTree(): void {
   leaves.ensure(<usize>characters.count * offsetof<Leaf>());
@@ -43,6 +49,7 @@ function build(): void {
     leaf.item = changetype<usize>(character);
   }
   characterTree.build(leaves.start, characters.count);
+  buildCount++;
 }
 
 /** Counts a query, and returns the tree for it. Null if it should try every character instead. */

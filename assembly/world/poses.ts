@@ -47,7 +47,7 @@ export function readPoses(batch: usize, ofCharacters: bool, first: i32, alpha: i
   for (let index = first; index < min(count, first + POSES_PER_BATCH); index++) {
     const out = element<PoseRecord>(batch, index - first);
     if (ofCharacters) readCharacterPose(out, characters.at(index), alpha, withRotations);
-    else readBodyPose(out, bodies.at(index), alpha);
+    else readBodyPose(out, bodies.list().at(index), alpha);
   }
   return count;
 }

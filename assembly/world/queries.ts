@@ -148,9 +148,10 @@ function visitCharacter(character: Character): void {
   visit(capsule, pose, CHARACTER_OWNER + character.id);
 }
 
-function visitBodies(isStill: bool): void {
-  beginBodyWalk(walk, isStill, ray, length);
-  for (let item = walk.next(cast.distance); item; item = walk.next(cast.distance)) visitBody(changetype<Body>(item));
+function visitBodies(): void {
+  for (let tree = 0; beginBodyWalk(walk, tree, ray, length); tree++) {
+    for (let item = walk.next(cast.distance); item; item = walk.next(cast.distance)) visitBody(changetype<Body>(item));
+  }
 }
 
 function visitCharacters(): void {
@@ -169,8 +170,7 @@ function search(radius: i64): void {
   foundCount = 0;
   refreshTrees();
   cast.begin(ray, length, isOverlap ? 0 : GRAZE, isOverlap);
-  visitBodies(true);
-  visitBodies(false);
+  visitBodies();
   if (query.withCharacters) visitCharacters();
 }
 

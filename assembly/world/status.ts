@@ -29,4 +29,5 @@ export enum Status {
   DrivenYield,
   OneWayTrigger,
   BoardedTrigger,
+  MissingLevel,
 }

@@ -1,3 +1,5 @@
+import { compareTrees, IdMap, type IdTree } from './id-map.js';
+
 // The core knows an object by its id alone, and an id can pass to another object: after a rollback, or when a game
 // gives it again. These tables say which object has each id. They are no part of the world's state.
 
@@ -27,25 +29,34 @@ export function isSameObject(first: Identity, second: Identity | undefined): boo
 export class Identities {
   /** How often an object has gone. */
   departures = 0;
-  /** In no order, so that an addition or a removal moves no others. */
-  private present: Identity[] = [];
-  private readonly placeById = new Map<number, number>();
-  private isShared = false;
+  private readonly present = new IdMap<Identity>();
+  /** The present ids that another object has had, or may have had. */
+  private readonly contested = new Set<number>();
   /** Oldest first. They are held strongly, since a weak reference keeps its target until the task ends. */
   private readonly gone = new Set<Identity>();
   private readonly goneById = new Map<number, Identity[]>();
   private mostGoneAtOnce = 0;
   private readonly forgotten = { highestId: 0, lastTick: -1 };
 
-  find(id: number): Identity | undefined {
-    const place = this.placeById.get(id);
-    return place === undefined ? undefined : this.present[place];
+  /** Grows with the memory that the results of `share` take. */
+  get nodeCount(): number {
+    return this.present.nodeCount;
   }
 
-  /** Those in the world now, as a list that never changes. */
-  share(): readonly Identity[] {
-    this.isShared = true;
-    return this.present;
+  find(id: number): Identity | undefined {
+    return this.present.get(id);
+  }
+
+  /** Of those in the world now. */
+  ids(): number[] {
+    const ids: number[] = [];
+    compareTrees(undefined, this.present.share(), (id) => ids.push(id));
+    return ids;
+  }
+
+  /** Those in the world now. It never changes. */
+  share(): IdTree<Identity> {
+    return this.present.share();
   }
 
   /** With `isOnlyOwner`, no other object ever has the id, so one that came in a snapshot must be this one. */
@@ -56,45 +67,45 @@ export class Identities {
     identity.birth = birth;
     identity.firstTick = tick;
     this.arrive(identity);
-    this.placeById.set(id, this.own().push(identity) - 1);
+    this.present.set(id, identity);
   }
 
   /** `highestTick` is the highest that the world has had. */
   remove(id: number, highestTick: number): Identity {
-    const present = this.own();
-    const place = this.placeById.get(id) as number;
-    const identity = present[place];
-    present[place] = present[present.length - 1];
-    this.placeById.set(present[place].id, place);
-    this.placeById.delete(id);
-    present.pop();
+    const identity = this.present.get(id) as Identity;
+    this.present.set(id, undefined);
     this.depart([identity], highestTick, true);
     return identity;
   }
 
-  /** Goes to a list that `share` or `infer` gave. */
-  restore(list: readonly Identity[], highestTick: number): void {
-    if (list === this.present) return;
-    const { present, placeById } = this;
-    const undone = new Set(present.filter((identity, place) => identity !== list[place]));
-    for (const { id } of undone) placeById.delete(id);
-    list.forEach((identity, place) => {
-      if (identity === present[place]) return;
-      placeById.set(identity.id, place);
-      if (!undone.delete(identity)) this.arrive(identity);
+  /** Goes to what `share` or `infer` gave. */
+  restore(tree: IdTree<Identity>, highestTick: number): void {
+    const former = this.present.share();
+    if (tree === former) return;
+    const undone: Identity[] = [];
+    compareTrees(former, tree, (_, leaving, coming) => {
+      if (leaving) undone.push(leaving);
+      if (coming) this.arrive(coming);
     });
-    this.present = list as Identity[];
-    this.isShared = true;
-    this.depart([...undone], highestTick, false);
+    this.present.adopt(tree);
+    this.depart(undone, highestTick, false);
   }
 
-  /** For a snapshot of which only the ids and the tick are known. An id that could be either of two objects is neither. */
-  infer(ids: readonly number[], tick: number): Identity[] {
-    return ids.map((id) => {
-      let owners = this.ownersOf(id).filter((owner) => !owner.wasRemoved || tick <= owner.lastTick);
-      if (owners.length > 1) owners = owners.filter((owner) => owner.firstTick <= tick && tick <= owner.lastTick);
-      return owners.length === 1 && tick > owners[0].doubtedUntil ? owners[0] : this.make(id);
-    });
+  /** For a snapshot of which only the ids and the tick are known. `changed` has at least those that came or went. */
+  infer(changed: readonly number[], exists: (id: number) => boolean, tick: number): IdTree<Identity> {
+    const inferred = new IdMap(this.present.share());
+    for (const id of new Set([...changed, ...this.contested])) {
+      const owner = exists(id) ? this.ownerAt(id, tick) : undefined;
+      if (owner !== inferred.get(id)) inferred.set(id, owner);
+    }
+    return inferred.share();
+  }
+
+  /** An id that could be either of two objects is neither. */
+  private ownerAt(id: number, tick: number): Identity {
+    let owners = this.ownersOf(id).filter((owner) => !owner.wasRemoved || tick <= owner.lastTick);
+    if (owners.length > 1) owners = owners.filter((owner) => owner.firstTick <= tick && tick <= owner.lastTick);
+    return owners.length === 1 && tick > owners[0].doubtedUntil ? owners[0] : this.make(id);
   }
 
   private ownersOf(id: number): Identity[] {
@@ -110,6 +121,7 @@ export class Identities {
   private arrive(identity: Identity): void {
     const isRemembered = this.leaveGone(identity);
     if (!isRemembered && identity.id <= this.forgotten.highestId) identity.doubtedUntil = this.forgotten.lastTick;
+    if (identity.doubtedUntil >= 0 || this.goneById.has(identity.id)) this.contested.add(identity.id);
     identity.lastTick = Infinity;
     identity.wasRemoved = false;
   }
@@ -118,6 +130,8 @@ export class Identities {
     for (const identity of identities) {
       identity.lastTick = highestTick;
       identity.wasRemoved = wasRemoved;
+      if (this.find(identity.id)) this.contested.add(identity.id);
+      else this.contested.delete(identity.id);
       this.gone.add(identity);
       this.goneById.set(identity.id, [...(this.goneById.get(identity.id) ?? []), identity]);
     }
@@ -142,11 +156,5 @@ export class Identities {
     if (others.length > 0) this.goneById.set(identity.id, others);
     else this.goneById.delete(identity.id);
     return true;
-  }
-
-  private own(): Identity[] {
-    if (this.isShared) this.present = this.present.slice();
-    this.isShared = false;
-    return this.present;
   }
 }

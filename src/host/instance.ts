@@ -11,8 +11,12 @@ export interface CoreExports {
   resizeInbox(bytes: number): number;
   apply(bytes: number): number;
   step(bytes: number): number;
-  save(): number;
+  save(scope: number): number;
   snapshotAddress(): number;
+  staticsAddress(): number;
+  freezeLevel(): void;
+  switchLevel(leavingCount: number, bytes: number): void;
+  turnover(index: number): number;
   digestInbox(bytes: number): void;
   eventsAddress(): number;
   answerAddress(): number;

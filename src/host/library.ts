@@ -8,7 +8,7 @@ import { CommandWriter } from './writer.js';
 // Geometry that no body has is swept out of the core, and only its source is kept: by each snapshot that names it,
 // and for a while on a shelf. When that happens depends on the calls alone, and never on the garbage collector.
 
-/** A sweep costs a look at every body, so one waits for this much new source. */
+/** A sweep costs a look at every geometry, so one waits for this much new source. */
 const SWEEP_BYTES = 262_144;
 /** For geometry that the game has built its world with: a full world of triangles that share no vertex, at 84 bytes each. */
 const PRELOADED_SHELF_BYTES = 84 * MAX_PIECES;
@@ -61,10 +61,10 @@ export class Library {
     return used;
   }
 
-  /** A body has come, gone or been configured, by a command of so many bytes. */
-  onShape(formerKey: number | undefined, key: number | undefined, bytes: number): void {
+  /** A body has come, gone or been configured, by a command of so many bytes. `isShared` says that others have both shapes. */
+  onShape(formerKey: number | undefined, key: number | undefined, bytes: number, isShared: boolean): void {
     if (key === formerKey) return;
-    this.onRestore(undefined);
+    if (!isShared) this.onRestore(undefined);
     if (key === undefined || this.resident.has(key)) return;
     this.admit(key);
     this.grownBytes += bytes + OVERHEAD_BYTES;
@@ -121,6 +121,24 @@ export class Library {
     restore();
     // Later than after an addition, since a rollback is about to need again what it has just undone.
     if (this.grownBytes > SWEEP_BYTES + 2 * this.keptBytes) this.sweep();
+  }
+
+  /** In the core or on a shelf. */
+  find(key: number): Geometry | undefined {
+    return this.resident.get(key) ?? this.shelfWith(key)?.items.get(key);
+  }
+
+  /** Those that can be had from the core, `held` or the shelves. The views are valid until the next command. */
+  sourcesOf(keys: ReadonlySet<number>, held: readonly Geometry[]): Uint8Array[] {
+    const sources = new Map(sourcesIn(this.link));
+    for (const { key, source } of held) if (source) sources.set(key, source);
+    return [...keys].flatMap((key) => sources.get(key) ?? this.find(key)?.source ?? []);
+  }
+
+  /** Builds the geometry that another world's snapshot names. The core checks it. */
+  receive(key: number, source: Uint8Array): void {
+    if (!this.resident.has(key)) this.withRoom(() => this.build(newGeometry(key, new Uint8Array(source))));
+    this.admit(key).isNamed = true;
   }
 
   /** Takes the geometry that no body has out of the core, and returns whether there was any. */

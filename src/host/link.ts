@@ -4,12 +4,14 @@ import {
   CommandKind,
   CommandLayout,
   RestoreKind,
+  Scope,
   SnapshotHeaderLayout,
   Status,
   WorldStateLayout,
 } from '../generated/layout.js';
 import { readLong, toHex } from './fixed.js';
 import type { CoreExports } from './instance.js';
+import { Levels } from './levels.js';
 import { Library } from './library.js';
 import type { CoreMemory } from './records/memory.js';
 import { type Newcomer, refusal } from './refusal.js';
@@ -56,6 +58,7 @@ export class Link implements CoreMemory {
   adapter: Adapter | undefined;
   readonly registry: Registry = new Registry(this);
   readonly library: Library = new Library(this);
+  readonly levels: Levels;
   tracker: Tracker = new Tracker(this);
   /** The highest tick that a restore has left. */
   highestTick = 0;
@@ -77,6 +80,7 @@ export class Link implements CoreMemory {
     this.isYUp = isYUp;
     this.state = exports.start(tickRate, Number(isYUp));
     this.answer = exports.answerAddress() >>> 2;
+    this.levels = new Levels(this);
     this.resizeInbox(FIRST_INBOX_BYTES);
   }
 
@@ -136,11 +140,11 @@ export class Link implements CoreMemory {
     this.post(command, false);
   }
 
-  /** The snapshot's size must fit a command, and its geometry must be in the core. */
-  restore(snapshot: Uint8Array): void {
+  /** The snapshot's size must fit a command, and its geometry and its level must be in the core. It stands for `given`. */
+  restore(snapshot: Uint8Array, given: Uint8Array = snapshot): void {
     this.applyRestore(snapshot, RestoreKind.Jump);
     const { checksum } = SnapshotHeaderLayout;
-    this.tracker.onRestore(snapshot, readWord(snapshot, checksum), readWord(snapshot, checksum + 4));
+    this.tracker.onRestore(given, readWord(snapshot, checksum), readWord(snapshot, checksum + 4));
     this.adapter?.onRestore();
   }
 
@@ -152,10 +156,23 @@ export class Link implements CoreMemory {
 
   /** The core's digest of whole 8-byte words. */
   digest(bytes: Uint8Array): bigint {
+    this.lend(bytes, (core) => core.digestInbox(bytes.length));
+    return viewOf(this.bytes).getBigUint64(4 * this.answer, true);
+  }
+
+  sumOfDigests(parts: readonly Uint8Array[]): bigint {
+    return BigInt.asUintN(
+      64,
+      parts.reduce((sum, part) => sum + this.digest(part), 0n),
+    );
+  }
+
+  /** For a call that changes no state, and finds these bytes at the start of the inbox. */
+  lend(bytes: Uint8Array, use: (core: CoreExports) => void): void {
     this.openInbox(bytes.length);
     this.bytes.set(bytes, this.inbox);
-    this.core.digestInbox(bytes.length);
-    return viewOf(this.bytes).getBigUint64(4 * this.answer, true);
+    use(this.core);
+    this.refreshViews();
   }
 
   /** Notes what the world holds on a copy of what `save` has just given. */
@@ -170,6 +187,7 @@ export class Link implements CoreMemory {
     const count = this.core.step(length);
     this.refreshViews();
     if (count < 0) throw refusal(-count);
+    this.levels.update();
     this.steps++;
     if (this.listeners.length > 0) {
       this.tell(length);
@@ -180,7 +198,14 @@ export class Link implements CoreMemory {
 
   /** A view of the core's own copy, valid until the next call. */
   save(): Uint8Array {
-    const length = this.writeSnapshot();
+    this.flush();
+    this.levels.update();
+    return this.saveScope(this.levels.scope);
+  }
+
+  /** As `save`, with what a `Scope` says of the static bodies. */
+  saveScope(scope: number): Uint8Array {
+    const length = this.writeSnapshot(scope);
     const start = this.core.snapshotAddress() >>> 0;
     if (start !== this.snapshotStart || length !== this.snapshot.length) {
       this.snapshotStart = start;
@@ -191,7 +216,7 @@ export class Link implements CoreMemory {
 
   /** Sixteen hex digits. */
   hash(): string {
-    this.writeSnapshot();
+    this.writeSnapshot(Scope.Hash);
     const at = (this.core.snapshotAddress() + SnapshotHeaderLayout.checksum) >>> 2;
     return toHex(this.words[at], this.words[at + 1]);
   }
@@ -205,11 +230,12 @@ export class Link implements CoreMemory {
     this.snapshot = this.bytes;
     this.tracker = new Tracker(this);
     this.library.dispose();
+    this.levels.dispose();
     this.epoch++;
   }
 
-  private writeSnapshot(): number {
-    const length = this.flush().save();
+  private writeSnapshot(scope: number): number {
+    const length = this.flush().save(scope);
     this.refreshViews();
     return length;
   }
@@ -247,8 +273,11 @@ export class Link implements CoreMemory {
     this.words[(this.inbox >>> 2) + 1] = kind;
     this.bytes.set(snapshot, this.inbox + CommandLayout.BYTES);
     const formerTick = readLong(this.words, (this.state + WorldStateLayout.tick) >>> 2);
-    this.applyAndShrink(length, true);
+    // A listener may use the inbox, so each is told from a copy.
+    const command = this.listeners.length > 0 && this.bytes.slice(this.inbox, this.inbox + length);
+    this.applyAndShrink(length, false);
     if (formerTick > this.highestTick) this.highestTick = formerTick;
+    if (command) for (const listener of this.listeners) listener.onCommands(command);
   }
 
   private post(commands: Uint8Array, isHeard: boolean, newcomer?: Newcomer): void {

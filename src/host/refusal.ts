@@ -58,6 +58,8 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
         'missing_geometry',
         'The snapshot names a hull, mesh, heightfield or compound that this world never had, or has let go of. Keep the array that save() gave, since a copy of it holds no geometry; or add a body with that shape first; or use serialize() and load_world().',
       ];
+    case Status.MissingLevel:
+      return ['missing_level', 'The snapshot names a level of static bodies that this world does not have.'];
     case Status.OptionsDiffer:
       return ['world_options_differ', 'The snapshot is from a world with another tick_rate, up or data.'];
     case Status.ParentCycle:

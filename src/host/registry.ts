@@ -1,15 +1,16 @@
 import { viewOf } from '../bytes/bytes.js';
 import { fingerprint } from '../bytes/checksums.js';
 import { CommandLayout } from '../generated/layout.js';
+import { type IdTree, NODE_BYTES } from './id-map.js';
 import { Identities, type Identity } from './identities.js';
-import { type CoreMemory, idsOf, type Noun } from './records/memory.js';
+import { type CoreMemory, findRecord, idsOf, type Noun, turnoverIds } from './records/memory.js';
 
 /** Which objects a world held at some moment. It never changes. */
 export interface Roster {
-  readonly body: readonly Identity[];
-  readonly character: readonly Identity[];
+  readonly body: IdTree<Identity>;
+  readonly character: IdTree<Identity>;
   readonly repeats: Repeats;
-  /** About how much memory its lists take, and the objects that went since the roster before it. */
+  /** About how much memory it takes beyond the roster before it, with the objects that went in between. */
   readonly bytes: number;
 }
 
@@ -27,7 +28,6 @@ interface History extends CoreMemory {
 }
 
 const NOUNS = ['body', 'character'] as const;
-const POINTER_BYTES = 8;
 /** An identity, with its birth and its handle. */
 const IDENTITY_BYTES = 400;
 
@@ -42,7 +42,7 @@ export class Registry {
   private areRepeatsShared = false;
   /** Absent after a change. */
   private cached: Roster | undefined;
-  private goneBefore = 0;
+  private bytesBefore = 0;
 
   constructor(world: History) {
     this.world = world;
@@ -52,8 +52,9 @@ export class Registry {
     if (this.cached) return this.cached;
     const [body, character] = [this.body.share(), this.character.share()];
     const gone = this.body.departures + this.character.departures;
-    const bytes = POINTER_BYTES * (body.length + character.length) + IDENTITY_BYTES * (gone - this.goneBefore);
-    this.goneBefore = gone;
+    const allBytes = NODE_BYTES * (this.body.nodeCount + this.character.nodeCount) + IDENTITY_BYTES * gone;
+    const bytes = allBytes - this.bytesBefore;
+    this.bytesBefore = allBytes;
     this.areRepeatsShared = true;
     this.cached = { body, character, repeats: this.repeats, bytes };
     return this.cached;
@@ -83,14 +84,19 @@ export class Registry {
     this.repeats.counts.set(thing, Number(count) + 1);
   }
 
-  /** `roster` is absent if nothing is known of the snapshot but its bytes. */
-  onRestore(roster: Roster | undefined): void {
+  /** `roster` is absent if nothing is known of the snapshot but its bytes. With `isPartial`, those name a level. */
+  onRestore(roster: Roster | undefined, isPartial: boolean): void {
     if (roster && roster === this.cached) return;
-    const { tick, highestTick } = this.world;
-    for (const noun of NOUNS)
-      this[noun].restore(roster?.[noun] ?? this[noun].infer(idsOf(this.world, noun), tick), highestTick);
+    const { highestTick } = this.world;
+    for (const noun of NOUNS) this[noun].restore(roster ? roster[noun] : this.infer(noun, isPartial), highestTick);
     this.repeats = roster?.repeats ?? this.repeats;
     this.areRepeatsShared = true;
     this.cached = roster;
+  }
+
+  private infer(noun: Noun, isPartial: boolean): IdTree<Identity> {
+    const { world } = this;
+    const changed = noun === 'body' && isPartial ? turnoverIds(world) : [...this[noun].ids(), ...idsOf(world, noun)];
+    return this[noun].infer(changed, (id) => findRecord(world, noun, id) !== 0, world.tick);
   }
 }

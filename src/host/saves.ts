@@ -1,9 +1,10 @@
 import { SnapshotHeaderLayout } from '../generated/layout.js';
+import type { Level } from './levels.js';
 import type { Roster } from './registry.js';
 import type { Geometry } from './shelf.js';
 
-// A snapshot's bytes say neither which object had each id, nor what its geometry is made of. A note on its buffer says
-// both. No note leads to a world, so a snapshot keeps no core alive.
+// A snapshot's bytes say neither which object had each id, nor what its geometry and its level are made of. A note
+// on its buffer says that. No note leads to a world, so a snapshot keeps no core alive.
 
 /** A copy of a snapshot's bytes is known by its hash if it is among this many of the latest. A power of two. */
 const RECENT_SAVES = 4096;
@@ -20,12 +21,13 @@ export interface Contents {
   readonly version: number;
 }
 
-/** Contents, with the geometry that they keep alive. */
+/** Contents, with the geometry and the level that they keep alive. */
 export interface Holding {
   /** Stands for the world that saved them. */
   readonly author: symbol;
   readonly contents: Contents;
   readonly geometry: readonly Geometry[];
+  readonly level: Level;
 }
 
 class Note {
@@ -89,6 +91,11 @@ function findNote({ buffer, byteOffset }: Uint8Array): Note | undefined {
   return byteOffset === 0 ? note : note?.further?.get(byteOffset);
 }
 
+/** The level that is held for a snapshot, whichever world saved it. It may not be the one that the snapshot names. */
+export function levelHeldBy(snapshot: Uint8Array): Level | undefined {
+  return (Noted.find(snapshot) ?? findNote(snapshot))?.holding?.level;
+}
+
 /** What one world knows of its snapshots. Each is given with the two words of its hash. */
 export class Saves {
   readonly author: symbol = Symbol();
@@ -124,6 +131,10 @@ export class Saves {
   contentsOf(snapshot: Uint8Array, low: number, high: number): Contents | undefined {
     const own = this.noteOn(snapshot);
     return own?.low === low && own.high === high ? own.holding?.contents : this.contentsOfCopy(low, high);
+  }
+
+  get firstLevel(): Level | undefined {
+    return this.first?.holding.level;
   }
 
   /** Geometry that is held for a snapshot. It may be more or less than the snapshot names. */

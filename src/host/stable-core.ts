@@ -1,4 +1,4 @@
-import { SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
+import { Scope, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
 import { readLong } from './fixed.js';
 import type { CoreExports } from './instance.js';
 import { refusal } from './refusal.js';
@@ -7,7 +7,9 @@ import { refusal } from './refusal.js';
 export type StableExports = Pick<
   CoreExports,
   'memory' | 'start' | 'resizeInbox' | 'apply' | 'step' | 'save' | 'snapshotAddress' | 'eventsAddress' | 'geometryAt'
->;
+> &
+  // Rules 1 has no levels, and its `save` heeds no scope.
+  Partial<Pick<CoreExports, 'freezeLevel'>>;
 
 /** Bytes: enough for a small match. */
 const LEAST_INBOX_BYTES = 16_384;
@@ -43,7 +45,7 @@ export class StableCore {
   }
 
   get rules(): number {
-    const snapshot = this.save();
+    const snapshot = this.save(Scope.Hash);
     return snapshot[SnapshotHeaderLayout.rules] | (snapshot[SnapshotHeaderLayout.rules + 1] << 8);
   }
 
@@ -57,6 +59,11 @@ export class StableCore {
     if (status !== 0) throw refusal(status);
   }
 
+  /** Call once a replay's first state is there. Its static bodies are the level that the later snapshots name. */
+  begin(): void {
+    this.core.freezeLevel?.();
+  }
+
   /** Returns the number of events. */
   step(commands: Uint8Array): number {
     const count = this.core.step(this.post(commands));
@@ -65,8 +72,8 @@ export class StableCore {
   }
 
   /** A view of the core's own copy, valid until the next call. */
-  save(): Uint8Array {
-    const length = this.core.save();
+  save(scope: number): Uint8Array {
+    const length = this.core.save(scope);
     const start = this.core.snapshotAddress() >>> 0;
     return this.bytes.subarray(start, start + length);
   }

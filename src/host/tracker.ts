@@ -1,8 +1,10 @@
 import { viewOf } from '../bytes/bytes.js';
 import { CommandKind, CommandLayout } from '../generated/layout.js';
+import type { Levels } from './levels.js';
 import type { Library } from './library.js';
-import { keyOfBody } from './records/geometry.js';
+import { isOnlyUser, keyOfBody } from './records/geometry.js';
 import { type CoreMemory, findRecord, highestId } from './records/memory.js';
+import { namesLevel } from './records/statics.js';
 import type { Registry } from './registry.js';
 import { type Contents, type Holding, Saves } from './saves.js';
 import { commandKind } from './writer.js';
@@ -23,6 +25,7 @@ interface TrackedLink extends CoreMemory {
   readonly tick: number;
   readonly registry: Registry;
   readonly library: Library;
+  readonly levels: Levels;
 }
 
 /** Keeps a world's registry and library in step with its core, through commands, saves and restores. */
@@ -44,6 +47,7 @@ export class Tracker {
     const id = viewOf(command).getUint32(CommandLayout.id, true);
     const hasBody = kind === CommandKind.ConfigureBody || kind === CommandKind.RemoveBody;
     const formerKey = hasBody ? this.keyOf(id) : undefined;
+    const wasOnlyUser = hasBody && this.isOnlyUser(id);
     apply();
     const { tick } = link;
     if (kind === CommandKind.AddCharacter) registry.onAdd('character', command, tick, highestId(link, 'character'));
@@ -51,10 +55,9 @@ export class Tracker {
     else if (kind === CommandKind.PruneGeometry) library.onPrune();
     else {
       if (kind === CommandKind.RemoveBody) registry.onRemove('body', id, tick);
-      const key = this.keyOf(
-        kind === CommandKind.AddBody ? registry.onAdd('body', command, tick, highestId(link, 'body')) : id,
-      );
-      library.onShape(formerKey, key, command.length);
+      const bodyId = kind === CommandKind.AddBody ? registry.onAdd('body', command, tick, highestId(link, 'body')) : id;
+      const key = this.keyOf(bodyId);
+      library.onShape(formerKey, key, command.length, !wasOnlyUser && !this.isOnlyUser(bodyId));
       if (kind === CommandKind.AddBody && key !== undefined) library.onAddBody(key);
       if (kind === CommandKind.RemoveBody && formerKey !== undefined) library.onRemoveBody(formerKey);
     }
@@ -64,13 +67,19 @@ export class Tracker {
 
   /** `low` and `high` are the words of the snapshot's hash. */
   onSave(snapshot: Uint8Array, low: number, high: number): void {
-    this.saves.keep(snapshot, low, high, this.holding ?? this.hold());
+    const { holding } = this;
+    this.saves.keep(
+      snapshot,
+      low,
+      high,
+      holding?.level === this.link.levels.present ? holding : this.hold(holding?.contents),
+    );
   }
 
   onRestore(snapshot: Uint8Array, low: number, high: number): void {
     const known = this.saves.contentsOf(snapshot, low, high);
-    if (!known) this.saves.remember(low, high, this.adopt(undefined));
-    else if (known !== this.holding?.contents) this.adopt(known);
+    if (!known) this.saves.remember(low, high, this.adopt(undefined, namesLevel(snapshot)));
+    else if (known !== this.holding?.contents) this.adopt(known, false);
   }
 
   /** The world has taken another core's state, and the registry has been told of its objects already. */
@@ -79,17 +88,22 @@ export class Tracker {
     this.holding = undefined;
   }
 
-  private adopt(known: Contents | undefined): Contents {
-    this.link.registry.onRestore(known?.roster);
+  private adopt(known: Contents | undefined, isPartial: boolean): Contents {
+    this.link.registry.onRestore(known?.roster, isPartial);
     this.link.library.onRestore(known?.version);
     return this.hold(known).contents;
   }
 
   private hold(known?: Contents): Holding {
-    const { registry, library } = this.link;
+    const { registry, library, levels } = this.link;
     const contents = known ?? { roster: registry.roster, version: library.version };
-    this.holding = { author: this.saves.author, contents, geometry: library.name() };
+    this.holding = { author: this.saves.author, contents, geometry: library.name(), level: levels.present };
     return this.holding;
+  }
+
+  private isOnlyUser(bodyId: number): boolean {
+    const record = findRecord(this.link, 'body', bodyId);
+    return record !== 0 && isOnlyUser(this.link, record);
   }
 
   private keyOf(bodyId: number): number | undefined {

@@ -1,6 +1,7 @@
 import { areBytesEqual, viewOf } from '../bytes/bytes.js';
 import { ByteWriter } from '../bytes/writer.js';
-import { CommandKind, CommandLayout } from '../generated/layout.js';
+import { CommandKind, CommandLayout, Scope } from '../generated/layout.js';
+import { namesLevel } from '../host/records/statics.js';
 import { tagOf } from '../host/writer.js';
 import { commandKind, commandsIn } from '../storage/commands.js';
 import { damaged } from '../storage/container.js';
@@ -49,8 +50,14 @@ export function restoreOf({ snapshotBytes, patch }: Keyframe, first: Uint8Array)
   return command;
 }
 
-/** One who seeks must see what the steps give, which is `snapshot`. */
-export function checkKeyframeState(keyframe: Keyframe, first: Uint8Array, snapshot: Uint8Array, steps: number): void {
-  if (!areBytesEqual(restoreOf(keyframe, first).subarray(CommandLayout.BYTES), snapshot))
+/** One who seeks must see what the steps give. `save` gives that, with the first snapshot's static bodies as its level. */
+export function checkKeyframeState(
+  keyframe: Keyframe,
+  first: Uint8Array,
+  save: (scope: number) => Uint8Array,
+  steps: number,
+): void {
+  const stored = restoreOf(keyframe, first).subarray(CommandLayout.BYTES);
+  if (!areBytesEqual(stored, save(namesLevel(stored) ? Scope.Changes : Scope.Whole)))
     throw damaged('replay', `its keyframe after ${steps} steps is not the state that they lead to`);
 }

@@ -1,5 +1,5 @@
 import { SurefootError } from '../error.js';
-import { CommandKind, RestoreKind } from '../generated/layout.js';
+import { CommandKind, RestoreKind, Scope } from '../generated/layout.js';
 import { pruneCommand } from '../host/library.js';
 import type { Link } from '../host/link.js';
 import type { PastRules } from '../host/past-rules.js';
@@ -32,7 +32,11 @@ export class PastRunner implements Runner {
 
   /** Whether the game has changed the world since. That ends a playback of today's rules too, until the next seek. */
   private get isChanged(): boolean {
-    return this.shownHash !== undefined && this.shownHash !== hashOf(this.link.save());
+    return this.shownHash !== undefined && this.shownHash !== hashOf(this.link.saveScope(Scope.Hash));
+  }
+
+  begin(): void {
+    this.core.begin();
   }
 
   apply(commands: Uint8Array): void {
@@ -57,8 +61,8 @@ export class PastRunner implements Runner {
     if (this.shownHash === undefined) this.mirror((snapshot) => this.link.mirror(snapshot, RestoreKind.Jump));
   }
 
-  save(): Uint8Array {
-    return this.isChanged ? this.link.save() : this.core.save();
+  save(scope: number): Uint8Array {
+    return this.isChanged ? this.link.saveScope(scope) : this.core.save(scope);
   }
 
   sweep(): void {
@@ -86,7 +90,7 @@ export class PastRunner implements Runner {
 
   private mirror(restore: (snapshot: Uint8Array) => void): void {
     const { core, link } = this;
-    const snapshot = migrate(core.save(), link);
+    const snapshot = migrate(core.save(Scope.Whole), link);
     try {
       restore(snapshot);
     } catch (error) {

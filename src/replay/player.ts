@@ -1,4 +1,5 @@
 import { SurefootError } from '../error.js';
+import { Scope } from '../generated/layout.js';
 import { checkInteger } from '../host/encoding/values.js';
 import type { Link } from '../host/link.js';
 import { pastRules } from '../host/past-rules.js';
@@ -44,12 +45,13 @@ export class Player {
     const link = await emptyLinkFor(file.start);
     const runner = past && core ? new PastRunner(link, core, past) : presentRunner(link);
     rebuild([file.start.geometry], file.start.restore, 'replay', (command) => runner.apply(command));
+    runner.begin();
     return new Player(file, link, runner, isJudged);
   }
 
   /** How the world differs from the record, if it does. */
   get mismatch(): ReplayMismatch | undefined {
-    return mismatchOf(this.runner.save(), this.hash);
+    return mismatchOf(this.runner.save(Scope.Hash), this.hash);
   }
 
   step(isWatched = true): WorldEvent[] | undefined {
@@ -112,14 +114,15 @@ export class Player {
     rebuild([start.geometry, ...geometry], restore, 'replay', (command) => runner.apply(command));
     this.position = sections[index]?.end ?? 0;
     this.entries = file.entries(sections.slice(index + 1));
-    this.hash = hashOf(runner.save());
+    this.hash = hashOf(runner.save(Scope.Hash));
   }
 
   private proveKeyframe(): void {
     const { sections, start } = this.file;
     const section = sections[this.unproven];
     if (section?.end !== this.position) return;
-    if (section.keyframe) checkKeyframeState(section.keyframe, start.snapshot, this.runner.save(), this.position);
+    if (section.keyframe)
+      checkKeyframeState(section.keyframe, start.snapshot, (scope) => this.runner.save(scope), this.position);
     this.unproven++;
   }
 

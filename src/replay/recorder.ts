@@ -1,12 +1,13 @@
 import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, CommandLayout, MAX_TICK } from '../generated/layout.js';
+import { CommandKind, CommandLayout, MAX_TICK, Scope } from '../generated/layout.js';
 import { checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBoolean, checkInteger } from '../host/encoding/values.js';
+import { type Level, NO_LEVEL } from '../host/levels.js';
 import { pruneCommand } from '../host/library.js';
 import type { Link, Listener } from '../host/link.js';
 import { usedKeys } from '../host/records/geometry.js';
-import { commandKind } from '../storage/commands.js';
+import { addCommand, commandKind } from '../storage/commands.js';
 import { hashOf } from '../storage/snapshot-header.js';
 import { addGeometry, startFile } from '../storage/stored-world.js';
 import { writeKeyframe } from './keyframe.js';
@@ -46,6 +47,8 @@ class Recording implements Listener {
   private readonly settings: Settings;
   private readonly output: ReplayWriter;
   private readonly firstSnapshot: Uint8Array;
+  /** The static bodies of the first snapshot, if they are many: the one level that the later snapshots may name. */
+  private readonly level: Level;
   /** The keys of the geometry that one who plays from the start is sure to have, and one who seeks. */
   private readonly startKeys: Set<number>;
   private readonly keyframeKeys: Set<number>;
@@ -61,7 +64,8 @@ class Recording implements Listener {
     const [file, keys] = startFile(link, 'replay');
     this.link = link;
     this.settings = settings;
-    this.firstSnapshot = link.save().slice();
+    this.firstSnapshot = link.saveScope(Scope.Whole).slice();
+    this.level = link.levels.scope === Scope.Whole ? NO_LEVEL : link.levels.standing();
     this.startKeys = new Set(keys);
     this.keyframeKeys = new Set(keys);
     this.output = new ReplayWriter(file, hashOf(this.firstSnapshot));
@@ -88,15 +92,14 @@ class Recording implements Listener {
 
   onStep(): void {
     const { link, steps, settings } = this;
-    const snapshot = link.save();
-    const hash = hashOf(snapshot);
+    const hash = hashOf(link.saveScope(Scope.Hash));
     const step: Step = { commands: this.commands.bytes.slice(), marks: this.marks, tick: link.tick, hash };
     steps.push(step);
     if ((this.output.count + steps.length) % settings.keyframeTicks === 0) {
       const geometry = new ByteWriter();
       const keys = this.addUsedGeometry(geometry, this.keyframeKeys);
       for (const key of keys) this.keyframeKeys.add(key);
-      step.keyframe = { contents: writeKeyframe(geometry.bytes, snapshot, this.firstSnapshot), keys };
+      step.keyframe = { contents: writeKeyframe(geometry.bytes, this.save(), this.firstSnapshot), keys };
     }
     this.commands.length = 0;
     this.marks = [{ hash, length: 0, sweeps: this.sweeps }];
@@ -119,13 +122,20 @@ class Recording implements Listener {
   finish(): Uint8Array {
     if (!this.rest) {
       // Asking for it applies the input that is waiting, which is then part of the recording.
-      const hash = hashOf(this.link.save());
+      const hash = hashOf(this.link.saveScope(Scope.Hash));
       this.link.listeners = this.link.listeners.filter((listener) => listener !== this);
       if (this.isManual) this.steps.length = 0;
       this.settle(this.steps.length);
       this.rest = this.isManual ? this.output.finish() : this.output.finish(hash, this.commands.bytes);
     }
     return this.rest;
+  }
+
+  /** The present state, as what differs from the start if that is less than all. */
+  private save(): Uint8Array {
+    const { link, level } = this;
+    const isWorthNaming = link.levels.scope === Scope.Changes && link.levels.sharesMostWith(level);
+    return isWorthNaming ? link.levels.saveAgainst(level) : link.saveScope(Scope.Whole);
   }
 
   private mark(hash: bigint): void {
@@ -171,7 +181,7 @@ class Recording implements Listener {
     if (this.followSweeps()) this.startKeys.clear();
     // The snapshot may name geometry that came in steps which have been dropped.
     this.addUsedGeometry(this.commands, this.startKeys);
-    this.commands.append(command);
+    addCommand(this.commands, CommandKind.Restore, this.save());
     this.mark(hash);
   }
 

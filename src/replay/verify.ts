@@ -1,4 +1,4 @@
-import { RULES_VERSION } from '../generated/layout.js';
+import { RULES_VERSION, Scope } from '../generated/layout.js';
 import type { StableCore } from '../host/stable-core.js';
 import { commandsIn } from '../storage/commands.js';
 import { applyingStored } from '../storage/container.js';
@@ -18,7 +18,7 @@ function checkKeyframe(core: StableCore, file: ReplayFile, keyframe: Keyframe, s
   applyingStored('replay', `in its keyframe after ${steps} steps`, () => {
     for (const command of commandsIn(keyframe.geometry, 'replay')) core.apply(command);
   });
-  checkKeyframeState(keyframe, file.start.snapshot, core.save(), steps);
+  checkKeyframeState(keyframe, file.start.snapshot, (scope) => core.save(scope), steps);
 }
 
 function verdictOn(snapshot: Uint8Array, { hash }: Entry, ticks: number): Outcome {
@@ -33,7 +33,7 @@ function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: OnPro
   for (const section of file.sections) {
     for (const entry of file.entries([section])) {
       applyingStored('replay', place, () => core.step(entry.commands));
-      const snapshot = core.save();
+      const snapshot = core.save(Scope.Hash);
       if (hashOf(snapshot) !== entry.hash) return verdictOn(snapshot, entry, ticks);
       ticks++;
       onProgress?.(ticks, total);
@@ -41,7 +41,7 @@ function play(core: StableCore, file: ReplayFile, last: Entry, onProgress: OnPro
     if (section.keyframe) checkKeyframe(core, file, section.keyframe, ticks);
   }
   applyingStored('replay', place, () => core.apply(last.commands));
-  return verdictOn(core.save(), last, ticks);
+  return verdictOn(core.save(Scope.Hash), last, ticks);
 }
 
 export async function verifyAdmitted(
@@ -50,6 +50,7 @@ export async function verifyAdmitted(
 ): Promise<ReplayVerdict> {
   const core = await openCore(file, loadCore);
   rebuild([file.start.geometry], file.start.restore, 'replay', (command) => core.apply(command));
+  core.begin();
   const { ok, ...rest } = play(core, file, last, onProgress);
   return {
     ok,

@@ -17,10 +17,13 @@ import {
   ThreatLayout,
   WorldStateLayout,
 } from '../generated/layout.js';
+import type { Link } from '../host/link.js';
 import { damaged } from './container.js';
 import { compareData } from './data.js';
 import { defaultPolicies, defaultRareState } from './defaults.js';
 import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
+import { findLevel, withLevelInside } from './level.js';
+import { formatHash, hashOf } from './snapshot-header.js';
 import { SnapshotIndex } from './snapshot-index.js';
 import type { Difference, FieldValue } from './types.js';
 
@@ -30,7 +33,7 @@ type Side = { index: SnapshotIndex; view: DataView; at: number };
 type Pair = [first: Side, second: Side];
 
 /** These only sum up others, or mark what has just happened, so the others tell more. */
-const TOLD_LAST = ['hasPolicies', 'flags', 'highestBodyId', 'highestCharacterId', 'haveBodiesChanged'];
+const TOLD_LAST = ['hasPolicies', 'flags', 'highestBodyId', 'highestCharacterId', 'haveBodiesChanged', 'localEdits'];
 const COUNTS = ['bodyCount', 'characterCount'];
 const ORIGIN = { x: 0, y: 0, z: 0 };
 
@@ -154,9 +157,17 @@ function compareCharacters(pair: Pair): Parting | undefined {
 
 function compareObjects(worlds: Pair, object: 'body' | 'character'): Difference | undefined {
   const places = worlds.map(({ index }) => (object === 'body' ? index.bodies : index.characters));
-  const ids = [...new Set([...places[0].keys(), ...places[1].keys()])].sort((a, b) => a - b);
-  for (const id of ids) {
+  const levels = worlds.map(({ index }) => (object === 'body' ? index.level : undefined));
+  const removed = levels.map((level) => new Set(level?.removed));
+  const ids = [...new Set([...places[0].keys(), ...places[1].keys(), ...removed[0], ...removed[1]])];
+  for (const id of ids.sort((a, b) => a - b)) {
     const [first, second] = places.map((place) => place.has(id));
+    const [isKept, isOtherKept] = removed.map((gone) => !gone.has(id));
+    // Of a level that is not at hand, only this much is known.
+    if (levels[0]?.key === levels[1]?.key) {
+      if (isKept !== isOtherKept) return { object, id, field: 'is_as_in_level', first: isKept, second: isOtherKept };
+    } else if ((levels[0] && isKept && !first) || (levels[1] && isOtherKept && !second)) continue;
+    if (!first && !second) continue;
     if (first !== second) return { object, id, field: 'exists', first, second };
     const pair = worlds.map((side, which) => ({ ...side, at: places[which].get(id) })) as Pair;
     const found = object === 'body' ? compareBodies(pair) : compareCharacters(pair);
@@ -171,6 +182,13 @@ function compareWorlds(pair: Pair, isLast: boolean): Difference | undefined {
   return found && { object: 'world', ...found };
 }
 
+function compareLevels(pair: Pair): Difference | undefined {
+  if (pair[0].index.level?.key === pair[1].index.level?.key) return undefined;
+  const describe = ({ index: { level } }: Side): FieldValue =>
+    level ? `${level.count} static bodies with the digest ${formatHash(level.key)}` : null;
+  return { object: 'world', ...parting('level', pair, describe) };
+}
+
 function withYUp(value: FieldValue, field: string): FieldValue {
   if (typeof value !== 'object' || value === null) return value;
   // A size has no direction.
@@ -179,18 +197,24 @@ function withYUp(value: FieldValue, field: string): FieldValue {
 
 /**
  * Where two snapshots first part, or `undefined` if they do not. The game's data comes before the objects that
- * the game moves by it, and bodies before the characters that they move.
+ * the game moves by it, and bodies before the characters that they move. Their levels are looked for in `link` too.
  */
-export function findDifference(first: Uint8Array, second: Uint8Array): Difference | undefined {
-  const pair = [first, second].map((snapshot) => {
-    const index = new SnapshotIndex(snapshot);
-    return { index, view: index.view, at: SnapshotHeaderLayout.BYTES };
-  }) as Pair;
+export function findDifference(first: Uint8Array, second: Uint8Array, link?: Link): Difference | undefined {
+  let indices = [first, second].map((snapshot) => new SnapshotIndex(snapshot));
+  if (indices.some(({ level }) => level)) {
+    if (hashOf(first) === hashOf(second)) return undefined;
+    indices = indices.map((index) => {
+      const level = index.level && findLevel(index.level.key, link, first, second);
+      return level ? new SnapshotIndex(withLevelInside(index.snapshot, level)) : index;
+    });
+  }
+  const pair = indices.map((index) => ({ index, view: index.view, at: SnapshotHeaderLayout.BYTES })) as Pair;
   if (areBytesEqual(pair[0].index.contents, pair[1].index.contents)) return undefined;
   const found =
     compareWorlds(pair, false) ??
     compareData([pair[0].index, pair[1].index]) ??
     compareObjects(pair, 'body') ??
+    compareLevels(pair) ??
     compareObjects(pair, 'character') ??
     compareWorlds(pair, true);
   if (!found) throw damaged('snapshot', 'it differs from the other outside the fields of any object');

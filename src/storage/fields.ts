@@ -82,6 +82,7 @@ const MEANINGS: Meanings = {
   highestBodyId: [id],
   highestCharacterId: [id],
   haveBodiesChanged: [flag],
+  localEdits: [plain],
   randomState: [{ isHex: true }],
 
   isHeld: [flag],

@@ -6,22 +6,29 @@ import {
   CharacterStateLayout,
   EXTRAS_BYTES,
   SnapshotHeaderLayout as Header,
+  MAX_NESTING,
+  MotionKind,
   PathPointLayout,
   PolicyStateLayout,
   RareStateLayout,
   RULES_VERSION,
   SNAPSHOT_FORMAT,
   SNAPSHOT_MAGIC,
+  StaticsHeaderLayout,
   WorldStateLayout,
 } from '../generated/layout.js';
 import { defaultCharacterSettings } from '../host/encoding/character-options.js';
 import type { Link } from '../host/link.js';
 import { type PastRules, pastRules, type SavedRecord } from '../host/past-rules.js';
+import { readStatics } from '../host/records/statics.js';
 import { checkHeader, cutShort, damaged } from './container.js';
 import { defaultPolicies, defaultRareState } from './defaults.js';
 
 // The one way from an earlier release's snapshot to today's. Each record starts as a blank of today's, and takes every
 // field that it had, by name. So a new setting gets its default, and any other new field is zero.
+
+/** The formats before it have all bodies in one list, and a checksum that is one digest. */
+const FIRST_FORMAT_WITH_LEVELS = 2;
 
 let blanks: Record<SavedRecord, Uint8Array> | undefined;
 
@@ -40,7 +47,7 @@ function makeBlanks(): Record<SavedRecord, Uint8Array> {
 }
 
 /** How to read a snapshot, and what to take from it. */
-interface Source extends Pick<PastRules, 'copies' | 'hasExtras' | 'hasRareState'> {
+interface Source extends Pick<PastRules, 'format' | 'copies' | 'hasExtras' | 'hasRareState'> {
   layouts: Pick<PastRules['layouts'], SavedRecord>;
   /** Whether to leave out a `PolicyState` or `RareState` that comes out as the default, as a core does. */
   dropsDefaults?: boolean;
@@ -48,8 +55,27 @@ interface Source extends Pick<PastRules, 'copies' | 'hasExtras' | 'hasRareState'
   hasSections?: boolean;
 }
 
+/** Sorts the records of the bodies, which end what has been written, and returns how many are static. */
+function putStaticsFirst(out: ByteWriter, starts: readonly number[]): number {
+  const { view } = out;
+  const word = (at: number): number => view.getUint32(at, true);
+  const startById = new Map(starts.map((start) => [word(start + BodyStateLayout.id), start]));
+  const isMobile = (start: number | undefined, depth: number): boolean => {
+    if (start === undefined || depth > MAX_NESTING) return false;
+    if (word(start + BodyStateLayout.motion) !== MotionKind.Static) return true;
+    if (!view.getUint8(start + BodyStateLayout.hasPolicies)) return false;
+    return isMobile(startById.get(word(start + BodyStateLayout.BYTES + PolicyStateLayout.parentId)), depth + 1);
+  };
+  const [unsorted, statics, mobiles] = [out.bytes.slice(), [] as Uint8Array[], [] as Uint8Array[]];
+  for (const [index, start] of starts.entries())
+    (isMobile(start, 0) ? mobiles : statics).push(unsorted.subarray(start, starts[index + 1]));
+  out.length = starts[0] ?? out.length;
+  for (const record of [...statics, ...mobiles]) out.append(record);
+  return statics.length;
+}
+
 function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
-  const { copies, layouts, hasExtras, hasRareState, dropsDefaults, hasSections } = source;
+  const { format, copies, layouts, hasExtras, hasRareState, dropsDefaults, hasSections } = source;
   blanks ??= makeBlanks();
   const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
   out.extend(Header.BYTES);
@@ -71,7 +97,15 @@ function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
   const word = (at: number): number => view.getUint32(at, true);
 
   const world = take('WorldState');
-  for (let left = word(world + layouts.WorldState.bodyCount); left > 0; left--) {
+  const statics = format >= FIRST_FORMAT_WITH_LEVELS ? readStatics(snapshot, layouts) : undefined;
+  const header = out.length;
+  if (statics) out.append(snapshot, statics.start, statics.recordsStart);
+  else out.extend(StaticsHeaderLayout.BYTES);
+  next = statics?.recordsStart ?? next;
+  const inLevel = statics?.level ? statics.level.count - statics.level.removed.length : 0;
+  const starts: number[] = [];
+  for (let left = word(world + layouts.WorldState.bodyCount) - inLevel; left > 0; left--) {
+    starts.push(out.length);
     const body = take('BodyState');
     const end = out.length;
     if (snapshot[body + layouts.BodyState.hasPolicies]) take('PolicyState');
@@ -81,6 +115,7 @@ function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
     }
     for (let points = word(body + layouts.BodyState.pointCount); points > 0; points--) take('PathPoint');
   }
+  if (!statics) out.view.setUint32(header + StaticsHeaderLayout.count, putStaticsFirst(out, starts), true);
   for (let left = word(world + layouts.WorldState.characterCount); left > 0; left--) {
     const start = out.length;
     const flags = word(take('CharacterState') + layouts.CharacterState.flags);
@@ -120,6 +155,7 @@ export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Arr
     RareState: RareStateLayout,
   };
   return copyRecords(snapshot, {
+    format: SNAPSHOT_FORMAT,
     copies,
     layouts,
     hasExtras: CharacterFlag.HasExtras,
@@ -129,12 +165,24 @@ export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Arr
   });
 }
 
+/** As the core finds it, for a snapshot with today's layouts or with these. */
+function findChecksum(snapshot: Uint8Array, link: Link, layouts?: PastRules['layouts']): bigint {
+  const { level, records, start, end } = readStatics(snapshot, layouts);
+  const parts = [snapshot.subarray(Header.BYTES, start), ...records, snapshot.subarray(end)];
+  return BigInt.asUintN(64, link.sumOfDigests(parts) + (level?.keptDigest ?? 0n));
+}
+
 /** A snapshot of any release as today's core restores it. The checksum is tested before it is replaced. */
 export function migrate(snapshot: Uint8Array, link: Link): Uint8Array {
-  const migrated = inPresentFormat(snapshot);
-  if (migrated === snapshot) return snapshot;
-  if (link.digest(snapshot.subarray(Header.BYTES)) !== viewOf(snapshot).getBigUint64(Header.checksum, true))
+  const past = pastRules[checkHeader(snapshot, 'snapshot')];
+  if (!past) return snapshot;
+  const migrated = copyRecords(snapshot, past);
+  const checksum =
+    past.format >= FIRST_FORMAT_WITH_LEVELS
+      ? findChecksum(snapshot, link, past.layouts)
+      : link.digest(snapshot.subarray(Header.BYTES));
+  if (checksum !== viewOf(snapshot).getBigUint64(Header.checksum, true))
     throw damaged('snapshot', 'its checksum is wrong');
-  viewOf(migrated).setBigUint64(Header.checksum, link.digest(migrated.subarray(Header.BYTES)), true);
+  viewOf(migrated).setBigUint64(Header.checksum, findChecksum(migrated, link), true);
   return migrated;
 }

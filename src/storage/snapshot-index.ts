@@ -17,6 +17,7 @@ import {
   Stance,
   WorldStateLayout,
 } from '../generated/layout.js';
+import { type LevelName, readStatics } from '../host/records/statics.js';
 import { add, rotate, subtract } from '../math/vectors.js';
 import type { Rotation, Vector } from '../types.js';
 import { cutShort, damaged } from './container.js';
@@ -27,16 +28,20 @@ const SECTION_KINDS: readonly number[] = Object.values(SectionKind);
 
 /** Finds the records of any release's snapshot without a core. It may be a stranger's: only its length is checked. */
 export class SnapshotIndex {
-  /** Both are in today's format. The contents are all but the header. */
+  /** All three are in today's format. The contents are all but the header. */
+  readonly snapshot: Uint8Array;
   readonly view: DataView;
   readonly contents: Uint8Array;
   /** Where each record starts, by id. */
   readonly bodies = new Map<number, number>();
   readonly characters = new Map<number, number>();
+  /** If it names one, `bodies` lacks those that it takes from there. */
+  readonly level: LevelName | undefined;
   private readonly sections = new Map<number, Uint8Array>();
 
   constructor(stored: Uint8Array) {
     const snapshot = inPresentFormat(stored);
+    this.snapshot = snapshot;
     this.contents = snapshot.subarray(SnapshotHeaderLayout.BYTES);
     this.view = viewOf(snapshot);
     let at: number = SnapshotHeaderLayout.BYTES;
@@ -46,7 +51,11 @@ export class SnapshotIndex {
       return at - bytes;
     };
     const world = pass(WorldStateLayout.BYTES);
-    for (let left = this.word(world + WorldStateLayout.bodyCount); left > 0; left--) {
+    const { level, recordsStart } = readStatics(snapshot);
+    const inLevel = level ? level.count - level.removed.length : 0;
+    this.level = level;
+    at = recordsStart;
+    for (let left = this.word(world + WorldStateLayout.bodyCount) - inLevel; left > 0; left--) {
       const body = pass(Body.BYTES);
       this.bodies.set(this.word(body + Body.id), body);
       pass(this.policyBytes(body) + this.word(body + Body.pointCount) * PathPointLayout.BYTES);

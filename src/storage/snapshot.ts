@@ -1,11 +1,13 @@
 import { viewOf } from '../bytes/bytes.js';
-import { SurefootError } from '../error.js';
+import { type ErrorCode, SurefootError } from '../error.js';
 import { CommandLayout, RULES_VERSION, SnapshotHeaderLayout, WorldStateLayout } from '../generated/layout.js';
 import { compareDeclarations, declarationOf } from '../host/data/declaration.js';
 import type { Link } from '../host/link.js';
+import { namesLevel } from '../host/records/statics.js';
 import { MAX_COMMAND_BYTES } from '../host/writer.js';
 import { checkHeader, cutShort, damaged } from './container.js';
 import { declarationIn } from './data.js';
+import { matchLevel, withLevelInside } from './level.js';
 import { migrate } from './migration.js';
 import { SnapshotIndex } from './snapshot-index.js';
 
@@ -59,13 +61,29 @@ export function saveSnapshot(link: Link, into: Uint8Array | undefined): Uint8Arr
   return snapshot;
 }
 
-function restoreWithGeometry(link: Link, snapshot: Uint8Array): void {
+function isRefusal(error: unknown, code: ErrorCode): boolean {
+  return error instanceof SurefootError && error.code === code;
+}
+
+/** `given` is the array that the game has, which may hold geometry. */
+function restoreWithGeometry(link: Link, snapshot: Uint8Array, given: Uint8Array): void {
   try {
-    link.restore(snapshot);
+    link.restore(snapshot, given);
   } catch (error) {
-    if (!(error instanceof SurefootError) || error.code !== 'missing_geometry') throw error;
-    const held = link.tracker.saves.geometryFor(snapshot);
-    link.library.revive(new SnapshotIndex(snapshot).geometryKeys(), held, () => link.restore(snapshot));
+    if (!isRefusal(error, 'missing_geometry')) throw error;
+    const whole = namesLevel(snapshot) ? withLevelInside(snapshot, link.levels.present) : snapshot;
+    const held = link.tracker.saves.geometryFor(given);
+    link.library.revive(new SnapshotIndex(whole).geometryKeys(), held, () => link.restore(snapshot, given));
+  }
+}
+
+function restoreWithLevel(link: Link, snapshot: Uint8Array): void {
+  try {
+    restoreWithGeometry(link, snapshot, snapshot);
+  } catch (error) {
+    if (!isRefusal(error, 'missing_level')) throw error;
+    const [level, matched] = matchLevel(link, snapshot);
+    link.levels.tryOut(level, () => restoreWithGeometry(link, matched, snapshot));
   }
 }
 
@@ -76,7 +94,7 @@ export function restoreSnapshot(link: Link, stored: Uint8Array): void {
   if (!isPresent || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(stored);
   const snapshot = isPresent ? stored : migrate(stored, link);
   try {
-    restoreWithGeometry(link, snapshot);
+    restoreWithLevel(link, snapshot);
   } catch (error) {
     if (!(error instanceof SurefootError)) throw error;
     checkOutline(snapshot);

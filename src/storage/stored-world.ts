@@ -1,7 +1,14 @@
 import { viewOf } from '../bytes/bytes.js';
 import { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, CommandLayout, MAX_TICK_RATE, MIN_TICK_RATE, SnapshotHeaderLayout } from '../generated/layout.js';
+import {
+  CommandKind,
+  CommandLayout,
+  MAX_TICK_RATE,
+  MIN_TICK_RATE,
+  Scope,
+  SnapshotHeaderLayout,
+} from '../generated/layout.js';
 import { instantiateCore } from '../host/instance.js';
 import { Link } from '../host/link.js';
 import { sourcesIn } from '../host/records/geometry.js';
@@ -45,7 +52,7 @@ export function startFile(link: Link, kind: FileKind): [FileWriter, number[]] {
   writer.addWord(link.tickRate);
   writer.addWord(Number(link.isYUp));
   const keys = addGeometry(writer, link, () => true);
-  addCommand(writer, CommandKind.Restore, link.save());
+  addCommand(writer, CommandKind.Restore, link.saveScope(Scope.Whole));
   const file = new FileWriter(kind);
   file.addChunk(ChunkKind.World, writer.bytes);
   return [file, keys];

@@ -8,7 +8,16 @@ import type { CoreExports } from '../../src/host/instance.js';
 /** The exports that a comparison uses. */
 export type Exports = Pick<
   CoreExports,
-  'memory' | 'start' | 'resizeInbox' | 'apply' | 'step' | 'save' | 'snapshotAddress' | 'eventsAddress'
+  | 'memory'
+  | 'start'
+  | 'resizeInbox'
+  | 'apply'
+  | 'step'
+  | 'save'
+  | 'snapshotAddress'
+  | 'eventsAddress'
+  | 'freezeLevel'
+  | 'switchLevel'
 >;
 
 /** Makes an instance. */

@@ -1,6 +1,8 @@
 // Two cores behind one world. The facade drives the subject, and the reference is sent the same bytes, as a verifier
 // would send them. So the two may differ in all that is not saved, such as their memory and their other exports.
+
 import type { LayoutTable } from '../../scripts/layout-table.js';
+import { Scope } from '../../src/generated/layout.js';
 import type { Core, Exports, Reference } from './cores.js';
 import { type Entry, eventEntries, readInteger, snapshotEntries } from './records.js';
 
@@ -33,7 +35,7 @@ function firstMismatch(expected: Iterator<Entry>, actual: Iterator<Entry>): Valu
 }
 
 function save(core: Exports): DataView {
-  const size = core.save();
+  const size = core.save(Scope.Whole);
   return new DataView(core.memory.buffer, core.snapshotAddress() >>> 0, size);
 }
 
@@ -65,6 +67,16 @@ class Pair {
       },
       apply: (bytes) => this.apply(bytes),
       step: (bytes) => this.step(bytes),
+      freezeLevel() {
+        reference.freezeLevel();
+        subject.freezeLevel();
+      },
+      switchLevel: (leavingCount, bytes) => {
+        const changes = new Uint8Array(subject.memory.buffer, this.inbox, bytes);
+        new Uint8Array(reference.memory.buffer).set(changes, this.referenceInbox);
+        reference.switchLevel(leavingCount, bytes);
+        subject.switchLevel(leavingCount, bytes);
+      },
     };
   }
 

@@ -33,6 +33,8 @@ export function* snapshotEntries(layout: LayoutTable, view: DataView): Generator
   }
   const [bodies, characters] = ['bodyCount', 'characterCount'].map((name) => peek('WorldState', name));
   yield* take('WorldState', 'world');
+  // A whole snapshot names no level, and the static bodies follow at once.
+  at += records.StaticsHeader?.size ?? 0;
   for (let index = 0; index < bodies; index++) {
     const [id, hasPolicies, points] = ['id', 'hasPolicies', 'pointCount'].map((name) => peek('BodyState', name));
     yield* take('BodyState', `body ${id}`);

@@ -20,7 +20,8 @@ test("a late joiner gets the world, the game's state and the players, and all se
 
 test('a state of hundreds of packets crosses a lossy link', async () => {
   const crowd = ({ world }: Arena): void => {
-    for (let x = 0; x < 600; x++) world.add_body({ shape: { type: 'sphere', radius: 0.1 }, position: [x, 90, 0] });
+    const pebble = { shape: { type: 'sphere', radius: 0.1 }, motion: { type: 'driven' } } as const;
+    for (let x = 0; x < 600; x++) world.add_body({ ...pebble, position: [x, 90, 0] });
   };
   const rig = await Rig.create();
   crowd(rig.game);

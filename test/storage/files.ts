@@ -1,4 +1,5 @@
-// The stored formats, written from docs/internals/formats.md and sharing no code with the product.
+// The stored formats, written from docs/internals/formats.md and sharing no code with the product, only its records' sizes.
+import { BodyStateLayout, PolicyStateLayout, WorldStateLayout } from '../../src/generated/layout.js';
 
 export const SNAPSHOT_HEADER_BYTES = 16;
 const FILE_HEADER_BYTES = 8;
@@ -44,9 +45,38 @@ export function digest(bytes: Uint8Array): bigint {
   return [...words, ...[1, 2, 3, 4].map((number) => foldLane(bytes, stripes, number)), 0n, 0n].reduce(absorb, 0n);
 }
 
-/** Makes a snapshot's checksum right, in place. */
+/** The parts of a snapshot whose digests add up to its hash, and where the name of any level lies. */
+function partsOf(snapshot: Uint8Array) {
+  const view = viewOf(snapshot);
+  const word = (at: number) => (at + 4 <= snapshot.length ? view.getUint32(at, true) : 0);
+  const statics = SNAPSHOT_HEADER_BYTES + WorldStateLayout.BYTES;
+  const parts = [snapshot.subarray(SNAPSHOT_HEADER_BYTES, statics)];
+  const nameEnd = statics + 40 + 8 * Math.ceil(word(statics + 36) / 2);
+  const name = word(statics + 4) && nameEnd <= snapshot.length ? snapshot.subarray(statics + 8, nameEnd) : undefined;
+  let at = name ? nameEnd : statics + 8;
+  for (let left = word(statics); left > 0 && at < snapshot.length; left--) {
+    const start = at;
+    at += BodyStateLayout.BYTES + (snapshot[at + BodyStateLayout.hasPolicies] ? PolicyStateLayout.BYTES : 0);
+    parts.push(snapshot.subarray(start, at));
+  }
+  return { name, parts: [...parts, snapshot.subarray(at)] };
+}
+
+export function hashOfSnapshot(snapshot: Uint8Array): bigint {
+  if (snapshot[4] === 1) return digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES));
+  const { name, parts } = partsOf(snapshot);
+  const kept = name ? viewOf(name).getBigUint64(16, true) : 0n;
+  return BigInt.asUintN(
+    64,
+    parts.reduce((sum, part) => sum + digest(part), kept),
+  );
+}
+
+/** Makes a snapshot's checksums right, in place. */
 export function sealSnapshot(snapshot: Uint8Array): Uint8Array {
-  viewOf(snapshot).setBigUint64(8, digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES)), true);
+  const name = snapshot[4] === 1 ? undefined : partsOf(snapshot).name;
+  if (name) viewOf(name).setBigUint64(0, digest(name.subarray(8)), true);
+  viewOf(snapshot).setBigUint64(8, hashOfSnapshot(snapshot), true);
   return snapshot;
 }
 

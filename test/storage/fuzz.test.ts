@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { create_world, load_world, verify_replay, type World } from 'surefoot';
 import { expect, test } from 'vitest';
-import { BodyLayout, MAX_TICK, ONE, WorldStateLayout } from '../../src/generated/layout.js';
+import { BodyLayout, MAX_TICK, ONE, StaticsHeaderLayout, WorldStateLayout } from '../../src/generated/layout.js';
 import { unlessRefused } from '../api/refusals.js';
 import { BOX, createSample, giveEveryCommand, readEverything } from '../api/sample.js';
 import { Random } from '../support/random.js';
@@ -140,7 +140,7 @@ fuzz('a changed replay is refused, or gets a verdict', async () => {
   };
 });
 
-const FIRST_BODY = WorldStateLayout.BYTES;
+const FIRST_BODY = WorldStateLayout.BYTES + StaticsHeaderLayout.BYTES;
 
 test.each([
   ['the last tick', WorldStateLayout.tick, MAX_TICK],

@@ -8,11 +8,10 @@ import { Random } from '../support/random.js';
 import {
   chunksOf,
   commandsOf,
-  digest,
   ENTRY_HEADER_BYTES,
   entriesOf,
   fileOf,
-  SNAPSHOT_HEADER_BYTES,
+  hashOfSnapshot,
   storedChunksOf,
   viewOf,
   withMoveReversed,
@@ -173,7 +172,7 @@ describe('round trips', () => {
 
   test('the checksums are the documented ones', async () => {
     const { world, snapshot, serialized, replay } = await createSmall();
-    expect(digest(snapshot.subarray(SNAPSHOT_HEADER_BYTES))).toBe(BigInt(`0x${world.hash()}`));
+    expect(hashOfSnapshot(snapshot)).toBe(BigInt(`0x${world.hash()}`));
     for (const file of [serialized, replay]) expect(fileOf(file, storedChunksOf(file))).toEqual(file);
   });
 });

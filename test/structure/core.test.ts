@@ -24,13 +24,14 @@ const LAYERS = [
 
 /** One instance of the core is one world. These are what it holds, and the totals that are kept of that. */
 const THE_WORLD = {
-  'body/bodies.ts': ['bodies', 'movers', 'lifts', 'hazards', 'hasTriggers', 'hasDetachers'],
+  'body/bodies.ts': ['bodies', 'mobileBodies', 'movers', 'lifts', 'hazards', 'hasTriggers', 'hasDetachers'],
   'body/clock.ts': ['tickRate'],
   'character/state/character.ts': ['characters'],
   'collision/library.ts': ['library', 'libraryCost'],
   'crowd/members.ts': ['memberCount'],
   'world/data/data.ts': ['declaration'],
   'world/events.ts': ['events', 'eventCount'],
+  'world/level.ts': ['statics', 'looseBodies', 'missingRecords'],
   'world/registry.ts': ['census'],
   'world/state.ts': ['world'],
 };

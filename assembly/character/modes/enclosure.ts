@@ -1,5 +1,4 @@
 import { List } from '../../base/storage';
-import { findById } from '../../base/table';
 import { bodies } from '../../body/bodies';
 import { Body } from '../../body/body';
 import { Bounds } from '../../collision/bounds';
@@ -56,12 +55,16 @@ function mayBeEnclosed(character: Character): bool {
   return !character.has(CharacterFlag.Placed | CharacterFlag.Dead);
 }
 
+function isTighter(first: Body, second: Body): bool {
+  return first.radius < second.radius || (first.radius === second.radius && first.id < second.id);
+}
+
 /** The tightest of these bodies that is all around the character. */
 function findEnclosure(character: Character, family: List<Body>): Body | null {
   let tightest: Body | null = null;
   for (let index = 0; index < family.count && mayBeEnclosed(character); index++) {
     const body = family.at(index);
-    if (!canEnclose(body) || (tightest && tightest.radius <= body.radius)) continue;
+    if (!canEnclose(body) || (tightest && isTighter(tightest, body))) continue;
     if (distanceToWalls(character, body) !== OPEN) tightest = body;
   }
   return tightest;
@@ -72,24 +75,25 @@ function canAnyEnclose(family: List<Body>): bool {
   return false;
 }
 
-/** Before bodies jump or change: notes who is inside them already, and so is not enclosed by the change. */
-export function noteOccupants(family: List<Body>): void {
-  const hasRooms = canAnyEnclose(family);
+/** Before bodies jump or change: notes who is inside them already, and so is not enclosed by the change. False if none can be. */
+export function noteOccupants(family: List<Body>): bool {
+  if (!canAnyEnclose(family)) return false;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
-    const room = hasRooms ? findEnclosure(character, family) : null;
+    const room = findEnclosure(character, family);
     character.roomId = room ? room.id : 0;
   }
+  return true;
 }
 
 /** After bodies have come, jumped or changed. Of two enclosures a character keeps the tighter, as a rock in a room is. */
-export function encloseCharacters(family: List<Body>, wereThere: bool): void {
+export function encloseCharacters(family: List<Body>, hadRooms: bool): void {
   if (!canAnyEnclose(family)) return;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     const body = findEnclosure(character, family);
-    if (!body || (wereThere && body.id === character.roomId)) continue;
-    const other = findById(bodies, character.extras.enclosureId);
+    if (!body || (hadRooms && body.id === character.roomId)) continue;
+    const other = bodies.find(character.extras.enclosureId);
     if (!other || other.radius >= body.radius || distanceToWalls(character, other) === OPEN)
       setEnclosure(character, body);
   }
@@ -97,7 +101,7 @@ export function encloseCharacters(family: List<Body>, wereThere: bool): void {
 
 /** At the start of a tick: frees an enclosed character, or notes the overlap, as deep as the shortest way out. */
 export function updateEnclosure(character: Character): void {
-  const body = findById(bodies, character.extras.enclosureId);
+  const body = bodies.find(character.extras.enclosureId);
   const distance = body && canEnclose(body) && mayBeEnclosed(character) ? distanceToWalls(character, body) : OPEN;
   if (!body || distance === OPEN) {
     setEnclosure(character, null);

@@ -47,7 +47,7 @@ export function place(character: Character, center: Vector): void {
   clearGround(character);
   clearVelocity(character);
   closeCoyoteWindow(character);
-  character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising, false);
+  character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising | CharacterFlag.Reshaped, false);
   character.stepLag = 0;
   character.hasHistory = false;
   alignWithField(character, center);

@@ -26,7 +26,7 @@ export enum CharacterFlag {
   LocalGravity = 1,
   /** It was put where it is, so it may be inside something, or just above ground. */
   Placed = 2,
-  /** Its size or its up has changed, so it may be inside something, or have lost its ground. */
+  /** Its size, its up or a body near it has changed, so it may be inside something, or have lost its ground. */
   Reshaped = 4,
   /** It is inside something, and no way out has been found. */
   Embedded = 8,

@@ -14,13 +14,18 @@ export function keyOfBody(memory: CoreMemory, record: number): number | undefine
   return isPrimitive ? undefined : keyAt(memory, record + BodyLayout.shapeFirst);
 }
 
+/** Whether a body has a geometry that no other has. */
+export function isOnlyUser(memory: CoreMemory, record: number): boolean {
+  const geometry = memory.field(record, BodyLayout.geometry);
+  return geometry !== 0 && memory.field(geometry, GeometryLayout.userCount) === 1;
+}
+
 /** Of the geometry that bodies have. */
 export function usedKeys(memory: CoreMemory): Set<number> {
-  const { bodyAt } = memory.core;
+  const { geometryAt } = memory.core;
   const keys = new Set<number>();
-  for (let index = 0, record = bodyAt(0); record !== 0; record = bodyAt(++index)) {
-    const key = keyOfBody(memory, record);
-    if (key !== undefined) keys.add(key);
+  for (let index = 0, record = geometryAt(0); record !== 0; record = geometryAt(++index)) {
+    if (memory.field(record, GeometryLayout.userCount) > 0) keys.add(keyAt(memory, record + GeometryLayout.key));
   }
   return keys;
 }
@@ -55,14 +60,6 @@ export function shapeHeaderOf({ words }: CoreMemory, record: number): Int32Array
 
 /** A view of a body's `ShapeSource`, valid until the next call into the core. */
 export function shapeSourceOf(memory: CoreMemory, record: number): Int32Array {
-  const { core, words } = memory;
-  const header = shapeHeaderOf(memory, record);
-  const [kind, , keyLow, keyHigh] = header;
-  for (let index = 0; kind >= ShapeKind.Hull && core.geometryAt(index) !== 0; index++) {
-    const geometry = core.geometryAt(index) >>> 0;
-    const key = (geometry + GeometryLayout.key) >>> 2;
-    if (words[key] === keyLow && words[key + 1] === keyHigh)
-      return words.subarray((geometry + GeometryLayout.BYTES) >>> 2);
-  }
-  return header;
+  const geometry = memory.field(record, BodyLayout.geometry);
+  return geometry ? memory.words.subarray((geometry + GeometryLayout.BYTES) >>> 2) : shapeHeaderOf(memory, record);
 }

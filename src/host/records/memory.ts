@@ -29,6 +29,13 @@ export function idsOf(memory: CoreMemory, noun: Noun): number[] {
   return ids;
 }
 
+/** The bodies that the last restore has added or removed. */
+export function turnoverIds({ core }: CoreMemory): number[] {
+  const ids: number[] = [];
+  for (let id = core.turnover(0); id !== 0; id = core.turnover(ids.length)) ids.push(id >>> 0);
+  return ids;
+}
+
 /** Of all that the world has ever had. */
 export function highestId(memory: CoreMemory, noun: Noun): number {
   return memory.stateField(noun === 'body' ? WorldStateLayout.highestBodyId : WorldStateLayout.highestCharacterId);
