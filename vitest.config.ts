@@ -12,6 +12,7 @@ export default defineConfig({
   resolve: {
     alias: {
       'surefoot/jolt': source('jolt/index.ts'),
+      'surefoot/testing': source('testing/index.ts'),
       'surefoot/net': source('net/index.ts'),
       'surefoot/colyseus/client': source('colyseus/client/index.ts'),
       'surefoot/colyseus': source('colyseus/index.ts'),

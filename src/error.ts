@@ -48,6 +48,7 @@ export type ErrorCode =
   | 'game_differs'
   | 'game_failed'
   | 'join_refused'
+  | 'check_failed'
   | 'kicked'
   | 'connection_lost'
   | 'match_closed';

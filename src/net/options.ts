@@ -17,7 +17,7 @@ const HOOKS = [
   'restore',
   'dispose',
 ];
-const GAME_MEMBERS = ['world', 'version', 'buttons', 'input_bytes', ...HOOKS];
+export const GAME_MEMBERS: readonly string[] = ['world', 'version', 'buttons', 'input_bytes', ...HOOKS];
 /** A name crosses the network and becomes a key, so it is plain, and never `__proto__`. */
 const BUTTON_NAME = /^[A-Za-z][\w -]*$/;
 /** Seconds. Long enough to change networks or reload a page. */

@@ -43,6 +43,11 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
     types: 'Credentials JoinRoomOptions MatchRoom OpenRoomOptions RoomOptions',
   },
   './colyseus/client': { values: 'join_room open_room', types: 'JoinRoomOptions OpenRoomOptions' },
+  './testing': {
+    values: 'GameCheckError check_game input_arbitrary join_arbitrary link_arbitrary',
+    types: `Check CheckFailure CheckOptions CheckReport Choices InputForm JoinChoices LinkFaults Script ScriptCommand
+      ScriptInput ScriptJoin View`,
+  },
 };
 
 const LIMIT_FLAGS = '--max-ticks --max-bytes';

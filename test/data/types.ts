@@ -9,7 +9,8 @@ import {
   type Vector,
   type World,
 } from 'surefoot';
-import { create_host } from 'surefoot/net';
+import { create_host, type Game } from 'surefoot/net';
+import { check_game } from 'surefoot/testing';
 
 const data = {
   world: { round: 'u32', grid: ['bool', 9] },
@@ -37,6 +38,20 @@ export let plain = await create_world();
 plain = await load_world(plain.serialize());
 export const awaited: Awaited<ReturnType<typeof create_world>> = plain;
 
+await check_game(async () => ({ world, buttons: ['dash'] as const, spawn: () => world.add_character() }), {
+  inputs: [{ buttons: { dash: true } }],
+  invariant: (game, players) => game.world.data.round > 0 && players[0].input.buttons.dash,
+});
+declare function createGame(): Promise<Game<{ type: 'coin'; worth: number }, 'dash'>>;
+await check_game(createGame, {
+  create_view:
+    () =>
+    ({ confirmed: [event] }) =>
+      event.type === 'coin' && event.worth,
+});
+
+// @ts-expect-error A misspelt button.
+await check_game(createGame, { inputs: [{ buttons: { dahs: true } }] });
 // @ts-expect-error A misspelt field.
 player.data.coinz = 1;
 // @ts-expect-error Another owner's field.

@@ -152,6 +152,7 @@ describe('the tarball serves', () => {
     ['surefoot/three', 'three.md', peered],
     ['surefoot/colyseus', 'server.md', peered],
     ['surefoot/jolt', 'jolt.md', peered],
+    ['surefoot/testing', 'testing.md', peered],
   ];
 
   test('no entry that is not tried here', () => {

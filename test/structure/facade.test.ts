@@ -22,6 +22,7 @@ const LAYERS = [
   'three/',
   'jolt/',
   'net/',
+  'testing/',
   'colyseus/',
   'cli/',
 ];
