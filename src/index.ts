@@ -2,7 +2,7 @@ export type { Body, BodyOptions, BodySettings } from './api/body.js';
 export type { Character } from './api/character.js';
 export { type InitOptions, init } from './api/init.js';
 export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
-export type { CastOptions, OverlapOptions, OverlapShape, QueryFilter } from './api/query-types.js';
+export type { CastOptions, OverlapOptions, OverlapShape, QueryFilter, ShapeCastOptions } from './api/query-types.js';
 export type {
   Playback,
   ReplayOptions,
@@ -43,6 +43,7 @@ export type {
   CharacterSettings,
   CompoundChild,
   Contact,
+  ConvexShape,
   Crush,
   CrushResponse,
   GroundState,

@@ -15,13 +15,16 @@ export interface WorldOptions<Declaration extends DataDeclaration = DataDeclarat
   seed?: number;
 }
 
-export type Shape =
+export type ConvexShape =
   | { type: 'box'; half_extents: VectorLike }
   | { type: 'sphere'; radius: number }
   /** Along the body's up axis. `half_height` is that of the straight part. */
   | { type: 'capsule' | 'cylinder'; radius: number; half_height: number }
   /** The convex hull of vectors, or of a flat array of coordinates. */
-  | { type: 'hull'; points: readonly VectorLike[] | ArrayLike<number> }
+  | { type: 'hull'; points: readonly VectorLike[] | ArrayLike<number> };
+
+export type Shape =
+  | ConvexShape
   /** Two-sided triangles: three numbers a vertex, three indices a triangle. */
   | { type: 'mesh'; vertices: ArrayLike<number>; indices: ArrayLike<number> }
   | HeightfieldShape
@@ -170,7 +173,7 @@ export type WorldEvent =
 export interface CastHit {
   body?: number;
   character?: number;
-  /** Metres that the ray, or the sphere's centre, went. 0 if it started inside, or touching and heading in. */
+  /** Metres that the ray, or the shape, went. 0 if it started inside, or touching and heading in. */
   distance: number;
   /** On the surface that was met. After a start inside, the origin. */
   point: Vector;

@@ -8,6 +8,7 @@ import { findPoseIn } from '../body/hierarchy';
 import { ContactList } from '../character/collide/contact';
 import { Character, characters } from '../character/state/character';
 import { library } from '../collision/library';
+import { ShapeSource } from '../collision/shape';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
 import { turnoverAt } from '../snapshot/restore-bodies';
@@ -181,13 +182,13 @@ export function queryAddress(): usize {
   return changetype<usize>(queryRecord());
 }
 
-/** These answer the `Query` at `queryAddress`, and return how many things they have found. */
-export function cast(): i32 {
-  return runCast();
+/** These answer the `Query` at `queryAddress`, and return how many things they have found. Any shape is in the inbox. */
+export function cast(hasShape: bool): i32 {
+  return runCast(hasShape ? changetype<ShapeSource>(inbox.start) : null);
 }
 
-export function overlap(): i32 {
-  return runOverlap();
+export function overlap(hasShape: bool): i32 {
+  return runOverlap(hasShape ? changetype<ShapeSource>(inbox.start) : null);
 }
 
 export function posesAddress(): usize {

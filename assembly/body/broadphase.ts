@@ -1,7 +1,7 @@
 import { DEBUG } from '../base/debug';
 import { List } from '../base/storage';
 import { Bounds, Leaf } from '../collision/bounds';
-import { Ray } from '../collision/ray';
+import { Sweep } from '../collision/sweep';
 import { Tree } from '../collision/tree';
 import { TreeWalk } from '../collision/tree-walk';
 import { METRE } from '../math/fixed';
@@ -196,7 +196,7 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
 }
 
 /** Sets a walk off along a ray through one of the trees, from 0 on. Its items are bodies. False past the last tree. */
-export function beginBodyWalk(walk: TreeWalk, index: i32, ray: Ray, length: i64): bool {
+export function beginBodyWalk(walk: TreeWalk, index: i32, ray: Sweep, length: i64): bool {
   assertTreesAreFresh();
   const trees = stillTrees();
   if (index > trees.count) return false;

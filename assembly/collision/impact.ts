@@ -17,13 +17,17 @@ const CLOSED: i64 = 8;
 /** A sine this small (7 nrad) is the rounding of a direction that lies in the plane. */
 const PARALLEL: i64 = 8;
 /** Each round at least quarters the gap times the rate of closing, which start below 2^42 and 2^30. */
-const MAX_APPROACH_ROUNDS = 40;
+export const MAX_APPROACH_ROUNDS = 40;
 
 /** It starts with the piece's normal there, which is zero if the cast begins inside. */
 @unmanaged
 export class Impact extends Vector {
   /** From the origin of the whole cast. */
   distance: i64;
+  /** On the piece. Only the cast of a convex shape sets it: that of a ray or a sphere follows from the rest. */
+  pointX: i64;
+  pointY: i64;
+  pointZ: i64;
 
   @inline static reserve(): Impact {
     return changetype<Impact>(memory.data(offsetof<Impact>(), 8));
@@ -31,6 +35,10 @@ export class Impact extends Vector {
 
   @inline get normal(): Vector {
     return this;
+  }
+
+  @inline get point(): Vector {
+    return Vector.inside(this, offsetof<Impact>('pointX'));
   }
 }
 

@@ -1,5 +1,4 @@
 import { METRE } from '../math/fixed';
-import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 
 /** Bounds are grown by this (1 mm) before a ray is tested against them: more than any piece's rounding. */
@@ -38,11 +37,6 @@ export class Ray extends Vector {
     this.direction.copy(source.direction);
     this.radius = source.radius;
     this.skipped = source.skipped + distance;
-  }
-
-  moveInto(pose: Pose): void {
-    pose.toInner(this.start, this.start);
-    pose.unrotate(this.direction, this.direction);
   }
 
   /** How far along its line it comes nearest to a point. Negative if that is behind the start. */

@@ -3,6 +3,7 @@ import { StoredPose } from '../math/stored-pose';
 import { Vector, ZERO } from '../math/vector';
 import { Bounds } from './bounds';
 import { Tree } from './tree';
+import { Triangle } from './triangle';
 
 export enum ShapeKind {
   Box,
@@ -77,6 +78,9 @@ export class Shape extends Bounds {
   treeStart: usize;
   treeCapacity: usize;
   treeNodeCount: i32;
+  /** Of a hull. */
+  cornerCount: i32;
+  unused: i32;
 
   @inline get size(): Vector {
     return Vector.inside(this, offsetof<Shape>('sizeX'));
@@ -84,6 +88,11 @@ export class Shape extends Bounds {
 
   @inline get tree(): Tree {
     return changetype<Tree>(changetype<usize>(this) + offsetof<Shape>('treeStart'));
+  }
+
+  /** A hull's corners follow its triangles. */
+  @inline get corners(): usize {
+    return this.items + <usize>this.itemCount * offsetof<Triangle>();
   }
 
   /** At least the distance of any of its points from its origin. Its rounding grows with this. */

@@ -1,7 +1,8 @@
 import { DEBUG } from '../base/debug';
 import { element } from '../base/storage';
 import { scale } from '../math/fixed';
-import { CAST_MARGIN, Ray } from './ray';
+import { CAST_MARGIN } from './ray';
+import { Sweep } from './sweep';
 import { CHILDREN, ITEM_TAG, LANES, MAX_PENDING, ROW, Tree } from './tree';
 
 /** Distances along the ray are in cells, with this many fraction bits. A ray spans at most 2^33 cells. */
@@ -12,7 +13,7 @@ const BEYOND_ANY_RAY: i64 = 0x4000_0000_0000_0000;
 @unmanaged
 class Axis {
   sign: i64;
-  /** Where the ray starts, with its radius added and taken away. */
+  /** Where the ray starts, with its extent added and taken away. */
   front: i64;
   back: i64;
   /** More than it moves along this axis. Cutting gaps to this keeps their products in range. */
@@ -51,15 +52,15 @@ export class TreeWalk {
   }
 
   /** A cell of the tree is 2^cellBits units of length. */
-  begin(tree: Tree, cellBits: i64, ray: Ray, length: i64): void {
+  begin(tree: Tree, cellBits: i64, ray: Sweep, length: i64): void {
     this.cellBits = cellBits;
     this.skipped = ray.skipped;
     this.stopCount = <i32>(tree.nodeCount > 0);
     this.stop(0).distance = 0;
     this.stop(0).child = tree.start;
-    // Twice the margin holds the corners of a turned box that was grown by it.
-    const reach = ray.radius + 2 * CAST_MARGIN;
     for (let index = 0; index < 3; index++) {
+      // Twice the margin holds the corners of a turned box that was grown by it.
+      const reach = load<i64>(changetype<usize>(ray.extents) + <usize>index * 8) + 2 * CAST_MARGIN;
       const axis = this.axis(index);
       const part = load<i64>(changetype<usize>(ray.direction) + <usize>index * 8);
       axis.sign = part < 0 ? -1 : 1;

@@ -1,4 +1,5 @@
 import { areNarrow, clamp, dot, dotFlat, dotWide, ONE, roundProduct, scale } from '../math/fixed';
+import { Matrix } from '../math/matrix';
 import { Vector } from '../math/vector';
 import { ExactCross } from '../math/wide';
 import { Excess } from './excess';
@@ -10,7 +11,7 @@ const toSecond = Vector.scratch();
 const toThird = Vector.scratch();
 const direction = Vector.scratch();
 const normal = Vector.scratch();
-const cross = changetype<ExactCross>(memory.data(offsetof<ExactCross>(), 8));
+const cross = ExactCross.reserve();
 
 /**
  * A triangle baked into a space of its own, where no query multiplies two lengths. There it lies in
@@ -130,6 +131,19 @@ export class Triangle {
       vector.y = dotWide(x, y, z, this.alongY, this.acrossY, this.normalY);
       vector.z = dotWide(x, y, z, this.alongZ, this.acrossZ, this.normalZ);
     }
+  }
+
+  pointFromOwnSpace(point: Vector): void {
+    point.x -= this.base >> 1;
+    this.fromOwnSpace(point);
+    point.add(this.middle);
+  }
+
+  /** The rotation into the triangle's space. */
+  getAxes(out: Matrix): void {
+    out.rowX.set(this.alongX, this.alongY, this.alongZ);
+    out.rowY.set(this.acrossX, this.acrossY, this.acrossZ);
+    out.rowZ.set(this.normalX, this.normalY, this.normalZ);
   }
 
   /** Fills `excess` for a point and an axis in the triangle's space. */

@@ -1,3 +1,4 @@
+import { ratio } from './fixed';
 import { Vector } from './vector';
 
 const LOW_WORD: u64 = 0xffff_ffff;
@@ -9,7 +10,7 @@ export function multiplyHigh(a: u64, b: u64): u64 {
   return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
 }
 
-/** A signed 128-bit sum, for the exact predicates that building geometry needs. */
+/** A signed 128-bit sum, for exact predicates. */
 @unmanaged
 class Wide {
   low: u64;
@@ -52,6 +53,9 @@ class Wide {
 
 const sum = changetype<Wide>(memory.data(offsetof<Wide>(), 8));
 
+const direction = Vector.scratch();
+const cut = Vector.scratch();
+
 /** The exact cross product of two vectors whose parts are below 2^40. */
 @unmanaged
 export class ExactCross {
@@ -61,6 +65,10 @@ export class ExactCross {
   yHigh: i64;
   zLow: u64;
   zHigh: i64;
+
+  @inline static reserve(): ExactCross {
+    return changetype<ExactCross>(memory.data(offsetof<ExactCross>(), 8));
+  }
 
   @inline private part(index: usize): Wide {
     return changetype<Wide>(changetype<usize>(this) + index * offsetof<Wide>());
@@ -83,8 +91,24 @@ export class ExactCross {
 
   /** Writes the unit direction; false if the product is zero. */
   toDirection(out: Vector): bool {
-    const bits = max(max(this.part(0).excessBits(), this.part(1).excessBits()), this.part(2).excessBits());
-    out.set(this.part(0).shifted(bits), this.part(1).shifted(bits), this.part(2).shifted(bits));
+    this.shiftInto(out, this.excessBits());
     return out.setDirection(out) !== 0;
+  }
+
+  /** Its part along another, as a share of that one's length. */
+  shareOf(whole: ExactCross): i64 {
+    const bits = max(this.excessBits(), whole.excessBits());
+    whole.shiftInto(cut, bits);
+    const length = direction.setDirection(cut);
+    this.shiftInto(cut, bits);
+    return ratio(cut.along(direction), length);
+  }
+
+  private excessBits(): i64 {
+    return max(max(this.part(0).excessBits(), this.part(1).excessBits()), this.part(2).excessBits());
+  }
+
+  private shiftInto(out: Vector, bits: i64): void {
+    out.set(this.part(0).shifted(bits), this.part(1).shifted(bits), this.part(2).shifted(bits));
   }
 }

@@ -6,43 +6,53 @@ import { Character, characters } from '../character/state/character';
 import { getCenter } from '../character/state/position';
 import { TOUCH } from '../character/state/tolerances';
 import { Cast, castAt } from '../collision/cast';
-import { Ray, slackAfter } from '../collision/ray';
+import { Convex } from '../collision/convex';
+import { slackAfter } from '../collision/ray';
 import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
+import { Sweep } from '../collision/sweep';
 import { TREE_WALK_BYTES, TreeWalk } from '../collision/tree-walk';
 import { clamp, METRE } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { UP, Vector } from '../math/vector';
 import { CHARACTER_CELL_BITS, makeRoomForCharacterTree, takeCharacterTree } from './character-tree';
+import { readQueryShape } from './query-shape';
 
-// Casts and overlaps. Nothing here changes state. A capsule is the path of a sphere, so an overlap is a cast too.
+// Casts and overlaps. Nothing here changes state. An overlap is a cast too: a capsule is the path of a sphere, and
+// any other shape is cast nowhere.
 
 /** Longer than the world's diagonal, and under the 2^33 cells that a walk of its trees allows. */
 export const MAX_CAST_DISTANCE: i64 = 500_000_000 * METRE;
 /** Every candidate is compared with each of them. */
 export const MAX_IGNORED: i32 = 1024;
-/** A sphere that reaches no deeper than this (0.12 mm) only touches, as a resting character does. */
+/** A shape that reaches no deeper than this (0.12 mm) only touches, as a resting character does. */
 const GRAZE: i64 = 2 * TOUCH;
 /** A smaller sphere (0.5 mm) is cast as a ray: the direction from a surface to its centre would be noise. */
 const LEAST_RADIUS: i64 = 4 * GRAZE;
+/** A thinner shape (0.5 mm) could pass through a mesh without ever reaching deeper than a graze. */
+const LEAST_WIDTH: i64 = 4 * GRAZE;
 /** Added to a character's id to make it an owner, so that bodies win ties. */
 const CHARACTER_OWNER: u64 = 0x1_0000_0000;
 
 /** What the facade asks, and then the answer to a cast. The addresses of the ignored records follow it. */
 @unmanaged
 export class Query {
-  /** A cast's origin, or the centre of an overlap's capsule. */
+  /** Where the ray starts, or the shape's origin is. */
   originX: i64;
   originY: i64;
   originZ: i64;
-  /** A cast's direction, of any length. With the fourth part, the capsule's rotation. */
-  aimX: i64;
-  aimY: i64;
-  aimZ: i64;
-  aimW: i64;
-  radius: i64;
-  /** How far a cast goes, or the capsule's half height. */
+  /** A cast's direction, of any length, and how far it goes. */
+  directionX: i64;
+  directionY: i64;
+  directionZ: i64;
   length: i64;
+  rotationX: i64;
+  rotationY: i64;
+  rotationZ: i64;
+  rotationW: i64;
+  /** Of a sphere or a capsule. */
+  radius: i64;
+  halfHeight: i64;
   mask: u32;
   withCharacters: u32;
   withTriggers: u32;
@@ -62,8 +72,12 @@ export class Query {
     return changetype<Vector>(this);
   }
 
-  @inline get aim(): Quaternion {
-    return Quaternion.inside(this, offsetof<Query>('aimX'));
+  @inline get direction(): Vector {
+    return Vector.inside(this, offsetof<Query>('directionX'));
+  }
+
+  @inline get rotation(): Quaternion {
+    return Quaternion.inside(this, offsetof<Query>('rotationX'));
   }
 
   @inline get point(): Vector {
@@ -86,7 +100,9 @@ export class Found {
 const query = changetype<Query>(memory.data(<i32>offsetof<Query>() + MAX_IGNORED * <i32>sizeof<usize>(), 8));
 
 const cast = Cast.reserve();
-const ray = Ray.reserve();
+const ray = Sweep.create();
+const convex = Convex.reserve();
+const middle = Vector.scratch();
 const walk = changetype<TreeWalk>(memory.data(<i32>TREE_WALK_BYTES, 8));
 const pose = Pose.reserve();
 const capsule = changetype<Shape>(memory.data(offsetof<Shape>(), 8));
@@ -95,6 +111,7 @@ const nearest = Vector.scratch();
 const found = Block.reserve();
 let foundCount = 0;
 let length: i64 = 0;
+let graze: i64 = 0;
 let isOverlap = false;
 
 export function queryRecord(): Query {
@@ -125,7 +142,7 @@ function visit(shape: Shape, shapePose: Pose, owner: u64): void {
   castAt(cast, shape, shapePose, owner);
   if (!isOverlap) return;
   keepHit();
-  cast.begin(ray, length, 0, true);
+  cast.begin(ray, length, graze, true);
 }
 
 function visitBody(body: Body): void {
@@ -165,38 +182,69 @@ function visitCharacters(): void {
     visitCharacter(changetype<Character>(item));
 }
 
-function search(radius: i64): void {
-  ray.radius = radius < LEAST_RADIUS ? 0 : radius;
+function search(): void {
   foundCount = 0;
   refreshTrees();
-  cast.begin(ray, length, isOverlap ? 0 : GRAZE, isOverlap);
+  cast.begin(ray, length, graze, isOverlap);
   visitBodies();
   if (query.withCharacters) visitCharacters();
 }
 
-/** Returns 1 if something is met, which is then listed, and described in `query`; otherwise 0. */
-export function runCast(): i32 {
+function takeSphere(radius: i64): void {
+  ray.setSphere(radius < LEAST_RADIUS ? 0 : radius);
+}
+
+/** Puts the shape at the start of the ray. */
+function takeConvex(source: ShapeSource): void {
+  readQueryShape(convex, middle, source, LEAST_WIDTH);
+  query.rotation.normalize();
+  ray.rotation.setRotation(query.rotation);
+  ray.rotation.rotate(middle, middle);
+  ray.start.add(middle);
+  ray.setConvex(convex);
+}
+
+/**
+ * Casts the shape of a source that the facade has checked, or with none the query's sphere. Returns 1 if something is
+ * met, which is then listed, and described in `query`; otherwise 0.
+ */
+export function runCast(source: ShapeSource | null): i32 {
   ray.start.copy(query.origin);
-  ray.direction.setDirection(query.aim.vector);
+  ray.direction.setDirection(query.direction);
   length = query.length;
+  graze = GRAZE;
   isOverlap = false;
-  search(query.radius);
+  if (source) takeConvex(source);
+  else takeSphere(query.radius);
+  search();
   keepHit();
   query.distance = cast.distance;
   query.normal.copy(cast.normal);
-  query.point.setAdvanced(ray.start, ray.direction, cast.distance);
-  if (!cast.isInside) query.point.advance(cast.normal, -ray.radius);
+  query.point.setAdvanced(query.origin, ray.direction, cast.distance);
+  if (cast.isInside) return foundCount;
+  if (source) query.point.copy(cast.point);
+  else query.point.advance(cast.normal, -ray.radius);
   return foundCount;
 }
 
-/** Lists what reaches into the capsule, in no set order, and returns how many. */
-export function runOverlap(): i32 {
-  query.aim.normalize();
-  pose.setRotation(query.aim);
-  pose.rotate(ray.direction, UP);
-  ray.start.setAdvanced(query.origin, ray.direction, -query.length);
-  length = 2 * query.length;
+/** Lists what reaches into the shape of a source, or else the query's capsule, in no set order. Returns how many. */
+export function runOverlap(source: ShapeSource | null): i32 {
+  ray.start.copy(query.origin);
   isOverlap = true;
-  search(query.radius - GRAZE);
+  if (source) {
+    ray.direction.clear();
+    length = 0;
+    graze = GRAZE;
+    takeConvex(source);
+  } else {
+    query.rotation.normalize();
+    pose.setRotation(query.rotation);
+    pose.rotate(ray.direction, UP);
+    ray.start.advance(ray.direction, -query.halfHeight);
+    length = 2 * query.halfHeight;
+    graze = 0;
+    takeSphere(query.radius - GRAZE);
+  }
+  search();
   return foundCount;
 }

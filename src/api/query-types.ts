@@ -1,4 +1,4 @@
-import type { RotationLike } from '../types.js';
+import type { ConvexShape, RotationLike } from '../types.js';
 import type { Body } from './body.js';
 import type { Character } from './character.js';
 
@@ -19,12 +19,12 @@ export interface CastOptions extends QueryFilter {
   max_distance?: number;
 }
 
-export type OverlapShape =
-  | { type: 'sphere'; radius: number }
-  /** Along the up axis. `half_height` is that of the straight part. */
-  | { type: 'capsule'; radius: number; half_height: number };
+/** The shape of a query. */
+export type OverlapShape = ConvexShape;
 
 export interface OverlapOptions extends QueryFilter {
-  /** Turns a capsule about its centre. */
+  /** Turns the shape about its origin. */
   rotation?: RotationLike;
 }
+
+export interface ShapeCastOptions extends CastOptions, OverlapOptions {}

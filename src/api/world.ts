@@ -18,7 +18,15 @@ import { startRecording } from '../replay/recorder.js';
 import type { Recorder, RecordOptions } from '../replay/types.js';
 import { restoreSnapshot, saveSnapshot } from '../storage/snapshot.js';
 import { openWorld, readWorldFile, serializeWorld } from '../storage/stored-world.js';
-import type { CastHit, CharacterOptions, Overlaps, VectorLike, WorldEvent, WorldOptions } from '../types.js';
+import type {
+  CastHit,
+  CharacterOptions,
+  ConvexShape,
+  Overlaps,
+  VectorLike,
+  WorldEvent,
+  WorldOptions,
+} from '../types.js';
 import { Accumulator } from './advance.js';
 import type { BodyOptions } from './body.js';
 import { Body } from './body.js';
@@ -26,7 +34,7 @@ import { Character } from './character.js';
 import { cannotReplaceData, viewData } from './data.js';
 import { Handles } from './handle.js';
 import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
-import type { CastOptions, OverlapOptions, OverlapShape } from './query-types.js';
+import type { CastOptions, OverlapOptions, ShapeCastOptions } from './query-types.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World<Data extends GameData = GameData> {
@@ -162,8 +170,18 @@ export class World<Data extends GameData = GameData> {
     return this.#queries.cast('sphere_cast', origin, direction, radius, options);
   }
 
-  /** The ids of all that reaches into a sphere or a capsule centred on `position`. Touching does not count. */
-  overlap(shape: OverlapShape, position: VectorLike, options?: OverlapOptions): Overlaps {
+  /** As `sphere_cast`, for any convex shape whose origin starts at `position`. It keeps its `rotation` on the way. */
+  shape_cast(
+    shape: ConvexShape,
+    position: VectorLike,
+    direction: VectorLike,
+    options?: ShapeCastOptions,
+  ): CastHit | undefined {
+    return this.#queries.castShape(shape, position, direction, options);
+  }
+
+  /** The ids of all that reaches into a convex shape whose origin is at `position`. Touching does not count. */
+  overlap(shape: ConvexShape, position: VectorLike, options?: OverlapOptions): Overlaps {
     return this.#queries.overlap(shape, position, options);
   }
 

@@ -36,8 +36,8 @@ export interface CoreExports {
   countContacts(character: number): number;
   contact(character: number, index: number, isPoint: number): number;
   queryAddress(): number;
-  cast(): number;
-  overlap(): number;
+  cast(hasShape: number): number;
+  overlap(hasShape: number): number;
   posesAddress(): number;
   poses(ofCharacters: number, first: number, alpha: number, withRotations: number): number;
 }

@@ -168,11 +168,12 @@ export class Link implements CoreMemory {
   }
 
   /** For a call that changes no state, and finds these bytes at the start of the inbox. */
-  lend(bytes: Uint8Array, use: (core: CoreExports) => void): void {
+  lend<Result>(bytes: Uint8Array, use: (core: CoreExports) => Result): Result {
     this.openInbox(bytes.length);
     this.bytes.set(bytes, this.inbox);
-    use(this.core);
+    const result = use(this.core);
     this.refreshViews();
+    return result;
   }
 
   /** Notes what the world holds on a copy of what `save` has just given. */

@@ -404,6 +404,7 @@ function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Arr
     get_body_poses: [{}],
     raycast: [POSE[0], POSE[0]],
     sphere_cast: [POSE[0], POSE[0], 1],
+    shape_cast: [BOX, POSE[0], POSE[0]],
     overlap: [{ type: 'sphere', radius: 1 }, POSE[0]],
   };
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(target)).filter(

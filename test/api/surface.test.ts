@@ -28,7 +28,7 @@ describe('names', () => {
     const words = (text: string) => text.split(/\s+/).sort();
     expect(membersOf(world).sort()).toEqual(
       words(`tick tick_rate up data random add_body add_character get_body get_character get_bodies get_characters step advance
-        set_inputs get_character_poses get_body_poses raycast sphere_cast overlap hash save restore serialize record
+        set_inputs get_character_poses get_body_poses raycast sphere_cast shape_cast overlap hash save restore serialize record
         prune_geometry dispose`),
     );
     expect(membersOf(still).sort()).toEqual(

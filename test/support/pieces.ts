@@ -34,7 +34,10 @@ export function meshTriangles(vertices: ArrayLike<number>, indices: ArrayLike<nu
 }
 
 /** Each cell is split along the diagonal from its first sample. */
-function heightfieldTriangles({ heights, columns, spacing, holes = [] }: HeightfieldShape, up: UpAxis): Triangle[] {
+export function heightfieldTriangles(
+  { heights, columns, spacing, holes = [] }: HeightfieldShape,
+  up: UpAxis,
+): Triangle[] {
   const [columnSpacing, rowSpacing] = typeof spacing === 'number' ? [spacing, spacing] : spacing;
   const open = new Set(Array.from(holes));
   const sample = (row: number, column: number): Vec => {

@@ -3,8 +3,8 @@ import { bodies } from '../../body/bodies';
 import { Body } from '../../body/body';
 import { Bounds } from '../../collision/bounds';
 import { Cast, castAt } from '../../collision/cast';
-import { Ray } from '../../collision/ray';
 import { ShapeKind } from '../../collision/shape';
+import { Sweep } from '../../collision/sweep';
 import { ONE } from '../../math/fixed';
 import { Character, CharacterFlag, characters } from '../state/character';
 import { getCenter } from '../state/position';
@@ -16,7 +16,7 @@ import { getCenter } from '../state/position';
 const OPEN: i64 = -1;
 
 const cast = Cast.reserve();
-const ray = Ray.reserve();
+const ray = Sweep.create();
 const center = Bounds.scratch();
 
 function canEnclose(body: Body): bool {

@@ -20,7 +20,13 @@ interface Place {
   depth: number;
 }
 
-function writeHeader({ writer }: Place, kind: number, first: number, second = 0, third = 0): void {
+export function writeHeader(
+  { writer }: Pick<Place, 'writer'>,
+  kind: number,
+  first: number,
+  second = 0,
+  third = 0,
+): void {
   const at = writer.extend(4 * LONG);
   for (const [index, value] of [kind, first, second, third].entries()) writer.setLong(at + index * LONG, value);
 }

@@ -15,7 +15,8 @@ export const ARGUMENTS: Record<string, (string | undefined)[]> = {
   'World.set_inputs': ['InputArrays'],
   'World.raycast': [undefined, undefined, 'CastOptions'],
   'World.sphere_cast': [undefined, undefined, undefined, 'CastOptions'],
-  'World.overlap': ['OverlapShape', undefined, 'OverlapOptions'],
+  'World.shape_cast': ['ConvexShape', undefined, undefined, 'ShapeCastOptions'],
+  'World.overlap': ['ConvexShape', undefined, 'OverlapOptions'],
 };
 
 /** The type of each result that has several forms. */
@@ -23,6 +24,7 @@ export const RESULTS: Record<string, string> = {
   'World.step': 'WorldEvent',
   'World.raycast': 'CastHit',
   'World.sphere_cast': 'CastHit',
+  'World.shape_cast': 'CastHit',
   'Body.get_lift_state': 'LiftState',
   'Character.get_ground_state': 'GroundState',
 };

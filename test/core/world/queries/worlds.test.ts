@@ -262,7 +262,7 @@ test('bad arguments are refused by name', async () => {
   expectRefusal(cast({ ignore: [gone] }), 'stale_handle', 'character 1');
   expectRefusal(cast({ ignore: new Array(1025).fill(body) }), 'limit_exceeded', '1024');
   for (const stranger of strangers) expectRefusal(cast({ ignore: [stranger] }), 'foreign_handle');
-  expectRefusal(() => world.overlap(bad({ type: 'box' }), ZERO), 'invalid_value', 'sphere, capsule');
+  expectRefusal(() => world.overlap(bad({ type: 'mesh' }), ZERO), 'invalid_value', 'a query is convex');
   expectRefusal(() => world.overlap(bad({ type: 'capsule', radius: 1 }), ZERO), 'missing_option', 'half_height');
   expectRefusal(() => world.overlap(BALL, ZERO, { rotation: [0, 0, 0, 2] }), 'invalid_value', 'rotation');
   expect(world.raycast(ZERO, X, { ignore: new Array(1024).fill(body) })).toBeUndefined();
