@@ -46,6 +46,7 @@ export type ErrorCode =
   | 'host_paused'
   | 'out_of_step'
   | 'game_differs'
+  | 'level_differs'
   | 'game_failed'
   | 'join_refused'
   | 'check_failed'

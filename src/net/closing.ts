@@ -16,6 +16,7 @@ const REASONS: readonly ErrorCode[] = [
   'flooding',
   'connection_lost',
   'limit_exceeded',
+  'level_differs',
 ];
 /** Letters. Any reason fits, and so does the packet. */
 const MAX_MESSAGE_LENGTH = 300;

@@ -1,4 +1,3 @@
-import { NO_BYTES } from '../bytes/bytes.js';
 import type { ByteReader } from '../bytes/reader.js';
 import type { ByteWriter } from '../bytes/writer.js';
 import { SurefootError } from '../error.js';
@@ -20,7 +19,8 @@ import {
   TICK_PARTS,
 } from './protocol.js';
 import { StateFeed, type StateSource } from './state-feed.js';
-import { readReceipt } from './transfer.js';
+import { readOrder } from './stock.js';
+import { emptyReceipt, readReceipt } from './transfer.js';
 import type { Send } from './types.js';
 
 /** Seconds for which a silent player's input holds. After that its character stops, and does not run off an edge. */
@@ -159,7 +159,7 @@ export class Connection implements Member {
   close(error: SurefootError | undefined): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.states.drop();
+    this.states.clear();
     if (error) {
       this.farewell = closePacket(error);
       this.post(this.farewell.slice());
@@ -181,19 +181,28 @@ export class Connection implements Member {
     if (kind === PacketKind.Inputs) this.readInputs(reader);
     else if (kind === PacketKind.Request) this.readRequest(reader);
     else if (kind === PacketKind.Receipt) this.states.acknowledge(readReceipt(reader), this.beat);
+    else if (kind === PacketKind.Order) this.readOrder(reader);
     else if (kind !== PacketKind.Close) throw malformed(`no client sends one of kind ${kind}`);
     return kind === PacketKind.Close;
   }
 
   private readRequest(reader: ByteReader): void {
     checkGreeting(reader, this.host.terms);
+    this.host.stock.checkLevel(reader);
     const request = reader.varint();
     const wanted = this.readTick(reader);
     const beat = reader.varint();
     reader.end();
     this.isGreeted = true;
     this.states.ask(request, wanted);
-    this.states.acknowledge({ request, tick: 0, beat, leading: 0, bits: NO_BYTES }, this.beat);
+    this.states.acknowledge(emptyReceipt(request, beat), this.beat);
+  }
+
+  private readOrder(reader: ByteReader): void {
+    const request = reader.varint();
+    const beat = reader.varint();
+    this.states.ask(request, 0, readOrder(reader));
+    this.states.acknowledge(emptyReceipt(request, beat), this.beat);
   }
 
   private readInputs(reader: ByteReader): void {

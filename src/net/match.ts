@@ -14,6 +14,7 @@ import { KEPT_FRAME_SECONDS } from './protocol.js';
 import { Roster, type RosterLimits } from './roster.js';
 import type { Simulation } from './simulation.js';
 import type { State } from './state.js';
+import { Stock } from './stock.js';
 import type { GameEvent, HostAdvance, HostOptions, MatchEvent, Send } from './types.js';
 import { changesWorld } from './world-watch.js';
 
@@ -40,6 +41,7 @@ export class Match<Own extends GameEvent> implements Authority {
   readonly terms: Simulation<Own>;
   readonly roster: Roster;
   readonly frames: FrameLog;
+  readonly stock: Stock;
   readonly timeout: number;
   readonly startTick: number;
   tick: number;
@@ -71,6 +73,7 @@ export class Match<Own extends GameEvent> implements Authority {
     this.startTick = this.tick = this.clock = this.lastFlush = simulation.tick;
     this.frames = new FrameLog(this.tick, KEPT_FRAME_SECONDS * simulation.tickRate);
     this.states = [simulation.save()];
+    this.stock = new Stock(simulation.game.world, this.states[0].world);
   }
 
   get isOver(): boolean {

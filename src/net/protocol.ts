@@ -7,7 +7,16 @@ export const PROTOCOL_VERSION = 2;
  * The second byte. `Close` keeps its number and layout in every version, so that a refusal can always be read.
  * `Request` keeps its number and its first field, the rules version, so that a refusal can always name that.
  */
-export const PacketKind = { Close: 0, Request: 1, Inputs: 2, Frames: 3, Piece: 4, Receipt: 5, Paused: 6 } as const;
+export const PacketKind = {
+  Close: 0,
+  Request: 1,
+  Inputs: 2,
+  Frames: 3,
+  Piece: 4,
+  Receipt: 5,
+  Paused: 6,
+  Order: 7,
+} as const;
 
 /** Bytes. It fits one datagram on any path. */
 export const MAX_PACKET_BYTES = 1200;

@@ -12,6 +12,7 @@ import { reentered } from './options.js';
 import { MAX_LEAD_SECONDS } from './protocol.js';
 import type { Simulation } from './simulation.js';
 import { Smoother } from './smoother.js';
+import { Stock } from './stock.js';
 import { Timeline } from './timeline.js';
 import type { ClientAdvance, ClientOptions, ClientStatus, Desync, GameEvent } from './types.js';
 import { Uplink, type UplinkSettings } from './uplink.js';
@@ -61,8 +62,9 @@ export class Replica<Own extends GameEvent> {
     this.inputs = new InputLog(simulation.format, (record) => simulation.acceptsMixture(record));
     // An input may wait for the next frame, and then for the next packet.
     this.clock = new Clock(simulation.tickRate, 1 + settings.sendInterval, settings.inputDelay);
-    this.uplink = new Uplink(simulation, settings, this.clock, this.inputs, simulation.report);
-    this.smoother = new Smoother(simulation.game.world, settings.smoothing);
+    const { world } = simulation.game;
+    this.uplink = new Uplink(simulation, new Stock(world), settings, this.clock, this.inputs, simulation.report);
+    this.smoother = new Smoother(world, settings.smoothing);
     this.timeline = new Timeline(simulation, this.uplink.frames, this.smoother);
   }
 

@@ -122,7 +122,7 @@ export class Simulation<Own extends GameEvent> {
 
   /** Lets a later `save` write over a state that is no longer needed, unless `most` are waiting for that already. */
   recycle(state: State, most = Infinity): void {
-    if (this.spares.length < most) this.spares.push(state.world);
+    if (this.spares.length < most && !state.isLent) this.spares.push(state.world);
   }
 
   private readonly emit = (event: Own): void => {

@@ -1,7 +1,10 @@
 import { SurefootError } from '../error.js';
+import type { Supply } from '../storage/supplies.js';
 import { malformed } from './packet.js';
+import { ParcelKind, wrap } from './parcel.js';
 import { MAX_STATE_BYTES, MAX_TRANSFER_SECONDS, QUIET_SECONDS } from './protocol.js';
 import { encodeState, type State } from './state.js';
+import type { Order, Stock } from './stock.js';
 import { OutgoingState, type Receipt } from './transfer.js';
 import type { Send } from './types.js';
 
@@ -13,6 +16,7 @@ const BYTES_PER_SECOND = 131_072;
 export interface StateSource {
   readonly terms: { readonly tickRate: number };
   readonly timeout: number;
+  readonly stock: Stock;
   /** The state after `tick` if it is still kept, or else the newest. */
   stateFor(tick: number): State;
 }
@@ -28,6 +32,9 @@ export class StateFeed {
   private lastRequest = 0;
   /** The tick of the state that the client has asked for and not yet been given: 0 for the newest. */
   private wanted: number | undefined;
+  /** The state that was last sent, until the client has ordered from its list or has loaded it. */
+  private offer: { state: State; list: readonly Supply[] } | undefined;
+  private order: Order | undefined;
   private outgoing: OutgoingState | undefined;
   /** What was going out when the connection changed. The same client carries on with it, and a new one asks anew. */
   private suspended: OutgoingState | undefined;
@@ -52,11 +59,13 @@ export class StateFeed {
     return this.outgoing?.isBusy === true;
   }
 
-  ask(request: number, wanted: number): void {
+  /** An `order` that is not for the state last sent gets the newest state instead. */
+  ask(request: number, wanted: number, order?: Order): void {
     if (request <= this.lastRequest) return;
     this.drop();
     this.lastRequest = request;
     this.wanted = wanted;
+    this.order = order;
   }
 
   acknowledge(receipt: Receipt, beat: number): void {
@@ -82,8 +91,7 @@ export class StateFeed {
   finish(request: number): number {
     const state = this.outgoing ?? this.suspended;
     if (!state || request < state.request) return 0;
-    this.drop();
-    this.secondsServing = 0;
+    this.clear();
     return state.tick;
   }
 
@@ -94,8 +102,15 @@ export class StateFeed {
     this.lastRequest = 0;
   }
 
-  drop(): void {
-    this.wanted = this.outgoing = this.suspended = undefined;
+  /** Lets go of all that is held for the client. */
+  clear(): void {
+    this.drop();
+    this.offer = undefined;
+    this.secondsServing = 0;
+  }
+
+  private drop(): void {
+    this.wanted = this.order = this.outgoing = this.suspended = undefined;
   }
 
   pass(seconds: number): void {
@@ -112,24 +127,40 @@ export class StateFeed {
     this.secondsServing += Math.min(seconds, QUIET_SECONDS);
   }
 
-  /** Begins on the state that is wanted, if it is time. */
+  /** Begins on what is wanted, if it is time. If that is a state, it says which. */
   start(beat: number): { tick: number; wanted: number } | undefined {
-    const { wanted, host } = this;
-    if (wanted === undefined || this.secondsSinceStart < INTERVAL_SECONDS || this.owedBytes > MAX_STATE_BYTES) return;
-    const state = host.stateFor(wanted);
-    const bytes = encodeState(state, this.player);
-    this.wanted = undefined;
-    this.secondsSinceStart = this.secondsStalled = 0;
-    if (bytes.length > MAX_STATE_BYTES) {
-      const found = `The match's state has ${bytes.length} bytes`;
-      return void this.refuse('limit_exceeded', `${found}; the most that can be sent is ${MAX_STATE_BYTES}.`);
+    const { wanted, host, offer, order } = this;
+    if (wanted === undefined) return undefined;
+    if (offer && order?.tick === offer.state.tick) {
+      this.offer = undefined;
+      this.begin(ParcelKind.Supplies, host.stock.give(offer.state.world, offer.list, order), order.tick, beat);
+      return undefined;
     }
-    this.outgoing = new OutgoingState(this.lastRequest, state.tick, bytes, host.terms.tickRate, beat);
+    if (this.secondsSinceStart < INTERVAL_SECONDS || this.owedBytes > MAX_STATE_BYTES) return undefined;
+    const state = host.stateFor(wanted);
+    const list = host.stock.list(state.world);
+    state.isLent = true;
+    this.offer = { state, list };
+    this.secondsSinceStart = 0;
+    this.begin(ParcelKind.State, encodeState(state, this.player, list), state.tick, beat);
     return { tick: state.tick, wanted };
   }
 
   send(send: Send, beat: number): void {
-    this.owedBytes += this.outgoing?.send(send, beat, this.isReliable) ?? 0;
+    this.outgoing?.send(send, beat, this.isReliable);
+  }
+
+  private begin(kind: number, contents: Uint8Array, tick: number, beat: number): void {
+    this.drop();
+    this.secondsStalled = 0;
+    this.owedBytes += contents.length;
+    if (contents.length <= MAX_STATE_BYTES) {
+      this.outgoing = new OutgoingState(this.lastRequest, tick, wrap(kind, contents), this.host.terms.tickRate, beat);
+      return;
+    }
+    const what =
+      kind === ParcelKind.State ? "The match's state has" : 'The bodies and geometry that the client lacks have';
+    this.refuse('limit_exceeded', `${what} ${contents.length} bytes; the most that can be sent is ${MAX_STATE_BYTES}.`);
   }
 
   private refuse(code: 'timed_out' | 'limit_exceeded', message: string): void {

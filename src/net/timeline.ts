@@ -1,6 +1,7 @@
 import { areBytesEqual } from '../bytes/bytes.js';
 import type { Frame } from './changes.js';
 import { type Entry, Ledger } from './ledger.js';
+import { malformed } from './packet.js';
 import type { Simulation } from './simulation.js';
 import type { ReceivedState, State } from './state.js';
 import type { GameEvent } from './types.js';
@@ -44,6 +45,8 @@ export class Timeline<Own extends GameEvent> {
   load(state: ReceivedState): void {
     this.watcher.onUndo(state.tick, this.simulation.tick);
     this.simulation.restore(state);
+    if (this.simulation.game.world.tick !== state.tick)
+      throw malformed('a state in it is of another tick than it says');
     this.dropPredictions();
     this.confirmed = this.simulation.save();
     this.isDesynced = false;

@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../bytes/bytes.js';
 import type { ByteReader } from '../bytes/reader.js';
 import type { ByteWriter } from '../bytes/writer.js';
 import { Pacer } from './pacer.js';
@@ -17,6 +18,11 @@ export interface Receipt {
   /** How many pieces have come with none missing before them, and a bit for each of those that follow. */
   readonly leading: number;
   readonly bits: Uint8Array;
+}
+
+/** A client that still asks has had no piece. */
+export function emptyReceipt(request: number, beat: number): Receipt {
+  return { request, tick: 0, beat, leading: 0, bits: NO_BYTES };
 }
 
 /** It runs to the end of the packet. */
@@ -75,8 +81,8 @@ export class OutgoingState {
     this.measured = beat;
   }
 
-  /** Sends the pieces that are due at `beat`, and returns their bytes. */
-  send(send: Send, beat: number, isReliable: boolean): number {
+  /** Sends the pieces that are due at `beat`. */
+  send(send: Send, beat: number, isReliable: boolean): void {
     const { pacer, tickRate, hasArrived, heard } = this;
     const overdue = isReliable ? -1 : Math.min(heard, beat - pacer.patience * tickRate);
     const flying = this.flying.splice(0);
@@ -93,15 +99,11 @@ export class OutgoingState {
       this.measured = heard;
     }
     this.lost = this.lost.filter((index) => !hasArrived[index]);
-    let sent = 0;
     for (let left = pacer.allow(beat / tickRate, this.flying.length); left > 0 && this.isBusy; left--) {
       const index = this.lost.shift() ?? this.next++;
-      const packet = this.write(index);
       this.flying.push({ index, beat });
-      sent += packet.length;
-      send(packet);
+      send(this.write(index));
     }
-    return sent;
   }
 
   private mark(index: number): void {
@@ -148,7 +150,8 @@ export class IncomingState {
     const length = reader.varint();
     const index = reader.varint();
     const start = index * PAYLOAD_BYTES;
-    if (length > MAX_STATE_BYTES || start >= length || reader.left !== Math.min(PAYLOAD_BYTES, length - start))
+    // A parcel has a byte besides its contents.
+    if (length > MAX_STATE_BYTES + 1 || start >= length || reader.left !== Math.min(PAYLOAD_BYTES, length - start))
       throw malformed('a piece does not fit the state that it is from');
     if (request !== this.request || tick < this.tick || this.isWhole) return;
     // After a reconnection the host may answer the same request anew.

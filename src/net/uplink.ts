@@ -5,7 +5,8 @@ import { callSafely, type Report } from './callbacks.js';
 import { type Frame, readChanges } from './changes.js';
 import type { Clock } from './clock.js';
 import { readClose } from './closing.js';
-import { type Terms, writeGreeting } from './greeting.js';
+import { Download } from './download.js';
+import type { Terms } from './greeting.js';
 import { HostWatch, type Timeouts } from './host-watch.js';
 import type { InputLog } from './input-log.js';
 import { malformed, packetReader, readKind, startPacket } from './packet.js';
@@ -16,8 +17,8 @@ import {
   QUIET_INTERVAL_SECONDS,
   QUIET_SECONDS,
 } from './protocol.js';
-import { decodeState, type ReceivedState } from './state.js';
-import { IncomingState } from './transfer.js';
+import type { ReceivedState } from './state.js';
+import type { Stock } from './stock.js';
 import type { Send } from './types.js';
 
 export interface UplinkSettings extends Timeouts {
@@ -25,7 +26,7 @@ export interface UplinkSettings extends Timeouts {
   sendInterval: number;
 }
 
-/** The client's side of the protocol. It gathers what the host sends, and never touches the world. */
+/** The client's side of the protocol. It gathers what the host sends, and never changes the world's state. */
 export class Uplink {
   /** By tick: those that have come and are not yet confirmed. */
   readonly frames = new Map<number, Frame>();
@@ -42,10 +43,7 @@ export class Uplink {
   private readonly clock: Clock;
   private readonly inputs: InputLog;
   private readonly report: Report;
-  private incoming: IncomingState | undefined = new IncomingState(1);
-  private wanted = 0;
-  /** The number of the last request whose state has been taken. */
-  private loaded = 0;
+  private readonly download: Download;
   private acknowledged = 0;
   /** The newest of the host's beats. */
   private beat = 0;
@@ -55,8 +53,9 @@ export class Uplink {
   /** Whether `send` has failed since the host last answered. One outage is reported once. */
   private isFailing = false;
 
-  constructor(terms: Terms, settings: UplinkSettings, clock: Clock, inputs: InputLog, report: Report) {
+  constructor(terms: Terms, stock: Stock, settings: UplinkSettings, clock: Clock, inputs: InputLog, report: Report) {
     this.terms = terms;
+    this.download = new Download(terms, stock);
     this.settings = settings;
     this.clock = clock;
     this.inputs = inputs;
@@ -70,12 +69,12 @@ export class Uplink {
   }
 
   get isAwaitingState(): boolean {
-    return this.incoming !== undefined;
+    return this.download.isActive;
   }
 
   /** How much has come of the state that is awaited, from 0 to 1. */
   get progress(): number {
-    return this.incoming?.progress ?? 1;
+    return this.download.progress;
   }
 
   receive(packet: Uint8Array): void {
@@ -101,35 +100,30 @@ export class Uplink {
 
   /** Asks for the state after `tick`, unless one is on its way. */
   requestState(tick: number): void {
-    if (!this.incoming) this.request(tick);
+    if (!this.download.isActive) this.download.request(tick);
   }
 
   takeState(): ReceivedState | undefined {
-    const { incoming } = this;
-    if (!incoming?.isWhole) return undefined;
-    this.incoming = undefined;
-    this.loaded = incoming.request;
-    for (const tick of this.frames.keys()) if (tick <= incoming.tick) this.frames.delete(tick);
-    this.countFrom(incoming.tick);
-    return decodeState(incoming.bytes, incoming.tick, this.terms.recordBytes);
+    const state = this.download.take();
+    if (!state) return undefined;
+    for (const tick of this.frames.keys()) if (tick <= state.tick) this.frames.delete(tick);
+    this.countFrom(state.tick);
+    return state;
   }
 
   /** Sends the inputs that the host lacks, if it is time. `verified` is the last tick whose hash was right. */
   flush(verified: number): void {
     const { sendInterval } = this.settings;
-    if (this.isOutOfReach) this.request(0);
-    const { incoming, clock, received = 0, beat } = this;
+    const { download, clock, received = 0, beat } = this;
+    if (this.isOutOfReach) download.request(0);
     const isQuiet = this.secondsWithoutEcho > QUIET_SECONDS;
     const now = Math.floor(clock.local + SUM_SLACK);
     if (now - this.lastSend < (isQuiet ? QUIET_INTERVAL_SECONDS * this.terms.tickRate : sendInterval)) return;
     this.lastSend = now;
-    if (incoming && incoming.tick > 0) this.send(incoming.writeReceipt(startPacket(PacketKind.Receipt), beat).take());
-    else if (incoming) {
-      const request = writeGreeting(startPacket(PacketKind.Request), this.terms).addVarint(incoming.request);
-      this.send(request.addVarint(this.wanted).addVarint(beat).take());
-    }
-    const packet = startPacket(PacketKind.Inputs).addVarint(clock.stamp).addVarint(this.loaded);
-    packet.addVarint(received).addVarint(this.loaded > 0 ? verified : 0);
+    const asking = download.packet(beat);
+    if (asking) this.send(asking);
+    const packet = startPacket(PacketKind.Inputs).addVarint(clock.stamp).addVarint(download.loaded);
+    packet.addVarint(received).addVarint(download.loaded > 0 ? verified : 0);
     packet.addVarint(received < this.hostTick ? beat : 0);
     this.inputs.write(packet, this.acknowledged);
     this.send(packet.take());
@@ -150,21 +144,16 @@ export class Uplink {
 
   /** Whether a frame is missing that the host no longer has, and no state that is yet to come would make up for it. */
   private get isOutOfReach(): boolean {
-    return this.incoming?.tick !== 0 && (this.received ?? Infinity) < this.oldestTick;
-  }
-
-  private request(tick: number): void {
-    this.incoming = new IncomingState((this.incoming?.request ?? this.loaded) + 1);
-    this.wanted = tick;
+    return this.download.tick !== 0 && (this.received ?? Infinity) < this.oldestTick;
   }
 
   /** The frames that follow a state are gathered while it comes, so it may take longer than the host keeps them. */
   private readPiece(reader: ByteReader): void {
-    const { incoming } = this;
-    incoming?.read(reader);
-    if (!incoming?.tick) return;
-    this.hostTick = Math.max(this.hostTick, incoming.tick);
-    this.countFrom(Math.max(this.received ?? 0, incoming.tick));
+    this.download.read(reader);
+    const { tick } = this.download;
+    if (!tick) return;
+    this.hostTick = Math.max(this.hostTick, tick);
+    this.countFrom(Math.max(this.received ?? 0, tick));
   }
 
   private readFrames(reader: ByteReader): void {

@@ -7,7 +7,7 @@ import { IdMap } from '../host/id-map.js';
 import { changesBetween, type Level, NO_LEVEL } from '../host/levels.js';
 import type { Link } from '../host/link.js';
 import { idOfRecord, readStatics } from '../host/records/statics.js';
-import { describeOtherLevel, findLevel, withLevelInside } from './level.js';
+import { findLevel, withLevelInside } from './level.js';
 import { SnapshotIndex } from './snapshot-index.js';
 
 // A snapshot only names what never changes: its level, and its hulls, meshes, heightfields and compounds. This takes
@@ -49,12 +49,6 @@ export function builtLevelOf(link: Link): LevelMark {
   return { key, count };
 }
 
-/** Why two worlds were not built alike, or `undefined` if they were, or if either has too few static bodies to tell. */
-export function compareBuiltLevels(theirs: LevelMark, own: LevelMark): string | undefined {
-  if (theirs.key === own.key || theirs.count === 0 || own.count === 0) return undefined;
-  return describeOtherLevel(theirs.count, own.count);
-}
-
 /** The keys of the levels that a world is sure to keep until it next steps or restores, for `giveSupplies`. */
 export function levelKeysOf(link: Link): bigint[] {
   const { key } = builtLevelOf(link);
@@ -73,21 +67,24 @@ export function suppliesNamedBy(link: Link, snapshot: Uint8Array): Supply[] {
   return name ? [{ kind: 'level', key: name.key }, ...geometry] : geometry;
 }
 
+/** For the array that this world's `save` gave: all that it names, and perhaps more geometry. It reads no level. */
+export function suppliesHeldFor(link: Link, snapshot: Uint8Array): Supply[] {
+  const name = readStatics(snapshot).level;
+  const keys = new Set(link.tracker.saves.geometryFor(snapshot).map(({ key }) => key));
+  const geometry = Array.from(keys, toGeometrySupply);
+  return name ? [{ kind: 'level', key: name.key }, ...geometry] : geometry;
+}
+
 export function hasSupply(link: Link, supply: Supply): boolean {
   if (supply.kind === 'geometry') return link.library.find(libraryKeyOf(supply)) !== undefined;
   builtLevelOf(link);
   return findLevel(supply.key, link) !== undefined;
 }
 
-/** Whether the game has built the world with it, so that another world of the same code has it too. */
-export function isBuiltIn(link: Link, supply: Supply): boolean {
-  if (supply.kind === 'level') return supply.key === builtLevelOf(link).key;
-  return link.library.find(libraryKeyOf(supply))?.isPreloaded === true;
-}
-
-function addKey(writer: ByteWriter, key: bigint): void {
+export function addKey(writer: ByteWriter, key: bigint): ByteWriter {
   const at = writer.extend(KEY_BYTES);
   writer.view.setBigUint64(at, key, true);
+  return writer;
 }
 
 function addLevel(writer: ByteWriter, level: Level, bases: readonly Level[]): void {
@@ -125,7 +122,7 @@ export function giveSupplies(
   return writer.take();
 }
 
-function readKey(reader: ByteReader): bigint {
+export function readKey(reader: ByteReader): bigint {
   return viewOf(reader.view(KEY_BYTES)).getBigUint64(0, true);
 }
 

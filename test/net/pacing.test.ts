@@ -22,7 +22,9 @@ function transfer(bytes: Uint8Array, weather: Weather, seed: number) {
       if (readKind(reader) === PacketKind.Piece) incoming.read(reader);
       else heard = Math.max(heard, reader.varint());
     });
-    sent += outgoing.send(down.send, beat, weather.isStream === true);
+    const { bytes: before } = down.counts;
+    outgoing.send(down.send, beat, weather.isStream === true);
+    sent += down.counts.bytes - before;
     down.send(startPacket(PacketKind.Frames).addVarint(beat).take());
     up.send(incoming.writeReceipt(new ByteWriter(), heard).take());
   }

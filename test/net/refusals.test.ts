@@ -87,8 +87,9 @@ test('a client with another game is told what differs, and never appears', async
 });
 
 test("a client that lacks the level's geometry closes, with its world as it was", async () => {
-  const rig = await Rig.create();
-  rig.game.world.add_body({ shape: { type: 'mesh', vertices: [0, 0, 9, 1, 0, 9, 0, 1, 9], indices: [0, 1, 2] } });
+  const game = await createArena();
+  game.world.add_body({ shape: { type: 'mesh', vertices: [0, 0, 9, 1, 0, 9, 0, 1, 9], indices: [0, 1, 2] } });
+  const rig = Rig.of(game);
   const { client } = await rig.add();
   const hash = client.world.hash();
   rig.run(30);

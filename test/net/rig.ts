@@ -128,6 +128,11 @@ export class Rig {
     return new Rig(await createGame(), options, createGame);
   }
 
+  /** For a game that has been built further. */
+  static of(game: Arena, options: HostOptions = {}): Rig {
+    return new Rig(game, options, createArena);
+  }
+
   async add(options: GuestOptions = {}): Promise<Guest> {
     const game = options.game ?? (await this.createGame());
     const guest = new Guest(this.host, game, options, this.guests.length + 1);

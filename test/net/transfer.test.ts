@@ -11,7 +11,8 @@ const SLOW: Weather = { latency: 0.04, jitter: 0.005, loss: 0.01, bandwidth: 1e6
 
 /** Pads the game's own state on the ticks that are `isHeavy`. Hashing it on every tick would be most of a test's time. */
 function pad(game: Arena, bytes: number, isHeavy: (tick: number) => boolean): Arena {
-  const state = new Uint8Array(bytes);
+  // Zeros would be packed away.
+  const state = new Uint8Array(bytes).fill(1);
   return Object.assign<Arena, Partial<Arena>>(game, {
     save: () => (isHeavy(game.world.tick) ? state.fill(game.shots[0], 0, 1) : game.shots),
     restore: (saved) => game.shots.fill(saved[0]),
