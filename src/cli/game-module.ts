@@ -21,10 +21,19 @@ function prepareThread(): void {
   globalThis.console = new Console(process.stderr);
 }
 
+async function importGame(path: string, rules: number): Promise<{ create_game: LoadedGame['createGame'] }> {
+  try {
+    return await import(`${pathToFileURL(path).href}?${RULES_PARAMETER}=${rules}`);
+  } catch (error) {
+    // One from the thread of the hooks only looks like an `Error`, and would lose its message on the way out of this one.
+    throw new Error(String((error as Error | undefined)?.message ?? error));
+  }
+}
+
 /** For a worker thread. Only `path`, which the user has named, decides what code runs: a file gives just a number. */
 export async function loadGame(path: string, rules: number): Promise<LoadedGame> {
   prepareThread();
-  const { create_game: createGame } = await import(`${pathToFileURL(path).href}?${RULES_PARAMETER}=${rules}`);
+  const { create_game: createGame } = await importGame(path, rules);
   if (typeof createGame !== 'function') throw new Error("it exports no function named 'create_game'");
   if (rules === RULES_VERSION) return { createGame, verifyMatch: verify_match };
   const kept = await import(new URL(`../../cores/rules-${rules}.js`, import.meta.url).href);

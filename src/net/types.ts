@@ -83,7 +83,7 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
   /** The game's own state. It is hashed, rolled back and sent to those who join, along with the world. */
   save?(): Uint8Array;
   restore?(bytes: Uint8Array): void;
-  /** Frees what the collector cannot, such as a Jolt world. It is called by whatever called `create_game` itself. */
+  /** Frees what the collector cannot, such as a Jolt world. `verify_match` and a room call it when they are done. */
   dispose?(): void;
 }
 

@@ -95,7 +95,9 @@ test('a verdict says in words what was judged, and what was trusted', async () =
 });
 
 write('empty.mjs', 'export const createGame = () => {};');
+write('broken.mjs', "import './absent.js';");
 test.each([
+  ['verify --game broken.mjs honest.match', "cannot load the game 'broken.mjs': Cannot find module"],
   ['verify honest.match', 'add --game FILE'],
   ['verify --trust-host honest.match', '--trust-host is for match replays, which --game verifies'],
   ['verify --game empty.mjs --world world.replay honest.match', 'cannot be used with'],

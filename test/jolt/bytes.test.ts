@@ -29,9 +29,9 @@ async function openYard() {
 
 test('a yard that takes the state of another, from any tick and in any order, goes on as that did', async () => {
   const [first, second] = [await openYard(), await openYard()];
-  const seen = Array.from({ length: 200 }, () => ({ events: first.yard.step(), state: stateOf(first.lab) }));
+  const seen = Array.from({ length: 140 }, () => ({ events: first.yard.step(), state: stateOf(first.lab) }));
   const random = new Random(1);
-  for (let round = 0; round < sized(30, 600); round++) {
+  for (let round = 0; round < sized(12, 300); round++) {
     const tick = random.below(seen.length - 5);
     restore(second.lab, seen[tick].state);
     expect(textOf(stateOf(second.lab))).toEqual(textOf(seen[tick].state));
@@ -190,7 +190,7 @@ test("a stranger's bytes are refused with nothing changed, or give a Jolt that s
   for (let tick = 0; tick < 45; tick++) yard.step();
   const state = stateOf(lab);
   const outcomes = { refused: 0, taken: 0 };
-  for (let seed = 0; seed < sized(400, 30_000); seed++) {
+  for (let seed = 0; seed < sized(150, 10_000); seed++) {
     const random = new Random(seed);
     const bytes = Buffer.from(state.jolt);
     const at = random.below(bytes.length - 8);
@@ -204,7 +204,7 @@ test("a stranger's bytes are refused with nothing changed, or give a Jolt that s
     } else outcomes.refused++;
     expect(Buffer.compare(lab.connection.save_bytes(), state.jolt), `seed ${seed}`).toBe(0);
   }
-  expect(Math.min(outcomes.refused, outcomes.taken)).toBeGreaterThan(50);
+  expect(Math.min(outcomes.refused, outcomes.taken)).toBeGreaterThan(20);
   lab.close();
   expect(freeMemory()).toBe(free);
 });

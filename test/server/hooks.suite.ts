@@ -209,11 +209,14 @@ test("a match that the game's hook ends leaves its clients on the last tick", as
   await expectSameEnd([bot], replays);
 });
 
-test('the world of a game that is refused is disposed of', async () => {
+test('a game that is refused is disposed of, and then its world', async () => {
   const game = await createArena();
-  const { add } = define({ create_game: () => ({ ...game, input_bytes: 99 }) });
+  const wasDisposed: boolean[] = [];
+  const dispose = () => void wasDisposed.push(isDisposed(game));
+  const { add } = define({ create_game: () => ({ ...game, input_bytes: 99, dispose }) });
   await expect(add()).rejects.toThrow(NO_MATCH);
   await until('the world is disposed of', () => isDisposed(game));
+  expect(wasDisposed).toEqual([false]);
 });
 
 test("a ServerError is a subclass's own refusal, but authenticate's is kept from the client", async () => {

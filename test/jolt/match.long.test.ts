@@ -3,31 +3,26 @@ import { create_client, create_host, load_match, verify_match } from 'surefoot/n
 import { expect, test } from 'vitest';
 import { Wire } from '../net/wire.js';
 import { TICK } from '../support/formulas.js';
-import { sized } from '../tiers/size.js';
 import { createCrates, romp } from './crates.js';
-import { freeMemory, jolt, vecOf } from './lab.js';
+import { jolt, vecOf } from './lab.js';
 
 test('four rollback clients and a late joiner end on the hash of a Jolt host, whose match replay verifies', async () => {
-  const frames = sized(240, 3000);
-  const free = freeMemory();
-  // Another module has another heap, as another process would.
-  const other = await initJolt();
-  const freeInOther = () => other.JoltInterface.prototype.sGetFreeMemory();
-  // Jolt itself loses some bytes for each world that it opens while it has another.
-  const fresh = freeInOther();
-  for (const idle of await Promise.all([1, 2, 3, 4, 5].map(() => createCrates(other)))) idle.dispose();
-  const expectedFree = freeInOther() - (fresh - freeInOther());
+  const frames = 900;
+  // Each module has its own heap, as another process would. Jolt itself loses bytes where worlds overlap in time.
+  const [crowded, joiners] = [await initJolt(), await initJolt()];
+  const freeBytes = () => [jolt, joiners].map((module) => module.JoltInterface.prototype.sGetFreeMemory());
+  const free = freeBytes();
   const game = await createCrates(jolt);
   const desyncs = [];
   const host = create_host(game, { on_desync: (...told) => desyncs.push(told) });
   const recorder = host.record();
   const guests = [];
-  async function join() {
+  async function join(module) {
     const seed = guests.length + 1;
     const [up, down] = [1, 2].map(
       (way) => new Wire({ latency: (1 + seed) * TICK, jitter: TICK, loss: 0.05 }, seed, way),
     );
-    const own = await createCrates(other);
+    const own = await createCrates(module);
     const client = create_client(own, { send: up.send, on_desync: (desync) => desyncs.push(desync) });
     guests.push({ up, down, own, client, peer: host.join({ send: down.send }), input: romp(seed), undone: 0 });
   }
@@ -46,12 +41,12 @@ test('four rollback clients and a late joiner end on the hash of a Jolt host, wh
     }
   }
 
-  for (let count = 0; count < 4; count++) await join();
+  for (let count = 0; count < 4; count++) await join(crowded);
   const leaver = host.join({ local: true, before_input: (tick, peer) => peer.set_input(romp(9)(tick)) });
   run(frames / 3);
   leaver.close();
   run(frames / 6);
-  await join();
+  await join(joiners);
   run(frames / 2);
   host.close();
   run(60);
@@ -67,16 +62,16 @@ test('four rollback clients and a late joiner end on the hash of a Jolt host, wh
     expect(undone).toBeGreaterThan(frames / 6);
     own.dispose();
   }
+  const hash = host.world.hash();
   game.dispose();
-  expect(freeInOther()).toBe(expectedFree);
   expect(new Set(goals.map(({ body }) => body)).size).toBeGreaterThan(5);
 
   const replay = recorder.finish();
   const verdict = await verify_match(replay, () => createCrates(jolt));
-  expect(verdict).toMatchObject({ ok: true, ticks: host.world.tick, hash: host.world.hash(), events: goals });
+  expect(verdict).toMatchObject({ ok: true, ticks: host.world.tick, hash, events: goals });
   const playback = await load_match(replay, () => createCrates(jolt));
   for (const position of [100, 3, playback.length]) playback.seek(position);
-  expect(playback.world.hash()).toBe(host.world.hash());
+  expect(playback.world.hash()).toBe(hash);
   playback.game.dispose();
 
   const heavier = async () => {
@@ -87,5 +82,5 @@ test('four rollback clients and a late joiner end on the hash of a Jolt host, wh
     return changed;
   };
   expect((await verify_match(replay, heavier)).ok).toBe(false);
-  expect(freeMemory()).toBe(free);
+  expect(freeBytes()).toEqual(free);
 });
