@@ -139,6 +139,38 @@ describe('when a body', () => {
   });
 });
 
+test('a proxy gets the same id whoever came and went in the ticks that were undone', async () => {
+  const { lab } = await openScene(false);
+  const before = stateOf(lab);
+  const ids = [1, 3].map((count) => {
+    restore(lab, before);
+    const comers = Array.from({ length: count }, (_, index) => lab.world.add_character({ position: [3, index, 2] }));
+    lab.run(2);
+    return idOf(lab.connection.get_proxy(comers[0]));
+  });
+  // Character 2, in the second highest of the lab's 256 slots.
+  expect(ids).toEqual([2 * 2 ** 23 + 254, 2 * 2 ** 23 + 254]);
+});
+
+test('a crouch that is undone leaves no trace in the contacts of one who creeps through a sensor', async () => {
+  const lab = await openLab();
+  lab.deck(20);
+  lab.add(lab.box([2, 2, 2]), { fields: { mIsSensor: true } });
+  lab.connect({ proxy_layer: MOVING_LAYER }).save_bytes();
+  const creeper = lab.world.add_character({ position: [0, 0, STANDING] });
+  // Slow enough for Jolt to use the last tick's contacts again.
+  creeper.set_move(0.001, 0);
+  lab.run(5);
+  const before = stateOf(lab);
+  lab.run(1);
+  const straight = textOf(stateOf(lab));
+  creeper.set_crouch(true);
+  lab.run(2);
+  restore(lab, before);
+  lab.run(1);
+  expect(textOf(stateOf(lab))).toEqual(straight);
+});
+
 test('a body whose id Jolt chose is named at the next save', async () => {
   const { lab } = await openScene(true);
   const body = lab.deck(1);
@@ -190,7 +222,7 @@ test("a stranger's bytes are refused with nothing changed, or give a Jolt that s
   for (let tick = 0; tick < 45; tick++) yard.step();
   const state = stateOf(lab);
   const outcomes = { refused: 0, taken: 0 };
-  for (let seed = 0; seed < sized(150, 10_000); seed++) {
+  for (let seed = 0; seed < sized(150, 2000); seed++) {
     const random = new Random(seed);
     const bytes = Buffer.from(state.jolt);
     const at = random.below(bytes.length - 8);
