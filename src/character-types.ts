@@ -42,6 +42,8 @@ export interface CharacterSettings {
   crouch_half_height?: number;
   /** Its `walk_speed` while it crouches. In m/s. Default 2. */
   crouch_speed?: number;
+  /** How fast it flies, in the mode `fly`. In m/s. Default 6. */
+  fly_speed?: number;
   /** A 32-bit set: what it is, to other characters and to queries. Default 1. */
   layers?: number;
   /** A 32-bit set: the layers that it meets. Default all. */

@@ -51,6 +51,7 @@ export type {
   Lift,
   LiftState,
   Motion,
+  MovementMode,
   Overlaps,
   PathPoint,
   RenderPose,

@@ -130,6 +130,9 @@ export interface JoltBodyId {
   GetIndexAndSequenceNumber(): number;
 }
 
+/** How a character moves. `walk` includes jumping and falling. */
+export type MovementMode = 'walk' | 'fly' | 'custom' | 'attached';
+
 export type GroundState = 'ground' | 'steep' | 'air';
 
 export interface Contact {
@@ -162,6 +165,8 @@ export type WorldEvent =
   | { type: 'killed'; tick: number; character: number; body?: number }
   /** The character is, or began the step, `depth` metres inside `body`, or inside the character `other`. */
   | { type: 'overlap'; tick: number; character: number; body?: number; other?: number; depth: number }
+  /** It ends the step in another mode than the step before. `body` is its seat, ladder or water. */
+  | { type: 'mode_changed'; tick: number; character: number; mode: MovementMode; previous: MovementMode; body?: number }
   | { type: 'lift_started'; tick: number; character?: undefined; body: number }
   | { type: 'lift_arrived'; tick: number; character?: undefined; body: number }
   | { type: 'trigger_enter'; tick: number; character: number; body: number }

@@ -8,10 +8,12 @@ import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../bod
 import { arriveOnWholeTick, completePath, PathPoint } from '../body/path';
 import { DEFAULT_POLICIES, LiftPhase, LiftStart, Policies } from '../body/policies';
 import { setFrame } from '../character/carry/reference-frame';
+import { detach } from '../character/modes/attached';
 import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
 import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
+import { dismount } from '../character/state/mount';
 import { ShapeSource } from '../collision/shape';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { Matrix } from '../math/matrix';
@@ -233,8 +235,12 @@ export function removeBody(body: Body): void {
   const bystanders = findBystanders(family);
   for (let index = 0; index < bystanders.count; index++) {
     const character = bystanders.at(index);
-    if (character.ground === body || character.frame === body) forgetCharacterTree();
+    if (character.ground === body || character.frame === body || character.mount === body) forgetCharacterTree();
     if (character.ground === body) takeOff(character);
+    if (character.mount === body) {
+      detach(character);
+      dismount(character);
+    }
     if (character.searchHint === body) character.searchHint = null;
     if (character.has(CharacterFlag.Threatened)) forgetThreats(character, body);
     if (character.frame !== body) continue;

@@ -2,12 +2,14 @@ import { allocate, copyRecord } from '../base/storage';
 import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
 import { setFrame } from '../character/carry/reference-frame';
+import { setCustomVelocity } from '../character/modes/custom';
 import { revive, setHealth } from '../character/modes/health';
 import { cutJump } from '../character/modes/jump';
 import { pressJump, releasePress } from '../character/modes/jump-buffer';
 import { addVelocity, setVelocity } from '../character/modes/knockback';
 import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, characters } from '../character/state/character';
+import { Mode } from '../character/state/mode';
 import { DEFAULT_RARE_STATE } from '../character/state/rare';
 import {
   CharacterSettings,
@@ -163,8 +165,9 @@ export function applyVector(character: Character, command: VectorCommand): Statu
     forgetCrowd();
   } else if (isPlace) {
     place(character, command.vector);
-  } else if (character.isAlive) {
+  } else if (character.isAlive && !character.isAttached) {
     if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
+    else if (character.mode === Mode.Custom) setCustomVelocity(character, command.vector);
     else setVelocity(character, command.vector);
   }
   return Status.Ok;

@@ -3,6 +3,7 @@ import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
+import { detach } from '../character/modes/attached';
 import { characters } from '../character/state/character';
 import { CharacterSettings } from '../character/state/settings';
 import { pruneLibrary } from '../collision/library';
@@ -25,8 +26,10 @@ import {
 } from './character-commands';
 import { declareData, setData } from './data-commands';
 import { applyAddGeometry } from './geometry-commands';
+import { applyAttach, applyMode, applyRise } from './mode-commands';
 import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
 import {
+  AttachCommand,
   BodyCommand,
   CharacterCommand,
   Command,
@@ -51,7 +54,11 @@ function leastBytes(kind: CommandKind): usize {
     case CommandKind.SetFrame:
     case CommandKind.SetLocalGravity:
     case CommandKind.SetCrouch:
+    case CommandKind.SetRise:
+    case CommandKind.SetMode:
       return offsetof<ValueCommand>();
+    case CommandKind.Attach:
+      return offsetof<AttachCommand>();
     case CommandKind.SetHealth:
       return offsetof<HealthCommand>();
     case CommandKind.AddVelocity:
@@ -81,8 +88,16 @@ function applyToCharacter(command: Command): Status {
   if (!character) return Status.NoSuchObject;
   const kind = command.kind;
   if (applyInput(character, changetype<ValueCommand>(command))) return Status.Ok;
+  if (kind === CommandKind.SetRise) return applyRise(character, changetype<ValueCommand>(command));
   expectSettling();
   switch (kind) {
+    case CommandKind.SetMode:
+      return applyMode(character, changetype<ValueCommand>(command));
+    case CommandKind.Attach:
+      return applyAttach(character, changetype<AttachCommand>(command));
+    case CommandKind.Detach:
+      detach(character);
+      return Status.Ok;
     case CommandKind.ConfigureCharacter:
       return configureCharacter(character, changetype<CharacterCommand>(command));
     case CommandKind.RemoveCharacter:
@@ -130,6 +145,7 @@ function movesNobody(kind: CommandKind): bool {
     kind === CommandKind.Jump ||
     kind === CommandKind.ReleaseJump ||
     kind === CommandKind.SetCrouch ||
+    kind === CommandKind.SetRise ||
     kind === CommandKind.DropThrough ||
     kind === CommandKind.SetFacing ||
     kind === CommandKind.MoveTo ||
@@ -161,6 +177,10 @@ function applyCommand(command: Command): Status {
     case CommandKind.DropThrough:
     case CommandKind.SetHealth:
     case CommandKind.Revive:
+    case CommandKind.SetRise:
+    case CommandKind.SetMode:
+    case CommandKind.Attach:
+    case CommandKind.Detach:
       return applyToCharacter(command);
     case CommandKind.ConfigureBody:
     case CommandKind.RemoveBody:

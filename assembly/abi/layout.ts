@@ -32,6 +32,7 @@ export {
 } from '../body/policies';
 export { Contact } from '../character/collide/contact';
 export {
+  CHARACTER_RARE,
   Character,
   CharacterFlag,
   CharacterState,
@@ -39,6 +40,7 @@ export {
   Stance,
 } from '../character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
+export { Mode } from '../character/state/mode';
 export { RareState } from '../character/state/rare';
 export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
@@ -71,6 +73,7 @@ export { Reading } from '../world/readings';
 export { WorldState } from '../world/state';
 export { Status } from '../world/status';
 export {
+  AttachCommand,
   BodyCommand,
   CharacterCommand,
   Command,

@@ -16,7 +16,9 @@ import { LiftPhase } from '../body/policies';
 import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { clearGround } from '../character/state/landing';
+import { dismount } from '../character/state/mount';
 import { forgetBerth, locate } from '../character/state/position';
+import { reseat } from '../character/state/seat';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { UP } from '../math/vector';
@@ -59,15 +61,16 @@ function isGoing(body: Body | null): bool {
 
 /**
  * A character framed to one body and standing on another goes with whichever is teleported. If both are, in
- * either order, it goes with its frame, from where it was before either.
+ * either order, it goes with its frame, from where it was before either. One who is attached stays in its seat.
  */
 function prepareRider(character: Character): void {
   const frame = character.frame;
-  if (!frame || isGoing(frame) === isGoing(character.carrier)) return;
+  if (!frame || isGoing(frame) === isGoing(character.carrier) || character.isAttached) return;
   const berth = character.extras.berth;
   if (!character.has(CharacterFlag.LeftBerth)) frame.pose.toInner(berth, character.position);
   character.flags |= CharacterFlag.LeftBerth;
   if (!isGoing(frame)) return;
+  dismount(character);
   clearGround(character);
   character.anchor.copy(berth);
   forgetBerth(character);
@@ -101,6 +104,7 @@ function finishTeleport(family: List<Body>): void {
   for (let index = 0; index < bystanders.count; index++) {
     const character = bystanders.at(index);
     if (isGoing(character.frame) || isGoing(character.carrier)) forgetCharacterTree();
+    if (character.isAttached && (isGoing(character.carrier) || isGoing(character.frame))) reseat(character);
     if (!isGoing(character.carrier)) continue;
     locate(character);
     character.hasHistory = false;

@@ -40,6 +40,10 @@ export enum CommandKind {
   SetData,
   /** Advances the generator. */
   Random,
+  SetRise,
+  SetMode,
+  Attach,
+  Detach,
 }
 
 /** It changes render poses, and no state. */
@@ -85,7 +89,7 @@ export class MoveCommand extends Command {
   unused: u32;
 }
 
-/** A facing; a crouch; or a frame's id, zero for none, and whether gravity is local. */
+/** A facing; a crouch; a rise, as a signed unit value; a `Mode`; or a frame's id, zero for none, and whether gravity is local. */
 @unmanaged
 export class ValueCommand extends Command {
   value: u32;
@@ -106,6 +110,13 @@ export class VectorCommand extends Command {
   @inline get vector(): Vector {
     return Vector.inside(this, offsetof<VectorCommand>('x'));
   }
+}
+
+/** A position in the space of a body. */
+@unmanaged
+export class AttachCommand extends VectorCommand {
+  bodyId: u32;
+  unused: u32;
 }
 
 @unmanaged

@@ -32,6 +32,12 @@ export function commonAncestor(first: Body | null, second: Body): Body | null {
   return first && !isDescendant(second, first) ? commonAncestor(first.parent, second) : first;
 }
 
+/** The highest body that this one is fixed to: itself, or the ancestor that it reaches through static children alone. */
+export function fixedRootOf(body: Body): Body {
+  const parent = body.parent;
+  return parent && body.motion === MotionKind.Static ? fixedRootOf(parent) : body;
+}
+
 /** Whether a body is a conveyor, or has a motion between it and an ancestor. Null stands for the world. */
 export function isTransportWithin(body: Body, ancestor: Body | null): bool {
   if (!ancestor || !body.isTransport) return body.isTransport;

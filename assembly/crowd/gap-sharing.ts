@@ -6,6 +6,7 @@ import { proposeMove } from '../character/modes/modes';
 import { Constraints } from '../character/move/constraints';
 import { MoveIntent } from '../character/move/move-intent';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
+import { Mode } from '../character/state/mode';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { ratio, scale } from '../math/fixed';
 import { cosine, sine } from '../math/trigonometry';
@@ -50,6 +51,8 @@ export function declareIntents(): void {
     // Two that stand up together may meet.
     if (2 * character.halfHeight > member.length) member.needsOverlapCheck = true;
     member.length = 2 * character.halfHeight;
+    // A change of posture moves its lower cap.
+    if (character.isAttached) member.start.copy(character.position);
     proposeMove(intent, character);
     if (character.frame) character.basis.rotate(member.intent, intent.displacement);
     else member.intent.copy(intent.displacement);
@@ -96,7 +99,8 @@ export function shareGaps(constraints: Constraints, member: Member): void {
     const room = reserveTiltClearance(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
     constraints.add(apart, room);
-    if (!character.isGrounded && room < approach && apart.z >= character.walkableZ) slipOffHead(character, apart);
+    if (!character.isGrounded && room < approach && apart.z >= character.walkableZ && character.mode === Mode.Walk)
+      slipOffHead(character, apart);
   }
 }
 

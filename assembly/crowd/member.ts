@@ -11,6 +11,8 @@ export enum Firmness {
   Grounded,
   /** A body leaves it no way back. */
   Backed,
+  /** It cannot be moved at all. */
+  Attached,
 }
 
 /**

@@ -3,8 +3,10 @@ import { Block, List } from '../base/storage';
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
 import { fastestTakeOff } from '../character/modes/jump';
+import { speedInMode } from '../character/modes/steering';
 import { MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, CharacterFlag, characters } from '../character/state/character';
+import { Mode } from '../character/state/mode';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
 import { UP, Vector } from '../math/vector';
@@ -94,6 +96,7 @@ function reachOf(character: Character): i64 {
   if (character.moveX | character.moveY) speed = max(speed, max(character.walkSpeed, character.crouchSpeed));
   speed += character.fall.span() + perTick(character.gravity);
   if (character.pressLeft > 0) speed += fastestTakeOff(character);
+  if (character.mode !== Mode.Walk) speed += speedInMode(character);
   if (character.isGrounded) speed += character.inherited.span();
   return perTick(speed);
 }

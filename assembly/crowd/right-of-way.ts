@@ -1,5 +1,6 @@
 import { getWishVelocity } from '../character/modes/steering';
 import { Character, CharacterFlag } from '../character/state/character';
+import { Mode } from '../character/state/mode';
 import { ONE } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { Member } from './member';
@@ -17,7 +18,8 @@ export enum Precedence {
 }
 
 export function isWalking(character: Character): bool {
-  return character.isGrounded && (character.moveX | character.moveY) !== 0 && !character.has(CharacterFlag.Embedded);
+  if (!character.isGrounded || (character.moveX | character.moveY) === 0) return false;
+  return !character.has(CharacterFlag.Embedded) && character.mode === Mode.Walk;
 }
 
 export const UNKNOWN_SPEED: i64 = -1;

@@ -35,6 +35,7 @@ let hasCrossings = false;
 let areCrossingsKnown = false;
 
 function firmnessOf(character: Character): Firmness {
+  if (character.isAttached) return Firmness.Attached;
   if (character.pushCount > 0 || character.has(CharacterFlag.Contained | CharacterFlag.Embedded))
     return Firmness.Backed;
   if (character.isDisplaced) return Firmness.Drifting;
@@ -44,12 +45,12 @@ function firmnessOf(character: Character): Firmness {
 /** `side` is 1 for the first of a pair and -1 for the second. `lead` is how much firmer it is than the other. */
 function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64, closing: i64): void {
   member.needsOverlapCheck = true;
-  if (lead > 0) return;
+  if (lead > 0 || member.firmness === Firmness.Attached) return;
   const parts: i64 = lead === 0 ? 2 : 1;
   member.shove.advance(apart, (side * depth) / parts);
   member.brake.advance(apart, (side * closing) / parts);
   member.longestShove = max(member.longestShove, depth / parts);
-  member.nextFirmness = max(member.nextFirmness, other.firmness);
+  member.nextFirmness = max(member.nextFirmness, min(other.firmness, Firmness.Backed));
 }
 
 function turnUpTo(member: Member, time: i64): void {
@@ -93,8 +94,9 @@ function accumulateShove(first: Member, second: Member, round: i32): void {
   if (isFirstRound && (first.character.isNewlyPlaced || second.character.isNewlyPlaced)) {
     const placedDepth = -formerGap(first, second);
     if (placedDepth > OVERLAP) {
-      // One that is put inside another is the one to move out.
-      lead = <i32>second.character.isNewlyPlaced - <i32>first.character.isNewlyPlaced;
+      // One that is put inside another is the one to move out, if it can.
+      if (max(first.firmness, second.firmness) !== Firmness.Attached)
+        lead = <i32>second.character.isNewlyPlaced - <i32>first.character.isNewlyPlaced;
       first.noteOverlap(second.id, placedDepth);
       second.noteOverlap(first.id, placedDepth);
     }

@@ -157,7 +157,7 @@ function boundWay(character: Character, horizon: i32): void {
 function watchIfNear(character: Character, horizon: i32): void {
   boundWay(character, horizon);
   const nearby = findBodies(region, false, null, character.mask);
-  let isNear = false;
+  let isNear = character.isAttached && isDue(changetype<Body>(character.mount));
   for (let index = 0; index < nearby.count && !isNear; index++) isNear = isDue(nearby.at(index));
   if (!isNear) return;
   for (let index = 0; index < nearby.count; index++) markWithAncestors(nearby.at(index));

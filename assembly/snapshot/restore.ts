@@ -28,7 +28,7 @@ import {
   SnapshotHeader,
 } from './snapshot';
 import { StaticsHeader } from './statics';
-import { isValidCharacterState, isValidExtras } from './validate';
+import { isValidCharacterState, isValidExtras, isValidModeState } from './validate';
 
 // A snapshot is checked whole before any of it is used, so a refused one changes nothing.
 
@@ -69,6 +69,11 @@ function hasSoundSettings(state: CharacterState, index: i32): bool {
   return isKnown || isValidCharacterSettings(state);
 }
 
+function hasSoundRareState(state: CharacterState): bool {
+  const rare = rareStateOf(state);
+  return isValidRareState(rare) && isValidModeState(rare, state) && isSavedBody(rare.mountId);
+}
+
 /** Sets `savedSections` to where they end. */
 function areValidCharacters(saved: WorldState, end: usize): bool {
   if (!isWithin(saved.characterCount, 0, MAX_CHARACTERS)) return false;
@@ -79,7 +84,7 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
     if (end - at < offsetof<CharacterState>() || end - at < offsetof<CharacterState>() + attachedBytes(state))
       return false;
     if (extrasBytes(state) && !isValidExtras(extrasOf(state), state)) return false;
-    if (state.has(CharacterFlag.HasRareState) && !isValidRareState(rareStateOf(state))) return false;
+    if (state.has(CharacterFlag.HasRareState) && !hasSoundRareState(state)) return false;
     if (state.id <= lastId || state.id > saved.highestCharacterId) return false;
     if (!hasSoundSettings(state, index) || !isValidCharacterState(state)) return false;
     if (!isSavedBody(state.groundId) || !isSavedBody(state.frameId)) return false;
@@ -155,6 +160,7 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
     copyRecord<CharacterState>(character, state);
     character.ground = bodies.find(character.groundId);
     character.frame = bodies.find(character.frameId);
+    character.mount = character.has(CharacterFlag.HasRareState) ? bodies.find(character.rare.mountId) : null;
     character.carrier = character.expectedCarrier;
     character.searchHint = character.ground;
     prepareCharacter(character);

@@ -16,6 +16,8 @@ import {
 } from '../body/policies';
 import { CharacterFlag, CharacterState, Stance } from '../character/state/character';
 import { Extras, MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
+import { Mode } from '../character/state/mode';
+import { RareState } from '../character/state/rare';
 import { MAX_CHARACTER_SPEED } from '../character/state/tolerances';
 import { ROTATION_SLACK } from '../collision/source';
 import { isWithin, ONE } from '../math/fixed';
@@ -92,6 +94,17 @@ export function isValidExtras(extras: Extras, state: CharacterState): bool {
   if ((extras.enclosureId !== 0) !== state.has(CharacterFlag.Enclosed) || extras.unused !== 0) return false;
   if (!state.has(CharacterFlag.Tilted)) return isNoRotation(extras.tilt);
   return state.frameId !== 0 && extras.tilt.isNearUnit(STORED_ROTATION_SLACK);
+}
+
+/** Apart from whether its mount exists. */
+export function isValidModeState(rare: RareState, state: CharacterState): bool {
+  const mode = <Mode>rare.mode;
+  if (<Mode>max(rare.mode, rare.announcedMode) > Mode.Attached || !isWithin(rare.rise, -ONE, ONE)) return false;
+  if ((rare.mountId !== 0) !== mode >= Mode.Attached || (mode !== Mode.Walk && !state.isAlive)) return false;
+  if ((mode === Mode.Fly || mode === Mode.Attached) && state.stance !== Stance.Air) return false;
+  if (mode !== Mode.Attached) return rare.seat.isZero() && rare.vehicleLevels === 0;
+  const isStill = state.steering.isZero() && state.fall.isZero() && state.inherited.isZero();
+  return isStill && rare.seat.isWithin(MAX_EXTENT) && rare.vehicleLevels <= <u32>MAX_NESTING;
 }
 
 function isNoRotation(rotation: Quaternion): bool {

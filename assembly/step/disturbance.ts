@@ -45,6 +45,7 @@ function surveyCharacters(): void {
     longestReach = max(longestReach, reachOf(character));
     markTie(character.ground);
     markTie(character.frame);
+    markTie(character.mount);
     markTie(character.searchHint);
     for (let threat = 0; threat < MAX_THREATS && character.has(CharacterFlag.Threatened); threat++)
       markTie(bodies.find(character.extras.threatAt(threat).bodyId));
@@ -85,7 +86,8 @@ function isAffected(character: Character, family: List<Body>): bool {
   const isNear = region.overlaps(familyBounds);
   for (let index = 0; index < family.count; index++) {
     const body = family.at(index);
-    if (body === character.ground || body === character.frame || (isNear && region.overlaps(body.bounds))) return true;
+    if (body === character.ground || body === character.frame || body === character.mount) return true;
+    if (isNear && region.overlaps(body.bounds)) return true;
   }
   return false;
 }

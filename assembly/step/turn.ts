@@ -3,11 +3,11 @@ import { commitCarry } from '../character/carry/carry';
 import { easeOut, updatePin } from '../character/carry/pinned';
 import { followField } from '../character/carry/up-field';
 import { countCoyoteTime } from '../character/modes/coyote-time';
-import { setCrouching, tryToStand } from '../character/modes/crouch';
+import { changePosture, tryToStand } from '../character/modes/crouch';
 import { followDrop, takeDrop } from '../character/modes/drop-through';
 import { cutJump, jump, takeOffSpeed } from '../character/modes/jump';
 import { forgetPress, Press, takePress } from '../character/modes/jump-buffer';
-import { moveInMode } from '../character/modes/modes';
+import { moveInMode, steerInMode } from '../character/modes/modes';
 import { noteOverlap, place } from '../character/modes/placement';
 import { steer } from '../character/modes/steering';
 import { isAtRest } from '../character/modes/walk';
@@ -15,6 +15,7 @@ import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { fadeStepLag } from '../character/move/step-smoothing';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
+import { Mode } from '../character/state/mode';
 import { getCenter } from '../character/state/position';
 import { forgetPush } from '../character/state/push-velocity';
 import { clamp } from '../math/fixed';
@@ -23,7 +24,7 @@ import { Vector } from '../math/vector';
 import { answerCrush } from '../rules/harm';
 import { leaveLift } from '../rules/lifts';
 import { updateTriggers } from '../rules/triggers';
-import { announceGround, announceLimit, announceOverlap, EventKind, emit } from '../world/events';
+import { announceGround, announceLimit, announceMode, announceOverlap, EventKind, emit } from '../world/events';
 import { rememberPose } from '../world/render';
 import { expectSettling } from './settling';
 
@@ -53,7 +54,7 @@ export function beCarried(character: Character): void {
   commitCarry(character);
   if (character.crusherCount) answerCrush(character);
   announceGround(character);
-  if (character.has(CharacterFlag.Pinned) && !character.has(CANNOT_ACT)) easeOut(character);
+  if (character.has(CharacterFlag.Pinned) && !character.has(CANNOT_ACT) && !character.isAttached) easeOut(character);
 }
 
 export function wantsToStand(character: Character): bool {
@@ -62,7 +63,7 @@ export function wantsToStand(character: Character): bool {
 
 function takePosture(character: Character, mayStand: bool): void {
   if (character.has(CharacterFlag.Locked)) return;
-  if (character.has(CharacterFlag.WantsCrouch)) setCrouching(character, true);
+  if (character.has(CharacterFlag.WantsCrouch)) changePosture(character, true);
   else if (mayStand) tryToStand(character);
 }
 
@@ -75,6 +76,12 @@ function takeJump(character: Character, speed: i64): void {
   if (press === Press.Tapped) cutJump(character);
 }
 
+function takeInputInMode(character: Character): void {
+  forgetPress(character);
+  character.mark(CharacterFlag.WantsDrop, false);
+  steerInMode(character);
+}
+
 /** Without `mayStand`, it stays crouched whatever room the bodies leave. */
 export function takeInput(character: Character, mayStand: bool): void {
   if (hasTriggers) character.midway.copy(character.position);
@@ -84,6 +91,10 @@ export function takeInput(character: Character, mayStand: bool): void {
     return;
   }
   if (character.has(POSTURE)) takePosture(character, mayStand);
+  if (character.mode !== Mode.Walk) {
+    takeInputInMode(character);
+    return;
+  }
   // Before steering, which may ask for a pace that a wall does not allow.
   const speed = character.pressLeft > 0 ? takeOffSpeed(character) : 0;
   steer(character);
@@ -138,6 +149,7 @@ export function endTurn(character: Character): void {
     leaveLift(character);
   }
   closeTurn(character);
+  if (character.has(CharacterFlag.HasRareState)) announceMode(character);
   if (character.has(CharacterFlag.Threatened)) ageThreats(character);
   if (character.has(CharacterFlag.Pinned)) {
     updatePin(character);

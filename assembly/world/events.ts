@@ -16,6 +16,7 @@ export enum EventKind {
   LiftArrived,
   TriggerEnter,
   TriggerExit,
+  ModeChanged,
 }
 
 @unmanaged
@@ -24,15 +25,15 @@ export class EventRecord {
   /** Ids, or zero for none. */
   character: u32;
   body: u32;
-  /** A `Limit`, how many bodies a crush names, a count of ticks, or the id of another character. */
+  /** A `Limit`, how many bodies a crush names, a count of ticks, a `Mode`, or the id of another character. */
   detail: u32;
-  /** A speed, a depth, an amount of damage, or the address of a crush's ids. */
+  /** A speed, a depth, an amount of damage, the former `Mode`, or the address of a crush's ids. */
   value: i64;
   health: i64;
 }
 
-/** Four overlaps, a limit, a crush, a jump, a death, and a change of ground at each of the five places that announce one. */
-const MAX_PLAIN_EVENTS = 13;
+/** Four overlaps, a limit, a crush, a jump, a death, a change of mode, and a change of ground at each of the five places that announce one. */
+const MAX_PLAIN_EVENTS = 14;
 /** Warnings from the forecast, a warning and damage from each closing body, a warning from the killer, and the death. */
 const MAX_HARM_EVENTS = MAX_THREATS + 2 * MAX_CRUSHERS + 2;
 /** An exit from each trigger that it was in, and both events for as many again. */
@@ -84,6 +85,15 @@ function announceChange(character: Character, now: u32): void {
   if (last === 0) emit(EventKind.Landed, character.id, now, 0, character.landingSpeed);
   else if (now === 0) emit(EventKind.LeftGround, character.id, last);
   character.announcedGroundId = now;
+}
+
+/** Tells of the mode that it ends the tick in, if that is not the last one told. */
+export function announceMode(character: Character): void {
+  const rare = character.rare;
+  if (rare.mode === rare.announcedMode) return;
+  emit(EventKind.ModeChanged, character.id, rare.mountId, rare.mode, rare.announcedMode);
+  rare.announcedMode = rare.mode;
+  character.noteRareChange();
 }
 
 export function announceOverlap(character: Character): void {

@@ -9,6 +9,7 @@ import { getWishVelocity } from '../character/modes/steering';
 import { Character, CharacterFlag, Stance } from '../character/state/character';
 import { getGroundNormal } from '../character/state/ground';
 import { beltVelocity, slipVelocity, touchPoint } from '../character/state/ground-velocity';
+import { getCarriedPoint } from '../character/state/mount';
 import { getCenter } from '../character/state/position';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
 import { dot, ratio } from '../math/fixed';
@@ -64,10 +65,11 @@ function groundVelocity(out: Vector, character: Character): void {
 }
 
 function worldVelocity(out: Vector, character: Character): void {
-  const frame = character.frame;
+  const carrier = character.airCarrier;
   carried.clear();
+  getCarriedPoint(point, character);
   if (character.isGrounded) groundVelocity(carried, character);
-  else if (frame) pointVelocity(carried, frame, character.position);
+  else if (carrier) pointVelocity(carried, carrier, point);
   relativeVelocity(out, character, character.extras.push);
   out.add(carried);
 }

@@ -1,9 +1,11 @@
 import type { DataValues, GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, MAX_HEALTH, METRE, ONE, Reading } from '../generated/layout.js';
+import { CommandKind, MAX_EXTENT, MAX_HEALTH, METRE, Mode, ONE, Reading } from '../generated/layout.js';
 import { queueMove } from '../host/commands/move.js';
-import { queueHealth, queueValue } from '../host/commands/values.js';
+import { queueAttach, queueHealth, queueRise, queueValue } from '../host/commands/values.js';
+import { checkBodyId } from '../host/encoding/body-options.js';
 import { encodeConfigureCharacter } from '../host/encoding/character-options.js';
+import { checkChoice } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkNumber } from '../host/encoding/values.js';
 import { COORDINATE_LIMIT, checkVector, checkVelocity, SPEED_LIMIT } from '../host/encoding/vectors.js';
 import { toTurns } from '../host/fixed.js';
@@ -17,6 +19,7 @@ import type {
   GroundState,
   JoltBody,
   JoltBodyId,
+  MovementMode,
   RenderPose,
   Rotation,
   Vector,
@@ -68,6 +71,11 @@ export class Character<Data extends GameData = GameData> {
     queueMove(this.#locator, x, y, yaw);
   }
 
+  /** Input along up, from -1 to 1, until changed. It counts only while it swims, climbs or flies. */
+  set_rise(amount: number): void {
+    queueRise(this.#locator, checkNumber(amount, 'amount'));
+  }
+
   /** A press. It fires once: in the next step if it can, or else within `jump_buffer_ticks`. */
   jump(): void {
     this.#locator.queue(CommandKind.Jump);
@@ -106,6 +114,28 @@ export class Character<Data extends GameData = GameData> {
   /** Puts the capsule's centre there, at rest in its reference frame, which it keeps. */
   teleport(position: VectorLike): void {
     this.#queuePosition(CommandKind.TeleportCharacter, position);
+  }
+
+  /**
+   * In `fly` it goes where `set_move` and `set_rise` say. In `custom` it keeps the velocity that `set_velocity` gives
+   * it, relative to what carries it. Neither has gravity. One who is attached is detached first.
+   */
+  set_mode(mode: 'walk' | 'fly' | 'custom'): void {
+    const modes = { walk: Mode.Walk, fly: Mode.Fly, custom: Mode.Custom };
+    queueValue(this.#locator, CommandKind.SetMode, checkChoice<number>(mode, 'mode', modes), false);
+  }
+
+  /** Puts the capsule's centre at a position in the body's space, and keeps it there: a seat, or a ledge. */
+  attach(body: Body | JoltBody | JoltBodyId | number, position: VectorLike): void {
+    const { link } = this.#locator;
+    this.#locator.find();
+    const seat = typeof body === 'number' ? checkBodyId(link, body, 'body') : Body.idIn(link, body);
+    queueAttach(this.#locator, seat, checkVector(position, 'position', MAX_EXTENT / METRE, link.isYUp));
+  }
+
+  /** Lets go of what it is attached to, if anything, and keeps the share of its velocity that its `transfer` gives. */
+  detach(): void {
+    this.#locator.queue(CommandKind.Detach);
   }
 
   /** 0 kills it at once, with a `killed` event in the next step. Does nothing to the dead. */
@@ -155,6 +185,10 @@ export class Character<Data extends GameData = GameData> {
 
   is_grounded(): boolean {
     return records.isGrounded(this.#locator.link, this.#locator.current());
+  }
+
+  get_mode(): MovementMode {
+    return records.modeOf(this.#locator.link, this.#locator.current());
   }
 
   is_alive(): boolean {

@@ -18,6 +18,8 @@ export interface InputArrays {
   moves?: ArrayLike<number>;
   /** One for each id: the `yaw` of `set_move`, in radians. It needs `moves`. Default 0. */
   yaws?: ArrayLike<number>;
+  /** One for each id: the `amount` of `set_rise`. */
+  rises?: ArrayLike<number>;
   /** One for each id: 1 presses `jump`, and 0 does not. */
   jumps?: ArrayLike<number>;
 }

@@ -177,6 +177,13 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     meaning: 'Its `half_height` while it crouches, if that is less.',
   },
   crouch_speed: { field: 'crouchSpeed', ...SPEED, default: 2, meaning: 'Its `walk_speed` while it crouches.' },
+  fly_speed: {
+    field: 'flySpeed',
+    ...SPEED,
+    isRare: true,
+    default: 6,
+    meaning: 'How fast it flies, in the mode `fly`.',
+  },
   layers: {
     field: 'layers',
     ...BITS,

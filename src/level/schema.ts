@@ -173,6 +173,11 @@ const frame = z.strictObject({
   local_gravity: flag("Whether gravity acts against the body's up. Default false."),
 });
 
+const seat = z.strictObject({
+  body: bodyReference.describe("A body's name or id."),
+  position: vector.describe("The centre of the capsule, in the body's space."),
+});
+
 const characterInput = z.strictObject({
   tick,
   revive: vector.optional(),
@@ -180,10 +185,14 @@ const characterInput = z.strictObject({
   set_health: number('0 kills.'),
   clear_reference_frame: press('Leaves the frame.'),
   set_reference_frame: frame.optional(),
+  detach: press('Lets go of what it is attached to.'),
+  set_mode: z.enum(['walk', 'fly', 'custom']).optional(),
+  attach: seat.optional(),
   set_velocity: vector.optional(),
   add_velocity: vector.optional(),
   set_facing: number('Radians about up.'),
   set_move: numbers.min(2).max(3).optional().describe('[x, y] or [x, y, yaw]. Holds until changed.'),
+  set_rise: number('Input along up, from -1 to 1. Holds until changed.'),
   set_crouch: flag('Holds until changed.'),
   drop_through: press('Lets go of one_way ground.'),
   jump: press('A press.'),

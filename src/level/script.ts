@@ -3,6 +3,7 @@ import type { Character } from '../api/character.js';
 import { World } from '../api/world.js';
 import type { Listener } from '../host/link.js';
 import { commandsIn } from '../storage/commands.js';
+import type { VectorLike } from '../types.js';
 import type { JsonFile, Path } from './json.js';
 import { placingRefusals } from './refusals.js';
 import type { Roster } from './roster.js';
@@ -19,8 +20,9 @@ export interface Call {
 type Calls<Input, Handle> = {
   [Name in Exclude<keyof Input, 'tick'>]-?: (handle: Handle, value: NonNullable<Input[Name]>, world: World) => void;
 };
-/** With the frame's body as an id. */
-type ResolvedInput = Omit<CharacterInput, 'set_reference_frame'> & {
+/** With each body as an id. */
+type ResolvedInput = Omit<CharacterInput, 'set_reference_frame' | 'attach'> & {
+  attach?: { body: number; position: VectorLike };
   set_reference_frame?: { body: number; local_gravity?: boolean };
 };
 
@@ -40,10 +42,16 @@ const CHARACTER_CALLS: Calls<ResolvedInput, Character> = {
     const frame = world.get_body(body);
     if (frame) character.set_reference_frame(frame, local_gravity);
   },
+  detach: (character) => character.detach(),
+  set_mode: (character, mode) => character.set_mode(mode),
+  attach(character, { body, position }, world) {
+    if (world.get_body(body)) character.attach(body, position);
+  },
   set_velocity: (character, velocity) => character.set_velocity(velocity),
   add_velocity: (character, velocity) => character.add_velocity(velocity),
   set_facing: (character, yaw) => character.set_facing(yaw),
   set_move: (character, [x, y, yaw]) => character.set_move(x, y, yaw),
+  set_rise: (character, amount) => character.set_rise(amount),
   set_crouch: (character, isOn) => character.set_crouch(isOn),
   drop_through: (character) => character.drop_through(),
   jump: (character) => character.jump(),
@@ -83,12 +91,13 @@ export class Script {
   }
 
   addCharacter(id: number, inputs: readonly CharacterInput[], path: Path): void {
-    for (const [at, { set_reference_frame: frame, ...others }] of inputs.entries()) {
+    for (const [at, { set_reference_frame: frame, attach: seat, ...others }] of inputs.entries()) {
       const input: ResolvedInput = others;
       if (frame) {
         const body = this.#bodies.resolve(frame.body, [...path, at, 'set_reference_frame', 'body']);
         input.set_reference_frame = { ...frame, body };
       }
+      if (seat) input.attach = { ...seat, body: this.#bodies.resolve(seat.body, [...path, at, 'attach', 'body']) };
       this.#add(CHARACTER_CALLS, input, [...path, at], (world) => world.get_character(id));
     }
   }

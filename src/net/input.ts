@@ -3,19 +3,19 @@ import { SurefootError } from '../error.js';
 import { checkObject, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkBytes, checkNumber, describe } from '../host/encoding/values.js';
 import { round } from '../host/fixed.js';
-import { type Controls, Flag, FULL_MOVE } from '../replay/match/controls.js';
+import { type Controls, Flag, FULL_MOVE, FULL_RISE } from '../replay/match/controls.js';
 import type { Input } from './types.js';
 
 // A record is an input as bytes. It is never changed once made. Every machine, the sender too, acts on the record.
 
 /** After `flags` come the game's buttons, eight to a byte, and then its `data`. */
-const RecordLayout = { x: 0, y: 2, yaw: 4, flags: 6, buttons: 7 } as const;
+const RecordLayout = { x: 0, y: 2, rise: 4, yaw: 5, flags: 7, buttons: 8 } as const;
 /** Only the host may set `Silent`. */
 const PLAYER_FLAGS = Flag.Jump | Flag.Crouch | Flag.Drop;
 /** In a mask, the game's buttons follow the byte of flags. */
 const FIRST_BUTTON = 0x100;
 const FULL_TURN = 0x1_0000;
-const OPTIONS = ['x', 'y', 'yaw', 'jump', 'crouch', 'drop', 'buttons', 'data'];
+const OPTIONS = ['x', 'y', 'yaw', 'rise', 'jump', 'crouch', 'drop', 'buttons', 'data'];
 const NO_BUTTONS = Object.freeze({});
 
 /** An input that holds from `tick` until the next change. */
@@ -31,6 +31,10 @@ function writeShort(record: Uint8Array, at: number, value: number): void {
 
 function readShort(record: Uint8Array, at: number): number {
   return ((record[at] | (record[at + 1] << 8)) << 16) >> 16;
+}
+
+function readRise(record: Uint8Array): number {
+  return (record[RecordLayout.rise] << 24) >> 24;
 }
 
 /** How one game's inputs are laid out in records. */
@@ -58,6 +62,7 @@ export class InputFormat {
     const x = checkNumber(orDefault(given.x, 0), 'x');
     const y = checkNumber(orDefault(given.y, 0), 'y');
     const yaw = checkAngle(orDefault(given.yaw, 0), 'yaw');
+    const rise = checkNumber(orDefault(given.rise, 0), 'rise');
     const flag = (name: string, bit: number): number => (checkBoolean(orDefault(given[name], false), name) ? bit : 0);
     const flags = flag('jump', Flag.Jump) | flag('crouch', Flag.Crouch) | flag('drop', Flag.Drop);
     const record = new Uint8Array(this.recordBytes);
@@ -66,6 +71,7 @@ export class InputFormat {
     writeShort(record, RecordLayout.x, round((x / larger) * FULL_MOVE));
     writeShort(record, RecordLayout.y, round((y / larger) * FULL_MOVE));
     writeShort(record, RecordLayout.yaw, round((yaw / (2 * Math.PI)) * FULL_TURN) % FULL_TURN);
+    record[RecordLayout.rise] = round(Math.max(-1, Math.min(rise, 1)) * FULL_RISE);
     this.writeMask(record, flags | this.encodeButtons(given.buttons));
     record.set(this.checkData(given.data), this.dataStart);
     return record;
@@ -77,6 +83,7 @@ export class InputFormat {
       x: readShort(record, RecordLayout.x) / FULL_MOVE,
       y: readShort(record, RecordLayout.y) / FULL_MOVE,
       yaw: (readShort(record, RecordLayout.yaw) / FULL_TURN) * 2 * Math.PI,
+      rise: readRise(record) / FULL_RISE,
       jump: (mask & Flag.Jump) !== 0,
       crouch: (mask & Flag.Crouch) !== 0,
       drop: (mask & Flag.Drop) !== 0,
@@ -92,17 +99,19 @@ export class InputFormat {
       x: readShort(record, RecordLayout.x),
       y: readShort(record, RecordLayout.y),
       yaw: readShort(record, RecordLayout.yaw),
+      rise: readRise(record),
       flags: mask % FIRST_BUTTON,
       buttons: Math.floor(mask / FIRST_BUTTON),
       data: copyOf(record, this.dataStart, this.dataBytes),
     };
   }
 
-  fromControls({ x, y, yaw, flags, buttons, data }: Controls): Uint8Array {
+  fromControls({ x, y, yaw, rise, flags, buttons, data }: Controls): Uint8Array {
     const record = new Uint8Array(this.recordBytes);
     writeShort(record, RecordLayout.x, x);
     writeShort(record, RecordLayout.y, y);
     writeShort(record, RecordLayout.yaw, yaw);
+    record[RecordLayout.rise] = rise;
     this.writeMask(record, flags + buttons * FIRST_BUTTON);
     record.set(data, this.dataStart);
     return record;
@@ -112,6 +121,7 @@ export class InputFormat {
   faultIn(record: Uint8Array): string | undefined {
     const longer = Math.max(Math.abs(readShort(record, RecordLayout.x)), Math.abs(readShort(record, RecordLayout.y)));
     if (longer > FULL_MOVE) return 'its move is longer than 1';
+    if (Math.abs(readRise(record)) > FULL_RISE) return 'its rise is more than 1';
     if (this.readMask(record) & ~(PLAYER_FLAGS | this.buttonMask)) return 'it holds a button that does not exist';
     return undefined;
   }

@@ -95,8 +95,9 @@ export class Simulation<Own extends GameEvent> {
     if (!seat) throw new SurefootError('stale_handle', `Player ${given.id} has left the match.`);
     const id = character === undefined || character === NO_CHARACTER ? NO_CHARACTER : this.idOf(character);
     const former = id === seat.character ? undefined : this.game.world.get_character(seat.character);
-    // Both hold until changed, and nobody may be left to change them.
+    // These hold until changed, and nobody may be left to change them.
     former?.set_move(0, 0);
+    if (seat.input.rise || seat.previous.rise) former?.set_rise(0);
     if (seat.input.crouch || seat.previous.crouch) former?.set_crouch(false);
     seat.character = given.character = id;
     this.savedSeats = undefined;

@@ -8,6 +8,7 @@ export function default_steer(character: Character, player: Pick<Player, 'input'
   if (!player?.input || !player.previous) throw wrongType('player', 'a player, with input and previous', player);
   const { input, previous } = player;
   character.set_move(input.x, input.y, input.yaw);
+  if (input.rise || previous.rise) character.set_rise(input.rise);
   if (input.jump && !previous.jump) character.jump();
   if (previous.jump && !input.jump) character.release_jump();
   if (input.crouch || previous.crouch) character.set_crouch(input.crouch);

@@ -12,6 +12,8 @@ export interface InputOptions<Button extends string = string> {
   x?: number;
   y?: number;
   yaw?: number;
+  /** As `set_rise` takes it, in steps of 1/64. */
+  rise?: number;
   /** Going down is `jump()`, and coming up is `release_jump()`. */
   jump?: boolean;
   crouch?: boolean;

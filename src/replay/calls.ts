@@ -9,6 +9,7 @@ export const INPUT_BYTES: ReadonlyMap<number, number> = new Map<number, number>(
   [CommandKind.ReleaseJump, CommandLayout.BYTES],
   [CommandKind.SetCrouch, ValueCommandLayout.BYTES],
   [CommandKind.DropThrough, CommandLayout.BYTES],
+  [CommandKind.SetRise, ValueCommandLayout.BYTES],
   [CommandKind.SetFacing, ValueCommandLayout.BYTES],
 ]);
 
@@ -20,6 +21,10 @@ const CALLS: Readonly<Record<keyof typeof CommandKind, string>> = {
   SetCrouch: 'character.set_crouch',
   DropThrough: 'character.drop_through',
   SetFacing: 'character.set_facing',
+  SetRise: 'character.set_rise',
+  SetMode: 'character.set_mode',
+  Attach: 'character.attach',
+  Detach: 'character.detach',
   AddVelocity: 'character.add_velocity',
   SetCharacterVelocity: 'character.set_velocity',
   TeleportCharacter: 'character.teleport',

@@ -121,7 +121,10 @@ function compareExtras(owners: Pair): Parting | undefined {
   return found;
 }
 
-function compareRareStates(owners: Pair, ofSettings: boolean): Parting | undefined {
+/** Of a rare state's fields: a setting, or input. */
+const isCause = ({ key, offset }: Field): boolean => offset < RareSettingsLayout.BYTES || key === 'rise';
+
+function compareRareStates(owners: Pair, ofCauses: boolean): Parting | undefined {
   const hasRareState = ({ index, at }: Side): boolean => index.has(at, CharacterFlag.HasRareState);
   if (!owners.some(hasRareState)) return undefined;
   const pair = owners.map((side) =>
@@ -129,7 +132,7 @@ function compareRareStates(owners: Pair, ofSettings: boolean): Parting | undefin
       ? { ...side, at: side.at + Character.BYTES + side.index.extrasBytes(side.at) }
       : { ...side, view: viewOf(defaultRareState()), at: 0 },
   ) as Pair;
-  const fields = snapshotFields().rare.filter(({ offset }) => offset < RareSettingsLayout.BYTES === ofSettings);
+  const fields = snapshotFields().rare.filter((field) => isCause(field) === ofCauses);
   return tell(pair, firstField(pair, fields));
 }
 

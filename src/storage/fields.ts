@@ -10,6 +10,7 @@ import {
   LiftRiders,
   LiftStart,
   METRE,
+  Mode,
   MotionKind,
   ONE,
   PathPointLayout,
@@ -161,6 +162,11 @@ const MEANINGS: Meanings = {
   push: [speed, 'push_velocity'],
   enclosureId: [id, 'enclosing_body'],
   bodyId: [id, 'body'],
+  rise: [share],
+  mountId: [id, 'mode_body'],
+  mode: [choice(Mode)],
+  announcedMode: [choice(Mode)],
+  seat: [length, 'attached_position'],
 };
 
 function meaningOf({ type, unit, scale }: CharacterOption): Meaning {

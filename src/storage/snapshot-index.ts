@@ -112,7 +112,8 @@ export class SnapshotIndex {
     const [ground, frame] = [Character.groundId, Character.frameId].map((offset) =>
       this.bodies.get(this.word(character + offset)),
     );
-    const carrier = this.word(character + Character.stance) >= Stance.Ground ? ground : frame;
+    const carrier =
+      this.word(character + Character.stance) >= Stance.Ground ? ground : (this.mountOf(character) ?? frame);
     const anchor = this.vector(character + Character.anchorX, METRE);
     const standing = this.long(character + Character.standingHalfHeight);
     const crouching = Math.min(standing, this.long(character + Character.crouchHalfHeight));
@@ -129,6 +130,13 @@ export class SnapshotIndex {
 
   vector(at: number, scale: number): Vector {
     return { x: this.long(at) / scale, y: this.long(at + 8) / scale, z: this.long(at + 16) / scale };
+  }
+
+  private mountOf(character: number): number | undefined {
+    if (!this.has(character, CharacterFlag.HasRareState)) return undefined;
+    return this.bodies.get(
+      this.word(character + Character.BYTES + this.extrasBytes(character) + RareStateLayout.mountId),
+    );
   }
 
   private rotation(at: number): Rotation {

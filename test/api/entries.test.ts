@@ -14,7 +14,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       verify_replay`,
     types: `Advance Body BodyOptions BodySettings CastHit CastOptions Character CharacterOptions CharacterSettings
       CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InitOptions InputArrays Lift
-      LiftState LoadCore Motion OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
+      LiftState LoadCore Motion MovementMode OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions
       DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData`,

@@ -129,6 +129,7 @@ const CALLS: [keyof Sample, string, unknown[]][] = [
   ['player', 'set_velocity', [POSE[0]]],
   ['player', 'teleport', [POSE[0]]],
   ['player', 'set_crouch', [true]],
+  ['player', 'set_rise', [0.5]],
   ['player', 'set_health', [50]],
   ['player', 'revive', [POSE[0]]],
   ['player', 'get_render_pose', [0.5]],

@@ -36,7 +36,7 @@ describe('names', () => {
         get_point_velocity get_render_pose configure remove`),
     );
     expect(membersOf(player).sort()).toEqual(
-      words(`id data set_move jump release_jump set_crouch drop_through set_facing add_velocity set_velocity teleport
+      words(`id data set_move jump release_jump set_crouch set_rise set_mode get_mode attach detach drop_through set_facing add_velocity set_velocity teleport
         set_health revive configure remove get_position get_rotation get_facing get_velocity get_relative_velocity is_grounded
         is_crouching is_alive get_health get_ground_state get_ground_body get_ground_normal get_ground_velocity
         get_contacts get_render_pose get_gravity set_gravity set_reference_frame clear_reference_frame
@@ -180,6 +180,7 @@ describe('configure', () => {
     layers: 6,
     mask: 5,
     air_jumps: 2,
+    fly_speed: 3,
   };
 
   /** A lone character's state. A new size moves its centre, so it is put back. */

@@ -1,4 +1,4 @@
-import { create_client, create_host, type Input, type InputOptions } from 'surefoot/net';
+import { create_client, create_host, default_steer, type Input, type InputOptions } from 'surefoot/net';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.js';
 import { createArena } from './arena.js';
@@ -127,7 +127,17 @@ test('each of 16 buttons reaches every machine as itself, beside the data', asyn
     sender.client.set_input({ buttons: { [name]: true }, data: Uint8Array.of(255) });
     rig.run(20);
     const buttons = Object.fromEntries(SIXTEEN.map((each) => [each, each === name]));
-    const input = { x: 0, y: 0, yaw: 0, jump: false, crouch: false, drop: false, buttons, data: Uint8Array.of(255) };
+    const input = {
+      x: 0,
+      y: 0,
+      yaw: 0,
+      rise: 0,
+      jump: false,
+      crouch: false,
+      drop: false,
+      buttons,
+      data: Uint8Array.of(255),
+    };
     expect([rig.host.players[0].input, other.client.players[0].input]).toEqual([input, input]);
   }
   rig.finish();
@@ -137,10 +147,28 @@ test('a button that the game has not declared drops its sender', async () => {
   const rig = await Rig.create({}, {}, () => ({ buttons: ['fire', 'dash'] }));
   const [honest, bad] = [await rig.add(), await rig.add()];
   rig.run(30);
-  honest.peer.receive(inputsPacket(40, 20, [0, 0, 0, 0, 0, 0, 0, 0b010, 0]));
-  bad.peer.receive(inputsPacket(40, 20, [0, 0, 0, 0, 0, 0, 0, 0b100, 0]));
+  honest.peer.receive(inputsPacket(40, 20, [0, 0, 0, 0, 0, 0, 0, 0, 0b010, 0]));
+  bad.peer.receive(inputsPacket(40, 20, [0, 0, 0, 0, 0, 0, 0, 0, 0b100, 0]));
   rig.run(15);
   expect([rig.leaves, rig.host.players[0].input.buttons.dash]).toEqual([[[2, 'malformed_packet']], true]);
+});
+
+test('a rise reaches every machine, rounded to 1/64, and steers a flyer', async () => {
+  const rig = await Rig.create({}, {}, () => ({
+    steer(character, player) {
+      character.set_mode('fly');
+      default_steer(character, player);
+    },
+  }));
+  const [guest, other] = [await rig.add(), await rig.add()];
+  rig.run(30);
+  guest.client.set_input({ rise: 0.51 });
+  rig.run(30);
+  for (const { world, players } of [rig.host, other.client]) {
+    expect(players[0].input.rise).toBe(33 / 64);
+    expect(world.get_characters()[0].get_velocity().z).toBeCloseTo((6 * 33) / 64, 5);
+  }
+  rig.finish();
 });
 
 test('a client with other buttons is told which', async () => {

@@ -6,7 +6,7 @@ import { createArena, wander } from './arena.js';
 import { IDLE_PACKET, inputsPacket } from './packets.js';
 import { Rig } from './rig.js';
 
-const REST = [0, 0, 0, 0, 0, 0, 0, 0];
+const REST = [0, 0, 0, 0, 0, 0, 0, 0, 0];
 const send = (): void => {};
 
 test.each<[string, string, (peer: Peer<number | undefined>, tick: number) => void]>([
@@ -15,8 +15,9 @@ test.each<[string, string, (peer: Peer<number | undefined>, tick: number) => voi
   ['a cut input', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 1, [0, 0]))],
   ['an empty run', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 0, REST))],
   ['too long a move', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(1, 0x7f)))],
-  ['an unknown button', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(6, 8)))],
-  ['what the game refuses', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(7, 2)))],
+  ['too high a rise', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(4, 65)))],
+  ['an unknown button', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(7, 8)))],
+  ['what the game refuses', 'malformed_packet', (peer, tick) => peer.receive(inputsPacket(tick, 50, REST.with(8, 2)))],
   ['another protocol', 'unsupported_version', (peer) => peer.receive(IDLE_PACKET.with(0, 1))],
   ['an oversized packet', 'oversized_packet', (peer) => peer.receive(new Uint8Array(1201))],
   ['far-future input', 'future_input', (peer, tick) => peer.receive(inputsPacket(tick + 121, 1, REST))],

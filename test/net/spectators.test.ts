@@ -4,7 +4,7 @@ import { inputsPacket } from './packets.js';
 import { Rig, TICK } from './rig.js';
 import { STORM } from './wire.js';
 
-const RUN_AND_SHOOT = [0, 0x40, 0, 0, 0, 0, 1, 1];
+const RUN_AND_SHOOT = [0, 0x40, 0, 0, 0, 0, 0, 1, 1];
 
 test('a spectator follows the match with no player, and sees nothing that did not happen', async () => {
   const rig = await Rig.create();

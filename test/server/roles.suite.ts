@@ -42,7 +42,7 @@ test('a bot, a player and a spectator share commands and buttons, and end on the
   for (let tap = 0; tap < 30; tap++)
     for (const { client } of [player, spectator]) client.set_input({ buttons: { dash: tap % 2 === 0 } });
   const room = roomOf(player);
-  spectator.room.sendBytes(CHANNEL, inputsPacket(room.host.world.tick, 60, [0, 0, 0, 0, 0, 0, 1, 1, 0]));
+  spectator.room.sendBytes(CHANNEL, inputsPacket(room.host.world.tick, 60, [0, 0, 0, 0, 0, 0, 0, 1, 1, 0]));
   const countShots = ({ confirmed }: Bot, who: number): number =>
     confirmed.filter((event) => event.type === 'shot' && 'player' in event && event.player === who).length;
   await until('every press has come', () => countShots(spectator, 2) >= 15);

@@ -21,7 +21,7 @@ test.each<[string, string, (room: Room) => void]>([
   ['a cut Colyseus frame', 'malformed_packet', (room) => room.connection.send(Uint8Array.of(17, 0xdb, 0xff))],
   ['an oversized packet', 'oversized_packet', (room) => room.sendBytes(CHANNEL, new Uint8Array(2000))],
   ['a packet too large for the socket', 'oversized_packet', (room) => room.sendBytes(CHANNEL, new Uint8Array(50_000))],
-  ['far-future input', 'future_input', (room) => room.sendBytes(CHANNEL, inputsPacket(1e6, 1, new Array(8).fill(0)))],
+  ['far-future input', 'future_input', (room) => room.sendBytes(CHANNEL, inputsPacket(1e6, 1, new Array(9).fill(0)))],
   ['a flood of input', 'flooding', (room) => repeat(20_000, () => room.sendBytes(CHANNEL, IDLE_PACKET))],
   ['a flood of pings', 'flooding', (room) => repeat(20_000, () => room.ping(() => {}))],
 ])('%s drops that client and nobody else', async (_, code, misbehave) => {

@@ -3,7 +3,7 @@ import type { WorldEvent } from 'surefoot';
 import { type Bounds, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { passedThrough } from './passage.js';
-import { angleBetween } from './poses.js';
+import { angleBetween, toLocal } from './poses.js';
 import { MAX_HOVER, MAX_OVERLAP } from './tolerances.js';
 import { add, cross, distance, length, scale, subtract, type Vec, ZERO } from './vectors.js';
 import {
@@ -39,6 +39,10 @@ interface Tick extends Verdict {
 
 /** Metres. Deeper than any resting contact, and less deep than the core needs to give an event. */
 const INSIDE_DEPTH = MAX_OVERLAP / 2;
+
+/** Metres, and metres for each metre from the seat's origin: the rounding of its pose. */
+const SEAT_TOLERANCE = 1e-6;
+const SEAT_ROUNDING = 1e-8;
 
 const AXES: Vec[] = [
   [1, 0, 0],
@@ -76,20 +80,26 @@ function sweepOf(was: BodyView, is: BodyView): Bounds {
 /**
  * An event excuses being inside the `report` body that it names, and any less deep. It excuses being in or going through a solid
  * only for a character that began the tick inside one, since nothing else may put it there, or that the edge of the
- * world has put back.
+ * world has put back. An attached character may be in its vehicle, and with an event in what it began inside or what a
+ * `report` seat takes it into.
  */
 function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterView): void {
   const told = tick.overlaps.filter((event) => event.character === character && event.body);
-  const isEscaping = told.length > 0 && beganInside(tick, character, 'solid');
-  const isAtEdge = tick.atEdge.includes(character);
   const former = tick.before.characters.get(character);
+  // One that is attached is not moved out of anything.
+  const { seat } = capsule;
+  const isEscaping = !seat && told.length > 0 && beganInside(tick, character, 'solid');
+  const isUnstoppable = seat !== undefined && tick.after.bodies.get(seat.body)?.kind === 'report';
+  const isAtEdge = tick.atEdge.includes(character);
   const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
   for (const { body, view, was, sweep } of tick.obstacles) {
     if (isEscaping || !sweep.isNear(bounds, capsule.radius + travel) || !existsFor(capsule, view)) continue;
+    if (seat?.vehicle.has(body)) continue;
+    const isSatIn = seat && (isUnstoppable || (former && was && gapBetween(former, was, 0) < -INSIDE_DEPTH));
     const mayHavePassed =
-      view.kind === 'solid' && !isAtEdge && former && was && (was !== view || travel >= capsule.radius / 2);
+      view.kind === 'solid' && !isAtEdge && !isSatIn && former && was && (was !== view || travel >= capsule.radius / 2);
     const depth = -gapBetween(capsule, view, 0);
-    const mayEnter = view.kind === 'report' || isAtEdge;
+    const mayEnter = view.kind === 'report' || isAtEdge || isSatIn;
     if (mayEnter && told.some((event) => event.body === body || covers(event, depth))) continue;
     tick.worstDepth = Math.max(tick.worstDepth, depth);
     if (depth > MAX_OVERLAP) tick.violations.push({ kind: 'overlap', character, body, metres: depth });
@@ -105,6 +115,14 @@ function judgeGround({ after, violations }: Tick, character: number, capsule: Ch
   const canHold = ground && ground.kind !== 'trigger' && existsFor(capsule, ground);
   if (canHold && gapBetween(capsule, ground, 2 * MAX_HOVER) <= MAX_HOVER) return;
   violations.push({ kind: 'hover', character, body: capsule.ground, metres: ground && gapBetween(capsule, ground) });
+}
+
+function judgeSeat({ after, violations }: Tick, character: number, { seat, axis }: CharacterView): void {
+  if (!seat) return;
+  const body = after.bodies.get(seat.body);
+  const metres = body ? distance(toLocal(body.pose, scale(add(...axis), 0.5)), seat.position) : Infinity;
+  if (metres > SEAT_TOLERANCE + SEAT_ROUNDING * length(seat.position))
+    violations.push({ kind: 'unseated', character, body: seat.body, metres });
 }
 
 function wentThroughCharacter(tick: Tick, id: number, otherId: number): boolean {
@@ -217,6 +235,7 @@ export function judgeTick(before: View, after: View, events: readonly WorldEvent
   for (const [character, capsule] of after.characters) {
     judgeAgainstBodies(tick, character, capsule);
     judgeGround(tick, character, capsule);
+    judgeSeat(tick, character, capsule);
   }
   judgeCrowd(tick);
   for (const event of overlaps) judgeEvent(tick, event);

@@ -1,4 +1,5 @@
 // What the checker knows of a world at one moment.
+import type { MovementMode } from 'surefoot';
 import { type Bounds, boundsOf } from './bounds.js';
 import { type Segment, segmentToSegment } from './distances.js';
 import { type Pose, toLocal } from './poses.js';
@@ -16,6 +17,15 @@ export interface BodyView {
   bounds?: Bounds;
 }
 
+/** What an attached character is held to. */
+export interface Seat {
+  body: number;
+  /** Of the capsule's centre, in that body's space. */
+  position: Vec;
+  /** The ids of the bodies that are fixed to the seat or to one of its ancestors. */
+  vehicle: ReadonlySet<number>;
+}
+
 export interface CharacterView {
   /** The centres of the lower and the upper cap. */
   axis: Segment;
@@ -27,6 +37,9 @@ export interface CharacterView {
   blocksOthers: boolean;
   layers: number;
   mask: number;
+  /** Left out while it walks. */
+  mode?: MovementMode;
+  seat?: Seat;
 }
 
 /** By id. */
@@ -36,7 +49,15 @@ export interface View {
 }
 
 export interface Violation {
-  kind: 'overlap' | 'false_overlap' | 'hover' | 'pass_through' | 'unwarned_harm' | 'silent_harm' | 'trigger';
+  kind:
+    | 'overlap'
+    | 'false_overlap'
+    | 'hover'
+    | 'pass_through'
+    | 'unwarned_harm'
+    | 'silent_harm'
+    | 'trigger'
+    | 'unseated';
   character: number;
   body?: number;
   other?: number;

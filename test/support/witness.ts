@@ -11,8 +11,8 @@ import type {
 import { isSamePose } from './poses.js';
 import { CROUCH_HALF_HEIGHT, HALF_HEIGHT, poseOf, positionOf, RADIUS, WARNING_TICKS } from './readings.js';
 import { Solid } from './solid.js';
-import { addScaled, toVec } from './vectors.js';
-import type { BodyView, CharacterView, View } from './view.js';
+import { addScaled, toVec, type Vec } from './vectors.js';
+import type { BodyView, CharacterView, Seat, View } from './view.js';
 
 const EVERY_LAYER = 2 ** 32 - 1;
 
@@ -32,6 +32,7 @@ export class Witness {
   readonly bodySettings = new Map<number, BodySettings>();
   readonly characterSettings = new Map<number, CharacterSettings>();
   private readonly solids = new Map<number, Solid>();
+  private readonly places = new Map<number, Omit<Seat, 'vehicle'>>();
   private readonly lastSeen = new Map<number, BodyView>();
 
   constructor(
@@ -62,6 +63,26 @@ export class Witness {
     this.characterSettings.set(character.id, updated(remembered(this.characterSettings, character.id), settings));
   }
 
+  attach(character: Character, body: Body, position: Vec): void {
+    character.attach(body, position);
+    this.places.set(character.id, { body: body.id, position });
+  }
+
+  /** The highest ancestor that a body is fixed to. */
+  private rootOf(body: Body): Body {
+    const parent = body.get_parent();
+    const isFixed = (remembered(this.bodySettings, body.id).motion?.type ?? 'static') === 'static';
+    return parent && isFixed ? this.rootOf(parent) : body;
+  }
+
+  private seatOf({ id }: Character): Seat {
+    const place = remembered(this.places, id);
+    const roots = new Set<number>();
+    for (let link = this.world.get_body(place.body); link; link = link.get_parent()) roots.add(this.rootOf(link).id);
+    const vehicle = this.world.get_bodies().filter((body) => roots.has(this.rootOf(body).id));
+    return { ...place, vehicle: new Set(vehicle.map((body) => body.id)) };
+  }
+
   private rememberBody({ id }: Body, settings: BodySettings): void {
     this.lastSeen.clear();
     this.bodySettings.set(id, updated(remembered(this.bodySettings, id), settings));
@@ -81,7 +102,10 @@ export class Witness {
     } = remembered(this.characterSettings, character.id);
     const halfHeight = character.is_crouching() ? Math.min(crouch_half_height, half_height) : half_height;
     const [centre, up] = [positionOf(character), toVec(character.get_up())];
+    const mode = character.get_mode();
     return {
+      ...(mode !== 'walk' && { mode }),
+      ...(mode === 'attached' && { seat: this.seatOf(character) }),
       axis: [addScaled(centre, up, -halfHeight), addScaled(centre, up, halfHeight)],
       radius,
       // No body has id 0, so standing on nothing counts as a hover.

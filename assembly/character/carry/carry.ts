@@ -17,6 +17,7 @@ import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocit
 import { clearGround, isRisingPast, land } from '../state/landing';
 import { locate } from '../state/position';
 import { notePush } from '../state/push-velocity';
+import { getSeatAnchor } from '../state/seat';
 import { MAX_CHARACTER_SPEED, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { sweep } from './sweep';
 
@@ -58,6 +59,17 @@ function isOutOfReach(character: Character, ground: Body): bool {
   return 2 * (character.radius + character.halfHeight) + PLACEMENT_SNAP < VICINITY && isAlone(ground);
 }
 
+/** Sets `drift` to the way that a character with no ground goes in its carrier's space. */
+function findAirDrift(character: Character): void {
+  if (character.isAttached) {
+    getSeatAnchor(drift, character);
+    drift.subtract(character.anchor);
+    return;
+  }
+  setPerTick(drift, character.inherited);
+  if (character.carrier) toAxesOf(character.carrier, drift, character, ONE);
+}
+
 /**
  * Works out where the platforms, and its inherited velocity, take a character in this tick. True if it blocks a body,
  * which must then hold. In a forecast, every crush warning counts as having run.
@@ -73,8 +85,7 @@ export function planCarry(character: Character, isForecast: bool): bool {
   character.crushOutcome = CrushOutcome.None;
   drift.clear();
   if (!character.isGrounded) {
-    setPerTick(drift, character.inherited);
-    if (frame) toAxesOf(frame, drift, character, ONE);
+    findAirDrift(character);
   } else if (carrier && carrier.hasCarryRule && !character.has(CharacterFlag.Embedded)) {
     findSlip(drift, character, carrier);
   }
@@ -106,7 +117,8 @@ function turnWithGround(character: Character, ground: Body): void {
     yaw = yawOf(ground.turn, up) - yawOf(frame.turn, up);
   }
   if (yaw === 0) return;
-  if (ground.hasCarryRule && followsRule(character, ground)) yaw = <u32>scale(<i32>yaw, ground.policies.carry);
+  if (ground.hasCarryRule && character.isGrounded && followsRule(character, ground))
+    yaw = <u32>scale(<i32>yaw, ground.policies.carry);
   character.groundYaw = <i32>yaw;
   character.facing += yaw;
 }
@@ -116,7 +128,7 @@ function answerPushes(character: Character): void {
   pushes.count = 0;
   for (let index = 0; index < <i32>character.pushCount; index++) {
     const push = character.pushAt(index);
-    const isFloor = push.z >= character.walkableZ && isPressedOn(character, push);
+    const isFloor = push.z >= character.walkableZ && isPressedOn(character, push) && !character.isHeldAloft;
     if (isFloor && !isRisingPast(character, push.body, ZERO, push)) {
       land(character, push.body, ZERO, push);
       setGround(character, Stance.Ground, push.body, push);
@@ -170,6 +182,7 @@ export function commitCarry(character: Character): void {
     if (character.isStalled) character.inherited.clear();
     if (character.pushCount > 0) answerPushes(character);
     if (character.isPushed && !character.isGrounded) noteFlightPush(character);
+    if (character.mount && character.turnWithGround) turnWithGround(character, changetype<Body>(character.mount));
   } else if (carrier) {
     if (character.isPushed) notePush(character, push);
     if (!isRigidOn(carrier, character.frame)) character.needsGroundCheck = true;

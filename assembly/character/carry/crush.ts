@@ -191,11 +191,24 @@ function ignoreOneWays(query: ContactQuery, pushers: PlaneSet): bool {
   let hasIgnored = false;
   for (let index = 0; index < pushers.count; index++) {
     const body = bindingBody(pushers, index);
-    if (!body || !body.policies.isOneWay) continue;
+    if (!body || !body.policies.isOneWay || query.character.isAttached) continue;
     ignoreBody(query, body);
     hasIgnored = true;
   }
   return hasIgnored;
+}
+
+/** The closers may enter the character. A seat that cannot be stopped takes its sitter into whatever is in the way. */
+function letThrough(query: ContactQuery, pushers: PlaneSet): void {
+  const character = query.character;
+  if (!character.isAttached) {
+    for (let index = 0; index < closerCount; index++) ignoreBody(query, closerAt(index));
+    return;
+  }
+  for (let index = 0; index < pushers.count; index++) {
+    const body = bindingBody(pushers, index);
+    if (body && body !== character.mount) ignoreBody(query, body);
+  }
 }
 
 /** For a push that has failed between two moments. Bodies that hold come before bodies that kill. */
@@ -236,6 +249,6 @@ export function resolveCrush(
   character.killerId = killerId;
   character.crushOutcome = killerId ? CrushOutcome.Killed : CrushOutcome.Pinned;
   if (killerId) return Verdict.Killed;
-  for (let index = 0; index < closerCount; index++) ignoreBody(query, closerAt(index));
+  letThrough(query, pushers);
   return Verdict.LetThrough;
 }

@@ -9,7 +9,7 @@ import { displace } from '../state/position';
 import { OVERLAP, TOUCH } from '../state/tolerances';
 import { gripsAt, openingAt } from './wedge';
 
-// A character is pinned while a body with the `report` response is inside it.
+// A character is pinned while a body with the `report` response is inside it, or any body while it is attached.
 
 const query = ContactQuery.create();
 const push = Vector.scratch();
@@ -44,7 +44,7 @@ export function updatePin(character: Character): void {
   let deepest: Contact | null = null;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
-    if (!contact.body.isReported || contact.body.policies.isOneWay) continue;
+    if (!(contact.body.isReported || character.isAttached) || contact.body.policies.isOneWay) continue;
     if (!deepest || contact.isDeeperThan(deepest)) deepest = contact;
   }
   character.mark(CharacterFlag.Pinned, deepest !== null && deepest.gap < -TOUCH);

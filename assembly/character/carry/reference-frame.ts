@@ -7,6 +7,7 @@ import { arcTangent, cosine, sine, toTurn } from '../../math/trigonometry';
 import { UP, Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetBerth, reanchor } from '../state/position';
+import { reseat } from '../state/seat';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { alignWithField, clearTilt } from './up-field';
 
@@ -51,7 +52,8 @@ function convertVelocities(character: Character, last: Body | null): void {
     inherited.z = 0;
   } else {
     character.fall.z += steering.z;
-    if (last) {
+    // On a mount, its velocities are relative to that.
+    if (last && !character.mount) {
       pointVelocity(velocity, last, character.position);
       // One that other ground has only just let go has had its share, and was never carried by the frame.
       const wasCarried = character.announcedGroundId === 0 || character.announcedGroundId === last.id;
@@ -59,7 +61,7 @@ function convertVelocities(character: Character, last: Body | null): void {
       basis.unrotate(velocity, velocity);
       inherited.add(velocity);
     }
-    if (next) {
+    if (next && !character.mount) {
       pointVelocity(velocity, next, character.position);
       basis.unrotate(velocity, velocity);
       inherited.subtract(velocity);
@@ -86,4 +88,5 @@ export function setFrame(character: Character, next: Body | null): void {
   change.rotate(character.extras.push, character.extras.push);
   character.flags |= CharacterFlag.Reshaped;
   if (character.carrier !== character.expectedCarrier) reanchor(character);
+  if (character.isAttached) reseat(character);
 }

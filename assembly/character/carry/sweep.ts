@@ -14,6 +14,7 @@ import { Character, Limit, MAX_PUSHES } from '../state/character';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, NOISE, TOUCH } from '../state/tolerances';
 import { findSharedAncestor, isGripped, requestHold, resolveCrush, Verdict } from './crush';
 import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
+import { beginSeatSweep, hasRoomInSeat } from './seat-sweep';
 import { isNarrow } from './wedge';
 
 // Follows a character through a tick in which things near it move. Time is cut so finely that nothing moves
@@ -37,11 +38,17 @@ const push = Vector.scratch();
 const pushers = PlaneSet.reserve();
 const behind = Vector.scratch();
 const offset = Vector.scratch();
+/** How deep a body may come into an attached character. */
+let seatSlack: i64 = 0;
 
 function tryPush(character: Character, squeezed: i64): bool {
   query.beginAt(character, to, to.anchor, to.time);
   query.sweepStart.copy(from);
   query.sweepStartTime = from.time;
+  if (character.isAttached) {
+    push.clear();
+    return hasRoomInSeat(pushers, query, seatSlack);
+  }
   query.squeeze(squeezed);
   return depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to);
 }
@@ -162,7 +169,7 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
         restart(character);
         continue;
       }
-      if (!tryPushSqueezed(character)) {
+      if (character.isAttached || !tryPushSqueezed(character)) {
         if (query.isSpent) break;
         const verdict = resolveCrush(query, pushers, from, to, isForecast);
         hasIgnoredBody = verdict === Verdict.LetThrough;
@@ -190,6 +197,7 @@ export function sweep(character: Character, drift: Vector, isForecast: bool): bo
   restart(character);
   const budget = max(MAX_WORK - character.sweepWork, LEAST_WORK);
   query.workLeft = budget;
+  if (character.isAttached) seatSlack = beginSeatSweep(query, character, from);
   const hasBlocked = runSubsteps(character, drift, isForecast);
   character.sweepWork += budget - query.workLeft;
   character.pushed.setDifference(from.anchor, character.displaced);

@@ -10,6 +10,7 @@ import { depenetrate } from '../collide/depenetration';
 import { depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { displace } from '../state/position';
+import { reseat } from '../state/seat';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 
 // In an up field a character's axes are its frame's, tilted. Each change of up turns them by the shortest arc, which
@@ -86,6 +87,15 @@ function findRoom(character: Character, squeezed: i64): bool {
   return push.z <= PLACEMENT_SNAP >> 2 && isSupportedBy(query, push, character.ground, leastZ);
 }
 
+/** It turns about its centre, and turns back where there is no room. One that is inside something is told so anyway. */
+function turnInSeat(character: Character): void {
+  reseat(character);
+  query.begin(character);
+  if (character.has(CharacterFlag.Pinned) || depthAt(query, ZERO) <= TOUCH) return;
+  setTilt(character, kept);
+  reseat(character);
+}
+
 function keepDirection(velocity: Vector, character: Character): void {
   keptAxes.rotate(velocity, velocity);
   character.tiltAxes.unrotate(velocity, velocity);
@@ -98,6 +108,10 @@ export function followField(character: Character): void {
   kept.copy(character.extras.tilt);
   keptAxes.copy(character.tiltAxes);
   if (!frame || !turnToField(character, frame, character.position)) return;
+  if (character.isAttached) {
+    turnInSeat(character);
+    return;
+  }
   if (!findRoom(character, 0)) {
     arc.copy(character.extras.tilt);
     setTilt(character, kept);

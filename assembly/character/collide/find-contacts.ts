@@ -14,6 +14,7 @@ import { IDENTITY } from '../../math/pose';
 import { Vector } from '../../math/vector';
 import { axesAt } from '../state/axes';
 import { CharacterFlag, Limit } from '../state/character';
+import { passesSitter } from '../state/seat';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { ContactList } from './contact';
 import { filterContact, isIgnored } from './contact-filter';
@@ -59,7 +60,9 @@ export function makeRoomForContacts(partCount: i64, pieceCount: i64): void {
 function gatherBody(gathering: Gathering, query: ContactQuery, body: Body): void {
   const character = query.character;
   const frame = character.frame;
-  if (body.isPenetrable && !query.onlyBody) {
+  if (character.isAttached && !query.onlyBody) {
+    if (passesSitter(character, body) || isIgnored(query, body)) return;
+  } else if (body.isPenetrable && !query.onlyBody) {
     if (isIgnored(query, body)) return;
     needsFilter = needsFilter || body.policies.isOneWay !== 0 || query.isPinned;
   }

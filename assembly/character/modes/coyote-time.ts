@@ -7,6 +7,10 @@ export function closeCoyoteWindow(character: Character): void {
   character.coyoteLeft = 0;
 }
 
+export function openCoyoteWindow(character: Character): void {
+  character.coyoteLeft = <u16>(character.coyoteTicks + 1);
+}
+
 /** After a launch, only a press made while it still stood can fire. */
 export function shortenCoyoteWindow(character: Character): void {
   character.coyoteLeft = 1;
@@ -20,6 +24,6 @@ export function allowJump(character: Character): void {
 /** Starts it afresh on the ground, and counts a tick off it in the air. */
 export function countCoyoteTime(character: Character): void {
   assertStage(Stage.MoveCharacters);
-  if (character.isGrounded) character.coyoteLeft = <u16>(character.coyoteTicks + 1);
+  if (character.isGrounded) openCoyoteWindow(character);
   else if (character.coyoteLeft > 0) character.coyoteLeft--;
 }

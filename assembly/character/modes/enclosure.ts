@@ -1,6 +1,7 @@
 import { List } from '../../base/storage';
 import { bodies } from '../../body/bodies';
 import { Body } from '../../body/body';
+import { listFamily } from '../../body/hierarchy';
 import { Bounds } from '../../collision/bounds';
 import { Cast, castAt } from '../../collision/cast';
 import { ShapeKind } from '../../collision/shape';
@@ -8,6 +9,7 @@ import { Sweep } from '../../collision/sweep';
 import { ONE } from '../../math/fixed';
 import { Character, CharacterFlag, characters } from '../state/character';
 import { getCenter } from '../state/position';
+import { passesSitter } from '../state/seat';
 
 // A mesh is hollow, so it may be a rock or a room. One that a character is put into is a room, and so is one that turns
 // the front of a face to it. Any other that comes around a character encloses it, which `overlap` events tell until the
@@ -45,7 +47,7 @@ function distanceToWalls(character: Character, body: Body): i64 {
   return nearest;
 }
 
-function setEnclosure(character: Character, body: Body | null): void {
+export function setEnclosure(character: Character, body: Body | null): void {
   character.extras.enclosureId = body ? body.id : 0;
   character.mark(CharacterFlag.Enclosed, body !== null);
 }
@@ -65,6 +67,21 @@ function findEnclosure(character: Character, family: List<Body>): Body | null {
   for (let index = 0; index < family.count && mayBeEnclosed(character); index++) {
     const body = family.at(index);
     if (!canEnclose(body) || (tightest && isTighter(tightest, body))) continue;
+    if (character.isAttached && passesSitter(character, body)) continue;
+    if (distanceToWalls(character, body) !== OPEN) tightest = body;
+  }
+  return tightest;
+}
+
+/** A part of its vehicle that will enclose an attached character once it is detached. */
+export function findVehicleAround(character: Character): Body | null {
+  let head = changetype<Body>(character.mount);
+  while (head.parent) head = changetype<Body>(head.parent);
+  const family = listFamily(head);
+  let tightest: Body | null = null;
+  for (let index = 0; index < family.count; index++) {
+    const body = family.at(index);
+    if (!canEnclose(body) || !passesSitter(character, body) || (tightest && isTighter(tightest, body))) continue;
     if (distanceToWalls(character, body) !== OPEN) tightest = body;
   }
   return tightest;

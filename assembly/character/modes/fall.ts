@@ -25,4 +25,5 @@ export function proposeFall(intent: MoveIntent, character: Character): void {
   setPerTick(intent.displacement, intent.displacement);
   intent.snapDistance = character.snapDistance;
   intent.mayStep = true;
+  intent.staysAloft = false;
 }

@@ -2,6 +2,8 @@ import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetThreats } from '../state/crush-warnings';
 import { clearGround, restoreAirJumps } from '../state/landing';
+import { Mode } from '../state/mode';
+import { setMode } from '../state/mount';
 import { closeCoyoteWindow } from './coyote-time';
 import { setCrouching } from './crouch';
 import { forgetPress } from './jump-buffer';
@@ -13,6 +15,7 @@ const PASSING_STATES: CharacterFlag =
 
 /** It stays where it is, in its frame, and meets nothing. */
 export function die(character: Character): void {
+  if (character.mode !== Mode.Walk) setMode(character, Mode.Walk, null);
   clearGround(character);
   clearVelocity(character);
   closeCoyoteWindow(character);

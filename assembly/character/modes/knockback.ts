@@ -30,7 +30,7 @@ function knock(character: Character, velocity: Vector): void {
   character.knock.limitLength(MAX_CHARACTER_SPEED);
 }
 
-function liftsOff(character: Character, velocity: Vector): bool {
+export function liftsOff(character: Character, velocity: Vector): bool {
   return velocity.z > LIFT_OFF_SPEED && character.isGrounded && !character.has(CharacterFlag.Contained);
 }
 
@@ -72,7 +72,7 @@ export function clearVelocity(character: Character): void {
 
 /** `velocity` is relative to the world. */
 export function setVelocity(character: Character, velocity: Vector): void {
-  const frame = character.frame;
+  const frame = character.airCarrier;
   const ground = character.ground;
   clearVelocity(character);
   own.copy(velocity);

@@ -13,8 +13,12 @@ import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { clearGround, land, takeOff } from '../state/landing';
+import { Mode } from '../state/mode';
+import { dismount } from '../state/mount';
 import { displace, forgetBerth, reanchor } from '../state/position';
+import { reseat } from '../state/seat';
 import { OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
+import { settleInSeat } from './attached';
 import { closeCoyoteWindow } from './coyote-time';
 import { setCrouching } from './crouch';
 import { clearVelocity } from './knockback';
@@ -44,6 +48,7 @@ export function prepareCharacter(character: Character): void {
 /** Puts the capsule's centre at a point of the world, at rest in its frame. */
 export function place(character: Character, center: Vector): void {
   forgetBerth(character);
+  dismount(character);
   clearGround(character);
   clearVelocity(character);
   closeCoyoteWindow(character);
@@ -61,7 +66,8 @@ export function place(character: Character, center: Vector): void {
 /** Keeps the soles where they were when the radius has grown by `growth`. */
 export function keepFeetOnResize(character: Character, growth: i64): void {
   offset.set(0, 0, growth);
-  displace(character, offset);
+  if (character.isAttached) reseat(character);
+  else displace(character, offset);
   character.flags |= CharacterFlag.Reshaped;
 }
 
@@ -124,7 +130,8 @@ function riseOutOfOneWays(character: Character): void {
 
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
-  if (character.isGrounded || character.knockZ > 0) return;
+  if (character.isGrounded || character.knockZ > 0 || character.isHeldAloft) return;
+  if (character.mode === Mode.Custom && character.fallZ > 0) return;
   riseOutOfOneWays(character);
   context.beginMove(character);
   if (!groundMove(context, ZERO, PLACEMENT_SNAP, false)) return;
@@ -152,6 +159,10 @@ export function settle(character: Character): void {
   }
   if (ground && (ground.presence & character.mask) === 0) takeOff(character);
   character.isNewlyPlaced = character.has(CharacterFlag.Placed);
+  if (character.isAttached) {
+    settleInSeat(character);
+    return;
+  }
   moveOut(character);
   // Tries at a way out may run out of rounds; what counts is the `overlap` event.
   if (character.limit === Limit.Rounds) character.limit = Limit.None;

@@ -4,16 +4,23 @@ import { UNLIMITED } from '../../math/limits';
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { getGroundNormal } from '../state/ground';
+import { Mode } from '../state/mode';
 
 // Steering is the part of a velocity that input controls.
 
 const wish = Vector.scratch();
 const downhill = Vector.scratch();
 
+/** What full input asks for in a mode other than `walk`. */
+export function speedInMode(character: Character): i64 {
+  return character.mode === Mode.Fly ? character.rare.flySpeed : 0;
+}
+
 /** The velocity that the input asks for, in the character's axes. */
 export function getWishVelocity(out: Vector, character: Character): void {
   let speed = character.walkSpeed;
   if (character.has(CharacterFlag.Crouching)) speed = character.crouchSpeed;
+  if (character.mode !== Mode.Walk) speed = speedInMode(character);
   if (character.has(CharacterFlag.Locked | CharacterFlag.Dead)) speed = 0;
   out.set(scale(speed, character.moveX), scale(speed, character.moveY), 0);
 }

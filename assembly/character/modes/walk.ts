@@ -66,6 +66,7 @@ export function proposeWalk(intent: MoveIntent, character: Character): void {
   setPerTick(intent.displacement, intent.displacement);
   intent.snapDistance = character.snapDistance;
   intent.mayStep = true;
+  intent.staysAloft = false;
 }
 
 export function finishWalk(character: Character): void {

@@ -88,6 +88,13 @@ export function clipInheritedVelocity(character: Character, planes: PlaneSet, of
   clip(character.inherited, own, character, planes, offset);
 }
 
+/** For a character that stays aloft, to which floors, walls and ceilings are all alike. */
+export function clipFreeVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
+  own.setSum(character.steering, character.fall);
+  clip(own, character.inherited, character, planes, offset);
+  character.setOwnVelocity(own);
+}
+
 /** Steep faces and overhangs stop steering as upright walls do, so that pressing into one neither lifts nor lowers. */
 function clipSteering(character: Character, planes: PlaneSet, offset: Vector): void {
   for (let index = 0; index < planes.count; index++) {

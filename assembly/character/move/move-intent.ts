@@ -13,6 +13,8 @@ export class MoveIntent extends Vector {
   /** Once it is on the ground: how far it follows that down, and whether it steps up stairs. */
   snapDistance: i64;
   mayStep: bool;
+  /** For one with no ground: whether a floor is only an obstacle to slide along. */
+  staysAloft: bool;
   unused: u32;
 
   @inline static create(): MoveIntent {

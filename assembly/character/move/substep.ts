@@ -9,7 +9,7 @@ import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
 import { NOISE, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
-import { clipAirVelocity, clipGroundVelocity } from './clip-velocity';
+import { clipAirVelocity, clipFreeVelocity, clipGroundVelocity } from './clip-velocity';
 import { groundMove } from './ground-move';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
@@ -86,6 +86,13 @@ function substepInAir(context: MoveContext, intent: MoveIntent, move: Vector): b
   if (context.obstacles.count > 0 && (character.isGrounded || !support.isGround))
     clipAirVelocity(character, context.obstacles, context.position, 2 * (context.positionZ - startZ) >= move.z);
   return true;
+}
+
+function substepAloft(context: MoveContext, move: Vector): bool {
+  const hasMoved = airMove(context, move, false) !== AirMoveResult.Failed || airMoveSqueezed(context, move);
+  context.support.lose();
+  if (hasMoved && context.obstacles.count > 0) clipFreeVelocity(context.character, context.obstacles, context.position);
+  return hasMoved;
 }
 
 /** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */
@@ -182,5 +189,6 @@ export function substep(context: MoveContext, intent: MoveIntent, move: Vector):
   context.substepStart.copy(context.position);
   const stance = context.support.stance;
   if (stance === Stance.Ground) return substepOnGround(context, intent, move);
+  if (intent.staysAloft) return substepAloft(context, move);
   return stance === Stance.Wedged ? substepInWedge(context, intent, move) : substepInAir(context, intent, move);
 }

@@ -7,6 +7,7 @@ import { IDENTITY, Pose } from '../../math/pose';
 import { Quaternion } from '../../math/quaternion';
 import { Vector } from '../../math/vector';
 import { EXTRAS_BYTES, Extras } from './extras';
+import { Mode } from './mode';
 import { RareState } from './rare';
 import { CharacterSettings } from './settings';
 
@@ -51,7 +52,7 @@ export enum CharacterFlag {
   WantsDrop = 0x4000,
   /** On its way down through one-way ground. */
   Dropping = 0x8000,
-  /** A body whose crush response is `report` has entered it. It can still walk out. */
+  /** A body whose crush response is `report` has entered it, and it can still walk out. Or it is attached inside any body. */
   Pinned = 0x1_0000,
   /** A lift keeps it on its deck. */
   Contained = 0x2_0000,
@@ -161,6 +162,12 @@ export class CharacterState extends CharacterSettings {
     return Vector.inside(this, offsetof<CharacterState>('groundNormalX'));
   }
 
+  /** For a mode with no gravity, in which `fall` is only the part along up. */
+  @inline setOwnVelocity(velocity: Vector): void {
+    this.steering.set(velocity.x, velocity.y, 0);
+    this.fall.set(0, 0, velocity.z);
+  }
+
   @inline get isGrounded(): bool {
     return this.stance >= Stance.Ground;
   }
@@ -209,6 +216,8 @@ export class Character extends CharacterState {
   /** What it stands on, or the steep slope that it touches. */
   ground: Body | null;
   frame: Body | null;
+  /** The seat, ladder or water that takes the place of its frame in carrying it while it has no ground. */
+  mount: Body | null;
   /** The body whose space the anchor is in. */
   carrier: Body | null;
   /** A body that it is probably near: its last ground. It only speeds up searches. */
@@ -272,9 +281,27 @@ export class Character extends CharacterState {
     return Vector.inside(this, offsetof<Character>('displacedX'));
   }
 
-  /** What should carry it: the ground if it stands, otherwise the frame. */
+  /** What carries it while it has no ground, and what its velocities are then relative to. */
+  @inline get airCarrier(): Body | null {
+    return this.mount ? this.mount : this.frame;
+  }
+
+  /** What should carry it. */
   @inline get expectedCarrier(): Body | null {
-    return this.isGrounded ? this.ground : this.frame;
+    return this.isGrounded ? this.ground : this.airCarrier;
+  }
+
+  @inline get mode(): Mode {
+    return this.has(CharacterFlag.HasRareState) ? <Mode>this.rare.mode : Mode.Walk;
+  }
+
+  @inline get isAttached(): bool {
+    return this.mount !== null && <Mode>this.rare.mode === Mode.Attached;
+  }
+
+  /** Whether its mode holds it up, so that a floor which meets it is only an obstacle. */
+  @inline get isHeldAloft(): bool {
+    return this.mode !== Mode.Walk && this.mode !== Mode.Custom;
   }
 
   /** The rotation from its axes to the world's. Valid until the next call for any character. */
@@ -292,7 +319,7 @@ export class Character extends CharacterState {
   }
 
   @inline get rare(): RareState {
-    return changetype<RareState>(changetype<usize>(this) + RARE);
+    return changetype<RareState>(changetype<usize>(this) + CHARACTER_RARE);
   }
 
   /** Follows every write to `rare`. */
@@ -354,8 +381,8 @@ const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
 const PUSHED: usize = MIDWAY + offsetof<Vector>();
 const MEMO: usize = PUSHED + offsetof<Vector>();
-const RARE: usize = (MEMO + MEMO_BYTES + 7) & ~7;
-export const CHARACTER_BYTES: usize = RARE + offsetof<RareState>();
+export const CHARACTER_RARE: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+export const CHARACTER_BYTES: usize = CHARACTER_RARE + offsetof<RareState>();
 
 const product = Matrix.scratch();
 

@@ -33,15 +33,15 @@ export function touchPoint(out: Vector, character: Character, offset: Vector, no
   out.add(character.position);
 }
 
-/** The velocity of a touched surface relative to the character's frame, in the character's axes. */
+/** The velocity of a touched surface relative to the character's mount or frame, in the character's axes. */
 export function surfaceVelocity(out: Vector, character: Character, body: Body, offset: Vector, normal: Vector): void {
-  const frame = character.frame;
+  const carrier = character.airCarrier;
   out.clear();
-  if (body === frame) return;
+  if (body === carrier) return;
   touchPoint(touched, character, offset, normal);
   pointVelocity(out, body, touched);
-  if (!frame) return;
-  pointVelocity(ofFrame, frame, touched);
+  if (!carrier) return;
+  pointVelocity(ofFrame, carrier, touched);
   out.subtract(ofFrame);
   character.basis.unrotate(out, out);
 }
@@ -90,10 +90,10 @@ export function lastingVelocity(
   surfaceNormal: Vector,
 ): void {
   surfaceVelocity(out, character, body, offset, surfaceNormal);
-  if (body !== character.frame) {
+  if (body !== character.airCarrier) {
     ofFrame.clear();
     addCatchUpVelocity(ofFrame, body, touched, 1);
-    addCatchUpVelocity(ofFrame, character.frame, touched, -1);
+    addCatchUpVelocity(ofFrame, character.airCarrier, touched, -1);
     character.basis.unrotate(ofFrame, ofFrame);
     out.subtract(ofFrame);
   }

@@ -1,6 +1,7 @@
 import { areWordsEqual } from '../../base/storage';
 import { isWithin } from '../../math/fixed';
 import { MAX_COUNTDOWN } from '../../math/limits';
+import { Vector } from '../../math/vector';
 import { isValidRareSettings, RareSettings, setRareDefaults } from './settings';
 
 /**
@@ -12,6 +13,22 @@ import { isValidRareSettings, RareSettings, setRareDefaults } from './settings';
 export class RareState extends RareSettings {
   /** Since it last landed. */
   airJumpsMade: i64;
+  /** Input along up, as a unit value. */
+  rise: i32;
+  /** The body that its mode holds it to, or zero. */
+  mountId: u32;
+  /** A `Mode`, and the same as the events so far have told it. */
+  mode: u16;
+  announcedMode: u16;
+  /** While it is attached: how many of the seat's ancestors belong to its vehicle, and its centre in the seat's space. */
+  vehicleLevels: u32;
+  seatX: i64;
+  seatY: i64;
+  seatZ: i64;
+
+  @inline get seat(): Vector {
+    return Vector.inside(this, offsetof<RareState>('seatX'));
+  }
 
   @inline get isDefault(): bool {
     return areWordsEqual(changetype<usize>(this), changetype<usize>(DEFAULT_RARE_STATE), offsetof<RareState>());

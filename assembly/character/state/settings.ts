@@ -46,6 +46,7 @@ export class CharacterSettings extends Identified {
 /** The settings that most characters leave alone. Every 8-byte word is one. */
 @unmanaged
 export class RareSettings {
+  flySpeed: i64;
   airJumps: i64;
 }
 
@@ -79,9 +80,10 @@ export function isValidCharacterSettings(settings: CharacterSettings): bool {
 }
 
 export function isValidRareSettings(settings: RareSettings): bool {
-  return isWithin(settings.airJumps, 0, MAX_COUNTDOWN);
+  return isWithin(settings.flySpeed, 0, MAX_SPEED) && isWithin(settings.airJumps, 0, MAX_COUNTDOWN);
 }
 
 export function setRareDefaults(settings: RareSettings): void {
+  settings.flySpeed = 100663296;
   settings.airJumps = 0;
 }

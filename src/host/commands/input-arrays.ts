@@ -1,17 +1,18 @@
 import { SurefootError } from '../../error.js';
-import { CommandKind, CommandLayout, MoveCommandLayout } from '../../generated/layout.js';
+import { CommandKind, CommandLayout, MoveCommandLayout, ValueCommandLayout } from '../../generated/layout.js';
 import { checkOptions } from '../encoding/options.js';
 import { checkAngle, checkId, checkInteger, checkList, checkNumber } from '../encoding/values.js';
 import { isWithin } from '../encoding/vectors.js';
 import { toTurns, toUnit } from '../fixed.js';
 import type { Link } from '../link.js';
 import { tagOf } from '../writer.js';
+import { storedRise } from './values.js';
 
 // Every element is checked before any is queued. Its name is only put together once it is suspect.
 
 type Numbers = ArrayLike<number>;
 
-const INPUTS = ['ids', 'moves', 'yaws', 'jumps'];
+const INPUTS = ['ids', 'moves', 'yaws', 'rises', 'jumps'];
 const REQUIRED = ['ids'];
 /** Radians. Far inside the limit of an angle, so a smaller one needs no closer look. */
 const PLAIN_ANGLE = 1_000_000;
@@ -77,6 +78,14 @@ function queueMoves(
   }
 }
 
+function queueRises(link: Link, ids: Numbers, rises: Numbers): void {
+  for (let index = 0; index < ids.length; index++) {
+    const command = link.queue(CommandKind.SetRise, ValueCommandLayout.BYTES, ids[index]);
+    link.words[command + ValueCommandLayout.value / 4] = storedRise(rises[index]);
+    link.words[command + ValueCommandLayout.isOn / 4] = 0;
+  }
+}
+
 function queueJumps(link: Link, ids: Numbers, jumps: Numbers): void {
   for (let index = 0; index < ids.length; index++) {
     if (jumps[index] === 1) link.queue(CommandKind.Jump, CommandLayout.BYTES, ids[index]);
@@ -103,15 +112,18 @@ export class InputQueue {
     const count = ids.length;
     const moves = checkColumn(given.moves, 'moves', count, 2);
     const yaws = checkColumn(given.yaws, 'yaws', count, 1);
+    const rises = checkColumn(given.rises, 'rises', count, 1);
     const jumps = checkColumn(given.jumps, 'jumps', count, 1);
     if (yaws && !moves) throw new SurefootError('missing_option', `set_inputs needs 'moves' for its 'yaws' to turn.`);
     this.checkIds(ids);
     if (moves) checkEach(moves, 'moves', Number.MAX_VALUE, checkNumber);
     if (yaws) checkEach(yaws, 'yaws', PLAIN_ANGLE, checkAngle);
+    if (rises) checkEach(rises, 'rises', Number.MAX_VALUE, checkNumber);
     if (jumps) checkJumps(jumps);
 
     for (let first = 0; moves && first < count; first += MOVES_PER_BATCH)
       queueMoves(link, ids, moves, yaws, first, Math.min(first + MOVES_PER_BATCH, count));
+    if (rises) queueRises(link, ids, rises);
     if (jumps) queueJumps(link, ids, jumps);
   }
 

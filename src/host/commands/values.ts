@@ -1,4 +1,5 @@
 import {
+  AttachCommandLayout,
   CommandKind,
   HealthCommandLayout,
   METRE,
@@ -7,7 +8,7 @@ import {
 } from '../../generated/layout.js';
 import type { Vector } from '../../types.js';
 import { SPIN_UNIT } from '../encoding/motion.js';
-import { writeLong, writeVector } from '../fixed.js';
+import { toUnit, writeLong, writeVector } from '../fixed.js';
 import type { Locator } from '../locator.js';
 
 // The small commands of one object. Their arguments have been checked, and are in the core's axes.
@@ -17,6 +18,21 @@ export function queueValue(locator: Locator, kind: number, value: number, isOn: 
   const { words } = locator.link;
   words[command + ValueCommandLayout.value / 4] = value;
   words[command + ValueCommandLayout.isOn / 4] = Number(isOn);
+}
+
+/** As a move is, a rise is capped at 1. */
+export function storedRise(amount: number): number {
+  return toUnit(Math.max(-1, Math.min(amount, 1)));
+}
+
+export function queueRise(character: Locator, amount: number): void {
+  queueValue(character, CommandKind.SetRise, storedRise(amount), false);
+}
+
+export function queueAttach(character: Locator, bodyId: number, position: Vector): void {
+  const command = character.queueVector(CommandKind.Attach, position, AttachCommandLayout.BYTES);
+  character.link.words[command + AttachCommandLayout.bodyId / 4] = bodyId;
+  character.link.words[command + AttachCommandLayout.unused / 4] = 0;
 }
 
 export function queueHealth(character: Locator, health: number): void {

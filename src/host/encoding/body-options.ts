@@ -28,13 +28,18 @@ const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' 
 /** The id of a value that must be a body of the linked world. */
 type IdOfBody = (link: Link, value: unknown, name: string) => number;
 
+export function checkBodyId(link: Link, id: number, name: string): number {
+  if (findRecord(link, 'body', checkId(id, name))) return id;
+  throw new SurefootError('invalid_value', `${name} is ${id}, but there is no body with that id.`);
+}
+
 /** The options, with any `parent` as an id, or zero for none. */
 function withParentId(link: Link, options: Options, idOfBody: IdOfBody): Options {
   const { parent } = options;
   if (parent === undefined) return options;
   if (typeof parent !== 'number') return { ...options, parent: parent === null ? 0 : idOfBody(link, parent, 'parent') };
-  if (findRecord(link, 'body', checkId(parent, 'parent'))) return options;
-  throw new SurefootError('invalid_value', `parent is ${parent}, but there is no body with that id.`);
+  checkBodyId(link, parent, 'parent');
+  return options;
 }
 
 function writeTransfer(writer: CommandWriter, value: unknown): void {

@@ -1,14 +1,17 @@
 import {
   BodyLayout,
+  CHARACTER_RARE,
   CharacterFlag,
   CharacterLayout,
   ContactLayout,
   METRE,
+  Mode,
   ONE,
+  RareStateLayout,
   Reading,
   Stance,
 } from '../../generated/layout.js';
-import type { Contact, GroundState, RenderPose, Rotation, Vector } from '../../types.js';
+import type { Contact, GroundState, MovementMode, RenderPose, Rotation, Vector } from '../../types.js';
 import { giveRotation, giveVector } from '../encoding/vectors.js';
 import { readLong, toRadians } from '../fixed.js';
 import type { Link } from '../link.js';
@@ -44,6 +47,17 @@ export function hasLocalGravity(link: Link, record: number): boolean {
 
 export function isGrounded(link: Link, record: number): boolean {
   return link.field(record, CharacterLayout.stance) >= Stance.Ground;
+}
+
+export const MODE_NAMES: Readonly<Record<number, MovementMode>> = {
+  [Mode.Walk]: 'walk',
+  [Mode.Fly]: 'fly',
+  [Mode.Custom]: 'custom',
+  [Mode.Attached]: 'attached',
+};
+
+export function modeOf(link: Link, record: number): MovementMode {
+  return MODE_NAMES[link.field(record, CHARACTER_RARE + RareStateLayout.mode) & 0xffff];
 }
 
 export function groundStateOf(link: Link, record: number): GroundState {

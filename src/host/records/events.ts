@@ -2,6 +2,7 @@ import { EventKind, EventRecordLayout, Limit as Limits, METRE } from '../../gene
 import type { Limit, WorldEvent } from '../../types.js';
 import { readLong } from '../fixed.js';
 import type { EventLayout } from '../past-rules.js';
+import { MODE_NAMES } from './character.js';
 
 /** A core, today's or a past one, whose step has just run. Kinds of event keep their numbers in every release. */
 export interface EventSource {
@@ -48,6 +49,10 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
     }
     case EventKind.Killed:
       return body === 0 ? { type: 'killed', tick, character } : { type: 'killed', tick, character, body };
+    case EventKind.ModeChanged: {
+      const modes = { mode: MODE_NAMES[detail], previous: MODE_NAMES[value] };
+      return { type: 'mode_changed', tick, character, ...modes, ...(body !== 0 && { body }) };
+    }
     case EventKind.LiftStarted:
       return { type: 'lift_started', tick, body };
     case EventKind.LiftArrived:

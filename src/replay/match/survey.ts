@@ -17,8 +17,8 @@ export interface SurveyLimits {
 /** What is known of a player while it is in the match. */
 interface Presence {
   readonly player: MatchPlayer;
-  controls: Pick<Controls, 'x' | 'y' | 'yaw' | 'flags'>;
-  /** The tick on which it joined, or last changed its move, its yaw or its silence. */
+  controls: Pick<Controls, 'x' | 'y' | 'yaw' | 'rise' | 'flags'>;
+  /** The tick on which it joined, or last changed its move, its yaw, its rise or its silence. */
   stirred: number;
 }
 
@@ -84,7 +84,7 @@ export class Survey {
     if (id > maxPlayers) throw tooLarge(`has player ${id}`, 'max_players', maxPlayers);
     const player = { id, joined: tick, data, silent_ticks: 0 };
     this.players.push(player);
-    this.everyone.set(id, { player, controls: { x: 0, y: 0, yaw: 0, flags: 0 }, stirred: tick });
+    this.everyone.set(id, { player, controls: { x: 0, y: 0, yaw: 0, rise: 0, flags: 0 }, stirred: tick });
     if (data.length > 0) this.hostsWord ??= `join data for player ${id} at tick ${tick}`;
   }
 
@@ -94,7 +94,8 @@ export class Survey {
     // A game may spare a silent player, which must not be a switch that the player can flick.
     if (isSilent(next) && !isSilent(controls) && tick - stirred < this.leastQuiet)
       this.hostsWord ??= `player ${player.id} fall silent at tick ${tick}, just after it was heard`;
-    const isMoved = next.x !== controls.x || next.y !== controls.y || next.yaw !== controls.yaw;
+    const isMoved =
+      next.x !== controls.x || next.y !== controls.y || next.yaw !== controls.yaw || next.rise !== controls.rise;
     if (isMoved || isSilent(next) !== isSilent(controls)) this.stir(presence, tick);
     presence.controls = next;
   }

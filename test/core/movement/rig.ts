@@ -103,6 +103,10 @@ export class Rig {
     return rotate(inverse(this.pose().rotation), direction);
   }
 
+  toWorldAxes(direction: Vec): Vec {
+    return rotate(this.pose().rotation, direction);
+  }
+
   ticksIn(seconds: number): number {
     return Math.round(seconds * this.setting.rate);
   }

@@ -26,6 +26,7 @@ export const RESULTS: Record<string, string> = {
   'World.sphere_cast': 'CastHit',
   'World.shape_cast': 'CastHit',
   'Body.get_lift_state': 'LiftState',
+  'Character.get_mode': 'MovementMode',
   'Character.get_ground_state': 'GroundState',
 };
 

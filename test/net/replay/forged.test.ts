@@ -76,7 +76,8 @@ test.each<[string, number[][], string]>([
   ['a second join', [join(1)], 'player 1 joins it twice'],
   ['a player 0', [join(0)], 'no known kind'],
   ['a change of another kind', [[12]], 'no known kind'],
-  ['a field of another kind', [[8, 64]], 'a field that does not exist'],
+  ['a field of another kind', [[8, ...varint(128)]], 'a field that does not exist'],
+  ['too high a rise', [[8, 64, ...varint(2 * 65)]], 'a rise in it is more than 1'],
   ['too many at once', crowd.slice(1), 'more than 256 players at once'],
   ['a command that claims 4 GiB', [[3, ...varint(2 ** 32)]], 'more than 65536 bytes'],
 ])('%s is refused, even from a trusted host', async (_, changes, message) => {

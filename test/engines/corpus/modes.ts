@@ -1,0 +1,27 @@
+import { box, type Scene, STANDING, slab, wander } from './scene.js';
+
+/** A flyer, a character that the game moves, and a seat on a swinging arm that a post is in the way of. */
+export const modes: Scene = {
+  name: 'modes',
+  options: { tick_rate: 40 },
+  ticks: 160,
+  build(world) {
+    world.add_body(slab(60));
+    world.add_body({ shape: box(0.3, 0.3, 4), position: [20, 3, 4] });
+    const motion = { type: 'oscillate', axis: [0.2, 0, 1], angle: 2, period: 5 } as const;
+    const arm = world.add_body({ shape: box(3, 0.2, 0.2), position: [20, 0, 5], motion, transfer: 0.7 });
+    const [flyer, puppet, sitter] = [0, 8, 16].map((x) => world.add_character({ position: [x, -5, STANDING] }));
+    const slow = world.add_character({ position: [-8, -5, STANDING], fly_speed: 2.5 });
+    return (tick) => {
+      wander([flyer, slow, sitter], tick);
+      if (tick === 5) for (const character of [flyer, slow]) character.set_mode('fly');
+      if (tick % 30 === 5) flyer.set_rise(tick % 60 === 5 ? 0.6 : -1);
+      if (tick === 20) world.set_inputs({ ids: [slow.id], rises: [0.4] });
+      if (tick === 10) puppet.set_mode('custom');
+      if (tick % 25 === 10) puppet.set_velocity([1.5, 0.3, tick < 50 ? 1 : -2]);
+      if (tick === 3 || tick === 130) sitter.attach(arm, [3, 0, 0.5]);
+      if (tick === 110) sitter.detach();
+      if (tick === 140) for (const character of [flyer, puppet, sitter]) character.set_mode('walk');
+    };
+  },
+};
