@@ -31,18 +31,35 @@ function printedAs<Target extends object>(target: Target, copy: (view: Target) =
   return Object.defineProperty(target, INSPECT, { value, configurable: true });
 }
 
+const SOURCE = Symbol('source');
+
+type FixedVector = Vector & { [SOURCE]: { parts: Vector; label: string } };
+
+function refusePart(this: FixedVector): never {
+  const { label } = this[SOURCE];
+  const cure = `assign a whole one, as in ${label} = { ...${label}, x: 1 }`;
+  throw new SurefootError('read_only', `A vector that was read from data cannot be changed; ${cure}.`);
+}
+
+/** Under each axis and each index. Sharing them halves the cost of a read. */
+const PARTS = (['x', 'y', 'z'] as const).flatMap((axis, index): [PropertyKey, PropertyDescriptor][] => {
+  function get(this: FixedVector): number {
+    return this[SOURCE].parts[axis];
+  }
+  return [
+    [axis, { get, set: refusePart, enumerable: true }],
+    [index, { get, set: refusePart }],
+  ];
+});
+
 /** A copy, so it stays as it was read. */
 function fixedVector(parts: Vector, label: string): Readonly<Vector> {
-  const set = (): never => {
-    const cure = `assign a whole one, as in ${label} = { ...${label}, x: 1 }`;
-    throw new SurefootError('read_only', `A vector that was read from data cannot be changed; ${cure}.`);
-  };
-  const vector = printedAs({} as Vector, () => ({ ...parts }));
-  for (const [index, axis] of (['x', 'y', 'z'] as const).entries()) {
-    const get = (): number => parts[axis];
-    Object.defineProperty(vector, axis, { get, set, enumerable: true });
-    Object.defineProperty(vector, index, { get, set });
-  }
+  const vector = Object.defineProperty(
+    printedAs({} as Vector, (view) => ({ ...view })),
+    SOURCE,
+    { value: { parts, label } },
+  );
+  for (const [key, part] of PARTS) Object.defineProperty(vector, key, part);
   return Object.preventExtensions(vector);
 }
 

@@ -14,7 +14,7 @@ import { type Outcome, Trial } from './trial.js';
 import type { Check, CheckOptions, CheckReport, Script } from './types.js';
 
 const DEFAULT_RUNS = 10;
-const MAX_RUNS = 100_000;
+const MAX_RUNS = 10_000;
 const CALLBACKS = ['invariant', 'create_view'];
 const OPTIONS = ['runs', 'seed', 'max_players', 'commands', 'script', ...JOIN_CHOICES, ...CALLBACKS];
 

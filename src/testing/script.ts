@@ -12,6 +12,8 @@ import type { CheckOptions, Script, ScriptInput, ScriptJoin } from './types.js';
 
 const DEFAULT_SECONDS = 3;
 const DEFAULT_PLAYERS = 4;
+/** All scripts are drawn before the first is played. */
+const MAX_DRAWN_TICKS = 2_000_000;
 const MODES = { rollback: 0, lockstep: 0, local: 0, spectator: 0 };
 /** Seconds. Any more, and a client would rightly give up. */
 const MAX_LINK_SECONDS = 5;
@@ -112,6 +114,10 @@ function withAcceptedInputs(scripts: Script[], game: AnyGame, mayClearData: bool
 export function drawScripts(game: AnyGame, options: CheckOptions<GameEvent>, runs: number, seed: number): Script[] {
   const { inputs, join_data, links, commands } = options;
   const ticks = checkTicks(orDefault(options.ticks, DEFAULT_SECONDS * game.world.tick_rate), 'ticks');
+  if (runs * ticks > MAX_DRAWN_TICKS) {
+    const found = `${runs} runs of ${ticks} ticks are over the limit of ${MAX_DRAWN_TICKS} ticks in all`;
+    throw new SurefootError('limit_exceeded', `${found}; call check_game again with another seed.`);
+  }
   const most = checkMaxPlayers(orDefault(options.max_players, DEFAULT_PLAYERS));
   const join = join_arbitrary(game, { ticks, inputs, join_data, links });
   // Most mistakes need a crowd, and shrinking takes the others away again.
@@ -120,9 +126,16 @@ export function drawScripts(game: AnyGame, options: CheckOptions<GameEvent>, run
     join.map(({ join, link }): ScriptJoin => ({ mode: 'spectator', join, link })),
     { maxLength: 1 },
   );
+  // A full match gets no spectator, since each needs a copy of the game.
   const script = fc
     .tuple(players, spectators, game.on_command || commands ? commandsArbitrary(ticks, commands) : fc.constant([]))
-    .map(([playing, watching, given]): Script => ({ ticks, joins: [...playing, ...watching], commands: given }));
+    .map(
+      ([playing, watching, given]): Script => ({
+        ticks,
+        joins: playing.length < DEFAULT_PLAYERS ? [...playing, ...watching] : playing,
+        commands: given,
+      }),
+    );
   const scripts = fc.sample(script, { seed, numRuns: runs, unbiased: true, examples: [] });
   for (const drawn of scripts) checkScript(drawn, game);
   return withAcceptedInputs(scripts, game, inputs === undefined);

@@ -20,6 +20,8 @@ export interface Outcome {
 
 /** Ticks from a spectator's start to its first state, over a perfect link. */
 const GREETING_TICKS = 2;
+/** Copies of a game that exist at once, with the default number of players. Jolt's heap has room for no more. */
+const MOST_COPIES = 6;
 
 /** Plays one script, and throws a `Fault` for the first check that the game fails. The plainer causes come first. */
 export class Trial {
@@ -45,6 +47,7 @@ export class Trial {
     const host = await this.machines.add('the host', 'usual');
     const guests = await this.makeGuests(host);
     const { replay, events } = withAmbients(() => playMatch(host, guests, this.script));
+    this.machines.dispose();
     this.host = host;
     this.file = admitMatch(replay, {}, true).file;
     if (this.wants('replay', 'invariant', 'effects')) await this.checkReplay();
@@ -59,11 +62,12 @@ export class Trial {
     return !this.only || checks.includes(this.only);
   }
 
-  /** Besides the script's own, two spectators always come late: after the last player, and half way to the end. */
+  /** Besides the script's own, a spectator comes half way from the last player to the end, and one right after it. */
   private async makeGuests(host: Machine): Promise<Guest[]> {
     const { joins = [], ticks } = this.script;
     const last = Math.max(0, ...joins.map(({ join = 0 }) => join));
-    const late = new Set([last + GREETING_TICKS, Math.floor((last + ticks) / 2)]);
+    const late = new Set([Math.floor((last + ticks) / 2)]);
+    if (joins.filter(({ mode }) => mode !== 'local').length + 3 <= MOST_COPIES) late.add(last + GREETING_TICKS);
     const watching = [...(this.wants('late_join') ? late : [])].map(
       (join): ScriptJoin => ({ mode: 'spectator', join }),
     );
@@ -88,6 +92,7 @@ export class Trial {
       const machine = await this.machines.add(name, 'usual');
       const guests = players.map((plan) => new LocalGuest(plan));
       withAmbients(() => playMatch(machine, guests, this.script, isReversed));
+      this.machines.dispose();
       return machine;
     };
     const [forward, backward] = [

@@ -1,3 +1,6 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { type Body, create_world, load_replay, load_world, sync_test, verify_replay, type World } from 'surefoot';
 import { load_level } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
@@ -5,6 +8,7 @@ import { CommandKind } from '../../src/generated/layout.js';
 import { describeDifference, findDifference } from '../../src/storage/difference.js';
 import type { Difference } from '../../src/storage/types.js';
 import { expectRefusal, expectRejection, unlessRefused } from '../api/refusals.js';
+import { callCommand } from '../cli/command.js';
 import { chunksOf, commandsOf, ENTRY_HEADER_BYTES, entriesOf, fileOf, sealSnapshot, viewOf } from '../storage/files.js';
 import { Random } from '../support/random.js';
 import { BALL, createGame, DATA } from './support.js';
@@ -111,6 +115,15 @@ describe('a snapshot', () => {
   });
 });
 
+test('a world of the first release declares nothing, and has drawn nothing from the default seed', async () => {
+  const old = await load_world(readFileSync(new URL('../fixtures/rules-1-format-1/yard.world', import.meta.url)));
+  expect([old.data, old.random()]).toEqual([{}, (await create_world()).random()]);
+  const world = await create_world({ tick_rate: old.tick_rate, up: old.up, data: DATA });
+  // Its geometry would be missed first.
+  for (const body of old.get_bodies()) body.remove();
+  expectRefusal(() => world.restore(old.save()), 'world_options_differ', 'data.world.grid is not declared');
+});
+
 test('load_world restores the declaration and the values', async () => {
   const { world, player } = await createGame({ up: 'y' });
   world.data.spots[1] = { x: 1, y: 2, z: 3 };
@@ -168,6 +181,23 @@ describe('a replay', () => {
       playback.seek(position);
       expect(playback.world.get_character(1)?.data.coins).toBe(2 * position);
     }
+  });
+
+  test('is summed up by inspect, and told from another by diff', async ({ onTestFinished }) => {
+    const folder = mkdtempSync(join(tmpdir(), 'surefoot-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    for (const coins of [1, 2]) {
+      const { replay } = await record(
+        ({ world, player }) => (player.data.coins = ++world.data.round === 4 ? coins : 0),
+      );
+      writeFileSync(join(folder, `${coins}`), replay);
+    }
+    expect((await callCommand(folder, ['inspect', '1'])).stdout).toContain(
+      'world.round: u32 (10 at the end), world.spots: [vector, 2]',
+    );
+    expect((await callCommand(folder, ['diff', '1', '2'])).stdout).toContain(
+      "tick 4: character 1: data.coins is 1 in '1' and 2 in '2'",
+    );
   });
 
   test('that is judged by its inputs may read data, but neither write nor draw', async () => {

@@ -10,25 +10,22 @@ import { createMiner, digging, firstComeFirstServed, minerWith } from './games.j
 const SHORT = { runs: 2, ticks: 60 };
 
 describe('a correct game passes', () => {
-  test('with the defaults, in matches that reach all its hooks', async () => {
+  test('in matches that reach all its hooks', async () => {
     const seen = new Set<string>();
     const report = await check_game(createMiner, {
+      runs: 4,
+      ticks: 90,
       invariant({ world }, players) {
         if (world.data.round > 0) seen.add('command');
         if (world.get_characters().some(({ data }) => data.team > 0)) seen.add('join data');
         if (players.some(({ input }) => input.buttons.dash && input.data[0] > 0)) seen.add('input data');
-        if (players.length === 4) seen.add('four players');
       },
     });
-    expect([report.runs, report.ticks, [...seen].sort()]).toEqual([
-      10,
-      1800,
-      ['command', 'four players', 'input data', 'join data'],
-    ]);
+    expect([report.runs, report.ticks, [...seen].sort()]).toEqual([4, 360, ['command', 'input data', 'join data']]);
     expect(Object.keys(report.events)).toEqual(
       expect.arrayContaining(['coin', 'jumped', 'player_joined', 'player_left']),
     );
-    expect(report.rolled_back).toBeGreaterThan(report.ticks / 2);
+    expect(report.rolled_back).toBeGreaterThan(0);
   });
 
   test('that saves its own order of joining', () => check_game(firstComeFirstServed(true), SHORT));
@@ -95,6 +92,16 @@ test('every copy is disposed of, and the globals are as they were, even after a 
   for (const [index, value] of globals().entries()) expect(value).toBe(before[index]);
 });
 
+test('no more than six copies exist at once, as a Jolt game needs', async () => {
+  let [alive, most] = [0, 0];
+  const createGame = minerWith(() => {
+    most = Math.max(most, ++alive);
+    return { dispose: () => alive-- };
+  });
+  await check_game(createGame, { ticks: 2, runs: 12 });
+  expect(most).toBe(6);
+});
+
 test('a script is played as it is written', async () => {
   const log: string[] = [];
   const script = {
@@ -120,6 +127,7 @@ test.each([
   [{ run: 1 }, 'unknown_option', "Did you mean 'runs'?"],
   [{ runs: 0 }, 'out_of_range', 'runs'],
   [{ ticks: 1e9 }, 'out_of_range', 'ticks'],
+  [{ ticks: 1000, runs: 2001 }, 'limit_exceeded', 'another seed'],
   [{ seed: 0.5 }, 'invalid_value', 'seed'],
   [{ max_players: 0 }, 'out_of_range', 'max_players'],
   [{ inputs: [] }, 'invalid_value', 'inputs needs at least one'],

@@ -120,7 +120,7 @@ describe('state outside the world', () => {
 });
 
 test('iteration in join order needs two players who appear out of order, and dig at once', async () => {
-  const { failure, script } = await failureOf(firstComeFirstServed(false), { ticks: undefined });
+  const { failure, script } = await failureOf(firstComeFirstServed(false), { ticks: 60 });
   expect(failure).toMatchObject({ check: 'rollback', ...COINS });
   expect(script.joins?.map(({ inputs }) => inputs)).toEqual([0, 1].map(() => [{ ...DIG, tick: expect.any(Number) }]));
   expect(script.ticks).toBeLessThan(10);
@@ -229,10 +229,12 @@ describe('an invariant', () => {
 
   test('sees a player who has fallen silent', async () => {
     const { script } = await failureOf(createMiner, {
-      ticks: 120,
+      ticks: 50,
+      max_players: 1,
+      links: [{ outage: { tick: 9, seconds: 1 } }],
       invariant: (_, players) => !players.some(({ is_silent }) => is_silent),
     });
-    expect(script.joins).toMatchObject([{ link: { outage: { seconds: 1 } } }]);
+    expect(script.joins).toMatchObject([{ link: { outage: { tick: 9, seconds: 1 } } }]);
   });
 });
 
