@@ -17,6 +17,7 @@ const MEASUREMENTS = [
   'crush',
   'replay',
   'snapshot',
+  'statics',
   'scale',
   'churn',
   'garbage',

@@ -31,6 +31,7 @@ try {
   else if (name === 'crush') await (await import('./crush.js')).printCrush(JSON.parse(settings));
   else if (name === 'replay') await (await import('./replay.js')).printReplays(JSON.parse(settings).rounds);
   else if (name === 'snapshot') await (await import('./snapshot.js')).printSnapshots(JSON.parse(settings).rounds);
+  else if (name === 'statics') await (await import('./statics.js')).printStatics(JSON.parse(settings).rounds);
   else if (name === 'scale') await (await import('./scale.js')).printScale();
   else if (name === 'churn') await (await import('./churn.js')).printChurn();
   else if (name === 'garbage') await (await import('./garbage.js')).printGarbage();

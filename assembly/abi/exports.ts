@@ -12,7 +12,7 @@ import { ShapeSource } from '../collision/shape';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
 import { turnoverAt } from '../snapshot/restore-bodies';
-import { writeSnapshot } from '../snapshot/snapshot';
+import { SNAPSHOT_OFFSET, writeSnapshot } from '../snapshot/snapshot';
 import { changeLevel, Scope } from '../snapshot/statics';
 import { tick } from '../step/tick';
 import { forgetCharacterTree } from '../world/character-tree';
@@ -74,7 +74,7 @@ export function save(scope: Scope): usize {
 }
 
 export function snapshotAddress(): usize {
-  return snapshot.start;
+  return snapshot.start + SNAPSHOT_OFFSET;
 }
 
 export function staticsAddress(): usize {

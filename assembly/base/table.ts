@@ -79,10 +79,11 @@ export class Table<T extends Identified> {
   }
 
   find(id: u32): T | null {
-    let node: usize = id >> this.shift > LAST_DIGIT ? 0 : this.root;
-    for (let shift = <i32>this.shift; node && shift >= 0; shift -= DIGIT_BITS)
-      node = load<usize>(branchOf(node, id, shift));
-    return changetype<T | null>(node);
+    let shift = this.shift;
+    let node = this.root;
+    if (id >> shift > LAST_DIGIT) return null;
+    for (; node && shift > 0; shift -= DIGIT_BITS) node = load<usize>(branchOf(node, id, shift));
+    return node ? load<T | null>(branchOf(node, id, 0)) : null;
   }
 
   /** No other record may have its id. */

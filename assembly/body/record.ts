@@ -29,11 +29,12 @@ export function pathOf(record: BodyState): usize {
 
 /** Returns where it ends. */
 export function writeRecord(at: usize, body: Body): usize {
-  const record = changetype<BodyState>(at);
-  copyRecord<BodyState>(record, body);
-  if (body.hasPolicies) copyRecord(policiesOf(record), body.policies);
-  if (body.pointCount > 0) copyWords(pathOf(record), body.path, pathBytes(body));
-  return pathOf(record) + pathBytes(body);
+  copyRecord<BodyState>(changetype<BodyState>(at), body);
+  if (!body.hasPolicies && body.pointCount === 0) return at + offsetof<BodyState>();
+  const path = at + staticRecordBytes(body);
+  copyWords(at + offsetof<BodyState>(), changetype<usize>(body.policies), policyBytes(body));
+  copyWords(path, body.path, pathBytes(body));
+  return path + pathBytes(body);
 }
 
 /** For a static body. */

@@ -25,6 +25,10 @@ export class SavedBodies {
   level: LevelName | null;
   /** The records that must be copied: all but those of static bodies that are the same in the world. */
   records: List<BodyState>;
+  /** For each of them, the body that has its id now. */
+  owners: List<Body | null>;
+  /** How many of the world's bodies have a record in the snapshot. */
+  foundCount: i32;
   /** Where the part that has been read ends. */
   end: usize;
   /** Of all its static bodies. */
@@ -42,8 +46,14 @@ export class SavedBodies {
 
 const saved = changetype<SavedBodies>(memory.data(offsetof<SavedBodies>(), 8));
 saved.records = List.create<BodyState>();
+saved.owners = List.create<Body | null>();
 const staticRecords = List.create<BodyState>();
 const mobileRecords = List.create<BodyState>();
+
+function noteFound(body: Body): void {
+  saved.foundCount += <i32>(body.foundInRestore !== saved.number);
+  body.foundInRestore = saved.number;
+}
 
 function fits(record: BodyState, end: usize): bool {
   const room = end - changetype<usize>(record);
@@ -63,6 +73,7 @@ export function readStatics(header: StaticsHeader, end: usize): SavedBodies | nu
   saved.level = header.namesLevel ? level : null;
   saved.staticDigest = header.namesLevel ? level.keptDigest : 0;
   saved.number++;
+  saved.foundCount = 0;
   staticRecords.count = 0;
   staticRecords.makeRoom(header.count);
   for (let index: u32 = 0; index < header.count; index++) {
@@ -70,7 +81,7 @@ export function readStatics(header: StaticsHeader, end: usize): SavedBodies | nu
     if (!fits(record, end)) return null;
     const body = bodies.find(record.id);
     if (body) {
-      body.foundInRestore = saved.number;
+      noteFound(body);
       body.keepsAll = !body.isMobile && matchesRecord(body, record);
     }
     saved.staticDigest += body && body.keepsAll ? body.digest : digestOfRecord(record);
@@ -111,8 +122,9 @@ function admit(record: BodyState, body: Body | null): Status {
     return Status.ImpossibleState;
   const isFixed = record.motion === MotionKind.Static && policies.parentId === 0;
   if (isFixed && !(record.travel.isZero() && record.turn.vector.isZero())) return Status.ImpossibleState;
-  if (body) body.foundInRestore = saved.number;
+  if (body) noteFound(body);
   saved.records.push(record);
+  saved.owners.push(body);
   return Status.Ok;
 }
 
@@ -268,7 +280,10 @@ export function checkBodies(state: WorldState, end: usize): Status {
   mobileRecords.count = 0;
   mobileRecords.makeRoom(<i32>mobileCount);
   saved.records.count = 0;
-  saved.records.makeRoom(<i32>mobileCount + staticRecords.count + missingRecords.count);
+  saved.owners.count = 0;
+  const mostRecords = <i32>mobileCount + staticRecords.count + missingRecords.count;
+  saved.records.makeRoom(mostRecords);
+  saved.owners.makeRoom(mostRecords);
   let status = level ? checkLevel(level, state.highestBodyId) : Status.Ok;
   if (status === Status.Ok) status = checkStatics(state.highestBodyId);
   if (status === Status.Ok) status = checkMobiles(<i32>mobileCount, state.highestBodyId, end);

@@ -46,7 +46,7 @@ function discardAllUnsaved(listed: List<Body>, saved: SavedBodies): void {
 function discardBodies(saved: SavedBodies): void {
   const level = saved.level;
   if (!level) {
-    discardAllUnsaved(bodies.list(), saved);
+    if (saved.foundCount < bodies.count) discardAllUnsaved(bodies.list(), saved);
     return;
   }
   discardAllUnsaved(mobileBodies.list(), saved);
@@ -117,7 +117,7 @@ export function restoreBodies(saved: SavedBodies): void {
   moved.makeRoom(records.count);
   for (let index = 0; index < records.count; index++) {
     const record = records.at(index);
-    const body = bodies.find(record.id);
+    const body = saved.owners.at(index);
     if (!body) noteTurnover(record.id);
     restoreBody(body ? body : newBody(record.id), record);
   }

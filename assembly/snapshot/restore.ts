@@ -159,7 +159,7 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
     if ((character.flags | state.flags) & CharacterFlag.HasRareState) copyRecord(character.rare, rareStateOf(state));
     copyRecord<CharacterState>(character, state);
     character.ground = bodies.find(character.groundId);
-    character.frame = bodies.find(character.frameId);
+    character.frame = character.frameId ? bodies.find(character.frameId) : null;
     character.mount = character.has(CharacterFlag.HasRareState) ? bodies.find(character.rare.mountId) : null;
     character.carrier = character.expectedCarrier;
     character.searchHint = character.ground;

@@ -2,12 +2,16 @@ import { DEBUG } from '../base/debug';
 import { digest } from '../base/digest';
 import { Block, copyRecord, copyWords } from '../base/storage';
 import { bodies, mobileBodies } from '../body/bodies';
-import { pathBytes, staticRecordBytes, writeRecord } from '../body/record';
+import { BodyState } from '../body/body';
+import { PathPoint } from '../body/path';
+import { PolicyState } from '../body/policies';
+import { writeRecord } from '../body/record';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
 import { RareState } from '../character/state/rare';
 import { declaration } from '../world/data/data';
 import { statics } from '../world/level';
+import { census } from '../world/registry';
 import { WorldState, world } from '../world/state';
 import { settleData, writeData } from './data';
 import { Scope, StaticsHeader, staticsBytes, writeStatics } from './statics';
@@ -57,16 +61,19 @@ export function findChecksum(header: SnapshotHeader, staticDigest: u64, changing
   return digest(header.contents, offsetof<WorldState>()) + staticDigest + digest(changing, end - changing);
 }
 
+/** Where a snapshot lies in its block. With no level, its records then lie on multiples of 16, and copy quicker. */
+export const SNAPSHOT_OFFSET: usize = (offsetof<WorldState>() + offsetof<StaticsHeader>()) & 8;
+
 /** Fills `snapshot`, which grows if it must, and returns the size. */
 export function writeSnapshot(snapshot: Block, scope: Scope): usize {
   const mobiles = mobileBodies.list();
   let bytes = offsetof<SnapshotHeader>() + offsetof<WorldState>() + staticsBytes(scope);
-  for (let index = 0; index < mobiles.count; index++)
-    bytes += staticRecordBytes(mobiles.at(index)) + pathBytes(mobiles.at(index));
-  for (let index = 0; index < characters.count; index++)
-    bytes += offsetof<CharacterState>() + attachedBytes(characters.at(index));
+  // Room for the most that they can take is quicker to find than what they do take.
+  bytes += <usize>mobiles.count * (offsetof<BodyState>() + offsetof<PolicyState>());
+  bytes += <usize>census.pathPoints * offsetof<PathPoint>();
+  bytes += <usize>characters.count * (offsetof<CharacterState>() + EXTRAS_BYTES + offsetof<RareState>());
   if (declaration.count > 0) bytes += settleData();
-  const header = changetype<SnapshotHeader>(snapshot.ensure(bytes));
+  const header = changetype<SnapshotHeader>(snapshot.ensure(SNAPSHOT_OFFSET + bytes) + SNAPSHOT_OFFSET);
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
   copyRecord(changetype<WorldState>(header.contents), world);
@@ -89,5 +96,5 @@ export function writeSnapshot(snapshot: Block, scope: Scope): usize {
   header.format = <u16>SNAPSHOT_FORMAT;
   header.rules = <u16>RULES_VERSION;
   header.checksum = findChecksum(header, statics.digest, changing, at);
-  return bytes;
+  return at - changetype<usize>(header);
 }
