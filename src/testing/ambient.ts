@@ -86,7 +86,7 @@ let present: Ambient | undefined;
 
 type Undo = () => void;
 
-/** Has calls of a function go to `fake` while a game's code runs. */
+/** Puts a proxy in the place of a global function. */
 function divert<Callable extends object>(holder: object, key: string, traps: ProxyHandler<Callable>): Undo {
   const own = Object.getOwnPropertyDescriptor(holder, key);
   const value = new Proxy(Reflect.get(holder, key) as Callable, traps);

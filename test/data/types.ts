@@ -9,7 +9,7 @@ import {
   type Vector,
   type World,
 } from 'surefoot';
-import { create_host, type Game } from 'surefoot/net';
+import { create_host, define_game, type Game } from 'surefoot/net';
 import { check_game } from 'surefoot/testing';
 
 const data = {
@@ -42,6 +42,10 @@ await check_game(async () => ({ world, buttons: ['dash'] as const, spawn: () => 
   inputs: [{ buttons: { dash: true } }],
   invariant: (game, players) => game.world.data.round > 0 && players[0].input.buttons.dash,
 });
+await check_game(
+  async () => define_game({ world, buttons: ['dash'], spawn() {}, steer: (character) => character.data.coins++ }),
+  { invariant: (game) => game.world.data.round > 0 },
+);
 declare function createGame(): Promise<Game<{ type: 'coin'; worth: number }, 'dash'>>;
 await check_game(createGame, {
   create_view:
