@@ -50,4 +50,12 @@ export interface CharacterSettings {
   mask?: number;
   /** How many more times it can jump before it lands. Default 0. */
   air_jumps?: number;
+  /** How much it counts for when characters push each other. In kg. Default 70. */
+  mass?: number;
+  /** The most force that it pushes with. In N. Default 500. */
+  strength?: number;
+  /** Whether walking into other characters pushes them. Default false. */
+  pushes_characters?: boolean;
+  /** Whether its head is ground for other characters, and carries them. Default false. */
+  standable?: boolean;
 }

@@ -135,14 +135,15 @@ export type MovementMode = 'walk' | 'fly' | 'custom' | 'attached';
 
 export type GroundState = 'ground' | 'steep' | 'air';
 
+/** It has the id of the `body` that is touched, or of the `other` character, never both. */
 export interface Contact {
-  /** The id of the body touched. */
-  body: number;
-  /** On the body's surface. */
+  body?: number;
+  other?: number;
+  /** On the surface that is touched. */
   point: Vector;
-  /** From the body towards the character. */
+  /** From that surface towards the character. */
   normal: Vector;
-  /** The gap in metres; negative inside the body. */
+  /** The gap in metres; negative inside. */
   distance: number;
 }
 
@@ -151,10 +152,11 @@ export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' |
 
 /** What happened in one step. `tick` is the world's tick after it; `character` and `body` are ids. */
 export type WorldEvent =
-  | { type: 'jumped'; tick: number; character: number; body?: number }
-  | { type: 'left_ground'; tick: number; character: number; body: number }
+  /** In these three, `other` is the character whose head was the ground. `body` is then left out, or 0. */
+  | { type: 'jumped'; tick: number; character: number; body?: number; other?: number }
+  | { type: 'left_ground'; tick: number; character: number; body: number; other?: number }
   /** `speed` is how fast the character met the ground, along its normal and relative to it. */
-  | { type: 'landed'; tick: number; character: number; body: number; speed: number }
+  | { type: 'landed'; tick: number; character: number; body: number; other?: number; speed: number }
   /** `body` closed the gap; `bodies` are all that left no room, in order of id. */
   | { type: 'crush'; tick: number; character: number; body: number; bodies: number[] }
   /** `body` may harm the character in `ticks` ticks, as things are going, and never sooner than its `warning_ticks`. */

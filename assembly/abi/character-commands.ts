@@ -91,6 +91,7 @@ export function configureCharacter(character: Character, command: CharacterComma
   takeRareSettings(character);
   prepareCharacter(character);
   keepFeetOnResize(character, growth);
+  makeRoomForStep();
   if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);
   forgetCrowd();
   return Status.Ok;

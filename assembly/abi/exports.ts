@@ -1,5 +1,5 @@
 import { digest } from '../base/digest';
-import { Block } from '../base/storage';
+import { Block, List } from '../base/storage';
 import { findById } from '../base/table';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
@@ -15,6 +15,7 @@ import { turnoverAt } from '../snapshot/restore-bodies';
 import { SNAPSHOT_OFFSET, writeSnapshot } from '../snapshot/snapshot';
 import { changeLevel, Scope } from '../snapshot/statics';
 import { tick } from '../step/tick';
+import { findTouched, readTouch } from '../world/character-contacts';
 import { forgetCharacterTree } from '../world/character-tree';
 import { declaration, readValue } from '../world/data/data';
 import { DataField } from '../world/data/field';
@@ -176,6 +177,21 @@ export function contact(character: usize, index: i32, isPoint: bool): usize {
   const listed = changetype<ContactList>(contacts).at(index);
   readContact(answer.vector, changetype<Character>(character), listed, isPoint);
   return changetype<usize>(listed);
+}
+
+let touched: usize = 0;
+
+/** The same two for the characters that it touches. The gap is the answer's fourth part, and the id is returned. */
+export function countTouched(character: usize): i32 {
+  const listed = findTouched(changetype<Character>(character));
+  touched = changetype<usize>(listed);
+  return listed.count;
+}
+
+export function touch(character: usize, index: i32, isPoint: bool): u32 {
+  const other = changetype<List<Character>>(touched).at(index);
+  answer.w = readTouch(answer.vector, changetype<Character>(character), other, isPoint);
+  return other.id;
 }
 
 export function queryAddress(): usize {

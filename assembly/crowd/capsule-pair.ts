@@ -15,6 +15,8 @@ const GOLDEN_TURN: u32 = 0x61c8_8647;
 /** Steps towards the moment of contact. A graze needs most: each halves what is left. */
 const MAX_APPROACHES = 16;
 
+/** The second answer of `heightNearest`. */
+let nearestOnSecond: i64 = 0;
 const kept = Vector.scratch();
 const heading = Vector.scratch();
 const later = Vector.scratch();
@@ -40,8 +42,8 @@ export function isSurelyOver(gap: i64, first: Member, second: Member): bool {
   return areUpright(first, second) && areNarrow(x, y, least) && x * x + y * y > least * least;
 }
 
-/** Sets `apart` to the shortest way from the second's axis to the first's. */
-function joinAxes(apart: Vector, first: Member, second: Member, offset: Vector): void {
+/** How far up the first's axis the point is that is nearest the second's. */
+function heightNearest(first: Member, second: Member, offset: Vector): i64 {
   const closeness = first.up.along(second.up);
   const alongFirst = offset.along(first.up);
   const alongSecond = offset.along(second.up);
@@ -49,10 +51,14 @@ function joinAxes(apart: Vector, first: Member, second: Member, offset: Vector):
   let height: i64 = 0;
   if (squaredSine > PARALLEL)
     height = clamp(ratio(scale(alongSecond, closeness) - alongFirst, squaredSine), 0, first.length);
-  const otherHeight = clamp(scale(height, closeness) + alongSecond, 0, second.length);
-  height = clamp(scale(otherHeight, closeness) - alongFirst, 0, first.length);
-  apart.setAdvanced(offset, first.up, height);
-  apart.advance(second.up, -otherHeight);
+  nearestOnSecond = clamp(scale(height, closeness) + alongSecond, 0, second.length);
+  return clamp(scale(nearestOnSecond, closeness) - alongFirst, 0, first.length);
+}
+
+/** Sets `apart` to the shortest way from the second's axis to the first's. */
+function joinAxes(apart: Vector, first: Member, second: Member, offset: Vector): void {
+  apart.setAdvanced(offset, first.up, heightNearest(first, second, offset));
+  apart.advance(second.up, -nearestOnSecond);
 }
 
 /** The gap between the capsules, negative for an overlap. Sets `apart`. */
@@ -103,4 +109,16 @@ export function findSeparatingPlane(apart: Vector, first: Member, second: Member
     if (isMet) break;
   }
   return gap;
+}
+
+/** The point on one capsule that is nearest another, which lies along `towards`. Side by side, it is half-way up what they share. */
+export function findMeetingPoint(out: Vector, member: Member, other: Member, towards: Vector): void {
+  later.setDifference(other.start, member.start);
+  const bottom = later.along(member.up);
+  const top = bottom + scale(other.length, other.up.along(member.up));
+  let height = (clamp(bottom, 0, member.length) + clamp(top, 0, member.length)) / 2;
+  later.setMultiple(later, -1);
+  if (!member.up.equals(other.up)) height = heightNearest(member, other, later);
+  out.setAdvanced(member.start, member.up, height);
+  out.advance(towards, member.radius);
 }

@@ -49,7 +49,8 @@ export function declareIntents(): void {
     const member = memberAt(index);
     const character = member.character;
     // Two that stand up together may meet.
-    if (2 * character.halfHeight > member.length) member.needsOverlapCheck = true;
+    member.hasStoodUp = 2 * character.halfHeight > member.length;
+    if (member.hasStoodUp) member.needsOverlapCheck = true;
     member.length = 2 * character.halfHeight;
     // A change of posture moves its lower cap.
     if (character.isAttached) member.start.copy(character.position);
@@ -75,7 +76,7 @@ function reserveTiltClearance(character: Character, room: i64): i64 {
   return frame.policies.upField === UpField.Radial ? room >> 1 : max<i64>(room - (character.radius >> 4), 0);
 }
 
-/** A head is not ground, so one that comes down on it must not balance there. `normal` is in its axes. */
+/** Most heads are not ground, so one that comes down on it must not balance there. `normal` is in its axes. */
 function slipOffHead(character: Character, normal: Vector): void {
   side.set(normal.x, normal.y, 0);
   if (side.setDirection(side) === 0) side.set(cosine(character.facing), sine(character.facing), 0);
@@ -85,6 +86,11 @@ function slipOffHead(character: Character, normal: Vector): void {
 /** Adds a plane against each neighbour to the constraints of a member's own move, and tips it off any head below. */
 export function shareGaps(constraints: Constraints, member: Member): void {
   if (DEBUG) assert(areIntentsDeclared, 'Every member must first declare its intent');
+  addGapPlanes(constraints, member, true);
+}
+
+/** The same for any move that all have put in their `intent`. */
+export function addGapPlanes(constraints: Constraints, member: Member, slipsOffHeads: bool): void {
   const character = member.character;
   const others = findOthers(member);
   for (let index = 0; index < others.count; index++) {
@@ -99,7 +105,13 @@ export function shareGaps(constraints: Constraints, member: Member): void {
     const room = reserveTiltClearance(character, shareOf(gap, approach, max<i64>(other.intent.along(apart), 0)));
     if (character.frame) character.basis.unrotate(apart, apart);
     constraints.add(apart, room);
-    if (!character.isGrounded && room < approach && apart.z >= character.walkableZ && character.mode === Mode.Walk)
+    if (
+      slipsOffHeads &&
+      !character.isGrounded &&
+      room < approach &&
+      apart.z >= character.walkableZ &&
+      character.mode === Mode.Walk
+    )
       slipOffHead(character, apart);
   }
 }

@@ -15,6 +15,16 @@ export enum Firmness {
   Attached,
 }
 
+/** How a member comes to move with a bearer in this tick. */
+export enum Ride {
+  Standing,
+  /** It was put down there. */
+  Placed,
+  Landing,
+  /** It has jumped, or has let go in another way. */
+  Leaving,
+}
+
 /**
  * A character as the others see it in this tick, in the world's axes. It starts with a box that holds the capsule
  * for the whole tick. None of this is state.
@@ -77,6 +87,29 @@ export class Member extends Bounds {
   isActive: bool;
   /** It may end the tick inside another. */
   needsOverlapCheck: bool;
+  /** The member whose head it moves with, and the one that it will. */
+  bearer: Member | null;
+  nextBearer: Member | null;
+  /** The list of those whose bearer it is. */
+  firstRider: Member | null;
+  nextRider: Member | null;
+  ride: Ride;
+  hasStoodUp: bool;
+  /** Whether it is moved by its bearer's move, as well as by its own. */
+  isCarried: bool;
+  /** It pushes in this tick, or a push has reached it. */
+  isInPush: bool;
+  unusedByRide: u8;
+  /** For a rider, the place on the head that it makes for. For one that is leaving, its own move. In its axes. */
+  goalX: i64;
+  goalY: i64;
+  goalZ: i64;
+  /** How far others push it in this tick, the greatest force behind that, and the same after this round. */
+  pushX: i64;
+  pushY: i64;
+  pushZ: i64;
+  force: i64;
+  nextForce: i64;
   /** The others that were found for it follow these fields, and hold until the crowd is refitted. */
   keptCount: i32;
   keptUntilRefit: u64;
@@ -113,6 +146,14 @@ export class Member extends Bounds {
     return Vector.inside(this, offsetof<Member>('brakeX'));
   }
 
+  @inline get goal(): Vector {
+    return Vector.inside(this, offsetof<Member>('goalX'));
+  }
+
+  @inline get push(): Vector {
+    return Vector.inside(this, offsetof<Member>('pushX'));
+  }
+
   @inline get kept(): usize {
     return changetype<usize>(this) + offsetof<Member>();
   }
@@ -127,3 +168,8 @@ export class Member extends Bounds {
 
 export const MAX_KEPT: i32 = 12;
 export const MEMBER_BYTES: usize = offsetof<Member>() + <usize>MAX_KEPT * sizeof<usize>();
+
+/** For the head of a loop, where the compiler forgets that the rider is not null. */
+export function riderAfter(rider: Member | null): Member | null {
+  return changetype<Member>(rider).nextRider;
+}

@@ -24,6 +24,9 @@ const SAMPLE_SIZE = 16;
 
 const members = Block.reserve();
 export let memberCount = 0;
+/** Whether any member can be stood on, and whether any pushes others. */
+export let hasStandables = false;
+export let hasPushers = false;
 const others = List.create<Member>();
 
 const tree = Tree.create();
@@ -43,6 +46,10 @@ export function memberAt(index: i32): Member {
   return changetype<Member>(members.start + <usize>index * MEMBER_BYTES);
 }
 
+export function indexOfMember(member: Member): i32 {
+  return <i32>((changetype<usize>(member) - members.start) / MEMBER_BYTES);
+}
+
 /** For when a character has come, gone, died, revived or been configured. */
 export function forgetCrowd(): void {
   isListed = false;
@@ -55,7 +62,7 @@ export function makeRoomForCrowd(count: i32): void {
   others.makeRoom(min(count, MAX_CONSTRAINTS));
 }
 
-function joinsCrowd(character: Character): bool {
+export function joinsCrowd(character: Character): bool {
   return character.collideWithCharacters !== 0 && character.isAlive;
 }
 
@@ -80,10 +87,18 @@ function relist(): void {
   isListed = true;
   ticksUntilBuild = 0;
   memberCount = 0;
+  hasStandables = false;
+  hasPushers = false;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     character.isInCrowd = joinsCrowd(character);
-    if (character.isInCrowd) memberAt(memberCount++).character = character;
+    if (!character.isInCrowd) continue;
+    const member = memberAt(memberCount++);
+    member.character = character;
+    member.bearer = null;
+    member.firstRider = null;
+    hasStandables = hasStandables || character.isStandable;
+    hasPushers = hasPushers || character.pushesOthers;
   }
   if (memberCount !== 1) return;
   memberAt(0).character.isInCrowd = false;
@@ -108,16 +123,23 @@ function stretchAlong(bounds: Bounds, start: Vector, up: Vector, low: i64, high:
   bounds.include(point);
 }
 
-/** Takes in where the character is now, and where its own move may take it: slopes and steps add height. */
-export function boundMember(member: Member): void {
-  const character = member.character;
-  const reach = reachOf(character);
-  const climb = reach + max(character.stepHeight, character.snapDistance);
+/** Gives a member the capsule that a character has now. */
+export function poseMember(member: Member, character: Character): void {
+  member.character = character;
+  member.id = character.id;
   member.start.copy(character.position);
   if (character.frame) character.basis.rotate(member.up, UP);
   else member.up.copy(UP);
   member.length = 2 * character.halfHeight;
   member.radius = character.radius;
+}
+
+/** Takes in where the character is now, and where its own move may take it: slopes and steps add height. */
+export function boundMember(member: Member): void {
+  const character = member.character;
+  const reach = reachOf(character);
+  const climb = reach + max(character.stepHeight, character.snapDistance);
+  poseMember(member, character);
   member.setPoint(member.start);
   const top = 2 * character.standingHalfHeight + climb;
   if (TAKES_SHORT_CUTS && !character.frame) {
@@ -147,9 +169,14 @@ export function moveLeaf(member: Member): void {
   member.lane.set(cells);
 }
 
+/** For when who blocks whom has changed. */
+export function forgetOthers(): void {
+  refitCount++;
+}
+
 export function refitCrowd(): void {
   if (DEBUG) needsRefit = false;
-  refitCount++;
+  forgetOthers();
   tree.refit();
 }
 
@@ -173,7 +200,6 @@ export function surveyCrowd(): void {
   ticksUntilBuild = isBuilding ? TICKS_PER_BUILD : ticksUntilBuild - 1;
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
-    member.id = member.character.id;
     member.isAlone = true;
     member.keptUntilRefit = 0;
     member.hasTooManyNeighbours = false;
@@ -187,10 +213,13 @@ export function surveyCrowd(): void {
   else refitCrowd();
 }
 
-function mayBlock(member: Member, other: Member): bool {
-  const first = member.character;
-  const second = other.character;
+export function blockEachOther(first: Character, second: Character): bool {
   return first !== second && (first.mask & second.layers) !== 0 && (second.mask & first.layers) !== 0;
+}
+
+function mayBlock(member: Member, other: Member): bool {
+  if (hasStandables && (member.bearer === other || other.bearer === member)) return false;
+  return blockEachOther(member.character, other.character);
 }
 
 /** Those that may block a member, in no set order. Valid until the next call. With too many, it notes that and finds none. */

@@ -1,4 +1,5 @@
 import { tickRate } from '../body/clock';
+import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { isOverDeck } from '../character/move/ledge-check';
 import { nudge } from '../character/move/move-and-slide';
 import { axesAt } from '../character/state/axes';
@@ -160,11 +161,11 @@ function brake(member: Member): void {
 }
 
 /** As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. */
-function nudgeAboard(character: Character, move: Vector): void {
+export function nudgeAboard(character: Character, move: Vector, constraints: Constraints): void {
   const ground = character.ground;
   const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
   anchor.copy(character.anchor);
-  nudge(character, move);
+  nudge(character, move, constraints);
   if (!lift || isOverDeck(character, lift)) return;
   character.anchor.copy(anchor);
   locate(character);
@@ -178,7 +179,7 @@ function shove(member: Member): void {
   wanted.copy(travel);
   if (character.isGrounded) travel.z = 0;
   if (character.has(CharacterFlag.Embedded)) travel.clear();
-  else nudgeAboard(character, travel);
+  else nudgeAboard(character, travel, NO_CONSTRAINTS);
   if (!character.isNewlyPlaced) notePush(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;

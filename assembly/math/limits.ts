@@ -46,3 +46,8 @@ export const MAX_COMPOUND_DEPTH: i32 = 8;
 export const MAX_PATH_POINTS: i32 = 4096;
 /** Of all paths together. With the most bodies and characters, a snapshot still fits one command. */
 export const MAX_WORLD_PATH_POINTS: i32 = 2_000_000;
+
+/** Kilograms and newtons are stored as metres are: from 10 g to 100 t, and up to 100 MN. */
+export const MIN_MASS: i64 = METRE / 100;
+export const MAX_MASS: i64 = 100_000 * METRE;
+export const MAX_FORCE: i64 = 100_000_000 * METRE;

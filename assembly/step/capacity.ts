@@ -1,12 +1,15 @@
 import { mobileBodies } from '../body/bodies';
 import { makeRoomForBodies } from '../body/broadphase';
 import { makeRoomForContacts } from '../character/collide/find-contacts';
+import { hasHadStandables } from '../character/modes/placement';
 import { characters } from '../character/state/character';
 import { makeRoomForPlans } from '../crowd/giving-way';
 import { makeRoomForCrowd } from '../crowd/members';
+import { makeRoomForPushes } from '../crowd/pushing';
 import { makeRoomForForecast } from '../rules/forecast';
 import { makeRoomForEvents } from '../world/events';
 import { census } from '../world/registry';
+import { makeRoomForTowers } from './move-towers';
 
 /** Makes all the room that a step can need for what is in the world now, so that a step never allocates. */
 export function makeRoomForStep(): void {
@@ -15,5 +18,7 @@ export function makeRoomForStep(): void {
   makeRoomForEvents(characters.count, mobileBodies.count);
   makeRoomForCrowd(characters.count);
   makeRoomForPlans(characters.count);
+  makeRoomForPushes(characters.count);
+  if (hasHadStandables) makeRoomForTowers(characters.count);
   if (census.hasHadHazards) makeRoomForForecast(characters.count, mobileBodies.count);
 }

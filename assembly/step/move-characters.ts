@@ -3,10 +3,13 @@ import { Constraints } from '../character/move/constraints';
 import { characters } from '../character/state/character';
 import { declareIntents, findOverlaps, isUnderAnother, shareGaps } from '../crowd/gap-sharing';
 import { giveRightOfWay, noteHindrance } from '../crowd/giving-way';
-import { listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
+import { hasPushers, hasStandables, listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
+import { pushOthers, rememberPush } from '../crowd/pushing';
 import { separateMembers } from '../crowd/separation';
+import { findTowers, planRides } from '../crowd/towers';
 import { EventKind, emit } from '../world/events';
 import { world } from '../world/state';
+import { moveTower } from './move-towers';
 import { beCarried, endTurn, makeOwnMove, takeInput, takeTurnAlone, wantsToStand } from './turn';
 
 const constraints = Constraints.reserve();
@@ -14,16 +17,23 @@ const constraints = Constraints.reserve();
 /** The members take each part of their turns together, so that it cannot matter who is first. */
 function moveCrowd(): void {
   surveyCrowd();
+  if (hasStandables) findTowers();
   separateMembers(world.tick);
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     takeInput(member.character, wantsToStand(member.character) && !isUnderAnother(member));
   }
   giveRightOfWay();
+  if (hasPushers) pushOthers();
   declareIntents();
+  if (hasStandables) planRides();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     const character = member.character;
+    if (hasStandables && (member.bearer || member.firstRider)) {
+      if (!member.bearer) moveTower(member);
+      continue;
+    }
     constraints.count = 0;
     if (!member.isAlone && (character.frame !== null || !isAtRest(character))) shareGaps(constraints, member);
     makeOwnMove(character, constraints);
@@ -41,6 +51,7 @@ export function moveCharacters(): void {
   listCrowd();
   const hasCrowd = memberCount > 0;
   if (hasCrowd) {
+    for (let index = 0; hasPushers && index < memberCount; index++) rememberPush(memberAt(index).character);
     for (let index = 0; index < characters.count; index++) beCarried(characters.at(index));
     // Some may have died.
     listCrowd();

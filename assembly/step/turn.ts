@@ -15,6 +15,7 @@ import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { fadeStepLag } from '../character/move/step-smoothing';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
+import { takeOff } from '../character/state/landing';
 import { Mode } from '../character/state/mode';
 import { getCenter } from '../character/state/position';
 import { forgetPush } from '../character/state/push-velocity';
@@ -24,7 +25,15 @@ import { Vector } from '../math/vector';
 import { answerCrush } from '../rules/harm';
 import { leaveLift } from '../rules/lifts';
 import { updateTriggers } from '../rules/triggers';
-import { announceGround, announceLimit, announceMode, announceOverlap, EventKind, emit } from '../world/events';
+import {
+  announceFooting,
+  announceGround,
+  announceLimit,
+  announceMode,
+  announceOverlap,
+  EventKind,
+  emit,
+} from '../world/events';
 import { rememberPose } from '../world/render';
 import { expectSettling } from './settling';
 
@@ -71,7 +80,7 @@ function takeJump(character: Character, speed: i64): void {
   if (character.has(CharacterFlag.Contained)) forgetPress(character);
   const press = takePress(character);
   if (press === Press.None) return;
-  emit(EventKind.Jumped, character.id, character.announcedGroundId);
+  announceFooting(EventKind.Jumped, character);
   jump(character, speed);
   if (press === Press.Tapped) cutJump(character);
 }
@@ -125,8 +134,14 @@ function stopAtEdge(character: Character): void {
 }
 
 export function makeOwnMove(character: Character, constraints: Constraints): void {
+  // One that is still on a head makes its move with the tower, so this one has lost its bearer.
+  if (character.isOnHead) takeOff(character);
+  if (!character.has(CANNOT_ACT)) moveInMode(character, constraints);
+  finishOwnMove(character);
+}
+
+export function finishOwnMove(character: Character): void {
   if (!character.has(CANNOT_ACT)) {
-    moveInMode(character, constraints);
     if (character.has(CharacterFlag.Tilted)) followField(character);
     if (character.has(CharacterFlag.Dropping)) followDrop(character);
   }

@@ -1,5 +1,5 @@
 import { Block } from '../base/storage';
-import { Character, Limit, MAX_CRUSHERS } from '../character/state/character';
+import { Character, CharacterFlag, Limit, MAX_CRUSHERS } from '../character/state/character';
 import { MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
 
 export enum EventKind {
@@ -62,6 +62,11 @@ export function clearEvents(): void {
   eventCount = 0;
 }
 
+/** For a move that is taken back. */
+export function dropEventsFrom(index: i32): void {
+  eventCount = index;
+}
+
 /** Each character's events come in the order they happened. The facade sorts the characters. */
 export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0, value: i64 = 0): EventRecord {
   const event = events.recordAt<EventRecord>(eventCount);
@@ -80,11 +85,36 @@ export function announceGround(character: Character): void {
   if (now !== character.announcedGroundId) announceChange(character, now);
 }
 
+/** What `announcedGroundId` holds for a head. It then differs from the ground that is borrowed, so every change is looked at. */
+const ON_HEAD: u32 = u32.MAX_VALUE;
+
+/** An event that names what the events so far have had it stand on: a body, or else another character. */
+export function announceFooting(kind: EventKind, character: Character, value: i64 = 0): void {
+  const ground = character.announcedGroundId;
+  const bearer = ground === ON_HEAD ? character.rare.announcedBearerId : 0;
+  emit(kind, character.id, bearer ? 0 : ground, bearer, value);
+}
+
+function noteFooting(character: Character, ground: u32): void {
+  character.announcedGroundId = character.isOnHead ? ON_HEAD : ground;
+  const rare = character.rare;
+  if (!character.has(CharacterFlag.HasRareState) || rare.announcedBearerId === rare.bearerId) return;
+  rare.announcedBearerId = rare.bearerId;
+  character.noteRareChange();
+}
+
 function announceChange(character: Character, now: u32): void {
-  const last = character.announcedGroundId;
-  if (last === 0) emit(EventKind.Landed, character.id, now, 0, character.landingSpeed);
-  else if (now === 0) emit(EventKind.LeftGround, character.id, last);
-  character.announcedGroundId = now;
+  const hasLanded = character.announcedGroundId === 0;
+  if (now === 0 && !character.isOnHead) announceFooting(EventKind.LeftGround, character);
+  noteFooting(character, now);
+  if (hasLanded) announceFooting(EventKind.Landed, character, character.landingSpeed);
+}
+
+/** For one who may have come onto a head. One that was put down there has not flown, so it does not land. */
+export function announceBearer(character: Character, wasPlaced: bool): void {
+  if (!character.isOnHead) return;
+  if (wasPlaced) noteFooting(character, 0);
+  else announceChange(character, 0);
 }
 
 /** Tells of the mode that it ends the tick in, if that is not the last one told. */

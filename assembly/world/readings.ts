@@ -9,6 +9,7 @@ import { getWishVelocity } from '../character/modes/steering';
 import { Character, CharacterFlag, Stance } from '../character/state/character';
 import { getGroundNormal } from '../character/state/ground';
 import { beltVelocity, slipVelocity, touchPoint } from '../character/state/ground-velocity';
+import { getHeadNormal } from '../character/state/head';
 import { getCarriedPoint } from '../character/state/mount';
 import { getCenter } from '../character/state/position';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
@@ -39,7 +40,7 @@ const extra = Vector.scratch();
 
 function relativeVelocity(out: Vector, character: Character, push: Vector): void {
   out.setSum(character.steering, character.fall);
-  out.add(character.inherited);
+  if (character.isGrounded || !character.isOnHead) out.add(character.inherited);
   out.add(push);
   getGroundNormal(normal, character);
   if (character.isGrounded && normal.z >= character.walkableZ)
@@ -52,13 +53,25 @@ function relativeVelocity(out: Vector, character: Character, push: Vector): void
   character.basis.rotate(out, out);
 }
 
+/** That of the head that it stands on, less that of any ground under their tower. */
+function headVelocity(out: Vector, character: Character): void {
+  const frame = character.frame;
+  out.setSum(character.rare.bearerVelocity, character.isGrounded ? ZERO : character.inherited);
+  character.basis.rotate(out, out);
+  if (character.isGrounded || !frame) return;
+  pointVelocity(extra, frame, character.position);
+  out.add(extra);
+}
+
 function groundVelocity(out: Vector, character: Character): void {
   const ground = character.ground;
   out.clear();
+  if (character.isOnHead) headVelocity(out, character);
   if (!ground) return;
   getGroundNormal(normal, character);
   touchPoint(point, character, ZERO, normal);
-  pointVelocity(out, ground, point);
+  pointVelocity(extra, ground, point);
+  out.add(extra);
   beltVelocity(extra, character, ground, normal);
   character.basis.rotate(extra, extra);
   out.add(extra);
@@ -68,7 +81,7 @@ function worldVelocity(out: Vector, character: Character): void {
   const carrier = character.airCarrier;
   carried.clear();
   getCarriedPoint(point, character);
-  if (character.isGrounded) groundVelocity(carried, character);
+  if (character.isGrounded || character.isOnHead) groundVelocity(carried, character);
   else if (carrier) pointVelocity(carried, carrier, point);
   relativeVelocity(out, character, character.extras.push);
   out.add(carried);
@@ -102,6 +115,7 @@ export function readCharacter(answer: Quaternion, character: Character, reading:
     case Reading.GroundNormal:
       // The capsule meets the edge of a step at any angle, but stands on it as on the level.
       if (character.stance === Stance.Perched) out.copy(UP);
+      else if (character.isOnHead) getHeadNormal(out, character);
       else getGroundNormal(out, character);
       character.basis.rotate(out, out);
       break;

@@ -13,6 +13,7 @@ import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
 import { Locator } from '../host/locator.js';
 import * as records from '../host/records/character.js';
+import { findRecord } from '../host/records/memory.js';
 import type {
   CharacterSettings,
   Contact,
@@ -34,13 +35,15 @@ export class Character<Data extends GameData = GameData> {
   readonly id: number;
   readonly #locator: Locator;
   readonly #bodies: Handles<Body<Data>>;
+  readonly #characters: Handles<Character<Data>>;
   #data: DataValues | undefined;
 
   /** @internal */
-  constructor(link: Link, bodies: Handles<Body<Data>>, identity: Identity) {
+  constructor(link: Link, bodies: Handles<Body<Data>>, characters: Handles<Character<Data>>, identity: Identity) {
     this.id = identity.id;
     this.#locator = new Locator(link, 'character', identity);
     this.#bodies = bodies;
+    this.#characters = characters;
   }
 
   /** @internal The id of a character that must be of the linked world. */
@@ -209,9 +212,16 @@ export class Character<Data extends GameData = GameData> {
     return records.groundStateOf(this.#locator.link, this.#locator.current());
   }
 
-  /** What it stands on or slides down; `undefined` in the air. */
+  /** What it stands on or slides down; `undefined` in the air, and on a head. */
   get_ground_body(): Body<Data> | undefined {
     return this.#body(records.groundIdOf(this.#locator.link, this.#locator.current()));
+  }
+
+  /** The `standable` character whose head it stands on, if any. */
+  get_ground_character(): Character<Data> | undefined {
+    const { link } = this.#locator;
+    const id = records.bearerIdOf(link, this.#locator.current());
+    return id !== 0 && findRecord(link, 'character', id) ? this.#characters.get(id) : undefined;
   }
 
   /** Zero in the air. */
@@ -224,9 +234,10 @@ export class Character<Data extends GameData = GameData> {
     return records.readVector(this.#locator.link, this.#locator.current(), Reading.GroundVelocity, METRE, out);
   }
 
-  /** One for each convex piece or triangle within 5 mm, in order of body id and distance. */
+  /** One for each convex piece or triangle within 5 mm, in order of body id and distance; then one for each character. */
   get_contacts(): Contact[] {
-    return records.contactsOf(this.#locator.link, this.#locator.current());
+    const [{ link }, record] = [this.#locator, this.#locator.current()];
+    return [...records.bodyContactsOf(link, record), ...records.characterContactsOf(link, record)];
   }
 
   /**

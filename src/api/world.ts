@@ -51,7 +51,10 @@ export class World<Data extends GameData = GameData> {
   constructor(link: Link) {
     this.#link = link;
     this.#bodies = new Handles(link.registry.body, (identity) => new Body(link, this.#bodies, identity));
-    this.#characters = new Handles(link.registry.character, (identity) => new Character(link, this.#bodies, identity));
+    this.#characters = new Handles(
+      link.registry.character,
+      (identity) => new Character(link, this.#bodies, this.#characters, identity),
+    );
     this.#queries = new Queries(link, (handle, index) => this.#recordOf(handle, index));
     this.#accumulator = new Accumulator(link.tickRate);
     this.#inputs = new InputQueue(link);

@@ -2,10 +2,13 @@ import {
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
   MAX_COUNTDOWN,
+  MAX_FORCE,
   MAX_HEALTH,
+  MAX_MASS,
   MAX_SLOPE,
   MAX_SPEED,
   METRE,
+  MIN_MASS,
   MIN_RADIUS,
   ONE,
   UNLIMITED,
@@ -20,10 +23,13 @@ export const CONSTANTS = {
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
   MAX_COUNTDOWN,
+  MAX_FORCE,
   MAX_HEALTH,
+  MAX_MASS,
   MAX_SLOPE,
   MAX_SPEED,
   METRE,
+  MIN_MASS,
   MIN_RADIUS,
   ONE,
   UNLIMITED,
@@ -68,6 +74,8 @@ const SHARE: Kind = { type: 'number', scale: 'ONE', range: [0, 1] };
 const SLOPE: Kind = { type: 'angle', unit: 'radians', range: [0, 'MAX_SLOPE'] };
 /** Anything less than `least` could round to dead. */
 const HEALTH: Kind = { type: 'number', scale: 'METRE', range: [1 / METRE, 'MAX_HEALTH'], least: 1e-6 };
+const MASS: Kind = { type: 'number', unit: 'kg', scale: 'METRE', range: ['MIN_MASS', 'MAX_MASS'], least: 0.01 };
+const FORCE: Kind = { type: 'number', unit: 'N', scale: 'METRE', range: [0, 'MAX_FORCE'], infinity: 'UNLIMITED' };
 const COUNT: Kind = { type: 'count', range: [0, 'MAX_COUNTDOWN'] };
 const FLAG: Kind = { type: 'flag', range: [0, 1] };
 const BITS: Kind = { type: 'bits', range: [0, 0xffff_ffff] };
@@ -197,6 +205,28 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     isRare: true,
     default: 0,
     meaning: 'How many more times it can jump before it lands.',
+  },
+  mass: {
+    field: 'mass',
+    ...MASS,
+    isRare: true,
+    default: 70,
+    meaning: 'How much it counts for when characters push each other.',
+  },
+  strength: { field: 'strength', ...FORCE, isRare: true, default: 500, meaning: 'The most force that it pushes with.' },
+  pushes_characters: {
+    field: 'pushesCharacters',
+    ...FLAG,
+    isRare: true,
+    default: false,
+    meaning: 'Whether walking into other characters pushes them.',
+  },
+  standable: {
+    field: 'standable',
+    ...FLAG,
+    isRare: true,
+    default: false,
+    meaning: 'Whether its head is ground for other characters, and carries them.',
   },
 };
 

@@ -34,6 +34,8 @@ export interface CoreExports {
   characterRenderPose(character: number, alpha: number): void;
   poseIn(body: number, space: number): void;
   countContacts(character: number): number;
+  countTouched(character: number): number;
+  touch(character: number, index: number, isPoint: number): number;
   contact(character: number, index: number, isPoint: number): number;
   queryAddress(): number;
   cast(hasShape: number): number;

@@ -1,15 +1,14 @@
 import type { Character } from '../api/character.js';
 import type { Link } from '../host/link.js';
-import { touchesAny } from '../host/records/character.js';
+import { type BodyContact, bodyContactsOf, touchesAny } from '../host/records/character.js';
 import { dot } from '../math/vectors.js';
-import type { Contact } from '../types.js';
 import type { Census } from './census.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 import type { Member } from './roster.js';
 
 export interface Touch {
-  contact: Contact;
+  contact: BodyContact;
   body: Jolt.Body;
 }
 
@@ -30,7 +29,7 @@ export function findTouches(link: Link, members: readonly Member[], census: Cens
   for (const { character, record } of members) {
     if (!touchesAny(link, record, isDynamic)) continue;
     let touches: Touches | undefined;
-    for (const contact of character.get_contacts()) {
+    for (const contact of bodyContactsOf(link, record)) {
       const entry = census.withMirror(contact.body);
       const body = entry?.isDynamic && !entry.isSensor && physics.find(entry.joltId);
       if (!body) continue;

@@ -110,6 +110,9 @@ function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterVie
 }
 
 function judgeGround({ after, violations }: Tick, character: number, capsule: CharacterView): void {
+  const bearer = after.characters.get(capsule.bearer ?? 0);
+  if (bearer && !(blockEachOther(capsule, bearer) && gapBetweenCharacters(capsule, bearer) <= MAX_HOVER))
+    violations.push({ kind: 'hover', character, other: capsule.bearer, metres: gapBetweenCharacters(capsule, bearer) });
   if (capsule.ground === undefined) return;
   const ground = after.bodies.get(capsule.ground);
   const canHold = ground && ground.kind !== 'trigger' && existsFor(capsule, ground);

@@ -32,6 +32,8 @@ export interface CharacterView {
   radius: number;
   /** The id of the body that it stands on. */
   ground?: number;
+  /** Or of the character whose head it stands on. */
+  bearer?: number;
   isAlive: boolean;
   health: number;
   blocksOthers: boolean;

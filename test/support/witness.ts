@@ -101,6 +101,7 @@ export class Witness {
       mask = EVERY_LAYER,
     } = remembered(this.characterSettings, character.id);
     const halfHeight = character.is_crouching() ? Math.min(crouch_half_height, half_height) : half_height;
+    const bearer = character.get_ground_character()?.id;
     const [centre, up] = [positionOf(character), toVec(character.get_up())];
     const mode = character.get_mode();
     return {
@@ -109,7 +110,8 @@ export class Witness {
       axis: [addScaled(centre, up, -halfHeight), addScaled(centre, up, halfHeight)],
       radius,
       // No body has id 0, so standing on nothing counts as a hover.
-      ground: character.is_grounded() ? (character.get_ground_body()?.id ?? 0) : undefined,
+      ground: character.is_grounded() && bearer === undefined ? (character.get_ground_body()?.id ?? 0) : undefined,
+      bearer,
       isAlive: character.is_alive(),
       health: character.get_health(),
       blocksOthers: collide_with_characters,

@@ -1,7 +1,7 @@
 import { type BodyOptions, type BodySettings, type CharacterSettings, SurefootError, type World } from 'surefoot';
 import type { Stage } from '../support/carnival.js';
 import { positionOf } from '../support/readings.js';
-import { across, dot, length, subtract, toVec, type Vec } from '../support/vectors.js';
+import { across, add, addScaled, dot, length, subtract, toVec, type Vec } from '../support/vectors.js';
 import type { Case, Command } from './case.js';
 
 /** Calls that change nothing before the next step, and whose order between objects must not matter. */
@@ -20,9 +20,19 @@ export function additions({ bodies, characters }: Case): Command[] {
 /** Metres from a place within which a character has got there. */
 const ARRIVAL = 0.3;
 
+/** A `hop_on` is a teleport to some metres aside from another character and above it, or nothing if that one is gone. */
+function aimHop(world: World, [tick, noun, id, , otherId, x, y, height]: Command): Command {
+  const other = world.get_character(otherId as number);
+  if (!other) return [tick, noun, id, 'release_jump'];
+  const up = toVec(other.get_up());
+  const aside = across(world.up === 'z' ? [x as number, y as number, 0] : [x as number, 0, y as number], up);
+  return [tick, noun, id, 'teleport', addScaled(add(positionOf(other), aside), up, height as number)];
+}
+
 /** Turns a `head_for` into the `set_move` that it means now. A place is behind one who is nearer than it to the last. */
 export function aim(world: World, command: Command): Command {
   const [tick, noun, id, call, ...values] = command;
+  if (call === 'hop_on') return aimHop(world, command);
   const character = call === 'head_for' && world.get_character(id);
   if (!character) return command;
   const [places, up] = [values as Vec[], toVec(character.get_up())];

@@ -11,6 +11,7 @@ import { isInput } from './commands.js';
 import { Feel } from './feel/feel.js';
 import { type Course, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
+import { judgeHead } from './rules/heads.js';
 import { Rest } from './rules/rest.js';
 import { hadRoom } from './rules/room.js';
 import { Allowance } from './rules/speed.js';
@@ -77,6 +78,7 @@ export class Judge {
     const after = witness.view();
     const courses = coursesBetween(before.bodies, after.bodies, witness, this.courses);
     const tick: Tick = {
+      world: witness.world,
       seconds: 1 / witness.world.tick_rate,
       before,
       after,
@@ -85,6 +87,7 @@ export class Judge {
       formerCourses: this.courses,
       movers: [...courses.values()].filter((body) => body.isMoving && body.to.kind !== 'trigger'),
       startSpeeds: this.startSpeeds,
+      upset: new Set(this.calls.flatMap(([, noun, id]) => (noun === 'character' ? id : []))),
       bodySettings: witness.bodySettings,
       characterSettings: witness.characterSettings,
     };
@@ -132,7 +135,8 @@ export class Judge {
     for (const violation of violations) if (violation.character === turn.id) findings.push(confirm(turn, violation));
     if (!turn.from.isAlive || !turn.to.isAlive) return [...findings, this.judgeCrush(turn, record)];
     const wasSpent = record.allowance.isSpent;
-    findings.push(record.allowance.judge(turn));
+    const wasDriven = record.allowance.driven > 0;
+    findings.push(record.allowance.judge(turn), judgeHead(turn, !wasDriven && record.allowance.driven === 0));
     findings.push(record.rest.judge(turn, wasSpent && record.allowance.isSpent), this.judgeCrush(turn, record));
     return findings;
   }

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { compile, inlineShortFunctions, ROOT } from '../../scripts/compile.js';
 import { OUTPUT } from './arena.js';
 import type { Rule } from './case.js';
+import { FIRST_FEATURE_SEED } from './draw/features.js';
 
 export interface Fault {
   /** Under `assembly/`. */
@@ -13,6 +14,8 @@ export interface Fault {
   /** The rule that must see it, and a family in which it soon does. */
   rule: Rule;
   family: string;
+  /** For a fault in a feature that the first seeds do not draw. */
+  firstSeed?: number;
 }
 
 export const FAULTS: Record<string, Fault> = {
@@ -26,6 +29,14 @@ export const FAULTS: Record<string, Fault> = {
     character.isDisplaced = !drift.isZero();`,
     rule: 'drift',
     family: 'nested',
+  },
+  slippery_heads: {
+    file: 'crowd/towers.ts',
+    sound: '  getHeadPlace(rider.goal, character);',
+    broken: '  getHeadPlace(rider.goal, character); rider.goal.x += TOUCH;',
+    rule: 'drift',
+    family: 'crossings',
+    firstSeed: FIRST_FEATURE_SEED,
   },
   skipped_sweep: {
     file: 'character/carry/sweep.ts',

@@ -10,16 +10,16 @@ const MOST_SEEDS = 40;
 const TICKS = 300;
 
 test.each(Object.entries(FAULTS))('%s is seen by its rule', async (_, fault) => {
-  const { rule, family } = fault;
+  const { rule, family, firstSeed = 1 } = fault;
   const isBroken = ({ failures }: Outcome) => failures.some((failure) => failure.rule === rule);
   const arena = await Arena.open(1, { subject: await plant(fault) });
-  let seed = 1;
+  let seed = firstSeed;
   try {
-    while (seed <= MOST_SEEDS && !isBroken(await arena.drawAndPlay({ seed, ticks: TICKS, family }))) seed++;
+    while (seed < firstSeed + MOST_SEEDS && !isBroken(await arena.drawAndPlay({ seed, ticks: TICKS, family }))) seed++;
   } finally {
     await arena.close();
   }
-  expect(seed).toBeLessThanOrEqual(MOST_SEEDS);
+  expect(seed).toBeLessThan(firstSeed + MOST_SEEDS);
   // The same case on the sound core shows that it was the fault that was seen.
   expect((await playCase(drawCase(seed, TICKS, family))).failures).toEqual([]);
 });

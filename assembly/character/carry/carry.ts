@@ -55,7 +55,7 @@ function boundWay(character: Character, carrier: Body | null): void {
 /** A capsule that touches a body stays within its own length of it, so what is far from one is far from both. */
 function isOutOfReach(character: Character, ground: Body): bool {
   // After a change of shape, or a way out of something, it may not be touching.
-  if (character.needsGroundCheck) return false;
+  if (character.needsGroundCheck || character.isOnHead) return false;
   return 2 * (character.radius + character.halfHeight) + PLACEMENT_SNAP < VICINITY && isAlone(ground);
 }
 

@@ -59,6 +59,8 @@ function tryPushSqueezed(character: Character): bool {
   // Only half of what a walk allows, so that whoever a mover has squeezed can still walk out.
   const depth = min(depthAt(query, ZERO), MAX_SQUEEZE >> 1);
   if (depth > 0 && tryPush(character, depth)) return true;
+  // The head under it is only a plane, which would stay behind too.
+  if (character.isOnHead && character.isGrounded) return false;
   // To stay is to keep its place on whatever the bodies that pinch it are all part of.
   const ancestor = findSharedAncestor(pushers);
   behind.copy(from);

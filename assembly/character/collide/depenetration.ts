@@ -1,5 +1,6 @@
 import { Vector } from '../../math/vector';
-import { Limit } from '../state/character';
+import { Character, Limit } from '../state/character';
+import { getHeadNormal } from '../state/head';
 import { MAX_ROUNDS, TOUCH } from '../state/tolerances';
 import { ContactQuery } from './contact-query';
 import { collideCapsule } from './find-contacts';
@@ -12,11 +13,21 @@ const MAX_HOPS = 4;
 
 const ownPlanes = PlaneSet.reserve();
 const from = Vector.scratch();
+const normal = Vector.scratch();
 const offset = Vector.scratch();
 
 /** With a quarter of a radius of motion before it, a push this long still crosses no surface. */
 export function longestPush(radius: i64): i64 {
   return (5 * radius) >> 3;
+}
+
+/** Empties `planes` of all but the head that it stands on, whose place the ground of their tower takes in a crush. */
+function resetPlanes(planes: PlaneSet, character: Character, start: Vector): void {
+  planes.count = 0;
+  if (!character.isOnHead || !character.isGrounded) return;
+  getHeadNormal(normal, character);
+  offset.setDifference(start, from);
+  planes.add(normal, offset.along(normal), character.ground);
 }
 
 /** Sets `end` to the free point nearest to `start`, within `longestPush`. False if there is none. */
@@ -29,7 +40,7 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
   const longest = longestPush(query.radius);
   from.copy(start);
   end.copy(start);
-  planes.count = 0;
+  resetPlanes(planes, query.character, start);
   planes.binding = 0;
   let hops = 0;
   let hasHopped = false;
@@ -39,7 +50,7 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
     const contact = contacts.deepest();
     if (!contact || contact.gap >= -TOUCH) return true;
     // Not at the hop itself: if that frees the capsule, these are still the surfaces that pushed it.
-    if (hasHopped) planes.count = 0;
+    if (hasHopped) resetPlanes(planes, query.character, start);
     hasHopped = false;
     offset.setDifference(end, from);
     planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);

@@ -31,7 +31,9 @@ function knock(character: Character, velocity: Vector): void {
 }
 
 export function liftsOff(character: Character, velocity: Vector): bool {
-  return velocity.z > LIFT_OFF_SPEED && character.isGrounded && !character.has(CharacterFlag.Contained);
+  // On a head in the air, its inherited velocity is its bearer's, and has no room for a knock.
+  if (!character.isGrounded) return character.isOnHead;
+  return velocity.z > LIFT_OFF_SPEED && !character.has(CharacterFlag.Contained);
 }
 
 /** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */
@@ -86,6 +88,7 @@ export function setVelocity(character: Character, velocity: Vector): void {
     getGroundNormal(normal, character);
     carriedVelocity(carried, character, ground, ZERO, normal);
   }
+  if (character.isOnHead && character.isGrounded) carried.add(character.rare.bearerVelocity);
   own.subtract(carried);
   character.mark(CharacterFlag.VelocityGiven, true);
   if (liftsOff(character, own)) {

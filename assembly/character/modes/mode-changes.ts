@@ -1,4 +1,5 @@
 import { Character, CharacterFlag } from '../state/character';
+import { takeOff } from '../state/landing';
 import { Mode } from '../state/mode';
 import { setMode } from '../state/mount';
 import { detach } from './attached';
@@ -13,6 +14,7 @@ import { startFlying } from './fly';
 export function chooseMode(character: Character, mode: Mode): void {
   detach(character);
   if (mode === character.mode) return;
+  if (character.isOnHead) takeOff(character);
   if (mode === Mode.Fly) startFlying(character);
   else if (mode === Mode.Custom) startCustom(character);
   else setMode(character, Mode.Walk, null);

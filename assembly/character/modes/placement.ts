@@ -35,6 +35,9 @@ const offset = Vector.scratch();
 let lastSlope: i64 = -1;
 let lastCosine: i64 = 0;
 
+/** Only a world that has had one makes room for towers. */
+export let hasHadStandables = false;
+
 /** Works out what the settings imply. */
 export function prepareCharacter(character: Character): void {
   if (character.maxSlope !== lastSlope) {
@@ -42,6 +45,7 @@ export function prepareCharacter(character: Character): void {
     lastCosine = cosine(<u32>lastSlope);
   }
   character.walkableZ = lastCosine - SLOPE_SLACK;
+  if (character.isStandable) hasHadStandables = true;
   setCrouching(character, character.has(CharacterFlag.Crouching));
 }
 

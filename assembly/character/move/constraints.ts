@@ -45,6 +45,16 @@ export class Constraints {
     plane.minShift = -room;
   }
 
+  @inline get isFull(): bool {
+    return this.count === MAX_CONSTRAINTS;
+  }
+
+  /** For a further move, from where one by `offset` has ended. */
+  shift(offset: Vector): void {
+    for (let index = 0; index < this.count; index++)
+      this.at(index).minShift = min<i64>(this.at(index).shortfall(offset), 0);
+  }
+
   /** The plane that a position lies furthest behind, if any. */
   @inline crossedAt(position: Vector): Plane | null {
     return this.count === 0 ? null : this.mostCrossed(position);

@@ -9,7 +9,7 @@ import { land, takeOff } from '../state/landing';
 import { displace } from '../state/position';
 import { MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
-import { Constraints } from './constraints';
+import { Constraints, NO_CONSTRAINTS } from './constraints';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
 import { crossOpenFloor } from './open-floor';
@@ -170,8 +170,9 @@ export function moveAndSlide(character: Character, intent: MoveIntent, constrain
 }
 
 /** Slides a character by `offset` with no change to its velocity or its ground. Leaves in `offset` how far it got. */
-export function nudge(character: Character, offset: Vector): void {
+export function nudge(character: Character, offset: Vector, constraints: Constraints = NO_CONSTRAINTS): void {
   context.beginMove(character);
+  context.constraints = constraints;
   const count = min<i64>(offset.length() / (context.radius >> 1) + 1, MAX_SUBSTEPS);
   move.set(offset.x / count, offset.y / count, offset.z / count);
   context.expectMove(offset);

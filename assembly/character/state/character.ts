@@ -322,6 +322,18 @@ export class Character extends CharacterState {
     return changetype<RareState>(changetype<usize>(this) + CHARACTER_RARE);
   }
 
+  @inline get isOnHead(): bool {
+    return this.has(CharacterFlag.HasRareState) && this.rare.bearerId !== 0;
+  }
+
+  @inline get isStandable(): bool {
+    return this.has(CharacterFlag.HasRareState) && this.rare.standable !== 0;
+  }
+
+  @inline get pushesOthers(): bool {
+    return this.has(CharacterFlag.HasRareState) && this.rare.pushesCharacters !== 0;
+  }
+
   /** Follows every write to `rare`. */
   noteRareChange(): void {
     this.mark(CharacterFlag.HasRareState, !this.rare.isDefault);
@@ -349,6 +361,11 @@ export class Character extends CharacterState {
   /** The part of the way to `displaced` that pushes made. */
   @inline get pushed(): Vector {
     return Vector.inside(this, PUSHED);
+  }
+
+  /** The velocity that pushes gave it in the tick before this one. Kept only where characters push each other. */
+  @inline get formerPush(): Vector {
+    return Vector.inside(this, FORMER_PUSH);
   }
 
   /** What lies around it in the mesh of its `searchHint`. */
@@ -382,7 +399,8 @@ const MIDWAY: usize = CARRIED + offsetof<Vector>();
 const PUSHED: usize = MIDWAY + offsetof<Vector>();
 const MEMO: usize = PUSHED + offsetof<Vector>();
 export const CHARACTER_RARE: usize = (MEMO + MEMO_BYTES + 7) & ~7;
-export const CHARACTER_BYTES: usize = CHARACTER_RARE + offsetof<RareState>();
+export const CHARACTER_BYTES: usize = CHARACTER_RARE + offsetof<RareState>() + offsetof<Vector>();
+const FORMER_PUSH: usize = CHARACTER_BYTES - offsetof<Vector>();
 
 const product = Matrix.scratch();
 

@@ -3,6 +3,7 @@ import { ONE } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag, Stance } from './character';
+import { leaveHead } from './head';
 import { reanchor } from './position';
 import { leavePushBehind } from './push-velocity';
 
@@ -16,6 +17,7 @@ function isSameInBoth(character: Character, ground: Body): bool {
 /** `normal` is in the character's axes. */
 export function setGround(character: Character, stance: Stance, body: Body | null, normal: Vector): void {
   if (character.has(CharacterFlag.Pushed) && character.ground !== body) leavePushBehind(character);
+  if (character.isOnHead) leaveHead(character);
   character.stance = stance === Stance.Ground && normal.z < character.walkableZ ? Stance.Perched : stance;
   character.ground = body;
   character.groundId = body ? body.id : 0;

@@ -20,6 +20,10 @@ export function clearGround(character: Character): void {
 /** Leaves the ground with the share of its velocity that its transfer rule gives. */
 export function takeOff(character: Character): void {
   const ground = character.ground;
+  if (character.isOnHead) {
+    character.inherited.add(character.rare.bearerVelocity);
+    character.inherited.limitLength(MAX_CHARACTER_SPEED);
+  }
   if (ground && character.isGrounded) {
     getGroundNormal(normal, character);
     lastingVelocity(surface, character, ground, ZERO, normal);

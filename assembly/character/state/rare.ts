@@ -1,8 +1,9 @@
 import { areWordsEqual } from '../../base/storage';
 import { isWithin } from '../../math/fixed';
-import { MAX_COUNTDOWN } from '../../math/limits';
+import { MAX_CHARACTER_SIZE, MAX_COUNTDOWN } from '../../math/limits';
 import { Vector } from '../../math/vector';
 import { isValidRareSettings, RareSettings, setRareDefaults } from './settings';
+import { MAX_CHARACTER_SPEED } from './tolerances';
 
 /**
  * The rare settings, and the state of what few characters do. Every character has this record, but a snapshot holds it
@@ -25,9 +26,30 @@ export class RareState extends RareSettings {
   seatX: i64;
   seatY: i64;
   seatZ: i64;
+  /** The character whose head it stands on, or zero; and the last one that the events told of. */
+  bearerId: u32;
+  announcedBearerId: u32;
+  /** Its place on that head, before `headTurn`: how far the head has turned with its ground since it last moved on it. */
+  headPlaceX: i64;
+  headPlaceY: i64;
+  headPlaceZ: i64;
+  headTurn: u32;
+  unusedByHead: u32;
+  /** That of the head over the ground of their tower, in its axes. */
+  bearerVelocityX: i64;
+  bearerVelocityY: i64;
+  bearerVelocityZ: i64;
 
   @inline get seat(): Vector {
     return Vector.inside(this, offsetof<RareState>('seatX'));
+  }
+
+  @inline get headPlace(): Vector {
+    return Vector.inside(this, offsetof<RareState>('headPlaceX'));
+  }
+
+  @inline get bearerVelocity(): Vector {
+    return Vector.inside(this, offsetof<RareState>('bearerVelocityX'));
   }
 
   @inline get isDefault(): bool {
@@ -38,7 +60,19 @@ export class RareState extends RareSettings {
 export const DEFAULT_RARE_STATE = changetype<RareState>(memory.data(offsetof<RareState>(), 8));
 setRareDefaults(DEFAULT_RARE_STATE);
 
+function isValidHead(rare: RareState): bool {
+  if (rare.unusedByHead !== 0) return false;
+  if (rare.bearerId === 0) return rare.headTurn === 0 && rare.headPlace.isZero() && rare.bearerVelocity.isZero();
+  return (
+    rare.headPlaceZ > 0 &&
+    rare.headPlace.isWithin(2 * MAX_CHARACTER_SIZE) &&
+    rare.bearerVelocity.isWithin(2 * MAX_CHARACTER_SPEED)
+  );
+}
+
 /** Of a record in a snapshot. */
 export function isValidRareState(rare: RareState): bool {
-  return !rare.isDefault && isValidRareSettings(rare) && isWithin(rare.airJumpsMade, 0, MAX_COUNTDOWN);
+  return (
+    !rare.isDefault && isValidRareSettings(rare) && isValidHead(rare) && isWithin(rare.airJumpsMade, 0, MAX_COUNTDOWN)
+  );
 }

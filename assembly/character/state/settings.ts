@@ -6,9 +6,12 @@ import {
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
   MAX_COUNTDOWN,
+  MAX_FORCE,
   MAX_HEALTH,
+  MAX_MASS,
   MAX_SLOPE,
   MAX_SPEED,
+  MIN_MASS,
   MIN_RADIUS,
   UNLIMITED,
 } from '../../math/limits';
@@ -48,6 +51,10 @@ export class CharacterSettings extends Identified {
 export class RareSettings {
   flySpeed: i64;
   airJumps: i64;
+  mass: i64;
+  strength: i64;
+  pushesCharacters: i64;
+  standable: i64;
 }
 
 export function isValidCharacterSettings(settings: CharacterSettings): bool {
@@ -80,10 +87,21 @@ export function isValidCharacterSettings(settings: CharacterSettings): bool {
 }
 
 export function isValidRareSettings(settings: RareSettings): bool {
-  return isWithin(settings.flySpeed, 0, MAX_SPEED) && isWithin(settings.airJumps, 0, MAX_COUNTDOWN);
+  return (
+    isWithin(settings.flySpeed, 0, MAX_SPEED) &&
+    isWithin(settings.airJumps, 0, MAX_COUNTDOWN) &&
+    isWithin(settings.mass, MIN_MASS, MAX_MASS) &&
+    (isWithin(settings.strength, 0, MAX_FORCE) || settings.strength === UNLIMITED) &&
+    isWithin(settings.pushesCharacters, 0, 1) &&
+    isWithin(settings.standable, 0, 1)
+  );
 }
 
 export function setRareDefaults(settings: RareSettings): void {
   settings.flySpeed = 100663296;
   settings.airJumps = 0;
+  settings.mass = 1174405120;
+  settings.strength = 8388608000;
+  settings.pushesCharacters = 0;
+  settings.standable = 0;
 }

@@ -25,6 +25,9 @@ export interface Capsule {
   readonly halfHeight: number;
 }
 
+/** The fourth part of an answer, in 32-bit words. */
+const GAP_WORD = 6;
+
 function lengthAt(link: Link, record: number, offset: number): number {
   return readLong(link.words, (record + offset) >>> 2) / METRE;
 }
@@ -45,8 +48,13 @@ export function hasLocalGravity(link: Link, record: number): boolean {
   return hasFlag(link, record, CharacterFlag.LocalGravity);
 }
 
+/** Of the character whose head it stands on, or zero. */
+export function bearerIdOf(link: Link, record: number): number {
+  return link.field(record + CHARACTER_RARE, RareStateLayout.bearerId);
+}
+
 export function isGrounded(link: Link, record: number): boolean {
-  return link.field(record, CharacterLayout.stance) >= Stance.Ground;
+  return link.field(record, CharacterLayout.stance) >= Stance.Ground || bearerIdOf(link, record) !== 0;
 }
 
 export const MODE_NAMES: Readonly<Record<number, MovementMode>> = {
@@ -61,14 +69,13 @@ export function modeOf(link: Link, record: number): MovementMode {
 }
 
 export function groundStateOf(link: Link, record: number): GroundState {
-  const stance = link.field(record, CharacterLayout.stance);
-  if (stance === Stance.Air) return 'air';
-  return stance === Stance.Steep ? 'steep' : 'ground';
+  if (isGrounded(link, record)) return 'ground';
+  return link.field(record, CharacterLayout.stance) === Stance.Steep ? 'steep' : 'air';
 }
 
-/** Zero in the air. */
+/** Zero in the air, and on a head. */
 export function groundIdOf(link: Link, record: number): number {
-  return link.field(record, CharacterLayout.groundId);
+  return bearerIdOf(link, record) === 0 ? link.field(record, CharacterLayout.groundId) : 0;
 }
 
 /** Zero with no reference frame. */
@@ -139,14 +146,16 @@ function bodyIdOf(link: Link, contact: number): number {
   return link.field(link.field(contact, ContactLayout.body), BodyLayout.id);
 }
 
-function compareContacts(a: Contact, b: Contact): number {
+export type BodyContact = Contact & { body: number };
+
+function compareContacts(a: BodyContact, b: BodyContact): number {
   const byPoint = a.point.x - b.point.x || a.point.y - b.point.y || a.point.z - b.point.z;
   return a.body - b.body || a.distance - b.distance || byPoint;
 }
 
 /** In order of body id and distance. */
-export function contactsOf(link: Link, record: number): Contact[] {
-  const contacts = Array.from({ length: link.core.countContacts(record) }, (_, index): Contact => {
+export function bodyContactsOf(link: Link, record: number): BodyContact[] {
+  const contacts = Array.from({ length: link.core.countContacts(record) }, (_, index): BodyContact => {
     link.core.contact(record, index, 1);
     const point = giveVector<Vector>(undefined, link.words, link.answer, METRE, link.isYUp);
     const contact = link.core.contact(record, index, 0);
@@ -160,7 +169,19 @@ export function contactsOf(link: Link, record: number): Contact[] {
   return contacts.sort(compareContacts);
 }
 
-/** Costs a fraction of `contactsOf`, and allocates nothing. */
+/** In order of id. */
+export function characterContactsOf(link: Link, record: number): Contact[] {
+  const contacts = Array.from({ length: link.core.countTouched(record) }, (_, index) => {
+    link.core.touch(record, index, 1);
+    const point = giveVector<Vector>(undefined, link.words, link.answer, METRE, link.isYUp);
+    const other = link.core.touch(record, index, 0) >>> 0;
+    const normal = giveVector<Vector>(undefined, link.words, link.answer, ONE, link.isYUp);
+    return { other, point, normal, distance: readLong(link.words, link.answer + GAP_WORD) / METRE };
+  });
+  return contacts.sort((a, b) => a.other - b.other);
+}
+
+/** Costs a fraction of `bodyContactsOf`, and allocates nothing. */
 export function touchesAny(link: Link, record: number, isWanted: (bodyId: number) => boolean): boolean {
   const { core } = link;
   for (let index = core.countContacts(record) - 1; index >= 0; index--)

@@ -23,6 +23,10 @@ const LIMIT_NAMES: Readonly<Record<number, Limit>> = {
   [Limits.Work]: 'work',
 };
 
+function withHead<Event extends WorldEvent>(event: Event, other: number): Event {
+  return other === 0 ? event : { ...event, other };
+}
+
 function readEvent(source: EventSource, layout: EventLayout, record: number, tick: number): WorldEvent {
   const character = source.field(record, layout.character);
   const body = source.field(record, layout.body);
@@ -30,11 +34,12 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
   const value = readLong(source.words, (record + layout.value) >>> 2);
   switch (source.field(record, layout.kind)) {
     case EventKind.Jumped:
+      if (detail !== 0) return { type: 'jumped', tick, character, other: detail };
       return body === 0 ? { type: 'jumped', tick, character } : { type: 'jumped', tick, character, body };
     case EventKind.LeftGround:
-      return { type: 'left_ground', tick, character, body };
+      return withHead({ type: 'left_ground', tick, character, body }, detail);
     case EventKind.Landed:
-      return { type: 'landed', tick, character, body, speed: value / METRE };
+      return withHead({ type: 'landed', tick, character, body, speed: value / METRE }, detail);
     case EventKind.Crush: {
       const bodies = Array.from({ length: detail }, (_, index) => source.field(value, 4 * index));
       return { type: 'crush', tick, character, body, bodies: bodies.sort((a, b) => a - b) };

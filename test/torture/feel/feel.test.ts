@@ -227,7 +227,7 @@ test('landing sees a fall that ends in no event, or in two', () => {
 test('ship sees paths that part, unless a nudge parts them too', () => {
   const compare = (endOf: (isAboard: boolean, nudge: number) => number) =>
     compareLegs((isAboard, nudge) => new Map([[1, [ZERO, scale(X, endOf(isAboard, nudge))]]]));
-  expect(compare((isAboard) => (isAboard ? 0.009 : 0))).toEqual({ judged: 2, parted: [] });
-  expect(compare((isAboard) => (isAboard ? 0.5 : 0))).toEqual({ judged: 2, parted: [{ id: 1, metres: 0.5 }] });
+  expect(compare((isAboard) => (isAboard ? 0.009 : 0))).toEqual({ judged: 1, parted: [] });
+  expect(compare((isAboard) => (isAboard ? 0.5 : 0))).toEqual({ judged: 1, parted: [{ id: 1, metres: 0.5 }] });
   expect(compare((isAboard, nudge) => (isAboard || nudge === 3 ? 0.5 : 0))).toEqual({ judged: 0, parted: [] });
 });

@@ -58,12 +58,12 @@ export class Landing {
 
 /** `left_ground` and `landed` take turns, and lead from the state that a tick began in to the one that it ends in. */
 function judgeEvents({ start, end, events }: Stride): Verdict {
-  let isGrounded = start.ground !== undefined;
+  let isGrounded = (start.ground ?? start.bearer) !== undefined;
   for (const type of events) {
     if (type !== 'landed' && type !== 'left_ground') continue;
     if (isGrounded === (type === 'landed')) return `${type} came while it was ${isGrounded ? 'on' : 'off'} the ground`;
     isGrounded = !isGrounded;
   }
-  if (isGrounded === (end.ground !== undefined)) return PASSED;
+  if (isGrounded === ((end.ground ?? end.bearer) !== undefined)) return PASSED;
   return isGrounded ? 'it is in the air with no left_ground' : 'it is on the ground with no landed';
 }

@@ -47,7 +47,7 @@ interface Leg {
   seed: number;
 }
 
-/** By id, where a character is after each tick. It ends where the two scenes are not meant to agree. */
+/** By id, where a character starts, and is after each tick. It ends where the two scenes are not meant to agree. */
 export type Paths = Map<number, Vec[]>;
 
 function lengthOf(path: Vec[] = []): number {
@@ -74,7 +74,10 @@ export function compareLegs(play: (isAboard: boolean, nudge: number) => Paths) {
     sure = sure.filter((id) => Math.max(gapOf(id, ashore, first), gapOf(id, aboard, second)) < SAME_PATH / 4);
   }
   const ids = [...ashore.keys()].filter((id) => sure.includes(id) || !parted.includes(id));
-  const judged = ids.reduce((sum, id) => sum + Math.min(ashore.get(id)?.length ?? 0, aboard.get(id)?.length ?? 0), 0);
+  const judged = ids.reduce(
+    (sum, id) => sum + Math.min(ashore.get(id)?.length ?? 1, aboard.get(id)?.length ?? 1) - 1,
+    0,
+  );
   return { judged, parted: sure.map((id) => ({ id, metres: gapOf(id, ashore, aboard) })) };
 }
 
@@ -120,8 +123,8 @@ function playLeg(
   nudge: number,
 ): Paths {
   const characters = world.get_characters().filter(({ id }) => starts.has(id));
-  const paths: Paths = new Map(characters.map(({ id }) => [id, []]));
   const [origin] = starts.values();
+  const paths: Paths = new Map(characters.map(({ id }) => [id, [subtract(starts.get(id) as Vec, origin)]]));
   const ship = isAboard ? embark(world, origin, new Random(seed, world.tick)) : undefined;
   const pose = () => (ship ? poseOf(ship) : toPose(origin));
   // The ship gets under way with nobody near, or a floor that can drop away would feel the jolt.
@@ -143,6 +146,8 @@ function playLeg(
     const events = world.step();
     // A launch is in the world's axes, and so is the edge of the world.
     if (events.some(({ type }) => type === 'lift_arrived' || type === 'limit_reached')) break;
+    // A body may hold for one who has rightly gone another way, and all feel that.
+    if (events.some(({ type, character }) => type === 'crush' && ended.has(character))) break;
     // There may be several ways out of a body that are as short as each other.
     for (const { type, character } of events) if (type === 'overlap') ended.add(character);
     const now = pose();

@@ -33,6 +33,7 @@ export interface Build {
   stepHeight: number;
   snapDistance: number;
   acceleration: number;
+  pushes?: boolean;
 }
 
 export interface Stride {

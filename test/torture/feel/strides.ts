@@ -12,6 +12,7 @@ import {
   localAxis,
 } from '../../support/view.js';
 import { type Course, carriedTo } from '../rules/course.js';
+import { bearersOf } from '../rules/heads.js';
 import type { Allowance } from '../rules/speed.js';
 import {
   carrierOf,
@@ -53,6 +54,7 @@ function keepsVelocity({ tick }: Turn, body: Course | undefined): boolean {
 /** Whether something may have moved it by an amount that a tick's two ends do not show. */
 function isBlind(turn: Turn): boolean {
   const { ground, events } = turn;
+  if (bearersOf(turn).length > 0) return true;
   if (turn.isUpset || distance(turn.formerUp, turn.gait.up) > (turn.frame?.angle ?? 0) + SWIFT_TILT) return true;
   if (events.some(({ type }) => type === 'overlap' || type === 'limit_reached')) return true;
   return ground !== undefined && (isLoose(turn, ground) || isContained(turn) || mayDetach(turn));
@@ -102,6 +104,7 @@ export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isS
       stepHeight: settings.step_height ?? STEP_HEIGHT,
       snapDistance: settings.snap_distance ?? SNAP_DISTANCE,
       acceleration: settings.acceleration ?? Infinity,
+      pushes: settings.pushes_characters,
     },
     up,
     start,

@@ -8,7 +8,10 @@ import { figure, mayBeShoved, PASSED, type Stride, UNJUDGED, type Verdict } from
 export function judgeSurge(stride: Stride): Verdict {
   const { build, seconds, push, crowd, end } = stride;
   if (push === Infinity || mayBeShoved(stride)) return UNJUDGED;
-  const sidestep = crowd.length > 1 ? build.walkSpeed * seconds : 0;
+  // Those who push another take it along no faster than they walk, together.
+  const pushers = crowd.filter((one) => one !== stride && one.build.pushes);
+  const pushed = pushers.reduce((sum, one) => sum + length(one.wish), 0);
+  const sidestep = crowd.length > 1 ? (build.walkSpeed + pushed) * seconds : 0;
   const slack = POSITION_TOLERANCE + SINKING_SHARE * end.radius + LEANING_SHARE * stride.reach;
   const most = stride.reach + sidestep + (push > 0 ? stride.leverage * push : 0) + slack;
   const highest = most * Math.max(1, Math.tan(build.maxSlope)) + build.stepHeight + PERCH_SLACK;

@@ -3,6 +3,7 @@ import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
+import { bearersOf } from './heads.js';
 import {
   carrierOf,
   countJostlers,
@@ -34,6 +35,8 @@ const FLAT = 0.01;
 /** A share. Directions have 30 bits, and a speed goes through several. */
 const SPEED_ROUNDING = 1e-6;
 
+const MAX_TOWER_LEVELS = 16;
+
 /** The most speed, in m/s, that a body's surface has under a character, seen from its frame. */
 function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, courses: Map<number, Course>): number {
   const belt = length(toVec(tick.bodySettings.get(id)?.surface_velocity ?? ZERO));
@@ -41,6 +44,21 @@ function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, courses: Map<
   const size = to.radius + distance(from.axis[0], to.axis[0]);
   const travelOf = (course?: Course) => course?.travel(to.axis[0], size) ?? 0;
   return belt + (travelOf(courses.get(id)) + travelOf(frame && courses.get(frame.id))) / tick.seconds;
+}
+
+/** The most m/s of a character's head, seen from the frame of one who stands on it. */
+function headSpeed(turn: Turn, id: number, levelsLeft = MAX_TOWER_LEVELS): number {
+  const { tick, frame } = turn;
+  const [from, to] = [tick.before, tick.after].map(({ characters }) => characters.get(id));
+  if (!from || !to || levelsLeft === 0) return 0;
+  const travel = distance(from.axis[0], to.axis[0]) + (frame?.travel(to.axis[1], to.radius) ?? 0);
+  const grounds = [from.ground, to.ground].map((ground) => (ground ? surfaceSpeed(turn, ground, tick.courses) : 0));
+  const below = [...new Set([from.bearer, to.bearer])].map((one) => (one ? headSpeed(turn, one, levelsLeft - 1) : 0));
+  const own = Math.max(
+    tick.startSpeeds.get(id) ?? 0,
+    length(toVec(tick.world.get_character(id)?.get_relative_velocity() ?? ZERO)),
+  );
+  return travel / tick.seconds + own + Math.max(...grounds, ...below);
 }
 
 /** Upper bounds, in m/s, on what one character has been given. */
@@ -54,6 +72,8 @@ export class Allowance {
   /** The part of `flight` that is from the ground that it left. */
   private inherited = 0;
   private wasCalled = false;
+  /** Of the head that it stood on in the last tick. */
+  private borne = 0;
   /** The most metres that it can have moved by itself in the last tick. */
   reach = 0;
   /** The most m/s that it had in the last tick from knocks and the ground that it left. */
@@ -86,6 +106,7 @@ export class Allowance {
     const { tick, from, to, gait, events } = turn;
     const formerly = this.steering + this.knock;
     this.earn(turn);
+    this.followHeads(turn);
     const ground = tick.courses.get(to.ground ?? 0);
     const slip = ground && isLoose(turn, ground) ? surfaceSpeed(turn, ground.id, tick.courses) : 0;
     // On a slope, it is the speed across the up axis that is kept.
@@ -112,7 +133,9 @@ export class Allowance {
     const { tick, settings, from, to, events } = turn;
     const { walk_speed = WALK_SPEED, crouch_speed = CROUCH_SPEED, acceleration = Infinity } = settings;
     const wished = this.wish * Math.max(walk_speed, crouch_speed);
-    const isWalking = from.ground !== undefined && events.length === 0;
+    const isBorne =
+      from.bearer !== undefined && to.bearer !== undefined && tick.after.characters.get(to.bearer)?.ground;
+    const isWalking = (from.ground !== undefined || isBorne) && events.length === 0;
     if (isWalking && (acceleration === Infinity || wished === 0)) {
       this.steering = Math.max(wished, this.steering - acceleration * tick.seconds * (1 - SPEED_ROUNDING));
     } else {
@@ -149,6 +172,19 @@ export class Allowance {
       this.knock += (turn.frame?.travel(to.axis[0], to.radius) ?? 0) / tick.seconds;
       this.knock += exit === 'inherit' ? 0 : length(toVec(exit.launch));
     }
+  }
+
+  /** One who leaves a head takes the speed that it had in this tick or the last. */
+  private followHeads(turn: Turn): void {
+    const speeds = bearersOf(turn).map((id) => headSpeed(turn, id));
+    const borne = Math.max(0, ...speeds);
+    if (turn.to.bearer !== undefined) this.land(this.steering);
+    else if (speeds.length > 0) {
+      const gain = Math.max(borne, this.borne);
+      this.flight += gain;
+      this.inherited += gain;
+    }
+    this.borne = borne;
   }
 
   private slipOffHeads(turn: Turn, speed: number): void {

@@ -1,5 +1,5 @@
 // What the rules know of one character's tick, and what may have moved it other than itself.
-import type { BodySettings, Character, CharacterSettings, WorldEvent } from 'surefoot';
+import type { BodySettings, Character, CharacterSettings, World, WorldEvent } from 'surefoot';
 import { GRAVITY, WALK_SPEED } from '../../support/formulas.js';
 import { DIRECTIONS } from '../../support/passage.js';
 import { toLocal } from '../../support/poses.js';
@@ -60,6 +60,7 @@ export function gaitOf(character: Character): Gait {
 }
 
 export interface Tick {
+  world: World;
   seconds: number;
   before: View;
   after: View;
@@ -71,6 +72,8 @@ export interface Tick {
   movers: Course[];
   /** Each character's, in m/s relative to what carries it, as the tick began. */
   startSpeeds: ReadonlyMap<number, number>;
+  /** The characters that a call other than input has named since the last step. */
+  upset: ReadonlySet<number>;
   bodySettings: ReadonlyMap<number, BodySettings>;
   characterSettings: ReadonlyMap<number, CharacterSettings>;
 }
