@@ -1,8 +1,9 @@
 // Plays one case under every rule.
 import { create_world, type World, type WorldEvent } from 'surefoot';
 import type { Pose } from '../support/poses.js';
-import { poseOf } from '../support/readings.js';
+import { poseOf, positionOf } from '../support/readings.js';
 import { Shadow } from '../support/shadow.js';
+import { distance, toVec, type Vec } from '../support/vectors.js';
 import { Witness } from '../support/witness.js';
 import { type Case, type Command, commandsByTick, type Failure } from './case.js';
 import { additions, aim, obey } from './commands.js';
@@ -14,6 +15,9 @@ import { newTally, type Tally } from './tally.js';
 
 /** Ticks between two tries at walking away. There is also one at the end. */
 const FREEDOM_PERIOD = 200;
+
+/** Metres in a tick. */
+const LEAP = 1;
 
 export interface Outcome {
   tally: Tally;
@@ -93,9 +97,18 @@ class Playing {
       // One that was put into a heap may take several ticks to find its way out.
       const isEscaping =
         limit === 'work' && events.some((other) => other.type === 'overlap' && other.character === character);
-      if (this.given.family === 'ordinary' && !isEscaping)
+      if (this.given.family === 'ordinary' && !isEscaping && !(limit === 'work' && this.hasLeapingBody()))
         this.fail({ rule: 'limit', tick, character, body, detail: limit });
     }
+  }
+
+  /** Whether a driven body is so far from its target, after a teleport or a hold, that it is no ordinary mover. */
+  private hasLeapingBody(): boolean {
+    const { world, history } = this;
+    return history.commands[world.tick].some(([, , id, call, target]) => {
+      const body = call === 'move_to' && world.get_body(id);
+      return body && distance(positionOf(body), toVec(target as Vec)) > LEAP;
+    });
   }
 
   private rehearse(): Map<number, Pose> {

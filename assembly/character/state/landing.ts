@@ -48,7 +48,7 @@ const approach = Vector.scratch();
 export function isRisingPast(character: Character, body: Body, offset: Vector, surfaceNormal: Vector): bool {
   if (character.isGrounded) return false;
   approachVelocity(approach, character, body, offset, surfaceNormal);
-  return approach.z > 0;
+  return approach.z > LEAST_RISE;
 }
 
 export function restoreAirJumps(character: Character): void {

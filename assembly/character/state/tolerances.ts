@@ -12,6 +12,8 @@ export const MAX_SQUEEZE: i64 = METRE >> 11;
 export const OVERLAP: i64 = MAX_SQUEEZE + 4 * TOUCH;
 /** A character placed this near to ground (5 mm) stands on it. */
 export const PLACEMENT_SNAP: i64 = METRE / 200;
+/** A velocity that rises slower than this (1 mm/s) is level, rounded. */
+export const LEAST_RISE: i64 = METRE / 1000;
 /** The sine of about 1°. A surface nearer than this to vertical is a wall, not a slope or an overhang. */
 export const WALL_LEAN: i64 = ONE >> 6;
 
