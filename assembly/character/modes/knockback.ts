@@ -1,21 +1,18 @@
 import { assertStage, Stage } from '../../base/debug';
 import { perTick } from '../../body/clock';
 import { pointVelocity } from '../../body/delta';
-import { clamp, METRE } from '../../math/fixed';
+import { clamp } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { carriedVelocity } from '../state/ground-velocity';
 import { clearGround, takeOff } from '../state/landing';
 import { forgetPush } from '../state/push-velocity';
-import { MAX_CHARACTER_SPEED } from '../state/tolerances';
+import { LEAST_RISE, MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { closeCoyoteWindow, shortenCoyoteWindow } from './coyote-time';
 import { getWishVelocity } from './steering';
 
 // Velocity that the game gives a character. It lasts through a flight, and fades on the ground.
-
-/** A knock that rises slower than this (1 mm/s) is along the ground, rounded. */
-const LIFT_OFF_SPEED: i64 = METRE / 1000;
 
 const own = Vector.scratch();
 const normal = Vector.scratch();
@@ -33,7 +30,7 @@ function knock(character: Character, velocity: Vector): void {
 export function liftsOff(character: Character, velocity: Vector): bool {
   // On a head in the air, its inherited velocity is its bearer's, and has no room for a knock.
   if (!character.isGrounded) return character.isOnHead;
-  return velocity.z > LIFT_OFF_SPEED && !character.has(CharacterFlag.Contained);
+  return velocity.z > LEAST_RISE && !character.has(CharacterFlag.Contained);
 }
 
 /** Knocks a rider with a velocity relative to its ground, which goes on with `onward`. Both are in its axes. */

@@ -5,7 +5,7 @@ import { Vector, ZERO } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from './character';
 import { getGroundNormal, setGround } from './ground';
 import { carriedVelocity, lastingVelocity } from './ground-velocity';
-import { MAX_CHARACTER_SPEED } from './tolerances';
+import { LEAST_RISE, MAX_CHARACTER_SPEED } from './tolerances';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
 
