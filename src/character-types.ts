@@ -36,7 +36,7 @@ export interface CharacterSettings {
   acceleration?: number;
   /** The share of a jump's upward speed that `release_jump` leaves. Default 0.5. */
   jump_cut?: number;
-  /** What it starts and revives with, and what `configure` gives a living character at once. Default 100. */
+  /** What it starts and revives with. A living character gets a new value at once. Default 100. */
   health?: number;
   /** Its `half_height` while it crouches, if that is less. In metres. Default 0.3. */
   crouch_half_height?: number;

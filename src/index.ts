@@ -2,7 +2,14 @@ export type { Body, BodyOptions, BodySettings } from './api/body.js';
 export type { Character } from './api/character.js';
 export { type InitOptions, init } from './api/init.js';
 export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
-export type { CastOptions, OverlapOptions, OverlapShape, QueryFilter, ShapeCastOptions } from './api/query-types.js';
+export type {
+  CastOptions,
+  ObjectReference,
+  OverlapOptions,
+  OverlapShape,
+  QueryFilter,
+  ShapeCastOptions,
+} from './api/query-types.js';
 export type {
   Playback,
   ReplayOptions,
@@ -38,6 +45,7 @@ export type {
   ReplayVerdict,
 } from './replay/types.js';
 export type {
+  AllBodySettings,
   CastHit,
   CharacterOptions,
   CharacterSettings,
@@ -55,6 +63,7 @@ export type {
   Overlaps,
   PathPoint,
   RenderPose,
+  ResumedMotion,
   Rotation,
   RotationLike,
   Shape,

@@ -70,6 +70,9 @@ export type Motion =
   /** The body's own pose, plus `offset` and `angle` times `sin(2π · time / period + phase)`. */
   | { type: 'oscillate'; offset?: VectorLike; axis?: VectorLike; angle?: number; period: number; phase?: number };
 
+/** A path or an oscillation from `get_settings`. Given back unchanged to a body that still has it, it does not start again. */
+export type ResumedMotion = Extract<Motion, { type: 'path' | 'oscillate' }> & { resume: true };
+
 /** Shares, from 0 to 1 and 1 by default, of the ground's velocity that a rider keeps on leaving it. */
 export interface Transfer {
   horizontal?: number;
@@ -107,6 +110,24 @@ export interface Crush {
   interval_ticks?: number;
   /** Surfaces that close within this many radians of parallel grip a character. Wider ones push it out. Default 30°. */
   wedge_angle?: number;
+}
+
+/** What `Body.get_settings` gives: each of the `BodySettings`, in one form. */
+export interface AllBodySettings {
+  shape: Shape;
+  center_of_mass: Vector;
+  motion: Motion | ResumedMotion;
+  parent: number | null;
+  carry: 'stick' | number;
+  transfer: Required<Transfer>;
+  detach_acceleration: number;
+  lift: Required<Lift> | null;
+  crush: Required<Crush>;
+  surface_velocity: Vector;
+  one_way: boolean;
+  trigger: boolean;
+  up_field: 'radial' | 'axial' | null;
+  layers: number;
 }
 
 export type { CharacterSettings };

@@ -1,4 +1,4 @@
-import { copyRecord } from '../base/storage';
+import { areRecordsEqual, copyRecord } from '../base/storage';
 import { bodies } from '../body/bodies';
 import { Body, BodySettings, MotionKind } from '../body/body';
 import { notePolicies } from '../body/catch-up';
@@ -183,9 +183,15 @@ function shiftToCenter(center: Vector, body: Body, rotation: Quaternion): void {
   center.add(arm);
 }
 
+function changesAnything(body: Body): bool {
+  if (isMotionGiven || isShapeGiven) return true;
+  return !areRecordsEqual<BodySettings>(settings, body) || !areRecordsEqual<Policies>(policies, body.policies);
+}
+
 export function configureBody(body: Body, command: BodyCommand): Status {
   const status = readBody(command, body);
-  if (status !== Status.Ok) return status;
+  isShapeGiven = isShapeGiven && !areRecordsEqual(shapeName, body.shapeName);
+  if (status !== Status.Ok || !changesAnything(body)) return status;
   const isCenterMoved = !settings.centerOfMass.equals(body.centerOfMass);
   const isAdopted = parent !== body.parent;
   const wasInLift = body.lift !== null;

@@ -1,4 +1,4 @@
-import { allocate, copyRecord } from '../base/storage';
+import { allocate, areRecordsEqual, copyRecord } from '../base/storage';
 import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
 import { setFrame } from '../character/carry/reference-frame';
@@ -22,6 +22,7 @@ import { isWithin, ONE, roundProduct } from '../math/fixed';
 import { MAX_CHARACTERS, MAX_COORDINATE, MAX_HEALTH, MAX_SPEED } from '../math/limits';
 import { cosine, sine } from '../math/trigonometry';
 import { Vector } from '../math/vector';
+import { owedExits } from '../rules/owed-exits';
 import { makeRoomForStep } from '../step/capacity';
 import { rowsOf } from '../world/data/data';
 import { DataOwner } from '../world/data/field';
@@ -40,8 +41,6 @@ import {
 
 /** The rounding of a unit vector's parts can make it this much longer. */
 const LONGEST_MOVE: i64 = ONE + 1;
-
-const HEALTH_WORD: u64 = offsetof<CharacterSettings>('fullHealth') / 8;
 
 const settings = changetype<CharacterSettings>(memory.data(offsetof<CharacterSettings>(), 8));
 const rareSettings = changetype<RareSettings>(memory.data(offsetof<RareSettings>(), 8));
@@ -86,18 +85,25 @@ export function configureCharacter(character: Character, command: CharacterComma
   copyRecord<CharacterSettings>(settings, character);
   copyGiven(settings, command.settings, command.given);
   if (!isValidCharacterSettings(settings) || !mergeRareSettings(character.rare, command)) return Status.Malformed;
+  if (
+    areRecordsEqual<CharacterSettings>(settings, character) &&
+    areRecordsEqual<RareSettings>(rareSettings, character.rare)
+  )
+    return Status.Ok;
   const growth = settings.radius - character.radius;
+  const isHealthNew = settings.fullHealth !== character.fullHealth;
   copyRecord<CharacterSettings>(character, settings);
   takeRareSettings(character);
   prepareCharacter(character);
   keepFeetOnResize(character, growth);
   makeRoomForStep();
-  if ((command.given >> HEALTH_WORD) & 1) setHealth(character, character.fullHealth);
+  if (isHealthNew) setHealth(character, character.fullHealth);
   forgetCrowd();
   return Status.Ok;
 }
 
 export function removeCharacter(character: Character): void {
+  owedExits.note(character);
   rowsOf(DataOwner.Character).clear(character.id);
   characters.removeAt(placeOf(characters, character.id));
   heap.free(changetype<usize>(character));

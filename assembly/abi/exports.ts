@@ -22,7 +22,7 @@ import { DataField } from '../world/data/field';
 import { eventCount, events } from '../world/events';
 import { makeLevelOfStatics, statics } from '../world/level';
 import { POSES_PER_BATCH, PoseRecord, readPoses } from '../world/poses';
-import { makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
+import { listOccupants, makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
 import { latestRandom } from '../world/random';
 import { Reading, readCharacter, readContact, readContacts, readPointVelocity } from '../world/readings';
 import { renderBody, renderCharacter } from '../world/render';
@@ -205,6 +205,11 @@ export function cast(hasShape: bool): i32 {
 
 export function overlap(hasShape: bool): i32 {
   return runOverlap(hasShape ? changetype<ShapeSource>(inbox.start) : null);
+}
+
+/** Lists them where `overlap` does. */
+export function occupants(trigger: usize): i32 {
+  return listOccupants(changetype<Body>(trigger));
 }
 
 export function posesAddress(): usize {

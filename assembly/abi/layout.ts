@@ -49,6 +49,7 @@ export { METRE, ONE } from '../math/fixed';
 export * from '../math/limits';
 export { Pose } from '../math/pose';
 export { StoredPose } from '../math/stored-pose';
+export { OwedExit } from '../rules/owed-exits';
 export { Section, SectionKind } from '../snapshot/sections';
 export { RULES_VERSION, SNAPSHOT_FORMAT, SNAPSHOT_MAGIC, SnapshotHeader } from '../snapshot/snapshot';
 export { LevelName, Scope, StaticsHeader } from '../snapshot/statics';

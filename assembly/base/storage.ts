@@ -146,3 +146,7 @@ export function areWordsEqual(a: usize, b: usize, bytes: usize): bool {
   for (let at: usize = 0; at < bytes; at += 8) if (load<u64>(a + at) !== load<u64>(b + at)) return false;
   return true;
 }
+
+export function areRecordsEqual<T>(a: T, b: T): bool {
+  return areWordsEqual(changetype<usize>(a), changetype<usize>(b), offsetof<T>());
+}

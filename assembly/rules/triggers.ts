@@ -73,11 +73,6 @@ function hasCrossed(trigger: Body, character: Character): bool {
   return false;
 }
 
-function wasIn(character: Character, id: u32): bool {
-  for (let index = 0; index < MAX_TRIGGERS; index++) if (character.extras.triggerAt(index) === id) return true;
-  return false;
-}
-
 /** Keeps the lowest ids. */
 function noteMet(character: Character, id: u32): void {
   let at = met + <usize>metCount * 4;
@@ -105,7 +100,7 @@ function findNewTriggers(character: Character): void {
   const earlierLimit = character.limit;
   for (let index = 0; index < nearby.count; index++) {
     const trigger = nearby.at(index);
-    if (wasIn(character, trigger.id)) continue;
+    if (character.extras.isInTrigger(trigger.id)) continue;
     query.workLeft = MAX_WORK / nearby.count;
     character.limit = Limit.None;
     if (isEntered(trigger, character) || hasCrossed(trigger, character)) noteMet(character, trigger.id);

@@ -8,6 +8,7 @@ import { DEFAULT_RARE_STATE, isValidRareState, RareState } from '../character/st
 import { CharacterSettings, isValidCharacterSettings } from '../character/state/settings';
 import { isWithin } from '../math/fixed';
 import { MAX_CHARACTERS, MAX_TICK } from '../math/limits';
+import { areValidExits, owedExits } from '../rules/owed-exits';
 import { makeRoomForStep } from '../step/capacity';
 import { declaration } from '../world/data/data';
 import { expectEvents } from '../world/events';
@@ -17,7 +18,7 @@ import { Status } from '../world/status';
 import { checkBodies, hasSavedBody, readStatics, SavedBodies } from './check-bodies';
 import { checkData, restoreData } from './data';
 import { restoreBodies } from './restore-bodies';
-import { areValidSections } from './sections';
+import { areValidSections, findSection, SectionKind } from './sections';
 import {
   attachedBytes,
   extrasBytes,
@@ -95,9 +96,12 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
   return true;
 }
 
-function checkSections(end: usize): Status {
+function checkSections(saved: WorldState, end: usize): Status {
   if (savedSections === end && declaration.count === 0) return Status.Ok;
   if (!areValidSections(savedSections, end)) return Status.ImpossibleState;
+  const exits = findSection(savedSections, end, SectionKind.OwedExits);
+  if (!areValidExits(exits.contents, exits.end, saved.highestCharacterId, saved.highestBodyId))
+    return Status.ImpossibleState;
   characterCursor = savedCharacters;
   return checkData(savedSections, end, hasSavedBody, hasCharacter);
 }
@@ -121,7 +125,7 @@ function checkContents(header: SnapshotHeader, savedBodies: SavedBodies, end: us
   const status = checkBodies(saved, end);
   if (status !== Status.Ok) return status;
   savedCharacters = savedBodies.end;
-  return areValidCharacters(saved, end) ? checkSections(end) : Status.ImpossibleState;
+  return areValidCharacters(saved, end) ? checkSections(saved, end) : Status.ImpossibleState;
 }
 
 function restoreExtras(character: Character, state: CharacterState): void {
@@ -181,6 +185,8 @@ export function restoreSnapshot(start: usize, end: usize, isNextTick: bool): Sta
   restoreBodies(savedBodies);
   restoreCharacters(world.characterCount, isNextTick);
   restoreData(savedSections, end);
+  const exits = findSection(savedSections, end, SectionKind.OwedExits);
+  owedExits.replace(exits.contents, exits.bytes);
   makeRoomForStep();
   return Status.Ok;
 }

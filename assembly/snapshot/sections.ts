@@ -9,9 +9,11 @@ export enum SectionKind {
   WorldData,
   BodyData,
   CharacterData,
+  /** `OwedExit` records. */
+  OwedExits,
 }
 
-const LAST_KIND = SectionKind.CharacterData;
+const LAST_KIND = SectionKind.OwedExits;
 
 @unmanaged
 export class Section {

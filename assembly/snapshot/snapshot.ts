@@ -9,11 +9,13 @@ import { writeRecord } from '../body/record';
 import { CharacterFlag, CharacterState, characters } from '../character/state/character';
 import { EXTRAS_BYTES } from '../character/state/extras';
 import { RareState } from '../character/state/rare';
+import { owedExits } from '../rules/owed-exits';
 import { declaration } from '../world/data/data';
 import { statics } from '../world/level';
 import { census } from '../world/registry';
 import { WorldState, world } from '../world/state';
 import { settleData, writeData } from './data';
+import { SectionKind, sectionBytes, writeSection } from './sections';
 import { Scope, StaticsHeader, staticsBytes, writeStatics } from './statics';
 
 /** "SFSS", as it reads in a file. */
@@ -73,6 +75,7 @@ export function writeSnapshot(snapshot: Block, scope: Scope): usize {
   bytes += <usize>census.pathPoints * offsetof<PathPoint>();
   bytes += <usize>characters.count * (offsetof<CharacterState>() + EXTRAS_BYTES + offsetof<RareState>());
   if (declaration.count > 0) bytes += settleData();
+  bytes += sectionBytes(owedExits.bytes);
   const header = changetype<SnapshotHeader>(snapshot.ensure(SNAPSHOT_OFFSET + bytes) + SNAPSHOT_OFFSET);
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
@@ -92,6 +95,7 @@ export function writeSnapshot(snapshot: Block, scope: Scope): usize {
     at += attachedBytes(character);
   }
   if (declaration.count > 0) at = writeData(at);
+  at = writeSection(at, SectionKind.OwedExits, owedExits.start, owedExits.bytes);
   header.magic = SNAPSHOT_MAGIC;
   header.format = <u16>SNAPSHOT_FORMAT;
   header.rules = <u16>RULES_VERSION;

@@ -7,6 +7,7 @@ import { makeRoomForPlans } from '../crowd/giving-way';
 import { makeRoomForCrowd } from '../crowd/members';
 import { makeRoomForPushes } from '../crowd/pushing';
 import { makeRoomForForecast } from '../rules/forecast';
+import { owedExits } from '../rules/owed-exits';
 import { makeRoomForEvents } from '../world/events';
 import { census } from '../world/registry';
 import { makeRoomForTowers } from './move-towers';
@@ -15,7 +16,7 @@ import { makeRoomForTowers } from './move-towers';
 export function makeRoomForStep(): void {
   makeRoomForContacts(census.parts, census.pieces);
   makeRoomForBodies();
-  makeRoomForEvents(characters.count, mobileBodies.count);
+  makeRoomForEvents(characters.count, mobileBodies.count, owedExits.count);
   makeRoomForCrowd(characters.count);
   makeRoomForPlans(characters.count);
   makeRoomForPushes(characters.count);

@@ -8,6 +8,7 @@ import { MAX_TICK } from '../math/limits';
 import { forecastCrushes } from '../rules/forecast';
 import { resolveCarries } from '../rules/holds';
 import { boardLifts, finishLifts } from '../rules/lifts';
+import { owedExits } from '../rules/owed-exits';
 import { clearEvents, EventKind, emit } from '../world/events';
 import { world } from '../world/state';
 import { moveCharacters } from './move-characters';
@@ -32,6 +33,7 @@ function moveBodies(): void {
 
 export function tick(): void {
   clearEvents();
+  owedExits.announce();
 
   // Whoever was placed or resized, or is near a changed body, is moved out of what it is in, so that every later move has a free start.
   enterStage(Stage.Settle);

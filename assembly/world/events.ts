@@ -53,9 +53,9 @@ export function expectEvents(ofHarm: bool, ofTriggers: bool): void {
 export const events = Block.reserve();
 export let eventCount = 0;
 
-export function makeRoomForEvents(characterCount: i32, bodyCount: i32): void {
+export function makeRoomForEvents(characterCount: i32, bodyCount: i32, owedCount: i32): void {
   const count = characterCount * (MAX_PLAIN_EVENTS + harmEvents + triggerEvents) + bodyCount * MAX_BODY_EVENTS;
-  events.ensure(<usize>count * offsetof<EventRecord>());
+  events.ensure(<usize>(count + owedCount) * offsetof<EventRecord>());
 }
 
 export function clearEvents(): void {

@@ -2,7 +2,7 @@ import { Block } from '../base/storage';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { beginBodyWalk, refreshTrees } from '../body/broadphase';
-import { Character, characters } from '../character/state/character';
+import { Character, CharacterFlag, characters } from '../character/state/character';
 import { getCenter } from '../character/state/position';
 import { TOUCH } from '../character/state/tolerances';
 import { Cast, castAt } from '../collision/cast';
@@ -132,10 +132,13 @@ function isWanted(record: usize, layers: u64): bool {
   return (layers & query.mask) !== 0;
 }
 
-function keepHit(): void {
-  if (cast.owner === 0) return;
-  store<u64>(changetype<usize>(found.recordAt<Found>(foundCount)), cast.owner);
+function keep(owner: u64): void {
+  store<u64>(changetype<usize>(found.recordAt<Found>(foundCount)), owner);
   foundCount++;
+}
+
+function keepHit(): void {
+  if (cast.owner !== 0) keep(cast.owner);
 }
 
 function visit(shape: Shape, shapePose: Pose, owner: u64): void {
@@ -246,5 +249,16 @@ export function runOverlap(source: ShapeSource | null): i32 {
     takeSphere(query.radius - GRAZE);
   }
   search();
+  return foundCount;
+}
+
+/** Lists those that the last step left in a trigger, and returns how many. */
+export function listOccupants(trigger: Body): i32 {
+  foundCount = 0;
+  for (let index = 0; index < characters.count; index++) {
+    const character = characters.at(index);
+    if (character.has(CharacterFlag.InTrigger) && character.extras.isInTrigger(trigger.id))
+      keep(CHARACTER_OWNER + character.id);
+  }
   return foundCount;
 }

@@ -3,7 +3,9 @@ import { SurefootError } from '../error.js';
 import { CommandKind, MotionKind } from '../generated/layout.js';
 import { queuePose } from '../host/commands/pose.js';
 import { queueBodyVelocity } from '../host/commands/values.js';
-import { encodeConfigureBody } from '../host/encoding/body-options.js';
+import { isPresentMotion } from '../host/decoding/motion.js';
+import { bodySettingsOf, readerOf } from '../host/decoding/settings.js';
+import { checkBodyId, encodeConfigureBody } from '../host/encoding/body-options.js';
 import { checkAngular, checkLinear, motionName } from '../host/encoding/motion.js';
 import { wrongType } from '../host/encoding/values.js';
 import { COORDINATE_LIMIT, checkVector } from '../host/encoding/vectors.js';
@@ -11,14 +13,18 @@ import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
 import { Locator } from '../host/locator.js';
 import * as records from '../host/records/body.js';
+import { occupantsOf } from '../host/records/queries.js';
 import type {
+  AllBodySettings,
   Crush,
   JoltBody,
   JoltBodyId,
   Lift,
   LiftState,
   Motion,
+  Overlaps,
   RenderPose,
+  ResumedMotion,
   Rotation,
   RotationLike,
   Shape,
@@ -35,7 +41,7 @@ export interface BodySettings {
   /** The point that the body turns about, in its own space. Default its origin. */
   center_of_mass?: VectorLike;
   /** Left out of `add_body`, the body is static. */
-  motion?: Motion;
+  motion?: Motion | ResumedMotion;
   /** A body, or its id, in whose space the poses and motion are given. `configure` keeps the pose in the world. */
   parent?: Body | JoltBody | JoltBodyId | number | null;
   /** `stick` (default) for the whole change of pose, or the share, from 0 to 1, of the motion along the surface. */
@@ -74,7 +80,7 @@ function foreignId(link: Link, value: unknown, name: string): number {
   const id = link.adapter?.bodyIdOf(value);
   if (id !== undefined) return id;
   if (link.adapter || typeof (value as Partial<JoltBody> | null)?.GetID !== 'function')
-    throw wrongType(name, 'a Body', value);
+    throw wrongType(name, 'a Body or its id', value);
   throw new SurefootError('not_connected', `${name} is a Jolt body, which a world takes only after connect_jolt.`);
 }
 
@@ -92,8 +98,9 @@ export class Body<Data extends GameData = GameData> {
     this.#handles = handles;
   }
 
-  /** @internal The id of a value that must be a body of the linked world. */
+  /** @internal The id of a value that must be a body of the linked world, or the id of one. */
   static idIn(link: Link, value: unknown, name = 'body'): number {
+    if (typeof value === 'number') return checkBodyId(link, value, name);
     if (typeof value !== 'object' || value === null || !(#locator in value)) return foreignId(link, value, name);
     const locator = value.#locator;
     if (locator.link !== link)
@@ -181,12 +188,28 @@ export class Body<Data extends GameData = GameData> {
     return records.renderPoseOf(this.#locator.link, this.#locator.current(), alpha, out);
   }
 
+  /** The ids of those that the last step left in this trigger. One that has since been removed is left out. */
+  get_occupants(): Overlaps {
+    const { link } = this.#locator;
+    const address = this.#locator.current();
+    if (records.isTrigger(link, address)) return occupantsOf(link, address);
+    const cause = `get_occupants needs a body with trigger: true, which body ${this.id} is not`;
+    throw new SurefootError('invalid_value', `${cause}; world.overlap finds what is in a shape.`);
+  }
+
+  /** Every setting, as `configure` and `add_body` take it. Given back to `configure`, they change nothing. */
+  get_settings(): AllBodySettings {
+    return bodySettingsOf(this.#locator.link, this.#locator.current()) satisfies Required<BodySettings>;
+  }
+
   /** Changes the settings given, and keeps the others. A new motion starts from the present pose. */
   configure(options: BodySettings): void {
     const { link } = this.#locator;
     const address = this.#locator.current();
     const poseIn = (parentId?: number): RenderPose => records.poseIn(link, address, parentId);
-    const command = encodeConfigureBody(link, this.#locator.id, options, Body.idIn, poseIn);
+    const goesOn = isPresentMotion(options?.motion, readerOf(link, address), link.tickRate);
+    const changes = goesOn ? { ...options, motion: undefined } : options;
+    const command = encodeConfigureBody(link, this.#locator.id, changes, Body.idIn, poseIn);
     link.library.submitShape(() => link.submit(command));
   }
 

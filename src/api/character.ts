@@ -3,7 +3,7 @@ import { SurefootError } from '../error.js';
 import { CommandKind, MAX_EXTENT, MAX_HEALTH, METRE, Mode, ONE, Reading } from '../generated/layout.js';
 import { queueMove } from '../host/commands/move.js';
 import { queueAttach, queueHealth, queueRise, queueValue } from '../host/commands/values.js';
-import { checkBodyId } from '../host/encoding/body-options.js';
+import { characterSettingsOf } from '../host/decoding/settings.js';
 import { encodeConfigureCharacter } from '../host/encoding/character-options.js';
 import { checkChoice } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkNumber } from '../host/encoding/values.js';
@@ -132,7 +132,7 @@ export class Character<Data extends GameData = GameData> {
   attach(body: Body | JoltBody | JoltBodyId | number, position: VectorLike): void {
     const { link } = this.#locator;
     this.#locator.find();
-    const seat = typeof body === 'number' ? checkBodyId(link, body, 'body') : Body.idIn(link, body);
+    const seat = Body.idIn(link, body);
     queueAttach(this.#locator, seat, checkVector(position, 'position', MAX_EXTENT / METRE, link.isYUp));
   }
 
@@ -155,6 +155,11 @@ export class Character<Data extends GameData = GameData> {
   configure(options: CharacterSettings): void {
     this.#locator.find();
     this.#locator.link.submit(encodeConfigureCharacter(this.#locator.id, options));
+  }
+
+  /** Every setting, as `configure` and `add_character` take it. Given back to `configure`, they change nothing. */
+  get_settings(): Required<CharacterSettings> {
+    return characterSettingsOf(this.#locator.link, this.#locator.current());
   }
 
   remove(): void {
@@ -261,7 +266,7 @@ export class Character<Data extends GameData = GameData> {
    * Makes the character follow a body's pose, in the air too, with the body's up and its axes for input.
    * With `local_gravity`, gravity acts against that up. The world velocity is kept.
    */
-  set_reference_frame(body: Body | JoltBody | JoltBodyId, local_gravity = false): void {
+  set_reference_frame(body: Body | number | JoltBody | JoltBodyId, local_gravity = false): void {
     queueValue(
       this.#locator,
       CommandKind.SetFrame,

@@ -35,6 +35,7 @@ import { cannotReplaceData, viewData } from './data.js';
 import { Handles } from './handle.js';
 import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
 import type { CastOptions, OverlapOptions, ShapeCastOptions } from './query-types.js';
+import { findObject } from './references.js';
 
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World<Data extends GameData = GameData> {
@@ -233,10 +234,9 @@ export class World<Data extends GameData = GameData> {
     return added;
   }
 
-  #recordOf(handle: unknown, index: number): number {
-    if (handle instanceof Body) return findRecord(this.#link, 'body', Body.idIn(this.#link, handle));
-    if (!(handle instanceof Character)) throw wrongType(`ignore[${index}]`, 'a Body or a Character', handle);
-    return findRecord(this.#link, 'character', Character.idIn(this.#link, handle));
+  #recordOf(value: unknown, index: number): number {
+    const object = findObject(this, this.#link, value, `ignore[${index}]`);
+    return findRecord(this.#link, object instanceof Body ? 'body' : 'character', object.id);
   }
 }
 

@@ -176,7 +176,7 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     field: 'fullHealth',
     ...HEALTH,
     default: 100,
-    meaning: 'What it starts and revives with, and what `configure` gives a living character at once.',
+    meaning: 'What it starts and revives with. A living character gets a new value at once.',
   },
   crouch_half_height: {
     field: 'crouchHalfHeight',

@@ -40,6 +40,7 @@ export interface CoreExports {
   queryAddress(): number;
   cast(hasShape: number): number;
   overlap(hasShape: number): number;
+  occupants(trigger: number): number;
   posesAddress(): number;
   poses(ofCharacters: number, first: number, alpha: number, withRotations: number): number;
 }

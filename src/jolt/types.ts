@@ -70,7 +70,7 @@ export interface JoltConnection<Native extends JoltBody = JoltBody> {
   get_proxy(character: Character | number): Native | undefined;
 
   /** Makes a kinematic Jolt body follow a body of the world, in place of being mirrored. */
-  drive(body: Body, jolt_body: JoltBody | JoltBodyId): void;
+  drive(body: Body | number, jolt_body: JoltBody | JoltBodyId): void;
   /** Leaves a driven Jolt body at rest, and mirrors it again. */
   stop_driving(jolt_body: JoltBody | JoltBodyId): void;
   /** Reads a body again now, or all of them, after a change that the adapter cannot see. */

@@ -1,9 +1,10 @@
 import { Character } from '../api/character.js';
+import { findCharacter } from '../api/references.js';
 import { World } from '../api/world.js';
 import { copyOf, NO_BYTES } from '../bytes/bytes.js';
 import { fnv1a, mix } from '../bytes/checksums.js';
 import { SurefootError } from '../error.js';
-import { checkBytes, checkId, wrongType } from '../host/encoding/values.js';
+import { checkBytes, wrongType } from '../host/encoding/values.js';
 import { shortHashOf } from '../storage/snapshot-header.js';
 import type { WorldEvent } from '../types.js';
 import { isPromise, type Report, watch } from './callbacks.js';
@@ -188,17 +189,14 @@ export class Simulation<Own extends GameEvent> {
 
   private idOf(character: unknown): number {
     const { world } = this.game;
-    if (character instanceof Character) return Character.idIn(World.linkOf(world), character);
-    if (typeof character !== 'number') throw wrongType('character', 'a Character, its id or undefined', character);
-    if (world.get_character(checkId(character))) return character;
-    throw new SurefootError('stale_handle', `The world has no character ${character}.`);
+    return findCharacter(world, World.linkOf(world), character, 'character').id;
   }
 
   private spawn(player: number, data: Uint8Array): Seat {
     const spawned: unknown = watch(this.game.spawn(player, data), this.report);
-    if (spawned !== undefined && !(spawned instanceof Character))
-      throw wrongType("What the game's spawn returns", 'a character or nothing', spawned);
-    const character = spawned ? this.idOf(spawned) : NO_CHARACTER;
+    if (spawned !== undefined && typeof spawned !== 'number' && !(spawned instanceof Character))
+      throw wrongType("What the game's spawn returns", 'a character, its id or nothing', spawned);
+    const character = spawned === undefined ? NO_CHARACTER : this.idOf(spawned);
     this.events.push({ type: 'player_joined', tick: this.tick, player, character });
     return new Seat(this, { id: player, character, record: this.format.rest });
   }

@@ -68,7 +68,7 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
   input_bytes?: number;
   /** Adds the character of a player who joins, or returns nothing if it has none yet. `data` is what the host gave to `join`. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
-  spawn(player: number, data: Uint8Array): Character | void;
+  spawn(player: number, data: Uint8Array): Character | number | void;
   /** Replaces the removal of a leaving player's character. */
   despawn?(player: Player<Button>): void;
   /** Takes what the host gave to `command`, after that tick's joins and leaves and before its steering. */

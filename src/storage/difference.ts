@@ -9,9 +9,11 @@ import {
   MAX_TRIGGERS,
   METRE,
   MotionKind,
+  OwedExitLayout,
   PathPointLayout,
   PolicyStateLayout as Policies,
   RareSettingsLayout,
+  SectionKind,
   ShapeKind,
   SnapshotHeaderLayout,
   ThreatLayout,
@@ -179,6 +181,20 @@ function compareObjects(worlds: Pair, object: 'body' | 'character'): Difference 
   return undefined;
 }
 
+/** The `trigger_exit` events that the next step owes for removed characters. */
+function compareOwedExits(pair: Pair): Difference | undefined {
+  const [first, second] = pair.map(({ index }) => {
+    const view = viewOf(index.section(SectionKind.OwedExits));
+    const word = (number: number, offset: number) => view.getUint32(number * OwedExitLayout.BYTES + offset, true);
+    return Array.from({ length: view.byteLength / OwedExitLayout.BYTES }, (_, number) => {
+      return `character ${word(number, OwedExitLayout.character)} from body ${word(number, OwedExitLayout.trigger)}`;
+    });
+  });
+  const at = (first.length > second.length ? first : second).findIndex((_, index) => first[index] !== second[index]);
+  if (at < 0) return undefined;
+  return { object: 'world', field: `owed_trigger_exits[${at}]`, first: first[at] ?? null, second: second[at] ?? null };
+}
+
 function compareWorlds(pair: Pair, isLast: boolean): Difference | undefined {
   const fields = snapshotFields().world.filter(({ key }) => !COUNTS.includes(key));
   const found = tell(pair, firstField(pair, fields, isLast));
@@ -219,6 +235,7 @@ export function findDifference(first: Uint8Array, second: Uint8Array, link?: Lin
     compareObjects(pair, 'body') ??
     compareLevels(pair) ??
     compareObjects(pair, 'character') ??
+    compareOwedExits(pair) ??
     compareWorlds(pair, true);
   if (!found) throw damaged('snapshot', 'it differs from the other outside the fields of any object');
   if (!pair[0].index.word(SnapshotHeaderLayout.BYTES + WorldStateLayout.isYUp)) return found;

@@ -1,9 +1,9 @@
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
-import { Character } from '../api/character.js';
+import type { Character } from '../api/character.js';
+import { findCharacter } from '../api/references.js';
 import { World } from '../api/world.js';
-import { SurefootError } from '../error.js';
 import { checkOptions } from '../host/encoding/options.js';
-import { checkAngle, checkInteger, checkNumber, checkSeconds, wrongType } from '../host/encoding/values.js';
+import { checkAngle, checkInteger, checkNumber, checkSeconds } from '../host/encoding/values.js';
 import type { Link } from '../host/link.js';
 import { checkAlpha } from '../host/records/render-pose.js';
 import { checkObject3D } from './arguments.js';
@@ -206,15 +206,11 @@ class Follower implements FollowCamera {
 export function create_follow_camera(
   source: World | PoseSource,
   camera: Object3D,
-  character: Character,
+  character: Character | number,
   options: FollowCameraOptions = {},
 ): FollowCamera {
   const poses = checkPoseSource(source);
   checkObject3D(camera, 'camera');
-  if (!(character instanceof Character)) throw wrongType('character', 'a Character', character);
-  // A character that is gone says so itself.
-  character.is_alive();
-  if (poses.world.get_character(character.id) !== character)
-    throw new SurefootError('foreign_handle', `Character ${character.id} belongs to another world.`);
-  return new Follower(poses, camera, character, { ...DEFAULTS, ...checkSettings(options, 'create_follow_camera') });
+  const followed = findCharacter(poses.world, World.linkOf(poses.world), character, 'character');
+  return new Follower(poses, camera, followed, { ...DEFAULTS, ...checkSettings(options, 'create_follow_camera') });
 }

@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
 import { Body } from '../api/body.js';
 import { Character } from '../api/character.js';
+import { findDrawn } from '../api/references.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { wrongType } from '../host/encoding/values.js';
@@ -9,6 +10,11 @@ import { checkObject3D } from './arguments.js';
 import { adoptScale, decomposedObjects, newPose, place, undoHalfTurn } from './placement.js';
 import { checkPoseSource } from './pose-source.js';
 import type { PoseSource, PoseSync } from './types.js';
+
+function checkHandle(target: unknown): Body | Character {
+  if (target instanceof Body || target instanceof Character) return target;
+  throw wrongType('target', 'a Body or a Character, since only create_pose_sync(world) can look up an id', target);
+}
 
 /** Keeps objects of your own at the render poses of bodies and characters, or at a client's smoothed ones. */
 export function create_pose_sync(source?: World | PoseSource): PoseSync {
@@ -38,12 +44,9 @@ export function create_pose_sync(source?: World | PoseSource): PoseSync {
   return {
     bind(object, target) {
       checkObject3D(object, 'object');
-      if (!(target instanceof Body || target instanceof Character))
-        throw wrongType('target', 'a Body or a Character', target);
-      if (poses && target instanceof Body) Body.idIn(World.linkOf(poses.world), target);
-      if (poses && target instanceof Character) Character.idIn(World.linkOf(poses.world), target);
+      const found = poses ? findDrawn(poses.world, World.linkOf(poses.world), target, 'target') : checkHandle(target);
       adoptScale(object);
-      targets.set(object, target);
+      targets.set(object, found);
     },
     unbind(object) {
       targets.delete(checkObject3D(object, 'object'));

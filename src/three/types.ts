@@ -1,6 +1,7 @@
 import type { BufferGeometry, Mesh, Object3D } from 'three';
 import type { Body } from '../api/body.js';
 import type { Character } from '../api/character.js';
+import type { ObjectReference } from '../api/query-types.js';
 import type { World } from '../api/world.js';
 import type { RenderPose, Rotation, Shape, Vector } from '../types.js';
 
@@ -28,8 +29,11 @@ export interface PoseSource {
 }
 
 export interface PoseSync {
-  /** From the next `update` on, the object's origin is at the body's origin, or at the centre of the capsule. */
-  bind(object: Object3D, target: Body | Character): void;
+  /**
+   * From the next `update` on, the object's origin is at the body's origin, or at the centre of the capsule. An id
+   * needs a sync that was given a source, and a bare one is a character's.
+   */
+  bind(object: Object3D, target: ObjectReference | number): void;
   unbind(object: Object3D): void;
   /** Puts every object at its target's render pose. One whose target is gone stays where it is. */
   update(alpha: number): void;

@@ -17,7 +17,8 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       LiftState LoadCore Motion MovementMode OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions
-      DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData`,
+      DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData
+      AllBodySettings ConvexShape ObjectReference ResumedMotion ShapeCastOptions`,
   },
   './level': {
     values: 'LevelError load_level load_mesh',

@@ -374,7 +374,9 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
     'more than 16000 m',
     shape({ type: 'compound', children: [{ shape: BOX, position: [16_000, 0, 0] }] }),
   ],
-  ['wrong_type', 'body must be a Body, not 1', ({ player }) => player.set_reference_frame(bad(1))],
+  ['wrong_type', "body must be a Body or its id, not '1'", ({ player }) => player.set_reference_frame(bad('1'))],
+  ['invalid_value', 'body is 99, but there is no body', ({ player }) => player.set_reference_frame(99)],
+  ['invalid_value', 'needs a body with trigger: true', ({ still }) => still.get_occupants()],
   ['wrong_type', 'not an instance of Character', ({ player }) => player.set_reference_frame(bad(player))],
   [
     'wrong_type',

@@ -24,7 +24,7 @@ async function loaded(options: Partial<BodyOptions>) {
   });
   const connection = lab.connect();
   const platform = lab.world.add_body({ shape: { type: 'box', half_extents: HALF }, ...options });
-  connection.drive(platform, follower);
+  connection.drive(platform.id, follower);
   return { lab, follower, crate, platform, ...connection };
 }
 

@@ -29,6 +29,7 @@ const THE_WORLD = {
   'character/state/character.ts': ['characters'],
   'collision/library.ts': ['library', 'libraryCost'],
   'crowd/members.ts': ['memberCount'],
+  'rules/owed-exits.ts': ['owedExits'],
   'world/data/data.ts': ['declaration'],
   'world/events.ts': ['events', 'eventCount'],
   'world/level.ts': ['statics', 'looseBodies', 'missingRecords'],

@@ -26,10 +26,14 @@ export class Ledger {
   private readonly entered = new Map<number, Set<number>>();
 
   judge(before: View, after: View, events: readonly WorldEvent[]): Violation[] {
-    for (const id of this.entered.keys()) if (!after.characters.has(id)) this.entered.delete(id);
     const triggers = [...after.bodies].filter(([, body]) => body.kind === 'trigger').map(([id]) => id);
     const violations: Violation[] = [];
     const eventsOf = byCharacter(events);
+    for (const character of this.entered.keys()) {
+      if (after.characters.has(character)) continue;
+      violations.push(...this.judgeTriggers(character, after, [], eventsOf.get(character) ?? NO_EVENTS));
+      this.entered.delete(character);
+    }
     for (const character of after.characters.keys()) {
       const own = eventsOf.get(character) ?? NO_EVENTS;
       violations.push(...this.judgeHarm(character, before, after, own));

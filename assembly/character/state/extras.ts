@@ -59,6 +59,11 @@ export class Extras {
     return load<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4);
   }
 
+  isInTrigger(id: u32): bool {
+    for (let index = 0; index < MAX_TRIGGERS; index++) if (this.triggerAt(index) === id) return true;
+    return false;
+  }
+
   @inline putTrigger(index: i32, id: u32): void {
     if (DEBUG) assert(index < MAX_TRIGGERS, 'Past the last trigger');
     store<u32>(changetype<usize>(this) + TRIGGERS + <usize>index * 4, id);

@@ -37,9 +37,7 @@ export function checkBodyId(link: Link, id: number, name: string): number {
 function withParentId(link: Link, options: Options, idOfBody: IdOfBody): Options {
   const { parent } = options;
   if (parent === undefined) return options;
-  if (typeof parent !== 'number') return { ...options, parent: parent === null ? 0 : idOfBody(link, parent, 'parent') };
-  checkBodyId(link, parent, 'parent');
-  return options;
+  return { ...options, parent: parent === null ? 0 : idOfBody(link, parent, 'parent') };
 }
 
 function writeTransfer(writer: CommandWriter, value: unknown): void {

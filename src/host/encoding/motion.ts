@@ -19,7 +19,7 @@ import type { Rotation, Vector } from '../../types.js';
 import { round, toRadians, toTurns } from '../fixed.js';
 import type { FixedWriter } from '../writer.js';
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './options.js';
-import { checkAngle, checkList, checkNumber } from './values.js';
+import { checkAngle, checkBoolean, checkList, checkNumber } from './values.js';
 import {
   COORDINATE_LIMIT,
   checkAxis,
@@ -36,6 +36,12 @@ import {
 const MAX_SECONDS = 1_000_000;
 const MIN_PERIOD_SECONDS = 0.001;
 export const SPIN_UNIT: number = Number(1n << BigInt(SPIN_BITS));
+export const EASES: Readonly<Record<'linear' | 'smooth', number>> = { linear: Ease.Linear, smooth: Ease.Smooth };
+export const REPEATS: Readonly<Record<'once' | 'loop' | 'ping_pong', number>> = {
+  once: Repeat.Once,
+  loop: Repeat.Loop,
+  ping_pong: Repeat.PingPong,
+};
 
 /** In the core's axes. */
 export interface Pose {
@@ -53,7 +59,7 @@ export interface MotionPlace {
   isYUp: boolean;
 }
 
-function toDuration(seconds: number, tickRate: number): number {
+export function toDuration(seconds: number, tickRate: number): number {
   return round(seconds * tickRate * (1 << DURATION_BITS));
 }
 
@@ -128,10 +134,8 @@ function checkLeg(from: Pose, to: Pose, seconds: number, name: string): void {
 function writePath(motion: Options, { writer, settings, start, tickRate, isYUp }: MotionPlace): void {
   const points = checkList(motion.points, 'motion.points', 'an array');
   checkNumber(points.length, 'The number of motion.points', 1, MAX_PATH_POINTS);
-  const repeats = { once: Repeat.Once, loop: Repeat.Loop, ping_pong: Repeat.PingPong };
-  const repeat = checkChoice<number>(orDefault(motion.repeat, 'once'), 'motion.repeat', repeats);
-  const eases = { linear: Ease.Linear, smooth: Ease.Smooth };
-  writer.setWord(settings + Settings.ease, checkChoice<number>(orDefault(motion.ease, 'linear'), 'motion.ease', eases));
+  const repeat = checkChoice<number>(orDefault(motion.repeat, 'once'), 'motion.repeat', REPEATS);
+  writer.setWord(settings + Settings.ease, checkChoice<number>(orDefault(motion.ease, 'linear'), 'motion.ease', EASES));
   writer.setWord(settings + Settings.repeat, repeat);
   writer.setWord(settings + Settings.pointCount, points.length + 1);
   // The core fills in the first point from the body's pose.
@@ -179,11 +183,11 @@ const MOTION_TYPES: Readonly<Record<string, MotionType>> = {
   static: { kind: MotionKind.Static, required: [], optional: [] },
   driven: { kind: MotionKind.Driven, required: [], optional: [] },
   velocity: { kind: MotionKind.Velocity, required: [], optional: ['linear', 'angular'], write: writeVelocity },
-  path: { kind: MotionKind.Path, required: ['points'], optional: ['ease', 'repeat'], write: writePath },
+  path: { kind: MotionKind.Path, required: ['points'], optional: ['ease', 'repeat', 'resume'], write: writePath },
   oscillate: {
     kind: MotionKind.Oscillate,
     required: ['period'],
-    optional: ['offset', 'axis', 'angle', 'phase'],
+    optional: ['offset', 'axis', 'angle', 'phase', 'resume'],
     write: writeOscillation,
   },
 };
@@ -199,6 +203,7 @@ export function writeMotion(value: unknown, place: MotionPlace): void {
     MOTION_TYPES,
   );
   const motion = checkOptions(value, 'motion', ['type', ...required, ...optional], required);
+  checkBoolean(orDefault(motion.resume, false), 'motion.resume');
   place.writer.setWord(place.settings + Settings.motion, kind);
   write?.(motion, place);
 }

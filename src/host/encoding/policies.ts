@@ -16,6 +16,7 @@ import {
   Response,
   UpField,
 } from '../../generated/layout.js';
+import type { CrushResponse, Lift } from '../../types.js';
 import { toRadians } from '../fixed.js';
 import type { FixedWriter } from '../writer.js';
 import { checkLinear } from './motion.js';
@@ -38,13 +39,21 @@ function toCarry(value: unknown): number {
   return checkChoice(value, 'carry', { stick: ONE });
 }
 
+type Choices<Name extends string | undefined> = Readonly<Record<NonNullable<Name>, number>>;
+
+export const UP_FIELDS: Choices<'radial' | 'axial'> = { radial: UpField.Radial, axial: UpField.Axial };
+export const LIFT_STARTS: Choices<Lift['start']> = { on_board: LiftStart.OnBoard, manual: LiftStart.Manual };
+export const LIFT_RIDERS: Choices<Lift['riders']> = {
+  free: LiftRiders.Free,
+  contained: LiftRiders.Contained,
+  locked: LiftRiders.Locked,
+};
+
 function toUpField(value: unknown): number {
-  return value === null
-    ? UpField.None
-    : checkChoice<number>(value, 'up_field', { radial: UpField.Radial, axial: UpField.Axial });
+  return value === null ? UpField.None : checkChoice(value, 'up_field', UP_FIELDS);
 }
 
-const RESPONSES: Readonly<Record<string, number>> = {
+export const RESPONSES: Choices<CrushResponse> = {
   stop: Response.Stop,
   yield: Response.Yield,
   damage: Response.Damage,
@@ -96,15 +105,13 @@ function writeLift(value: unknown, place: Place): void {
   if (value === null) return;
   const { writer, policies } = place;
   const lift = checkOptions(value, 'lift', ['start', 'riders', 'exit']);
-  const starts = { on_board: LiftStart.OnBoard, manual: LiftStart.Manual };
-  const rules = { free: LiftRiders.Free, contained: LiftRiders.Contained, locked: LiftRiders.Locked };
   writer.setWord(
     policies + Policies.liftStart,
-    checkChoice<number>(orDefault(lift.start, 'on_board'), 'lift.start', starts),
+    checkChoice<number>(orDefault(lift.start, 'on_board'), 'lift.start', LIFT_STARTS),
   );
   writer.setWord(
     policies + Policies.liftRiders,
-    checkChoice<number>(orDefault(lift.riders, 'free'), 'lift.riders', rules),
+    checkChoice<number>(orDefault(lift.riders, 'free'), 'lift.riders', LIFT_RIDERS),
   );
   writeExit(orDefault(lift.exit, 'stay'), place);
 }

@@ -52,6 +52,11 @@ function readFound(link: Link, count: number): Overlaps {
   return { bodies: bodies.sort(rising), characters: characters.sort(rising) };
 }
 
+/** `record` is a trigger's. */
+export function occupantsOf(link: Link, record: number): Overlaps {
+  return readFound(link, link.core.occupants(record));
+}
+
 /** Puts one world's casts and overlaps to its core. They are no commands: they change nothing, and are not recorded. */
 export class Queries {
   private readonly link: Link;

@@ -1,5 +1,6 @@
-import type { Shape } from 'surefoot';
+import { create_world, load_world, type Shape } from 'surefoot';
 import { describe, expect, test } from 'vitest';
+import { findDifference } from '../../../src/storage/difference.js';
 import { expectPosition } from '../../support/expect.js';
 import {
   block,
@@ -15,6 +16,7 @@ import {
   wallAt,
 } from '../../support/fixtures.js';
 import { STANDING, TICK } from '../../support/formulas.js';
+import { Ledger } from '../../support/ledger.js';
 import { RADIUS } from '../../support/readings.js';
 import type { Scene } from '../../support/scene.js';
 import { ZERO } from '../../support/vectors.js';
@@ -129,9 +131,15 @@ async function startInside() {
 test.each<[string, (inside: Inside) => void]>([
   ['teleporting', ({ rider }) => rider.teleport([9, 0, STANDING])],
   ['dying', ({ rider }) => rider.set_health(0)],
+  ['being removed', ({ rider }) => rider.remove()],
   ['a change of mask', ({ scene, rider }) => scene.configureCharacter(rider, { mask: 0 })],
   ['removing the trigger', ({ trigger }) => trigger.remove()],
   ['teleporting the trigger', ({ trigger }) => trigger.teleport([9, 0, 0])],
+  [
+    'reshaping the trigger',
+    ({ scene, trigger }) =>
+      scene.configureBody(trigger, { shape: { type: 'hull', points: [5, 0, 0, 6, 0, 0, 5, 1, 0, 5, 0, 1] } }),
+  ],
   ['a change of its layers', ({ scene, trigger }) => scene.configureBody(trigger, { layers: 0 })],
   ['making it no trigger', ({ scene, trigger }) => scene.configureBody(trigger, { trigger: false, one_way: true })],
 ])('%s gives one exit', async (_, act) => {
@@ -141,14 +149,98 @@ test.each<[string, (inside: Inside) => void]>([
   expect(inside.scene.eventsOf('trigger_exit')).toEqual([
     { type: 'trigger_exit', tick: 4, character: inside.rider.id, body: inside.trigger.id },
   ]);
+  if (inside.scene.world.get_body(inside.trigger.id)?.get_settings().trigger)
+    expect(inside.trigger.get_occupants().characters).toEqual([]);
 });
 
-test('removing the character gives no exit, and a new one with its id enters afresh', async () => {
-  const { scene, rider } = await startInside();
-  rider.remove();
-  expect(scene.step()).toEqual([]);
-  scene.add_character(standingAt(0, 0, { id: rider.id }));
-  expect(scene.step(3)).toMatchObject([{ type: 'trigger_enter' }]);
+describe('removing an occupant', () => {
+  test('gives its exit before a new one with its id enters', async () => {
+    const { scene, rider } = await startInside();
+    rider.remove();
+    scene.add_character(standingAt(0, 0, { id: rider.id }));
+    expect(
+      scene
+        .step(3)
+        .filter(({ type }) => type.startsWith('trigger'))
+        .map(({ type }) => type),
+    ).toEqual(['trigger_exit', 'trigger_enter']);
+  });
+
+  test('gives one exit though the trigger goes too, also after a restore and in a loaded world', async () => {
+    const { scene, rider, trigger } = await startInside();
+    const { world } = scene;
+    const before = world.save();
+    rider.remove();
+    trigger.remove();
+    const [saved, loaded] = [world.save(), await load_world(world.serialize())];
+    const exits = [{ type: 'trigger_exit', tick: 4, character: rider.id, body: trigger.id }];
+    expect([world.step(), world.step(), loaded.step()]).toEqual([exits, [], exits]);
+    world.restore(saved);
+    expect(world.step()).toEqual(exits);
+    world.restore(saved);
+    world.restore(before);
+    expect(world.step()).toEqual([]);
+  });
+
+  test('gives all the exits of a crowd in order of id, and one hash, in whatever order they go', async () => {
+    const results = [];
+    for (const order of [range(40), range(40).reverse()]) {
+      const world = await create_world();
+      for (const _ of range(16)) world.add_body(AROUND_START);
+      const crowd = range(40).map(() => world.add_character(standingAt(0, 0, { collide_with_characters: false })));
+      world.step();
+      for (const index of order) crowd[index].remove();
+      // A new world has made no room for the events of those that are gone.
+      results.push({ hash: world.hash(), events: (await load_world(world.serialize())).step() });
+    }
+    expect(results[0]).toEqual(results[1]);
+    expect(results[0].events.map(({ character, body }) => [character, body])).toEqual(
+      pairs(range(40), range(16)).map((pair) => pair.map((index) => index + 1)),
+    );
+  });
+
+  test('shows in a comparison of snapshots', async () => {
+    const [inside, outside] = [await startInside(), await startInside()];
+    outside.rider.teleport([9, 0, STANDING]);
+    for (const { scene, rider } of [inside, outside]) {
+      scene.step();
+      rider.remove();
+    }
+    expect(findDifference(inside.scene.world.save(), outside.scene.world.save())).toEqual({
+      object: 'world',
+      field: 'owed_trigger_exits[0]',
+      first: `character 1 from body ${inside.trigger.id}`,
+      second: null,
+    });
+  });
+
+  test('without an exit is a fault to the checker', async () => {
+    const { scene, rider, trigger } = await startInside();
+    const [ledger, ids] = [new Ledger(), { tick: 1, character: rider.id, body: trigger.id }];
+    const before = scene.view();
+    expect(ledger.judge(before, before, [{ type: 'trigger_enter', ...ids }])).toEqual([]);
+    rider.remove();
+    expect(ledger.judge(before, scene.view(), [])).toEqual([
+      { kind: 'trigger', character: rider.id, body: trigger.id },
+    ]);
+  });
+});
+
+test('the occupants are those that have entered and not left, less any that were removed', async () => {
+  const { scene, rider, trigger } = await startInside();
+  const other = scene.add_character(standingAt(0, 0, { id: 7, collide_with_characters: false }));
+  const occupants = () => trigger.get_occupants().characters;
+  expect(trigger.get_occupants()).toEqual({ bodies: [], characters: [rider.id] });
+  scene.step();
+  const saved = scene.world.save();
+  rider.teleport([9, 0, STANDING]);
+  expect(occupants()).toEqual([rider.id, 7]);
+  scene.step();
+  expect(occupants()).toEqual([7]);
+  other.remove();
+  expect(occupants()).toEqual([]);
+  scene.world.restore(saved);
+  expect(occupants()).toEqual([rider.id, 7]);
 });
 
 test('a character is in 16 triggers at once, and is told of the limit beyond that', async () => {

@@ -22,6 +22,7 @@ export function probe(world: World, random: Random): unknown[] {
     { characters: true },
     { characters: false, triggers: true },
     { characters: true, ignore: [target, world.get_bodies()[0]] },
+    { characters: true, ignore: [{ character: target.id }, { body: world.get_bodies()[0].id }] },
   ]);
   const reach = { ...filter, max_distance: random.between(1, 20) };
   const turned = { ...filter, rotation: rotation_about(direction, 1.2) };
