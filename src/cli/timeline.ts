@@ -22,13 +22,18 @@ export interface Timeline {
   advance(): void;
 }
 
-/** Without its geometry a snapshot cannot be restored, but its checksum is tested before that is found out. */
+/** Without its geometry or its level a snapshot cannot be restored, but its checksum is tested before that is found out. */
 async function checkSnapshot(snapshot: Uint8Array): Promise<Uint8Array> {
   const world = await create_world();
   try {
     world.restore(snapshot);
   } catch (error) {
-    if (!(error instanceof SurefootError && ['missing_geometry', 'world_options_differ'].includes(error.code)))
+    if (
+      !(
+        error instanceof SurefootError &&
+        ['missing_geometry', 'missing_level', 'world_options_differ'].includes(error.code)
+      )
+    )
       throw error;
   }
   return snapshot;

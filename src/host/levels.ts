@@ -77,6 +77,14 @@ export class Levels {
     if (this.link.field(this.statics, StaticsLayout.changeCount) > MAX_LOOSE_BODIES) this.freeze();
   }
 
+  /** For a moment at which two worlds must agree on their level, though they may have frozen it at others. */
+  finishBuilding(): Level {
+    if (this.scope === Scope.Whole) return NO_LEVEL;
+    this.freeze();
+    this.built = this.present;
+    return this.built;
+  }
+
   /** The static bodies as they are now. No command may be queued. */
   standing(): Level {
     const { link, statics } = this;
@@ -163,7 +171,7 @@ export class Levels {
 
   private moveOn(level: Level): void {
     this.unshelve(level.key);
-    if (this.present.count > 0) this.shelve(this.present, level);
+    if (this.present.count > 0 && this.present !== level) this.shelve(this.present, level);
     this.present = level;
   }
 

@@ -186,7 +186,8 @@ export class Replica<Own extends GameEvent> {
       if (!state) return;
       const own = timeline.isDesynced ? timeline.confirmed : undefined;
       timeline.load(state);
-      if (own) this.desync = describeDesync(own, state);
+      // This world's own snapshot of that state holds its level.
+      if (own) this.desync = describeDesync(own, { ...state, world: timeline.confirmed.world });
       this.isSpectator = state.player === NO_PLAYER;
       if (this.isSpectator) this.clock.followLink();
       else this.player = state.player;

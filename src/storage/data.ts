@@ -64,7 +64,7 @@ function compareOwners(pair: Pair, object: Owner, fields: DataField[]): Differen
   if (areBytesEqual(a, b)) return undefined;
   const [first, second] = [a, b].map((rows) => valuesIn(rows, Math.max(0, ...fields.map(endOf))));
   const exists = (id: number): boolean =>
-    object === 'world' || pair.every((index) => (object === 'body' ? index.bodies : index.characters).has(id));
+    object === 'world' || pair.every((index) => (object === 'body' ? index.mayHaveBody(id) : index.characters.has(id)));
   const none = new Uint8Array();
   for (const id of [...new Set([...first.keys(), ...second.keys()])].filter(exists).sort((x, y) => x - y)) {
     const found = compareValues(fields, first.get(id) ?? none, second.get(id) ?? none);

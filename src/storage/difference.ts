@@ -19,7 +19,6 @@ import {
   ThreatLayout,
   WorldStateLayout,
 } from '../generated/layout.js';
-import type { Link } from '../host/link.js';
 import { damaged } from './container.js';
 import { compareData } from './data.js';
 import { defaultPolicies, defaultRareState } from './defaults.js';
@@ -154,8 +153,9 @@ function compareCharacters(pair: Pair): Parting | undefined {
   if (field?.key !== 'anchor')
     return tell(pair, field) ?? compareExtras(pair) ?? compareRareStates(pair, false) ?? compareFlags(pair);
   const position = parting(field.name, pair, ({ index, at }) => index.centerOf(at), 'm');
-  if (JSON.stringify(position.first) !== JSON.stringify(position.second)) return position;
-  // The same place, held relative to different bodies.
+  const isKnown = pair.every(({ index, at }) => index.hasCarriersOf(at));
+  if (isKnown && JSON.stringify(position.first) !== JSON.stringify(position.second)) return position;
+  // The same place, held relative to different bodies; or a place on a body of a level that is not at hand.
   const rest = character.filter((other) => other !== field);
   return tell(pair, firstField(pair, rest)) ?? tell(pair, field, 'local_');
 }
@@ -216,14 +216,15 @@ function withYUp(value: FieldValue, field: string): FieldValue {
 
 /**
  * Where two snapshots first part, or `undefined` if they do not. The game's data comes before the objects that
- * the game moves by it, and bodies before the characters that they move. Their levels are looked for in `link` too.
+ * the game moves by it, and bodies before the characters that they move.
+ * A level is read if either array holds it.
  */
-export function findDifference(first: Uint8Array, second: Uint8Array, link?: Link): Difference | undefined {
+export function findDifference(first: Uint8Array, second: Uint8Array): Difference | undefined {
   let indices = [first, second].map((snapshot) => new SnapshotIndex(snapshot));
   if (indices.some(({ level }) => level)) {
     if (hashOf(first) === hashOf(second)) return undefined;
     indices = indices.map((index) => {
-      const level = index.level && findLevel(index.level.key, link, first, second);
+      const level = index.level && findLevel(index.level.key, undefined, first, second);
       return level ? new SnapshotIndex(withLevelInside(index.snapshot, level)) : index;
     });
   }
@@ -233,10 +234,10 @@ export function findDifference(first: Uint8Array, second: Uint8Array, link?: Lin
     compareWorlds(pair, false) ??
     compareData([pair[0].index, pair[1].index]) ??
     compareObjects(pair, 'body') ??
-    compareLevels(pair) ??
     compareObjects(pair, 'character') ??
     compareOwedExits(pair) ??
-    compareWorlds(pair, true);
+    compareWorlds(pair, true) ??
+    compareLevels(pair);
   if (!found) throw damaged('snapshot', 'it differs from the other outside the fields of any object');
   if (!pair[0].index.word(SnapshotHeaderLayout.BYTES + WorldStateLayout.isYUp)) return found;
   return { ...found, first: withYUp(found.first, found.field), second: withYUp(found.second, found.field) };

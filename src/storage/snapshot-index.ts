@@ -83,6 +83,11 @@ export class SnapshotIndex {
     return this.view.getUint32(at, true);
   }
 
+  /** With a level, an id that it does not remove is taken to be one of its bodies. */
+  mayHaveBody(id: number): boolean {
+    return this.bodies.has(id) || this.level?.removed.includes(id) === false;
+  }
+
   has(character: number, flag: number): boolean {
     return (this.word(character + Character.flags) & flag) !== 0;
   }
@@ -105,6 +110,12 @@ export class SnapshotIndex {
   toWorld(body: number, point: Vector): Vector {
     const arm = subtract(point, this.vector(body + Body.centerOfMassX, METRE));
     return add(this.vector(body + Body.centerX, METRE), rotate(this.rotation(body + Body.rotationX), arm));
+  }
+
+  /** Whether `centerOf` has the bodies that it needs, which may be in the level. */
+  hasCarriersOf(character: number): boolean {
+    const ids = [Character.groundId, Character.frameId].map((offset) => this.word(character + offset));
+    return !this.level || ids.every((id) => id === 0 || this.bodies.has(id));
   }
 
   /** What `get_position` gives, to within the core's rounding. The snapshot has the lower cap, in its carrier's space. */

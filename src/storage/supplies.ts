@@ -7,8 +7,7 @@ import { IdMap } from '../host/id-map.js';
 import { changesBetween, type Level, NO_LEVEL } from '../host/levels.js';
 import type { Link } from '../host/link.js';
 import { idOfRecord, readStatics } from '../host/records/statics.js';
-import { findLevel, withLevelInside } from './level.js';
-import { SnapshotIndex } from './snapshot-index.js';
+import { findLevel } from './level.js';
 
 // A snapshot only names what never changes: its level, and its hulls, meshes, heightfields and compounds. This takes
 // those from a world that has them to one that lacks them. `docs/internals/formats.md` has the bytes.
@@ -41,30 +40,16 @@ function libraryKeyOf({ key }: Supply): number {
   return Number(BigInt.asIntN(64, key));
 }
 
-/** The level that the game has built a world with. Worlds of the same code have the same, whatever they have done since. */
+/** Makes the static bodies, as they are now, the level that the game has built. It is the same whenever it was saved. */
 export function builtLevelOf(link: Link): LevelMark {
   link.flush();
-  link.levels.update();
-  const { key, count } = link.levels.built;
+  const { key, count } = link.levels.finishBuilding();
   return { key, count };
 }
 
 /** The keys of the levels that a world is sure to keep until it next steps or restores, for `giveSupplies`. */
-export function levelKeysOf(link: Link): bigint[] {
-  const { key } = builtLevelOf(link);
-  return [...new Set([link.levels.present.key, key])].filter((other) => other !== NO_LEVEL.key);
-}
-
-/**
- * What a snapshot names: any level, and then geometry. Where the world lacks that level, the geometry that only the
- * level's bodies have is not listed.
- */
-export function suppliesNamedBy(link: Link, snapshot: Uint8Array): Supply[] {
-  const name = readStatics(snapshot).level;
-  const level = name && findLevel(name.key, link, snapshot);
-  const keys = new SnapshotIndex(level ? withLevelInside(snapshot, level) : snapshot).geometryKeys();
-  const geometry = Array.from(keys, toGeometrySupply);
-  return name ? [{ kind: 'level', key: name.key }, ...geometry] : geometry;
+export function levelKeysOf({ levels }: Link): bigint[] {
+  return [...new Set([levels.present.key, levels.built.key])].filter((key) => key !== NO_LEVEL.key);
 }
 
 /** For the array that this world's `save` gave: all that it names, and perhaps more geometry. It reads no level. */
@@ -77,7 +62,6 @@ export function suppliesHeldFor(link: Link, snapshot: Uint8Array): Supply[] {
 
 export function hasSupply(link: Link, supply: Supply): boolean {
   if (supply.kind === 'geometry') return link.library.find(libraryKeyOf(supply)) !== undefined;
-  builtLevelOf(link);
   return findLevel(supply.key, link) !== undefined;
 }
 
@@ -172,7 +156,6 @@ function takeGeometry(link: Link, source: Uint8Array): void {
 
 /** Checks what may be a stranger's bytes, and keeps it for a restore that follows. The world's state is not changed. */
 export function takeSupplies(link: Link, bytes: Uint8Array): void {
-  builtLevelOf(link);
   const reader = new ByteReader(bytes, { maxVarintBytes: MAX_VARINT_BYTES, malformed });
   while (reader.left > 0) {
     const kind = reader.byte();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { addHouses } from '../storage/town.js';
 import { type Arena, createArena, wander } from './arena.js';
 import { Rig, TICK } from './rig.js';
 import { STORM } from './wire.js';
@@ -19,6 +20,17 @@ function nudge({ world }: Arena): void {
 }
 
 describe.each(['rollback', 'lockstep'] as const)('with %s', (mode) => {
+  test('a body of a large level that is moved on one machine is named by its field', async () => {
+    const game = await faultyAt(30, ({ world }) => world.get_body(200)?.teleport([0, 0, 99]));
+    const hosts = await createArena();
+    for (const { world } of [hosts, game]) addHouses(world, 0, 300);
+    const rig = Rig.of(hosts);
+    const guest = await rig.add({ mode, game });
+    rig.run(120);
+    expect(guest.desyncs).toMatchObject([{ tick: 30, object: 'body', id: 200, field: 'position' }]);
+    rig.finish();
+  });
+
   test('R3: no false alarm, and a nudge on tick 1000 is named by tick, character and field', async () => {
     const rig = await Rig.create();
     const weather = { latency: 6 * TICK };

@@ -3,8 +3,11 @@ import fc from 'fast-check';
 import { create_world, load_world, verify_replay, type World } from 'surefoot';
 import { expect, test } from 'vitest';
 import { BodyLayout, MAX_TICK, ONE, StaticsHeaderLayout, WorldStateLayout } from '../../src/generated/layout.js';
+import { findDifference } from '../../src/storage/difference.js';
+import { giveSupplies, levelKeysOf, suppliesHeldFor, takeSupplies } from '../../src/storage/supplies.js';
 import { unlessRefused } from '../api/refusals.js';
 import { BOX, createSample, giveEveryCommand, readEverything } from '../api/sample.js';
+import { blockShape } from '../support/fixtures.js';
 import { Random } from '../support/random.js';
 import { sized } from '../tiers/size.js';
 import {
@@ -18,6 +21,7 @@ import {
   sealSnapshot,
   viewOf,
 } from './files.js';
+import { addHouses, createFamilyTown, editFamilies, linkOf, MOST_INSIDE } from './town.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? sized(100, 500));
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -95,6 +99,45 @@ fuzz('a changed snapshot is refused and changes nothing, or gives a usable world
     });
     if (isAccepted) expectUsable(world);
     else expect(world.hash()).toBe(hash);
+    return isAccepted === true;
+  };
+});
+
+fuzz('a changed snapshot that names a level is refused and changes nothing, or gives a sound world', async () => {
+  const world = await createFamilyTown();
+  const start = world.save();
+  editFamilies(world);
+  const saved = world.save();
+  return async (list, choice) => {
+    world.restore(choice % 2 ? start : saved);
+    const [snapshot, hash] = [saved.slice(), world.hash()];
+    // Half of the runs change only the counts and the level's name.
+    mutate(snapshot.subarray(SNAPSHOT_HEADER_BYTES, choice % 4 < 2 ? 136 : undefined), list);
+    await unlessRefused(() => findDifference(sealSnapshot(snapshot), saved));
+    const isAccepted = await unlessRefused(() => world.restore(snapshot) ?? true);
+    if (isAccepted) expect((await load_world(world.serialize())).hash()).toBe(world.hash());
+    else expect(world.hash()).toBe(hash);
+    return isAccepted === true;
+  };
+});
+
+fuzz('changed supplies are refused, or give the state that they were sent for or a refusal', async () => {
+  const [giver, taker] = [await createFamilyTown(), await createFamilyTown()];
+  const [start, from, to] = [taker.save(), linkOf(giver), linkOf(taker)];
+  giver.step();
+  for (const body of giver.get_bodies().slice(20)) body.remove();
+  giver.add_body({ shape: blockShape('mesh', [1, 2, 3]) });
+  addHouses(giver, 900, MOST_INSIDE);
+  const saved = giver.save();
+  const given = giveSupplies(from, saved, suppliesHeldFor(from, saved).toReversed(), levelKeysOf(to));
+  return async (list, choice) => {
+    taker.restore(start);
+    const [bytes, hash] = [given.slice(), taker.hash()];
+    // The level's head and its ids, its records, or the geometry.
+    mutate([bytes.subarray(0, 64), bytes, bytes.subarray(-400)][choice % 3], list);
+    const isAccepted = await unlessRefused(() => takeSupplies(to, bytes) ?? true);
+    expect(taker.hash()).toBe(hash);
+    if (await unlessRefused(() => taker.restore(saved.slice()) ?? true)) expect(taker.hash()).toBe(giver.hash());
     return isAccepted === true;
   };
 });

@@ -9,7 +9,7 @@ import {
   type World,
 } from 'surefoot';
 import { expect, test } from 'vitest';
-import { giveSupplies, levelKeysOf, suppliesNamedBy, takeSupplies } from '../../src/storage/supplies.js';
+import { giveSupplies, levelKeysOf, suppliesHeldFor, takeSupplies } from '../../src/storage/supplies.js';
 import { blockShape, range } from '../support/fixtures.js';
 import { Random } from '../support/random.js';
 import { add, subtract, type Vec } from '../support/vectors.js';
@@ -171,7 +171,7 @@ function restore(game: Game, author: Game, snapshot: Uint8Array, isCopy: boolean
     if (!isLacking || game === author) throw error;
     expect(game.world.hash()).toBe(hash);
     const [from, to] = [linkOf(author.world), linkOf(game.world)];
-    takeSupplies(to, giveSupplies(from, snapshot, suppliesNamedBy(from, snapshot), levelKeysOf(to)));
+    takeSupplies(to, giveSupplies(from, snapshot, suppliesHeldFor(from, snapshot), levelKeysOf(to)));
     game.world.restore(bytes);
     seen.supplied++;
   }
@@ -196,7 +196,7 @@ test.each(range(SEEDS))('edits, saves and restores give the state of the model, 
       const snapshot = world.save();
       saves.push({ author: game, snapshot, hash: world.hash(), model: structuredClone(game.model) });
       if (random.chance(0.1)) expect(hashOfSnapshot(snapshot)).toBe(BigInt(`0x${world.hash()}`));
-      seen[suppliesNamedBy(linkOf(world), snapshot)[0]?.kind === 'level' ? 'levels' : 'whole']++;
+      seen[suppliesHeldFor(linkOf(world), snapshot)[0]?.kind === 'level' ? 'levels' : 'whole']++;
     }
     if (action === 'restore' && saves.length > 0) {
       const { author, snapshot, hash, model } = random.pick(saves);

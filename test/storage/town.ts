@@ -26,3 +26,22 @@ export async function createTown(houses: number): Promise<World> {
   addHouses(world, 0, houses);
   return world;
 }
+
+/** A town with a level, in which the bodies 3 to 13 are a line of descendants of 2. Body 14 is driven, and 15 its child. */
+export async function createFamilyTown(): Promise<World> {
+  const world = await createTown(MOST_INSIDE + 20);
+  for (let id = 3; id <= 13; id++) world.get_body(id)?.configure({ parent: id - 1 });
+  world.get_body(14)?.configure({ motion: { type: 'driven' } });
+  world.get_body(15)?.configure({ parent: 14 });
+  world.step();
+  return world;
+}
+
+/** Leaves loose bodies among the ancestors and the descendants of the level's. */
+export function editFamilies(world: World): void {
+  for (const id of [2, 7]) world.get_body(id)?.configure({ layers: 3 });
+  world.get_body(20)?.remove();
+  let parent = 21;
+  for (let depth = 0; depth < 7; depth++) parent = world.add_body({ ...house(0), parent }).id;
+  world.step();
+}
