@@ -11,6 +11,10 @@ import { bytesOfIds, idOfRecord, readStatics } from './records/statics.js';
 
 /** A snapshot holds at most this many static bodies, or changes to its level. Past that, a new level is frozen. */
 export const MAX_LOOSE_BODIES = 256;
+/** A world that is built with more freezes them at once, so that a few additions do not make a level that its twins lack. */
+const MAX_BUILT_LOOSE_BODIES = MAX_LOOSE_BODIES / 2;
+/** A game that moves the same many bodies on every step gains nothing by a new level, and gets one only this often. */
+const RESTLESS_STEPS = 60;
 /** For levels that the world has left, since the game may hold a copy of a snapshot that names one. */
 const SHELF_BYTES = 16 * 2 ** 20;
 /** What keeping a record, or a level, costs besides its bytes. */
@@ -61,6 +65,9 @@ export class Levels {
   /** Oldest first, each with what it holds that the level after it does not. */
   private readonly shelf = new Map<bigint, { level: Level; bytes: number }>();
   private shelfBytes = 0;
+  /** The step count at the last freeze, and the changes that it took in if they were all of one step. */
+  private frozenAt = -Infinity;
+  private changesPerStep = 0;
 
   constructor(link: LevelLink) {
     this.link = link;
@@ -74,7 +81,19 @@ export class Levels {
 
   /** Freezes a level if one is due. No command may be queued. */
   update(): void {
-    if (this.link.field(this.statics, StaticsLayout.changeCount) > MAX_LOOSE_BODIES) this.freeze();
+    const changes = this.link.field(this.statics, StaticsLayout.changeCount);
+    if (changes <= MAX_LOOSE_BODIES) return;
+    const age = this.link.steps - this.frozenAt;
+    if (age < RESTLESS_STEPS && changes <= 2 * this.changesPerStep) return;
+    this.freeze();
+    this.changesPerStep = age === 1 ? changes : 0;
+  }
+
+  /** As `update`, after a step that `steps` does not count yet. */
+  onStep(): void {
+    const isFirst = this.link.steps === 0 && this.present === NO_LEVEL;
+    if (isFirst && this.link.field(this.statics, StaticsLayout.count) > MAX_BUILT_LOOSE_BODIES) this.freeze();
+    else this.update();
   }
 
   /** For a moment at which two worlds must agree on their level, though they may have frozen it at others. */
@@ -151,6 +170,7 @@ export class Levels {
   private freeze(): void {
     const level = this.standing();
     this.link.lend(NO_BYTES, (core) => core.freezeLevel());
+    this.frozenAt = this.link.steps;
     if (this.link.steps === 0 || this.built === NO_LEVEL) this.built = level;
     this.moveOn(level);
   }

@@ -188,7 +188,7 @@ export class Link implements CoreMemory {
     const count = this.core.step(length);
     this.refreshViews();
     if (count < 0) throw refusal(-count);
-    this.levels.update();
+    this.levels.onStep();
     this.steps++;
     if (this.listeners.length > 0) {
       this.tell(length);

@@ -2,6 +2,7 @@
 import { create_world, load_replay, load_world, sync_test, verify_replay, type World } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { BodyStateLayout, LevelNameLayout } from '../../src/generated/layout.js';
+import { readStatics } from '../../src/host/records/statics.js';
 import { findDifference } from '../../src/storage/difference.js';
 import { builtLevelOf } from '../../src/storage/supplies.js';
 import { expectRefusal } from '../api/refusals.js';
@@ -62,6 +63,20 @@ describe('a snapshot', () => {
     }
   });
 
+  test('keeps its level while the same many bodies move on every step, and shrinks when they stop', async () => {
+    const town = await createTown(HOUSES);
+    const [least, keys] = [town.save().length, new Set<bigint | undefined>()];
+    const restless = town.get_bodies().slice(1, 140);
+    for (let tick = 0; tick < 20; tick++) {
+      for (const body of restless) body.teleport([body.id, 50, tick]);
+      town.step();
+      keys.add(readStatics(town.save()).level?.key);
+    }
+    expect(keys.size).toBeLessThanOrEqual(3);
+    play(town, 60);
+    expect(town.save().length).toBe(least);
+  });
+
   test('with any byte changed is refused as damaged', async () => {
     const town = await createTown(HOUSES);
     town.step();
@@ -101,6 +116,14 @@ describe('a copy of a snapshot restores', () => {
     expect(twin.get_bodies().map(({ id }) => id)).toEqual(town.get_bodies().map(({ id }) => id));
     for (const world of [town, twin]) play(world, 5);
     expect(Buffer.compare(twin.serialize(), town.serialize())).toBe(0);
+  });
+
+  test.each([100, 130, 250])('in a twin of %i static bodies that lacks 128 later ones', async (count) => {
+    const [town, twin] = [await createTown(count - 1), await createTown(count - 1)];
+    town.step();
+    addHouses(town, count, MOST_INSIDE / 2);
+    town.step();
+    expectRestores(twin, town.save().slice());
   });
 
   test('in a world that was loaded in mid-game, and the other way round', async () => {
