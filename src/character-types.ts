@@ -50,6 +50,10 @@ export interface CharacterSettings {
   mask?: number;
   /** How many more times it can jump before it lands. Default 0. */
   air_jumps?: number;
+  /** How fast the velocity that it inherited or was knocked with decays in the air. In 1/s. Default 0. */
+  air_drag?: number;
+  /** A contact that begins at this closing speed or more gives a `hit` event. In m/s. Default Infinity. */
+  hit_speed?: number;
   /** How much it counts for when characters push each other. In kg. Default 70. */
   mass?: number;
   /** The most force that it pushes with. In N. Default 500. */

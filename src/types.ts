@@ -124,10 +124,33 @@ export interface AllBodySettings {
   lift: Required<Lift> | null;
   crush: Required<Crush>;
   surface_velocity: Vector;
+  knock: Required<Knock>;
+  bounce: number | { speed: number };
+  traction: number;
   one_way: boolean;
   trigger: boolean;
   up_field: 'radial' | 'axial' | null;
   layers: number;
+}
+
+/** What a character keeps of a body's push. */
+export interface Knock {
+  /** Of the push's speed, from 0 to 1. Default 1. */
+  share?: number;
+  /** The speed upwards that it gets too, in m/s. Default 0. */
+  upward?: number;
+}
+
+export interface JumpOptions {
+  /** In place of `jump_speed` and its pace: m/s in world axes, relative to its ground. */
+  velocity?: VectorLike;
+  /** Whether it jumps in the air too, without using one of its `air_jumps`. Default false. */
+  force?: boolean;
+}
+
+export interface SetVelocityOptions {
+  /** Whether the velocity is the character's own, which input then changes, and not a knock. Default false. */
+  steerable?: boolean;
 }
 
 export type { CharacterSettings };
@@ -178,6 +201,17 @@ export type WorldEvent =
   | { type: 'left_ground'; tick: number; character: number; body: number; other?: number }
   /** `speed` is how fast the character met the ground, along its normal and relative to it. */
   | { type: 'landed'; tick: number; character: number; body: number; other?: number; speed: number }
+  /** It has met `body`, or the character `other`, at `point`. `normal` is towards it, and `speed` is how fast they closed. */
+  | {
+      type: 'hit';
+      tick: number;
+      character: number;
+      body?: number;
+      other?: number;
+      point: Vector;
+      normal: Vector;
+      speed: number;
+    }
   /** `body` closed the gap; `bodies` are all that left no room, in order of id. */
   | { type: 'crush'; tick: number; character: number; body: number; bodies: number[] }
   /** `body` may harm the character in `ticks` ticks, as things are going, and never sooner than its `warning_ticks`. */

@@ -5,12 +5,12 @@ import { setFrame } from '../character/carry/reference-frame';
 import { setCustomVelocity } from '../character/modes/custom';
 import { revive, setHealth } from '../character/modes/health';
 import { cutJump } from '../character/modes/jump';
-import { pressJump, releasePress } from '../character/modes/jump-buffer';
+import { pressJump, pressJumpWith, releasePress } from '../character/modes/jump-buffer';
 import { addVelocity, setVelocity } from '../character/modes/knockback';
 import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, characters } from '../character/state/character';
 import { Mode } from '../character/state/mode';
-import { DEFAULT_RARE_STATE } from '../character/state/rare';
+import { DEFAULT_RARE_STATE, JumpOption } from '../character/state/rare';
 import {
   CharacterSettings,
   isValidCharacterSettings,
@@ -26,6 +26,7 @@ import { owedExits } from '../rules/owed-exits';
 import { makeRoomForStep } from '../step/capacity';
 import { rowsOf } from '../world/data/data';
 import { DataOwner } from '../world/data/field';
+import { expectHits } from '../world/events';
 import { checkNewId } from '../world/registry';
 import { world } from '../world/state';
 import { Status } from '../world/status';
@@ -34,6 +35,7 @@ import {
   CommandKind,
   copyGiven,
   HealthCommand,
+  JumpCommand,
   MoveCommand,
   ValueCommand,
   VectorCommand,
@@ -58,6 +60,7 @@ function mergeRareSettings(former: RareSettings, command: CharacterCommand): boo
 function takeRareSettings(character: Character): void {
   copyRecord<RareSettings>(character.rare, rareSettings);
   character.noteRareChange();
+  expectHits(character);
 }
 
 export function addCharacter(command: CharacterCommand): Status {
@@ -134,6 +137,12 @@ export function applyInput(character: Character, command: ValueCommand): bool {
   }
 }
 
+export function applyJump(character: Character, command: JumpCommand): Status {
+  if (!command.vector.isWithin(MAX_SPEED) || !isWithin(command.options, 0, JumpOption.All)) return Status.Malformed;
+  pressJumpWith(character, command.options, command.vector);
+  return Status.Ok;
+}
+
 export function applyHealth(character: Character, command: HealthCommand): Status {
   if (!isWithin(command.health, 0, MAX_HEALTH)) return Status.Malformed;
   setHealth(character, command.health);
@@ -175,7 +184,7 @@ export function applyVector(character: Character, command: VectorCommand): Statu
   } else if (character.isAlive && !character.isAttached) {
     if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
     else if (character.mode === Mode.Custom) setCustomVelocity(character, command.vector);
-    else setVelocity(character, command.vector);
+    else setVelocity(character, command.vector, kind === CommandKind.SetSteerableVelocity);
   }
   return Status.Ok;
 }

@@ -19,6 +19,7 @@ import {
   applyFrame,
   applyHealth,
   applyInput,
+  applyJump,
   applyVector,
   configureCharacter,
   removeCharacter,
@@ -37,6 +38,7 @@ import {
   DataCommand,
   DeclareCommand,
   HealthCommand,
+  JumpCommand,
   MoveCommand,
   PoseCommand,
   RestoreKind,
@@ -61,6 +63,9 @@ function leastBytes(kind: CommandKind): usize {
       return offsetof<AttachCommand>();
     case CommandKind.SetHealth:
       return offsetof<HealthCommand>();
+    case CommandKind.JumpWith:
+      return offsetof<JumpCommand>();
+    case CommandKind.SetSteerableVelocity:
     case CommandKind.AddVelocity:
     case CommandKind.SetCharacterVelocity:
     case CommandKind.TeleportCharacter:
@@ -103,6 +108,8 @@ function applyToCharacter(command: Command): Status {
     case CommandKind.RemoveCharacter:
       removeCharacter(character);
       return Status.Ok;
+    case CommandKind.JumpWith:
+      return applyJump(character, changetype<JumpCommand>(command));
     case CommandKind.SetHealth:
       return applyHealth(character, changetype<HealthCommand>(command));
     case CommandKind.SetFrame:
@@ -164,6 +171,8 @@ function applyCommand(command: Command): Status {
   if (!movesNobody(command.kind)) forgetCharacterTree();
   switch (command.kind) {
     case CommandKind.Jump:
+    case CommandKind.JumpWith:
+    case CommandKind.SetSteerableVelocity:
     case CommandKind.SetFacing:
     case CommandKind.AddVelocity:
     case CommandKind.SetCharacterVelocity:

@@ -41,7 +41,7 @@ export {
 } from '../character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
 export { Mode } from '../character/state/mode';
-export { RareState } from '../character/state/rare';
+export { JumpOption, RareState } from '../character/state/rare';
 export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
 export { ShapeKind } from '../collision/shape';
@@ -65,7 +65,7 @@ export {
   MAX_WORLD_DATA_BYTES,
 } from '../world/data/field';
 export { DataRow } from '../world/data/rows';
-export { EventKind, EventRecord } from '../world/events';
+export { EventKind, EventRecord, HitPlace } from '../world/events';
 export { Statics } from '../world/level';
 export { POSES_PER_BATCH, PoseRecord } from '../world/poses';
 export { Found, MAX_CAST_DISTANCE, MAX_IGNORED, Query } from '../world/queries';
@@ -82,6 +82,7 @@ export {
   DataCommand,
   DeclareCommand,
   HealthCommand,
+  JumpCommand,
   KIND_BITS,
   MoveCommand,
   PoseCommand,

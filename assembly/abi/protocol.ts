@@ -44,6 +44,9 @@ export enum CommandKind {
   SetMode,
   Attach,
   Detach,
+  /** Unlike `Jump`, it is no player's input. */
+  JumpWith,
+  SetSteerableVelocity,
 }
 
 /** It changes render poses, and no state. */
@@ -117,6 +120,12 @@ export class VectorCommand extends Command {
 export class AttachCommand extends VectorCommand {
   bodyId: u32;
   unused: u32;
+}
+
+@unmanaged
+export class JumpCommand extends VectorCommand {
+  /** `JumpOption` bits. */
+  options: i64;
 }
 
 @unmanaged

@@ -18,6 +18,9 @@ export const hazards = List.create<Body>();
 export let hasTriggers = false;
 /** Whether any body can leave its riders behind. */
 export let hasDetachers = false;
+/** Whether any body has a `knock`, a `bounce` or a `traction`. */
+export let hasContactRules = false;
+let contactRuleCount = 0;
 let triggerCount = 0;
 let detacherCount = 0;
 
@@ -37,6 +40,10 @@ export function countPolicies(body: Body, exists: bool): void {
   body.countsAsDetacher = isDetacher;
   hasTriggers = triggerCount > 0;
   hasDetachers = detacherCount > 0;
+  const hasContactRule = exists && body.policies.hasContactRule;
+  contactRuleCount += <i32>hasContactRule - <i32>body.countsAsContactRule;
+  body.countsAsContactRule = hasContactRule;
+  hasContactRules = contactRuleCount > 0;
 }
 
 export function sortMovers(): void {

@@ -198,6 +198,7 @@ export class Body extends BodyState {
   keepsAll: bool;
   countsAsTrigger: bool;
   countsAsDetacher: bool;
+  countsAsContactRule: bool;
   depth: u8;
   /** Whether `spinAxis` and `spinAngle`, and whether `yaw`, belong to the present `turn`. */
   hasSpin: bool;

@@ -65,6 +65,13 @@ export class Policies {
   /** The share of the motion along the surface that reaches a rider. */
   carry: i64;
   detachAcceleration: i64;
+  /** The share of a push that one whom it pushes keeps, and the speed upwards that it gets. */
+  knockShare: i64;
+  knockUpward: i64;
+  /** One that meets it leaves with this share of the closing speed, or else at this speed. One of them is zero. */
+  bounceShare: i64;
+  bounceSpeed: i64;
+  traction: i64;
   beltX: i64;
   beltY: i64;
   beltZ: i64;
@@ -88,6 +95,18 @@ export class Policies {
 
   @inline get launch(): Vector {
     return Vector.inside(this, offsetof<Policies>('launchX'));
+  }
+
+  @inline get knocks(): bool {
+    return (this.knockShare | this.knockUpward) !== 0;
+  }
+
+  @inline get bounces(): bool {
+    return (this.bounceShare | this.bounceSpeed) !== 0;
+  }
+
+  @inline get hasContactRule(): bool {
+    return this.knocks || this.bounces || this.traction !== ONE;
   }
 
   @inline get isHarmful(): bool {
@@ -142,6 +161,7 @@ export class PolicyState extends Policies {
 export const DEFAULT_POLICIES = changetype<PolicyState>(memory.data(offsetof<PolicyState>(), 8));
 DEFAULT_POLICIES.layers = 1;
 DEFAULT_POLICIES.carry = ONE;
+DEFAULT_POLICIES.traction = ONE;
 DEFAULT_POLICIES.detachAcceleration = UNLIMITED;
 DEFAULT_POLICIES.warningTicks = DEFAULT_CRUSH_TICKS;
 DEFAULT_POLICIES.yieldTicks = DEFAULT_CRUSH_TICKS;

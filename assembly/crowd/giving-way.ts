@@ -6,6 +6,7 @@ import { MAX_EXTRA_PLANES, PlaneSet } from '../character/collide/plane-solver';
 import { Constraints, MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, CharacterFlag } from '../character/state/character';
 import { WALL_LEAN } from '../character/state/tolerances';
+import { withTraction } from '../character/state/traction';
 import { clamp, METRE, ONE, ratio } from '../math/fixed';
 import { UNLIMITED } from '../math/limits';
 import { Vector } from '../math/vector';
@@ -33,6 +34,10 @@ const away = Vector.scratch();
 const normal = Vector.scratch();
 const offset = Vector.scratch();
 const velocity = Vector.scratch();
+
+function accelerationOf(character: Character): i64 {
+  return withTraction(character, character.acceleration);
+}
 
 function isHindered(member: Member): bool {
   return !member.isAlone && member.character.has(CharacterFlag.Hindered) && isWalking(member.character);
@@ -84,7 +89,7 @@ function constrainByOthers(member: Member, others: List<Member>, speed: i64, isC
     if (precedence === Precedence.Behind && !(isHindered(other) && approach > gap + LEAST_SPEED)) continue;
     if (precedence === Precedence.Ahead && isCornered && approach <= LEAST_SPEED) continue;
     // Nobody can use room in the tick that it is made, so it is left for the next, with more for one that gathers speed.
-    const room = other.character.acceleration === UNLIMITED ? approach : min(2 * approach, speed);
+    const room = accelerationOf(other.character) === UNLIMITED ? approach : min(2 * approach, speed);
     const least = room + min(approach, gap) - gap;
     if (approach > LEAST_SPEED && least > -speed) mustGiveWay = true;
     if (member.character.frame) member.character.basis.unrotate(away, away);
@@ -138,9 +143,9 @@ function findWay(member: Member, others: List<Member>, speed: i64, isCornered: b
 
 /** Giving way is no faster than the input asks. Steering has just spent a tick's acceleration against it, which is given back. */
 function topSpeedOf(character: Character, speed: i64): i64 {
-  if (character.acceleration === UNLIMITED) return speed;
+  if (accelerationOf(character) === UNLIMITED) return speed;
   const present = character.steering.length();
-  return clamp(speed, present, present + 2 * perTick(character.acceleration));
+  return clamp(speed, present, present + 2 * perTick(accelerationOf(character)));
 }
 
 /** Sets `nextPlan`. If that differs from `plan`, those in the way of either plan again in the next round, and it returns true. */

@@ -110,7 +110,7 @@ function reachOf(character: Character): i64 {
   let speed = character.steering.span();
   if (character.moveX | character.moveY) speed = max(speed, max(character.walkSpeed, character.crouchSpeed));
   speed += character.fall.span() + perTick(character.gravity);
-  if (character.pressLeft > 0) speed += fastestTakeOff(character);
+  if (character.pressLeft > 0) speed += fastestTakeOff(character) + character.rare.jumpVelocity.span();
   if (character.mode !== Mode.Walk) speed += speedInMode(character);
   if (character.isGrounded) speed += character.inherited.span();
   return perTick(speed);

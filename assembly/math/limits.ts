@@ -1,4 +1,4 @@
-import { METRE } from './fixed';
+import { METRE, ONE } from './fixed';
 
 // The range in which the arithmetic of the core cannot overflow. The facade refuses anything beyond it.
 
@@ -30,6 +30,9 @@ export const MAX_CHARACTER_SIZE: i64 = 16 * METRE;
 
 /** 89°, in turns: on anything steeper, a step across the up axis has no bounded height. */
 export const MAX_SLOPE: i64 = 1061811360;
+
+/** A body's `traction` is a factor that `scale` takes. */
+export const MAX_TRACTION: i64 = 4 * ONE;
 
 /** Health has the fraction bits of a length. */
 export const MAX_HEALTH: i64 = 100_000_000 * METRE;

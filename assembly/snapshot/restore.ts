@@ -11,7 +11,7 @@ import { MAX_CHARACTERS, MAX_TICK } from '../math/limits';
 import { areValidExits, owedExits } from '../rules/owed-exits';
 import { makeRoomForStep } from '../step/capacity';
 import { declaration } from '../world/data/data';
-import { expectEvents } from '../world/events';
+import { expectEvents, expectHits } from '../world/events';
 import { rememberPose } from '../world/render';
 import { EditKind, WorldState, world } from '../world/state';
 import { Status } from '../world/status';
@@ -160,7 +160,10 @@ function restoreCharacters(count: i32, isNextTick: bool): void {
       character.groundYaw = <i32>(state.facing - character.facing);
     }
     restoreExtras(character, state);
-    if ((character.flags | state.flags) & CharacterFlag.HasRareState) copyRecord(character.rare, rareStateOf(state));
+    if ((character.flags | state.flags) & CharacterFlag.HasRareState) {
+      copyRecord(character.rare, rareStateOf(state));
+      expectHits(character);
+    }
     copyRecord<CharacterState>(character, state);
     character.ground = bodies.find(character.groundId);
     character.frame = character.frameId ? bodies.find(character.frameId) : null;

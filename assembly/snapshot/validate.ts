@@ -35,6 +35,7 @@ import {
   MAX_SPEED,
   MAX_SPIN,
   MAX_TICK,
+  MAX_TRACTION,
   UNLIMITED,
 } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
@@ -119,6 +120,11 @@ export function isValidPolicies(policies: Policies): bool {
     <u64>policies.upField <= <u64>UpField.Axial &&
     isWithin(policies.carry, 0, ONE) &&
     isRate(policies.detachAcceleration) &&
+    isWithin(policies.knockShare, 0, ONE) &&
+    isWithin(policies.knockUpward, 0, MAX_SPEED) &&
+    isWithin(policies.bounceShare, 0, ONE) &&
+    isWithin(policies.bounceSpeed, 0, policies.bounceShare ? 0 : MAX_SPEED) &&
+    isWithin(policies.traction, 0, MAX_TRACTION) &&
     policies.belt.isWithin(MAX_SPEED) &&
     <u32>policies.response <= <u32>Response.Report &&
     isWithin(policies.warningTicks, 0, MAX_WARNING_TICKS) &&
@@ -165,6 +171,8 @@ export function findConflict(settings: BodySettings, policies: Policies): Status
   }
   if (policies.response === Response.Yield && settings.motion === MotionKind.Driven) return Status.DrivenYield;
   if (policies.isTrigger && policies.isOneWay) return Status.OneWayTrigger;
+  if (policies.isTrigger && policies.hasContactRule) return Status.TriggerWithContactRule;
+  if (policies.isOneWay && policies.knocks) return Status.OneWayKnock;
   return policies.isTrigger && policies.liftStart === LiftStart.OnBoard ? Status.BoardedTrigger : Status.Ok;
 }
 

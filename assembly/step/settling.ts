@@ -1,4 +1,5 @@
 import { refreshTrees } from '../body/broadphase';
+import { applyAirDrag } from '../character/modes/air-drag';
 import { prepareAirJump } from '../character/modes/air-jump';
 import { updateEnclosure } from '../character/modes/enclosure';
 import { shareGivenVelocity } from '../character/modes/knockback';
@@ -25,7 +26,10 @@ export function settleCharacters(): void {
     if (character.has(CharacterFlag.VelocityGiven)) shareGivenVelocity(character);
     if (character.has(CharacterFlag.Enclosed)) updateEnclosure(character);
     if (isForAll || needsSettling(character)) settle(character);
-    if (character.has(CharacterFlag.HasRareState)) prepareAirJump(character);
+    if (character.has(CharacterFlag.HasRareState)) {
+      applyAirDrag(character);
+      prepareAirJump(character);
+    }
     maySettle = maySettle || needsSettling(character) || character.has(SETTLES_EVERY_TICK);
   }
   world.haveBodiesChanged = 0;

@@ -1,4 +1,4 @@
-import { hasTriggers, lifts } from '../body/bodies';
+import { hasContactRules, hasTriggers, lifts } from '../body/bodies';
 import { commitCarry } from '../character/carry/carry';
 import { easeOut, updatePin } from '../character/carry/pinned';
 import { followField } from '../character/carry/up-field';
@@ -9,12 +9,14 @@ import { cutJump, jump, takeOffSpeed } from '../character/modes/jump';
 import { forgetPress, Press, takePress } from '../character/modes/jump-buffer';
 import { moveInMode, steerInMode } from '../character/modes/modes';
 import { noteOverlap, place } from '../character/modes/placement';
+import { spendKnocks } from '../character/modes/rebound';
 import { steer } from '../character/modes/steering';
 import { isAtRest } from '../character/modes/walk';
 import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { fadeStepLag } from '../character/move/step-smoothing';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
+import { mayFeelImpacts } from '../character/state/impacts';
 import { takeOff } from '../character/state/landing';
 import { Mode } from '../character/state/mode';
 import { getCenter } from '../character/state/position';
@@ -22,6 +24,7 @@ import { forgetPush } from '../character/state/push-velocity';
 import { clamp } from '../math/fixed';
 import { MAX_CHARACTER_SIZE, MAX_COORDINATE } from '../math/limits';
 import { Vector } from '../math/vector';
+import { answerImpacts } from '../rules/contacts';
 import { answerCrush } from '../rules/harm';
 import { leaveLift } from '../rules/lifts';
 import { updateTriggers } from '../rules/triggers';
@@ -61,6 +64,7 @@ export function beCarried(character: Character): void {
   announceOverlap(character);
   announceGround(character);
   commitCarry(character);
+  if (character.impactCount > 0) spendKnocks(character);
   if (character.crusherCount) answerCrush(character);
   announceGround(character);
   if (character.has(CharacterFlag.Pinned) && !character.has(CANNOT_ACT) && !character.isAttached) easeOut(character);
@@ -82,6 +86,7 @@ function takeJump(character: Character, speed: i64): void {
   if (press === Press.None) return;
   announceFooting(EventKind.Jumped, character);
   jump(character, speed);
+  forgetPress(character);
   if (press === Press.Tapped) cutJump(character);
 }
 
@@ -163,6 +168,7 @@ export function endTurn(character: Character): void {
     announceGround(character);
     leaveLift(character);
   }
+  if (mayFeelImpacts(character)) answerImpacts(character);
   closeTurn(character);
   if (character.has(CharacterFlag.HasRareState)) announceMode(character);
   if (character.has(CharacterFlag.Threatened)) ageThreats(character);
@@ -176,7 +182,7 @@ export function endTurn(character: Character): void {
 
 /** `takeInput`, `makeOwnMove` and `endTurn`, for one that is in no crowd. Most have no use for most of them. */
 export function takeTurnAlone(character: Character): void {
-  if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || lifts.count > 0) {
+  if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || hasContactRules || lifts.count > 0) {
     takeInput(character, true);
     makeOwnMove(character, NO_CONSTRAINTS);
     endTurn(character);

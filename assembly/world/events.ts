@@ -1,6 +1,8 @@
 import { Block } from '../base/storage';
 import { Character, CharacterFlag, Limit, MAX_CRUSHERS } from '../character/state/character';
 import { MAX_THREATS, MAX_TRIGGERS } from '../character/state/extras';
+import { givesHits } from '../character/state/impacts';
+import { Vector } from '../math/vector';
 
 export enum EventKind {
   Jumped,
@@ -17,6 +19,7 @@ export enum EventKind {
   TriggerEnter,
   TriggerExit,
   ModeChanged,
+  Hit,
 }
 
 @unmanaged
@@ -29,11 +32,23 @@ export class EventRecord {
   detail: u32;
   /** A speed, a depth, an amount of damage, the former `Mode`, or the address of a crush's ids. */
   value: i64;
+  /** For a hit, the address of its `HitPlace`. */
   health: i64;
 }
 
-/** Four overlaps, a limit, a crush, a jump, a death, a change of mode, and a change of ground at each of the five places that announce one. */
-const MAX_PLAIN_EVENTS = 14;
+/** In the world. */
+@unmanaged
+export class HitPlace {
+  pointX: i64;
+  pointY: i64;
+  pointZ: i64;
+  normalX: i64;
+  normalY: i64;
+  normalZ: i64;
+}
+
+/** Four overlaps, a limit, a crush, a jump, a death, a change of mode, and a change of ground at each of the six places that announce one. */
+const MAX_PLAIN_EVENTS = 15;
 /** Warnings from the forecast, a warning and damage from each closing body, a warning from the killer, and the death. */
 const MAX_HARM_EVENTS = MAX_THREATS + 2 * MAX_CRUSHERS + 2;
 /** An exit from each trigger that it was in, and both events for as many again. */
@@ -41,6 +56,10 @@ const MAX_TRIGGER_EVENTS = 3 * MAX_TRIGGERS;
 /** Two limits, and a lift's start and arrival. */
 const MAX_BODY_EVENTS = 4;
 
+/** Of one character in one tick. Further hits give no event. */
+const MAX_HIT_EVENTS = 8;
+
+let hitEvents = 0;
 let harmEvents = 0;
 let triggerEvents = 0;
 
@@ -50,16 +69,27 @@ export function expectEvents(ofHarm: bool, ofTriggers: bool): void {
   if (ofTriggers) triggerEvents = MAX_TRIGGER_EVENTS;
 }
 
+/** For a character that has been given its settings. Only a world that has had a `hitSpeed` makes room for hits. */
+export function expectHits(character: Character): void {
+  if (givesHits(character)) hitEvents = MAX_HIT_EVENTS;
+}
+
+const hitPlaces = Block.reserve();
+let hitPlaceCount = 0;
+
 export const events = Block.reserve();
 export let eventCount = 0;
 
 export function makeRoomForEvents(characterCount: i32, bodyCount: i32, owedCount: i32): void {
-  const count = characterCount * (MAX_PLAIN_EVENTS + harmEvents + triggerEvents) + bodyCount * MAX_BODY_EVENTS;
+  const count =
+    characterCount * (MAX_PLAIN_EVENTS + harmEvents + triggerEvents + hitEvents) + bodyCount * MAX_BODY_EVENTS;
   events.ensure(<usize>(count + owedCount) * offsetof<EventRecord>());
+  hitPlaces.ensure(<usize>(characterCount * hitEvents) * offsetof<HitPlace>());
 }
 
 export function clearEvents(): void {
   eventCount = 0;
+  hitPlaceCount = 0;
 }
 
 /** For a move that is taken back. */
@@ -124,6 +154,26 @@ export function announceMode(character: Character): void {
   emit(EventKind.ModeChanged, character.id, rare.mountId, rare.mode, rare.announcedMode);
   rare.announcedMode = rare.mode;
   character.noteRareChange();
+}
+
+/**
+ * For a contact that begins, with a body or else with another character. Gives a `hit` if they closed at the character's
+ * `hitSpeed` or more. The point and the normal, which is towards the character, are in the world.
+ */
+export function announceHit(
+  character: Character,
+  bodyId: u32,
+  otherId: u32,
+  point: Vector,
+  normal: Vector,
+  speed: i64,
+): void {
+  if (!givesHits(character) || speed < character.rare.hitSpeed || <i32>character.hitCount === MAX_HIT_EVENTS) return;
+  character.hitCount++;
+  const place = hitPlaces.recordAt<HitPlace>(hitPlaceCount++);
+  Vector.inside(place, offsetof<HitPlace>('pointX')).copy(point);
+  Vector.inside(place, offsetof<HitPlace>('normalX')).copy(normal);
+  emit(EventKind.Hit, character.id, bodyId, otherId, speed).health = <i64>changetype<usize>(place);
 }
 
 export function announceOverlap(character: Character): void {

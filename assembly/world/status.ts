@@ -30,4 +30,6 @@ export enum Status {
   OneWayTrigger,
   BoardedTrigger,
   MissingLevel,
+  TriggerWithContactRule,
+  OneWayKnock,
 }

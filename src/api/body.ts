@@ -19,6 +19,7 @@ import type {
   Crush,
   JoltBody,
   JoltBodyId,
+  Knock,
   Lift,
   LiftState,
   Motion,
@@ -55,6 +56,12 @@ export interface BodySettings {
   crush?: Crush;
   /** Makes it a conveyor: m/s in its own space. */
   surface_velocity?: VectorLike;
+  /** One whom it pushes keeps this share of the push as a knock. Default 0. */
+  knock?: number | Knock;
+  /** One who lands on it or hits it leaves with this share of the closing speed, or at `speed` m/s. Default 0. */
+  bounce?: number | { speed: number };
+  /** Scales a rider's `acceleration` and `knockback_friction`, from 0 to 4. Default 1. */
+  traction?: number;
   /** Solid only as ground, to a character that comes from above. Default false. */
   one_way?: boolean;
   /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */

@@ -2,10 +2,10 @@ import type { DataValues, GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { CommandKind, MAX_EXTENT, MAX_HEALTH, METRE, Mode, ONE, Reading } from '../generated/layout.js';
 import { queueMove } from '../host/commands/move.js';
-import { queueAttach, queueHealth, queueRise, queueValue } from '../host/commands/values.js';
+import { queueAttach, queueHealth, queueJump, queueRise, queueValue } from '../host/commands/values.js';
 import { characterSettingsOf } from '../host/decoding/settings.js';
 import { encodeConfigureCharacter } from '../host/encoding/character-options.js';
-import { checkChoice } from '../host/encoding/options.js';
+import { checkChoice, checkOptions } from '../host/encoding/options.js';
 import { checkAngle, checkBoolean, checkNumber } from '../host/encoding/values.js';
 import { COORDINATE_LIMIT, checkVector, checkVelocity, SPEED_LIMIT } from '../host/encoding/vectors.js';
 import { toTurns } from '../host/fixed.js';
@@ -20,9 +20,11 @@ import type {
   GroundState,
   JoltBody,
   JoltBodyId,
+  JumpOptions,
   MovementMode,
   RenderPose,
   Rotation,
+  SetVelocityOptions,
   Vector,
   VectorLike,
 } from '../types.js';
@@ -80,8 +82,17 @@ export class Character<Data extends GameData = GameData> {
   }
 
   /** A press. It fires once: in the next step if it can, or else within `jump_buffer_ticks`. */
-  jump(): void {
-    this.#locator.queue(CommandKind.Jump);
+  jump(options?: JumpOptions): void {
+    if (options === undefined) {
+      this.#locator.queue(CommandKind.Jump);
+      return;
+    }
+    const { velocity, force = false } = checkOptions(options, 'jump', ['velocity', 'force']);
+    queueJump(
+      this.#locator,
+      velocity === undefined ? undefined : this.#checkVelocity(velocity),
+      checkBoolean(force, 'force'),
+    );
   }
 
   /** Multiplies a jump's upward speed by `jump_cut`, once. A press that is still waiting is cut when it fires. */
@@ -109,9 +120,11 @@ export class Character<Data extends GameData = GameData> {
     this.#queueVelocity(CommandKind.AddVelocity, velocity);
   }
 
-  /** Replaces the whole velocity, relative to the world. It then behaves as a knock does. */
-  set_velocity(velocity: VectorLike): void {
-    this.#queueVelocity(CommandKind.SetCharacterVelocity, velocity);
+  /** Replaces the whole velocity, relative to the world. Unless it is `steerable`, it then behaves as a knock does. */
+  set_velocity(velocity: VectorLike, options?: SetVelocityOptions): void {
+    const given = options === undefined ? undefined : checkOptions(options, 'set_velocity', ['steerable']).steerable;
+    const isSteerable = given !== undefined && checkBoolean(given, 'steerable');
+    this.#queueVelocity(isSteerable ? CommandKind.SetSteerableVelocity : CommandKind.SetCharacterVelocity, velocity);
   }
 
   /** Puts the capsule's centre there, at rest in its reference frame, which it keeps. */
@@ -319,8 +332,11 @@ export class Character<Data extends GameData = GameData> {
   }
 
   #queueVelocity(kind: number, velocity: VectorLike): void {
-    const checked = checkVelocity(velocity, 'velocity', SPEED_LIMIT, 'm/s', this.#locator.link.isYUp);
-    this.#locator.queueVector(kind, checked);
+    this.#locator.queueVector(kind, this.#checkVelocity(velocity));
+  }
+
+  #checkVelocity(velocity: unknown): Vector {
+    return checkVelocity(velocity, 'velocity', SPEED_LIMIT, 'm/s', this.#locator.link.isYUp);
   }
 
   #body(id: number): Body<Data> | undefined {

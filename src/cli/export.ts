@@ -1,4 +1,12 @@
-import { type Body, type Character, load_replay, type Playback, type ReplayLimits, SurefootError } from '../node.js';
+import {
+  type Body,
+  type Character,
+  load_replay,
+  type Playback,
+  type ReplayLimits,
+  SurefootError,
+  type WorldEvent,
+} from '../node.js';
 import { EXIT_MISMATCH, EXIT_OK } from './exit.js';
 import { printTable, type Row } from './table.js';
 import { printError } from './terminal.js';
@@ -20,6 +28,8 @@ const EVENT_COLUMNS = ['tick', 'type', 'character', 'body', 'other', 'bodies'].c
   'amount',
   'health',
   'limit',
+  'point',
+  'normal',
 ]);
 
 function poseOf(handle: Body | Character): Row {
@@ -52,8 +62,14 @@ function* trajectories(playback: Playback, every: number): Generator<Row> {
   } while (playback.step());
 }
 
+function rowOf(event: WorldEvent): Row {
+  return event.type === 'hit'
+    ? { ...event, point: Object.values(event.point), normal: Object.values(event.normal) }
+    : { ...event };
+}
+
 function* events(playback: Playback): Generator<Row> {
-  for (let batch = playback.step(); batch; batch = playback.step()) for (const event of batch) yield { ...event };
+  for (let batch = playback.step(); batch; batch = playback.step()) for (const event of batch) yield rowOf(event);
 }
 
 /** Prints trajectories or events up to any mismatch, and returns the exit status. */

@@ -85,6 +85,13 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
       ];
     case Status.OneWayTrigger:
       return ['conflicting_options', 'A trigger is not solid, so it cannot be one_way.'];
+    case Status.TriggerWithContactRule:
+      return ['conflicting_options', 'A trigger is not solid, so it can have no knock, bounce or traction.'];
+    case Status.OneWayKnock:
+      return [
+        'conflicting_options',
+        'A one_way body is only ground, and pushes nobody aside, so it can have no knock.',
+      ];
     case Status.BoardedTrigger:
       return ['conflicting_options', "Nobody can stand on a trigger, so its lift.start must be 'manual'."];
     default:

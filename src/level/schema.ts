@@ -159,6 +159,18 @@ const body = z.strictObject({
   lift: lift.nullable().optional().describe('Runs its path once, until it is reset.'),
   crush: crush.optional().describe('What it does when it leaves a character no room.'),
   surface_velocity: vector.optional().describe('Makes it a conveyor: m/s in its own space.'),
+  knock: z
+    .union([
+      z.number(),
+      z.strictObject({ share: number('From 0 to 1. Default 1.'), upward: number('Metres a second. Default 0.') }),
+    ])
+    .optional()
+    .describe('The share of a push that a character keeps as a knock. Default 0.'),
+  bounce: z
+    .union([z.number(), z.strictObject({ speed: z.number().describe('Metres a second.') })])
+    .optional()
+    .describe('The share of the closing speed, or the speed, with which a character leaves it. Default 0.'),
+  traction: number("Scales a rider's acceleration and knockback_friction. Default 1."),
   one_way: flag('Solid only as ground, from above.'),
   trigger: flag('Not solid: it gives trigger_enter and trigger_exit.'),
   up_field: z.enum(['radial', 'axial']).nullable().optional().describe('Up for those who have it as their frame.'),

@@ -3,8 +3,8 @@ import type { ClientAdvance, GameEvent, MatchEvent } from './types.js';
 /** Seconds. A rollback that moves an event by no more than this has not made a new one: one landing, one sound. */
 const SAME_EVENT_SECONDS = 0.1;
 /** A world's event is the same whatever these come to. */
-const MEASURES = new Set(['speed', 'depth', 'ticks', 'health', 'bodies']);
-const MEASURED = new Set(['landed', 'overlap', 'crush_warning', 'damage', 'crush']);
+const MEASURES = new Set(['speed', 'depth', 'ticks', 'health', 'bodies', 'point', 'normal']);
+const MEASURED = new Set(['landed', 'hit', 'overlap', 'crush_warning', 'damage', 'crush']);
 
 export interface Entry<Own extends GameEvent> {
   readonly key: string;

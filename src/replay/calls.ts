@@ -17,6 +17,8 @@ export const INPUT_BYTES: ReadonlyMap<number, number> = new Map<number, number>(
 const CALLS: Readonly<Record<keyof typeof CommandKind, string>> = {
   SetMove: 'character.set_move',
   Jump: 'character.jump',
+  JumpWith: 'character.jump with options',
+  SetSteerableVelocity: 'character.set_velocity',
   ReleaseJump: 'character.release_jump',
   SetCrouch: 'character.set_crouch',
   DropThrough: 'character.drop_through',

@@ -14,6 +14,7 @@ export function defaultPolicies(): Uint8Array {
   const view = new DataView(new ArrayBuffer(Policies.BYTES));
   view.setInt32(Policies.layers, 1, true);
   view.setInt32(Policies.carry, ONE, true);
+  view.setInt32(Policies.traction, ONE, true);
   view.setBigInt64(Policies.detachAcceleration, BigInt(UNLIMITED), true);
   for (const offset of [Policies.warningTicks, Policies.yieldTicks, Policies.intervalTicks])
     view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);

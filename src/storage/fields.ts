@@ -122,6 +122,11 @@ const MEANINGS: Meanings = {
   upField: [choice(UpField)],
   carry: [share],
   detachAcceleration: [acceleration],
+  knockShare: [share, 'knock.share'],
+  knockUpward: [speed, 'knock.upward'],
+  bounceShare: [share, 'bounce'],
+  bounceSpeed: [speed, 'bounce.speed'],
+  traction: [share],
   belt: [speed, 'surface_velocity'],
   response: [choice(Response), 'crush.response'],
   warningTicks: [plain, 'crush.warning_ticks'],
@@ -172,6 +177,13 @@ const MEANINGS: Meanings = {
   mode: [choice(Mode)],
   announcedMode: [choice(Mode)],
   seat: [length, 'attached_position'],
+  jumpVelocity: [speed],
+  ...Object.fromEntries(
+    ['first', 'second', 'third', 'fourth'].flatMap((nth, index) => [
+      [`${nth}TouchNormal`, [share, `touches[${index}].normal`]],
+      [`${nth}TouchBody`, [id, `touches[${index}].body`]],
+    ]),
+  ),
 };
 
 function meaningOf({ type, unit, scale }: CharacterOption): Meaning {

@@ -18,7 +18,8 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions
       DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData
-      AllBodySettings ConvexShape ObjectReference ResumedMotion ShapeCastOptions`,
+      AllBodySettings ConvexShape ObjectReference ResumedMotion ShapeCastOptions
+      JumpOptions Knock SetVelocityOptions`,
   },
   './level': {
     values: 'LevelError load_level load_mesh',

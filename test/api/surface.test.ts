@@ -181,6 +181,8 @@ describe('configure', () => {
     mask: 5,
     air_jumps: 2,
     fly_speed: 3,
+    air_drag: 0.5,
+    hit_speed: 3,
   };
 
   /** A lone character's state. A new size moves its centre, so it is put back. */

@@ -24,7 +24,16 @@ const LAYERS = [
 
 /** One instance of the core is one world. These are what it holds, and the totals that are kept of that. */
 const THE_WORLD = {
-  'body/bodies.ts': ['bodies', 'mobileBodies', 'movers', 'lifts', 'hazards', 'hasTriggers', 'hasDetachers'],
+  'body/bodies.ts': [
+    'bodies',
+    'mobileBodies',
+    'movers',
+    'lifts',
+    'hazards',
+    'hasTriggers',
+    'hasDetachers',
+    'hasContactRules',
+  ],
   'body/clock.ts': ['tickRate'],
   'character/state/character.ts': ['characters'],
   'collision/library.ts': ['library', 'libraryCost'],

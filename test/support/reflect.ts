@@ -19,7 +19,7 @@ export function changeRotation(change: AxisChange, q: RotationLike): Quaternion 
   return [...change.axis(toVec(q)), 'w' in q ? q.w : q[3]];
 }
 
-const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset', 'surface_velocity', 'launch'];
+const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset', 'surface_velocity', 'launch', 'velocity'];
 const AXIS_FIELDS = ['angular', 'axis'];
 
 /** Changes whichever vectors and rotations the options have at their top level. */

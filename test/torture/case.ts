@@ -33,6 +33,7 @@ export type Rule =
   | FeelRule
   | 'needless_crush'
   | 'speed'
+  | 'hit'
   | 'leap'
   | 'flight'
   | 'drift'

@@ -7,7 +7,7 @@ import type { Case, Command } from './case.js';
 /** Calls that change nothing before the next step, and whose order between objects must not matter. */
 const INPUTS = new Set(['set_move', 'jump', 'release_jump', 'set_crouch', 'drop_through', 'move_to', 'start']);
 
-export const isInput = (command: Command): boolean => INPUTS.has(command[3]);
+export const isInput = (command: Command): boolean => INPUTS.has(command[3]) && !(command[3] === 'jump' && command[4]);
 
 /** The commands that build a case's level. */
 export function additions({ bodies, characters }: Case): Command[] {

@@ -66,6 +66,9 @@ export class Judge {
       );
       // A new character can be knocked before its first step.
       if (mayGain) remembered(records, character.id).allowance.grant(record?.gait ?? { ...gait, velocity: ZERO }, gait);
+      for (const call of this.calls)
+        if (call[1] === 'character' && call[2] === character.id)
+          remembered(records, character.id).allowance.notice(call, gait);
     }
     for (const [, , id, call, x, y] of commands) {
       const record = call === 'set_move' && records.get(id);
@@ -122,8 +125,8 @@ export class Judge {
       to: tick.after.characters.get(id) as CharacterView,
       gait,
       formerUp: former.up,
-      // A trigger or a warning does nothing to its motion.
-      events: events.length > 0 ? events.filter(({ type }) => !/trigger|warning/.test(type)) : events,
+      // A trigger, a warning or a hit does nothing to its motion.
+      events: events.length > 0 ? events.filter(({ type }) => !/trigger|warning|hit/.test(type)) : events,
       ground: from.ground ? tick.courses.get(from.ground) : undefined,
       frame: gait.frame ? tick.courses.get(gait.frame) : undefined,
       isUpset: this.witness.world.tick === 1 || this.calls.some((call) => call[1] === 'body' || call[2] === id),

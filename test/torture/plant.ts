@@ -152,6 +152,22 @@ export const FAULTS: Record<string, Fault> = {
     rule: 'landing',
     family: 'ordinary',
   },
+  lively_bounce: {
+    file: 'character/modes/rebound.ts',
+    sound: 'const speed = bounceSpeedOf(impact, isNew);',
+    broken: 'const speed = 4 * bounceSpeedOf(impact, isNew);',
+    rule: 'speed',
+    family: 'ordinary',
+    firstSeed: FIRST_FEATURE_SEED,
+  },
+  misplaced_hit: {
+    file: 'rules/contacts.ts',
+    sound: 'impact.normal, -character.radius);',
+    broken: 'impact.normal, 0);',
+    rule: 'hit',
+    family: 'ordinary',
+    firstSeed: FIRST_FEATURE_SEED,
+  },
   no_step_aboard: {
     file: 'character/modes/walk.ts',
     sound: 'intent.mayStep = true;',

@@ -14,6 +14,7 @@ import { Character, CharacterFlag, CrushOutcome, poseOrIdentity, Stance } from '
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocity';
+import { measureImpact } from '../state/impacts';
 import { clearGround, isRisingPast, land } from '../state/landing';
 import { locate } from '../state/position';
 import { notePush } from '../state/push-velocity';
@@ -81,6 +82,8 @@ export function planCarry(character: Character, isForecast: bool): bool {
   character.dependencies = (carrier ? bitOf(carrier) : 0) | (frame ? bitOf(frame) : 0);
   if (DEBUG) character.hasPlan = !isForecast;
   character.pushCount = 0;
+  character.impactCount = 0;
+  character.hitCount = 0;
   character.isStalled = false;
   character.crushOutcome = CrushOutcome.None;
   drift.clear();
@@ -156,6 +159,12 @@ function noteFlightPush(character: Character): void {
   notePush(character, push);
 }
 
+function measurePushers(character: Character): void {
+  const ground = character.isGrounded ? character.ground : null;
+  for (let index = 0; index < <i32>character.impactCount; index++)
+    measureImpact(character, character.impactAt(index), ground);
+}
+
 export function commitCarry(character: Character): void {
   assertStage(Stage.MoveCharacters);
   if (DEBUG) {
@@ -177,6 +186,7 @@ export function commitCarry(character: Character): void {
   character.mayDetach = false;
   character.sweepWork = 0;
   if (carrier && character.isDetached) detach(character, carrier);
+  if (character.impactCount > 0) measurePushers(character);
   if (character.crushOutcome === CrushOutcome.Pinned) character.mark(CharacterFlag.Pinned, true);
   if (!character.isGrounded) {
     if (character.isStalled) character.inherited.clear();

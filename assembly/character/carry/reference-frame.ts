@@ -1,10 +1,12 @@
 import { Body } from '../../body/body';
 import { pointVelocity } from '../../body/delta';
 import { applyTransfer } from '../../body/transfer';
-import { ONE } from '../../math/fixed';
+import { METRE, ONE } from '../../math/fixed';
+import { MAX_SPEED } from '../../math/limits';
 import { Matrix } from '../../math/matrix';
 import { arcTangent, cosine, sine, toTurn } from '../../math/trigonometry';
 import { UP, Vector } from '../../math/vector';
+import { turnTouches } from '../collide/touches';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetBerth, reanchor } from '../state/position';
 import { reseat } from '../state/seat';
@@ -86,6 +88,9 @@ export function setFrame(character: Character, next: Body | null): void {
   if (character.isAlive) convertVelocities(character, last);
   forgetBerth(character);
   change.rotate(character.extras.push, character.extras.push);
+  turnTouches(character, change);
+  change.rotate(character.rare.jumpVelocity, character.rare.jumpVelocity);
+  character.rare.jumpVelocity.limitLength(2 * MAX_SPEED - METRE);
   character.flags |= CharacterFlag.Reshaped;
   if (character.carrier !== character.expectedCarrier) reanchor(character);
   if (character.isAttached) reseat(character);

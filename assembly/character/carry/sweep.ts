@@ -11,6 +11,7 @@ import { PlaneSet } from '../collide/plane-solver';
 import { MAX_WORK } from '../collide/work';
 import { toAxesOf } from '../state/axes';
 import { Character, Limit, MAX_PUSHES } from '../state/character';
+import { addImpact, isWallOrCeiling, mayFeelImpacts } from '../state/impacts';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, NOISE, TOUCH } from '../state/tolerances';
 import { findSharedAncestor, isGripped, requestHold, resolveCrush, Verdict } from './crush';
 import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
@@ -79,12 +80,24 @@ function tryPushSqueezed(character: Character): bool {
   return tryPush(character, depth);
 }
 
+/** Their speeds are measured when the carry is committed. */
+function notePushers(character: Character): void {
+  for (let index = 0; index < pushers.count; index++) {
+    const plane = pushers.at(index);
+    const body = plane.body;
+    if (!body || !pushers.isBinding(index) || !isWallOrCeiling(character, plane)) continue;
+    offset.set(0, 0, plane.height);
+    addImpact(character, body, plane, to, offset, to.time);
+  }
+}
+
 function acceptPush(character: Character): void {
   if (!push.isZero()) {
     toAxesOf(character.carrier, push, character, to.time);
     to.anchor.add(push);
     to.locate(character);
     character.isDisplaced = true;
+    if (mayFeelImpacts(character)) notePushers(character);
   }
   copyRecord(from, to);
 }
@@ -120,6 +133,7 @@ function stopShort(character: Character, isForecast: bool): bool {
 
 function restart(character: Character): void {
   character.isStalled = false;
+  character.impactCount = 0;
   from.anchor.copy(character.anchor);
   from.time = 0;
   from.locate(character);

@@ -19,7 +19,8 @@ export class Plane extends Vector {
   body: Body | null;
   /** Set on a ground move's barriers: whether the wall behind it faces down. */
   isOverhang: bool;
-  unused: u16;
+  /** And which wall that is. */
+  wallIndex: u16;
 
   @inline get normal(): Vector {
     return this;

@@ -1,4 +1,5 @@
 import { Vector } from '../../math/vector';
+import { forgetTouches } from '../collide/touches';
 import { Character, CharacterFlag } from '../state/character';
 import { forgetThreats } from '../state/crush-warnings';
 import { clearGround, restoreAirJumps } from '../state/landing';
@@ -20,6 +21,7 @@ export function die(character: Character): void {
   clearVelocity(character);
   closeCoyoteWindow(character);
   forgetThreats(character, null);
+  forgetTouches(character);
   character.health = 0;
   character.announcedGroundId = 0;
   character.mark(PASSING_STATES, false);

@@ -5,6 +5,7 @@ import { probePoint } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { takeOff } from '../state/landing';
+import { JumpOption } from '../state/rare';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 
 // The start of a jump, and cutting it short. `jump-buffer.ts` and `coyote-time.ts` decide when one may start.
@@ -46,6 +47,15 @@ export function takeOffSpeed(character: Character): i64 {
 
 /** From the air, it keeps what it inherited when it lost its ground, and gains no more. */
 export function jump(character: Character, speed: i64): void {
+  if (character.has(CharacterFlag.HasRareState) && character.rare.jumpOptions & JumpOption.Velocity) {
+    const velocity = character.rare.jumpVelocity;
+    if (character.isGrounded) {
+      character.inherited.clear();
+      character.knock.clear();
+    }
+    character.steering.set(velocity.x, velocity.y, 0);
+    speed = velocity.z;
+  }
   takeOff(character);
   character.fall.set(0, 0, speed);
   character.mark(CharacterFlag.Rising, true);

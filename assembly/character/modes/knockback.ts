@@ -9,6 +9,7 @@ import { carriedVelocity } from '../state/ground-velocity';
 import { clearGround, takeOff } from '../state/landing';
 import { forgetPush } from '../state/push-velocity';
 import { LEAST_RISE, MAX_CHARACTER_SPEED } from '../state/tolerances';
+import { withTraction } from '../state/traction';
 import { closeCoyoteWindow, shortenCoyoteWindow } from './coyote-time';
 import { getWishVelocity } from './steering';
 
@@ -19,7 +20,8 @@ const normal = Vector.scratch();
 const carried = Vector.scratch();
 const heading = Vector.scratch();
 
-function knock(character: Character, velocity: Vector): void {
+/** Changes `velocity`, which is in its axes. */
+export function knock(character: Character, velocity: Vector): void {
   if (character.isGrounded) velocity.z = 0;
   character.inherited.add(velocity);
   character.inherited.limitLength(MAX_CHARACTER_SPEED);
@@ -56,7 +58,9 @@ export function addVelocity(character: Character, velocity: Vector): void {
 /** On the ground, all of the inherited velocity is a knock. */
 export function fadeKnockback(character: Character): void {
   const inherited = character.inherited;
-  inherited.limitLength(max<i64>(inherited.length() - perTick(character.knockbackFriction), 0));
+  inherited.limitLength(
+    max<i64>(inherited.length() - perTick(withTraction(character, character.knockbackFriction)), 0),
+  );
   character.knock.copy(inherited);
 }
 
@@ -69,8 +73,8 @@ export function clearVelocity(character: Character): void {
   if (character.has(CharacterFlag.Pushed)) forgetPush(character);
 }
 
-/** `velocity` is relative to the world. */
-export function setVelocity(character: Character, velocity: Vector): void {
+/** `velocity` is relative to the world. One that `isSteerable` becomes the character's own, and otherwise a knock. */
+export function setVelocity(character: Character, velocity: Vector, isSteerable: bool = false): void {
   const frame = character.airCarrier;
   const ground = character.ground;
   clearVelocity(character);
@@ -87,13 +91,20 @@ export function setVelocity(character: Character, velocity: Vector): void {
   }
   if (character.isOnHead && character.isGrounded) carried.add(character.rare.bearerVelocity);
   own.subtract(carried);
-  character.mark(CharacterFlag.VelocityGiven, true);
+  character.mark(CharacterFlag.VelocityGiven, !isSteerable);
   if (liftsOff(character, own)) {
     clearGround(character);
     shortenCoyoteWindow(character);
     character.inherited.copy(carried);
   }
-  knock(character, own);
+  if (!isSteerable) {
+    knock(character, own);
+    return;
+  }
+  own.limitLength(MAX_CHARACTER_SPEED);
+  character.steering.set(own.x, own.y, 0);
+  if (!character.isGrounded) character.fallZ = own.z;
+  character.mark(CharacterFlag.Rising, false);
 }
 
 /** As much of a velocity that the game has set as the input accounts for is steering, or the step would add it again. */

@@ -7,13 +7,13 @@ import { Contact } from '../collide/contact';
 import { depenetrateDeep, findTop, isUnderCeiling } from '../collide/deep-depenetration';
 import { depenetrate } from '../collide/depenetration';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
+import { forgetTouches } from '../collide/touches';
 import { groundMove } from '../move/ground-move';
 import { MoveContext } from '../move/move-context';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { clearGround, land, takeOff } from '../state/landing';
-import { Mode } from '../state/mode';
 import { dismount } from '../state/mount';
 import { displace, forgetBerth, reanchor } from '../state/position';
 import { reseat } from '../state/seat';
@@ -57,6 +57,7 @@ export function place(character: Character, center: Vector): void {
   clearVelocity(character);
   closeCoyoteWindow(character);
   character.mark(CharacterFlag.Pinned | CharacterFlag.Dropping | CharacterFlag.Rising | CharacterFlag.Reshaped, false);
+  forgetTouches(character);
   character.stepLag = 0;
   character.hasHistory = false;
   alignWithField(character, center);
@@ -134,8 +135,7 @@ function riseOutOfOneWays(character: Character): void {
 
 /** A character put down on a platform rides it from the first tick. It has not flown, so it does not land. */
 function standIfNear(character: Character): void {
-  if (character.isGrounded || character.knockZ > 0 || character.isHeldAloft) return;
-  if (character.mode === Mode.Custom && character.fallZ > 0) return;
+  if (character.isGrounded || character.knockZ > 0 || character.fallZ > 0 || character.isHeldAloft) return;
   riseOutOfOneWays(character);
   context.beginMove(character);
   if (!groundMove(context, ZERO, PLACEMENT_SNAP, false)) return;

@@ -5,6 +5,7 @@ import { Vector } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { Mode } from '../state/mode';
+import { withTraction } from '../state/traction';
 
 // Steering is the part of a velocity that input controls.
 
@@ -28,7 +29,7 @@ export function getWishVelocity(out: Vector, character: Character): void {
 /** Turns the input into steering: as fast as its acceleration on the ground, or its air control, allows. */
 export function steer(character: Character): void {
   const steering = character.steering;
-  const rate = character.isGrounded ? character.acceleration : character.airControl;
+  const rate = character.isGrounded ? withTraction(character, character.acceleration) : character.airControl;
   if (rate === UNLIMITED || character.has(CharacterFlag.Locked)) {
     getWishVelocity(steering, character);
   } else if (rate > 0) {

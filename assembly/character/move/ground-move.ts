@@ -6,7 +6,7 @@ import { UP, Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
 import { collideCapsule } from '../collide/find-contacts';
-import { MAX_EXTRA_PLANES, MAX_PLANES, PlaneSet } from '../collide/plane-solver';
+import { MAX_EXTRA_PLANES, MAX_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Stance } from '../state/character';
 import { MAX_ROUNDS, NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '../state/tolerances';
 import { addConstraintPlane } from './constraints';
@@ -113,10 +113,16 @@ function solve(context: MoveContext): bool {
     );
     line.minSpeed = wall.minSpeed;
     line.isOverhang = wall.z < 0;
+    line.wallIndex = <u16>index;
   }
   if (barriers.count > 0 && !barriers.solveMove(correction, levelMove, longestMove(context))) return false;
   aimAtFloor(context, correction.x, correction.y);
   return true;
+}
+
+/** The wall that a barrier of the last ground move was cut from. */
+export function wallBehind(line: Plane): Plane {
+  return walls.at(line.wallIndex);
 }
 
 /** Whether the contacts at the probe already prove that `correction` ends free, and on the floor. */

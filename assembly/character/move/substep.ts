@@ -6,6 +6,7 @@ import { UP, Vector, ZERO } from '../../math/vector';
 import { collideCapsule, isSupportedBy } from '../collide/find-contacts';
 import { Character, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
+import { mayFeelImpacts } from '../state/impacts';
 import { isRisingPast } from '../state/landing';
 import { NOISE, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
@@ -13,6 +14,7 @@ import { clipAirVelocity, clipFreeVelocity, clipGroundVelocity } from './clip-ve
 import { groundMove } from './ground-move';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
+import { noteBarriers, noteObstacles } from './note-impacts';
 import { Support } from './support';
 
 // One substep of a move: which of the ground move and the air move is tried for each kind of support, and what is
@@ -48,6 +50,7 @@ function touchDown(context: MoveContext, intent: MoveIntent, move: Vector, isSta
     context.position.copy(before);
     return false;
   }
+  if (mayFeelImpacts(character)) noteBarriers(context, character.isGrounded ? character.ground : null);
   if (!isRisingPast(character, body, context.position, support) && isPressedOn(character, support)) return true;
   // It has been lifted, and flies on.
   support.lose();
@@ -82,6 +85,7 @@ function substepInAir(context: MoveContext, intent: MoveIntent, move: Vector): b
   const body = support.body;
   if (body && support.isGround && isRisingPast(character, body, context.position, support))
     support.stance = Stance.Steep;
+  if (mayFeelImpacts(character)) noteObstacles(context, character.isGrounded ? character.ground : null);
   // Not on landing: `land` needs the velocity of the impact.
   if (context.obstacles.count > 0 && (character.isGrounded || !support.isGround))
     clipAirVelocity(character, context.obstacles, context.position, 2 * (context.positionZ - startZ) >= move.z);
@@ -176,10 +180,13 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
 /** Where no ground move finds a way, as in a tight squeeze, the plainer rules of an air move always do. */
 function substepOnGround(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const snap = intent.snapDistance;
+  const formerGround = context.support.body;
   if (!(intent.mayStep && groundMove(context, move, snap, true)) && !groundMove(context, move, snap, false))
     return slideAndPress(context, intent, move);
   if (context.support.isGround && !isPressedOn(context.character, context.support)) context.support.lose();
-  if (context.barriers.count > 0) clipGroundVelocity(context.character, context.barriers, context.position);
+  if (context.barriers.count === 0) return true;
+  if (mayFeelImpacts(context.character)) noteBarriers(context, formerGround);
+  clipGroundVelocity(context.character, context.barriers, context.position);
   return true;
 }
 

@@ -193,6 +193,32 @@ export class Push extends Vector {
   unused: u32;
 }
 
+/** A surface that a character has met in this tick. It starts with the normal. That and the centre are in the body's space. */
+@unmanaged
+export class Impact extends Vector {
+  /** The point of the capsule's axis that was nearest. */
+  centerX: i64;
+  centerY: i64;
+  centerZ: i64;
+  /** Along the normal: how fast the two closed, and how fast the surface advanced on what carries the character. */
+  closingSpeed: i64;
+  surfaceSpeed: i64;
+  /** How fast it was leaving by its steering and by what it inherited from a platform. */
+  ownSpeed: i64;
+  body: Body;
+  isFloor: bool;
+  unused: u16;
+
+  @inline get normal(): Vector {
+    return this;
+  }
+
+  @inline get center(): Vector {
+    return Vector.inside(this, offsetof<Impact>('centerX'));
+  }
+}
+
+export const MAX_IMPACTS: i32 = 6;
 export const MAX_PUSHES: i32 = 3;
 /** The most bodies that a `crush` event names. Four are enough to leave no room at one moment. */
 export const MAX_CRUSHERS: i32 = 8;
@@ -228,6 +254,9 @@ export class Character extends CharacterState {
   needsGroundCheck: bool;
   pushCount: u8;
   crusherCount: u8;
+  impactCount: u8;
+  /** The `hit` events of this tick. */
+  hitCount: u8;
   /** How far its ground turned it in the last tick. */
   groundYaw: i32;
   /** The bodies whose holding would change where the platforms take it. */
@@ -378,6 +407,11 @@ export class Character extends CharacterState {
     return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
   }
 
+  @inline impactAt(index: i32): Impact {
+    if (DEBUG) assert(index < MAX_IMPACTS, 'Past the last impact');
+    return changetype<Impact>(changetype<usize>(this) + IMPACTS + <usize>index * offsetof<Impact>());
+  }
+
   /** `crusherCount` ids. */
   @inline get crushers(): usize {
     return changetype<usize>(this) + CRUSHERS;
@@ -398,7 +432,8 @@ const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
 const PUSHED: usize = MIDWAY + offsetof<Vector>();
 const MEMO: usize = PUSHED + offsetof<Vector>();
-export const CHARACTER_RARE: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+const IMPACTS: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+export const CHARACTER_RARE: usize = IMPACTS + <usize>MAX_IMPACTS * offsetof<Impact>();
 export const CHARACTER_BYTES: usize = CHARACTER_RARE + offsetof<RareState>() + offsetof<Vector>();
 const FORMER_PUSH: usize = CHARACTER_BYTES - offsetof<Vector>();
 

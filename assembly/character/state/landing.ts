@@ -5,6 +5,7 @@ import { Vector, ZERO } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from './character';
 import { getGroundNormal, setGround } from './ground';
 import { carriedVelocity, lastingVelocity } from './ground-velocity';
+import { addFloorImpact } from './impacts';
 import { LEAST_RISE, MAX_CHARACTER_SPEED } from './tolerances';
 
 // A platform's motion reaches a rider exactly once: as carry from `land` on, as velocity from `takeOff` on.
@@ -63,6 +64,7 @@ export function land(character: Character, body: Body, offset: Vector, surfaceNo
   character.landingSpeed = max<i64>(-approach.along(surfaceNormal), 0);
   character.fall.clear();
   restoreAirJumps(character);
+  if (body.policies.bounces) addFloorImpact(character, body, offset, surfaceNormal, character.landingSpeed);
   // A knock goes on along the ground, as far as walls and the ground's own motion have left any of it.
   const knock = character.knock;
   knock.z = 0;

@@ -1,9 +1,40 @@
-import { areWordsEqual } from '../../base/storage';
-import { isWithin } from '../../math/fixed';
-import { MAX_CHARACTER_SIZE, MAX_COUNTDOWN } from '../../math/limits';
+import { DEBUG } from '../../base/debug';
+import { areWordsEqual, element } from '../../base/storage';
+import { isWithin, ONE } from '../../math/fixed';
+import { MAX_CHARACTER_SIZE, MAX_COUNTDOWN, MAX_SPEED } from '../../math/limits';
 import { Vector } from '../../math/vector';
 import { isValidRareSettings, RareSettings, setRareDefaults } from './settings';
 import { MAX_CHARACTER_SPEED } from './tolerances';
+
+/** What a waiting press asks for beyond a plain jump. */
+export enum JumpOption {
+  Velocity = 1,
+  Force = 2,
+  All = 3,
+}
+
+/** A wall or a ceiling that a character has met, and has not yet parted from. All zeros if the place is free. */
+@unmanaged
+export class Touch {
+  /** In the character's axes. */
+  normalX: i32;
+  normalY: i32;
+  normalZ: i32;
+  bodyId: u32;
+
+  getNormal(out: Vector): void {
+    out.set(this.normalX, this.normalY, this.normalZ);
+  }
+
+  set(bodyId: u32, normal: Vector): void {
+    this.normalX = <i32>normal.x;
+    this.normalY = <i32>normal.y;
+    this.normalZ = <i32>normal.z;
+    this.bodyId = bodyId;
+  }
+}
+
+export const MAX_TOUCHES: i32 = 4;
 
 /**
  * The rare settings, and the state of what few characters do. Every character has this record, but a snapshot holds it
@@ -39,6 +70,37 @@ export class RareState extends RareSettings {
   bearerVelocityX: i64;
   bearerVelocityY: i64;
   bearerVelocityZ: i64;
+  /** Of the press that is waiting. The velocity is in the character's axes. */
+  jumpOptions: i64;
+  jumpVelocityX: i64;
+  jumpVelocityY: i64;
+  jumpVelocityZ: i64;
+  /** `MAX_TOUCHES` records of `Touch`. */
+  firstTouchNormalX: i32;
+  firstTouchNormalY: i32;
+  firstTouchNormalZ: i32;
+  firstTouchBody: u32;
+  secondTouchNormalX: i32;
+  secondTouchNormalY: i32;
+  secondTouchNormalZ: i32;
+  secondTouchBody: u32;
+  thirdTouchNormalX: i32;
+  thirdTouchNormalY: i32;
+  thirdTouchNormalZ: i32;
+  thirdTouchBody: u32;
+  fourthTouchNormalX: i32;
+  fourthTouchNormalY: i32;
+  fourthTouchNormalZ: i32;
+  fourthTouchBody: u32;
+
+  @inline get jumpVelocity(): Vector {
+    return Vector.inside(this, offsetof<RareState>('jumpVelocityX'));
+  }
+
+  @inline touchAt(index: i32): Touch {
+    if (DEBUG) assert(index < MAX_TOUCHES, 'Past the last touch');
+    return element<Touch>(changetype<usize>(this) + offsetof<RareState>('firstTouchNormalX'), index);
+  }
 
   @inline get seat(): Vector {
     return Vector.inside(this, offsetof<RareState>('seatX'));
@@ -70,9 +132,25 @@ function isValidHead(rare: RareState): bool {
   );
 }
 
+const normal = Vector.scratch();
+
+function areValidTouches(rare: RareState): bool {
+  for (let index = 0; index < MAX_TOUCHES; index++) {
+    rare.touchAt(index).getNormal(normal);
+    if (!normal.isWithin(rare.touchAt(index).bodyId ? ONE + ONE / 8 : 0)) return false;
+  }
+  return true;
+}
+
 /** Of a record in a snapshot. */
 export function isValidRareState(rare: RareState): bool {
   return (
-    !rare.isDefault && isValidRareSettings(rare) && isValidHead(rare) && isWithin(rare.airJumpsMade, 0, MAX_COUNTDOWN)
+    !rare.isDefault &&
+    isValidRareSettings(rare) &&
+    isWithin(rare.airJumpsMade, 0, MAX_COUNTDOWN) &&
+    isWithin(rare.jumpOptions, 0, JumpOption.All) &&
+    rare.jumpVelocity.isWithin(rare.jumpOptions & JumpOption.Velocity ? 2 * MAX_SPEED : 0) &&
+    areValidTouches(rare) &&
+    isValidHead(rare)
   );
 }

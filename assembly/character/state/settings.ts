@@ -1,7 +1,7 @@
 // Generated from src/host/character-table.ts by `npm run options`.
 
 import { Identified } from '../../base/table';
-import { isWithin, ONE } from '../../math/fixed';
+import { isWithin, METRE, ONE } from '../../math/fixed';
 import {
   MAX_ACCELERATION,
   MAX_CHARACTER_SIZE,
@@ -51,6 +51,8 @@ export class CharacterSettings extends Identified {
 export class RareSettings {
   flySpeed: i64;
   airJumps: i64;
+  airDrag: i64;
+  hitSpeed: i64;
   mass: i64;
   strength: i64;
   pushesCharacters: i64;
@@ -90,6 +92,8 @@ export function isValidRareSettings(settings: RareSettings): bool {
   return (
     isWithin(settings.flySpeed, 0, MAX_SPEED) &&
     isWithin(settings.airJumps, 0, MAX_COUNTDOWN) &&
+    isWithin(settings.airDrag, 0, 100 * METRE) &&
+    (isWithin(settings.hitSpeed, 0, MAX_SPEED) || settings.hitSpeed === UNLIMITED) &&
     isWithin(settings.mass, MIN_MASS, MAX_MASS) &&
     (isWithin(settings.strength, 0, MAX_FORCE) || settings.strength === UNLIMITED) &&
     isWithin(settings.pushesCharacters, 0, 1) &&
@@ -100,6 +104,8 @@ export function isValidRareSettings(settings: RareSettings): bool {
 export function setRareDefaults(settings: RareSettings): void {
   settings.flySpeed = 100663296;
   settings.airJumps = 0;
+  settings.airDrag = 0;
+  settings.hitSpeed = 4503599627370496;
   settings.mass = 1174405120;
   settings.strength = 8388608000;
   settings.pushesCharacters = 0;

@@ -2,6 +2,8 @@ import {
   AttachCommandLayout,
   CommandKind,
   HealthCommandLayout,
+  JumpCommandLayout,
+  JumpOption,
   METRE,
   ValueCommandLayout,
   VelocityCommandLayout,
@@ -39,6 +41,20 @@ export function queueHealth(character: Locator, health: number): void {
   const command = character.queue(CommandKind.SetHealth, HealthCommandLayout.BYTES);
   // Only a true zero kills.
   writeLong(character.link.words, command + HealthCommandLayout.health / 4, health && Math.max(health * METRE, 1));
+}
+
+export function queueJump(character: Locator, velocity: Vector | undefined, isForced: boolean): void {
+  const options = (velocity ? JumpOption.Velocity : 0) | (isForced ? JumpOption.Force : 0);
+  if (options === 0) {
+    character.queue(CommandKind.Jump);
+    return;
+  }
+  const command = character.queueVector(
+    CommandKind.JumpWith,
+    velocity ?? { x: 0, y: 0, z: 0 },
+    JumpCommandLayout.BYTES,
+  );
+  writeLong(character.link.words, command + JumpCommandLayout.options / 4, options);
 }
 
 export function queueBodyVelocity(body: Locator, linear: Vector, angular: Vector): void {

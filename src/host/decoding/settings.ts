@@ -91,6 +91,11 @@ export function bodySettingsOf(link: Link, record: number): AllBodySettings {
       wedge_angle: policies.angle(Policies.wedgeAngle),
     },
     surface_velocity: policies.vector(Policies.beltX),
+    knock: { share: policies.share(Policies.knockShare), upward: policies.length(Policies.knockUpward) },
+    bounce: policies.long(Policies.bounceSpeed)
+      ? { speed: policies.length(Policies.bounceSpeed) }
+      : policies.share(Policies.bounceShare),
+    traction: policies.share(Policies.traction),
     one_way: policies.flag(Policies.isOneWay),
     trigger: policies.flag(Policies.isTrigger),
     up_field: policies.word(Policies.upField) === UpField.None ? null : policies.choice(Policies.upField, UP_FIELDS),

@@ -9,6 +9,7 @@ import {
   MAX_COUNTDOWN,
   MAX_HEALTH,
   MAX_SLOPE,
+  MAX_TRACTION,
   MAX_WARNING_TICKS,
   METRE,
   ONE,
@@ -23,6 +24,7 @@ import { checkLinear } from './motion.js';
 import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
 import { checkAngle, checkLayers, toRate, wordsBetween } from './settings.js';
 import { checkBoolean, checkInteger, checkNumber, wrongType } from './values.js';
+import { SPEED_LIMIT } from './vectors.js';
 
 // Writes a body's options into a command's `Policies`. The core fills in those left out, and refuses what conflicts.
 
@@ -120,6 +122,31 @@ function writeBelt(value: unknown, { writer, policies, isYUp }: Place): void {
   writer.setVector(policies + Policies.beltX, checkLinear(value, 'surface_velocity', isYUp), METRE);
 }
 
+function checkShareOr(value: unknown, name: string, form: string): void {
+  if (typeof value !== 'number' && (typeof value !== 'object' || value === null))
+    throw wrongType(name, `a share from 0 to 1, or ${form}`, value);
+}
+
+const toSpeed = (value: unknown, name: string): number => checkNumber(value, name, 0, SPEED_LIMIT, 'm/s') * METRE;
+
+function writeKnock(value: unknown, { writer, policies }: Place): void {
+  checkShareOr(value, 'knock', '{ share, upward }');
+  const isShare = typeof value === 'number';
+  const { share = 1, upward = 0 } = isShare ? { share: value } : checkOptions(value, 'knock', ['share', 'upward']);
+  writer.setLong(policies + Policies.knockShare, checkNumber(share, isShare ? 'knock' : 'knock.share', 0, 1) * ONE);
+  writer.setLong(policies + Policies.knockUpward, toSpeed(upward, 'knock.upward'));
+}
+
+function writeBounce(value: unknown, { writer, policies }: Place): void {
+  checkShareOr(value, 'bounce', '{ speed }');
+  if (typeof value === 'number') {
+    writer.setLong(policies + Policies.bounceShare, checkNumber(value, 'bounce', 0, 1) * ONE);
+    return;
+  }
+  const { speed } = checkOptions(value, 'bounce', ['speed'], ['speed']);
+  writer.setLong(policies + Policies.bounceSpeed, toSpeed(speed, 'bounce.speed'));
+}
+
 /** Where an option's words start and end, and how they are written. */
 type Policy = [start: number, end: number, write: (value: unknown, place: Place, name: string) => void];
 
@@ -141,6 +168,9 @@ const POLICIES: Readonly<Record<string, Policy>> = {
   up_field: word(Policies.upField, toUpField),
   carry: word(Policies.carry, toCarry),
   detach_acceleration: word(Policies.detachAcceleration, toRate),
+  knock: [Policies.knockShare, Policies.bounceShare, writeKnock],
+  bounce: [Policies.bounceShare, Policies.traction, writeBounce],
+  traction: word(Policies.traction, (value, name) => checkNumber(value, name, 0, MAX_TRACTION / ONE) * ONE),
   surface_velocity: [Policies.beltX, Policies.response, writeBelt],
   crush: [Policies.response, Policies.liftStart, writeCrush],
   lift: [Policies.liftStart, Policies.BYTES, writeLift],

@@ -1,5 +1,5 @@
-import { EventKind, EventRecordLayout, Limit as Limits, METRE } from '../../generated/layout.js';
-import type { Limit, WorldEvent } from '../../types.js';
+import { EventKind, EventRecordLayout, HitPlaceLayout, Limit as Limits, METRE, ONE } from '../../generated/layout.js';
+import type { Limit, Vector, WorldEvent } from '../../types.js';
 import { readLong } from '../fixed.js';
 import type { EventLayout } from '../past-rules.js';
 import { MODE_NAMES } from './character.js';
@@ -9,6 +9,8 @@ export interface EventSource {
   readonly core: { eventsAddress(): number };
   readonly words: Int32Array;
   readonly tick: number;
+  /** No past core gives an event that has a vector. */
+  readonly isYUp?: boolean;
   field(address: number, offset: number): number;
 }
 
@@ -27,6 +29,11 @@ function withHead<Event extends WorldEvent>(event: Event, other: number): Event 
   return other === 0 ? event : { ...event, other };
 }
 
+function readVector({ words, isYUp }: EventSource, address: number, unit: number): Vector {
+  const [x, y, z] = [0, 8, 16].map((offset) => readLong(words, (address + offset) >>> 2) / unit);
+  return isYUp ? { x, y: z, z: 0 - y } : { x, y, z };
+}
+
 function readEvent(source: EventSource, layout: EventLayout, record: number, tick: number): WorldEvent {
   const character = source.field(record, layout.character);
   const body = source.field(record, layout.body);
@@ -40,6 +47,20 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
       return withHead({ type: 'left_ground', tick, character, body }, detail);
     case EventKind.Landed:
       return withHead({ type: 'landed', tick, character, body, speed: value / METRE }, detail);
+    case EventKind.Hit: {
+      const place = readLong(source.words, (record + layout.health) >>> 2);
+      const point = readVector(source, place + HitPlaceLayout.pointX, METRE);
+      const normal = readVector(source, place + HitPlaceLayout.normalX, ONE);
+      return {
+        type: 'hit',
+        tick,
+        character,
+        ...(body === 0 ? { other: detail } : { body }),
+        point,
+        normal,
+        speed: value / METRE,
+      };
+    }
     case EventKind.Crush: {
       const bodies = Array.from({ length: detail }, (_, index) => source.field(value, 4 * index));
       return { type: 'crush', tick, character, body, bodies: bodies.sort((a, b) => a - b) };

@@ -1,3 +1,4 @@
+import { contacts } from './contacts.js';
 import { course } from './course.js';
 import { crowd } from './crowd.js';
 import { extremes } from './extremes.js';
@@ -31,4 +32,5 @@ export const CORPUS: readonly Scene[] = [
   level,
   gameData,
   modes,
+  contacts,
 ];

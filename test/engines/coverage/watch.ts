@@ -13,6 +13,8 @@ export const ARGUMENTS: Record<string, (string | undefined)[]> = {
   'World.add_body': ['BodyOptions'],
   'World.add_character': ['CharacterOptions'],
   'World.set_inputs': ['InputArrays'],
+  'Character.jump': ['JumpOptions'],
+  'Character.set_velocity': [undefined, 'SetVelocityOptions'],
   'World.raycast': [undefined, undefined, 'CastOptions'],
   'World.sphere_cast': [undefined, undefined, undefined, 'CastOptions'],
   'World.shape_cast': ['ConvexShape', undefined, undefined, 'ShapeCastOptions'],

@@ -11,6 +11,7 @@ import {
   gapBetweenCharacters,
   localAxis,
 } from '../../support/view.js';
+import { withTraction } from '../rules/contacts.js';
 import { type Course, carriedTo } from '../rules/course.js';
 import { bearersOf } from '../rules/heads.js';
 import type { Allowance } from '../rules/speed.js';
@@ -103,7 +104,7 @@ export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isS
       maxSlope: settings.max_slope ?? MAX_SLOPE,
       stepHeight: settings.step_height ?? STEP_HEIGHT,
       snapDistance: settings.snap_distance ?? SNAP_DISTANCE,
-      acceleration: settings.acceleration ?? Infinity,
+      acceleration: withTraction(turn, from.ground, settings.acceleration ?? Infinity),
       pushes: settings.pushes_characters,
     },
     up,

@@ -62,7 +62,7 @@ function hasClearWay(character: Character, capsule: CharacterView, view: View, s
 /** The ids of those who stand beside a clear way and cannot take it. `world` is a copy of what `view` shows, and is spoilt. */
 export function findCaptives(world: World, view: View, settings: Map<number, CharacterSettings>): number[] {
   for (const body of world.get_bodies())
-    body.configure({ motion: { type: 'static' }, lift: null, surface_velocity: ZERO });
+    body.configure({ motion: { type: 'static' }, lift: null, surface_velocity: ZERO, bounce: 0, traction: 1 });
   for (const character of world.get_characters()) {
     const capsule = view.characters.get(character.id) as CharacterView;
     character.configure(WALKER);

@@ -1,7 +1,10 @@
 // No speed from nowhere. The parts of a velocity can cancel and are stopped apart, so each has its own allowance.
+import type { JumpOptions } from 'surefoot';
 import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import type { Command } from '../case.js';
+import { judgeHits, reboundOf, withTraction } from './contacts.js';
 import type { Course } from './course.js';
 import { bearersOf } from './heads.js';
 import {
@@ -74,6 +77,8 @@ export class Allowance {
   private wasCalled = false;
   /** Of the head that it stood on in the last tick. */
   private borne = 0;
+  /** The speed of the last jump with a velocity that it was asked for. It may still be waiting. */
+  private leap = 0;
   /** The most metres that it can have moved by itself in the last tick. */
   reach = 0;
   /** The most m/s that it had in the last tick from knocks and the ground that it left. */
@@ -102,6 +107,14 @@ export class Allowance {
     this.wasCalled = true;
   }
 
+  /** For a call that gives it a velocity of its own. */
+  notice([, , , call, first, second]: Command, after: Gait): void {
+    if (call === 'jump') this.leap = length(toVec((first as JumpOptions | undefined)?.velocity ?? ZERO));
+    if (call !== 'set_velocity' || !second) return;
+    this.steering = Math.max(this.steering, length(after.velocity) + length(toVec(first as Vec)));
+    this.flight += length(after.velocity);
+  }
+
   judge(turn: Turn): Finding | undefined {
     const { tick, from, to, gait, events } = turn;
     const formerly = this.steering + this.knock;
@@ -112,6 +125,11 @@ export class Allowance {
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
+    const hit = judgeHits(turn, Math.max(formerly, this.driven) + this.flight + slip);
+    // A rebound comes after the move. No more of it is kept than shows, with the parts that it may cancel.
+    const rebound = reboundOf(turn, Math.max(formerly, this.driven) + this.flight + slip);
+    if (rebound > 0)
+      this.knock = Math.max(this.knock, Math.min(this.knock + rebound, speed + this.steering + this.flight));
     const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);
     // One who walks on a log keeps to its surface, which is slower than the capsule that it carries round.
     const roll = Math.min(LOG_SHARE * this.steering * tick.seconds, (turn.ground?.angle ?? 0) * to.radius);
@@ -123,15 +141,16 @@ export class Allowance {
       this.knock += speed;
       return { rule: 'speed', detail: `${speed} m/s where ${allowed} was given` };
     }
-    if (events.length > 0 || from.ground !== to.ground) return undefined;
+    if (hit || events.length > 0 || from.ground !== to.ground) return hit;
     // A lift hands over its speed after the move, so none of that has faded yet.
-    if (ground && !tick.events.some(({ type }) => type === 'lift_arrived')) this.fade(turn);
+    if (ground && rebound === 0 && !tick.events.some(({ type }) => type === 'lift_arrived')) this.fade(turn);
     return judgeMove(turn, stride);
   }
 
   private earn(turn: Turn): void {
     const { tick, settings, from, to, events } = turn;
-    const { walk_speed = WALK_SPEED, crouch_speed = CROUCH_SPEED, acceleration = Infinity } = settings;
+    const { walk_speed = WALK_SPEED, crouch_speed = CROUCH_SPEED } = settings;
+    const acceleration = withTraction(turn, from.ground, settings.acceleration ?? Infinity);
     const wished = this.wish * Math.max(walk_speed, crouch_speed);
     const isBorne =
       from.bearer !== undefined && to.bearer !== undefined && tick.after.characters.get(to.bearer)?.ground;
@@ -144,6 +163,9 @@ export class Allowance {
     if (!isWalking || to.ground === undefined) this.flight += (settings.gravity ?? GRAVITY) * tick.seconds;
     for (const event of events) {
       if (event.type === 'jumped') {
+        this.steering = Math.max(this.steering, this.leap);
+        this.flight += this.leap;
+        this.leap = 0;
         this.flight += fastestJump(settings.jump_speed ?? JUMP_SPEED, settings.max_slope ?? MAX_SLOPE, this.driven);
       }
       if (event.type !== 'left_ground') continue;
@@ -201,8 +223,10 @@ export class Allowance {
     this.inherited = 0;
   }
 
-  private fade({ settings, tick }: Turn): void {
-    const friction = (settings.knockback_friction ?? KNOCKBACK_FRICTION) * (1 - SPEED_ROUNDING);
+  private fade(turn: Turn): void {
+    const { settings, tick, to } = turn;
+    const friction =
+      withTraction(turn, to.ground, settings.knockback_friction ?? KNOCKBACK_FRICTION) * (1 - SPEED_ROUNDING);
     this.knock = Math.max(0, this.knock - friction * tick.seconds);
   }
 }
