@@ -42,6 +42,10 @@ export interface CharacterSettings {
   crouch_half_height?: number;
   /** Its `walk_speed` while it crouches. In m/s. Default 2. */
   crouch_speed?: number;
+  /** How fast it swims through `water`. In m/s. Default 2. */
+  swim_speed?: number;
+  /** How fast it climbs a `climbable` body, or out of water. With 0 it never does. In m/s. Default 2. */
+  climb_speed?: number;
   /** How fast it flies, in the mode `fly`. In m/s. Default 6. */
   fly_speed?: number;
   /** A 32-bit set: what it is, to other characters and to queries. Default 1. */

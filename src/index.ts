@@ -73,6 +73,7 @@ export type {
   Transfer,
   Vector,
   VectorLike,
+  Water,
   WorldEvent,
   WorldOptions,
 } from './types.js';

@@ -92,6 +92,14 @@ export interface Lift {
   exit?: 'stay' | 'inherit' | { launch: VectorLike };
 }
 
+/** A volume that characters swim in. */
+export interface Water {
+  /** How fast a fall or a knock gives way to the flow, per second. Default 4. */
+  drag?: number;
+  /** The current, in m/s in the body's own space. Default none. */
+  flow?: VectorLike;
+}
+
 export type LiftState = 'waiting' | 'running' | 'arrived';
 
 export type CrushResponse = 'stop' | 'yield' | 'damage' | 'kill' | 'report';
@@ -128,6 +136,8 @@ export interface AllBodySettings {
   bounce: number | { speed: number };
   traction: number;
   one_way: boolean;
+  water: { drag: number; flow: Vector } | null;
+  climbable: boolean;
   trigger: boolean;
   up_field: 'radial' | 'axial' | null;
   layers: number;
@@ -175,7 +185,7 @@ export interface JoltBodyId {
 }
 
 /** How a character moves. `walk` includes jumping and falling. */
-export type MovementMode = 'walk' | 'fly' | 'custom' | 'attached';
+export type MovementMode = 'walk' | 'swim' | 'climb' | 'fly' | 'custom' | 'attached';
 
 export type GroundState = 'ground' | 'steep' | 'air';
 

@@ -14,7 +14,7 @@ import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
 import { dismount } from '../character/state/mount';
-import { ShapeSource } from '../collision/shape';
+import { ShapeKind, ShapeSource } from '../collision/shape';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { Matrix } from '../math/matrix';
 import { NO_TURN, Quaternion } from '../math/quaternion';
@@ -69,6 +69,13 @@ function readParent(body: Body | null): Status {
   return pose.position.isWithin(MAX_CHILD_OFFSET) ? Status.Ok : Status.TooFarFromParent;
 }
 
+/** Whether the shape that the command gives at `source`, or else the body's own, is only a surface. */
+function isHollow(source: usize, end: usize, body: Body | null): bool {
+  let kind: i64 = body ? body.shapeKind : ShapeKind.Box;
+  if (end - source >= offsetof<ShapeSource>()) kind = changetype<ShapeSource>(source).kind;
+  return kind === ShapeKind.Mesh || kind === ShapeKind.Heightfield;
+}
+
 /** Checks the command's settings on top of the body's, if it exists; then its path and its shape, which is built last. */
 function readBody(command: BodyCommand, body: Body | null): Status {
   const given = body ? command.given : u64.MAX_VALUE;
@@ -90,6 +97,7 @@ function readBody(command: BodyCommand, body: Body | null): Status {
   const source = command.points + <usize>pointCount * offsetof<PathPoint>();
   if (source > command.end || !isValidPath(command.points, pointCount, false)) return Status.Malformed;
   isShapeGiven = source < command.end;
+  if (policies.isWater && isHollow(source, command.end, body)) return Status.HollowWater;
   return isShapeGiven ? internShape(shapeName, changetype<ShapeSource>(source), command.end) : Status.Ok;
 }
 
@@ -169,6 +177,7 @@ function changesSolidity(former: Policies): bool {
   return (
     policies.layers !== former.layers ||
     policies.isTrigger !== former.isTrigger ||
+    policies.isWater !== former.isWater ||
     policies.isOneWay !== former.isOneWay ||
     policies.response !== former.response
   );

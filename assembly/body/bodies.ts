@@ -21,6 +21,9 @@ export let hasDetachers = false;
 /** Whether any body has a `knock`, a `bounce` or a `traction`. */
 export let hasContactRules = false;
 let contactRuleCount = 0;
+/** Whether any body is water or climbable, and so can change the mode of a character. */
+export let hasModeBodies = false;
+let modeBodyCount = 0;
 let triggerCount = 0;
 let detacherCount = 0;
 
@@ -34,6 +37,10 @@ export function makeRoomInLists(): void {
 export function countPolicies(body: Body, exists: bool): void {
   const isTrigger = exists && body.isTrigger;
   const isDetacher = exists && body.policies.detachAcceleration !== UNLIMITED;
+  const isModeBody = exists && (body.policies.isWater | body.policies.isClimbable) !== 0;
+  modeBodyCount += <i32>isModeBody - <i32>body.countsAsModeBody;
+  body.countsAsModeBody = isModeBody;
+  hasModeBodies = modeBodyCount > 0;
   triggerCount += <i32>isTrigger - <i32>body.countsAsTrigger;
   detacherCount += <i32>isDetacher - <i32>body.countsAsDetacher;
   body.countsAsTrigger = isTrigger;
@@ -58,7 +65,7 @@ export function sortMovers(): void {
       movers.push(body);
       if (!body.hasPolicies) continue;
       if (body.lift === body) lifts.push(body);
-      if (body.isScripted && body.policies.isHarmful && !body.isTrigger) hazards.push(body);
+      if (body.isScripted && body.policies.isHarmful && body.isSolid) hazards.push(body);
     }
   }
 }

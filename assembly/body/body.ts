@@ -197,6 +197,7 @@ export class Body extends BodyState {
   keepsKind: bool;
   keepsAll: bool;
   countsAsTrigger: bool;
+  countsAsModeBody: bool;
   countsAsDetacher: bool;
   countsAsContactRule: bool;
   depth: u8;
@@ -213,7 +214,7 @@ export class Body extends BodyState {
   lift: Body | null;
   /** Its origin in its parent's space. */
   ownOrigin: Vector;
-  /** Its layers: in the low half if it is solid, and in the high half if it is a trigger. */
+  /** Its layers: in the low half if it is solid, and in the high half if it is a trigger or water. */
   presence: u64;
   /** The last sweep that was told to ignore it, so that it may enter the character. */
   ignoredInSweep: u64;
@@ -246,6 +247,11 @@ export class Body extends BodyState {
 
   @inline get layers(): u64 {
     return this.policies.layers;
+  }
+
+  /** Whether it is neither a trigger nor water. */
+  @inline get isSolid(): bool {
+    return (this.policies.isTrigger | this.policies.isWater) === 0;
   }
 
   @inline get isTrigger(): bool {

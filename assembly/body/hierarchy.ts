@@ -75,7 +75,7 @@ export function inherit(body: Body): void {
     if (link !== body) body.depth++;
   }
   body.ownOrigin = body.parent ? body.childOrigin : body.pose.origin;
-  body.presence = body.isTrigger ? body.layers << 32 : body.layers;
+  body.presence = body.isSolid ? body.layers : body.layers << 32;
   body.isPenetrable = body.isReported || policies.isOneWay !== 0;
   body.isTransport = body.isMobile || !policies.belt.isZero();
   body.hasCarryRule = policies.carry !== ONE || policies.detachAcceleration !== UNLIMITED || !policies.belt.isZero();

@@ -51,6 +51,10 @@ export const DEFAULT_WEDGE_ANGLE: i64 = 357913941;
 /** Looking ahead for a warning takes time in proportion to this: ten seconds at the highest tick rate. */
 export const MAX_WARNING_TICKS: i32 = 3600;
 
+/** Per second. One who falls in at 10 m/s is stopped within 2.5 m. */
+export const DEFAULT_WATER_DRAG: i64 = 4 * METRE;
+export const MAX_WATER_DRAG: i64 = 1000 * METRE;
+
 /** The settings that most bodies leave alone. After the first, every 8-byte word belongs to one of them. */
 @unmanaged
 export class Policies {
@@ -62,6 +66,13 @@ export class Policies {
   isTrigger: i64;
   isOneWay: i64;
   upField: i64;
+  isClimbable: i64;
+  /** The drag is per second, with the fraction bits of a length. It and the flow are zeros unless it is water. */
+  isWater: i64;
+  waterDrag: i64;
+  flowX: i64;
+  flowY: i64;
+  flowZ: i64;
   /** The share of the motion along the surface that reaches a rider. */
   carry: i64;
   detachAcceleration: i64;
@@ -91,6 +102,11 @@ export class Policies {
   /** The velocity of its surface, in its own space. */
   @inline get belt(): Vector {
     return Vector.inside(this, offsetof<Policies>('beltX'));
+  }
+
+  /** The velocity of its water, in its own space. */
+  @inline get flow(): Vector {
+    return Vector.inside(this, offsetof<Policies>('flowX'));
   }
 
   @inline get launch(): Vector {

@@ -3,7 +3,7 @@ import { Block, List } from '../base/storage';
 import { WORLD_CELL_BITS } from '../body/broadphase';
 import { perTick } from '../body/clock';
 import { fastestTakeOff } from '../character/modes/jump';
-import { speedInMode } from '../character/modes/steering';
+import { speedGainInMode } from '../character/modes/modes';
 import { MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { Mode } from '../character/state/mode';
@@ -111,7 +111,7 @@ function reachOf(character: Character): i64 {
   if (character.moveX | character.moveY) speed = max(speed, max(character.walkSpeed, character.crouchSpeed));
   speed += character.fall.span() + perTick(character.gravity);
   if (character.pressLeft > 0) speed += fastestTakeOff(character) + character.rare.jumpVelocity.span();
-  if (character.mode !== Mode.Walk) speed += speedInMode(character);
+  if (character.mode !== Mode.Walk) speed += speedGainInMode(character);
   if (character.isGrounded) speed += character.inherited.span();
   return perTick(speed);
 }

@@ -64,7 +64,7 @@ export function makeRoomForForecast(characterCount: i32, bodyCount: i32): void {
 
 /** Hazards take turns, which spreads the cost over the ticks. */
 function isDue(body: Body): bool {
-  const isHazard = body.isScripted && body.policies.isHarmful && !body.isTrigger;
+  const isHazard = body.isScripted && body.policies.isHarmful && body.isSolid;
   return isHazard && (world.tick + <i64>body.id) % FORECAST_PERIOD === 0;
 }
 

@@ -100,7 +100,7 @@ function findNewTriggers(character: Character): void {
   const earlierLimit = character.limit;
   for (let index = 0; index < nearby.count; index++) {
     const trigger = nearby.at(index);
-    if (character.extras.isInTrigger(trigger.id)) continue;
+    if (!trigger.isTrigger || character.extras.isInTrigger(trigger.id)) continue;
     query.workLeft = MAX_WORK / nearby.count;
     character.limit = Limit.None;
     if (isEntered(trigger, character) || hasCrossed(trigger, character)) noteMet(character, trigger.id);
@@ -112,7 +112,8 @@ function findNewTriggers(character: Character): void {
 /** It leaves a little further out than it enters, so that rounding at the surface gives no events. */
 function isStillIn(character: Character, id: u32): bool {
   const trigger = bodies.find(id);
-  if (!trigger || !character.isAlive || (trigger.presence & (character.mask << 32)) === 0) return false;
+  if (!trigger || !trigger.isTrigger || !character.isAlive || (trigger.presence & (character.mask << 32)) === 0)
+    return false;
   query.workLeft = MAX_WORK;
   return gapTo(trigger, character, character.position, 2 * TOUCH) <= TOUCH;
 }

@@ -9,6 +9,7 @@ import {
   LiftRiders,
   LiftStart,
   MAX_WARNING_TICKS,
+  MAX_WATER_DRAG,
   Policies,
   PolicyState,
   Response,
@@ -100,12 +101,13 @@ export function isValidExtras(extras: Extras, state: CharacterState): bool {
 /** Apart from whether its mount exists. */
 export function isValidModeState(rare: RareState, state: CharacterState): bool {
   const mode = <Mode>rare.mode;
-  if (<Mode>max(rare.mode, rare.announcedMode) > Mode.Attached || !isWithin(rare.rise, -ONE, ONE)) return false;
+  if (<Mode>max(rare.mode, rare.announcedMode) > Mode.Climb || !isWithin(rare.rise, -ONE, ONE)) return false;
   if ((rare.mountId !== 0) !== mode >= Mode.Attached || (mode !== Mode.Walk && !state.isAlive)) return false;
   if ((mode === Mode.Fly || mode === Mode.Attached) && state.stance !== Stance.Air) return false;
+  if (mode !== Mode.Climb && rare.mantleLeft !== 0) return false;
   if (mode !== Mode.Attached) return rare.seat.isZero() && rare.vehicleLevels === 0;
   const isStill = state.steering.isZero() && state.fall.isZero() && state.inherited.isZero();
-  return isStill && rare.seat.isWithin(MAX_EXTENT) && rare.vehicleLevels <= <u32>MAX_NESTING;
+  return isStill && rare.seat.isWithin(MAX_EXTENT) && <i32>rare.vehicleLevels <= MAX_NESTING;
 }
 
 function isNoRotation(rotation: Quaternion): bool {
@@ -116,7 +118,9 @@ export function isValidPolicies(policies: Policies): bool {
   return (
     <u32>policies.liftPhase <= <u32>LiftPhase.Arrived &&
     <u64>(policies.parentId | policies.layers) <= ALL_LAYERS &&
-    <u64>(policies.isTrigger | policies.isOneWay) <= 1 &&
+    <u64>(policies.isTrigger | policies.isOneWay | policies.isClimbable | policies.isWater) <= 1 &&
+    isWithin(policies.waterDrag, 0, policies.isWater * MAX_WATER_DRAG) &&
+    policies.flow.isWithin(policies.isWater * MAX_SPEED) &&
     <u64>policies.upField <= <u64>UpField.Axial &&
     isWithin(policies.carry, 0, ONE) &&
     isRate(policies.detachAcceleration) &&
@@ -171,9 +175,12 @@ export function findConflict(settings: BodySettings, policies: Policies): Status
   }
   if (policies.response === Response.Yield && settings.motion === MotionKind.Driven) return Status.DrivenYield;
   if (policies.isTrigger && policies.isOneWay) return Status.OneWayTrigger;
-  if (policies.isTrigger && policies.hasContactRule) return Status.TriggerWithContactRule;
+  const isVolume = (policies.isTrigger | policies.isWater) !== 0;
+  if (policies.isWater && (policies.isOneWay || policies.isClimbable)) return Status.SolidWater;
+  if (policies.isClimbable && (policies.isOneWay || policies.isTrigger)) return Status.NothingToClimb;
+  if (isVolume && policies.hasContactRule) return Status.TriggerWithContactRule;
   if (policies.isOneWay && policies.knocks) return Status.OneWayKnock;
-  return policies.isTrigger && policies.liftStart === LiftStart.OnBoard ? Status.BoardedTrigger : Status.Ok;
+  return isVolume && policies.liftStart === LiftStart.OnBoard ? Status.BoardedTrigger : Status.Ok;
 }
 
 function isValidMotion(settings: BodySettings): bool {

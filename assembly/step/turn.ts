@@ -1,4 +1,4 @@
-import { hasContactRules, hasTriggers, lifts } from '../body/bodies';
+import { hasContactRules, hasModeBodies, hasTriggers, lifts } from '../body/bodies';
 import { commitCarry } from '../character/carry/carry';
 import { easeOut, updatePin } from '../character/carry/pinned';
 import { followField } from '../character/carry/up-field';
@@ -7,6 +7,7 @@ import { changePosture, tryToStand } from '../character/modes/crouch';
 import { followDrop, takeDrop } from '../character/modes/drop-through';
 import { cutJump, jump, takeOffSpeed } from '../character/modes/jump';
 import { forgetPress, Press, takePress } from '../character/modes/jump-buffer';
+import { followSurroundings, swimIfPutInWater } from '../character/modes/mode-changes';
 import { moveInMode, steerInMode } from '../character/modes/modes';
 import { noteOverlap, place } from '../character/modes/placement';
 import { spendKnocks } from '../character/modes/rebound';
@@ -90,12 +91,6 @@ function takeJump(character: Character, speed: i64): void {
   if (press === Press.Tapped) cutJump(character);
 }
 
-function takeInputInMode(character: Character): void {
-  forgetPress(character);
-  character.mark(CharacterFlag.WantsDrop, false);
-  steerInMode(character);
-}
-
 /** Without `mayStand`, it stays crouched whatever room the bodies leave. */
 export function takeInput(character: Character, mayStand: bool): void {
   if (hasTriggers) character.midway.copy(character.position);
@@ -105,12 +100,19 @@ export function takeInput(character: Character, mayStand: bool): void {
     return;
   }
   if (character.has(POSTURE)) takePosture(character, mayStand);
+  if (character.isNewlyPlaced && hasModeBodies) swimIfPutInWater(character);
+  let speed: i64 = 0;
   if (character.mode !== Mode.Walk) {
-    takeInputInMode(character);
-    return;
+    speed = steerInMode(character);
+    character.mark(CharacterFlag.WantsDrop, false);
+    if (character.mode !== Mode.Walk) {
+      forgetPress(character);
+      return;
+    }
+  } else if (character.pressLeft > 0) {
+    // Before steering, which may ask for a pace that a wall does not allow.
+    speed = takeOffSpeed(character);
   }
-  // Before steering, which may ask for a pace that a wall does not allow.
-  const speed = character.pressLeft > 0 ? takeOffSpeed(character) : 0;
   steer(character);
   if (character.pressLeft === 0 && !character.has(CharacterFlag.WantsDrop)) return;
   if (character.has(CharacterFlag.WantsDrop)) takeDrop(character);
@@ -149,6 +151,7 @@ export function finishOwnMove(character: Character): void {
   if (!character.has(CANNOT_ACT)) {
     if (character.has(CharacterFlag.Tilted)) followField(character);
     if (character.has(CharacterFlag.Dropping)) followDrop(character);
+    if (hasModeBodies || character.has(CharacterFlag.HasRareState)) followSurroundings(character);
   }
   keepInWorld(character);
 }
@@ -182,7 +185,14 @@ export function endTurn(character: Character): void {
 
 /** `takeInput`, `makeOwnMove` and `endTurn`, for one that is in no crowd. Most have no use for most of them. */
 export function takeTurnAlone(character: Character): void {
-  if (character.flags & ~PLAIN || character.pressLeft > 0 || hasTriggers || hasContactRules || lifts.count > 0) {
+  if (
+    character.flags & ~PLAIN ||
+    character.pressLeft > 0 ||
+    hasTriggers ||
+    hasContactRules ||
+    hasModeBodies ||
+    lifts.count > 0
+  ) {
     takeInput(character, true);
     makeOwnMove(character, NO_CONSTRAINTS);
     endTurn(character);

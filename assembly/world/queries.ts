@@ -149,7 +149,7 @@ function visit(shape: Shape, shapePose: Pose, owner: u64): void {
 }
 
 function visitBody(body: Body): void {
-  if ((body.isTrigger && !query.withTriggers) || !isWanted(changetype<usize>(body), body.layers)) return;
+  if ((!body.isSolid && !query.withTriggers) || !isWanted(changetype<usize>(body), body.layers)) return;
   visit(body.shape, body.pose, body.id);
 }
 

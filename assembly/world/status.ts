@@ -32,4 +32,7 @@ export enum Status {
   MissingLevel,
   TriggerWithContactRule,
   OneWayKnock,
+  SolidWater,
+  NothingToClimb,
+  HollowWater,
 }

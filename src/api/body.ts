@@ -32,6 +32,7 @@ import type {
   Transfer,
   Vector,
   VectorLike,
+  Water,
 } from '../types.js';
 import { cannotReplaceData, viewData } from './data.js';
 import type { Handles } from './handle.js';
@@ -66,6 +67,10 @@ export interface BodySettings {
   one_way?: boolean;
   /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */
   trigger?: boolean;
+  /** Not solid: a character swims once its centre is inside. `{}` has the defaults, and `null` makes it no water. */
+  water?: Water | null;
+  /** A character that walks into it climbs it. Default false. */
+  climbable?: boolean;
   /** Up for characters that have it as their frame: away from its centre of mass, or towards its own up axis. */
   up_field?: 'radial' | 'axial' | null;
   /** A 32-bit set. It exists for the characters whose `mask` shares a bit with it. Default 1. */

@@ -13,7 +13,7 @@ export interface QueryFilter {
   ignore?: readonly ObjectReference[];
   /** Whether it meets living characters. Default false for a cast, and true for `overlap`. */
   characters?: boolean;
-  /** Whether it meets triggers. Default false. */
+  /** Whether it meets triggers and water. Default false. */
   triggers?: boolean;
 }
 

@@ -185,6 +185,20 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     meaning: 'Its `half_height` while it crouches, if that is less.',
   },
   crouch_speed: { field: 'crouchSpeed', ...SPEED, default: 2, meaning: 'Its `walk_speed` while it crouches.' },
+  swim_speed: {
+    field: 'swimSpeed',
+    ...SPEED,
+    isRare: true,
+    default: 2,
+    meaning: 'How fast it swims through `water`.',
+  },
+  climb_speed: {
+    field: 'climbSpeed',
+    ...SPEED,
+    isRare: true,
+    default: 2,
+    meaning: 'How fast it climbs a `climbable` body, or out of water. With 0 it never does.',
+  },
   fly_speed: {
     field: 'flySpeed',
     ...SPEED,

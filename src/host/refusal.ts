@@ -86,14 +86,23 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.OneWayTrigger:
       return ['conflicting_options', 'A trigger is not solid, so it cannot be one_way.'];
     case Status.TriggerWithContactRule:
-      return ['conflicting_options', 'A trigger is not solid, so it can have no knock, bounce or traction.'];
+      return ['conflicting_options', 'A trigger or water is not solid, so it can have no knock, bounce or traction.'];
     case Status.OneWayKnock:
       return [
         'conflicting_options',
         'A one_way body is only ground, and pushes nobody aside, so it can have no knock.',
       ];
     case Status.BoardedTrigger:
-      return ['conflicting_options', "Nobody can stand on a trigger, so its lift.start must be 'manual'."];
+      return ['conflicting_options', "Nobody can stand on a trigger or on water, so its lift.start must be 'manual'."];
+    case Status.SolidWater:
+      return ['conflicting_options', 'water is not solid, so it cannot be one_way or climbable.'];
+    case Status.NothingToClimb:
+      return ['conflicting_options', 'A climbable body needs solid sides, so it cannot be a trigger or one_way.'];
+    case Status.HollowWater:
+      return [
+        'conflicting_options',
+        'water needs a shape with an inside, and a mesh or heightfield has none; use a hull, or a compound of hulls.',
+      ];
     default:
       // The facade checks these itself, so they come from stored commands.
       return ['damaged_data', 'A stored command is malformed, or does not fit the object that it names.'];

@@ -26,6 +26,8 @@ const POLICY_NAMES: readonly (keyof MirrorSettings)[] = [
   'traction',
   'one_way',
   'trigger',
+  'water',
+  'climbable',
   'up_field',
   'layers',
 ];

@@ -112,6 +112,11 @@ const transfer = z.strictObject({
   max_speed: rate('A cap on what is kept, in m/s. Default "Infinity".'),
 });
 
+const water = z.strictObject({
+  drag: number('How fast a fall or a knock gives way to the flow, per second. Default 4.'),
+  flow: vector.optional().describe("The current, in m/s in the body's own space."),
+});
+
 const lift = z.strictObject({
   start: z.enum(['on_board', 'manual']).optional(),
   riders: z.enum(['free', 'contained', 'locked']).optional(),
@@ -173,6 +178,8 @@ const body = z.strictObject({
   traction: number("Scales a rider's acceleration and knockback_friction. Default 1."),
   one_way: flag('Solid only as ground, from above.'),
   trigger: flag('Not solid: it gives trigger_enter and trigger_exit.'),
+  water: water.nullable().optional().describe('Not solid: a character swims once its centre is inside.'),
+  climbable: flag('A character that walks into it climbs it.'),
   up_field: z.enum(['radial', 'axial']).nullable().optional().describe('Up for those who have it as their frame.'),
   layers: number('A 32-bit set. Default 1.'),
   inputs: listOf(bodyInput).optional(),

@@ -4,10 +4,10 @@ import { checkAlpha } from '../host/records/render-pose.js';
 import { Lines } from './lines.js';
 import { newPose } from './placement.js';
 import { checkPoseSource } from './pose-source.js';
-import type { DebugView, PoseSource } from './types.js';
+import type { BodyLook, DebugView, PoseSource } from './types.js';
 import { create_world_view } from './world-view.js';
 
-const SHAPE_COLORS = { still: 0x1f9d55, moving: 0x1c7ed6, trigger: 0xae3ec9, character: 0xf76707 };
+const SHAPE_COLORS = { still: 0x1f9d55, moving: 0x1c7ed6, trigger: 0xae3ec9, water: 0x15aabf, character: 0xf76707 };
 const CONTACT_COLOR = 0xff2040;
 const WORLD_VELOCITY_COLOR = 0xffd400;
 const RELATIVE_VELOCITY_COLOR = 0x00e5ff;
@@ -21,7 +21,7 @@ export function create_debug_view(source: World | PoseSource): DebugView {
   const poses = checkPoseSource(source);
   const { world } = poses;
   const materials = Object.values(SHAPE_COLORS).map((color) => new LineBasicMaterial({ color }));
-  const [still, moving, trigger, figure] = materials;
+  const [still, moving, trigger, water, figure] = materials;
   const outlines = new WeakMap<BufferGeometry, BufferGeometry>();
 
   function outline(geometry: BufferGeometry, material: LineBasicMaterial): LineSegments {
@@ -33,8 +33,14 @@ export function create_debug_view(source: World | PoseSource): DebugView {
     return new LineSegments(outlines.get(geometry), material);
   }
 
+  function materialOf(look: BodyLook): LineBasicMaterial {
+    if (look.is_water) return water;
+    if (look.is_trigger) return trigger;
+    return look.is_static ? still : moving;
+  }
+
   const shapes = create_world_view(poses, {
-    make_body: (look) => outline(look.geometry, look.is_trigger ? trigger : look.is_static ? still : moving),
+    make_body: (look) => outline(look.geometry, materialOf(look)),
     make_character: (look) => outline(look.geometry, figure),
   });
   const contacts = new Lines('contacts');

@@ -1,5 +1,5 @@
 import type { Link } from '../host/link.js';
-import { isStill, isTrigger } from '../host/records/body.js';
+import { isStill, isTrigger, isWater } from '../host/records/body.js';
 import { type Capsule, capsuleOf } from '../host/records/character.js';
 import { shapeHeaderOf, shapeSourceOf } from '../host/records/geometry.js';
 import { findRecord, type Noun } from '../host/records/memory.js';
@@ -11,6 +11,7 @@ export interface BodyRecord {
   shapeKey: string;
   isStatic: boolean;
   isTrigger: boolean;
+  isWater: boolean;
 }
 
 function currentRecord(link: Link, noun: Noun, id: number): number {
@@ -23,6 +24,7 @@ export function readBody(link: Link, id: number): BodyRecord {
   return {
     shapeKey: shapeHeaderOf(link, record).join(),
     isStatic: isStill(link, record),
+    isWater: isWater(link, record),
     isTrigger: isTrigger(link, record),
   };
 }

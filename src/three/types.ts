@@ -45,6 +45,7 @@ export interface BodyLook {
   geometry: BufferGeometry;
   is_static: boolean;
   is_trigger: boolean;
+  is_water: boolean;
 }
 
 export interface CharacterLook {

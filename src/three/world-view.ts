@@ -13,6 +13,7 @@ import { capsuleGeometry, shapeGeometry } from './shape-geometry.js';
 import type { BodyLook, CharacterLook, PoseSource, WorldView, WorldViewOptions } from './types.js';
 
 const COLORS = { still: 0xc9ced6, moving: 0x4d9de0, character: 0xff7a45 };
+const WATER = { color: 0x339af0, opacity: 0.4 };
 
 interface Drawn {
   /** Changes when the object must be made again. */
@@ -52,9 +53,14 @@ export function create_world_view(source: World | PoseSource, options: WorldView
   checkOptions(options, 'create_world_view', ['make_body', 'make_character']);
   const materials = Object.values(COLORS).map((color) => new MeshStandardMaterial({ color, side: DoubleSide }));
   const [still, moving, figure] = materials;
+  const water = new MeshStandardMaterial({ ...WATER, transparent: true, depthWrite: false, side: DoubleSide });
+  materials.push(water);
   const makeBody =
     checkCallback(options.make_body, 'make_body') ??
-    ((look: BodyLook) => (look.is_trigger ? undefined : solidMesh(look.geometry, look.is_static ? still : moving)));
+    ((look: BodyLook) => {
+      if (look.is_water) return new Mesh(look.geometry, water);
+      return look.is_trigger ? undefined : solidMesh(look.geometry, look.is_static ? still : moving);
+    });
   const makeCharacter =
     checkCallback(options.make_character, 'make_character') ??
     ((look: CharacterLook) => solidMesh(look.geometry, figure));
@@ -91,10 +97,10 @@ export function create_world_view(source: World | PoseSource, options: WorldView
   }
 
   function keepBody(body: Body): void {
-    const { shapeKey, isStatic, isTrigger } = readBody(link, body.id);
-    keep(body, shapeKey, `${isStatic} ${isTrigger}`, () => {
+    const { shapeKey, isStatic, isTrigger, isWater } = readBody(link, body.id);
+    keep(body, shapeKey, `${isStatic} ${isTrigger} ${isWater}`, () => {
       const geometry = geometries.get(shapeKey, () => shapeGeometry(readShapeSource(link, body.id), link.isYUp));
-      return makeBody({ body, geometry, is_static: isStatic, is_trigger: isTrigger });
+      return makeBody({ body, geometry, is_static: isStatic, is_trigger: isTrigger, is_water: isWater });
     });
   }
 

@@ -16,7 +16,7 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       CompoundChild Contact Crush CrushResponse ErrorCode GroundState HeightfieldShape InitOptions InputArrays Lift
       LiftState LoadCore Motion MovementMode OverlapOptions OverlapShape Overlaps PathPoint Playback PoseArrays QueryFilter RecordOptions Recorder Recovery
       RenderPose ReplayLimits ReplayMismatch ReplayOptions ReplayVerdict Rotation RotationLike Shape SyncMismatch
-      SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions World WorldEvent WorldOptions
+      SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions Water World WorldEvent WorldOptions
       DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData
       AllBodySettings ConvexShape ObjectReference ResumedMotion ShapeCastOptions
       JumpOptions Knock SetVelocityOptions`,

@@ -72,6 +72,8 @@ const BODY_SETTINGS = {
   surface_velocity: [1, 0, 0],
   one_way: false,
   trigger: false,
+  climbable: false,
+  water: { drag: 2, flow: [1, 0, 0] },
   up_field: 'radial',
   layers: 1,
   parent: 1,
@@ -161,7 +163,7 @@ const invoke = (target: object, method: string, given: unknown) =>
 
 const WRONG_TYPES = [null, 1n, Symbol('s'), () => 1, Promise.resolve(), new Map(), new DataView(new ArrayBuffer(8))];
 const MAY_BE_INFINITE = /acceleration|air_control|knockback_friction|max_fall_speed|max_speed/;
-const MAY_BE_NULL = /^(lift|parent|up_field)$/;
+const MAY_BE_NULL = /^(lift|water|parent|up_field)$/;
 const MAY_BE_NUMBER = /transfer|spacing|carry/;
 const MAY_BE_WORD = /carry|exit/;
 

@@ -132,6 +132,12 @@ test.each(UPS)('numbers come back as they were written, with %s up', async (up) 
   } satisfies BodyOptions;
   expect(world.add_body(settings).get_settings()).toMatchObject(settings);
   expect(parent.get_settings().motion).toEqual({ ...SWING, resume: true });
+  const water = { drag: 1.3, flow: point(0.4, 0.2, -1) };
+  expect(world.add_body({ shape: BOX, water }).get_settings()).toMatchObject({ water, climbable: false });
+  expect(world.add_body({ shape: BOX, climbable: true }).get_settings()).toMatchObject({
+    water: null,
+    climbable: true,
+  });
   const build = { radius: 0.01, max_slope: 0.9, health: 1e-6, air_control: Infinity, jump_cut: 0.3, mask: 6 };
   expect(world.add_character(build).get_settings()).toMatchObject(build);
 });

@@ -180,6 +180,8 @@ describe('configure', () => {
     layers: 6,
     mask: 5,
     air_jumps: 2,
+    swim_speed: 1,
+    climb_speed: 1,
     fly_speed: 3,
     air_drag: 0.5,
     hit_speed: 3,

@@ -33,6 +33,7 @@ const THE_WORLD = {
     'hasTriggers',
     'hasDetachers',
     'hasContactRules',
+    'hasModeBodies',
   ],
   'body/clock.ts': ['tickRate'],
   'character/state/character.ts': ['characters'],

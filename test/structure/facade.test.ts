@@ -32,7 +32,10 @@ const READERS: [table: RegExp, folders: string[]][] = [
   // Replays store commands.
   [/CommandLayout$/, ['host/', 'storage/', 'replay/']],
   // These are in the core's memory and in snapshots alike.
-  [/^(SnapshotHeader|WorldState|PathPoint|RareSettings|StaticsHeader|LevelName)Layout$/, ['host/', 'storage/']],
+  [
+    /^(SnapshotHeader|WorldState|PathPoint|RareSettings|RareState|StaticsHeader|LevelName)Layout$/,
+    ['host/', 'storage/'],
+  ],
   // The host keeps the levels, which are records of static bodies as snapshots have them.
   [/^(\w+State|Extras|Threat|Section|DataRow|OwedExit)Layout$/, ['storage/', 'host/records/statics.ts']],
   [/Layout$|^BODY_/, ['host/']],

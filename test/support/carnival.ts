@@ -8,7 +8,10 @@ import { positionOf } from './readings.js';
 import type { Scene } from './scene.js';
 import { add, heading, scale, type Vec, X, ZERO } from './vectors.js';
 
-export type Stage = Pick<Scene, 'world' | 'add_body' | 'add_character' | 'configureBody' | 'configureCharacter'>;
+export type Stage = Pick<
+  Scene,
+  'world' | 'add_body' | 'add_character' | 'configureBody' | 'configureCharacter' | 'attach'
+>;
 
 const HALF_WIDTH = 7;
 const CHARACTERS = 10;
@@ -22,6 +25,7 @@ export function stageOf(world: World): Stage {
     add_character: (options) => world.add_character(options),
     configureBody: (body, settings) => body.configure(settings),
     configureCharacter: (character, settings) => character.configure(settings),
+    attach: (character, body, position) => character.attach(body, position),
   };
 }
 

@@ -26,7 +26,9 @@ export class Ledger {
   private readonly entered = new Map<number, Set<number>>();
 
   judge(before: View, after: View, events: readonly WorldEvent[]): Violation[] {
-    const triggers = [...after.bodies].filter(([, body]) => body.kind === 'trigger').map(([id]) => id);
+    const triggers = [...after.bodies]
+      .filter(([, body]) => body.kind === 'trigger' && !body.isSilent)
+      .map(([id]) => id);
     const violations: Violation[] = [];
     const eventsOf = byCharacter(events);
     for (const character of this.entered.keys()) {
@@ -88,7 +90,7 @@ export class Ledger {
     const isFull = events.some((event) => event.type === 'limit_reached' && event.limit === 'triggers');
     const gapTo = (id: number) => {
       const body = after.bodies.get(id);
-      const isOpen = capsule && body?.kind === 'trigger' && existsFor(capsule, body);
+      const isOpen = capsule && body?.kind === 'trigger' && !body.isSilent && existsFor(capsule, body);
       return isOpen ? gapBetween(capsule, body, 2 * MAX_OVERLAP) : Infinity;
     };
     for (const body of entered) if (gapTo(body) > MAX_OVERLAP) wrong.push(body);

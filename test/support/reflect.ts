@@ -19,7 +19,16 @@ export function changeRotation(change: AxisChange, q: RotationLike): Quaternion 
   return [...change.axis(toVec(q)), 'w' in q ? q.w : q[3]];
 }
 
-const POINT_FIELDS = ['position', 'center_of_mass', 'linear', 'offset', 'surface_velocity', 'launch', 'velocity'];
+const POINT_FIELDS = [
+  'position',
+  'center_of_mass',
+  'linear',
+  'offset',
+  'surface_velocity',
+  'launch',
+  'velocity',
+  'flow',
+];
 const AXIS_FIELDS = ['angular', 'axis'];
 
 /** Changes whichever vectors and rotations the options have at their top level. */
@@ -58,10 +67,11 @@ function changeMotion(change: AxisChange, motion: Motion): Motion {
 
 /** For the options of a body or a character, or any part of them. */
 export function changeSettings<Settings extends BodySettings>(change: AxisChange, settings: Settings): Settings {
-  const { shape, motion, lift } = settings;
+  const { shape, motion, lift, water } = settings;
   return {
     ...changeFields(change, settings),
     ...(shape && { shape: changeShape(change, shape) }),
+    ...(water && { water: changeFields(change, water) }),
     ...(motion && { motion: changeMotion(change, motion) }),
     ...(typeof lift?.exit === 'object' && { lift: { ...lift, exit: changeFields(change, lift.exit) } }),
   };

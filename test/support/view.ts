@@ -11,6 +11,8 @@ export interface BodyView {
   pose: Pose;
   /** A `report` body is one with that response, or the child of one. */
   kind: 'solid' | 'report' | 'one_way' | 'trigger';
+  /** For water that is no trigger too. It is of that kind, since it is not solid, but gives none of its events. */
+  isSilent?: boolean;
   layers: number;
   warningTicks: number;
   /** In the world. Filled in by `boundsIn` when first needed. */

@@ -128,8 +128,8 @@ export class Witness {
   /** A body that has not changed keeps its view, which tells the checker so at no cost. */
   private viewBody(body: Body): BodyView {
     const pose = poseOf(body);
-    const { trigger, one_way, layers = 1, crush } = remembered(this.bodySettings, body.id);
-    const kind = trigger ? 'trigger' : one_way ? 'one_way' : this.mayBeReported(body) ? 'report' : 'solid';
+    const { trigger, water, one_way, layers = 1, crush } = remembered(this.bodySettings, body.id);
+    const kind = trigger || water ? 'trigger' : one_way ? 'one_way' : this.mayBeReported(body) ? 'report' : 'solid';
     const last = this.lastSeen.get(body.id);
     if (last?.kind === kind && isSamePose(last.pose, pose)) return last;
     const solid = remembered(this.solids, body.id);
@@ -137,6 +137,7 @@ export class Witness {
       solid,
       pose,
       kind,
+      isSilent: Boolean(water) && !trigger,
       layers,
       warningTicks: crush?.warning_ticks ?? WARNING_TICKS,
       bounds: undefined,

@@ -36,6 +36,7 @@ export type Rule =
   | 'hit'
   | 'leap'
   | 'flight'
+  | 'mode'
   | 'drift'
   | 'stuck'
   | 'limit'

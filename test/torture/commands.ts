@@ -5,7 +5,16 @@ import { across, add, addScaled, dot, length, subtract, toVec, type Vec } from '
 import type { Case, Command } from './case.js';
 
 /** Calls that change nothing before the next step, and whose order between objects must not matter. */
-const INPUTS = new Set(['set_move', 'jump', 'release_jump', 'set_crouch', 'drop_through', 'move_to', 'start']);
+const INPUTS = new Set([
+  'set_move',
+  'set_rise',
+  'jump',
+  'release_jump',
+  'set_crouch',
+  'drop_through',
+  'move_to',
+  'start',
+]);
 
 export const isInput = (command: Command): boolean => INPUTS.has(command[3]) && !(command[3] === 'jump' && command[4]);
 
@@ -58,10 +67,11 @@ function send(stage: Stage, [, noun, id, call, ...values]: Command): void {
     else if (body) invoke(body, call, values);
   } else {
     const character = world.get_character(id);
-    const frame = call === 'set_reference_frame' ? world.get_body(values[0] as number) : null;
+    const body = call === 'set_reference_frame' || call === 'attach' ? world.get_body(values[0] as number) : null;
     if (call === 'add') stage.add_character({ ...(values[0] as CharacterSettings), id });
     else if (character && call === 'configure') stage.configureCharacter(character, values[0] as CharacterSettings);
-    else if (character && frame !== undefined) invoke(character, call, frame ? [frame, values[1]] : values);
+    else if (character && body && call === 'attach') stage.attach(character, body, values[1] as Vec);
+    else if (character && body !== undefined) invoke(character, call, body ? [body, values[1]] : values);
   }
 }
 

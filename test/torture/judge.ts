@@ -1,4 +1,5 @@
 // Puts each tick of one world to every rule.
+
 import type { Character, WorldEvent } from 'surefoot';
 import { judgeTick } from '../support/checker.js';
 import { byCharacter, Ledger, NO_EVENTS } from '../support/ledger.js';
@@ -12,6 +13,7 @@ import { Feel } from './feel/feel.js';
 import { type Course, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
 import { judgeHead } from './rules/heads.js';
+import { isInMode, judgeSpeedInMode, judgeWater, topSpeedInModes } from './rules/modes.js';
 import { Rest } from './rules/rest.js';
 import { hadRoom } from './rules/room.js';
 import { Allowance } from './rules/speed.js';
@@ -137,6 +139,12 @@ export class Judge {
     const findings: (Finding | undefined)[] = [];
     for (const violation of violations) if (violation.character === turn.id) findings.push(confirm(turn, violation));
     if (!turn.from.isAlive || !turn.to.isAlive) return [...findings, this.judgeCrush(turn, record)];
+    findings.push(judgeWater(turn));
+    if (isInMode(turn)) {
+      findings.push(judgeSpeedInMode(turn, record.allowance), record.rest.judge(turn, false));
+      record.allowance.followMode(turn, topSpeedInModes(turn));
+      return [...findings, this.judgeCrush(turn, record)];
+    }
     const wasSpent = record.allowance.isSpent;
     const wasDriven = record.allowance.driven > 0;
     findings.push(record.allowance.judge(turn), judgeHead(turn, !wasDriven && record.allowance.driven === 0));

@@ -75,6 +75,22 @@ export const FAULTS: Record<string, Fault> = {
     rule: 'overlap',
     family: 'ordinary',
   },
+  loose_seat: {
+    file: 'character/carry/carry.ts',
+    sound: 'drift.subtract(character.anchor);',
+    broken: 'drift.clear();',
+    rule: 'unseated',
+    family: 'nested',
+    firstSeed: FIRST_FEATURE_SEED,
+  },
+  endless_swim: {
+    file: 'character/modes/water.ts',
+    sound: 'character.halfHeight - (character.radius >> 3)',
+    broken: '-character.radius',
+    rule: 'mode',
+    family: 'ordinary',
+    firstSeed: FIRST_FEATURE_SEED,
+  },
   short_warning: {
     file: 'rules/harm.ts',
     sound: 'threat.age < <u32>policies.warningTicks',

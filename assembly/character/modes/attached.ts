@@ -56,7 +56,7 @@ function findVehicle(character: Character): void {
     const contact = contacts.at(index);
     if (contact.gap < -OVERLAP) levels = max(levels, levelAboveSeat(character, contact.body));
   }
-  character.rare.vehicleLevels = levels;
+  character.rare.vehicleLevels = <u16>levels;
 }
 
 /** It cannot be moved out of anything, so it is pinned by what it is in. */

@@ -17,7 +17,7 @@ export function startFlying(character: Character): void {
 
 /** It handles as it does on the ground, where a knock fades too. */
 export function steerFlight(character: Character): void {
-  getFreeWish(wish, character, character.rare.flySpeed);
+  getFreeWish(wish, character, character.rare.flySpeed, character.rare.rise);
   steerFreely(character, wish, character.acceleration);
   fadeKnockback(character);
 }

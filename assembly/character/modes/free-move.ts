@@ -9,9 +9,9 @@ import { Character } from '../state/character';
 
 const change = Vector.scratch();
 
-/** The velocity that the move and the rise ask for together, which is no faster than `speed`. */
-export function getFreeWish(out: Vector, character: Character, speed: i64): void {
-  out.set(character.moveX, character.moveY, character.rare.rise);
+/** The velocity that its move and a rise ask for together, which is no faster than `speed`. */
+export function getFreeWish(out: Vector, character: Character, speed: i64, rise: i64): void {
+  out.set(character.moveX, character.moveY, rise);
   out.limitLength(ONE);
   out.setAdvanced(ZERO, out, speed);
 }

@@ -7,6 +7,7 @@ import { Character, CharacterFlag } from '../state/character';
 import { getGroundNormal } from '../state/ground';
 import { carriedVelocity } from '../state/ground-velocity';
 import { clearGround, takeOff } from '../state/landing';
+import { Mode } from '../state/mode';
 import { forgetPush } from '../state/push-velocity';
 import { LEAST_RISE, MAX_CHARACTER_SPEED } from '../state/tolerances';
 import { withTraction } from '../state/traction';
@@ -111,6 +112,8 @@ export function setVelocity(character: Character, velocity: Vector, isSteerable:
 export function shareGivenVelocity(character: Character): void {
   assertStage(Stage.Settle);
   character.mark(CharacterFlag.VelocityGiven, false);
+  // It must knock a climber off whole.
+  if (character.mode === Mode.Climb) return;
   getWishVelocity(heading, character);
   const wishSpeed = heading.setDirection(heading);
   own.setAdvanced(ZERO, heading, clamp(character.knock.along(heading), 0, wishSpeed));

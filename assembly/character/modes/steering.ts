@@ -14,6 +14,8 @@ const downhill = Vector.scratch();
 
 /** What full input asks for in a mode other than `walk`. */
 export function speedInMode(character: Character): i64 {
+  if (character.mode === Mode.Swim) return character.rare.swimSpeed;
+  if (character.mode === Mode.Climb) return character.rare.climbSpeed;
   return character.mode === Mode.Fly ? character.rare.flySpeed : 0;
 }
 

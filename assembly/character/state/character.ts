@@ -292,6 +292,8 @@ export class Character extends CharacterState {
   isInCrowd: bool;
   /** Whether a lift has moved it in from the rim since this tick began, and has set `former`. */
   wasNudgedFromRim: bool;
+  /** For a swimmer: whether it is near enough to the surface to stand on a bottom that it meets in this tick. */
+  mayTouchBottom: bool;
   /** Only assertions read this. */
   hasPlan: bool;
   /** Whether `pushed` is set for this tick. */

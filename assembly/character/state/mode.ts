@@ -4,4 +4,6 @@ export enum Mode {
   Fly,
   Custom,
   Attached,
+  Swim,
+  Climb,
 }

@@ -1,6 +1,5 @@
 import { Body } from '../../body/body';
-import { addCatchUpVelocity } from '../../body/catch-up';
-import { pointVelocity } from '../../body/delta';
+import { lastingVelocityBetween } from '../../body/own-velocity';
 import { applyTransfer } from '../../body/transfer';
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from './character';
@@ -14,7 +13,6 @@ import { MAX_CHARACTER_SPEED } from './tolerances';
 
 const point = Vector.scratch();
 const velocity = Vector.scratch();
-const part = Vector.scratch();
 
 /** The point of the character that keeps its place on its carrier, in the world. */
 export function getCarriedPoint(out: Vector, character: Character): void {
@@ -22,22 +20,12 @@ export function getCarriedPoint(out: Vector, character: Character): void {
   else out.copy(character.position);
 }
 
-/** Adds a body's velocity at `point`, less any catching up, to `velocity`. */
-function addLastingVelocity(body: Body | null, sign: i64): void {
-  if (!body) return;
-  pointVelocity(part, body, point);
-  part.setMultiple(part, sign);
-  velocity.add(part);
-  addCatchUpVelocity(velocity, body, point, -sign);
-}
-
 /** Restates the inherited velocity for another mount. One who leaves for none keeps the share that `transfer` gives. */
 function handOver(character: Character, next: Body | null): void {
   const last = character.mount;
   getCarriedPoint(point, character);
-  velocity.clear();
-  addLastingVelocity(character.airCarrier, 1);
-  addLastingVelocity(next ? next : character.frame, -1);
+  lastingVelocityBetween(velocity, character.airCarrier, next ? next : character.frame, point);
+  velocity.limitLength(MAX_CHARACTER_SPEED);
   character.basis.unrotate(velocity, velocity);
   if (last && !next) applyTransfer(velocity, last);
   character.inherited.add(velocity);
@@ -54,7 +42,8 @@ export function setMode(character: Character, mode: Mode, mount: Body | null): v
     rare.vehicleLevels = 0;
     character.mark(CharacterFlag.Pinned, false);
   }
-  rare.mode = <u16>mode;
+  if (mode !== Mode.Climb) rare.mantleLeft = 0;
+  rare.mode = <u8>mode;
   rare.mountId = mount ? mount.id : 0;
   character.noteRareChange();
   character.mount = mount;

@@ -50,10 +50,13 @@ export class RareState extends RareSettings {
   /** The body that its mode holds it to, or zero. */
   mountId: u32;
   /** A `Mode`, and the same as the events so far have told it. */
-  mode: u16;
-  announcedMode: u16;
+  mode: u8;
+  announcedMode: u8;
+  /** Ticks until it can catch a ladder again, and ticks left in which to climb onto a ledge that is not climbable. */
+  climbDelay: u16;
+  mantleLeft: u16;
   /** While it is attached: how many of the seat's ancestors belong to its vehicle, and its centre in the seat's space. */
-  vehicleLevels: u32;
+  vehicleLevels: u16;
   seatX: i64;
   seatY: i64;
   seatZ: i64;

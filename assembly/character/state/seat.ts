@@ -31,5 +31,5 @@ export function levelAboveSeat(character: Character, body: Body): i32 {
 
 /** Whether a body is not solid to an attached character: it is one-way, or part of the vehicle. */
 export function passesSitter(character: Character, body: Body): bool {
-  return body.policies.isOneWay !== 0 || <u32>levelAboveSeat(character, body) <= character.rare.vehicleLevels;
+  return body.policies.isOneWay !== 0 || <u32>levelAboveSeat(character, body) <= <u32>character.rare.vehicleLevels;
 }

@@ -49,6 +49,8 @@ export class CharacterSettings extends Identified {
 /** The settings that most characters leave alone. Every 8-byte word is one. */
 @unmanaged
 export class RareSettings {
+  swimSpeed: i64;
+  climbSpeed: i64;
   flySpeed: i64;
   airJumps: i64;
   airDrag: i64;
@@ -90,6 +92,8 @@ export function isValidCharacterSettings(settings: CharacterSettings): bool {
 
 export function isValidRareSettings(settings: RareSettings): bool {
   return (
+    isWithin(settings.swimSpeed, 0, MAX_SPEED) &&
+    isWithin(settings.climbSpeed, 0, MAX_SPEED) &&
     isWithin(settings.flySpeed, 0, MAX_SPEED) &&
     isWithin(settings.airJumps, 0, MAX_COUNTDOWN) &&
     isWithin(settings.airDrag, 0, 100 * METRE) &&
@@ -102,6 +106,8 @@ export function isValidRareSettings(settings: RareSettings): bool {
 }
 
 export function setRareDefaults(settings: RareSettings): void {
+  settings.swimSpeed = 33554432;
+  settings.climbSpeed = 33554432;
   settings.flySpeed = 100663296;
   settings.airJumps = 0;
   settings.airDrag = 0;

@@ -98,6 +98,10 @@ export function bodySettingsOf(link: Link, record: number): AllBodySettings {
     traction: policies.share(Policies.traction),
     one_way: policies.flag(Policies.isOneWay),
     trigger: policies.flag(Policies.isTrigger),
+    water: policies.flag(Policies.isWater)
+      ? { drag: policies.length(Policies.waterDrag), flow: policies.vector(Policies.flowX) }
+      : null,
+    climbable: policies.flag(Policies.isClimbable),
     up_field: policies.word(Policies.upField) === UpField.None ? null : policies.choice(Policies.upField, UP_FIELDS),
     layers: policies.word(Policies.layers),
   };

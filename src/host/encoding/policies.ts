@@ -2,6 +2,7 @@ import { SurefootError } from '../../error.js';
 import {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_WATER_DRAG,
   DEFAULT_WEDGE_ANGLE,
   LiftExit,
   LiftRiders,
@@ -11,6 +12,7 @@ import {
   MAX_SLOPE,
   MAX_TRACTION,
   MAX_WARNING_TICKS,
+  MAX_WATER_DRAG,
   METRE,
   ONE,
   PoliciesLayout as Policies,
@@ -147,6 +149,17 @@ function writeBounce(value: unknown, { writer, policies }: Place): void {
   writer.setLong(policies + Policies.bounceSpeed, toSpeed(speed, 'bounce.speed'));
 }
 
+function writeWater(value: unknown, { writer, policies, isYUp }: Place): void {
+  if (value === null) return;
+  if (typeof value !== 'object') throw wrongType('water', 'an object, such as {}, or null', value);
+  const water = checkOptions(value, 'water', ['drag', 'flow']);
+  const drag = checkNumber(orDefault(water.drag, DEFAULT_WATER_DRAG / METRE), 'water.drag', 0, MAX_WATER_DRAG / METRE);
+  writer.setLong(policies + Policies.isWater, 1);
+  writer.setLong(policies + Policies.waterDrag, drag * METRE);
+  if (water.flow !== undefined)
+    writer.setVector(policies + Policies.flowX, checkLinear(water.flow, 'water.flow', isYUp), METRE);
+}
+
 /** Where an option's words start and end, and how they are written. */
 type Policy = [start: number, end: number, write: (value: unknown, place: Place, name: string) => void];
 
@@ -166,6 +179,8 @@ const POLICIES: Readonly<Record<string, Policy>> = {
   trigger: word(Policies.isTrigger, toFlag),
   one_way: word(Policies.isOneWay, toFlag),
   up_field: word(Policies.upField, toUpField),
+  climbable: word(Policies.isClimbable, toFlag),
+  water: [Policies.isWater, Policies.flowZ + 8, writeWater],
   carry: word(Policies.carry, toCarry),
   detach_acceleration: word(Policies.detachAcceleration, toRate),
   knock: [Policies.knockShare, Policies.bounceShare, writeKnock],

@@ -42,6 +42,10 @@ export function isStill(link: Link, record: number): boolean {
   return motionOf(link, record) === MotionKind.Static && parentIdOf(link, record) === 0;
 }
 
+export function isWater(link: Link, record: number): boolean {
+  return policy(link, record, PoliciesLayout.isWater) !== 0;
+}
+
 export function isTrigger(link: Link, record: number): boolean {
   return policy(link, record, PoliciesLayout.isTrigger) !== 0;
 }

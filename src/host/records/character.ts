@@ -62,10 +62,12 @@ export const MODE_NAMES: Readonly<Record<number, MovementMode>> = {
   [Mode.Fly]: 'fly',
   [Mode.Custom]: 'custom',
   [Mode.Attached]: 'attached',
+  [Mode.Swim]: 'swim',
+  [Mode.Climb]: 'climb',
 };
 
 export function modeOf(link: Link, record: number): MovementMode {
-  return MODE_NAMES[link.field(record, CHARACTER_RARE + RareStateLayout.mode) & 0xffff];
+  return MODE_NAMES[link.field(record, CHARACTER_RARE + RareStateLayout.mode) & 0xff];
 }
 
 export function groundStateOf(link: Link, record: number): GroundState {

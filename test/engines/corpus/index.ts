@@ -7,7 +7,7 @@ import { gameData } from './game-data.js';
 import { history } from './history.js';
 import { level } from './level.js';
 import { lifts } from './lifts.js';
-import { modes } from './modes.js';
+import { baths, modes } from './modes.js';
 import { platforms } from './platforms.js';
 import { presses } from './presses.js';
 import type { Scene } from './scene.js';
@@ -33,4 +33,5 @@ export const CORPUS: readonly Scene[] = [
   gameData,
   modes,
   contacts,
+  baths,
 ];

@@ -25,3 +25,33 @@ export const modes: Scene = {
     };
   },
 };
+
+/** Two who climb a ladder, fall into a current beyond it, and climb out on the far side, all on a deck that rolls. */
+export const baths: Scene = {
+  name: 'baths',
+  options: { tick_rate: 25 },
+  ticks: 220,
+  build(world) {
+    const parent = world.add_body({
+      ...slab(30),
+      motion: { type: 'oscillate', axis: [1, 0, 0], angle: 0.02, period: 4 },
+    });
+    world.add_body({ shape: box(0.5, 9, 1.5), position: [0, 0, 1.75], parent, climbable: true });
+    world.add_body({
+      shape: box(3, 9, 1.3),
+      position: [3.5, 0, 1.55],
+      parent,
+      water: { drag: 2.5, flow: [0, 0.4, 0] },
+    });
+    world.add_body({ shape: box(9, 9, 1.4), position: [15.5, 0, 1.65], parent });
+    const bathers = [{}, { swim_speed: 3, climb_speed: 3.5 }].map((speeds, index) =>
+      world.add_character({ position: [-2, -3 * index, STANDING + 0.1], ...speeds }),
+    );
+    return (tick) => {
+      for (const bather of bathers) {
+        if (tick === 0) bather.set_move(1, 0);
+        if (tick === 20 || tick === 100) bather.jump();
+      }
+    };
+  },
+};

@@ -1,6 +1,7 @@
 // Seeds from `FIRST_FEATURE_SEED` draw a case as any other does, and then turn on the features that few games use.
 import { Random } from '../../support/random.js';
 import type { Case } from '../case.js';
+import { withModes } from './modes.js';
 import { withMoves } from './moves.js';
 import type { Plan } from './plan.js';
 import { withScrums } from './scrums.js';
@@ -11,7 +12,7 @@ export const FIRST_FEATURE_SEED = 5_000_000;
 export type Feature = (drawn: Case, random: Random, plan: Plan) => Case;
 
 /** Each has a generator of its own, so one that is added at the end leaves the draws of the others alone. */
-const FEATURES: Feature[] = [withMoves, withScrums];
+const FEATURES: Feature[] = [withMoves, withScrums, withModes];
 
 export function withFeatures(plain: Case, plan: Plan): Case {
   const drawn = FEATURES.reduce((soFar, feature, index) => feature(soFar, new Random(plain.seed, index), plan), plain);

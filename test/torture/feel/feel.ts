@@ -1,4 +1,5 @@
 // Puts each tick of one world to the rules of feel, and counts what each could judge.
+
 import type { RotationLike, VectorLike } from 'surefoot';
 import { type Pose, poseWithin, toLocal, toPose } from '../../support/poses.js';
 import { across, toVec, ZERO } from '../../support/vectors.js';
@@ -6,6 +7,7 @@ import type { Witness } from '../../support/witness.js';
 import type { Command, Failure } from '../case.js';
 import { isInput } from '../commands.js';
 import type { Course } from '../rules/course.js';
+import { isInMode } from '../rules/modes.js';
 import type { Allowance } from '../rules/speed.js';
 import type { Tick, Turn } from '../rules/turn.js';
 import type { Tally } from '../tally.js';
@@ -52,11 +54,14 @@ export class Feel {
     for (const stride of strides) if (this.overlapping.has(stride.id)) stride.push = Infinity;
     this.overlapping = new Set(strides.flatMap(({ id, events }) => (events.includes('overlap') ? id : [])));
     gather(strides, turns);
+    // The rules are those of walking. One in another mode may also shove, or stand in the way of, any in its crowd.
+    const unjudged = new Set(strides.flatMap((stride, index) => (isInMode(turns[index]) ? stride.crowd : [])));
     this.watches = new Map(strides.map(({ id }) => [id, this.watches.get(id) ?? new Watch()]));
     const watchOf = (id: number) => this.watches.get(id) as Watch;
     for (const stride of strides) watchOf(stride.id).progress.follow(stride);
     const failures: Failure[] = [];
     for (const [index, stride] of strides.entries()) {
+      if (unjudged.has(stride)) continue;
       const { climb, progress, judder, hitch, flicker, landing } = watchOf(stride.id);
       const note = (rule: FeelRule, verdict: Verdict) => {
         if (verdict === UNJUDGED) return;
@@ -77,6 +82,7 @@ export class Feel {
       note('flicker', flicker.judge(stride));
       note('landing', landing.judge(stride));
     }
+    for (const { id } of unjudged) this.watches.delete(id);
     return failures;
   }
 

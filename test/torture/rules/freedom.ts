@@ -21,6 +21,7 @@ const PIT_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5];
 const WALKER = {
   walk_speed: 4,
   crouch_speed: 4,
+  swim_speed: 4,
   acceleration: Infinity,
   air_control: Infinity,
   knockback_friction: Infinity,
@@ -62,10 +63,21 @@ function hasClearWay(character: Character, capsule: CharacterView, view: View, s
 /** The ids of those who stand beside a clear way and cannot take it. `world` is a copy of what `view` shows, and is spoilt. */
 export function findCaptives(world: World, view: View, settings: Map<number, CharacterSettings>): number[] {
   for (const body of world.get_bodies())
-    body.configure({ motion: { type: 'static' }, lift: null, surface_velocity: ZERO, bounce: 0, traction: 1 });
+    body.configure({
+      motion: { type: 'static' },
+      lift: null,
+      surface_velocity: ZERO,
+      bounce: 0,
+      traction: 1,
+      climbable: false,
+    });
   for (const character of world.get_characters()) {
     const capsule = view.characters.get(character.id) as CharacterView;
     character.configure(WALKER);
+    if (capsule.mode) {
+      character.remove();
+      continue;
+    }
     // One in the air may be about to fall into a pit.
     if (capsule.ground === undefined || !hasClearWay(character, capsule, view, remembered(settings, character.id)))
       character.remove();

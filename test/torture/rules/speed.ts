@@ -89,6 +89,10 @@ export class Allowance {
     return this.steering + this.knock;
   }
 
+  get total(): number {
+    return this.steering + this.knock + this.flight;
+  }
+
   /** Whether it has nothing to move by. */
   get isSpent(): boolean {
     return this.steering + this.knock + this.flight === 0;
@@ -113,6 +117,16 @@ export class Allowance {
     if (call !== 'set_velocity' || !second) return;
     this.steering = Math.max(this.steering, length(after.velocity) + length(toVec(first as Vec)));
     this.flight += length(after.velocity);
+  }
+
+  /** For a tick that was not all walked. The parts of its velocity are not seen, so each may be the whole and `own` more. */
+  followMode({ gait, tick }: Turn, own: number): void {
+    const most = length(gait.velocity) + own;
+    this.steering = Math.max(this.steering, most);
+    this.knock = Math.max(this.knock, most);
+    this.flight = Math.max(this.flight, most);
+    this.inherited = this.flight;
+    [this.reach, this.thrown] = [this.total * tick.seconds, this.total];
   }
 
   judge(turn: Turn): Finding | undefined {
