@@ -37,6 +37,9 @@ import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
 import type { CastOptions, OverlapOptions, ShapeCastOptions } from './query-types.js';
 import { findObject } from './references.js';
 
+/** No object has the id 0. It stands for none, in a field of `data` and as a player's `character`. */
+const checkIdOrZero = (id: number): number => (id === 0 ? id : checkId(id));
+
 /** Bodies and characters, stepped together. Make one with `create_world` or `load_world`. */
 export class World<Data extends GameData = GameData> {
   readonly #link: Link;
@@ -110,13 +113,12 @@ export class World<Data extends GameData = GameData> {
 
   /** `undefined` if there is none with that id. */
   get_body(id: number): Body<Data> | undefined {
-    return findRecord(this.#link, 'body', checkId(id)) ? this.#bodies.get(id) : undefined;
+    return findRecord(this.#link, 'body', checkIdOrZero(id)) ? this.#bodies.get(id) : undefined;
   }
 
   /** `undefined` if there is none with that id. */
   get_character(id: number): Character<Data> | undefined {
-    // A player who has no character has 0 for its id.
-    return findRecord(this.#link, 'character', id === 0 ? id : checkId(id)) ? this.#characters.get(id) : undefined;
+    return findRecord(this.#link, 'character', checkIdOrZero(id)) ? this.#characters.get(id) : undefined;
   }
 
   /** In order of id. */

@@ -194,3 +194,8 @@ describe('a declaration', () => {
     expect([world.data.all[65_535], player.data[name][31]]).toEqual([65_535 % 251, -1]);
   });
 });
+
+test('a field for an id names no object at first', async () => {
+  const world = await create_world({ data: { world: { held: 'u32' } } });
+  expect([world.get_body(world.data.held), world.get_character(world.data.held)]).toEqual([undefined, undefined]);
+});
