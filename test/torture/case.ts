@@ -4,7 +4,7 @@ import type { Level } from '../support/fairground.js';
 import type { Violation } from '../support/view.js';
 import type { FeelRule } from './feel/stride.js';
 
-/** A call made before the step that ends `tick`. `call` is a method's name; `add` is `add_body` or `add_character`. `head_for` is a `set_move` towards the first of some places that is still ahead. */
+/** A call made before the step that ends `tick`. `call` is a method's name; `add` is `add_body` or `add_character`. `head_for` is a `set_move` towards the first of some places that is still ahead. `write` sets fields of `data`, and `roll` sets one to `world.random()`. */
 export type Command = [
   tick: number,
   noun: 'body' | 'character' | 'world',

@@ -70,6 +70,8 @@ function send(stage: Stage, [, noun, id, call, ...values]: Command): void {
     const body = call === 'set_reference_frame' || call === 'attach' ? world.get_body(values[0] as number) : null;
     if (call === 'add') stage.add_character({ ...(values[0] as CharacterSettings), id });
     else if (character && call === 'configure') stage.configureCharacter(character, values[0] as CharacterSettings);
+    else if (character && call === 'write') Object.assign(character.data, values[0]);
+    else if (character && call === 'roll') character.data[values[0] as string] = world.random();
     else if (character && body && call === 'attach') stage.attach(character, body, values[1] as Vec);
     else if (character && body !== undefined) invoke(character, call, body ? [body, values[1]] : values);
   }
