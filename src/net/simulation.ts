@@ -9,12 +9,15 @@ import { shortHashOf } from '../storage/snapshot-header.js';
 import type { WorldEvent } from '../types.js';
 import { isPromise, type Report, watch } from './callbacks.js';
 import { ChangeKind, readChanges } from './changes.js';
+import { copyPlain } from './event-copy.js';
 import { InputFormat } from './input.js';
 import { checkGame } from './options.js';
 import { NO_CHARACTER, Seat } from './seat.js';
 import type { SavedSeat, State } from './state.js';
 import { default_steer } from './steering.js';
 import type { Game, GameEvent, MatchEvent } from './types.js';
+
+const usedWorlds = new WeakSet<World>();
 
 /** A game and its players. The host and every client run the same changes through one of these. */
 export class Simulation<Own extends GameEvent> {
@@ -24,6 +27,8 @@ export class Simulation<Own extends GameEvent> {
   readonly format: InputFormat;
   readonly recordBytes: number;
   readonly versionHash: number;
+  /** Whether another match, or another match replay, has had the game's world. */
+  readonly isReused: boolean;
   tick: number;
   /** In order of id. The game may keep the list, so it is replaced and never changed. */
   seats: readonly Seat[] = [];
@@ -40,6 +45,8 @@ export class Simulation<Own extends GameEvent> {
     checkGame(game);
     this.game = game;
     this.report = report;
+    this.isReused = usedWorlds.has(game.world);
+    usedWorlds.add(game.world);
     this.tick = game.world.tick;
     this.tickRate = game.world.tick_rate;
     this.format = new InputFormat(game.buttons ?? [], game.input_bytes ?? 0);
@@ -129,7 +136,7 @@ export class Simulation<Own extends GameEvent> {
 
   private readonly emit = (event: Own): void => {
     if (typeof event?.type !== 'string') throw wrongType('An event', 'an object with a string as its type', event);
-    const stamped = { ...event, tick: this.tick };
+    const stamped = copyPlain({ ...event, tick: this.tick });
     this.events.push(stamped);
     this.emitted.push(stamped);
   };

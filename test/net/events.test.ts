@@ -1,4 +1,5 @@
-import { verify_replay } from 'surefoot';
+import { create_world, verify_replay } from 'surefoot';
+import { create_host, verify_match } from 'surefoot/net';
 import { expect, test } from 'vitest';
 import { wander } from './arena.js';
 import { Rig, TICK } from './rig.js';
@@ -76,4 +77,30 @@ test("a predicting client's recording holds only the confirmed history", async (
   const verdict = await verify_replay(recorder.finish());
   expect(verdict).toMatchObject({ ok: true, hash: client.confirmed_hash });
   expect(verdict.ticks).toBe(client.confirmed_tick - start);
+});
+
+test('an event keeps the values that it was emitted with', async () => {
+  async function createGame() {
+    const world = await create_world({ data: { character: { laps: 'u8', times: ['u8', 2] } } });
+    const [runner, order] = [world.add_character({}), []];
+    return {
+      world,
+      spawn() {},
+      after_step(_events, _players, emit) {
+        if (world.tick === 3) return runner.remove();
+        runner.data.times[runner.data.laps++] = world.tick;
+        order.push(world.tick);
+        emit({ type: 'lap', runner: runner.data, board: { times: runner.data.times, order } });
+      },
+    };
+  }
+  const host = create_host(await createGame());
+  const recorder = host.record();
+  const expected = [
+    { type: 'lap', tick: 1, runner: { laps: 1, times: [1, 0] }, board: { times: [1, 0], order: [1] } },
+    { type: 'lap', tick: 2, runner: { laps: 2, times: [1, 2] }, board: { times: [1, 2], order: [1, 2] } },
+  ];
+  expect(host.advance(3 * TICK).events).toEqual(expected);
+  // As a worker of the command sends them.
+  expect(structuredClone((await verify_match(recorder.finish(), createGame)).events)).toEqual(expected);
 });
