@@ -7,6 +7,9 @@ import { HeldInput } from './held-input.js';
 import { type InputChange, type InputFormat, silenced } from './input.js';
 import { malformed } from './packet.js';
 
+/** Of the patience with a silent player. It is what the survey of a match replay asks for. */
+const LEAST_QUIET_SHARE = 0.5;
+
 /** What the host knows of a game's inputs. */
 export interface InputJudge {
   readonly format: InputFormat;
@@ -28,6 +31,7 @@ export class InputQueue {
   private lastTaken: Uint8Array | undefined;
   private still: Uint8Array | undefined;
   private ticksWithoutNews = 0;
+  private ticksUnchanged = 0;
   private readonly patience: number;
   private readonly judge: InputJudge;
 
@@ -64,8 +68,11 @@ export class InputQueue {
     while (this.waiting.length > 0 && this.waiting[0].tick <= tick)
       this.held.hold((this.waiting.shift() as InputChange).record);
     const record = this.held.take();
-    // Silence holds the buttons as they are, so it waits until every press has been shown.
-    const isSilent = this.newest < tick && ++this.ticksWithoutNews > this.patience && record === this.lastTaken;
+    this.ticksUnchanged = record === this.lastTaken ? this.ticksUnchanged + 1 : 0;
+    // Silence holds the buttons as they are, so it waits until every press has been shown. A late press may bring its
+    // own move, and a match replay is believed only if that has stood for a while.
+    const isSettled = this.ticksUnchanged >= LEAST_QUIET_SHARE * this.patience;
+    const isSilent = this.newest < tick && ++this.ticksWithoutNews > this.patience && isSettled;
     this.lastTaken = record;
     this.still = isSilent ? (this.still ?? silenced(record)) : undefined;
     return this.still ?? record;

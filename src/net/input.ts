@@ -58,6 +58,7 @@ export class InputFormat {
   }
 
   encode(input: unknown): Uint8Array {
+    this.refuseLooseButtons(input);
     const given = checkOptions(input, 'set_input', OPTIONS);
     const x = checkNumber(orDefault(given.x, 0), 'x');
     const y = checkNumber(orDefault(given.y, 0), 'y');
@@ -149,6 +150,12 @@ export class InputFormat {
 
   private writeMask(record: Uint8Array, mask: number): void {
     for (let at = RecordLayout.flags, rest = mask; at < this.dataStart; at++, rest >>= 8) record[at] = rest;
+  }
+
+  private refuseLooseButtons(input: unknown): void {
+    const given = checkObject(input, 'set_input');
+    const name = this.buttons.find((name) => Object.hasOwn(given, name) && !OPTIONS.includes(name));
+    if (name) throw new SurefootError('unknown_option', `set_input has no option '${name}'. Put it under 'buttons'.`);
   }
 
   private encodeButtons(value: unknown): number {

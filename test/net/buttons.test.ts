@@ -1,4 +1,4 @@
-import { create_client, create_host, default_steer, type Input, type InputOptions } from 'surefoot/net';
+import { create_client, create_host, default_steer, type Input, type InputOptions, verify_match } from 'surefoot/net';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.js';
 import { createArena } from './arena.js';
@@ -75,6 +75,25 @@ test.each([
   expect([presses.dash, guest.up.counts.largest <= 1200]).toEqual([240 / period, true]);
   expect(rig.host.players[0].input.yaw).toBeCloseTo(2.39, 3);
   rig.finish();
+});
+
+test('an honest match verifies, though late presses move a player until just before its silence', async () => {
+  // Each press must then be shown with the move that it was made with.
+  const check_input = ({ x, jump }) => jump === x > 0;
+  const rig = await Rig.create({}, {}, () => ({ check_input }));
+  const recorder = rig.host.record();
+  const guest = await rig.add();
+  rig.run(60);
+  guest.up.weather = { latency: 0, loss: 1 };
+  for (let tick = 0; tick < 100; tick++)
+    rig.run(1, () => guest.client.set_input({ jump: !(tick % 2), x: 1 - (tick % 2) }));
+  rig.run(5);
+  guest.up.weather = { latency: 0 };
+  rig.run(15);
+  guest.up.weather = { latency: 0, loss: 1 };
+  rig.run(150);
+  expect(rig.host.players[0].is_silent).toBe(true);
+  expect((await verify_match(recorder.finish(), rig.createGame)).ok).toBe(true);
 });
 
 test('late presses are all shown, though their sender falls silent', async () => {
@@ -212,4 +231,9 @@ test('bad buttons are refused by name', async () => {
   for (const [call, code, message] of calls)
     expect(call).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
   expect(press({ dash: undefined }, ['constructor', 'dash'])).not.toThrow();
+});
+
+test("one of the game's buttons beside jump is pointed to its place", async () => {
+  const player = create_host({ ...(await createArena()), buttons: ['dash'] }).join({ local: true });
+  expect(() => player.set_input({ dash: true } as never)).toThrow("no option 'dash'. Put it under 'buttons'");
 });

@@ -72,6 +72,11 @@ export class Run<Own extends GameEvent> {
     this.state = simulation.save();
     this.expected = file.terms.startHash;
     this.cursor = file.cursor();
+    // A verdict of false would blame the player. A world that was put back to its start is as good as new.
+    if (this.mismatch && simulation.isReused && simulation.tick !== file.terms.startTick) {
+      const found = `create_game gave a world that has been played already, up to tick ${simulation.tick}`;
+      throw new SurefootError('invalid_value', `${found}. It must make a new game on each call.`);
+    }
     if (!this.mismatch && simulation.tick !== file.terms.startTick) {
       const found = `The match replay starts at tick ${file.terms.startTick}, and the game at ${simulation.tick}.`;
       throw new SurefootError('game_differs', found);

@@ -46,9 +46,6 @@ export class Survey {
     while (++tick <= startTick + file.length) cursor.next(take);
     for (const presence of this.everyone.values()) if (presence.player.left === undefined) this.stir(presence, tick);
     this.players.sort((first, second) => first.id - second.id);
-    // A game may place a player by its id, so one who could choose that would choose its start.
-    const skipped = this.players.findIndex(({ id }, index) => id !== index + 1);
-    if (skipped >= 0) this.hostsWord ??= `player ${this.players[skipped].id}, but no player ${skipped + 1}`;
   }
 
   /** Throws unless all that it holds is the players' own doing. */
@@ -81,6 +78,7 @@ export class Survey {
   private addPlayer(id: number, data: Uint8Array, tick: number): void {
     const { maxPlayers } = this.limits;
     if (this.everyone.has(id)) throw malformed(`player ${id} joins it twice`);
+    // An id is skipped when someone takes a seat and never arrives. That counts, or a solo player could choose its start.
     if (id > maxPlayers) throw tooLarge(`has player ${id}`, 'max_players', maxPlayers);
     const player = { id, joined: tick, data, silent_ticks: 0 };
     this.players.push(player);

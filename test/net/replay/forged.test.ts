@@ -91,9 +91,9 @@ test('a player cannot come back to its start under the same id, or as another wi
   await expectRejection(verify_match(again(2), never, { max_players: 1 }), 'limit_exceeded', 'has player 2');
 });
 
-test('a player cannot choose its start by its id', async () => {
-  const file = await withTrueHashes({ 1: [join(20)] }, 1);
-  await expectRejection(verify_match(file, never), 'not_an_input', 'player 20, but no player 1');
+test('a skipped id counts towards max_players, so a solo player cannot choose its start', async () => {
+  const file = matchOf(model, { 1: [join(2)] }, 1);
+  await expectRejection(verify_match(file, never, { max_players: 1 }), 'limit_exceeded', 'has player 2');
   const far = matchOf(model, { 1: [join(2 ** 32 - 1)] }, 1);
   await expectRejection(verify_match(far, never, { trust_host: true }), 'limit_exceeded', 'max_players');
 });

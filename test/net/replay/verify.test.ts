@@ -113,7 +113,6 @@ describe("the host's word", () => {
   test.each([
     ['join data for player 1 at tick 1', (host) => host.join({ local: true, data: Uint8Array.of(7) })],
     ['a host command at tick 1', (host) => host.command(new Uint8Array())],
-    ['player 2, but no player 1', (host) => [host.join({ send() {} }), host.join({ local: true })]],
   ])('is refused by default: %s', async (found, act) => {
     const replay = await record(act);
     const never = vi.fn();
@@ -122,6 +121,11 @@ describe("the host's word", () => {
     expect(never).not.toHaveBeenCalled();
     expect((await verify_match(replay, withHooks(hooks), { trust_host: true })).ok).toBe(true);
     expect((await load_match(replay, withHooks(hooks))).length).toBe(5);
+  });
+
+  test('is not needed for a seat that was never taken', async () => {
+    const replay = await record((host) => [host.join({ send() {} }), host.join({ local: true })]);
+    expect(await verify_match(replay, withHooks(hooks))).toMatchObject({ ok: true, players: [{ id: 2 }] });
   });
 
   test('is listed in the verdict', async () => {
@@ -172,6 +176,17 @@ describe("the verifier's game", () => {
     const dispose = vi.fn();
     await expectRejection(verify_match(honest.replay, withHooks({ ...terms, dispose })), 'game_differs', message);
     expect(dispose).toHaveBeenCalledOnce();
+  });
+
+  test('is blamed, and not the player, if it has been played already', async () => {
+    const game = await create_game();
+    const [start, state] = [game.world.save(), game.save()];
+    expect((await verify_match(honest.replay, () => game)).ok).toBe(true);
+    const again = verify_match(honest.replay, () => game);
+    await expectRejection(again, 'invalid_value', 'must make a new game on each call');
+    game.world.restore(start);
+    game.restore(state);
+    expect((await verify_match(honest.replay, () => game)).ok).toBe(true);
   });
 
   test('may have any text as its version', async () => {
