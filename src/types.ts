@@ -94,7 +94,7 @@ export interface Lift {
 
 /** A volume that characters swim in. */
 export interface Water {
-  /** How fast a fall or a knock gives way to the flow, per second. Default 4. */
+  /** How fast a fall or a knock fades, per second. Default 4. */
   drag?: number;
   /** The current, in m/s in the body's own space. Default none. */
   flow?: VectorLike;

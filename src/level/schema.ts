@@ -113,7 +113,7 @@ const transfer = z.strictObject({
 });
 
 const water = z.strictObject({
-  drag: number('How fast a fall or a knock gives way to the flow, per second. Default 4.'),
+  drag: number('How fast a fall or a knock fades, per second. Default 4.'),
   flow: vector.optional().describe("The current, in m/s in the body's own space."),
 });
 

@@ -29,6 +29,8 @@ describe.each(['z', 'y'] as const)("with up '%s'", (up) => {
     ['mask', ({ player }) => player.configure({ mask: 5 }), 2 ** 32 - 1, 5],
     ['health', ({ player }) => player.set_health(12.5), 100, 12.5],
     ['move.x', ({ player }) => player.set_move(0.5, 0), 0, 0.5],
+    ['rise', ({ player }) => player.set_rise(-0.5), 0, -0.5],
+    ['mode', ({ player }) => player.set_mode('fly'), 'walk', 'fly'],
     ['wants_crouch', ({ player }) => player.set_crouch(true), false, true],
     ['exists', ({ player }) => player.remove(), true, false],
   ])("a character's %s is named", async (field, change, first, second, unit) => {
@@ -41,6 +43,8 @@ describe.each(['z', 'y'] as const)("with up '%s'", (up) => {
   });
 
   test.each<[string, Parameters<Body['configure']>[0], unknown, unknown]>([
+    ['water', { water: {} }, false, true],
+    ['climbable', { climbable: true }, false, true],
     ['transfer.horizontal', { transfer: 0.25 }, 1, 0.25],
     ['motion.type', { motion: { type: 'driven' } }, 'static', 'driven'],
     ['shape.type', { shape: HULL }, 'box', 'hull'],

@@ -148,6 +148,9 @@ export function findLedge(character: Character, wall: Contact, highest: i64): i6
     const top = findTread(character, probe.z - point.z + (radius >> 3));
     if (top === NO_LEDGE) continue;
     probe.set(point.x, point.y, top + radius + (radius >> 2));
+    if (depthAt(query, probe) > TOUCH) continue;
+    // The way up to there must be free too.
+    probe.set(0, 0, top + radius);
     if (depthAt(query, probe) <= TOUCH) return top;
   }
   return NO_LEDGE;

@@ -11,7 +11,7 @@ import { steerFlight } from './fly';
 import { proposeFreeMove } from './free-move';
 import { holdOnOrLeave, leavesToJump } from './mode-changes';
 import { speedInMode } from './steering';
-import { leapSpeedOf, steerSwimmer } from './swim';
+import { FLOAT_SPEED, leapSpeedOf, steerSwimmer } from './swim';
 import { canWalk, finishWalk, isAtRest, proposeWalk } from './walk';
 import { findImmersion, fullDepthOf } from './water';
 
@@ -40,8 +40,10 @@ export function steerInMode(character: Character): i64 {
 /** The most that this tick's input adds to the speed of one in a mode other than `walk`. */
 export function speedGainInMode(character: Character): i64 {
   if (character.mode === Mode.Climb) return 2 * character.rare.climbSpeed + character.walkSpeed;
-  const leaps = character.mode === Mode.Swim && character.pressLeft > 0;
-  return speedInMode(character) + (leaps ? leapSpeedOf(character, fullDepthOf(character)) : 0);
+  const water = character.mount;
+  if (!water || character.mode !== Mode.Swim) return speedInMode(character);
+  const leap = character.pressLeft > 0 ? leapSpeedOf(character, fullDepthOf(character)) : 0;
+  return character.rare.swimSpeed + FLOAT_SPEED + water.policies.flow.span() + leap;
 }
 
 function staysAloft(character: Character): bool {

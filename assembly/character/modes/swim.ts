@@ -13,16 +13,17 @@ import { getFreeWish, steerFreely } from './free-move';
 import { isAtRiser } from './grip';
 import { floatingDepthOf, fullDepthOf } from './water';
 
-// The mode `swim`. Its own velocity is its strokes and its buoyancy. All else is inherited velocity, which drag takes
-// towards the flow. Where the water is too shallow to float in it stands, so that beaches and stairs are a ground move's work.
+// The mode `swim`. Its own velocity is its strokes, its buoyancy and the flow, so that a current takes it up no bank that it
+// could not swim up. A fall or a knock is inherited velocity, which drag takes away. Where the water is too shallow to float
+// in it stands, so that beaches and stairs are a ground move's work.
 
 /** How fast it comes up with no input. */
-const FLOAT_SPEED: i64 = METRE;
+export const FLOAT_SPEED: i64 = METRE;
 /** Per second: it closes on its floating depth at this times the way left, and gains this times its speed. No tick overshoots. */
 const RESPONSE: i64 = 4;
-/** This near (0.24 mm) to its floating depth, and to the flow's velocity (1 mm/s), it is at rest. */
+/** This near (0.24 mm) to its floating depth, and with this little (1 mm/s) left of a fall, it is at rest. */
 const AFLOAT: i64 = 4 * TOUCH;
-const ADRIFT: i64 = METRE >> 10;
+const STILL: i64 = METRE >> 10;
 /** Speeds lose this many fraction bits, so that their squares fit. */
 const SQUARED_BITS: i64 = 8;
 
@@ -57,18 +58,14 @@ export function startSwimming(character: Character, water: Body): void {
 /** An implicit step, which is stable at any drag. */
 function applyDrag(character: Character, water: Body): void {
   const inherited = character.inherited;
-  flow.copy(water.policies.flow);
-  fromAxesOf(water, flow, character, ONE);
-  if (character.isGrounded) flow.z = 0;
-  inherited.subtract(flow);
   inherited.setScaled(inherited, ratio(tickRate * METRE, tickRate * METRE + water.policies.waterDrag));
-  if (inherited.span() < ADRIFT) inherited.clear();
-  inherited.add(flow);
+  if (inherited.span() < STILL) inherited.clear();
   character.knock.clear();
 }
 
 export function steerSwimmer(character: Character, depth: i64): void {
   const rare = character.rare;
+  const water = changetype<Body>(character.mount);
   const excess = depth - floatingDepthOf(character);
   const isHigh = isAtSurface(character, depth);
   if (character.isGrounded && !isHigh) takeOff(character);
@@ -76,11 +73,15 @@ export function steerSwimmer(character: Character, depth: i64): void {
   const isDiving = rare.rise < 0 && !character.isGrounded;
   getFreeWish(wish, character, rare.swimSpeed, isDiving || !isHigh ? rare.rise : 0);
   let fastestRise = abs(excess) <= AFLOAT ? 0 : RESPONSE * excess;
-  if (depth >= fullDepthOf(character)) fastestRise = rare.swimSpeed + FLOAT_SPEED;
+  const isUnder = depth >= fullDepthOf(character);
+  if (isUnder) fastestRise = rare.swimSpeed + FLOAT_SPEED;
   else if (isHigh && !character.isGrounded && isAtRiser(character)) fastestRise = FLOAT_SPEED;
+  if (!isDiving) wish.z = clamp(fastestRise, -FLOAT_SPEED, max(wish.z, FLOAT_SPEED));
+  flow.copy(water.policies.flow);
+  fromAxesOf(water, flow, character, ONE);
+  wish.add(flow);
   if (character.isGrounded) wish.z = 0;
-  else if (!isDiving) wish.z = clamp(fastestRise, -FLOAT_SPEED, max(wish.z, FLOAT_SPEED));
-  steerFreely(character, wish, RESPONSE * max(rare.swimSpeed, 2 * FLOAT_SPEED));
-  character.fallZ = min(character.fallZ, max<i64>(fastestRise, 0));
-  applyDrag(character, changetype<Body>(character.mount));
+  steerFreely(character, wish, RESPONSE * max(rare.swimSpeed + flow.length(), 2 * FLOAT_SPEED));
+  if (!isUnder) character.fallZ = min(character.fallZ, max<i64>(fastestRise, 0));
+  applyDrag(character, water);
 }

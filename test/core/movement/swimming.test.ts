@@ -137,9 +137,23 @@ describe('a swimmer', () => {
       { ...SHEER, ...EVERY_VESSEL },
     ));
 
-  test('is not lifted out by a steep bank', () =>
+  test('does not start up an edge where a ceiling is in the way', () =>
     sweep(
-      (rig, { slope }) => {
+      (rig) => {
+        rig.addBlock(between([0, -9, -5], [9, 9, 0.2]));
+        rig.addBlock(between([-9, -9, 1.5], [-0.5, 9, 2]));
+        addSea(rig);
+        addSwimmer(rig, -1).set_move(1, 0);
+        rig.run(2);
+        return [modesWere(rig, 'swim')];
+      },
+      [{}],
+      SHEER,
+    ));
+
+  test('is not lifted out by a steep bank, in still water or in a current', () =>
+    sweep(
+      (rig, { slope, current }) => {
         rig.addGround({
           corners: [
             [-8, -4],
@@ -148,14 +162,14 @@ describe('a swimmer', () => {
           ],
           spacing: 1,
         });
-        addSea(rig);
+        addSea(rig, { flow: [current, 0, 0] });
         const swimmer = addSwimmer(rig, -1);
         swimmer.set_move(1, 0);
         swimmer.set_rise(1);
         const heights = rig.follow(swimmer, 3).map(({ position }) => position[2]);
         return [modesWere(rig, 'swim'), ...allNear('height', heights, -FLOATING_DEPTH, 0.02)];
       },
-      grid({ slope: [55, 75] }),
+      grid({ slope: [55, 75], current: [0, 3] }),
     ));
 
   test('crosses the seams between waters, and a current in a lake takes it along', () =>

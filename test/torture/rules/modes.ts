@@ -2,7 +2,7 @@
 import { WALK_SPEED } from '../../support/formulas.js';
 import { toLocal } from '../../support/poses.js';
 import { MAX_OVERLAP, SPEED_TOLERANCE } from '../../support/tolerances.js';
-import { addScaled, length, mix, type Vec } from '../../support/vectors.js';
+import { addScaled, length, mix, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import { existsFor } from '../../support/view.js';
 import type { Allowance } from './speed.js';
 import { type Finding, isContained, type Turn } from './turn.js';
@@ -20,10 +20,16 @@ export function isInMode({ from, to, events }: Turn): boolean {
   return Boolean(from.mode ?? to.mode) || events.some(({ type }) => type === 'mode_changed');
 }
 
-/** The most m/s that its own input gives it in any mode. A climber also closes the gap to its grip. */
-export function topSpeedInModes({ settings }: Turn): number {
+/** The most m/s that its own input and any current give it in any mode. A climber also closes the gap to its grip. */
+export function topSpeedInModes({ settings, tick }: Turn): number {
   const { swim_speed = SWIM_SPEED, climb_speed = CLIMB_SPEED, fly_speed = FLY_SPEED } = settings;
-  return Math.max(swim_speed + FLOAT_SPEED, 2 * climb_speed, fly_speed, settings.walk_speed ?? WALK_SPEED);
+  const flows = [...tick.bodySettings.values()].map(({ water }) => length(toVec(water?.flow ?? ZERO)));
+  return Math.max(
+    swim_speed + FLOAT_SPEED + Math.max(0, ...flows),
+    2 * climb_speed,
+    fly_speed,
+    settings.walk_speed ?? WALK_SPEED,
+  );
 }
 
 /** Metres from a point to the nearest water that exists for the character; negative inside. */
