@@ -41,7 +41,11 @@ function forge(forgery: Forgery, random: Random): void {
     // The first mobile body, and the character.
     () => viewOf(tail).setUint32(Body.id, random.pick([2, 3, 13, 20]), true),
     () => viewOf(tail).setUint32(tail.length - Character.BYTES + Character.groundId, someId(), true),
-    () => viewOf(head).setUint32(SNAPSHOT_HEADER_BYTES + World.highestBodyId, 270 + random.below(16), true),
+    () => {
+      const highest = 272 + random.below(8);
+      viewOf(head).setUint32(SNAPSHOT_HEADER_BYTES + World.highestBodyId, highest, true);
+      forgery.loose = loose.filter((other) => idOfRecord(other) <= highest);
+    },
   ];
   random.pick(forgeries)();
 }
