@@ -60,7 +60,7 @@ function searchApart(gap: Gap, pair: ConvexPair, tolerance: i64): bool {
   measureAlong(gap, pair);
   simplex.count = 0;
   for (let round = 0; round < MAX_SEARCH_ROUNDS; round++) {
-    simplex.include(support);
+    simplex.include(support, tolerance);
     if (simplex.distance <= tolerance) return false;
     offer(gap, pair, simplex.direction);
     if (gap.distance + pair.radii >= simplex.distance - tolerance) break;

@@ -16,20 +16,25 @@ const edge = Vector.scratch();
 const otherEdge = Vector.scratch();
 const candidate = Vector.scratch();
 
-/** These set `candidate` to the direction of a feature from the origin. False if a smaller feature of it is as near. */
-function aimAtEdge(a: Vector, b: Vector): bool {
+/**
+ * These set `candidate` to the direction of a feature from the origin, where `a` is the newest corner. False if a
+ * smaller feature of it is as near. The part without `a` has just been found wanting, so if the feature `isWhole`
+ * simplex that part is not tested: its lead could only be rounding, and to go back to it would never end.
+ */
+function aimAtEdge(a: Vector, b: Vector, isWhole: bool): bool {
   edge.setDifference(b, a);
   edge.setDirection(edge);
-  if (a.along(edge) >= 0 || b.along(edge) <= 0) return false;
+  if (a.along(edge) >= 0 || (!isWhole && b.along(edge) < 0)) return false;
   part.set(a, b);
   part.toDirection(candidate);
   candidate.setCross(edge, candidate);
   return true;
 }
 
-function aimAtTriangle(a: Vector, b: Vector, c: Vector): bool {
+function aimAtTriangle(a: Vector, b: Vector, c: Vector, isWhole: bool): bool {
   setArea(a, b, c);
-  if (!area.toDirection(candidate) || !isWithinEdge(a, b) || !isWithinEdge(b, c) || !isWithinEdge(c, a)) return false;
+  if (!area.toDirection(candidate) || !isWithinEdge(a, b) || !isWithinEdge(c, a)) return false;
+  if (!isWhole && !isWithinEdge(b, c)) return false;
   if (area.side(a) < 0) candidate.setMultiple(candidate, -1);
   return true;
 }
@@ -74,9 +79,9 @@ export class Simplex extends Vector {
 
   /**
    * Adds a corner, and keeps only the feature that is nearest to the origin, which has that corner. All four stay if
-   * they enclose the origin.
+   * they enclose the origin. Any feature within `tolerance` of the origin is near enough.
    */
-  include(corner: Support): void {
+  include(corner: Support, tolerance: i64): void {
     const newest = this.count++;
     copyRecord(this.at(newest), corner);
     this.distance = 0;
@@ -87,12 +92,14 @@ export class Simplex extends Vector {
     let kept = 0;
     for (let others = 0; others < 1 << newest && bestGap < this.distance; others++) {
       if (!this.aimAt(corner, others)) continue;
-      const gap = this.gapAlong(candidate);
+      const distance = corner.along(candidate);
+      // The plane of a face that holds the origin may have the rest of the simplex on either side.
+      const gap = distance <= tolerance ? i64.MAX_VALUE : this.gapAlong(candidate);
       if (gap <= bestGap) continue;
       bestGap = gap;
       kept = others;
       this.direction.copy(candidate);
-      this.distance = corner.along(candidate);
+      this.distance = distance;
     }
     this.count = 0;
     for (kept |= 1 << newest; kept; kept &= kept - 1) copyRecord(this.at(this.count++), this.at(ctz(kept)));
@@ -120,9 +127,10 @@ export class Simplex extends Vector {
   /** For the feature of a corner and some others, which have a bit each. */
   private aimAt(corner: Vector, others: i32): bool {
     const count = popcnt(others);
+    const isWhole = count === this.count - 1;
     if (count === 0) candidate.setDirection(corner);
-    if (count === 1) return aimAtEdge(corner, this.at(ctz(others)));
-    if (count === 2) return aimAtTriangle(corner, this.at(ctz(others)), this.at(31 - clz(others)));
+    if (count === 1) return aimAtEdge(corner, this.at(ctz(others)), isWhole);
+    if (count === 2) return aimAtTriangle(corner, this.at(ctz(others)), this.at(31 - clz(others)), isWhole);
     return count === 0;
   }
 

@@ -108,6 +108,18 @@ describe.each(NAMES)('a %s', (name) => {
   });
 });
 
+// Here the origin of the Minkowski difference lies in a face of the simplex, or square to one of its edges.
+test.each(NAMES)('a %s slides past a mesh whose side is in line with its own axis or side', async (name) => {
+  const random = new Random(2);
+  const world = await worldOf(block('mesh', [-0.5, -1, -0.5], [0.5, 1, 0.5]));
+  for (const _ of range(sized(300, 5000))) {
+    const { position, rotation } = toPose(random.vector(100), random.rotation());
+    world.get_body(1)?.teleport(position, rotation);
+    const start = toWorld({ position, rotation }, [-2, random.pick([1, 1, 1.3]), 1]);
+    expect(world.shape_cast(SHAPES[name], start, rotate(rotation, X), { rotation })).toBeUndefined();
+  }
+});
+
 test('a sphere gives what sphere_cast gives', async () => {
   const world = await worldOf(deck('mesh', 10));
   const hit = world.sphere_cast([1, 2, 3], [1, 0, -2], 0.4);

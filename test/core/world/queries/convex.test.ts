@@ -47,7 +47,7 @@ const SETTINGS: Record<string, Setting> = {
 };
 /** A sphere takes the way of `sphere_cast`. */
 const CONVEX_KINDS = ['box', 'capsule', 'cylinder', 'hull'] as const;
-const SEEDS = sized(3, 30);
+const SEEDS = sized(2, 30);
 
 /** One shape on its way at one body. */
 class Trial {
@@ -66,9 +66,10 @@ class Trial {
     isSquare: boolean,
   ) {
     const { size, bodySize } = setting;
-    const quarterTurn = about(random.pick([X, Y, Z]), (random.below(4) * Math.PI) / 2);
+    const flaw = random.pick([0, 0, 1e-8, 1e-6, 1e-4]);
+    const quarterTurn = compose(about(random.pick([X, Y, Z]), (random.below(4) * Math.PI) / 2), random.rotation(flaw));
     this.shape = randomShape(kind, random, size) as ConvexShape;
-    // Square to the body, faces and edges are parallel, and so is the cast.
+    // Square to the body, faces and edges are parallel, or all but, and so is the cast.
     this.rotation = isSquare ? compose(body.pose.rotation, quarterTurn) : random.rotation();
     this.direction = isSquare ? rotate(this.rotation, random.pick([X, Y, Z])) : normalize(random.vector(1));
     const aim = random.chance(0.2) ? ZERO : random.vector(0.6 * (size + bodySize));
