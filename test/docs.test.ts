@@ -14,7 +14,7 @@ const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'cores/README.md'
 }));
 
 const examples = pages.flatMap(({ page, text }) =>
-  [...text.matchAll(/```[jt]s\n(.*?)```(?:\s*```text\n(.*?)```)?/gs)].map(([, code, output], index) => ({
+  [...text.matchAll(/```[jt]s\n(.*?)```(?:\s*```text\n(.*?)```)?/gs)].map(([, code, output = ''], index) => ({
     name: `${page}, example ${index + 1}`,
     code,
     output,

@@ -153,6 +153,13 @@ export function pointVelocity(body: usize): void {
   readPointVelocity(answer.vector, changetype<Body>(body), answer.vector);
 }
 
+/** Takes the point in the answer's place from the world to the body's space, or back. */
+export function convertPoint(body: usize, isToWorld: bool): void {
+  const pose = changetype<Body>(body).pose;
+  if (isToWorld) pose.toOuter(answer.vector, answer.vector);
+  else pose.toInner(answer.vector, answer.vector);
+}
+
 /** These three answer with a `StoredPose`. `alpha` is a unit value, and a `space` of zero is the world. */
 export function bodyRenderPose(body: usize, alpha: i32): void {
   renderBody(answerPose, changetype<Body>(body), alpha);

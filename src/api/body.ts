@@ -188,6 +188,16 @@ export class Body<Data extends GameData = GameData> {
     return records.rotationOf(this.#locator.link, this.#locator.current(), out);
   }
 
+  /** A point of the world in the body's own space, as `attach` takes it. */
+  get_local_point<Out extends Vector = Vector>(point: VectorLike, out?: Out): Out {
+    return this.#convertPoint(point, false, out);
+  }
+
+  /** Where a point of the body's own space is in the world. */
+  get_world_point<Out extends Vector = Vector>(point: VectorLike, out?: Out): Out {
+    return this.#convertPoint(point, true, out);
+  }
+
   /** The body's velocity at a point of the world, from the last step's change of pose. */
   get_point_velocity<Out extends Vector = Vector>(point: VectorLike, out?: Out): Out {
     const { link } = this.#locator;
@@ -228,6 +238,12 @@ export class Body<Data extends GameData = GameData> {
   /** Its riders leave it as if they had walked off, whoever has it as a frame loses that, and its children stay. */
   remove(): void {
     this.#locator.remove(CommandKind.RemoveBody);
+  }
+
+  #convertPoint<Out extends Vector>(point: VectorLike, isToWorld: boolean, out: Out | undefined): Out {
+    const { link } = this.#locator;
+    const checked = checkVector(point, 'point', COORDINATE_LIMIT, link.isYUp);
+    return records.convertPoint(link, this.#locator.current(), checked, isToWorld, out);
   }
 
   #queueForLift(kind: number, call: string): void {

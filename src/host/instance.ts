@@ -30,6 +30,7 @@ export interface CoreExports {
   readRandom(): void;
   read(character: number, reading: number): void;
   pointVelocity(body: number): void;
+  convertPoint(body: number, isToWorld: number): void;
   bodyRenderPose(body: number, alpha: number): void;
   characterRenderPose(character: number, alpha: number): void;
   poseIn(body: number, space: number): void;

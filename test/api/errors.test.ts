@@ -115,6 +115,8 @@ const CALLS: [keyof Sample, string, unknown[]][] = [
   ['driven', 'move_to', POSE],
   ['driven', 'teleport', POSE],
   ['driven', 'get_point_velocity', [POSE[0]]],
+  ['driven', 'get_local_point', [POSE[0]]],
+  ['driven', 'get_world_point', [POSE[0]]],
   ['driven', 'get_render_pose', [0.5]],
   ['driven', 'configure', [{ ...BODY_SETTINGS, shape: SHAPES[2], motion: MOTIONS[1] }]],
   [
@@ -401,6 +403,8 @@ test.each<[ErrorCode, string, (sample: Sample) => unknown]>([
 function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Array): (() => unknown)[] {
   const special: Record<string, unknown[]> = {
     configure: [{}],
+    set_mode: ['fly'],
+    set_velocity: [POSE[0]],
     set_reference_frame: [frame],
     restore: [saved],
     advance: [0.1],

@@ -134,6 +134,8 @@ export function readEverything(world: World): unknown[] {
       body.get_position(),
       body.get_rotation(),
       body.get_point_velocity([1, 2, 3]),
+      body.get_local_point([1, 2, 3]),
+      body.get_world_point([1, 2, 3]),
     ]);
   const characters = world.get_characters().map((character) => {
     const getters = Object.getOwnPropertyNames(Object.getPrototypeOf(character)).filter((name) =>

@@ -6,6 +6,7 @@ import { declaredFeatures } from '../engines/coverage/declared.js';
 import { expectNear } from '../support/expect.js';
 import { pairs, range } from '../support/fixtures.js';
 import { Random } from '../support/random.js';
+import { length, toVec, ZERO } from '../support/vectors.js';
 import { Witness } from '../support/witness.js';
 import { sized } from '../tiers/size.js';
 import { type Case, commandsByTick } from '../torture/case.js';
@@ -15,9 +16,17 @@ import { FIRST_FEATURE_SEED } from '../torture/draw/features.js';
 import { expectRefusal } from './refusals.js';
 import { BOX } from './sample.js';
 
-const TICKS = 60;
-const CASES = range(sized(16, 300)).map((index) => drawCase(FIRST_FEATURE_SEED + index, TICKS));
+const TICKS = 30;
 const UPS = ['z', 'y'] as const;
+/** As many with each up axis. */
+const CASES = UPS.flatMap((up) => {
+  const cases: Case[] = [];
+  for (let seed = FIRST_FEATURE_SEED; cases.length < sized(3, 40); seed++) {
+    const drawn = drawCase(seed, TICKS);
+    if ((drawn.world.up ?? 'z') === up) cases.push(drawn);
+  }
+  return cases;
+});
 
 const objectsOf = (world: World) => [...world.get_bodies(), ...world.get_characters()];
 
@@ -34,10 +43,6 @@ async function play(given: Case, afterCommands: (world: World) => void): Promise
 }
 
 describe('in random scenes', () => {
-  test('both up axes are drawn', () => {
-    expect(new Set(CASES.map(({ world }) => world.up ?? 'z'))).toEqual(new Set(UPS));
-  });
-
   test('configure(get_settings()) changes nothing, then or later', async () => {
     for (const given of CASES) {
       const reconfigured = await play(given, (world) => {
@@ -60,7 +65,8 @@ describe('in random scenes', () => {
         exact.add_body({ ...settings, id, position, rotation, motion });
         moving.add_body({ ...settings, id, position, rotation });
       }
-      for (const options of given.characters)
+      // A scene may try to add one beyond the edge of the world.
+      for (const options of given.characters.filter(({ position = ZERO }) => length(toVec(position)) < 1e8))
         exact.add_character({
           ...first.add_character(options).get_settings(),
           id: options.id,

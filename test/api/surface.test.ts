@@ -33,7 +33,7 @@ describe('names', () => {
     );
     expect(membersOf(still).sort()).toEqual(
       words(`id data move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
-        get_point_velocity get_render_pose get_occupants get_settings configure remove`),
+        get_local_point get_world_point get_point_velocity get_render_pose get_occupants get_settings configure remove`),
     );
     expect(membersOf(player).sort()).toEqual(
       words(`id data set_move jump release_jump set_crouch set_rise set_mode get_mode attach detach drop_through set_facing add_velocity set_velocity teleport
@@ -315,4 +315,13 @@ test('save writes into an array that fits, and else makes a new one', async () =
   world.step();
   world.save();
   expect(saved).toEqual(exact);
+});
+
+test.each(['z', 'y'] as const)("a point goes to a body's space and back, with %s up", async (up) => {
+  const world = await create_world({ up });
+  // A quarter turn about Z takes +X to +Y. The centre of mass is not the origin of the space.
+  const rotation = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
+  const body = world.add_body({ shape: BOX, position: [10, 20, 30], rotation, center_of_mass: [4, 5, 6] });
+  expect(body.get_world_point([1, 2, 3])).toEqual({ x: 8, y: 21, z: 33 });
+  expect(body.get_local_point([8, 21, 33])).toEqual({ x: 1, y: 2, z: 3 });
 });

@@ -6,6 +6,7 @@ function readBody(body: Body): unknown[] {
   const position = body.get_position();
   return [
     [position, body.get_rotation(), body.get_render_pose(ALPHA), body.get_point_velocity({ ...position, z: 3 })],
+    [body.get_local_point([1, 2, 3]), body.get_world_point([1, 2, 3])],
     [body.is_held(), body.get_lift_state(), body.get_parent()?.id],
   ];
 }

@@ -86,6 +86,19 @@ export function velocityAt<Out extends Vector>(link: Link, record: number, point
   return giveVector(out, link.words, link.answer, METRE, link.isYUp);
 }
 
+/** From the world to the body's space, or back. `point` is in the core's axes. */
+export function convertPoint<Out extends Vector>(
+  link: Link,
+  record: number,
+  point: Vector,
+  isToWorld: boolean,
+  out: Out | undefined,
+): Out {
+  writeVector(link.words, link.answer, point, METRE);
+  link.core.convertPoint(record, Number(isToWorld));
+  return giveVector(out, link.words, link.answer, METRE, link.isYUp);
+}
+
 export function renderPoseOf<Out extends RenderPose>(
   link: Link,
   record: number,
