@@ -43,6 +43,15 @@ function* plainerJoin(join: ScriptJoin): Generator<ScriptJoin> {
   for (const plainer of withoutEach(link, Object.keys(link))) yield { ...join, link: plainer };
 }
 
+/** A link may have held an input back until the tick of the failure. Without the link, it must be given that late. */
+function* unhindered(join: ScriptJoin, ticks: number): Generator<ScriptJoin> {
+  const last = join.inputs?.at(-1);
+  if (!last || join.mode === 'local') return;
+  const delayed = { ...join, inputs: join.inputs?.with(-1, { ...last, tick: ticks - 1 }) };
+  yield local(delayed);
+  if (join.link) yield without(delayed, 'link');
+}
+
 function* plainerInput(input: ScriptInput): Generator<ScriptInput> {
   const { buttons = {} } = input;
   yield* withoutEach(input, Object.keys(without(input, 'tick')));
@@ -86,6 +95,7 @@ function passesFor(mayDropData: boolean): Simpler<Script>[] {
     (script) => Array.from(shorter(script.commands), (commands) => ({ ...script, commands })),
     (script) => inJoins(script, plainerJoin),
     (script) => inJoins(script, (join) => Array.from(shorter(join.inputs), (inputs) => ({ ...join, inputs }))),
+    (script) => inJoins(script, (join) => unhindered(join, script.ticks)),
     sooner,
     (script) =>
       inJoins(script, (join) => Array.from(eachSimpler(join.inputs, plainerInput), (inputs) => ({ ...join, inputs }))),
