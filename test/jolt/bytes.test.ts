@@ -31,7 +31,7 @@ test('a yard that takes the state of another, from any tick and in any order, go
   const [first, second] = [await openYard(), await openYard()];
   const seen = Array.from({ length: 140 }, () => ({ events: first.yard.step(), state: stateOf(first.lab) }));
   const random = new Random(1);
-  for (let round = 0; round < sized(12, 300); round++) {
+  for (let round = 0; round < sized(4, 300); round++) {
     const tick = random.below(seen.length - 5);
     restore(second.lab, seen[tick].state);
     expect(textOf(stateOf(second.lab))).toEqual(textOf(seen[tick].state));
@@ -222,7 +222,7 @@ test("a stranger's bytes are refused with nothing changed, or give a Jolt that s
   for (let tick = 0; tick < 45; tick++) yard.step();
   const state = stateOf(lab);
   const outcomes = { refused: 0, taken: 0 };
-  for (let seed = 0; seed < sized(150, 2000); seed++) {
+  for (let seed = 0; seed < sized(60, 2000); seed++) {
     const random = new Random(seed);
     const bytes = Buffer.from(state.jolt);
     const at = random.below(bytes.length - 8);

@@ -4,11 +4,10 @@ import { ParcelKind, unwrap, wrap } from '../../src/net/parcel.js';
 import { Random } from '../support/random.js';
 import { sized } from '../tiers/size.js';
 import { type Arena, createArena, wander } from './arena.js';
+import { addBoxes, arena, CUBE } from './built-arena.js';
+import { SLOW } from './heavy-state.js';
 import { Rig } from './rig.js';
-import { STORM, type Weather } from './wire.js';
-
-const SLOW: Weather = { latency: 0.04, jitter: 0.005, loss: 0.01, bandwidth: 1e6, queue: 32_000 };
-const CUBE: Shape = { type: 'box', half_extents: [0.5, 0.5, 0.5] };
+import { STORM } from './wire.js';
 
 /** A flat square of `2 × side²` triangles, from the origin along X and Y. */
 function sheet(side: number, height = 0): Shape {
@@ -25,18 +24,6 @@ const SHAPES: Record<string, Shape> = {
   hull: { type: 'hull', points: [-1, -1, 0.5, 2, -1, 0.5, -1, 2, 0.5, 0, 0, -1] },
   mesh: sheet(30, 0.5),
 };
-
-/** An arena that is built further, and whose hook changes its world on the ticks given. */
-async function arena(changes: Record<number, (world: World) => unknown>, build?: (world: World) => unknown) {
-  const game = await createArena();
-  build?.(game.world);
-  return Object.assign<Arena, Partial<Arena>>(game, { after_step: () => void changes[game.world.tick]?.(game.world) });
-}
-
-function addBoxes(world: World, count: number, height = 5): void {
-  for (let index = 0; index < count; index++)
-    world.add_body({ shape: CUBE, position: [100 + 2 * (index % 250), 2 * Math.floor(index / 250), height] });
-}
 
 const topAt = (world: World, x: number): number | undefined => world.raycast([x + 0.1, 0.2, 20], [0, 0, -1])?.point.z;
 
@@ -104,7 +91,7 @@ test('a reconnection at any moment of a join with geometry is got over', async (
 });
 
 test('G6: a join to a big level is in step within 3 s at 1 Mbit/s, also after the host has changed it', async () => {
-  const count = sized(5000, 50_000);
+  const count = sized(2500, 50_000);
   const edit = (first: number, each: number) => (world: World) => {
     addBoxes(world, each, first);
     for (let id = first; id < first + each; id++) {
@@ -134,26 +121,6 @@ test.each<[string, (world: World) => unknown, RegExp]>([
   rig.run(30);
   expect(client.error).toMatchObject({ code: 'level_differs', message: expect.stringMatching(message) });
   expect([rig.leaves, rig.events]).toEqual([[[1, 'level_differs']], []]);
-});
-
-test.each([
-  [1000, undefined],
-  [23_000, 'level_differs'],
-])('a client that has built no level is given one of %i plain bodies, if that fits', async (count, code) => {
-  const rig = Rig.of(await arena({}, (world) => addBoxes(world, count)));
-  const { client } = await rig.add();
-  rig.run(120);
-  expect([client.error?.code, client.world.get_bodies().length]).toEqual([code, code ? 2 : count + 2]);
-});
-
-test('more geometry than can be sent is refused by name', async () => {
-  const add = (world: World) => world.add_body({ shape: { type: 'mesh', vertices, indices: [0, 1, 2, ...indices] } });
-  const vertices = Array.from({ length: 9 * 110_000 }, (_, at) => (at % 3 === 2 ? 50 : ((at * at) % 1009) / 100));
-  const indices = Array.from({ length: 3 * 110_000 - 3 }, (_, at) => at + 3);
-  const rig = Rig.of(await arena({ 1: add }));
-  const { client } = await rig.add();
-  rig.run(30);
-  expect(client.error).toMatchObject({ code: 'limit_exceeded', message: expect.stringMatching(/geometry that the/) });
 });
 
 test('a parcel gives back its bytes, and a damaged one is refused or harmless', () => {

@@ -1,39 +1,8 @@
-import { create_client, type HostOptions } from 'surefoot/net';
 import { expect, test } from 'vitest';
-import { packetReader } from '../../src/net/packet.js';
 import { sized } from '../tiers/size.js';
-import { type Arena, createArena, wander } from './arena.js';
-import { number } from './packets.js';
-import { Rig, TICK } from './rig.js';
-import type { Weather } from './wire.js';
-
-const SLOW: Weather = { latency: 0.04, jitter: 0.005, loss: 0.01, bandwidth: 1e6, queue: 32_000 };
-
-/** Pads the game's own state on the ticks that are `isHeavy`. Hashing it on every tick would be most of a test's time. */
-function pad(game: Arena, bytes: number, isHeavy: (tick: number) => boolean): Arena {
-  // Zeros would be packed away.
-  const state = new Uint8Array(bytes).fill(1);
-  return Object.assign<Arena, Partial<Arena>>(game, {
-    save: () => (isHeavy(game.world.tick) ? state.fill(game.shots[0], 0, 1) : game.shots),
-    restore: (saved) => game.shots.fill(saved[0]),
-  });
-}
-
-/** A client's first packet, with another number for its request. */
-async function requester(): Promise<(request: number) => Uint8Array> {
-  const sent: Uint8Array[] = [];
-  create_client(await createArena(), { send: (packet) => sent.push(packet) }).advance(0);
-  return (request) => Uint8Array.from([...sent[0].subarray(0, -3), ...number(request), 0, 0]);
-}
-
-/** A match whose state has `bytes` on tick 1, and a guest who has asked for that one. */
-async function heavyStart(bytes: number, weather: Weather, options: HostOptions = {}) {
-  const rig = await Rig.create(options);
-  const [, game] = [rig.game, await createArena()].map((arena) => pad(arena, bytes, (tick) => tick === 1));
-  const guest = await rig.add({ game, weather, reliable: weather.isStream, input: wander(1, 10) });
-  guest.peer.receive((await requester())(1));
-  return { rig, guest };
-}
+import { wander } from './arena.js';
+import { heavyStart, requester, SLOW } from './heavy-state.js';
+import { TICK } from './rig.js';
 
 test.each([
   ['datagrams', SLOW],
@@ -98,14 +67,6 @@ test('a link that lets no piece through is given up, at little cost', async () =
   expect(bytes).toBeLessThan(100_000);
 });
 
-test('a link too slow for the state is refused by name', async () => {
-  const { rig, guest } = await heavyStart(3e6, { latency: 0.04, bandwidth: 64_000, queue: 16_000 });
-  rig.run(60 * 299);
-  expect(guest.client.status).toBe('joining');
-  rig.run(60 * 5);
-  expect(guest.client.error).toMatchObject({ code: 'timed_out', message: expect.stringMatching(/too slow.*300 s/) });
-});
-
 test('a stranger who asks and never answers is sent one window of pieces, and is dropped', async () => {
   const { rig, guest } = await heavyStart(1e6, SLOW, { timeout_seconds: 5 });
   const request = await requester();
@@ -113,35 +74,4 @@ test('a stranger who asks and never answers is sent one window of pieces, and is
   rig.run(320, () => guest.peer.receive(request(1)));
   expect(rig.leaves).toEqual([[1, 'timed_out']]);
   expect(guest.down.counts.bytes).toBeLessThan(32 * 1200 + 320 * 50);
-});
-
-test('a stranger who asks for state after state gets 128 KiB a second, after 8 MiB', async () => {
-  const rig = await Rig.create();
-  pad(rig.game, 2e6, (tick) => tick % 6 === 0 && asked > answered);
-  const request = await requester();
-  let [asked, answered, bytes, tick, pieces, beat] = [0, 0, 0, 0, 0, 0];
-  const peer = rig.host.join({
-    send(packet) {
-      const reader = packetReader(packet.subarray(2));
-      const fields = Array.from({ length: packet[1] === 3 ? 5 : 4 }, () => reader.varint());
-      if (packet[1] === 3) beat = fields[4];
-      else [answered, tick, pieces, bytes] = [fields[0], fields[1], fields[3] + 1, bytes + packet.length];
-    },
-  });
-  for (let frame = 0; frame < 30 * 10; frame++) {
-    if (asked === answered && (asked === 0 || pieces * 1140 > 2e6)) peer.receive(request(++asked));
-    else peer.receive(Uint8Array.from([2, 5, ...[answered, tick, beat, pieces].flatMap(number)]));
-    rig.host.advance(0.1);
-  }
-  expect([peer.is_closed, bytes > 2 ** 23]).toEqual([false, true]);
-  expect(bytes).toBeLessThan(2 ** 23 + 30 * 2 ** 17 + 2.1e6);
-});
-
-test('eight busy players do not fill a slow link with repeats of their frames', async () => {
-  const rig = await Rig.create();
-  const guest = await rig.add({ mode: 'lockstep', weather: { ...SLOW, latency: 0.15, bandwidth: 256_000 } });
-  for (let seed = 2; seed <= 8; seed++) await rig.add({ input: wander(seed, 1), mode: 'lockstep' });
-  rig.run(240);
-  expect([guest.client.status, guest.down.counts.dropped, guest.down.longestWait < 0.3]).toEqual(['playing', 0, true]);
-  expect(rig.host.world.tick - guest.client.confirmed_tick).toBeLessThan(20);
 });

@@ -2,6 +2,7 @@ import { create_world } from 'surefoot';
 import type { ClientAdvance } from 'surefoot/net';
 import { type CheckOptions, check_game, GameCheckError } from 'surefoot/testing';
 import { describe, expect, test } from 'vitest';
+import { sized } from '../tiers/size.js';
 import { type Coin, createMiner, dataOf, digging, firstComeFirstServed, type Miner, minerWith } from './games.js';
 
 type Options = CheckOptions<Coin, 'dig' | 'dash', Miner>;
@@ -12,7 +13,7 @@ const COINS = { object: 'character', id: 1, field: 'data.coins' };
 
 /** Also expects the options that the message ends with to give the very same failure. */
 async function failureOf(createGame: () => Promise<Miner>, options: Options = {}): Promise<GameCheckError> {
-  const error = await check_game(createGame, { ticks: 30, ...options }).catch((thrown) => thrown);
+  const error = await check_game(createGame, { ticks: sized(15, 30), ...options }).catch((thrown) => thrown);
   if (!(error instanceof GameCheckError)) expect.fail(`Not caught: ${error.stack ?? JSON.stringify(error)}`);
   const printed = new Function(`return ${error.message.split('add these options:\n')[1]}`)();
   expect(printed).toEqual({ seed: error.seed, script: error.script });
@@ -22,15 +23,16 @@ async function failureOf(createGame: () => Promise<Miner>, options: Options = {}
 
 describe('what differs between machines is caught at its first use, however little it seems to matter', () => {
   const HOUR = 3_600_000;
-  test.each<[string, () => number | boolean]>([
+  const sources: [string, () => number | boolean][] = [
     ['Math.random', () => Math.random() < 1e-6],
-    ['Math.random', () => Math.random() < 0.999_999],
     ['Date.now', () => Math.floor(Date.now() / (24 * HOUR))],
+    ['Math.random', () => Math.random() < 0.999_999],
     ['Date.now', () => Date.now() > Date.UTC(2070, 0)],
     ['new Date', () => new Date().getUTCDay()],
     ['performance.now', () => Math.floor(performance.now() / HOUR)],
     ['Math.sin', () => Math.round(1e6 * Math.sin(1))],
-  ])('%s, %$', async (source, read) => {
+  ];
+  test.each(sources.slice(0, sized(2, sources.length)))('%s, %$', async (source, read) => {
     const error = await failureOf(digging((world) => (id) => (dataOf(world, id).coins = Number(read()))));
     expect([error.failure, error.script]).toMatchObject([{ tick: 1, ...COINS }, ONE_DIG]);
     expect(error.message).toContain(`The game's before_step called ${source},`);

@@ -134,7 +134,7 @@ test('with its checksums repaired, a changed file is refused, or is a run of the
   };
   const sound = await withTrueHashes(script, 6);
   const outcomes = { refused: 0, mismatch: 0, verified: 0 };
-  for (let seed = 0; seed < sweepSize(250, 4000); seed++) {
+  for (let seed = 0; seed < sweepSize(120, 4000); seed++) {
     const random = new Random(seed);
     const chunks = storedChunksOf(sound);
     const chunk = chunks[random.chance(0.85) ? 1 : random.below(3)];

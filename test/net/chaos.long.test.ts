@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { Random } from '../support/random.js';
-import { sized } from '../tiers/size.js';
 import { type Arena, createArena, wander } from './arena.js';
 import { type Guest, Rig, TICK } from './rig.js';
 
-const DRAWS = Number(process.env.CHAOS_RUNS ?? sized(1, 4));
+const DRAWS = Number(process.env.CHAOS_RUNS ?? 4);
 const CALM = { latency: 2 * TICK };
 
 /** A level of its own, which keeps gaining geometry, and has its static bodies moved by the hundred. */
