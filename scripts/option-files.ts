@@ -88,11 +88,13 @@ export function setRareDefaults(settings: RareSettings): void {
 `;
 }
 
+const PUBLIC_TYPES: Readonly<Record<string, string>> = { flag: 'boolean', axis: "'x' | 'y' | 'z' | null" };
+
 function typesModule(table: Table): string {
   const members = Object.entries(table).map(
     ([name, option]) =>
       `/** ${explain(option)} Default ${showValue(option, option.default)}. */
-      ${name}?: ${option.type === 'flag' ? 'boolean' : 'number'};`,
+      ${name}?: ${PUBLIC_TYPES[option.type] ?? 'number'};`,
   );
   return `${HEADER}
 
@@ -104,7 +106,7 @@ export interface CharacterSettings {
 }
 
 function manualRange(option: CharacterOption): string {
-  if (option.type === 'flag' || option.type === 'bits') return '';
+  if (option.type === 'flag' || option.type === 'bits' || option.type === 'axis') return '';
   const range = rangeOf(option).map((bound) => showValue(option, bound));
   return `${range.join(' to ')}${option.infinity ? ', Infinity' : ''}`;
 }

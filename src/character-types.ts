@@ -56,6 +56,8 @@ export interface CharacterSettings {
   air_jumps?: number;
   /** How fast the velocity that it inherited or was knocked with decays in the air. In 1/s. Default 0. */
   air_drag?: number;
+  /** An axis of its frame or the world that it never moves along: `'x'` or `'y'` (`'z'` with `up: 'y'`). Default null. */
+  lock_axis?: 'x' | 'y' | 'z' | null;
   /** A contact that begins at this closing speed or more gives a `hit` event. In m/s. Default Infinity. */
   hit_speed?: number;
   /** How much it counts for when characters push each other. In kg. Default 70. */

@@ -9,6 +9,7 @@ import { pressJump, pressJumpWith, releasePress } from '../character/modes/jump-
 import { addVelocity, setVelocity } from '../character/modes/knockback';
 import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, characters } from '../character/state/character';
+import { keepVelocityInPlane, layPlane } from '../character/state/locked-axis';
 import { Mode } from '../character/state/mode';
 import { DEFAULT_RARE_STATE, JumpOption } from '../character/state/rare';
 import {
@@ -93,11 +94,15 @@ export function configureCharacter(character: Character, command: CharacterComma
     areRecordsEqual<RareSettings>(rareSettings, character.rare)
   )
     return Status.Ok;
+  const isAxisNew = rareSettings.lockAxis !== character.rare.lockAxis;
   const growth = settings.radius - character.radius;
   const isHealthNew = settings.fullHealth !== character.fullHealth;
   copyRecord<CharacterSettings>(character, settings);
   takeRareSettings(character);
   prepareCharacter(character);
+  if (isAxisNew) layPlane(character);
+  // An up field must now turn it only about that axis.
+  if (isAxisNew && character.has(CharacterFlag.Tilted)) setFrame(character, character.frame);
   keepFeetOnResize(character, growth);
   makeRoomForStep();
   if (isHealthNew) setHealth(character, character.fullHealth);
@@ -185,6 +190,7 @@ export function applyVector(character: Character, command: VectorCommand): Statu
     if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
     else if (character.mode === Mode.Custom) setCustomVelocity(character, command.vector);
     else setVelocity(character, command.vector, kind === CommandKind.SetSteerableVelocity);
+    if (character.isInPlane) keepVelocityInPlane(character);
   }
   return Status.Ok;
 }

@@ -43,7 +43,7 @@ export {
 } from '../character/state/character';
 export { EXTRAS_BYTES, Extras, MAX_THREATS, MAX_TRIGGERS, Threat } from '../character/state/extras';
 export { Mode } from '../character/state/mode';
-export { JumpOption, RareState } from '../character/state/rare';
+export { JumpOption, LockAxis, RareState } from '../character/state/rare';
 export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
 export { ShapeKind } from '../collision/shape';

@@ -16,6 +16,7 @@ import { LiftPhase } from '../body/policies';
 import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { clearGround } from '../character/state/landing';
+import { setLockedPart, takePlaneAlong } from '../character/state/locked-axis';
 import { dismount } from '../character/state/mount';
 import { forgetBerth, locate } from '../character/state/position';
 import { reseat } from '../character/state/seat';
@@ -67,7 +68,10 @@ function prepareRider(character: Character): void {
   const frame = character.frame;
   if (!frame || isGoing(frame) === isGoing(character.carrier) || character.isAttached) return;
   const berth = character.extras.berth;
-  if (!character.has(CharacterFlag.LeftBerth)) frame.pose.toInner(berth, character.position);
+  if (!character.has(CharacterFlag.LeftBerth)) {
+    frame.pose.toInner(berth, character.position);
+    if (character.isInPlane) setLockedPart(berth, character, character.rare.lockedCoordinate);
+  }
   character.flags |= CharacterFlag.LeftBerth;
   if (!isGoing(frame)) return;
   dismount(character);
@@ -107,6 +111,7 @@ function finishTeleport(family: List<Body>): void {
     if (character.isAttached && (isGoing(character.carrier) || isGoing(character.frame))) reseat(character);
     if (!isGoing(character.carrier)) continue;
     locate(character);
+    takePlaneAlong(character);
     character.hasHistory = false;
     if (!character.frame && character.turnWithGround) character.facing += yawOf(turn, UP);
   }

@@ -6,11 +6,12 @@ import { proposeMove } from '../character/modes/modes';
 import { Constraints } from '../character/move/constraints';
 import { MoveIntent } from '../character/move/move-intent';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
+import { lockedAxisOf, setLockedPart } from '../character/state/locked-axis';
 import { Mode } from '../character/state/mode';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { ratio, scale } from '../math/fixed';
 import { cosine, sine } from '../math/trigonometry';
-import { Vector } from '../math/vector';
+import { UP, Vector } from '../math/vector';
 import { findSeparatingPlane, gapBetween } from './capsule-pair';
 import { Member } from './member';
 import { boundMember, findOthers, hasLeftBox, memberAt, memberCount, moveLeaf, refitCrowd } from './members';
@@ -79,7 +80,11 @@ function reserveTiltClearance(character: Character, room: i64): i64 {
 /** Most heads are not ground, so one that comes down on it must not balance there. `normal` is in its axes. */
 function slipOffHead(character: Character, normal: Vector): void {
   side.set(normal.x, normal.y, 0);
-  if (side.setDirection(side) === 0) side.set(cosine(character.facing), sine(character.facing), 0);
+  if (character.isInPlane) setLockedPart(side, character, 0);
+  if (side.setDirection(side) === 0) {
+    if (character.isInPlane) side.setCross(lockedAxisOf(character), UP);
+    else side.set(cosine(character.facing), sine(character.facing), 0);
+  }
   character.fall.advance(side, perTick(character.gravity) >> 1);
 }
 

@@ -1,5 +1,6 @@
 import { List } from '../base/storage';
 import { perTick, tickRate } from '../body/clock';
+import { addLockPlanes } from '../character/collide/contact-planes';
 import { ContactQuery } from '../character/collide/contact-query';
 import { probeSegment } from '../character/collide/find-contacts';
 import { MAX_EXTRA_PLANES, PlaneSet } from '../character/collide/plane-solver';
@@ -115,9 +116,11 @@ function constrainByWalls(character: Character, speed: i64): void {
   }
 }
 
-/** Sets `velocity` to the nearest to `steering` that keeps to the constraints. False, and zero, if there is none. */
-function solveVelocity(steering: Vector): bool {
+/** Sets `velocity` to the nearest to its steering that keeps to the constraints. False, and zero, if there is none. */
+function solveVelocity(character: Character): bool {
+  const steering = character.steering;
   planes.count = 0;
+  if (character.isInPlane) addLockPlanes(planes, character);
   velocity.copy(steering);
   for (let plane = constraints.crossedAt(velocity); plane; plane = constraints.crossedAt(velocity)) {
     planes.add(plane, plane.shortfall(steering), null);
@@ -135,10 +138,10 @@ function findWay(member: Member, others: List<Member>, speed: i64, isCornered: b
   const character = member.character;
   constraints.count = 0;
   member.isGivingWay = constrainByOthers(member, others, speed, isCornered);
-  if (!solveVelocity(character.steering)) return false;
+  if (!solveVelocity(character)) return false;
   if (velocity.span() <= LEAST_SPEED) return true;
   constrainByWalls(character, speed);
-  return solveVelocity(character.steering);
+  return solveVelocity(character);
 }
 
 /** Giving way is no faster than the input asks. Steering has just spent a tick's acceleration against it, which is given back. */

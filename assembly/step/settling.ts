@@ -5,6 +5,7 @@ import { updateEnclosure } from '../character/modes/enclosure';
 import { shareGivenVelocity } from '../character/modes/knockback';
 import { needsSettling, settle } from '../character/modes/placement';
 import { CharacterFlag, characters } from '../character/state/character';
+import { keepVelocityInPlane } from '../character/state/locked-axis';
 import { world } from '../world/state';
 
 const SETTLES_EVERY_TICK: CharacterFlag = CharacterFlag.Enclosed | CharacterFlag.HasRareState;
@@ -27,6 +28,7 @@ export function settleCharacters(): void {
     if (character.has(CharacterFlag.Enclosed)) updateEnclosure(character);
     if (isForAll || needsSettling(character)) settle(character);
     if (character.has(CharacterFlag.HasRareState)) {
+      if (character.isInPlane) keepVelocityInPlane(character);
       applyAirDrag(character);
       prepareAirJump(character);
     }

@@ -19,10 +19,11 @@ import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { ageThreats } from '../character/state/crush-warnings';
 import { mayFeelImpacts } from '../character/state/impacts';
 import { takeOff } from '../character/state/landing';
+import { keepVelocityInPlane, returnToPlane } from '../character/state/locked-axis';
 import { Mode } from '../character/state/mode';
-import { getCenter } from '../character/state/position';
+import { getCenter, locate } from '../character/state/position';
 import { forgetPush } from '../character/state/push-velocity';
-import { clamp } from '../math/fixed';
+import { clamp, ONE } from '../math/fixed';
 import { MAX_CHARACTER_SIZE, MAX_COORDINATE } from '../math/limits';
 import { Vector } from '../math/vector';
 import { answerImpacts } from '../rules/contacts';
@@ -141,6 +142,7 @@ function stopAtEdge(character: Character): void {
 }
 
 export function makeOwnMove(character: Character, constraints: Constraints): void {
+  if (character.isInPlane) keepVelocityInPlane(character);
   // One that is still on a head makes its move with the tower, so this one has lost its bearer.
   if (character.isOnHead) takeOff(character);
   if (!character.has(CANNOT_ACT)) moveInMode(character, constraints);
@@ -165,6 +167,12 @@ function closeTurn(character: Character): void {
   if (character.stepLag !== 0) fadeStepLag(character);
 }
 
+/** Undoes the rounding of the tick's changes of carrier, and what it has gained across the plane. */
+function settleInPlane(character: Character): void {
+  if (returnToPlane(character.anchor, character, ONE)) locate(character);
+  keepVelocityInPlane(character);
+}
+
 export function endTurn(character: Character): void {
   const ground = character.ground;
   if (character.has(CharacterFlag.Contained) || (ground && ground.lift)) {
@@ -172,6 +180,7 @@ export function endTurn(character: Character): void {
     leaveLift(character);
   }
   if (mayFeelImpacts(character)) answerImpacts(character);
+  if (character.isInPlane) settleInPlane(character);
   closeTurn(character);
   if (character.has(CharacterFlag.HasRareState)) announceMode(character);
   if (character.has(CharacterFlag.Threatened)) ageThreats(character);

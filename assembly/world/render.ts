@@ -1,6 +1,7 @@
 import { Body } from '../body/body';
 import { findSpin, setPose } from '../body/delta';
 import { Character, CharacterFlag } from '../character/state/character';
+import { snapToPlane } from '../character/state/locked-axis';
 import { ONE, scale } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
@@ -103,6 +104,7 @@ export function renderCharacter(out: StoredPose, character: Character, alpha: i6
   offset.set(0, 0, height);
   pose.rotate(offset, offset);
   position.add(offset);
+  snapToPlane(position, character);
   out.rotation.setAbout(UP, <u32>(<i32>facing / 2));
   out.rotation.setProduct(rotation, out.rotation);
 }

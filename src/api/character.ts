@@ -167,7 +167,7 @@ export class Character<Data extends GameData = GameData> {
   /** Changes the settings given, and keeps the others. A new size keeps the soles where they are. */
   configure(options: CharacterSettings): void {
     this.#locator.find();
-    this.#locator.link.submit(encodeConfigureCharacter(this.#locator.id, options));
+    this.#locator.link.submit(encodeConfigureCharacter(this.#locator.id, options, this.#locator.link.isYUp));
   }
 
   /** Every setting, as `configure` and `add_character` take it. Given back to `configure`, they change nothing. */

@@ -41,8 +41,8 @@ type Constant = keyof typeof CONSTANTS;
 export type Bound = Constant | number;
 
 interface Kind {
-  /** An `angle` is stored in turns with 32 fraction bits. `bits` is a 32-bit set. */
-  type: 'number' | 'angle' | 'count' | 'flag' | 'bits';
+  /** An `angle` is stored in turns with 32 fraction bits. `bits` is a 32-bit set. An `axis` is a `LockAxis`. */
+  type: 'number' | 'angle' | 'count' | 'flag' | 'bits' | 'axis';
   unit?: string;
   /** For a `number`: what the core stores for 1. */
   scale?: 'METRE' | 'ONE';
@@ -60,7 +60,7 @@ export interface CharacterOption extends Kind {
   /** Kept in `RareSettings`, which a snapshot holds only for a character that has changed one. */
   isRare?: true;
   /** Also what a character in an earlier release's snapshot gets. */
-  default: number | boolean;
+  default: number | boolean | null;
   /** One sentence for users, without the unit or the default. */
   meaning: string;
 }
@@ -230,6 +230,14 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     default: 0,
     meaning: 'How fast the velocity that it inherited or was knocked with decays in the air.',
   },
+  lock_axis: {
+    field: 'lockAxis',
+    type: 'axis',
+    range: [0, 2],
+    isRare: true,
+    default: null,
+    meaning: "An axis of its frame or the world that it never moves along: `'x'` or `'y'` (`'z'` with `up: 'y'`).",
+  },
   hit_speed: {
     field: 'hitSpeed',
     ...SPEED,
@@ -274,13 +282,13 @@ export function rangeOf(option: CharacterOption): [low: number, high: number] {
 }
 
 /** A valid value in the core's unit. */
-export function storedValue({ type, scale, infinity }: CharacterOption, value: number | boolean): number {
+export function storedValue({ type, scale, infinity }: CharacterOption, value: CharacterOption['default']): number {
   if (value === Infinity && infinity) return CONSTANTS[infinity];
   return type === 'angle' ? toTurns(Number(value)) : round(Number(value) * (scale ? CONSTANTS[scale] : 1));
 }
 
 /** A value as the manual and messages show it. */
-export function showValue({ type }: CharacterOption, value: number | boolean): string {
+export function showValue({ type }: CharacterOption, value: CharacterOption['default']): string {
   if (type === 'angle' && value !== 0) return `${Math.round((Number(value) * 180) / Math.PI)}°`;
   return type === 'bits' && value === 0xffff_ffff ? 'all' : String(value);
 }

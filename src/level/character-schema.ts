@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { CHARACTER_OPTIONS, type CharacterOption, explain, showValue } from '../host/character-table.js';
 import type { CharacterSettings } from '../types.js';
 import { flag, number, rate, whole } from './field-schemas.js';
@@ -34,6 +34,7 @@ const PUBLISHED: Readonly<Record<string, string>> = {
 function schemaOf(option: CharacterOption, words: string): z.ZodType {
   const shown = option.default === Infinity ? '"Infinity"' : showValue(option, option.default);
   const description = `${words} Default ${shown}.`.trimStart();
+  if (option.type === 'axis') return z.enum(['x', 'y', 'z']).nullable().optional().describe(description);
   if (option.infinity) return rate(description);
   return { number, angle: number, bits: number, count: whole, flag }[option.type](description);
 }

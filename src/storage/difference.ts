@@ -209,6 +209,7 @@ function compareLevels(pair: Pair): Difference | undefined {
 }
 
 function withYUp(value: FieldValue, field: string): FieldValue {
+  if (field === 'lock_axis' && value === 'y') return 'z';
   if (typeof value !== 'object' || value === null) return value;
   // A size has no direction.
   return { ...value, y: value.z, z: field === 'shape.half_extents' ? value.y : 0 - value.y };

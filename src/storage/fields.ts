@@ -9,6 +9,7 @@ import {
   LiftPhase,
   LiftRiders,
   LiftStart,
+  LockAxis,
   METRE,
   Mode,
   MotionKind,
@@ -183,6 +184,7 @@ const MEANINGS: Meanings = {
   mode: [choice(Mode)],
   announcedMode: [choice(Mode)],
   seat: [length, 'attached_position'],
+  lockedCoordinate: [length],
   jumpVelocity: [speed],
   ...Object.fromEntries(
     ['first', 'second', 'third', 'fourth'].flatMap((nth, index) => [
@@ -195,6 +197,7 @@ const MEANINGS: Meanings = {
 function meaningOf({ type, unit, scale }: CharacterOption): Meaning {
   if (type === 'angle') return angle;
   if (type === 'flag') return flag;
+  if (type === 'axis') return choice(LockAxis);
   return { ...(unit && { unit }), ...(scale && { scale: CONSTANTS[scale] }) };
 }
 

@@ -184,6 +184,7 @@ describe('configure', () => {
     climb_speed: 1,
     fly_speed: 3,
     air_drag: 0.5,
+    lock_axis: 'x',
     hit_speed: 3,
   };
 

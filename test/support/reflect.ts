@@ -36,6 +36,7 @@ function changeFields<Options extends object>(change: AxisChange, options: Optio
   const entries = Object.entries(options).map(([name, value]) => {
     if (POINT_FIELDS.includes(name)) return [name, change.point(toVec(value))];
     if (AXIS_FIELDS.includes(name)) return [name, change.axis(toVec(value))];
+    if (name === 'lock_axis' && value === 'y') return [name, change.point([0, 1, 0])[1] ? 'y' : 'z'];
     return [name, name === 'rotation' ? changeRotation(change, value) : value];
   });
   return Object.fromEntries(entries);

@@ -34,6 +34,7 @@ export type Rule =
   | 'needless_crush'
   | 'speed'
   | 'hit'
+  | 'plane'
   | 'leap'
   | 'flight'
   | 'mode'

@@ -23,7 +23,9 @@ test('a seed always draws the same case', () => {
 test('only seeds from 5,000,000 turn on the features that few games use', () => {
   const featured = JSON.stringify(range(12).map((seed) => drawCase(5_000_000 + seed, 300)));
   const plain = JSON.stringify([...cases.slice(0, 12), drawCase(4_999_999, 300)]);
-  for (const name of words('air_drag hit_speed knock bounce traction force steerable air_jumps write roll worth'))
+  for (const name of words(
+    'lock_axis air_drag hit_speed knock bounce traction force steerable air_jumps write roll worth',
+  ))
     expect(
       [featured, plain].map((text) => text.includes(`"${name}"`)),
       name,

@@ -14,6 +14,7 @@ import { type Course, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
 import { judgeHead } from './rules/heads.js';
 import { isInMode, judgeSpeedInMode, judgeWater, topSpeedInModes } from './rules/modes.js';
+import { judgePlane } from './rules/plane.js';
 import { Rest } from './rules/rest.js';
 import { hadRoom } from './rules/room.js';
 import { Allowance } from './rules/speed.js';
@@ -139,6 +140,7 @@ export class Judge {
     const findings: (Finding | undefined)[] = [];
     for (const violation of violations) if (violation.character === turn.id) findings.push(confirm(turn, violation));
     if (!turn.from.isAlive || !turn.to.isAlive) return [...findings, this.judgeCrush(turn, record)];
+    findings.push(judgePlane(turn));
     findings.push(judgeWater(turn));
     if (isInMode(turn)) {
       findings.push(judgeSpeedInMode(turn, record.allowance), record.rest.judge(turn, false));

@@ -176,6 +176,15 @@ export const FAULTS: Record<string, Fault> = {
     family: 'ordinary',
     firstSeed: FIRST_FEATURE_SEED,
   },
+  loose_plane: {
+    file: 'character/state/locked-axis.ts',
+    sound: 'const distance = character.rare.lockedCoordinate - coordinateAt(character, anchor, time);',
+    broken: `character.rare.lockedCoordinate = coordinateAt(character, anchor, time);
+  const distance: i64 = 0;`,
+    rule: 'plane',
+    family: 'nested',
+    firstSeed: FIRST_FEATURE_SEED,
+  },
   misplaced_hit: {
     file: 'rules/contacts.ts',
     sound: 'impact.normal, -character.radius);',

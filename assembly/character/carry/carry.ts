@@ -7,15 +7,17 @@ import { carriedBulge, worldYaw, yawOf } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
 import { ONE, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
+import { addLockPlanes } from '../collide/contact-planes';
 import { PlaneSet } from '../collide/plane-solver';
 import { clipInheritedVelocity } from '../move/clip-velocity';
 import { fromAxesOf, toAxesOf } from '../state/axes';
 import { Character, CharacterFlag, CrushOutcome, poseOrIdentity, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
-import { setGround } from '../state/ground';
+import { getGroundNormal, setGround } from '../state/ground';
 import { detachedVelocity, findSlip, followsRule } from '../state/ground-velocity';
 import { measureImpact } from '../state/impacts';
 import { clearGround, isRisingPast, land } from '../state/landing';
+import { slipBackToPlane } from '../state/locked-axis';
 import { locate } from '../state/position';
 import { notePush } from '../state/push-velocity';
 import { getSeatAnchor } from '../state/seat';
@@ -92,6 +94,10 @@ export function planCarry(character: Character, isForecast: bool): bool {
   } else if (carrier && carrier.hasCarryRule && !character.has(CharacterFlag.Embedded)) {
     findSlip(drift, character, carrier);
   }
+  if (character.isInPlane) {
+    getGroundNormal(up, character);
+    slipBackToPlane(drift, character, up);
+  }
   character.isDisplaced = !drift.isZero();
   character.displaced.setSum(character.anchor, drift);
   character.isPushed = false;
@@ -140,6 +146,7 @@ function answerPushes(character: Character): void {
     }
     pushes.add(push, 0, push.body);
   }
+  if (character.isInPlane) addLockPlanes(pushes, character);
   clipInheritedVelocity(character, pushes, ZERO);
 }
 

@@ -77,6 +77,13 @@ function bindingBody(pushers: PlaneSet, index: i32): Body | null {
   return pushers.isBinding(index) ? pushers.at(index).body : null;
 }
 
+/** Whether the plane of a locked axis left no room. It pinches as a wall of the character's frame would. */
+function isLockBinding(pushers: PlaneSet): bool {
+  for (let index = 0; index < pushers.count; index++)
+    if (pushers.isBinding(index) && !pushers.at(index).body) return true;
+  return false;
+}
+
 function movingBindingBody(pushers: PlaneSet, index: i32): Body | null {
   const body = bindingBody(pushers, index);
   return body && body.isMoving ? body : null;
@@ -121,7 +128,7 @@ function isClosing(
 }
 
 /** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
-export function findSharedAncestor(pushers: PlaneSet): Body | null {
+export function findSharedAncestor(character: Character, pushers: PlaneSet): Body | null {
   let ancestor: Body | null = null;
   let isFirst = true;
   for (let index = 0; index < pushers.count; index++) {
@@ -130,7 +137,9 @@ export function findSharedAncestor(pushers: PlaneSet): Body | null {
     ancestor = isFirst ? body : commonAncestor(ancestor, body);
     isFirst = false;
   }
-  return ancestor;
+  if (!isLockBinding(pushers)) return ancestor;
+  const frame = character.frame;
+  return frame ? commonAncestor(ancestor, frame) : null;
 }
 
 /**
@@ -139,7 +148,7 @@ export function findSharedAncestor(pushers: PlaneSet): Body | null {
  */
 export function isGripped(character: Character, pushers: PlaneSet, from: Moment, to: Moment): bool {
   if (popcnt(pushers.binding) < 2) return false;
-  const ancestor = findSharedAncestor(pushers);
+  const ancestor = findSharedAncestor(character, pushers);
   for (let index = 0; index < pushers.count; index++) {
     const body = movingBindingBody(pushers, index);
     if (!body) continue;
@@ -149,8 +158,9 @@ export function isGripped(character: Character, pushers: PlaneSet, from: Moment,
     // A surface that only slides approaches at `opening` times its speed.
     const leastApproach = min(opening + (opening >> 1), ONE >> 1);
     for (let otherIndex = 0; otherIndex < pushers.count; otherIndex++) {
-      const other = bindingBody(pushers, otherIndex);
-      if (!other || !isClosing(character, plane, body, other, from, to)) continue;
+      if (!pushers.isBinding(otherIndex)) continue;
+      const other = pushers.at(otherIndex).body;
+      if (!isClosing(character, plane, body, other ? other : character.frame, from, to)) continue;
       if (point.along(normal) > scale(point.length(), leastApproach)) return true;
     }
   }
@@ -221,7 +231,7 @@ export function resolveCrush(
 ): Verdict {
   const character = query.character;
   if (ignoreOneWays(query, pushers)) return Verdict.LetThrough;
-  const ancestor = findSharedAncestor(pushers);
+  const ancestor = findSharedAncestor(character, pushers);
   findClosers(character, pushers, ancestor, from, to);
   if (closerCount === 0) return Verdict.NoCloser;
   let isHolding = false;

@@ -8,6 +8,7 @@ import { arcTangent, cosine, sine, toTurn } from '../../math/trigonometry';
 import { UP, Vector } from '../../math/vector';
 import { turnTouches } from '../collide/touches';
 import { Character, CharacterFlag } from '../state/character';
+import { keepVelocityInPlane, layPlane } from '../state/locked-axis';
 import { forgetBerth, reanchor } from '../state/position';
 import { reseat } from '../state/seat';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
@@ -94,4 +95,6 @@ export function setFrame(character: Character, next: Body | null): void {
   character.flags |= CharacterFlag.Reshaped;
   if (character.carrier !== character.expectedCarrier) reanchor(character);
   if (character.isAttached) reseat(character);
+  if (next !== last) layPlane(character);
+  else if (character.isInPlane) keepVelocityInPlane(character);
 }

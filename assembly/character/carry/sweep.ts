@@ -12,6 +12,7 @@ import { MAX_WORK } from '../collide/work';
 import { toAxesOf } from '../state/axes';
 import { Character, Limit, MAX_PUSHES } from '../state/character';
 import { addImpact, isWallOrCeiling, mayFeelImpacts } from '../state/impacts';
+import { returnToPlane } from '../state/locked-axis';
 import { MAX_SQUEEZE, MAX_SUBSTEPS, NOISE, TOUCH } from '../state/tolerances';
 import { findSharedAncestor, isGripped, requestHold, resolveCrush, Verdict } from './crush';
 import { findBodiesOnWay, Moment, relativeTravel } from './relative-motion';
@@ -63,7 +64,7 @@ function tryPushSqueezed(character: Character): bool {
   // The head under it is only a plane, which would stay behind too.
   if (character.isOnHead && character.isGrounded) return false;
   // To stay is to keep its place on whatever the bodies that pinch it are all part of.
-  const ancestor = findSharedAncestor(pushers);
+  const ancestor = findSharedAncestor(character, pushers);
   behind.copy(from);
   if (ancestor) {
     poseAt(ancestor, from.time).toInner(behind, behind);
@@ -74,6 +75,7 @@ function tryPushSqueezed(character: Character): bool {
   const carrier = character.carrier;
   if (carrier) poseAt(carrier, to.time).toInner(to.anchor, behind);
   else to.anchor.copy(behind);
+  if (character.isInPlane) returnToPlane(to.anchor, character, to.time);
   to.locate(character);
   character.isDisplaced = true;
   character.isStalled = true;
@@ -105,7 +107,7 @@ function acceptPush(character: Character): void {
 /** Keeps the surfaces that it ends the tick against. */
 function keepPushes(character: Character): void {
   for (let index = 0; index < pushers.count && <i32>character.pushCount < MAX_PUSHES; index++) {
-    if (!pushers.isBinding(index)) continue;
+    if (!pushers.isBinding(index) || !pushers.at(index).body) continue;
     const kept = character.pushAt(character.pushCount++);
     kept.copy(pushers.at(index));
     kept.body = changetype<Body>(pushers.at(index).body);
@@ -150,6 +152,8 @@ function aimSubstep(character: Character, drift: Vector, span: i64): i64 {
     from.anchorY + scale(drift.y, to.time) - scale(drift.y, from.time),
     from.anchorZ + scale(drift.z, to.time) - scale(drift.z, from.time),
   );
+  // A drift is straight, and a turning carrier would bend it out of the plane.
+  if (character.isInPlane && returnToPlane(to.anchor, character, to.time)) character.isDisplaced = true;
   to.locate(character);
   return evenSpan;
 }

@@ -9,7 +9,9 @@ import { ContactQuery } from '../collide/contact-query';
 import { depenetrate } from '../collide/depenetration';
 import { depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
+import { lockedAxisOf, setLockedPart } from '../state/locked-axis';
 import { displace } from '../state/position';
+import { LockAxis } from '../state/rare';
 import { reseat } from '../state/seat';
 import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 
@@ -41,6 +43,8 @@ function turnToField(character: Character, frame: Body, point: Vector): bool {
   else frame.pose.toInner(goal, point);
   goal.subtract(frame.centerOfMass);
   if (frame.policies.upField === UpField.Axial) goal.set(-goal.x, -goal.y, 0);
+  const isLocked = character.rare.lockAxis !== LockAxis.None;
+  if (isLocked) setLockedPart(goal, character, 0);
   if (goal.setDirection(goal) < TOUCH) return false;
   character.tiltAxes.rotate(up, UP);
   halfway.setDifference(goal, up);
@@ -48,6 +52,7 @@ function turnToField(character: Character, frame: Body, point: Vector): bool {
   halfway.setSum(up, goal);
   if (halfway.setDirection(halfway) < OPPOSITE) {
     halfway.set(0, ONE, 0);
+    if (isLocked) halfway.setCross(UP, lockedAxisOf(character));
     character.tiltAxes.rotate(halfway, halfway);
   }
   arc.vector.setCross(up, halfway);

@@ -1,4 +1,6 @@
 import { Vector } from '../../math/vector';
+import { Character } from '../state/character';
+import { lockedAxisOf } from '../state/locked-axis';
 import { NOISE, TOUCH } from '../state/tolerances';
 import { Contact } from './contact';
 import { ContactQuery } from './contact-query';
@@ -39,6 +41,13 @@ export function addContactPlane(
   }
   offset.setDifference(seenFrom, target);
   planes.add(chosen, offset.along(chosen) - chosen.gap, chosen.body, chosen.height);
+}
+
+/** Adds the two sides of the plane of a locked axis, for shifts from a point in it. They belong to no body. */
+export function addLockPlanes(planes: PlaneSet, character: Character): void {
+  offset.setMultiple(lockedAxisOf(character), -1);
+  planes.add(lockedAxisOf(character), 0, null).minSpeed = 0;
+  planes.add(offset, 0, null).minSpeed = 0;
 }
 
 /** Rounding alone must not stir a character that is pressed into a corner. */

@@ -1,6 +1,7 @@
 import { ONE } from '../../math/fixed';
-import { Vector, ZERO } from '../../math/vector';
-import { Limit } from '../state/character';
+import { UP, Vector, ZERO } from '../../math/vector';
+import { Character, Limit } from '../state/character';
+import { lockedPart, setLockedPart } from '../state/locked-axis';
 import { TOUCH } from '../state/tolerances';
 import { Contact, ContactList } from './contact';
 import { ContactQuery } from './contact-query';
@@ -55,6 +56,16 @@ function crossesSurface(query: ContactQuery, contacts: ContactList, mayLeaveCut:
   return false;
 }
 
+/** Turns the way along the normal into the plane of a locked axis, and returns a bit for each way that lies in that. */
+function keepWaysInPlane(character: Character): i32 {
+  const normal = wayAt(0);
+  setLockedPart(normal, character, 0);
+  if (normal.setDirection(normal) === 0) normal.copy(UP);
+  let open = 0;
+  for (let index = 0; index < WAY_COUNT; index++) if (lockedPart(wayAt(index), character) === 0) open |= 1 << index;
+  return open;
+}
+
 /** Whether a push has any hope. */
 function isShallow(query: ContactQuery, contacts: ContactList): bool {
   const deepest = contacts.deepest();
@@ -83,6 +94,7 @@ export function depenetrateDeep(end: Vector, query: ContactQuery, deepest: Conta
   const keepsSide = wasFree && !isCapAtSurface(query, ZERO);
   // Down is tried only on a known side: otherwise it would drop a sunken character out of the world.
   let open = (1 << WAY_COUNT) - 1 - (keepsSide ? 0 : DOWN_WAY);
+  if (query.character.isInPlane) open &= keepWaysInPlane(query.character);
   // No other way can be shorter than the depth, so one that is out of reach needs no rivals.
   if (depth > <i64>MAX_STEPS * stepLength) open = NORMAL_WAY;
   // The ways share the first half of the budget. One then goes on alone, so that every tick gains ground.

@@ -1,7 +1,9 @@
 import { Vector } from '../../math/vector';
 import { Character, Limit } from '../state/character';
 import { getHeadNormal } from '../state/head';
+import { setLockedPart } from '../state/locked-axis';
 import { MAX_ROUNDS, TOUCH } from '../state/tolerances';
+import { addLockPlanes } from './contact-planes';
 import { ContactQuery } from './contact-query';
 import { collideCapsule } from './find-contacts';
 import { PlaneSet } from './plane-solver';
@@ -21,9 +23,10 @@ export function longestPush(radius: i64): i64 {
   return (5 * radius) >> 3;
 }
 
-/** Empties `planes` of all but the head that it stands on, whose place the ground of their tower takes in a crush. */
+/** Empties `planes` of all but its locked axis and the head that it stands on, whose place the ground of their tower takes in a crush. */
 function resetPlanes(planes: PlaneSet, character: Character, start: Vector): void {
   planes.count = 0;
+  if (character.isInPlane) addLockPlanes(planes, character);
   if (!character.isOnHead || !character.isGrounded) return;
   getHeadNormal(normal, character);
   offset.setDifference(start, from);
@@ -55,6 +58,7 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
     offset.setDifference(end, from);
     planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
     if (!planes.solve(offset) || query.isTooDeep(contact)) return false;
+    if (query.character.isInPlane) setLockedPart(offset, query.character, 0);
     end.setSum(from, offset);
     offset.setDifference(end, start);
     if (offset.span() <= longest || offset.length() <= longest) continue;

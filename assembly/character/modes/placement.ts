@@ -14,6 +14,7 @@ import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { setGround } from '../state/ground';
 import { clearGround, land, takeOff } from '../state/landing';
+import { layPlane } from '../state/locked-axis';
 import { dismount } from '../state/mount';
 import { displace, forgetBerth, reanchor } from '../state/position';
 import { reseat } from '../state/seat';
@@ -65,6 +66,7 @@ export function place(character: Character, center: Vector): void {
   character.basis.rotate(offset, offset);
   character.position.setDifference(center, offset);
   reanchor(character);
+  layPlane(character);
   character.flags |= CharacterFlag.Placed;
 }
 

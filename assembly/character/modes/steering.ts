@@ -4,6 +4,7 @@ import { UNLIMITED } from '../../math/limits';
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { getGroundNormal } from '../state/ground';
+import { setLockedPart } from '../state/locked-axis';
 import { Mode } from '../state/mode';
 import { withTraction } from '../state/traction';
 
@@ -26,6 +27,7 @@ export function getWishVelocity(out: Vector, character: Character): void {
   if (character.mode !== Mode.Walk) speed = speedInMode(character);
   if (character.has(CharacterFlag.Locked | CharacterFlag.Dead)) speed = 0;
   out.set(scale(speed, character.moveX), scale(speed, character.moveY), 0);
+  if (character.isInPlane) setLockedPart(out, character, 0);
 }
 
 /** Turns the input into steering: as fast as its acceleration on the ground, or its air control, allows. */

@@ -2,7 +2,7 @@ import { Body } from '../../body/body';
 import { dotFlat, METRE, ONE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
-import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
+import { addContactPlane, addLockPlanes, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
 import { MAX_EXTRA_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Limit, Stance } from '../state/character';
@@ -28,6 +28,9 @@ export enum AirMoveResult {
 
 /** Of the Z of a normal: about 0.001°. */
 const SAME_SLOPE: i64 = ONE >> 16;
+
+/** The sine of 0.06°. A wall beside the plane of a locked axis that leans by less holds nobody up. */
+const SHEER: i64 = ONE >> 10;
 
 const DOWN = changetype<Vector>(memory.data<i64>([0, 0, -ONE]));
 const weight = PlaneSet.reserve();
@@ -79,6 +82,7 @@ function restOnObstacles(context: MoveContext, touched: ContactList): void {
   }
   if (!flattest) return;
   if (flattest.z > WALL_LEAN) context.support.restOn(Stance.Steep, flattest.body, flattest);
+  if (context.character.isInPlane && flattest.z > SHEER) addLockPlanes(weight, context.character);
   if (!weight.solve(shift)) return;
   // A lone wall that leans by a hair pushes too little for its push to have a direction.
   if (shift.setDirection(shift) < METRE >> 8) return;

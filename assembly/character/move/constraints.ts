@@ -1,12 +1,16 @@
 import { DEBUG, TAKES_SHORT_CUTS } from '../../base/debug';
-import { element } from '../../base/storage';
+import { copyRecord, element } from '../../base/storage';
 import { tickRate } from '../../body/clock';
 import { dotFlat } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Plane, PlaneSet } from '../collide/plane-solver';
+import { Character } from '../state/character';
+import { lockedAxisOf } from '../state/locked-axis';
 import { TOUCH } from '../state/tolerances';
 
 export const MAX_CONSTRAINTS: i32 = 256;
+/** With the two sides of a locked axis. */
+const CAPACITY: i32 = MAX_CONSTRAINTS + 2;
 /** A move may cross a constraint by this much (15 µm): the rounding of a few solves. */
 const CONSTRAINT_SLACK: i64 = TOUCH >> 2;
 
@@ -28,11 +32,11 @@ export class Constraints {
   unused: i32;
 
   @inline static reserve(): Constraints {
-    return changetype<Constraints>(memory.data(offsetof<Constraints>() + MAX_CONSTRAINTS * offsetof<Plane>(), 8));
+    return changetype<Constraints>(memory.data(offsetof<Constraints>() + CAPACITY * offsetof<Plane>(), 8));
   }
 
   @inline at(index: i32): Plane {
-    if (DEBUG) assert(<u32>index < <u32>min(this.count, MAX_CONSTRAINTS), 'Past the last constraint');
+    if (DEBUG) assert(<u32>index < <u32>min(this.count, CAPACITY), 'Past the last constraint');
     return element<Plane>(changetype<usize>(this) + offsetof<Constraints>(), index);
   }
 
@@ -46,7 +50,7 @@ export class Constraints {
   }
 
   @inline get isFull(): bool {
-    return this.count === MAX_CONSTRAINTS;
+    return this.count >= MAX_CONSTRAINTS;
   }
 
   /** For a further move, from where one by `offset` has ended. */
@@ -84,6 +88,19 @@ export class Constraints {
 }
 
 export const NO_CONSTRAINTS = changetype<Constraints>(memory.data(offsetof<Constraints>(), 8));
+
+const locked = Constraints.reserve();
+const back = Vector.scratch();
+
+/** The same constraints and the two sides of a character's locked axis. Valid until the next call. */
+export function withLockedAxis(constraints: Constraints, character: Character): Constraints {
+  locked.count = constraints.count;
+  for (let index = 0; index < constraints.count; index++) copyRecord(locked.at(index), constraints.at(index));
+  back.setMultiple(lockedAxisOf(character), -1);
+  locked.add(lockedAxisOf(character), 0);
+  locked.add(back, 0);
+  return locked;
+}
 
 /** Adds a constraint to the planes of a solve for shifts from `target`. It leaves the speed that its room allows. */
 export function addConstraintPlane(planes: PlaneSet, constraint: Plane, target: Vector): void {

@@ -6,10 +6,11 @@ import { isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { getGroundNormal, setGround } from '../state/ground';
 import { land, takeOff } from '../state/landing';
+import { setLockedPart } from '../state/locked-axis';
 import { displace } from '../state/position';
 import { MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
-import { Constraints, NO_CONSTRAINTS } from './constraints';
+import { Constraints, NO_CONSTRAINTS, withLockedAxis } from './constraints';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
 import { crossOpenFloor } from './open-floor';
@@ -132,6 +133,18 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
   character.limit = Limit.Substeps;
 }
 
+function lockMove(character: Character, way: Vector): void {
+  context.constraints = withLockedAxis(context.constraints, character);
+  setLockedPart(way, character, 0);
+}
+
+function runSubstepsInPlane(character: Character, intent: MoveIntent): void {
+  lockMove(character, remaining);
+  runSubsteps(character, intent);
+  // A constraint has a little slack.
+  setLockedPart(context.position, character, 0);
+}
+
 function solveMove(character: Character, intent: MoveIntent, constraints: Constraints): MoveResult {
   const support = context.support;
   context.beginMove(character);
@@ -144,7 +157,8 @@ function solveMove(character: Character, intent: MoveIntent, constraints: Constr
     support.restOn(character.stance === Stance.Wedged ? Stance.Wedged : Stance.Ground, ground, firstNormal);
   }
   remaining.copy(intent.displacement);
-  runSubsteps(character, intent);
+  if (character.isInPlane) runSubstepsInPlane(character, intent);
+  else runSubsteps(character, intent);
 
   displace(character, context.position);
   if (character.isGrounded) {
@@ -173,6 +187,7 @@ export function moveAndSlide(character: Character, intent: MoveIntent, constrain
 export function nudge(character: Character, offset: Vector, constraints: Constraints = NO_CONSTRAINTS): void {
   context.beginMove(character);
   context.constraints = constraints;
+  if (character.isInPlane) lockMove(character, offset);
   const count = min<i64>(offset.length() / (context.radius >> 1) + 1, MAX_SUBSTEPS);
   move.set(offset.x / count, offset.y / count, offset.z / count);
   context.expectMove(offset);
@@ -180,6 +195,7 @@ export function nudge(character: Character, offset: Vector, constraints: Constra
     context.substepStart.copy(context.position);
     if (airMove(context, move, false) === AirMoveResult.Failed && !airMoveSqueezed(context, move)) break;
   }
+  if (character.isInPlane) setLockedPart(context.position, character, 0);
   displace(character, context.position);
   character.needsGroundCheck = true;
   offset.copy(context.position);

@@ -353,6 +353,11 @@ export class Character extends CharacterState {
     return changetype<RareState>(changetype<usize>(this) + CHARACTER_RARE);
   }
 
+  /** Whether it keeps to the plane of its `lockAxis`. A seat comes before that. */
+  @inline get isInPlane(): bool {
+    return this.has(CharacterFlag.HasRareState) && this.rare.lockAxis !== 0 && !this.isAttached;
+  }
+
   @inline get isOnHead(): bool {
     return this.has(CharacterFlag.HasRareState) && this.rare.bearerId !== 0;
   }

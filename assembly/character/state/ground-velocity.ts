@@ -10,6 +10,7 @@ import { UP, Vector, ZERO } from '../../math/vector';
 import { fromAxesOf, toAxesOf } from './axes';
 import { Character, CharacterFlag } from './character';
 import { getGroundNormal } from './ground';
+import { lockedPart, setLockedPart } from './locked-axis';
 
 // Ground velocity: how much of its ground's motion reaches a rider. Loose ground, a conveyor and a floor that drops
 // away all come down to a drift over the ground, which is swept as any other. Velocities and normals are in the
@@ -115,6 +116,7 @@ export function slipVelocity(out: Vector, character: Character, ground: Body): v
   slip.clear();
   carriedVelocity(velocity, character, ground, ZERO, normal);
   out.copy(slip);
+  if (character.isInPlane) setLockedPart(out, character, lockedPart(out, character) - lockedPart(velocity, character));
 }
 
 /** Notes the last tick's ground velocity, to tell whether the ground drops away in this one. */

@@ -9,6 +9,7 @@ import { Character, CharacterFlag, Impact, MAX_IMPACTS } from './character';
 import { isPressedOn } from './gravity';
 import { getGroundNormal } from './ground';
 import { carriedVelocity, surfaceVelocity } from './ground-velocity';
+import { setLockedPart } from './locked-axis';
 
 // Impacts are noted as the carry and the character's own move meet surfaces, before its velocity is clipped to them.
 // `rules/contacts.ts` answers them all at the end of its turn.
@@ -86,6 +87,7 @@ export function surfaceSpeedOf(character: Character, impact: Impact, ground: Bod
   else if (ground.hasCarryRule) footing.set(0, 0, ONE);
   else footing.copy(normal);
   carriedVelocity(carried, character, ground, offset, footing);
+  if (character.isInPlane) setLockedPart(carried, character, 0);
   surface.subtract(carried);
   return surface.along(normal);
 }

@@ -3,6 +3,7 @@ import { lastingVelocityBetween } from '../../body/own-velocity';
 import { applyTransfer } from '../../body/transfer';
 import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from './character';
+import { takePlaneAlong } from './locked-axis';
 import { Mode } from './mode';
 import { getCenter, reanchor } from './position';
 import { forgetPush } from './push-velocity';
@@ -49,6 +50,7 @@ export function setMode(character: Character, mode: Mode, mount: Body | null): v
   character.mount = mount;
   if (mount) character.searchHint = mount;
   if (character.carrier !== character.expectedCarrier) reanchor(character);
+  takePlaneAlong(character);
 }
 
 /** Ends a mode that has a mount, and leaves any other alone. */

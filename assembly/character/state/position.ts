@@ -2,6 +2,7 @@ import { ONE } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { toAxesOf } from './axes';
 import { Character, CharacterFlag } from './character';
+import { snapToPlane } from './locked-axis';
 
 // A character's position is stored as its anchor: the centre of its lower cap, in the space of what carries it. So
 // a rider that stands still is never written to, and cannot drift.
@@ -20,6 +21,7 @@ export function getCenter(out: Vector, character: Character): void {
   out.set(0, 0, character.halfHeight);
   character.basis.rotate(out, out);
   out.add(character.position);
+  snapToPlane(out, character);
 }
 
 /** Derives the anchor from the world position. This rounds, so it is for hand-overs only. */

@@ -1,10 +1,16 @@
 import { DEBUG } from '../../base/debug';
 import { areWordsEqual, element } from '../../base/storage';
 import { isWithin, ONE } from '../../math/fixed';
-import { MAX_CHARACTER_SIZE, MAX_COUNTDOWN, MAX_SPEED } from '../../math/limits';
+import { MAX_CHARACTER_SIZE, MAX_COORDINATE, MAX_COUNTDOWN, MAX_SPEED } from '../../math/limits';
 import { Vector } from '../../math/vector';
 import { isValidRareSettings, RareSettings, setRareDefaults } from './settings';
 import { MAX_CHARACTER_SPEED } from './tolerances';
+
+export enum LockAxis {
+  None,
+  X,
+  Y,
+}
 
 /** What a waiting press asks for beyond a plain jump. */
 export enum JumpOption {
@@ -73,6 +79,8 @@ export class RareState extends RareSettings {
   bearerVelocityX: i64;
   bearerVelocityY: i64;
   bearerVelocityZ: i64;
+  /** Where its plane cuts its `lockAxis`, in its frame's space or else in the world. */
+  lockedCoordinate: i64;
   /** Of the press that is waiting. The velocity is in the character's axes. */
   jumpOptions: i64;
   jumpVelocityX: i64;
@@ -147,10 +155,12 @@ function areValidTouches(rare: RareState): bool {
 
 /** Of a record in a snapshot. */
 export function isValidRareState(rare: RareState): bool {
+  const farthestPlane = rare.lockAxis === LockAxis.None ? 0 : 8 * MAX_COORDINATE;
   return (
     !rare.isDefault &&
     isValidRareSettings(rare) &&
     isWithin(rare.airJumpsMade, 0, MAX_COUNTDOWN) &&
+    isWithin(rare.lockedCoordinate, -farthestPlane, farthestPlane) &&
     isWithin(rare.jumpOptions, 0, JumpOption.All) &&
     rare.jumpVelocity.isWithin(rare.jumpOptions & JumpOption.Velocity ? 2 * MAX_SPEED : 0) &&
     areValidTouches(rare) &&

@@ -54,6 +54,7 @@ export class RareSettings {
   flySpeed: i64;
   airJumps: i64;
   airDrag: i64;
+  lockAxis: i64;
   hitSpeed: i64;
   mass: i64;
   strength: i64;
@@ -97,6 +98,7 @@ export function isValidRareSettings(settings: RareSettings): bool {
     isWithin(settings.flySpeed, 0, MAX_SPEED) &&
     isWithin(settings.airJumps, 0, MAX_COUNTDOWN) &&
     isWithin(settings.airDrag, 0, 100 * METRE) &&
+    isWithin(settings.lockAxis, 0, 2) &&
     (isWithin(settings.hitSpeed, 0, MAX_SPEED) || settings.hitSpeed === UNLIMITED) &&
     isWithin(settings.mass, MIN_MASS, MAX_MASS) &&
     (isWithin(settings.strength, 0, MAX_FORCE) || settings.strength === UNLIMITED) &&
@@ -111,6 +113,7 @@ export function setRareDefaults(settings: RareSettings): void {
   settings.flySpeed = 100663296;
   settings.airJumps = 0;
   settings.airDrag = 0;
+  settings.lockAxis = 0;
   settings.hitSpeed = 4503599627370496;
   settings.mass = 1174405120;
   settings.strength = 8388608000;

@@ -13,6 +13,7 @@ import {
 } from '../../generated/layout.js';
 import type { AllBodySettings, CharacterSettings, Lift } from '../../types.js';
 import { CHARACTER_OPTIONS, type CharacterOption, CONSTANTS } from '../character-table.js';
+import { lockAxes } from '../encoding/character-options.js';
 import { LIFT_RIDERS, LIFT_STARTS, RESPONSES, UP_FIELDS } from '../encoding/policies.js';
 import type { Link } from '../link.js';
 import { readMotion } from './motion.js';
@@ -28,7 +29,7 @@ export function readerOf(link: Link, record: number): RecordReader {
   return new RecordReader(link.words, record, link.isYUp);
 }
 
-function readOption(character: RecordReader, option: CharacterOption): unknown {
+function readOption(character: RecordReader, option: CharacterOption, isYUp: boolean): unknown {
   const offset = option.isRare ? CHARACTER_RARE + RARE_OFFSETS[option.field] : OFFSETS[option.field];
   switch (option.type) {
     case 'number':
@@ -38,6 +39,8 @@ function readOption(character: RecordReader, option: CharacterOption): unknown {
       return character.long(offset);
     case 'flag':
       return character.flag(offset);
+    case 'axis':
+      return character.flag(offset) ? character.choice(offset, lockAxes(isYUp)) : null;
     case 'angle':
       return character.angle(offset);
     default:
@@ -47,7 +50,10 @@ function readOption(character: RecordReader, option: CharacterOption): unknown {
 
 export function characterSettingsOf(link: Link, record: number): Required<CharacterSettings> {
   const character = readerOf(link, record);
-  const entries = Object.entries(CHARACTER_OPTIONS).map(([name, option]) => [name, readOption(character, option)]);
+  const entries = Object.entries(CHARACTER_OPTIONS).map(([name, option]) => [
+    name,
+    readOption(character, option, link.isYUp),
+  ]);
   return Object.fromEntries(entries);
 }
 

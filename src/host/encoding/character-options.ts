@@ -1,13 +1,15 @@
+import { SurefootError } from '../../error.js';
 import {
   CharacterCommandLayout,
   CharacterSettingsLayout,
   CommandKind,
+  LockAxis,
   METRE,
   RareSettingsLayout,
 } from '../../generated/layout.js';
 import { CHARACTER_OPTIONS, CONSTANTS, rangeOf } from '../character-table.js';
 import { CommandWriter } from '../writer.js';
-import { checkOptions, type Options, orDefault } from './options.js';
+import { checkChoice, checkOptions, type Options, orDefault } from './options.js';
 import { checkAngle, checkLayers, wordsBetween } from './settings.js';
 import { checkBoolean, checkId, checkInteger, checkNumber } from './values.js';
 import { COORDINATE_LIMIT, checkVector } from './vectors.js';
@@ -21,8 +23,24 @@ const SETTINGS = Object.entries(CHARACTER_OPTIONS).map(([name, option]) => {
   return { name, option, offset, range: rangeOf(option), bit: wordsBetween(offset, offset + 8) };
 });
 
+/** The axes that lie across up. With Y up, the core's Y is the world's Z, reversed. */
+export function lockAxes(isYUp: boolean): Readonly<Record<string, number>> {
+  return { x: LockAxis.X, [isYUp ? 'z' : 'y']: LockAxis.Y };
+}
+
+function checkAxis(value: unknown, name: string, isYUp: boolean): number {
+  if (value === null) return LockAxis.None;
+  const axes = lockAxes(isYUp);
+  if (value !== (isYUp ? 'y' : 'z')) return checkChoice(value, name, axes);
+  const choices = Object.keys(axes).join("' or '");
+  throw new SurefootError(
+    'conflicting_options',
+    `${name} cannot be '${value}', which is up here. It takes '${choices}'.`,
+  );
+}
+
 /** Checks a setting, and gives it in the core's unit. */
-function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unknown): number {
+function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unknown, isYUp: boolean): number {
   if (value === Infinity && option.infinity) return CONSTANTS[option.infinity];
   const [low, high] = range;
   switch (option.type) {
@@ -34,12 +52,14 @@ function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unk
       return Number(checkBoolean(value, name));
     case 'bits':
       return checkLayers(value, name);
+    case 'axis':
+      return checkAxis(value, name, isYUp);
     case 'angle':
       return checkAngle(value, name, high);
   }
 }
 
-function writeSettings(options: Options, withDefaults: boolean): CommandWriter {
+function writeSettings(options: Options, withDefaults: boolean, isYUp: boolean): CommandWriter {
   const hasRare = SETTINGS.some(({ name, option }) => option.isRare && options[name] !== undefined);
   const writer = new CommandWriter(CharacterCommandLayout.BYTES + OFFSETS.BYTES + (hasRare ? RARE_OFFSETS.BYTES : 0));
   let given = 0n;
@@ -49,7 +69,7 @@ function writeSettings(options: Options, withDefaults: boolean): CommandWriter {
     if (value === undefined && (!withDefaults || setting.option.isRare)) continue;
     writer.setLong(
       CharacterCommandLayout.BYTES + setting.offset,
-      toStored(setting, orDefault(value, setting.option.default)),
+      toStored(setting, orDefault(value, setting.option.default), isYUp),
     );
     given |= setting.bit;
   }
@@ -59,21 +79,21 @@ function writeSettings(options: Options, withDefaults: boolean): CommandWriter {
 
 /** A `CharacterSettings` record as `add_character` gives it with no options. */
 export function defaultCharacterSettings(): Uint8Array {
-  return writeSettings({}, true).bytes.subarray(CharacterCommandLayout.BYTES);
+  return writeSettings({}, true, false).bytes.subarray(CharacterCommandLayout.BYTES);
 }
 
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddCharacter(value: unknown, isYUp: boolean): [Uint8Array, number] {
   const options = checkOptions(value, 'add_character', ['id', 'position', 'data', ...SETTING_NAMES]);
   const id = options.id === undefined ? 0 : checkId(options.id);
-  const writer = writeSettings(options, true);
+  const writer = writeSettings(options, true, isYUp);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, isYUp);
   writer.setVector(CharacterCommandLayout.x, position, METRE);
   return [writer.finish(CommandKind.AddCharacter, id), id];
 }
 
-export function encodeConfigureCharacter(id: number, value: unknown): Uint8Array {
-  return writeSettings(checkOptions(value, 'configure', SETTING_NAMES), false).finish(
+export function encodeConfigureCharacter(id: number, value: unknown, isYUp: boolean): Uint8Array {
+  return writeSettings(checkOptions(value, 'configure', SETTING_NAMES), false, isYUp).finish(
     CommandKind.ConfigureCharacter,
     id,
   );

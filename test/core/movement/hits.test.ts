@@ -147,9 +147,9 @@ describe('a mover', () => {
     sweep(
       (rig, { speed, pace }) => {
         rig.addGround(LEVEL);
-        rig.addBlock(between([-2, -5, 0.1], [-1, 5, 3]), { motion: { type: 'velocity', linear: [speed, 0, 0] } });
+        rig.addBlock(between([-3, -5, 0.1], [-2, 5, 3]), { motion: { type: 'velocity', linear: [speed, 0, 0] } });
         rig.addStanding(0.03, 0, { hit_speed: 1 }).set_move(pace, 0);
-        return isOneHit(rig, collect(rig, 0.8), [1, 0, 0], speed - pace * WALK_SPEED);
+        return isOneHit(rig, collect(rig, 1.1), [1, 0, 0], speed - pace * WALK_SPEED);
       },
       grid({ speed: [6, 25], pace: [-1, 0, 1] }),
       SHEER,

@@ -26,6 +26,10 @@ export const contacts: Scene = {
       world.add_body({ ...slab(3, 0, -8 - 8 * lane, 0.3), ...pad });
       world.add_character({ ...BUILD, position: [0, -8 - 8 * lane, 3] });
     }
+    world.add_body({ ...slab(4, 20, 0, 0.2), motion: { type: 'velocity', angular: [0, 0, 1] } });
+    world.add_body({ shape: { type: 'sphere', radius: 1 }, position: [16, 2.9, 1.5] });
+    world.add_character({ lock_axis: 'y', position: [20, 2, 0.2 + STANDING] });
+    world.add_character({ lock_axis: 'x', position: [22, -1, 0.2 + STANDING] });
     const runners = world.get_characters();
     return (tick) => {
       for (const runner of runners) {
@@ -34,6 +38,22 @@ export const contacts: Scene = {
         if (tick === 135) runner.jump({ force: true });
         if (tick === 160) runner.set_velocity([6, 0, 3], { steerable: true });
       }
+    };
+  },
+};
+
+/** A hero who is kept to its plane among round rocks. */
+export const sideScroller: Scene = {
+  name: 'side-scroller',
+  options: { up: 'y' },
+  ticks: 120,
+  build(world) {
+    world.add_body({ shape: box(20, 0.5, 20), position: [0, -0.5, 0] });
+    for (const x of [2, 4.5]) world.add_body({ shape: { type: 'sphere', radius: 0.8 }, position: [x, 0, 0.6] });
+    const hero = world.add_character({ lock_axis: 'z', hit_speed: 1, position: [0, STANDING, 0] });
+    return (tick) => {
+      hero.set_move(0.8, 0.6);
+      if (tick % 40 === 30) hero.jump();
     };
   },
 };

@@ -1,4 +1,4 @@
-import { contacts } from './contacts.js';
+import { contacts, sideScroller } from './contacts.js';
 import { course } from './course.js';
 import { crowd } from './crowd.js';
 import { extremes } from './extremes.js';
@@ -33,5 +33,6 @@ export const CORPUS: readonly Scene[] = [
   gameData,
   modes,
   contacts,
+  sideScroller,
   baths,
 ];

@@ -9,6 +9,7 @@ function anyMoves(random: Random): CharacterSettings {
   return {
     ...(random.chance(0.3) && { air_jumps: random.pick([0, 1, 1, 3]) }),
     ...(random.chance(0.2) && { air_drag: random.pick([0, 0.5, 3, 100]) }),
+    ...(random.chance(0.2) && { lock_axis: random.pick(['x', 'y', 'y', null] as const) }),
     ...(random.chance(0.5) && { hit_speed: random.pick([0, 1, 3, Infinity]) }),
   };
 }

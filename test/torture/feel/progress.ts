@@ -47,7 +47,9 @@ function findFreeWay({ terrain, end, wish, up, build }: Stride, stretches: numbe
     const along = walls
       .filter((way) => length(way) > 0)
       .map((way) => normalize(scale(way, Math.sign(dot(way, ahead)))));
-    const ways = [...fan, ...along.filter((way) => dot(way, ahead) > Math.cos(WIDEST_TURN))];
+    const ways = build.isInPlane
+      ? [ahead]
+      : [...fan, ...along.filter((way) => dot(way, ahead) > Math.cos(WIDEST_TURN))];
     for (const way of ways.sort((a, b) => dot(b, ahead) - dot(a, ahead))) {
       here = terrain.walk(from, way, PROGRESS * end.radius, up, build);
       if (here) break;
@@ -109,7 +111,7 @@ export class Progress {
   /** One who stands still, or walks into a wall, rightly holds up the rest. So do two who meet in a passage. */
   judgeJam(stride: Stride, progressOf: (id: number) => Progress): Verdict {
     const { crowd } = stride;
-    if (crowd.length === 1 || !crowd.every(isTrying)) return UNJUDGED;
+    if (crowd.length === 1 || crowd.some(({ build }) => build.isInPlane) || !crowd.every(isTrying)) return UNJUDGED;
     if (!hasJustPassed(this.seconds, JAM_SECONDS, stride)) return PASSED;
     if (crowd.some(({ id }) => progressOf(id).seconds < this.seconds)) return PASSED;
     if (!crowd.every((one) => findFreeWay(one, 1))) return UNJUDGED;

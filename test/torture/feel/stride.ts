@@ -33,6 +33,8 @@ export interface Build {
   stepHeight: number;
   snapDistance: number;
   acceleration: number;
+  /** Whether it has a locked axis, and so cannot go round anything. */
+  isInPlane?: boolean;
   pushes?: boolean;
 }
 

@@ -105,6 +105,7 @@ export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isS
       stepHeight: settings.step_height ?? STEP_HEIGHT,
       snapDistance: settings.snap_distance ?? SNAP_DISTANCE,
       acceleration: withTraction(turn, from.ground, settings.acceleration ?? Infinity),
+      isInPlane: Boolean(settings.lock_axis),
       pushes: settings.pushes_characters,
     },
     up,

@@ -1,7 +1,7 @@
 // A character with room can walk away. The level is calmed first, so that nothing else can be what keeps it.
 import type { Character, CharacterSettings, World } from 'surefoot';
 import { findStuck, HEADINGS } from '../../support/progress.js';
-import { mix, normalize, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import { length, mix, normalize, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, gapBetween, moved, type View } from '../../support/view.js';
 import { remembered } from '../../support/witness.js';
 import { PROBE } from './course.js';
@@ -46,7 +46,10 @@ function hasClearWay(character: Character, capsule: CharacterView, view: View, s
   );
   for (let heading = 0; heading < HEADINGS; heading++) {
     character.set_move(1, 0, (2 * Math.PI * heading) / HEADINGS);
-    const way = normalize(toVec(character.get_world_move_velocity()));
+    const wish = toVec(character.get_world_move_velocity());
+    // It is across a locked axis.
+    if (length(wish) < WALKER.walk_speed / 2) continue;
+    const way = normalize(wish);
     let metres = 0;
     for (; metres <= ROOM; metres += PACE) {
       const there = moved(capsule, scale(way, metres));

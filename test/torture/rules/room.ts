@@ -5,6 +5,7 @@ import { add, addScaled, dot, length, subtract, type Vec } from '../../support/v
 import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
+import { withinPlane } from './plane.js';
 import { isContained, isLoose, lengthOf, leverageOf, mayDetach, type Turn } from './turn.js';
 
 /** How one playing of the tick is done. */
@@ -29,6 +30,9 @@ const SURE_LEVERAGE = 0.9;
 /** Every choice among the bodies that held is tried, so their number is bounded. */
 const MOST_HOLDERS = 3;
 
+/** Takes from a direction what a locked axis forbids. */
+type Confine = (way: Vec) => Vec;
+
 /** The push that frees a capsule at a time, if one is found that is at most `leverage` times its depth. */
 function findPush(
   capsule: CharacterView,
@@ -36,6 +40,7 @@ function findPush(
   time: number,
   leverage: number,
   trial: Trial,
+  confine: Confine,
 ): Vec | undefined {
   let push: Vec = [0, 0, 0];
   const depth = -Math.min(0, ...obstacles.map((body) => body.gapAt(time, capsule, 0)));
@@ -46,27 +51,36 @@ function findPush(
     const gap = Math.min(...gaps);
     if (gap >= -PROBE) return push;
     const deepest = obstacles[gaps.indexOf(gap)];
-    push = addScaled(push, deepest.normalAt(time, pushed), -gap * trial.overshoot);
+    const way = confine(deepest.normalAt(time, pushed));
+    if (length(way) * Math.max(leverage, 2) < 1) return undefined;
+    push = addScaled(push, way, (-gap * trial.overshoot) / dot(way, way));
   }
   return undefined;
 }
 
 /** Whether one of the surfaces that a capsule touches would drive it over `leverage` times as far as it advanced. */
-function isInWedge(capsule: CharacterView, obstacles: Course[], time: number, leverage: number): boolean {
+function isInWedge(
+  capsule: CharacterView,
+  obstacles: Course[],
+  time: number,
+  leverage: number,
+  confine: Confine,
+): boolean {
   const reach = ROOMY.spareShare * capsule.radius;
   const touched = obstacles.filter((body) => body.gapAt(time, capsule, reach) < reach / 2);
   const normals = touched.map((body) => body.normalAt(time, capsule));
   return normals.some((closer, index) => {
-    let way = closer;
+    let way = confine(closer);
     for (let round = 0; touched[index].isMoving && round < ROOMY.pushRounds; round++) {
       for (const normal of normals)
-        way = addScaled(way, normal, Math.max(0, Number(normal === closer) - dot(way, normal)));
+        way = confine(addScaled(way, normal, Math.max(0, Number(normal === closer) - dot(way, normal))));
     }
     return length(way) > leverage;
   });
 }
 
-function canGiveWay({ tick, from, ground, frame }: Turn, courses: Map<number, Course>, trial: Trial): boolean {
+function canGiveWay(turn: Turn, courses: Map<number, Course>, trial: Trial): boolean {
+  const { tick, from, ground, frame } = turn;
   const [carrier, turner] = [courses.get(ground?.id ?? 0), courses.get(frame?.id ?? 0)];
   const size = lengthOf(from);
   const carried = (carrier?.travel(from.axis[0], 0) ?? 0) + (turner?.angle ?? 0) * size;
@@ -85,10 +99,11 @@ function canGiveWay({ tick, from, ground, frame }: Turn, courses: Map<number, Co
   for (let moment = 0; moment <= moments; moment++) {
     const time = moment / Math.max(moments, 1);
     const capsule = carriedTo(time, start, carrier, turner);
-    const push = findPush(capsule, obstacles, time, leverage, trial);
+    const confine = (way: Vec) => withinPlane(turn, way, turner, time);
+    const push = findPush(capsule, obstacles, time, leverage, trial, confine);
     // Pushed further than this, it may meet bodies that are not among the obstacles.
     if (!push || length(subtract(start.axis[0], from.axis[0])) > 2 * size) return false;
-    if (length(push) > 0 && isInWedge(moved(capsule, push), obstacles, time, leverage)) return false;
+    if (length(push) > 0 && isInWedge(moved(capsule, push), obstacles, time, leverage, confine)) return false;
     const end = add(capsule.axis[0], push);
     const origin = carrier ? toWorld(carrier.from.pose, toLocal(carrier.poseAt(time), end)) : end;
     start = moved(start, subtract(origin, start.axis[0]));

@@ -114,10 +114,12 @@ export function upAfterCarry({ from, frame, formerUp }: Turn): Vec {
 }
 
 /** Whether a rider slides over this ground, or can be left behind by it. */
-export function isLoose({ tick, frame }: Turn, ground: Course): boolean {
+export function isLoose({ tick, frame, settings }: Turn, ground: Course): boolean {
   const { carry = 'stick', surface_velocity } = tick.bodySettings.get(ground.id) ?? {};
   const isBelt = surface_velocity !== undefined && toVec(surface_velocity).some((part) => part !== 0);
-  return isBelt || (carry !== 'stick' && ground !== frame && (ground.isMoving || frame?.isMoving === true));
+  // Ground that moves across a locked axis slides under its rider.
+  const maySlide = carry !== 'stick' || Boolean(settings.lock_axis);
+  return isBelt || (maySlide && ground !== frame && (ground.isMoving || frame?.isMoving === true));
 }
 
 /** Metres by which the capsule's way, seen from a body, can stray from a straight one, pushes apart. */
