@@ -25,6 +25,7 @@ const CREST: i64 = 1041847290;
 const CLIMB_DELAYS_PER_SECOND: i64 = 2;
 
 const away = Vector.scratch();
+const heading = Vector.scratch();
 
 /** The game's own choice of `Walk`, `Fly` or `Custom`. Asking again changes nothing. */
 export function chooseMode(character: Character, mode: Mode): void {
@@ -132,12 +133,19 @@ function catchLadder(character: Character): bool {
 /** A swimmer climbs an edge that is at most a step above the surface. */
 function climbOutOfWater(character: Character, depth: i64): void {
   if (!wantsToClimb(character) || character.rare.rise < 0 || !isAtSurface(character, depth)) return;
-  const wall = findWallAhead(character, character.moveX, character.moveY, Walls.Plain);
-  if (!wall) return;
-  const top = findLedge(character, wall, character.halfHeight + depth + character.stepHeight);
-  if (top === NO_LEDGE) return;
-  startClimbing(character, wall.body);
-  startMantling(character, top);
+  heading.set(character.moveX, character.moveY, 0);
+  // In a corner, one wall may be too tall and the other not.
+  for (let side = 0; side < 2; side++) {
+    const wall = findWallAhead(character, heading.x, heading.y, Walls.Plain);
+    if (!wall || pressureOn(character, wall) <= 0) return;
+    const top = findLedge(character, wall, character.halfHeight + depth + character.stepHeight);
+    if (top !== NO_LEDGE) {
+      startClimbing(character, wall.body);
+      startMantling(character, top);
+      return;
+    }
+    heading.flatten(wall);
+  }
 }
 
 function followWater(character: Character): void {

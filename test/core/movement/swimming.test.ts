@@ -137,6 +137,21 @@ describe('a swimmer', () => {
       { ...SHEER, ...EVERY_VESSEL },
     ));
 
+  test('gets out over the low side of a corner', () =>
+    sweep(
+      (rig, { side }) => {
+        rig.addBlock(between([0, -9, -5], [20, 9, 0.2]));
+        rig.addBlock(between([-9, side - 0.5, -5], [20, side + 0.5, 9]));
+        addSea(rig);
+        const swimmer = addSwimmer(rig, -RADIUS - 0.1);
+        swimmer.set_move(1, side);
+        const end = lastOf(rig.follow(swimmer, 3));
+        return [modesWere(rig, 'swim', 'climb', 'walk'), near('soles', solesOf(end), 0.2, 1e-3)];
+      },
+      grid({ side: [-1, 1] }),
+      SHEER,
+    ));
+
   test('does not start up an edge where a ceiling is in the way', () =>
     sweep(
       (rig) => {
