@@ -151,8 +151,9 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
       [...tick.courses].map(([id, body]) => [id, { ...body.to, pose: poseOf(body), bounds: undefined }]),
     );
     const courses = coursesBetween(tick.before.bodies, ends, witness);
-    // Loose ground that has held shows no motion in the tick itself.
-    if (isLoose(turn, courses.get(ground.id) as Course)) return false;
+    // Loose ground, or a frame, that has held shows no motion in the tick itself.
+    const frame = turn.frame && courses.get(turn.frame.id);
+    if (isLoose({ ...turn, frame }, courses.get(ground.id) as Course)) return false;
     if (![ROOMY, FAITHFUL].every((trial) => canGiveWay(turn, courses, trial))) return false;
   }
   return true;
