@@ -16,6 +16,8 @@ import { newTally, type Tally } from './tally.js';
 /** Ticks between two tries at walking away. There is also one at the end. */
 const FREEDOM_PERIOD = 200;
 
+/** A case ends once so many characters have spent a tick's whole budget of work. Each takes a fifth of a second. */
+const MOST_SPENT_BUDGETS = 100;
 /** Metres in a tick. */
 const LEAP = 1;
 
@@ -54,14 +56,14 @@ class Playing {
     const { given, world, history } = this;
     this.send(additions(given));
     const recorder = given.reruns.includes('replay') ? world.record() : undefined;
-    while (world.tick < given.ticks) {
+    while (world.tick < given.ticks && (this.tally.limits.work ?? 0) < MOST_SPENT_BUDGETS) {
       this.step();
       observe?.(world, history.commands[world.tick], history.events[world.tick]);
       if (world.tick % FREEDOM_PERIOD === 0 || world.tick === given.ticks) this.judgeFreedom();
     }
     this.judgeAboard();
     if (given.reruns.includes('rollback')) this.fail(rollBack(this.spare, history, given.seed));
-    if (given.reruns.includes('reordering')) this.fail(await reorder(given, history));
+    if (given.reruns.includes('reordering')) this.fail(await reorder({ ...given, ticks: world.tick }, history));
     if (recorder) this.fail(await replay(recorder.finish(), history));
   }
 
@@ -142,7 +144,7 @@ export async function playCase(given: Case, observe?: Observer): Promise<Outcome
     await playing.play(observe);
   } catch (error) {
     // Also a snapshot or a recording of its own that the core refuses.
-    playing.fail({ rule: 'trap', tick: world.tick + 1, detail: (error as Error).stack?.split('\n', 4).join(' ') });
+    playing.fail({ rule: 'trap', tick: world.tick + 1, detail: (error as Error).stack?.split('\n', 7).join(' ') });
   }
   return { tally: playing.tally, failures: playing.failures };
 }
