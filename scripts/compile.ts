@@ -1,14 +1,20 @@
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { ASSERTION_NAMES, nameFailedAssertions } from './assertions.js';
+import { dropInlineMarks, keepColdCalls } from './cold-calls.js';
 import { ROOT } from './root.js';
 
 export { ROOT };
 
 nameFailedAssertions();
 
-/** Functions up to this many operations are inlined everywhere: engines do not inline across WebAssembly calls. */
-const ALWAYS_INLINE_SIZE = 40;
+/** Hot code inlines functions of up to this many operations: engines do not inline across WebAssembly calls. */
+const HOT_INLINE_SIZE = 70;
+/** The debug core inlines fewer, which keeps more names in its stack traces. */
+const DEBUG_INLINE_SIZE = 40;
+/** A function this short is no longer than a call of it. */
+const CALL_SIZE = 2;
+const ONE_CALLER_INLINE_SIZE = 200;
 
 export type Target = 'release' | 'debug';
 
@@ -29,7 +35,7 @@ export async function compile(
   let binary = new Uint8Array();
   const flags = ['--baseDir', ROOT, '--config', 'asconfig.json', '--target', target, '--outFile', 'module.wasm'];
   const { error, stderr } = await asc.main([entry, ...flags, ...(withNames ? ['--debug'] : [])], {
-    transforms: target === 'release' ? ([{ afterCompile: inlineShortest }, ...transforms] as Transforms) : transforms,
+    transforms: target === 'release' ? ([{ afterParse: dropInlineMarks, afterCompile: inlineShortest }, ...transforms] as Transforms) : transforms,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') binary = new Uint8Array(contents);
     },
@@ -50,11 +56,11 @@ export function withModule<Result>(binary: Uint8Array, use: (module: binaryen.Mo
   }
 }
 
-function optimize(module: binaryen.Module, withNames: boolean): void {
+function optimize(module: binaryen.Module, withNames: boolean, inlineSize: number): void {
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setDebugInfo(withNames);
-  binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
+  binaryen.setAlwaysInlineMaxSize(inlineSize);
   module.optimize();
 }
 
@@ -62,12 +68,15 @@ function optimize(module: binaryen.Module, withNames: boolean): void {
 function inlineShortest(module: binaryen.Module): void {
   binaryen.setFlexibleInlineMaxSize(0);
   binaryen.setOneCallerInlineMaxSize(0);
-  optimize(module, true);
+  keepColdCalls(module);
+  optimize(module, true, HOT_INLINE_SIZE);
 }
 
 function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer> {
   return withModule(binary, (module) => {
-    optimize(module, withNames);
+    binaryen.setOneCallerInlineMaxSize(ONE_CALLER_INLINE_SIZE);
+    binaryen.setFlexibleInlineMaxSize(0);
+    optimize(module, withNames, CALL_SIZE);
     return new Uint8Array(module.emitBinary());
   });
 }
@@ -76,7 +85,7 @@ function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer>
 export function inlineShortFunctions(binary: Uint8Array): Uint8Array<ArrayBuffer> {
   return withModule(binary, (module) => {
     binaryen.setDebugInfo(true);
-    binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE);
+    binaryen.setAlwaysInlineMaxSize(DEBUG_INLINE_SIZE);
     binaryen.setFlexibleInlineMaxSize(0);
     binaryen.setOneCallerInlineMaxSize(0);
     binaryen.setPassArgument('no-inline', ASSERTION_NAMES);

@@ -38,6 +38,7 @@ export function tick(): void {
   // Whoever was placed or resized, or is near a changed body, is moved out of what it is in, so that every later move has a free start.
   enterStage(Stage.Settle);
   listBodies();
+  refreshTrees();
   settleCharacters();
 
   // Lifts take on their riders, and crushes are foreseen.

@@ -48,6 +48,8 @@ let baseHeight: i64 = 0;
 let isOnLevelGround = false;
 let isPerched = false;
 let hasClimbed = false;
+/** Of the edge that it has stepped up to. */
+let climbedHeight: i64 = 0;
 let hasBeenFree = false;
 let isStill = false;
 /** How far from the probe contacts are looked for. It is short but for a search for the floor, which is mostly near. */
@@ -267,8 +269,9 @@ function hasOverhang(): bool {
 function canStepUp(context: MoveContext, steep: Contact): bool {
   // Pressing against a wall from level ground is common, and needs no search for footing.
   if (isOnLevelGround && shift.z <= 0) return isStepFrom(context, steep, probe, baseHeight);
-  // One who has gone half over the edge of a drop can turn back.
-  if (isPerched && !steep.isFace && isStepFrom(context, steep, probe, baseHeight)) return true;
+  // Nor does going up from one stair to the next. And one who has gone half over the edge of a drop can turn back.
+  const isOnWayUp = context.support.stance === Stance.Ground && !hasClimbed && levelMove.along(context.support) <= 0;
+  if ((isPerched || isOnWayUp) && !steep.isFace && isStepFrom(context, steep, probe, baseHeight)) return true;
   return isStep(context, steep, probe);
 }
 
@@ -288,6 +291,7 @@ function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Co
     walls.count--;
     setLevelFloorPlane(stepUpHeight(context, contact));
     hasClimbed = true;
+    if (!contact.isFace) climbedHeight = probe.z + contact.pointHeight;
   }
   return again(context);
 }
@@ -332,7 +336,8 @@ function snapToFloor(context: MoveContext, contacts: ContactList, deepest: Conta
 /** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
 function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
   addContactPlane(walls, context, steep, context.position, target, probe);
-  if (isPerch(context, steep, probe)) {
+  const isJustClimbed = !steep.isFace && abs(probe.z + steep.pointHeight - climbedHeight) <= TOUCH;
+  if (isJustClimbed || isPerch(context, steep, probe)) {
     walls.count--;
     found.restOn(Stance.Ground, steep.body, steep);
     return Round.Found;
@@ -386,10 +391,11 @@ function begin(context: MoveContext, move: Vector): void {
   context.barriers.count = 0;
   isOnLevelGround = support.isGround && support.z > LEVEL;
   isPerched = support.stance === Stance.Ground && !context.isWalkable(support);
-  baseHeight = context.positionZ - (isPerched ? scale(context.radius, support.z) : context.radius);
+  baseHeight = context.positionZ - (support.stance === Stance.Ground ? scale(context.radius, support.z) : context.radius);
   floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
   floorShift = 0;
   hasClimbed = false;
+  climbedHeight = i64.MAX_VALUE >> 1;
   hasBeenFree = false;
   range = nearRange(context);
 }

@@ -103,11 +103,17 @@ function aimUphill(steep: Contact, position: Vector, rise: i64): void {
   probe.z += climb;
 }
 
+function isOwnFaceAtProbe(query: ContactQuery, steep: Contact): bool {
+  return steep.isFace && !steep.body.isPenetrable && query.isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
+}
+
 /** Whether a steep surface, followed uphill from a contact, has ended or become walkable by a height. */
 function endsBelow(query: ContactQuery, steep: Contact, position: Vector, top: i64): bool {
   const rise = top + TOUCH - position.z - steep.pointHeight;
   if (rise < 0 || steep.z < -WALL_LEAN) return false;
   aimUphill(steep, position, rise);
+  // Most walls go on in one piece.
+  if (isOwnFaceAtProbe(query, steep)) return false;
   if (!probePoint(query, probe, PROBE_RADIUS).isClear && !hasTread(query, steep, position)) return false;
   return hasRoomAbove(query, steep, position, rise);
 }
@@ -143,9 +149,9 @@ function hasRoomAbove(query: ContactQuery, steep: Contact, position: Vector, ris
  */
 function isSheer(query: ContactQuery, steep: Contact, position: Vector, height: i64): bool {
   if (steep.z < -WALL_LEAN) return true;
-  if (!steep.isFace || steep.body.isPenetrable) return false;
+  if (!steep.isFace) return false;
   aimUphill(steep, position, height + 2 * TOUCH);
-  return query.isPieceNear(steep, probe, PROBE_RADIUS - TOUCH);
+  return isOwnFaceAtProbe(query, steep);
 }
 
 /** Whether a steep contact over footing at the height `base` can be walked up. */
