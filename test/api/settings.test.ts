@@ -1,19 +1,19 @@
 import { type BodyOptions, create_world, type Motion, type World } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { CHARACTER_OPTIONS } from '../../src/host/character-table.js';
+import { findDifference } from '../../src/storage/difference.js';
 import { KINDS, randomShape } from '../core/world/queries/specimens.js';
 import { declaredFeatures } from '../engines/coverage/declared.js';
 import { expectNear } from '../support/expect.js';
 import { pairs, range } from '../support/fixtures.js';
 import { Random } from '../support/random.js';
-import { length, toVec, ZERO } from '../support/vectors.js';
 import { Witness } from '../support/witness.js';
 import { sized } from '../tiers/size.js';
 import { type Case, commandsByTick } from '../torture/case.js';
 import { additions, aim, obey } from '../torture/commands.js';
 import { drawCase } from '../torture/draw/draw.js';
 import { FIRST_FEATURE_SEED } from '../torture/draw/features.js';
-import { expectRefusal } from './refusals.js';
+import { expectRefusal, unlessRefused } from './refusals.js';
 import { BOX } from './sample.js';
 
 const TICKS = 30;
@@ -59,20 +59,20 @@ describe('in random scenes', () => {
     for (const given of CASES) {
       const [first, exact, moving] = await Promise.all(range(3).map(() => create_world(given.world)));
       for (const options of given.bodies) {
-        const { id, position, rotation, motion } = options;
-        const settings = first.add_body(options).get_settings();
+        const { id, position, rotation, motion, data } = options;
+        // A scene may try to add an object beyond the edge of the world.
+        const settings = (await unlessRefused(() => first.add_body(options)))?.get_settings();
+        if (!settings) continue;
         // The core has normalized a path's rotations, and would do so again.
-        exact.add_body({ ...settings, id, position, rotation, motion });
+        exact.add_body({ ...settings, id, position, rotation, motion, data });
         moving.add_body({ ...settings, id, position, rotation });
       }
-      // A scene may try to add one beyond the edge of the world.
-      for (const options of given.characters.filter(({ position = ZERO }) => length(toVec(position)) < 1e8))
-        exact.add_character({
-          ...first.add_character(options).get_settings(),
-          id: options.id,
-          position: options.position,
-        });
-      expect(exact.hash(), `seed ${given.seed}`).toBe(first.hash());
+      for (const options of given.characters) {
+        const { id, position, data } = options;
+        const settings = (await unlessRefused(() => first.add_character(options)))?.get_settings();
+        if (settings) exact.add_character({ ...settings, id, position, data });
+      }
+      expect(findDifference(exact.save(), first.save()), `seed ${given.seed}`).toBeUndefined();
       for (const character of first.get_characters()) character.remove();
       for (const _ of range(TICKS)) for (const world of [first, moving]) world.step();
       for (const body of moving.get_bodies())
