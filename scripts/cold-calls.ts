@@ -43,7 +43,9 @@ function addWrapper(module: binaryen.Module, target: string): void {
 
 /** The module must still have its functions' names. */
 export function keepColdCalls(module: binaryen.Module): void {
-  const { Call } = binaryen as unknown as { Call: { getTarget(call: number): string; setTarget(call: number, to: string): void } };
+  const { Call } = binaryen as unknown as {
+    Call: { getTarget(call: number): string; setTarget(call: number, to: string): void };
+  };
   const functions = Array.from({ length: module.getNumFunctions() }, (_, index) => module.getFunctionByIndex(index));
   for (const { name, body } of functions.map(binaryen.getFunctionInfo)) {
     if (!body || IS_HOT.test(name)) continue;
@@ -68,7 +70,8 @@ export function dropInlineMarks({ sources }: { sources: { internalPath: string; 
   for (const { internalPath, statements } of sources) {
     if (!internalPath.startsWith('assembly/')) continue;
     for (const declaration of (statements as Declaration[]).flatMap((statement) => statement.members ?? statement)) {
-      if (!declaration.decorators || /memory\.data|reserve|scratch|create/.test(String(declaration.body?.range))) continue;
+      if (!declaration.decorators || /memory\.data|reserve|scratch|create/.test(String(declaration.body?.range)))
+        continue;
       declaration.decorators = declaration.decorators.filter(({ name }) => name.text !== 'inline');
     }
   }

@@ -9,7 +9,7 @@ export { ROOT };
 nameFailedAssertions();
 
 /** Hot code inlines functions of up to this many operations: engines do not inline across WebAssembly calls. */
-const HOT_INLINE_SIZE = 70;
+const HOT_INLINE_SIZE = 56;
 /** The debug core inlines fewer, which keeps more names in its stack traces. */
 const DEBUG_INLINE_SIZE = 40;
 /** A function this short is no longer than a call of it. */
@@ -35,7 +35,10 @@ export async function compile(
   let binary = new Uint8Array();
   const flags = ['--baseDir', ROOT, '--config', 'asconfig.json', '--target', target, '--outFile', 'module.wasm'];
   const { error, stderr } = await asc.main([entry, ...flags, ...(withNames ? ['--debug'] : [])], {
-    transforms: target === 'release' ? ([{ afterParse: dropInlineMarks, afterCompile: inlineShortest }, ...transforms] as Transforms) : transforms,
+    transforms:
+      target === 'release'
+        ? ([{ afterParse: dropInlineMarks, afterCompile: inlineShortest }, ...transforms] as Transforms)
+        : transforms,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') binary = new Uint8Array(contents);
     },

@@ -110,6 +110,10 @@ export class Member extends Bounds {
   pushZ: i64;
   force: i64;
   nextForce: i64;
+  /** How far the platforms and its inherited velocity have taken it. Kept only for `hit` events. */
+  carriedX: i64;
+  carriedY: i64;
+  carriedZ: i64;
   /** The others that were found for it follow these fields, and hold until the crowd is refitted. */
   keptCount: i32;
   keptUntilRefit: u64;
@@ -152,6 +156,10 @@ export class Member extends Bounds {
 
   @inline get push(): Vector {
     return Vector.inside(this, offsetof<Member>('pushX'));
+  }
+
+  @inline get carried(): Vector {
+    return Vector.inside(this, offsetof<Member>('carriedX'));
   }
 
   @inline get kept(): usize {

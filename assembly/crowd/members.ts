@@ -6,6 +6,7 @@ import { fastestTakeOff } from '../character/modes/jump';
 import { speedGainInMode } from '../character/modes/modes';
 import { MAX_CONSTRAINTS } from '../character/move/constraints';
 import { Character, CharacterFlag, characters } from '../character/state/character';
+import { givesHits } from '../character/state/impacts';
 import { Mode } from '../character/state/mode';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Tree } from '../collision/tree';
@@ -22,11 +23,16 @@ export const GIVE_WAY_STEPS: i64 = 3;
 /** How many others a member with too many neighbours is weighed against in one round of shoves. */
 const SAMPLE_SIZE = 16;
 
+/** What few characters do, and a crowd spends no time on unless one of its members does. */
+export enum Trait {
+  Standable = 1,
+  Pushes = 2,
+  GivesHits = 4,
+}
+
+let traits: Trait = 0;
 const members = Block.reserve();
 export let memberCount = 0;
-/** Whether any member can be stood on, and whether any pushes others. */
-export let hasStandables = false;
-export let hasPushers = false;
 const others = List.create<Member>();
 
 const tree = Tree.create();
@@ -48,6 +54,10 @@ export function memberAt(index: i32): Member {
 
 export function indexOfMember(member: Member): i32 {
   return <i32>((changetype<usize>(member) - members.start) / MEMBER_BYTES);
+}
+
+export function crowdHas(trait: Trait): bool {
+  return (traits & trait) !== 0;
 }
 
 /** For when a character has come, gone, died, revived or been configured. */
@@ -87,8 +97,7 @@ function relist(): void {
   isListed = true;
   ticksUntilBuild = 0;
   memberCount = 0;
-  hasStandables = false;
-  hasPushers = false;
+  traits = 0;
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     character.isInCrowd = joinsCrowd(character);
@@ -97,8 +106,10 @@ function relist(): void {
     member.character = character;
     member.bearer = null;
     member.firstRider = null;
-    hasStandables = hasStandables || character.isStandable;
-    hasPushers = hasPushers || character.pushesOthers;
+    if (!character.has(CharacterFlag.HasRareState)) continue;
+    if (character.isStandable) traits |= Trait.Standable;
+    if (character.pushesOthers) traits |= Trait.Pushes;
+    if (givesHits(character)) traits |= Trait.GivesHits;
   }
   if (memberCount !== 1) return;
   memberAt(0).character.isInCrowd = false;
@@ -218,7 +229,7 @@ export function blockEachOther(first: Character, second: Character): bool {
 }
 
 function mayBlock(member: Member, other: Member): bool {
-  if (hasStandables && (member.bearer === other || other.bearer === member)) return false;
+  if (crowdHas(Trait.Standable) && (member.bearer === other || other.bearer === member)) return false;
   return blockEachOther(member.character, other.character);
 }
 

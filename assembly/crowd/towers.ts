@@ -64,7 +64,9 @@ function findFormerPlace(rider: Member, bearer: Member): void {
 /** The lower id comes first, for one who could stand on either of two heads. */
 function offerHead(rider: Member, bearer: Member, ride: Ride): void {
   const rival = rider.nextBearer;
-  if (rival && rival.id < bearer.id) return;
+  rider.character.basis.rotate(point, place);
+  // In another frame, the bearer may lean so far that this is the underside of its head.
+  if (point.along(bearer.up) <= 0 || (rival && rival.id < bearer.id)) return;
   rider.nextBearer = bearer;
   rider.ride = ride;
   rider.goal.copy(place);

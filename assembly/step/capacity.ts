@@ -20,6 +20,6 @@ export function makeRoomForStep(): void {
   makeRoomForCrowd(characters.count);
   makeRoomForPlans(characters.count);
   makeRoomForPushes(characters.count);
-  if (hasHadStandables) makeRoomForTowers(characters.count);
+  if (hasHadStandables()) makeRoomForTowers(characters.count);
   if (census.hasHadHazards) makeRoomForForecast(characters.count, mobileBodies.count);
 }

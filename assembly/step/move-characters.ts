@@ -3,10 +3,11 @@ import { Constraints } from '../character/move/constraints';
 import { characters } from '../character/state/character';
 import { declareIntents, findOverlaps, isUnderAnother, shareGaps } from '../crowd/gap-sharing';
 import { giveRightOfWay, noteHindrance } from '../crowd/giving-way';
-import { hasPushers, hasStandables, listCrowd, memberAt, memberCount, surveyCrowd } from '../crowd/members';
+import { crowdHas, listCrowd, memberAt, memberCount, surveyCrowd, Trait } from '../crowd/members';
 import { pushOthers, rememberPush } from '../crowd/pushing';
 import { separateMembers } from '../crowd/separation';
 import { findTowers, planRides } from '../crowd/towers';
+import { announceMeetings, noteCarries } from '../rules/meetings';
 import { EventKind, emit } from '../world/events';
 import { world } from '../world/state';
 import { moveTower } from './move-towers';
@@ -16,7 +17,9 @@ const constraints = Constraints.reserve();
 
 /** The members take each part of their turns together, so that it cannot matter who is first. */
 function moveCrowd(): void {
+  const hasStandables = crowdHas(Trait.Standable);
   surveyCrowd();
+  if (crowdHas(Trait.GivesHits)) noteCarries();
   if (hasStandables) findTowers();
   separateMembers(world.tick);
   for (let index = 0; index < memberCount; index++) {
@@ -24,9 +27,10 @@ function moveCrowd(): void {
     takeInput(member.character, wantsToStand(member.character) && !isUnderAnother(member));
   }
   giveRightOfWay();
-  if (hasPushers) pushOthers();
+  if (crowdHas(Trait.Pushes)) pushOthers();
   declareIntents();
   if (hasStandables) planRides();
+  if (crowdHas(Trait.GivesHits)) announceMeetings();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     const character = member.character;
@@ -51,7 +55,7 @@ export function moveCharacters(): void {
   listCrowd();
   const hasCrowd = memberCount > 0;
   if (hasCrowd) {
-    for (let index = 0; hasPushers && index < memberCount; index++) rememberPush(memberAt(index).character);
+    for (let index = 0; crowdHas(Trait.Pushes) && index < memberCount; index++) rememberPush(memberAt(index).character);
     for (let index = 0; index < characters.count; index++) beCarried(characters.at(index));
     // Some may have died.
     listCrowd();

@@ -7,8 +7,8 @@ import { OVERLAP, PLACEMENT_SNAP } from '../character/state/tolerances';
 import { shareGaps } from '../crowd/gap-sharing';
 import { Member, Ride, riderAfter } from '../crowd/member';
 import { indexOfMember } from '../crowd/members';
+import { gapFrom } from '../crowd/posed-pair';
 import { aimAfresh, followBearer, ride } from '../crowd/riding';
-import { findPlace } from '../crowd/towers';
 import { isWithin } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { announceBearer, dropEventsFrom, eventCount } from '../world/events';
@@ -20,7 +20,7 @@ import { finishOwnMove, makeOwnMove } from './turn';
 /** A copy of each member of a tower, from before its move. */
 const saved = Block.reserve();
 const constraints = Constraints.reserve();
-const place = Vector.scratch();
+const apart = Vector.scratch();
 
 export function makeRoomForTowers(count: i32): void {
   saved.ensure(<usize>count * CHARACTER_BYTES);
@@ -41,20 +41,16 @@ function restoreTower(member: Member): void {
   for (let rider = member.firstRider; rider; rider = riderAfter(rider)) restoreTower(rider);
 }
 
-/** How far a rider is inside its bearer's head. Sets `place` to the normal there, in the rider's axes. */
+/** How far a rider is inside its bearer. Sets `apart`, which leads from the rider. */
 function depthInHead(rider: Member, bearer: Member): i64 {
-  findPlace(place, rider, bearer);
-  place.z -= max(min<i64>(place.z, 0), -2 * (bearer.character.halfHeight + rider.character.halfHeight));
-  return rider.radius + bearer.radius - place.setDirection(place);
+  return -gapFrom(apart, bearer.character, rider.character);
 }
 
 function keepClearOfRiders(bearer: Member): void {
   for (let rider = bearer.firstRider; rider && !constraints.isFull; rider = riderAfter(rider)) {
     const room = max<i64>(-depthInHead(rider, bearer), 0);
-    rider.character.basis.rotate(place, place);
-    bearer.character.basis.unrotate(place, place);
-    place.setMultiple(place, -1);
-    constraints.add(place, room);
+    bearer.character.basis.unrotate(apart, apart);
+    constraints.add(apart, room);
   }
 }
 

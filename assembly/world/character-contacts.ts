@@ -2,29 +2,17 @@ import { List } from '../base/storage';
 import { Character, characters } from '../character/state/character';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
 import { Bounds, Leaf } from '../collision/bounds';
-import { findMeetingPoint, gapBetween } from '../crowd/capsule-pair';
-import { Member } from '../crowd/member';
-import { blockEachOther, joinsCrowd, poseMember } from '../crowd/members';
+import { blockEachOther, joinsCrowd } from '../crowd/members';
+import { findPointOn, gapFrom } from '../crowd/posed-pair';
 import { Vector } from '../math/vector';
 import { CHARACTER_CELL_BITS, makeRoomForCharacterTree, takeCharacterTree } from './character-tree';
 
 // The other characters that one touches, for `get_contacts`. Nothing here changes state.
 
 const touched = List.create<Character>();
-const own = changetype<Member>(memory.data(offsetof<Member>(), 8));
-const theirs = changetype<Member>(memory.data(offsetof<Member>(), 8));
 const region = Bounds.scratch();
 const cells = Leaf.scratch();
-const offset = Vector.scratch();
 const apart = Vector.scratch();
-
-/** Sets `apart` to the direction from the other to the character. */
-function gapTo(other: Character, character: Character): i64 {
-  poseMember(own, character);
-  poseMember(theirs, other);
-  offset.setDifference(own.start, theirs.start);
-  return gapBetween(apart, own, theirs, offset);
-}
 
 function findNearby(character: Character): List<Character> {
   makeRoomForCharacterTree();
@@ -46,7 +34,7 @@ export function findTouched(character: Character): List<Character> {
   let count = 0;
   for (let index = 0; index < nearby.count; index++) {
     const other = nearby.at(index);
-    if (joinsCrowd(other) && blockEachOther(character, other) && gapTo(other, character) <= PLACEMENT_SNAP)
+    if (joinsCrowd(other) && blockEachOther(character, other) && gapFrom(apart, character, other) <= PLACEMENT_SNAP)
       touched.put(count++, other);
   }
   touched.count = count;
@@ -55,8 +43,7 @@ export function findTouched(character: Character): List<Character> {
 
 /** Sets `out` to the point on the other, or else the normal, and returns the gap. */
 export function readTouch(out: Vector, character: Character, other: Character, isPoint: bool): i64 {
-  const gap = gapTo(other, character);
-  if (isPoint) findMeetingPoint(out, theirs, own, apart);
-  else out.copy(apart);
+  const gap = gapFrom(out, character, other);
+  if (isPoint) findPointOn(out, character, other);
   return gap;
 }

@@ -36,8 +36,12 @@ const offset = Vector.scratch();
 let lastSlope: i64 = -1;
 let lastCosine: i64 = 0;
 
+let hasMetStandable = false;
+
 /** Only a world that has had one makes room for towers. */
-export let hasHadStandables = false;
+export function hasHadStandables(): bool {
+  return hasMetStandable;
+}
 
 /** Works out what the settings imply. */
 export function prepareCharacter(character: Character): void {
@@ -46,7 +50,7 @@ export function prepareCharacter(character: Character): void {
     lastCosine = cosine(<u32>lastSlope);
   }
   character.walkableZ = lastCosine - SLOPE_SLACK;
-  if (character.isStandable) hasHadStandables = true;
+  if (character.isStandable) hasMetStandable = true;
   setCrouching(character, character.has(CharacterFlag.Crouching));
 }
 

@@ -391,7 +391,8 @@ function begin(context: MoveContext, move: Vector): void {
   context.barriers.count = 0;
   isOnLevelGround = support.isGround && support.z > LEVEL;
   isPerched = support.stance === Stance.Ground && !context.isWalkable(support);
-  baseHeight = context.positionZ - (support.stance === Stance.Ground ? scale(context.radius, support.z) : context.radius);
+  baseHeight =
+    context.positionZ - (support.stance === Stance.Ground ? scale(context.radius, support.z) : context.radius);
   floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
   floorShift = 0;
   hasClimbed = false;

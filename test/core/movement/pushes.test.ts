@@ -158,6 +158,33 @@ describe('a push', () => {
   });
 });
 
+test('two who meet each get one hit, at their closing speed', () =>
+  sweep(
+    (rig, { pace, aside, gap, pushes }) => {
+      rig.addGround(LEVEL);
+      const runner = rig.addStanding(0, 0, { hit_speed: 1, pushes_characters: pushes });
+      const other = rig.addStanding(2 * RADIUS + gap, aside, { hit_speed: 1 });
+      runner.set_move(1, 0);
+      other.set_move(pace / WALK_SPEED, 0);
+      rig.run(1.2);
+      const hits = rig.events.filter((event) => event.type === 'hit');
+      const closing = (WALK_SPEED - pace) * Math.sqrt(1 - (aside / (2 * RADIUS)) ** 2);
+      return [
+        near('hits', hits.length, 2, 0),
+        ...allNear(
+          'speed',
+          hits.map(({ speed }) => speed),
+          closing,
+          0.1 * closing,
+        ),
+        hits[0]?.other === other.id && hits[1]?.other === runner.id ? undefined : 'they do not name each other',
+        atMost('normal along X', rig.toShipAxes(toVec(hits[0].normal))[0], -0.8),
+      ];
+    },
+    grid({ pace: [0, -4, 1], aside: [0, 0.3], gap: [1, 1.013], pushes: [false, true] }),
+    { kinds: ['box'] },
+  ));
+
 test('get_contacts lists the characters that it touches, after the bodies', () =>
   check((rig) => {
     rig.addGround(LEVEL);

@@ -11,6 +11,7 @@ import { baths, modes } from './modes.js';
 import { platforms } from './platforms.js';
 import { presses } from './presses.js';
 import type { Scene } from './scene.js';
+import { scrum } from './scrum.js';
 import { spin } from './spin.js';
 import { terrain } from './terrain.js';
 import { trigonometry } from './trigonometry.js';
@@ -35,4 +36,5 @@ export const CORPUS: readonly Scene[] = [
   contacts,
   sideScroller,
   baths,
+  scrum,
 ];

@@ -1,8 +1,9 @@
 // What a capsule touches, and where it could walk, found in floats.
 import type { Segment } from '../../support/distances.js';
+import { range } from '../../support/fixtures.js';
 import type { Piece } from '../../support/pieces.js';
 import { rotate } from '../../support/poses.js';
-import { across, addScaled, dot, normalize, scale, subtract, type Vec, X, Y, Z, ZERO } from '../../support/vectors.js';
+import { across, addScaled, dot, length, normalize, scale, subtract, type Vec, X, Y, Z, ZERO } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, gapBetween, localAxis, moved } from '../../support/view.js';
 import type { Build } from './stride.js';
 
@@ -82,7 +83,7 @@ export class Terrain {
       done += pace;
       const ahead = moved(here, scale(way, pace));
       const lift = [0, pace, step / 4, step / 2, step].find((height) => this.isFree(moved(ahead, scale(up, height))));
-      if (!footing || lift === undefined || !this.isFree(moved(here, scale(up, lift)))) return undefined;
+      if (!footing || lift === undefined || !this.canRise(here, scale(up, lift))) return undefined;
       const rest = this.letDown(moved(ahead, scale(up, lift)), up, lift + SURE_SHARE * build.snapDistance);
       if (!rest) return undefined;
       const { touch } = rest;
@@ -108,6 +109,12 @@ export class Terrain {
     return [...this.bodies.values()].filter(
       (body) => body.kind !== 'trigger' && existsFor(capsule, body) && gapBetween(capsule, body, 2 * margin) <= margin,
     );
+  }
+
+  /** A step may be taller than the capsule, which must not pass through a rail on its way up. */
+  private canRise(capsule: CharacterView, lift: Vec): boolean {
+    const count = Math.ceil(length(lift) / (2 * PACE * capsule.radius));
+    return range(count).every((index) => this.isFree(moved(capsule, scale(lift, (index + 1) / count))));
   }
 
   private isFree(capsule: CharacterView): boolean {
