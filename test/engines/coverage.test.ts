@@ -82,7 +82,7 @@ describe('the corpus', () => {
   });
 
   test('gives every event, with every field, and every state', () => {
-    expect(missing(results)).toEqual(['World.step WorldEvent(hit).other', ...UNREACHED]);
+    expect(missing(results)).toEqual(UNREACHED);
   });
 
   test('plays otherwise if any option is left out, or any choice is made otherwise', async () => {

@@ -3,7 +3,20 @@ import type { Segment } from '../../support/distances.js';
 import { range } from '../../support/fixtures.js';
 import type { Piece } from '../../support/pieces.js';
 import { rotate } from '../../support/poses.js';
-import { across, addScaled, dot, length, normalize, scale, subtract, type Vec, X, Y, Z, ZERO } from '../../support/vectors.js';
+import {
+  across,
+  addScaled,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec,
+  X,
+  Y,
+  Z,
+  ZERO,
+} from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, gapBetween, localAxis, moved } from '../../support/view.js';
 import type { Build } from './stride.js';
 
