@@ -170,7 +170,7 @@ export class Match<Own extends GameEvent> implements Authority {
     if (!isChanged) return;
     // No other machine runs these callbacks, so the change would part the host from its clients and its match replay.
     terms.restore(this.stateFor(tick));
-    const cure = 'Use set_input or command there, and Math.random() in place of world.random()';
+    const cure = 'Use set_input or command there, and a generator of your own in place of world.random()';
     terms.report(new SurefootError('out_of_turn', `before_input changed the world, which has been undone. ${cure}.`));
   }
 

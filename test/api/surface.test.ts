@@ -184,7 +184,7 @@ describe('configure', () => {
     climb_speed: 1,
     fly_speed: 3,
     air_drag: 0.5,
-    lock_axis: 'x',
+    lock_axis: 'y',
     hit_speed: 3,
   };
 

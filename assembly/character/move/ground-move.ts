@@ -287,7 +287,8 @@ function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Co
     return isCorrectionProven(context, contacts) ? endOn(context, contacts, contact) : Round.Again;
   }
   addContactPlane(walls, context, contact, context.position, target, probe);
-  if (mayStep && canStepUp(context, contact)) {
+  // On its way down, the riser behind it is no step to go back up.
+  if (mayStep && !hasBeenFree && canStepUp(context, contact)) {
     walls.count--;
     setLevelFloorPlane(stepUpHeight(context, contact));
     hasClimbed = true;
@@ -310,7 +311,8 @@ function fliesOff(context: MoveContext, contacts: ContactList, below: Contact, s
 /** The floor snap, for a probe that is free: it sinks onto what is below, or leaves the ground. */
 function snapToFloor(context: MoveContext, contacts: ContactList, deepest: Contact | null, snap: i64): Round {
   if (!hasBeenFree) firstFree.copy(probe);
-  const dropLeft = max<i64>(snap + shift.z, 0) + 2 * TOUCH;
+  // A wall that turns a climb aside takes its rise away, which is no part of a snap.
+  const dropLeft = max<i64>(snap + max(shift.z, probe.z - firstFree.z), 0) + 2 * TOUCH;
   const below = deepest ? firstBelow(context, contacts, deepest, min(range, dropLeft), 1) : null;
   correction.clear();
   hasBeenFree = true;

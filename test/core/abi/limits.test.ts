@@ -91,7 +91,7 @@ describe('the promised range', () => {
     const players = range(8).map((index) => world.add_character(standingAt(2 * index, 0)));
     const random = new Random(1);
     world.record();
-    const sizes = range(2000).map(() => {
+    const sizes = range(3800).map(() => {
       const saved = world.save();
       world.add_body({
         shape: { type: 'compound', children: [{ shape: HULL, position: random.vector(1) }] },
@@ -104,8 +104,9 @@ describe('the promised range', () => {
       world.step();
       return coreBytes(world);
     });
-    expect(sizes[1999]).toBeLessThan(MEBIBYTE);
-    expect(sizes[1999]).toBe(sizes[10]);
+    expect(sizes[3799]).toBeLessThan(MEBIBYTE);
+    // The recording's first keyframe, in tick 1,800, needs room once.
+    expect([sizes[1790], sizes[3799]]).toEqual([sizes[10], sizes[1810]]);
   });
 
   test('1,000 worlds live in one process, apart', async () => {
