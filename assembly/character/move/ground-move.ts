@@ -286,8 +286,8 @@ function resolveOverlap(context: MoveContext, contacts: ContactList, contact: Co
     else if (!solve(context)) return Round.Failed;
     return isCorrectionProven(context, contacts) ? endOn(context, contacts, contact) : Round.Again;
   }
-  addContactPlane(walls, context, contact, context.position, target, probe);
-  // On its way down, the riser behind it is no step to go back up.
+  // On its way down, the riser behind it pushes it on. It is no corner that the start is clear of, and no step to go back up.
+  addContactPlane(walls, context, contact, hasBeenFree ? probe : context.position, target, probe);
   if (mayStep && !hasBeenFree && canStepUp(context, contact)) {
     walls.count--;
     setLevelFloorPlane(stepUpHeight(context, contact));
