@@ -139,6 +139,13 @@ export class Triangle {
     point.add(this.middle);
   }
 
+  /** Corner 0, 1 or 2, in the shape's space. It is within rounding of the one that was given. */
+  getCorner(out: Vector, index: i32): void {
+    out.set(index === 1 ? this.base : 0, 0, 0);
+    if (index === 2) out.set(scale(this.nearLength, this.nearX), scale(this.nearLength, this.nearY), 0);
+    this.pointFromOwnSpace(out);
+  }
+
   /** The rotation into the triangle's space. */
   getAxes(out: Matrix): void {
     out.rowX.set(this.alongX, this.alongY, this.alongZ);
