@@ -30,7 +30,14 @@ async function buildCore(target: Target, outputs: string[], options: string[] = 
   await build({ ...settings, entryPoints, absWorkingDir: ROOT, outfile: script });
   await runIfStale(ROOT, {
     name: target,
-    inputs: ['assembly', 'cores', 'asconfig.json', script, ...manifests('assemblyscript', 'binaryen')],
+    inputs: [
+      'assembly',
+      'cores',
+      'asconfig.json',
+      'scripts/inlining/hot-calls.txt',
+      script,
+      ...manifests('assemblyscript', 'binaryen'),
+    ],
     outputs,
     options,
     run() {

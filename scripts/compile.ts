@@ -1,16 +1,14 @@
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { ASSERTION_NAMES, nameFailedAssertions } from './assertions.js';
-import { dropInlineMarks, keepColdCalls } from './cold-calls.js';
+import { dropInlineMarks, inlineHotCalls } from './inlining/inline.js';
 import { ROOT } from './root.js';
 
 export { ROOT };
 
 nameFailedAssertions();
 
-/** Hot code inlines functions of up to this many operations: engines do not inline across WebAssembly calls. */
-const HOT_INLINE_SIZE = 56;
-/** The debug core inlines fewer, which keeps more names in its stack traces. */
+/** The debug core inlines functions of up to this many operations, which keeps most names in its stack traces. */
 const DEBUG_INLINE_SIZE = 40;
 /** A function this short is no longer than a call of it. */
 const CALL_SIZE = 2;
@@ -25,25 +23,33 @@ export interface CompileOptions {
   /** Keeps function names, for a profiler. */
   withNames?: boolean;
   transforms?: Transforms;
+  /** Is given the module as the optimiser would be. */
+  insteadOfOptimizing?: (module: binaryen.Module) => void;
 }
 
 /** Compiles an AssemblyScript entry file, given from the project's root, with the core's options. */
 export async function compile(
   entry: string,
-  { target, withNames = false, transforms = [] }: CompileOptions,
+  { target, withNames = false, transforms = [], insteadOfOptimizing }: CompileOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   let binary = new Uint8Array();
+  let unoptimized: Uint8Array<ArrayBuffer> | undefined;
+  const afterCompile = (module: binaryen.Module): void => {
+    (insteadOfOptimizing ?? inlineHotCalls)(module);
+    if (insteadOfOptimizing) unoptimized = new Uint8Array(module.emitBinary());
+  };
   const flags = ['--baseDir', ROOT, '--config', 'asconfig.json', '--target', target, '--outFile', 'module.wasm'];
   const { error, stderr } = await asc.main([entry, ...flags, ...(withNames ? ['--debug'] : [])], {
     transforms:
       target === 'release'
-        ? ([{ afterParse: dropInlineMarks, afterCompile: inlineShortest }, ...transforms] as Transforms)
+        ? ([{ afterParse: dropInlineMarks, afterCompile }, ...transforms] as Transforms)
         : transforms,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') binary = new Uint8Array(contents);
     },
   });
   if (error || stderr.toString().includes('WARNING')) throw new Error(`${entry} does not compile cleanly:\n${stderr}`);
+  if (unoptimized) return unoptimized;
   return target === 'release' ? inline(binary, withNames) : binary;
 }
 
@@ -65,14 +71,6 @@ function optimize(module: binaryen.Module, withNames: boolean, inlineSize: numbe
   binaryen.setDebugInfo(withNames);
   binaryen.setAlwaysInlineMaxSize(inlineSize);
   module.optimize();
-}
-
-/** Left alone, the compiler first inlines a rare slow path into the short test before it, which is then too long to inline. */
-function inlineShortest(module: binaryen.Module): void {
-  binaryen.setFlexibleInlineMaxSize(0);
-  binaryen.setOneCallerInlineMaxSize(0);
-  keepColdCalls(module);
-  optimize(module, true, HOT_INLINE_SIZE);
 }
 
 function inline(binary: Uint8Array, withNames: boolean): Uint8Array<ArrayBuffer> {

@@ -7,8 +7,10 @@ const CUSTOM_SECTION_ID = 0;
 const STAMP_DIGITS = 16;
 
 /** The core with its digest in a custom section, by which `init` knows a module whose bytes it cannot read. */
-export function stamp(core: Uint8Array): Uint8Array<ArrayBuffer> {
-  const digest = createHash('sha256').update(core).digest('hex').slice(0, STAMP_DIGITS);
+export function stamp(
+  core: Uint8Array,
+  digest: string = createHash('sha256').update(core).digest('hex').slice(0, STAMP_DIGITS),
+): Uint8Array<ArrayBuffer> {
   const contents = [STAMP_SECTION.length, ...Buffer.from(STAMP_SECTION + digest)];
   return Buffer.concat([core, Uint8Array.of(CUSTOM_SECTION_ID, contents.length, ...contents)]);
 }

@@ -1,0 +1,34 @@
+// What `npm run profile` plays to learn which of the core's calls are hot.
+import { build, type Furnisher } from './contenders/surefoot.js';
+import { crowdOf } from './crowd.js';
+import { crushScene, presses } from './crush.js';
+import { wanderersOf } from './mesh.js';
+import { LEAD_IN_TICKS, type Scene } from './scene.js';
+import { SCENES } from './scenes.js';
+import { batchOf, surefootRoundTrip } from './snapshot.js';
+import { recordTape } from './tape.js';
+
+/** Makes one world, and returns the part that counts. */
+export type Workload = () => Promise<() => void>;
+
+const COUNTED_TICKS = 120;
+/** Of a scene's characters, as shares of calls need no more. */
+const MOST_WALKERS = 200;
+
+async function stepping(whole: Scene, furnish?: Furnisher): Promise<() => void> {
+  const scene = { ...whole, walkers: whole.walkers.slice(0, MOST_WALKERS) };
+  const simulation = await build(scene, furnish);
+  const tape = recordTape(scene);
+  for (const frame of tape.slice(0, LEAD_IN_TICKS)) simulation.step(frame);
+  return () => {
+    for (const frame of tape.slice(LEAD_IN_TICKS, LEAD_IN_TICKS + COUNTED_TICKS)) simulation.step(frame);
+  };
+}
+
+export const WORKLOADS: Readonly<Record<string, Workload>> = {
+  ...Object.fromEntries(Object.entries(SCENES).map(([name, scene]) => [name, () => stepping(scene())])),
+  mesh: async () => stepping(await wanderersOf({ up: 'y', scale: 1, rounds: 1, survey: false })),
+  crowd: () => stepping(crowdOf(MOST_WALKERS)),
+  crush: () => stepping(crushScene(), presses(crushScene(), 'damage', {})),
+  snapshot: async () => batchOf((await surefootRoundTrip(SCENES.match()))[1]),
+};
