@@ -7,10 +7,11 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { runIfStale, type Step } from './cache.js';
 import type { Target } from './compile.js';
-import { coreModule, stamp } from './pack.js';
+import { stamp } from './pack.js';
 import { ROOT } from './root.js';
 
 const RELEASE_CORE = 'build/core-release.wasm';
+const INLINED_CORE = 'src/generated/core.ts';
 
 /** The files that give the versions of what is installed. */
 function manifests(...packages: string[]): string[] {
@@ -22,12 +23,15 @@ async function runNode(...command: string[]): Promise<void> {
   if (status !== 0) throw new Error(`The build failed in: node ${command.join(' ')}`);
 }
 
-async function buildCore(target: Target, outputs: string[], options: string[] = []): Promise<void> {
-  // Bundled for plain Node, since tsx takes longer to load the compiler than the compiler takes to run.
-  const script = `build/build-${target}-core.js`;
-  const entryPoints = [`${ROOT}scripts/build-core.ts`];
+/** Bundles a script for plain Node, since tsx takes longer to load the compiler than the compiler takes to run. */
+async function bundleScript(name: string, outfile: string): Promise<string> {
   const settings = { bundle: true, packages: 'external', platform: 'node', format: 'esm' } as const;
-  await build({ ...settings, entryPoints, absWorkingDir: ROOT, outfile: script });
+  await build({ ...settings, entryPoints: [`${ROOT}scripts/${name}.ts`], absWorkingDir: ROOT, outfile });
+  return outfile;
+}
+
+async function buildCore(target: Target, outputs: string[], options: string[] = []): Promise<void> {
+  const script = await bundleScript('build-core', `build/build-${target}-core.js`);
   await runIfStale(ROOT, {
     name: target,
     inputs: [
@@ -47,10 +51,24 @@ async function buildCore(target: Target, outputs: string[], options: string[] = 
   });
 }
 
-/** Inlined, the core loads the same way in Node, in a bundle, in a page and in a worker. */
 async function inlineCore(): Promise<void> {
-  const source = coreModule(stamp(await readFile(RELEASE_CORE)));
-  await writeFile('src/generated/core.ts', `// Generated from assembly/index.ts by the build.\n${source}`);
+  const script = await bundleScript('inline-core', 'build/inline-core.js');
+  await runIfStale(ROOT, {
+    name: 'inlined',
+    inputs: [RELEASE_CORE, script, ...manifests('@gfx/zopfli')],
+    outputs: [INLINED_CORE],
+    run: () => runNode(script, RELEASE_CORE, INLINED_CORE),
+  });
+}
+
+/** For a page with no bundler and no import map. Rolldown makes it 2 kB smaller than esbuild does. */
+async function bundleMainEntry(): Promise<void> {
+  const rolldown = await import('rolldown');
+  await rolldown.build({
+    input: 'dist/index.js',
+    transform: { target: 'es2022' },
+    output: { file: 'dist/surefoot.js', minify: true, comments: { legal: true, annotation: false, jsdoc: false } },
+  });
 }
 
 const FACADE: Step = {
@@ -65,17 +83,15 @@ const FACADE: Step = {
       'package.json',
       'package-lock.json',
     ],
-    ...manifests('typescript', 'esbuild', '@assemblyscript/loader'),
+    ...manifests('typescript', 'rolldown', '@assemblyscript/loader'),
   ],
   outputs: ['dist'],
   async run() {
     await rm('dist', { recursive: true, force: true });
     await mkdir('dist');
     await writeFile('dist/core.wasm', stamp(await readFile(RELEASE_CORE)));
-    // For a page with no bundler and no import map.
-    const settings = { bundle: true, minify: true, format: 'esm', target: 'es2022' } as const;
-    await build({ ...settings, entryPoints: ['src/index.ts'], absWorkingDir: ROOT, outfile: 'dist/surefoot.js' });
     await runNode('node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json');
+    await bundleMainEntry();
   },
 };
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
+import { ByteWriter } from '../src/bytes/writer.js';
 import { STAMP_SECTION, stampOf } from '../src/host/packed.js';
+import { OPCODE, STREAM_COUNT, transitions } from '../src/host/streams.js';
 
 const CUSTOM_SECTION_ID = 0;
 /** Few enough for the section's size to fit one byte. */
@@ -15,14 +17,32 @@ export function stamp(
   return Buffer.concat([core, Uint8Array.of(CUSTOM_SECTION_ID, contents.length, ...contents)]);
 }
 
-/** The reverse of `unpack`. */
-export function pack(bytes: Uint8Array): string {
-  return gzipSync(bytes, { level: 9 }).toString('base64');
+/** The reverse of `joinStreams`. */
+export function splitStreams(module: Uint8Array): Uint8Array {
+  const streams = Array.from({ length: STREAM_COUNT }, () => new ByteWriter());
+  const next = transitions();
+  let stream = OPCODE;
+  for (const byte of module) {
+    streams[stream].addByte(byte);
+    stream = next[256 * stream + byte];
+  }
+  const all = new ByteWriter();
+  for (const { length } of streams) all.addWord(length);
+  for (const { bytes } of streams) all.append(bytes);
+  return all.bytes;
+}
+
+/** The reverse of `unpack`. Left out, the gzip of the streams is made quickly, and not as small as it can be. */
+export function pack(module: Uint8Array, gzip: Uint8Array = gzipSync(splitStreams(module), { level: 1 })): string {
+  return Buffer.from(gzip).toString('base64');
 }
 
 /** The source of a module that holds a core. It is both TypeScript and JavaScript. */
-export function coreModule(core: Uint8Array): string {
-  const constants = { CORE_STAMP: stampOf(new WebAssembly.Module(new Uint8Array(core))), PACKED_CORE: pack(core) };
+export function coreModule(core: Uint8Array, gzip?: Uint8Array): string {
+  const constants = {
+    CORE_STAMP: stampOf(new WebAssembly.Module(new Uint8Array(core))),
+    PACKED_CORE: pack(core, gzip),
+  };
   // Wrapped, so that the compiler does not copy the text into a declaration file as its type.
   return Object.entries(constants)
     .map(([name, text]) => `export const ${name} = String(\n  '${text}',\n);\n`)

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pack } from '../../scripts/pack.js';
+import { pack, splitStreams } from '../../scripts/pack.js';
 import { unpack } from '../../src/host/packed.js';
+import { joinStreams } from '../../src/host/streams.js';
 
 test('any bytes come back from their text, however many parts the stream gives', async () => {
   const long = Uint8Array.from({ length: 100_000 }, (_, index) => (index * index) >> 7);
@@ -11,4 +14,11 @@ test('any bytes come back from their text, however many parts the stream gives',
     }),
     { seed: 1, numRuns: 20, examples: [[long]] },
   );
+});
+
+const PAST_CORE = readFileSync(new URL('../../cores/rules-1.wasm', import.meta.url));
+
+test('a real core comes back from its streams, which gzip makes at least a tenth smaller', () => {
+  expect(PAST_CORE.equals(joinStreams(splitStreams(PAST_CORE)))).toBe(true);
+  expect(gzipSync(splitStreams(PAST_CORE)).length).toBeLessThan(0.9 * gzipSync(PAST_CORE).length);
 });
