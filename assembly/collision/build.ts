@@ -97,6 +97,7 @@ function addChildren(shape: Shape, leaves: usize, source: ShapeSource): void {
     child.origin.copy(given.position);
     bounds.setOuter(child, child.shape);
     addItem(shape, leaves, changetype<usize>(child));
+    child.firstPiece = shape.pieceCount;
     shape.pieceCount += child.shape.pieceCount;
     shape.partCount += child.shape.partCount;
   }

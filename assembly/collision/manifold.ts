@@ -12,7 +12,8 @@ export class ManifoldPoint extends Vector {
   gap: i64;
   /** The same while the same features touch. Those of one manifold differ. */
   id: u32;
-  unused: u32;
+  /** The narrow phase's own: first the edge that leaves this point, and then the manifold that it is for. */
+  tag: u32;
 
   @inline get position(): Vector {
     return this;
@@ -36,6 +37,33 @@ export class Manifold extends Vector {
   }
 }
 
+/** Points on their way into a manifold. They follow it. */
+@unmanaged
+export class PointList {
+  count: i32;
+  capacity: i32;
+
+  @inline at(index: i32): ManifoldPoint {
+    if (DEBUG) assert(index < this.capacity, 'Too many contact points');
+    return element<ManifoldPoint>(changetype<usize>(this) + offsetof<PointList>(), index);
+  }
+
+  add(position: Vector, id: u32): ManifoldPoint {
+    const point = this.at(this.count++);
+    point.copy(position);
+    point.id = id;
+    point.tag = id;
+    return point;
+  }
+}
+
+/** Makes a list of the static memory at `address`, which has room for `capacity` points and one more. */
+export function pointListAt(address: usize, capacity: i32): PointList {
+  const list = changetype<PointList>(address);
+  list.capacity = capacity;
+  return list;
+}
+
 export const MANIFOLD_BYTES: usize = offsetof<Manifold>() + <usize>MAX_MANIFOLD_POINTS * offsetof<ManifoldPoint>();
 
 /** The manifolds of one pair of shapes, which follow it in order of key. No two have the same key. */
@@ -45,7 +73,7 @@ export class Manifolds {
   unused: i32;
 
   @inline static reserve(): Manifolds {
-    return changetype<Manifolds>(memory.data(<i32>(offsetof<Manifolds>() + MAX_MANIFOLDS * MANIFOLD_BYTES), 8));
+    return changetype<Manifolds>(memory.data(offsetof<Manifolds>() + MAX_MANIFOLDS * <i32>MANIFOLD_BYTES, 8));
   }
 
   @inline at(index: i32): Manifold {

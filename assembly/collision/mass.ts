@@ -1,11 +1,11 @@
 import { element } from '../base/storage';
 import { ONE, ratio, scale, shiftDown } from '../math/fixed';
 import { Matrix } from '../math/matrix';
-import { IDENTITY, Pose } from '../math/pose';
+import { IDENTITY } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
 import { squareRoot } from '../math/roots';
 import { Vector, ZERO } from '../math/vector';
-import { placePiece } from './pieces';
+import { Placement, placePiece } from './pieces';
 import { Shape, ShapeKind } from './shape';
 import { Triangle } from './triangle';
 
@@ -60,7 +60,7 @@ export class MassProperties extends Vector {
   }
 }
 
-const pose = Pose.reserve();
+const pose = Placement.create();
 const mean = Vector.scratch();
 /** The covariance of the points so far. */
 const spread = Matrix.scratch();

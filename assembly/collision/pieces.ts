@@ -4,7 +4,7 @@ import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 import { Child, Shape, ShapeKind } from './shape';
 
-// A prop's shape is one or more convex pieces, which are numbered in the order in which they were given.
+// A shape is one or more convex pieces, which are numbered in the order in which they were given.
 
 /** Along each axis, from its origin. */
 export const MAX_PROP_EXTENT: i64 = 100 * METRE;
@@ -35,23 +35,40 @@ export function propShapeFault(shape: Shape): PropShapeFault {
 
 const offset = Vector.scratch();
 
-/** Returns one piece of a shape that lies at `pose`, and writes where that piece lies. */
-export function placePiece(out: Pose, shape: Shape, pose: Pose, index: i32): Shape {
+/** Where a piece lies. */
+@unmanaged
+export class Placement extends Pose {
+  /** Which triangle it is, if it belongs to a mesh or a heightfield. */
+  triangle: i32;
+  unused: i32;
+
+  @inline static create(): Placement {
+    return changetype<Placement>(memory.data(offsetof<Placement>(), 8));
+  }
+
+  /** Goes on into a space that lies at `inner` in this one. */
+  enter(inner: Pose): void {
+    this.rotate(offset, inner.origin);
+    this.origin.add(offset);
+    this.setProduct(this, inner);
+  }
+}
+
+/** Finds one piece of a shape that lies at `pose`. Returns the solid that it is, or the mesh that it is in. */
+export function placePiece(out: Placement, shape: Shape, pose: Pose, index: i32): Shape {
   out.copyPose(pose);
   while (shape.kind === ShapeKind.Compound) {
-    let at = 0;
-    if (shape.pieceCount === shape.itemCount) {
-      at = index;
-      index = 0;
+    let low = 0;
+    for (let high = shape.itemCount; high - low > 1; ) {
+      const middle = (low + high) >> 1;
+      if (element<Child>(shape.items, middle).firstPiece > index) high = middle;
+      else low = middle;
     }
-    while (index >= element<Child>(shape.items, at).shape.pieceCount) {
-      index -= element<Child>(shape.items, at++).shape.pieceCount;
-    }
-    const child = element<Child>(shape.items, at);
-    out.rotate(offset, child.origin);
-    out.origin.add(offset);
-    out.setProduct(out, child);
+    const child = element<Child>(shape.items, low);
+    out.enter(child);
+    index -= child.firstPiece;
     shape = child.shape;
   }
+  out.triangle = index;
   return shape;
 }

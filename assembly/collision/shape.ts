@@ -121,5 +121,6 @@ export class Shape extends Bounds {
 @unmanaged
 export class Child extends Pose {
   shape: Shape;
-  unused: u32;
+  /** How many convex pieces the children before it have. */
+  firstPiece: i32;
 }

@@ -63,7 +63,7 @@ export function hullDistance(points: readonly Vec[]): SegmentDistance {
     }
     let nearest = reach;
     for (const { corner, outward, distance } of faces) {
-      const isFacing = heightOver(p, corner, outward) > 0 || heightOver(q, corner, outward) > 0;
+      const isFacing = Math.max(heightOver(p, corner, outward), heightOver(q, corner, outward)) > -ON_PLANE;
       if (isFacing) nearest = Math.min(nearest, distance(segment, nearest));
     }
     const isOutside = least > 0 || (nearest > ON_PLANE && highest(...p) > 0 && highest(...q) > 0);

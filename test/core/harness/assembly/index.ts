@@ -5,6 +5,7 @@ export { divide, dot, dotWide, ratio, roundProduct, scale, shiftDown } from '../
 export { inverseRoot, squareRoot } from '../../../../assembly/math/roots';
 export { arcTangent, cosine, sine, toTurn } from '../../../../assembly/math/trigonometry';
 export { multiplyHigh } from '../../../../assembly/math/wide';
+export * from './contacts';
 export * from './geometry';
 export * from './methods';
 export * from './planes';
