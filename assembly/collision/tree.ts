@@ -14,12 +14,27 @@ export const ITEM_TAG: usize = 1;
 /** A search holds three nodes for each level, and 2^24 leaves make 12 levels. */
 export const MAX_PENDING = 48;
 
-const pending = memory.data(MAX_PENDING * sizeof<usize>(), 8);
+/** A search writes a whole row of children, of which it keeps some. */
+const pending = memory.data((MAX_PENDING + LANES) * sizeof<usize>(), 8);
+/** For each set of lanes, the shuffle that brings them to the front of a row. */
+const PACKINGS = memory.data((<i32>ROW) << LANES, 16);
 
-/** Which lanes of a node lie clear of a box along one axis, given the low row and the box's low cell for it. */
+function fillPackings(): void {
+  for (let lanes = 0; lanes <= ALL_LANES; lanes++) {
+    let at = PACKINGS + <usize>lanes * ROW;
+    for (let left = lanes; left; left &= left - 1, at += 4) store<i32>(at, 0x0302_0100 + 0x0404_0404 * ctz(left));
+  }
+}
+fillPackings();
+
+/** Which lanes of a node lie clear of a span of cells along one axis, given the low row for it. */
+function missesBetween(row: usize, low: v128, high: v128): v128 {
+  return v128.or(i32x4.gt_s(v128.load(row), high), i32x4.gt_s(low, v128.load(row, 3 * ROW)));
+}
+
+/** The same for a box, given its low cell for that axis. */
 function missesAlong(row: usize, cell: usize): v128 {
-  const isBeyond = i32x4.gt_s(v128.load(row), v128.load32_splat(cell, offsetof<Leaf>('highX')));
-  return v128.or(isBeyond, i32x4.gt_s(v128.load32_splat(cell), v128.load(row, 3 * ROW)));
+  return missesBetween(row, v128.load32_splat(cell), v128.load32_splat(cell, offsetof<Leaf>('highX')));
 }
 
 /** The place of one child in a node. */
@@ -141,19 +156,26 @@ export class Tree extends Block {
   /** Appends the items that overlap `box`. False if there were more than the list's `limit`. */
   search<T>(box: Leaf, found: List<T>, limit: i32): bool {
     if (this.nodeCount === 0) return true;
+    const lowX = i32x4.splat(box.lowX);
+    const lowY = i32x4.splat(box.lowY);
+    const lowZ = i32x4.splat(box.lowZ);
+    const highX = i32x4.splat(box.highX);
+    const highY = i32x4.splat(box.highY);
+    const highZ = i32x4.splat(box.highZ);
     let node = this.start;
     let top = pending;
     while (true) {
-      for (let hits = Tree.hitLanes(node, box); hits; hits &= hits - 1) {
-        const child = load<usize>(node + <usize>ctz(hits) * 4, CHILDREN);
-        if (child & ITEM_TAG) {
-          if (found.count >= limit) return false;
-          found.push(changetype<T>(child ^ ITEM_TAG));
-        } else {
-          if (DEBUG) assert(top < pending + <usize>MAX_PENDING * sizeof<usize>(), 'A tree is too deep');
-          store<usize>(top, child);
-          top += sizeof<usize>();
-        }
+      const across = v128.or(missesBetween(node, lowX, highX), missesBetween(node + ROW, lowY, highY));
+      const hits = i32x4.bitmask(v128.or(across, missesBetween(node + 2 * ROW, lowZ, highZ))) ^ ALL_LANES;
+      const children = v128.load(node, CHILDREN);
+      const items = hits & i32x4.bitmask(i32x4.shl(children, 31));
+      // Which children are hit cannot be foreseen, so they are stacked with no branch.
+      v128.store(top, i8x16.swizzle(children, v128.load(PACKINGS + <usize>(hits ^ items) * ROW)));
+      top += <usize>popcnt(hits ^ items) * sizeof<usize>();
+      if (DEBUG) assert(top <= pending + <usize>MAX_PENDING * sizeof<usize>(), 'A tree is too deep');
+      for (let left = items; left; left &= left - 1) {
+        if (found.count >= limit) return false;
+        found.push(changetype<T>(load<usize>(node + <usize>ctz(left) * 4, CHILDREN) ^ ITEM_TAG));
       }
       if (top === pending) return true;
       top -= sizeof<usize>();

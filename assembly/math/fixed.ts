@@ -33,9 +33,18 @@ function roundSplit(high: i64, low: i64): i64 {
   return whole + (((low & FRACTION) + HALF + (whole >> 63)) >> UNIT_BITS);
 }
 
+/** Whether a value's plain product with any factor within ±4 fits. */
+export function isScalable(value: i64): bool {
+  return <u64>(value + NARROW - 1) < <u64>(2 * NARROW - 1);
+}
+
+function scaleWide(value: i64, factor: i64): i64 {
+  return roundSplit((value >> UNIT_BITS) * factor, (value & FRACTION) * factor);
+}
+
 /** A value times a factor of 30 fraction bits that lies within ±4. The result must fit. */
 export function scale(value: i64, factor: i64): i64 {
-  return roundSplit((value >> UNIT_BITS) * factor, (value & FRACTION) * factor);
+  return isScalable(value) ? roundProduct(value * factor) : scaleWide(value, factor);
 }
 
 /** The dot product of lengths below 2^61 with unit values; the same bits as the narrow form. */

@@ -1,4 +1,4 @@
-import { dot, dotWide, ONE, roundSize, scale, shiftDown } from './fixed';
+import { dot, dotWide, isScalable, ONE, roundProduct, roundSize, scale, shiftDown } from './fixed';
 import { inverseRoot } from './roots';
 
 /** Three lengths or three unit values. Methods write to `this`, which may be one of their arguments. */
@@ -100,7 +100,12 @@ export class Vector {
 
   /** `from`, moved `distance` along a unit vector. */
   setAdvanced(from: Vector, unit: Vector, distance: i64): void {
-    this.set(from.x + scale(distance, unit.x), from.y + scale(distance, unit.y), from.z + scale(distance, unit.z));
+    if (isScalable(distance)) {
+      const x = from.x + roundProduct(distance * unit.x);
+      this.set(x, from.y + roundProduct(distance * unit.y), from.z + roundProduct(distance * unit.z));
+    } else {
+      this.set(from.x + scale(distance, unit.x), from.y + scale(distance, unit.y), from.z + scale(distance, unit.z));
+    }
   }
 
   @inline advance(unit: Vector, distance: i64): void {

@@ -7,8 +7,11 @@ import { writeLong, writeVector } from './fixed.js';
 /** What the size in a command's tag can say. */
 export const MAX_COMMAND_BYTES: number = 8 * (2 ** (32 - KIND_BITS) - 1);
 
+/** A tag counts 8-byte words. */
+const BYTES_SHIFT = KIND_BITS - 3;
+
 export function tagOf(kind: number, bytes: number): number {
-  return kind | ((bytes / 8) << KIND_BITS);
+  return kind | (bytes << BYTES_SHIFT);
 }
 
 /** Of the command that starts with this tag. */
