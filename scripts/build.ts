@@ -8,6 +8,7 @@ import { build } from 'esbuild';
 import { runIfStale, type Step } from './cache.js';
 import type { Target } from './compile.js';
 import { stamp } from './pack.js';
+import { dracoModule } from './draco.js';
 import { ROOT } from './root.js';
 
 const RELEASE_CORE = 'build/core-release.wasm';
@@ -71,6 +72,13 @@ async function bundleMainEntry(): Promise<void> {
   });
 }
 
+const DRACO: Step = {
+  name: 'draco',
+  inputs: ['scripts/draco.ts', 'scripts/pack.ts', 'src/host/streams.ts', ...manifests('draco3dgltf', 'esbuild')],
+  outputs: ['src/generated/draco.ts'],
+  run: async () => writeFile('src/generated/draco.ts', await dracoModule()),
+};
+
 const FACADE: Step = {
   name: 'facade',
   inputs: [
@@ -99,6 +107,7 @@ try {
   const { values } = parseArgs({ options: { debug: { type: 'boolean' }, names: { type: 'boolean' } } });
   process.chdir(ROOT);
   await mkdir('src/generated', { recursive: true });
+  await runIfStale(ROOT, DRACO);
   const cores = [
     buildCore('debug', [
       'build/core-debug.wasm',

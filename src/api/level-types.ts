@@ -9,6 +9,8 @@ import type { World } from './world.js';
 export interface LevelBody {
   readonly id: number;
   readonly name: string | undefined;
+  /** The index of the glTF node that it came from, if it came from one. */
+  readonly node?: number;
   /** What `add_body` was given: meshes are read, and `parent` is an id. */
   readonly options: BodyOptions;
   /** Whatever the file holds under `data`. */
@@ -18,6 +20,8 @@ export interface LevelBody {
 export interface LevelCharacter {
   readonly id: number;
   readonly name: string | undefined;
+  /** The index of the glTF node that it came from, if it came from one. */
+  readonly node?: number;
   /** What `add_character` was given. */
   readonly options: CharacterOptions;
   /** Whatever the file holds under `data`. */
@@ -33,7 +37,13 @@ export interface Level {
   readonly characters: readonly LevelCharacter[];
   /** Whatever the file holds under `data`. */
   readonly data: unknown;
-  /** Whether it was made from a mesh file, and not from a level file. */
+  /** A line for each kind of thing that was passed over, and could have been solid or moving. */
+  readonly notes: readonly string[];
+  /** The indices of the glTF nodes whose meshes are not meant to be drawn: colliders, and marks for characters. */
+  readonly hidden_nodes: readonly number[];
+  /** Whether it was made from an OBJ, glTF or GLB, and not from a JSON level. */
+  readonly is_model: boolean;
+  /** Whether it was made from a model with nothing but static triangles. */
   readonly is_bare_mesh: boolean;
   /** The highest `tick` of any scripted input, or `undefined` if there is none. */
   readonly last_input_tick: number | undefined;

@@ -51,10 +51,10 @@ function realFolder(path: string): string {
 export function refuseMeshOptions({ up, scale, include, exclude }: MeshOptions): void {
   const [option] = Object.entries({ up, scale, include, exclude }).find(([, value]) => value !== undefined) ?? [];
   if (option !== undefined)
-    throw new Error(`--${option} is for a bare mesh; in a level, give "${option}" beside the mesh's "file"`);
+    throw new Error(`--${option} is for a model; in a JSON level, give "${option}" beside the mesh's "file"`);
 }
 
-/** A level or a bare mesh, from the bytes of the file at `path`. */
+/** A JSON level or a model, from the bytes of the file at `path`. */
 export async function openLevel(bytes: Uint8Array, path: string, options: LevelOptions): Promise<LevelFile> {
   const { up, scale, include, exclude } = options;
   const folder = dirname(path);
@@ -77,7 +77,7 @@ export async function openLevel(bytes: Uint8Array, path: string, options: LevelO
     root: join(folder, relative(realFolder(folder), root)),
     mesh: { up, scale, include, exclude },
   });
-  if (!level.is_bare_mesh) refuseMeshOptions(options);
+  if (!level.is_model) refuseMeshOptions(options);
   return { ...level, files };
 }
 

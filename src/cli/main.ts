@@ -62,7 +62,7 @@ program
 function addLevelOptions(command: Command): void {
   command
     .option('--root <folder>', "the folder that the level's files must be under (default: its own)")
-    .optionsGroup('For a bare mesh:')
+    .optionsGroup('For a model:')
     .addOption(new Option('--up <axis>', 'the axis that points up in the file (default: y)').choices(['y', 'z']))
     .option('--scale <metres>', 'the length of one unit of the file (default: 1)', parseScale)
     .option('--include <name>', 'take only this object; * stands for any text; may be repeated', gather)
@@ -71,7 +71,7 @@ function addLevelOptions(command: Command): void {
 
 const runCommand = program
   .command('run')
-  .description("play a level's inputs, or walk about a mesh")
+  .description("play a level's inputs, or walk about a model")
   .argument('<level>', 'a JSON level, or an .obj, .gltf or .glb')
   .option(
     '--ticks <count>',

@@ -27,6 +27,7 @@ export interface RunReport {
   hash: string;
   events: Record<string, number>;
   characters: CharacterReport[];
+  notes: readonly string[];
   record?: string;
 }
 
@@ -81,6 +82,7 @@ export function printReport(report: RunReport, level: Level): void {
     print('triangles', formatCount(mesh.triangles));
     print('size', `${width} by ${depth} m, and ${height} m high`);
   } else print('bodies', formatCount(report.bodies));
+  for (const note of report.notes) print('note', note);
   print('ticks', formatCount(report.ticks));
   print('events', formatTally(Object.entries(report.events)));
   for (const character of characters.slice(0, MAX_LISTED)) {

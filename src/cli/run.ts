@@ -29,7 +29,8 @@ function defaultTicks({ world, last_input_tick: lastInput = 0 }: Level): number 
 /** Returns how often each event came. */
 function play(level: Level, ticks: number): RunReport['events'] {
   const { world } = level;
-  const steer = level.is_bare_mesh ? stroller(world, level.get_character('player')) : level.apply_inputs;
+  const walker = level.is_model && level.last_input_tick === undefined ? world.get_characters().at(0) : undefined;
+  const steer = walker ? stroller(world, walker) : level.apply_inputs;
   const events: RunReport['events'] = {};
   const progress = new TickProgress(ticks);
   try {
@@ -44,7 +45,7 @@ function play(level: Level, ticks: number): RunReport['events'] {
   return events;
 }
 
-/** Plays a level or walks about a mesh, prints what came of it, and returns the exit status. */
+/** Plays a level or walks about a model, prints what came of it, and returns the exit status. */
 export async function run(path: string, options: RunOptions): Promise<number> {
   const { ticks, record, json } = options;
   const level = await loadLevelFile(path, options);
@@ -64,6 +65,7 @@ export async function run(path: string, options: RunOptions): Promise<number> {
     hash: world.hash(),
     events,
     characters: reportCharacters(level, starts),
+    notes: level.notes,
     record,
   };
   if (json) printJson(report);

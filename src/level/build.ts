@@ -5,7 +5,7 @@ import type { DataDeclaration } from '../data-types.js';
 import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
 import { readInitialData } from './initial-data.js';
 import { type JsonFile, valueAt } from './json.js';
-import { makeLevel } from './level.js';
+import { type LevelContents, makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';
 import { Roster } from './roster.js';
 import { type BodyEntry, type CharacterEntry, LEVEL, LEVEL_VERSION, type LevelEntry } from './schema.js';
@@ -99,7 +99,6 @@ function addCharacters(
 /** The world of a level file. */
 export async function buildLevel(file: JsonFile): Promise<Level> {
   const entry = checkLevel(file);
-  const { bodies: bodyEntries = [], characters: characterEntries = [], data } = entry;
   // The declaration is taken as the file has it, since zod drops a field named `__proto__` without a word.
   const world = await create_world({
     ...entry.world,
@@ -107,6 +106,12 @@ export async function buildLevel(file: JsonFile): Promise<Level> {
   }).catch((error) => {
     throw placeRefusal(file, ['world'], error);
   });
+  return makeLevel(await fillWorld(file, entry, world), file.source.notes);
+}
+
+/** Adds what a level lists to a new world. `entry` is the file's value, once checked. */
+export async function fillWorld(file: JsonFile, entry: LevelEntry, world: World): Promise<LevelContents> {
+  const { bodies: bodyEntries = [], characters: characterEntries = [], data } = entry;
   Object.assign(world.data, readInitialData(file, world, 'world', []).data);
   const roster = new Roster(file, 'bodies', bodyEntries);
   const bodies = await readBodies(file, bodyEntries, roster, world);
@@ -118,5 +123,5 @@ export async function buildLevel(file: JsonFile): Promise<Level> {
     script.addBody(bodies[at].id, inputs, ['bodies', at, 'inputs']);
   for (const [at, { inputs = [] }] of characterEntries.entries())
     script.addCharacter(characters[at].id, inputs, ['characters', at, 'inputs']);
-  return makeLevel({ world, bodies, characters, data, is_bare_mesh: false }, script.finish(world));
+  return { world, bodies, characters, data, script: script.finish(world) };
 }

@@ -140,34 +140,37 @@ function locate(text: string, path: Path): Position {
   return position;
 }
 
-/** JSON as people write it, with comments and trailing commas, that can say where each of its fields is. */
-export class JsonFile {
+/** A JSON value that can say where each of its fields is. */
+export interface JsonFile {
   readonly source: Source;
   readonly value: unknown;
-  readonly #text: string;
-  readonly #hasLines: boolean;
-
-  /** The JSON inside a GLB has no lines that an editor could show. */
-  constructor(source: Source, hasLines = true) {
-    const { text, isLossy } = decodeText(source.bytes);
-    const decoded = { text: withPlainSpaces(text), isLossy };
-    this.source = source;
-    this.#text = decoded.text;
-    this.#hasLines = hasLines;
-    this.value = parse(
-      decoded,
-      (code, reason, at) => new LevelError(code, reason, { file: source.name, ...(hasLines && at) }),
-    );
-  }
-
   /** For a reason that names the field itself. */
-  error(code: ErrorCode, reason: string, path: Path): LevelError {
-    const at = this.#hasLines && locate(this.#text, path);
-    return new LevelError(code, reason, { file: this.source.name, field: fieldName(path) || undefined, ...at });
-  }
-
+  error(code: ErrorCode, reason: string, path: Path): LevelError;
   /** Puts the field's name ahead of each reason. */
-  blame(...path: Path): Blame {
-    return (code, reason) => this.error(code, `${fieldName(path)}: ${reason}`, path);
-  }
+  blame(...path: Path): Blame;
+}
+
+export function toJsonFile(source: Source, value: unknown, error: JsonFile['error']): JsonFile {
+  const blame =
+    (...path: Path): Blame =>
+    (code, reason) =>
+      error(code, `${fieldName(path)}: ${reason}`, path);
+  return { source, value, error, blame };
+}
+
+/** JSON as people write it, with comments and trailing commas. */
+export function parseJson(text: string, blame: Blame): unknown {
+  return parse({ text: withPlainSpaces(text), isLossy: false }, blame);
+}
+
+/** As `parseJson`, for a whole file. The JSON inside a GLB has no lines that an editor could show. */
+export function readJson(source: Source, hasLines = true): JsonFile {
+  const { text, isLossy } = decodeText(source.bytes);
+  const decoded = { text: withPlainSpaces(text), isLossy };
+  const file = source.name;
+  const value = parse(decoded, (code, reason, at) => new LevelError(code, reason, { file, ...(hasLines && at) }));
+  return toJsonFile(source, value, (code, reason, path) => {
+    const at = hasLines && locate(decoded.text, path);
+    return new LevelError(code, reason, { file, field: fieldName(path) || undefined, ...at });
+  });
 }

@@ -2,6 +2,7 @@ import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { describe, wrongType } from '../host/encoding/values.js';
+import type { Notes } from './notes.js';
 import { findId } from './roster.js';
 import type { Call } from './script.js';
 
@@ -19,13 +20,26 @@ function finder<Handle>(
   };
 }
 
+/** A world that has been filled from a file. */
+export interface LevelContents extends Pick<Level, 'world' | 'bodies' | 'characters' | 'data'> {
+  script?: ReadonlyMap<number, readonly Call[]>;
+}
+
+type Origin = Partial<Pick<Level, 'is_model' | 'is_bare_mesh' | 'hidden_nodes'>>;
+
 export function makeLevel(
-  contents: Pick<Level, 'world' | 'bodies' | 'characters' | 'data' | 'is_bare_mesh'>,
-  script: ReadonlyMap<number, readonly Call[]> = new Map(),
+  { script = new Map<number, Call[]>(), ...contents }: LevelContents,
+  notes: Notes,
+  origin: Origin = {},
 ): Level {
   const { world, bodies, characters } = contents;
   return {
     ...contents,
+    notes: notes.list(),
+    is_model: false,
+    is_bare_mesh: false,
+    hidden_nodes: [],
+    ...origin,
     last_input_tick: script.size === 0 ? undefined : [...script.keys()].reduce((last, tick) => Math.max(last, tick)),
     terms: {
       world: world.serialize(),

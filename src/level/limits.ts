@@ -26,3 +26,5 @@ export const MAX_PARTS: number = 500_000;
 export const MAX_NAME_MATCHES: number = 50_000_000;
 /** glTF nodes inside each other. Every part carries the names of all above it. */
 export const MAX_NODE_DEPTH: number = 128;
+/** Poses that are taken from the animations of one glTF file, before those that add nothing are dropped. */
+export const MAX_ANIMATED_POSES: number = 1_000_000;

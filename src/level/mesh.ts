@@ -1,13 +1,11 @@
 import { EXTENT_LIMIT } from '../host/encoding/vectors.js';
 import { compose, IDENTITY, isMirror, type Matrix, multiply } from '../math/matrix.js';
 import type { Blame } from './blame.js';
-import type { Format } from './format.js';
-import { JsonFile } from './json.js';
+import { pairColliders } from './collider-names.js';
 import { MAX_TRIANGLES } from './limits.js';
-import { readObj } from './obj.js';
-import type { Part, Triangles } from './part.js';
-import { PartList } from './selection.js';
-import type { Source } from './source.js';
+import type { Note } from './notes.js';
+import type { Model, Part, Triangles } from './part.js';
+import type { PartList } from './selection.js';
 import type { MeshOptions, MeshShape } from './types.js';
 
 /** Quarter turns about X, by the up of the file. They are exact, and undo what Blender does on export. */
@@ -16,16 +14,16 @@ const TO_OTHER_UP: Readonly<Record<'y' | 'z', Matrix>> = {
   z: [1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0, 0],
 };
 
-export async function readParts(source: Source, format: Format): Promise<PartList> {
-  let parts: Part[];
-  if (format === 'obj') parts = readObj(source);
-  else {
-    // Loaded on demand: it brings glTF-Transform, which many levels never need.
-    const { readGlb, readGltf } = await import('./gltf/scene.js');
-    parts = await (format === 'glb' ? readGlb(source) : readGltf(new JsonFile(source)));
-  }
-  if (parts.length === 0) throw source.blame('bad_shape', 'The file has no faces. Was anything selected for export?');
-  return new PartList(parts);
+export const NO_FACES: string = 'The file has no faces. Was anything selected for export?';
+
+export function turnUp(from: 'y' | 'z', to: 'y' | 'z'): Matrix {
+  return from === to ? IDENTITY : TO_OTHER_UP[from];
+}
+
+/** A model, ready for picking from. */
+export interface MeshFile extends Pick<Model, 'sift'> {
+  parts: PartList<Part>;
+  note: Note;
 }
 
 /** Joins parts, keeping only the vertices that they use, in the order of first use. */
@@ -67,31 +65,53 @@ class MeshBuilder {
   }
 }
 
-/** One shape from the parts of a file, in the axes of the world. `blameOption` says where an option was given. */
-export async function assembleMesh(
-  parts: PartList,
-  options: MeshOptions,
-  worldUp: 'y' | 'z',
-  blameOption: (option: keyof MeshOptions | 'file') => Blame,
-): Promise<MeshShape> {
-  const { up = 'y', scale = 1 } = options;
+/** From the file's space to the world's. */
+export function toWorldMatrix({ up = 'y', scale = 1 }: MeshOptions, worldUp: 'y' | 'z', blameScale: Blame): Matrix {
   const scales = typeof scale === 'number' ? [scale, scale, scale] : scale;
-  if (scales.includes(0)) throw blameOption('scale')('out_of_range', 'A scale of 0 would flatten the mesh.');
-  const toWorld = multiply(compose(undefined, undefined, scales), up === worldUp ? IDENTITY : TO_OTHER_UP[up]);
+  if (scales.includes(0)) throw blameScale('out_of_range', 'A scale of 0 would flatten the mesh.');
+  return multiply(compose(undefined, undefined, scales), turnUp(up, worldUp));
+}
 
-  const selected = parts.select(options, blameOption);
-  const count = selected.reduce((total, part) => total + part.triangleCount, 0);
+/** One shape from parts. `fromFile` takes the file's space to the shape's. */
+export async function joinParts(parts: readonly Part[], fromFile: Matrix, blame: Blame): Promise<MeshShape> {
+  const count = parts.reduce((total, part) => total + part.triangleCount, 0);
   if (count > MAX_TRIANGLES)
-    throw blameOption('file')('limit_exceeded', `The mesh has ${count} triangles, over the limit of ${MAX_TRIANGLES}.`);
+    throw blame('limit_exceeded', `The mesh has ${count} triangles, over the limit of ${MAX_TRIANGLES}.`);
   const triangles: Triangles[] = [];
-  for (const part of selected) triangles.push(await part.read());
+  for (const part of parts) triangles.push(await part.read());
   const builder = new MeshBuilder(triangles);
-  for (const [at, { matrix }] of selected.entries()) builder.add(triangles[at], multiply(toWorld, matrix));
+  for (const [at, { matrix }] of parts.entries()) builder.add(triangles[at], multiply(fromFile, matrix));
   const mesh = builder.finish();
 
   const reach = mesh.vertices.reduce((most, coordinate) => Math.max(most, Math.abs(coordinate)), 0);
   if (reach <= EXTENT_LIMIT) return mesh;
-  if (!Number.isFinite(reach)) throw blameOption('file')('not_finite', 'The mesh has a vertex that is not finite.');
+  if (!Number.isFinite(reach)) throw blame('not_finite', 'The mesh has a vertex that is not finite.');
   const reason = `The mesh reaches ${reach} m from its origin, over the limit of ${EXTENT_LIMIT} m`;
-  throw blameOption('file')('out_of_range', `${reason}. If it is in millimetres, give it a scale of 0.001.`);
+  throw blame('out_of_range', `${reason}. If it is in millimetres, give it a scale of 0.001.`);
+}
+
+/** One shape from the parts of a file, in the axes of the world. `blameOption` says where an option was given. */
+export async function assembleMesh(
+  { parts, sift, note }: MeshFile,
+  options: MeshOptions,
+  worldUp: 'y' | 'z',
+  blameOption: (option: keyof MeshOptions | 'file') => Blame,
+): Promise<MeshShape> {
+  const toWorld = toWorldMatrix(options, worldUp, blameOption('scale'));
+  const chosen = parts.select(options, blameOption);
+  const solid = sift?.(chosen, options.include !== undefined) ?? chosen;
+  if (solid.length === 0) throw blameOption('file')('bad_shape', 'Every face is of a skinned mesh, or is not solid.');
+  const replaced = new Set(pairColliders(new Set(solid.map(({ object }) => object)), note).values());
+  const kept = solid.filter(({ object }) => !replaced.has(object));
+  return joinParts(kept, toWorld, blameOption('file'));
+}
+
+/** Exporters repeat a vertex for each face that meets there. It stops at `most` points. */
+export function distinctPoints({ vertices }: MeshShape, most: number): number[][] {
+  const points = new Map<string, number[]>();
+  for (let at = 0; at < vertices.length && points.size < most; at += 3) {
+    const point = [...vertices.subarray(at, at + 3)];
+    points.set(point.join(), point);
+  }
+  return [...points.values()];
 }

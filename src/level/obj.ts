@@ -3,16 +3,18 @@ import { describe } from '../host/encoding/values.js';
 import { IDENTITY } from '../math/matrix.js';
 import { LevelError } from './error.js';
 import { MAX_FACE_CORNERS, MAX_PARTS, MAX_STATEMENT_LETTERS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
-import type { Part, Triangles } from './part.js';
+import type { ModelObject, Part, Triangles } from './part.js';
 import { triangulate } from './polygon.js';
 import type { Source } from './source.js';
 import { decodeText } from './text.js';
 
-/** Statements that give nothing to stand on: textures, normals, materials, points, lines and curves. */
+/** Statements that give nothing to stand on: textures, normals, materials, points, lines, curves, tags and weights. */
 const IGNORED = new Set(
   `vt vn vp vc s mg usemtl mtllib usemap maplib p l cstype deg bmat step curv curv2 parm trim hole scrv sp end con
-  bevel c_interp d_interp lod shadow_obj trace_obj ctech stech`.split(/\s+/),
+  bevel c_interp d_interp lod shadow_obj trace_obj ctech stech t vw`.split(/\s+/),
 );
+/** What an exporter's own statement may start with. A `v` or an `f` that has lost its space is none. */
+const KEYWORD = /^(?![vf]\d)[a-z_]\w*$/;
 /** Statements that end in a name, which may hold a `#`, or end in a backslash. */
 const NAMING = /^(?:o|g|usemtl|mtllib)\s/i;
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
@@ -44,7 +46,7 @@ function cutIntoTriangles(vertices: readonly number[], { faces }: Run): Triangle
 }
 
 class ObjReader {
-  readonly #file: string;
+  readonly #source: Source;
   readonly #vertices: number[] = [];
   readonly #runs: Run[] = [];
   #run: Run | undefined;
@@ -55,9 +57,11 @@ class ObjReader {
   #highest = { vertex: 0, line: 0 };
   /** Where the present statement starts. */
   #line = 0;
+  /** The fault of a file that has no faces, and so is likely no OBJ at all. */
+  #firstUnknown: LevelError | undefined;
 
-  constructor(file: string) {
-    this.#file = file;
+  constructor(source: Source) {
+    this.#source = source;
   }
 
   read(text: string): Part[] {
@@ -83,7 +87,7 @@ class ObjReader {
   }
 
   #error(code: ErrorCode, reason: string, line = this.#line): LevelError {
-    return new LevelError(code, reason, { file: this.#file, line });
+    return new LevelError(code, reason, { file: this.#source.name, line });
   }
 
   #limit(count: number, limit: number, things: string): void {
@@ -100,8 +104,15 @@ class ObjReader {
     else if (keyword === 'o' || keyword === 'g') this.#takeName(keyword, words);
     else if (keyword === 'surf')
       throw this.#error('wrong_format', 'This is a NURBS surface; convert it to a mesh, and export again.');
-    else if (!IGNORED.has(keyword))
-      throw this.#error('wrong_format', `${describe(statement)} is not a statement of an OBJ file.`);
+    else if (!IGNORED.has(keyword)) this.#takeUnknown(keyword, statement);
+  }
+
+  #takeUnknown(keyword: string, statement: string): void {
+    const refusal = (): LevelError =>
+      this.#error('wrong_format', `${describe(statement)} is not a statement of an OBJ file.`);
+    if (!KEYWORD.test(keyword)) throw refusal();
+    this.#firstUnknown ??= refusal();
+    this.#source.note('Unknown statements are passed over', describe(keyword));
   }
 
   #takeName(keyword: 'o' | 'g', words: string[]): void {
@@ -157,8 +168,11 @@ class ObjReader {
     const { vertex, line } = this.#highest;
     if (vertex > vertices.length / 3)
       throw this.#error('bad_index', `A face has vertex ${vertex}, but the file has ${vertices.length / 3}.`, line);
+    if (this.#firstUnknown && this.#runs.length === 0) throw this.#firstUnknown;
+    const objects = new Map(this.#runs.map(({ names: [name] }) => [name, { name, label: describe(name) }]));
     return this.#runs.map((run) => ({
       names: run.names,
+      object: objects.get(run.names[0]) as ModelObject,
       triangleCount: run.triangleCount,
       matrix: IDENTITY,
       read: async () => cutIntoTriangles(vertices, run),
@@ -184,5 +198,5 @@ export function readObj(source: Source): Part[] {
   const { text } = decodeText(source.bytes);
   if (hasTooManyTriangles(text))
     throw source.blame('limit_exceeded', `There are more than ${MAX_TRIANGLES} triangles.`);
-  return new ObjReader(source.name).read(text);
+  return new ObjReader(source).read(text);
 }

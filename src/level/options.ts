@@ -1,6 +1,7 @@
 import { SurefootError } from '../error.js';
 import { checkChoice, checkOptions, type Options, orDefault } from '../host/encoding/options.js';
 import { checkCallback, checkNumber, wrongType } from '../host/encoding/values.js';
+import { Notes } from './notes.js';
 import { folderOf, isAbsolute } from './paths.js';
 import { openSource, type Source } from './source.js';
 import type { MeshOptions, ReadFile } from './types.js';
@@ -19,7 +20,8 @@ export function checkSource(contents: unknown, options: Options, fallbackName: s
   const { name = fallbackName, read_file: readFile } = options;
   if (typeof name !== 'string') throw wrongType('name', 'a string', name);
   checkCallback(readFile, 'read_file');
-  const source = openSource(contents, name, readFile as ReadFile | undefined, checkRoot(options.root, name));
+  const root = checkRoot(options.root, name);
+  const source = openSource(contents, name, { readFile: readFile as ReadFile | undefined, root, notes: new Notes() });
   if (typeof contents === 'string' && /^[^\n\r{]{1,260}\.(?:jsonc?|obj|gltf|glb)$/i.test(contents))
     throw wrongType('The first argument', "a file's contents", contents);
   return source;

@@ -252,3 +252,6 @@ export type BodyEntry = z.output<typeof body>;
 export type BodyInput = z.output<typeof bodyInput>;
 export type CharacterEntry = z.output<typeof character>;
 export type CharacterInput = z.output<typeof characterInput>;
+
+/** What the custom properties of a glTF file are made of. */
+export const LEVEL_PARTS = { vector, rotation, body, character };

@@ -1,11 +1,14 @@
 import { describe } from '../host/encoding/values.js';
 import type { Blame } from './blame.js';
 import { MAX_NAME_MATCHES } from './limits.js';
-import type { Part } from './part.js';
 import type { MeshOptions } from './types.js';
 
 /** Names that a message lists. */
 const MAX_SHOWN_NAMES = 12;
+
+interface Named {
+  names: readonly string[];
+}
 
 /** With no regular expression, whose backtracking a pattern of many stars could make endless. */
 function matches(pieces: readonly string[], name: string): boolean {
@@ -20,7 +23,7 @@ function matches(pieces: readonly string[], name: string): boolean {
   return name.slice(from).endsWith(pieces[pieces.length - 1]);
 }
 
-function indexNames(parts: readonly Part[]): Map<string, number[]> {
+function indexNames(parts: readonly Named[]): Map<string, number[]> {
   const index = new Map<string, number[]>();
   for (const [place, { names }] of parts.entries()) {
     // An accent is one letter or two, as the system that typed it likes.
@@ -40,7 +43,7 @@ function explainNoFit(pattern: string, names: readonly string[]): string {
 }
 
 /** The parts of one file. A level may pick from them once for each of its bodies, so they are indexed by name. */
-export class PartList {
+export class PartList<Part extends Named> {
   readonly #parts: readonly Part[];
   #index: Map<string, number[]> | undefined;
   #matchCount = 0;

@@ -5,12 +5,12 @@ import type { Blame } from './blame.js';
 import { findFormat } from './format.js';
 import type { JsonFile, Path } from './json.js';
 import { MAX_PLACED_TRIANGLES } from './limits.js';
-import { assembleMesh, readParts } from './mesh.js';
+import { assembleMesh, distinctPoints, type MeshFile } from './mesh.js';
 import { MESH_OPTION_NAMES } from './options.js';
 import { resolvePath } from './paths.js';
+import { readModel } from './read-model.js';
 import { placingRefusals } from './refusals.js';
 import type { RotationEntry, ShapeEntry } from './schema.js';
-import type { PartList } from './selection.js';
 import { readNamed } from './source.js';
 import type { MeshOptions, MeshShape } from './types.js';
 
@@ -31,22 +31,17 @@ export function withQuaternion<Posed extends { rotation?: RotationEntry }>(
   return { ...rest, rotation: placingRefusals(file, [...path, 'rotation'], () => rotation_about(axis, angle)) };
 }
 
-/** Exporters repeat a vertex for each face that meets there. */
-function toHull({ vertices }: MeshShape, blame: Blame): Shape {
-  const points = new Map<string, number[]>();
-  for (let at = 0; at < vertices.length; at += 3) {
-    const point = [...vertices.subarray(at, at + 3)];
-    if (points.set(point.join(), point).size > MAX_HULL_POINTS)
-      throw blame('limit_exceeded', `A hull takes at most ${MAX_HULL_POINTS} points; use the type 'mesh'.`);
-  }
-  return { type: 'hull', points: [...points.values()] };
+function toHull(mesh: MeshShape, blame: Blame): Shape {
+  const points = distinctPoints(mesh, MAX_HULL_POINTS + 1);
+  if (points.length <= MAX_HULL_POINTS) return { type: 'hull', points };
+  throw blame('limit_exceeded', `A hull takes at most ${MAX_HULL_POINTS} points; use the type 'mesh'.`);
 }
 
 /** Makes the shapes of one level into those of `add_body`. Each file is read once. */
 export class ShapeReader {
   readonly #file: JsonFile;
   readonly #worldUp: 'y' | 'z';
-  readonly #parts = new Map<string, PartList>();
+  readonly #models = new Map<string, MeshFile>();
   readonly #meshes = new Map<string, MeshShape>();
   #placedTriangles = 0;
 
@@ -85,7 +80,7 @@ export class ShapeReader {
     const key = JSON.stringify([name, options]);
     const mesh =
       this.#meshes.get(key) ??
-      (await assembleMesh(await this.#readParts(name, blame), options as MeshOptions, this.#worldUp, blameField));
+      (await assembleMesh(await this.#readModel(name, blame), options as MeshOptions, this.#worldUp, blameField));
     this.#meshes.set(key, mesh);
     this.#placedTriangles += mesh.indices.length / 3;
     if (this.#placedTriangles > MAX_PLACED_TRIANGLES)
@@ -93,15 +88,15 @@ export class ShapeReader {
     return type === 'mesh' ? mesh : toHull(mesh, blame);
   }
 
-  async #readParts(name: string, blame: Blame): Promise<PartList> {
-    const known = this.#parts.get(name);
+  async #readModel(name: string, blame: Blame): Promise<MeshFile> {
+    const known = this.#models.get(name);
     if (known) return known;
     // A level from a stranger must not get the lines of just any file quoted in a message.
     if (!/\.(?:obj|gltf|glb)$/i.test(name))
       throw blame('wrong_format', `'${name}' must end in .obj, .gltf or .glb; export the model as one of those.`);
     const source = await readNamed(this.#file.source, name, blame);
-    const parts = await readParts(source, findFormat(source));
-    this.#parts.set(name, parts);
-    return parts;
+    const model = await readModel(source, findFormat(source));
+    this.#models.set(name, model);
+    return model;
   }
 }

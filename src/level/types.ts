@@ -29,12 +29,14 @@ export interface MeshOptions {
 export interface LoadMeshOptions extends FileOptions, MeshOptions {
   /** The `up` of the world that the shape is for. Default `'z'`. */
   world_up?: 'y' | 'z';
+  /** Is given each line that a level's `notes` would have. */
+  on_note?: (note: string) => void;
 }
 
 export interface LoadLevelOptions extends FileOptions {
-  /** For a bare mesh. A level file has its own. */
+  /** For a model, over any that it has itself. A JSON level has its own. */
   world?: WorldOptions;
-  /** For a bare mesh. A level file has its own. */
+  /** For a model. A JSON level has its own. */
   mesh?: MeshOptions;
 }
 

@@ -72,7 +72,7 @@ test('a fault is one line with its place, and exit status 2', async () => {
 
 test('a run that cannot be meant is refused, and no file changes', async () => {
   const [level, mesh] = [join(folder, YARD), join(folder, 'examples/levels/yard.obj')];
-  await expect(run(level, { scale: 2 })).rejects.toThrow('--scale is for a bare mesh');
+  await expect(run(level, { scale: 2 })).rejects.toThrow('--scale is for a model');
   for (const record of [level, mesh])
     await expect(run(level, { record, force: true })).rejects.toThrow('this command reads it');
   expect([level, mesh].map((path) => readFileSync(path, 'utf8'))).toEqual([example('yard.json'), example('yard.obj')]);

@@ -157,7 +157,7 @@ describe('oversized input is refused', () => {
   });
 
   test('an OBJ with too many triangles, before any line of it is read', async () => {
-    const withFaces = (count: number): string => `broken\n${'f 1/1 -1//2  3 4 # 5 6\r\n'.repeat(count)}`;
+    const withFaces = (count: number): string => `broken!\n${'f 1/1 -1//2  3 4 # 5 6\r\n'.repeat(count)}`;
     expect(await refusal(load_mesh(withFaces(2_100_001)))).toMatchObject({ code: 'limit_exceeded' });
     expect(await refusal(load_mesh(withFaces(2_100_000)))).toMatchObject({ code: 'wrong_format', line: 1 });
   });

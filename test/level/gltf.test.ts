@@ -120,7 +120,14 @@ describe('files', () => {
     Object.assign(gltf, { scene: 1, scenes: [{ nodes: [0] }, { nodes: [1] }] });
     const wall = [TRIANGLE.map(([x, y, z]) => [x + 10, y, z])];
     expect(await read(gltf, { include: ['House'], exclude: ['Rig'] })).toEqual(wall);
-    expect((await refusal(read(gltf))).message).toContain("'Rig' is skinned");
+    const notes: string[] = [];
+    expect(await read(gltf, { on_note: (note) => notes.push(note) })).toEqual(wall);
+    expect(notes).toEqual(["a.gltf: Skinned meshes are passed over: 'Rig'."]);
+    expect((await refusal(read(gltf, { include: ['Rig'] }))).message).toContain('skinned');
+  });
+
+  test('a later minor version is read, unless it says that it may not be', async () => {
+    expect(await read({ ...triangleGltf(), asset: { version: '2.3', minVersion: '2.0' } })).toEqual([TRIANGLE]);
   });
 
   test('a GLB that is cut anywhere is refused', async () => {
@@ -134,10 +141,11 @@ describe('files', () => {
   test.each<[string, string, (gltf: Gltf) => unknown]>([
     [
       'extensionsRequired[0]',
-      'compression turned off',
-      (gltf) => (gltf.extensionsRequired = ['KHR_draco_mesh_compression']),
+      'Draco, meshopt or no compression',
+      (gltf) => (gltf.extensionsRequired = ['ACME_mesh_compression']),
     ],
     ['asset.version', 'export glTF 2.0', (gltf) => Object.assign(gltf, { asset: { version: '1.0' }, nodes: {} })],
+    ['asset.minVersion', "a reader of glTF '2.1'", (gltf) => (gltf.asset = { version: '2.1', minVersion: '2.1' })],
     ['scenes', 'says which', (gltf) => gltf.scenes.push({ nodes: [] })],
     ['nodes[0].children[0]', 'inside itself', (gltf) => (gltf.nodes[0].children = [0])],
     ['nodes[0].mesh', 'There is no meshes[4]', (gltf) => (gltf.nodes[0].mesh = 4)],

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { load_mesh } from 'surefoot/level';
+import { load_level, load_mesh } from 'surefoot/level';
 import { describe, expect, test } from 'vitest';
 import { areaVector, cornersOf, example, expectNear, refusal, SQUARE } from './support.js';
 
@@ -109,10 +109,29 @@ test.each([
   ['f 1 2 5', 'vertex 5, but the file has 4'],
   ['f 1 2 -5', 'only 4 come before it'],
   ['f 1 2 3.5', "'3.5'"],
+  ['v1 2 3', 'is not a statement'],
   ['surf 0 1 0 1 1 2 3 4', 'NURBS'],
   ['<<<<<<< \u001b[2J', "'<<<<<<< \\u{1b}[2J' is not a statement"],
 ])('%j is refused at its line', async (statement, reason) => {
   const error = await refusal(load_mesh(`${SQUARE}\r\n${statement}\nf 1 2 3`, { name: 'a.obj' }));
   expect(error).toMatchObject({ file: 'a.obj', line: 7, message: expect.stringContaining(reason) });
   expect(error.message).toMatch(/^a\.obj:7: /);
+});
+
+test("an exporter's own statements are passed over, with a note unless they are known to be harmless", async () => {
+  const own = 't crease 2/1/0 1 2 5\nvw 0 0 0.5\nzbrush_id 7\ncall other.obj\n';
+  const level = await load_level(own + SQUARE + own, { name: 'a.obj' });
+  expect(level.world.hash()).toBe((await load_level(SQUARE)).world.hash());
+  expect(level.notes).toEqual(["a.obj: Unknown statements are passed over: 'zbrush_id', 'call'."]);
+});
+
+test('a text with no faces is refused at its first unknown statement', async () => {
+  const error = await refusal(load_mesh('# notes\nsolid cube\nendsolid'));
+  expect(error).toMatchObject({ line: 2, message: expect.stringContaining("'solid cube' is not a statement") });
+});
+
+test('an object with the name of a collider replaces its namesake', async () => {
+  const obj = `o Floor\n${SQUARE}o UCX_Floor_01\nf 1 2 3\n`;
+  expect((await load_mesh(obj)).indices.length).toBe(3);
+  expect((await load_mesh(obj, { exclude: ['UCX_*'] })).indices.length).toBe(6);
 });

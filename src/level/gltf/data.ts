@@ -4,9 +4,10 @@ import type { JsonFile, Path } from '../json.js';
 import { MAX_VERTICES } from '../limits.js';
 import { resolvePath } from '../paths.js';
 import { readNamed, type Source } from '../source.js';
-import type { Gltf } from './schema.js';
+import type { Gltf, MeshoptView } from './schema.js';
 
 type AccessorType = 'SCALAR' | 'VEC3' | 'VEC4';
+type Span = Pick<MeshoptView, 'buffer' | 'byteOffset' | 'byteLength'>;
 
 /** Numbers decoded from one file: the vertices and indices of the largest mesh, twice. Accessors may share bytes. */
 const MAX_DECODED_NUMBERS = 8 * MAX_VERTICES;
@@ -28,12 +29,17 @@ async function readBufferFile(source: Source, uri: string, blame: Blame): Promis
   return (await readNamed(source, path, blame)).bytes;
 }
 
+export function denormalize(array: ArrayLike<number>, componentType: GLTF.AccessorComponentType): Float64Array {
+  return Float64Array.from(array, (value) => MathUtils.decodeNormalizedInt(value, componentType));
+}
+
 /** The numbers of a glTF file. glTF-Transform decodes them, and checks no index or length, so that is done here. */
 export class GltfData {
   readonly file: JsonFile;
   readonly gltf: Gltf;
   readonly #binary: Uint8Array | undefined;
   readonly #buffers = new Map<number, Uint8Array>();
+  readonly #unpacked = new Map<number, Uint8Array>();
   readonly #arrays = new Map<number, ArrayLike<number>>();
   #decodedNumbers = 0;
 
@@ -45,7 +51,11 @@ export class GltfData {
 
   /** The item that the field at `path` refers to. */
   item<List extends Exclude<keyof Gltf, 'scene'>>(list: List, index: number, path: Path): Gltf[List][number] {
-    const items = this.gltf[list];
+    return this.pick<Gltf[List][number]>(this.gltf[list], list, index, path);
+  }
+
+  /** The same, from any list of the file. */
+  pick<Item>(items: readonly Item[], list: string, index: number, path: Path): Item {
     if (index < items.length) return items[index];
     throw this.file.blame(...path)('bad_index', `There is no ${list}[${index}]; the file has ${items.length}.`);
   }
@@ -82,7 +92,7 @@ export class GltfData {
     const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
     const lend = async (view: number, start: number, elements: number, elementBytes: number): Promise<number> => {
       const { byteStride } = this.item('bufferViews', view, path);
-      const bytes = await this.#view(view);
+      const bytes = await this.readView(view, path);
       if (start + (elements - 1) * (byteStride ?? elementBytes) + elementBytes > bytes.length)
         throw blame('damaged_data', `It reaches past the end of bufferViews[${view}].`);
       const buffer = json.buffers.length;
@@ -105,14 +115,35 @@ export class GltfData {
     }
     const document = await new WebIO().readJSON({ json: { ...json, accessors: [accessor] }, resources });
     const array = document.getRoot().listAccessors()[0].getArray() as ArrayLike<number>;
-    return normalized
-      ? Float64Array.from(array, (value) => MathUtils.decodeNormalizedInt(value, componentType))
-      : array;
+    return normalized ? denormalize(array, componentType) : array;
   }
 
-  async #view(index: number): Promise<Uint8Array> {
+  /** The bytes of the buffer view that the field at `from` refers to, unpacked. */
+  async readView(index: number, from: Path): Promise<Uint8Array> {
+    const view = this.item('bufferViews', index, from);
     const path = ['bufferViews', index];
-    const { buffer, byteOffset, byteLength } = this.gltf.bufferViews[index];
+    const name = view.extensions?.KHR_meshopt_compression ? 'KHR_meshopt_compression' : 'EXT_meshopt_compression';
+    const packed = view.extensions?.[name];
+    // A file that does not require the extension has the same data uncompressed.
+    if (!packed || (!this.gltf.extensionsRequired.includes(name) && this.#hasBytes(view.buffer)))
+      return this.#slice(view, path);
+    const bytes = this.#unpacked.get(index) ?? (await this.#unpack(packed, [...path, 'extensions', name]));
+    this.#unpacked.set(index, bytes);
+    return bytes;
+  }
+
+  #hasBytes(buffer: number): boolean {
+    return this.gltf.buffers[buffer]?.uri !== undefined || (buffer === 0 && this.#binary !== undefined);
+  }
+
+  async #unpack(view: MeshoptView, path: Path): Promise<Uint8Array> {
+    this.spend((view.count * view.byteStride) / Float32Array.BYTES_PER_ELEMENT, path);
+    const bytes = await this.#slice(view, path);
+    const { decodeMeshopt } = await import('./meshopt.js');
+    return decodeMeshopt(bytes, view, this.file.blame(...path));
+  }
+
+  async #slice({ buffer, byteOffset, byteLength }: Span, path: Path): Promise<Uint8Array> {
     const { uri, byteLength: expected } = this.item('buffers', buffer, [...path, 'buffer']);
     const bytes = this.#buffers.get(buffer) ?? (await this.#readBuffer(buffer, uri));
     this.#buffers.set(buffer, bytes);

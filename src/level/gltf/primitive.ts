@@ -19,10 +19,11 @@ export function countTriangles(data: GltfData, { attributes, indices, mode }: Gl
 async function readPositions(
   data: GltfData,
   { attributes, targets }: GltfPrimitive,
+  unpacked: ArrayLike<number> | undefined,
   weights: readonly number[],
   path: Path,
 ): Promise<ArrayLike<number>> {
-  let positions = await data.read(attributes.POSITION, 'VEC3', [...path, 'attributes', 'POSITION']);
+  let positions = unpacked ?? (await data.read(attributes.POSITION, 'VEC3', [...path, 'attributes', 'POSITION']));
   data.spend(positions.length * weights.filter((weight) => weight !== 0).length, path);
   for (const [at, { POSITION: target }] of targets.entries()) {
     if (!weights[at] || target === undefined) continue;
@@ -48,11 +49,19 @@ export async function readPrimitive(
   weights: readonly number[],
   path: Path,
 ): Promise<Triangles> {
-  const vertices = await readPositions(data, primitive, weights, path);
+  const triangleCount = countTriangles(data, primitive, path);
+  const { bufferView } = data.item('accessors', primitive.attributes.POSITION, [...path, 'attributes', 'POSITION']);
+  // A file that does not require Draco has the same data uncompressed.
+  const isDraco = primitive.extensions?.KHR_draco_mesh_compression && bufferView === undefined;
+  const unpacked = isDraco
+    ? await (await import('./draco.js')).decodeDraco(data, primitive, triangleCount, path)
+    : undefined;
+  const vertices = await readPositions(data, primitive, unpacked?.vertices, weights, path);
+  if (unpacked) return { vertices, indices: unpacked.indices };
   const listPath = [...path, 'indices'];
   const list = primitive.indices === undefined ? undefined : await data.read(primitive.indices, 'SCALAR', listPath);
   const count = vertices.length / 3;
-  const indices = new Uint32Array(3 * countTriangles(data, primitive, path));
+  const indices = new Uint32Array(3 * triangleCount);
   for (let at = 0; at < indices.length; at++) {
     const corner = findCorner(primitive.mode, Math.floor(at / 3), at % 3);
     const vertex = list ? list[corner] : corner;

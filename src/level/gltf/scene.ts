@@ -1,32 +1,40 @@
 import { describe } from '../../host/encoding/values.js';
 import { compose, IDENTITY, type Matrix, multiply } from '../../math/matrix.js';
-import { JsonFile, type Path } from '../json.js';
+import type { Path } from '../json.js';
 import { MAX_NODE_DEPTH, MAX_PARTS } from '../limits.js';
-import type { Part, Triangles } from '../part.js';
-import type { Source } from '../source.js';
-import { validate } from '../validate.js';
-import { GltfData } from './data.js';
-import { splitGlb } from './glb.js';
+import type { ModelObject, Part, Triangles } from '../part.js';
+import type { GltfData } from './data.js';
 import { countTriangles, readPrimitive } from './primitive.js';
-import { GLTF, GLTF_HEAD, type GltfNode } from './schema.js';
+import type { GltfNode } from './schema.js';
 
-/** Required extensions that are read here, or that change only how things look. */
-const HARMLESS_EXTENSION = /^(?:KHR_mesh_quantization|EXT_mesh_gpu_instancing)$|^[A-Z]+_(?:materials|texture|lights)_/;
-
-function checkHead(file: JsonFile): void {
-  const { asset, extensionsRequired } = validate(file, GLTF_HEAD);
-  if (!/^2(?:\.|$)/.test(asset.version))
-    throw file.blame('asset', 'version')('unsupported_version', `It is ${describe(asset.version)}; export glTF 2.0.`);
-  for (const [at, name] of extensionsRequired.entries()) {
-    if (HARMLESS_EXTENSION.test(name)) continue;
-    const advice = name.endsWith('_compression') ? 'with compression turned off' : 'without it';
-    const reason = `Surefoot does not read ${describe(name)}; export again ${advice}.`;
-    throw file.blame('extensionsRequired', at)('wrong_format', reason);
-  }
+export interface SceneNode extends ModelObject {
+  readonly index: number;
+  readonly fields: GltfNode;
+  readonly parent?: SceneNode;
+  /** Its own name, and those of its ancestors. */
+  readonly names: readonly string[];
+  /** To the file's space, with no animation. */
+  readonly matrix: Matrix;
+  /** Of its own mesh. */
+  readonly parts: Part[];
 }
 
-function matrixOf({ matrix, translation, rotation, scale }: GltfNode): Matrix {
+/** Where a node is put in a tree. */
+interface Place {
+  /** The field that refers to it. */
+  from: Path;
+  parent?: SceneNode;
+  outer: Matrix;
+  depth: number;
+}
+
+export function matrixOf({ matrix, translation, rotation, scale }: GltfNode): Matrix {
   return matrix ? matrix.filter((_, at) => at % 4 !== 3) : compose(translation, rotation, scale);
+}
+
+/** Optimisers move a mesh to a child with no name, which is then still its parent's. */
+export function objectOf(node: SceneNode): SceneNode {
+  return !node.name && node.parent?.name && node.parent.isGroup ? node.parent : node;
 }
 
 /** Where the copies of a node's mesh stand within it. Most nodes have one. */
@@ -50,10 +58,11 @@ async function readInstances(data: GltfData, { extensions }: GltfNode, nodePath:
   return Array.from({ length: count }, (_, at) => compose(translation(at), rotation(at), scale(at)));
 }
 
-class SceneWalker {
-  readonly parts: Part[] = [];
+/** Places the nodes and meshes of one file. */
+export class SceneWalker {
   readonly #data: GltfData;
-  readonly #visited = new Set<number>();
+  /** By mesh and primitive, and by node where that has morph weights of its own. */
+  readonly #triangles = new Map<string, Triangles>();
   /** Counts points and lines too, which cost time and give no part. */
   #placedCount = 0;
 
@@ -61,49 +70,82 @@ class SceneWalker {
     this.#data = data;
   }
 
-  /** `from` is the field that refers to the node. */
-  async visit(index: number, from: Path, outer: Matrix, outerNames: readonly string[], depth: number): Promise<void> {
-    const node = this.#data.item('nodes', index, from);
-    const blame = this.#data.file.blame(...from);
-    if (this.#visited.has(index))
-      throw blame('damaged_data', `nodes[${index}] is in the scene twice, or inside itself.`);
-    if (depth > MAX_NODE_DEPTH) throw blame('limit_exceeded', `Nodes nest more than ${MAX_NODE_DEPTH} deep.`);
-    this.#visited.add(index);
-    const matrix = multiply(outer, matrixOf(node));
-    const names = node.name ? [...outerNames, node.name] : outerNames;
-    if (node.mesh !== undefined) await this.#place(node, node.mesh, ['nodes', index], matrix, names);
-    for (const [at, child] of node.children.entries())
-      await this.visit(child, ['nodes', index, 'children', at], matrix, names, depth + 1);
+  /** The nodes of the file's scene, each ahead of its children. */
+  async walkScene(): Promise<SceneNode[]> {
+    const nodes = new Map<number, SceneNode>();
+    for (const [index, from] of findRoots(this.#data))
+      await this.#visit(index, { from, outer: IDENTITY, depth: 1 }, nodes);
+    return [...nodes.values()];
   }
 
-  async #place(
-    node: GltfNode,
-    meshIndex: number,
-    nodePath: Path,
-    matrix: Matrix,
-    names: readonly string[],
-  ): Promise<void> {
+  /** The meshes of a node and its descendants, which the field at `from` puts in the space of `holder`. */
+  async placeTree(index: number, holder: SceneNode, from: Path): Promise<Part[]> {
+    const nodes = new Map<number, SceneNode>();
+    const outer = index === holder.index ? (holder.parent?.matrix ?? IDENTITY) : holder.matrix;
+    await this.#visit(index, { from, outer, depth: 1 }, nodes);
+    this.#count(nodes.size, from);
+    return [...nodes.values()].flatMap(({ parts }) => parts);
+  }
+
+  /** The mesh that the field at `from` puts in the space of `node`. */
+  placeMesh(meshIndex: number, node: SceneNode, from: Path, copies = [node.matrix], ownWeights?: number[]): Part[] {
     const data = this.#data;
-    const blame = data.file.blame(...nodePath);
-    const { primitives, weights = [] } = data.item('meshes', meshIndex, [...nodePath, 'mesh']);
-    const instances = await readInstances(data, node, nodePath);
-    this.#placedCount += Math.max(primitives.length, 1) * Math.max(instances.length, 1);
-    if (this.#placedCount > MAX_PARTS)
-      throw blame('limit_exceeded', `The scene has more than ${MAX_PARTS} primitives.`);
-    for (const [at, primitive] of primitives.entries()) {
+    const { primitives, weights = [] } = data.item('meshes', meshIndex, from);
+    this.#count(Math.max(primitives.length, 1) * Math.max(copies.length, 1), from.slice(0, 2));
+    return primitives.flatMap((primitive, at) => {
       const path = ['meshes', meshIndex, 'primitives', at];
       const triangleCount = countTriangles(data, primitive, path);
-      if (triangleCount === 0) continue;
-      let triangles: Triangles | undefined;
+      if (triangleCount === 0) return [];
+      const key = `${meshIndex} ${at} ${ownWeights ? node.index : ''}`;
       const read = async (): Promise<Triangles> => {
-        if (node.skin !== undefined)
-          throw blame('wrong_format', `${describe(node.name ?? 'It')} is skinned, so it has no one shape; exclude it.`);
-        triangles ??= await readPrimitive(data, primitive, node.weights ?? weights, path);
+        const triangles =
+          this.#triangles.get(key) ?? (await readPrimitive(data, primitive, ownWeights ?? weights, path));
+        this.#triangles.set(key, triangles);
         return triangles;
       };
-      for (const instance of instances)
-        this.parts.push({ names, triangleCount, matrix: multiply(matrix, instance), read });
+      return copies.map((matrix) => ({ names: node.names, object: objectOf(node), triangleCount, matrix, read }));
+    });
+  }
+
+  async #visit(index: number, { from, parent, outer, depth }: Place, nodes: Map<number, SceneNode>): Promise<void> {
+    const fields = this.#data.item('nodes', index, from);
+    const blame = this.#data.file.blame(...from);
+    if (nodes.has(index)) throw blame('damaged_data', `nodes[${index}] is in the scene twice, or inside itself.`);
+    if (depth > MAX_NODE_DEPTH) throw blame('limit_exceeded', `Nodes nest more than ${MAX_NODE_DEPTH} deep.`);
+    const { name, mesh, weights, children } = fields;
+    const path = ['nodes', index];
+    const matrix = multiply(outer, matrixOf(fields));
+    const outerNames = parent?.names ?? [];
+    const names = name ? [...outerNames, name] : outerNames;
+    const label = name ? describe(name) : `nodes[${index}]`;
+    const node = {
+      index,
+      fields,
+      name,
+      label,
+      names,
+      parent,
+      matrix,
+      isGroup: mesh === undefined,
+      parts: [] as Part[],
+    };
+    nodes.set(index, node);
+    if (mesh !== undefined) {
+      const copies = (await readInstances(this.#data, fields, path)).map((instance) => multiply(matrix, instance));
+      node.parts = this.placeMesh(mesh, node, [...path, 'mesh'], copies, weights);
     }
+    for (const [at, child] of children.entries())
+      await this.#visit(
+        child,
+        { from: [...path, 'children', at], parent: node, outer: matrix, depth: depth + 1 },
+        nodes,
+      );
+  }
+
+  #count(count: number, path: Path): void {
+    this.#placedCount += count;
+    if (this.#placedCount > MAX_PARTS)
+      throw this.#data.file.blame(...path)('limit_exceeded', `The scene has more than ${MAX_PARTS} primitives.`);
   }
 }
 
@@ -118,17 +160,4 @@ function findRoots(data: GltfData): [node: number, from: Path][] {
       .nodes.map((node, at) => [node, ['scenes', scene ?? 0, 'nodes', at]]);
   const children = new Set(nodes.flatMap((node) => node.children));
   return [...nodes.keys()].filter((node) => !children.has(node)).map((node) => [node, ['nodes', node]]);
-}
-
-export async function readGltf(file: JsonFile, binary?: Uint8Array): Promise<Part[]> {
-  checkHead(file);
-  const data = new GltfData(file, validate(file, GLTF), binary);
-  const walker = new SceneWalker(data);
-  for (const [node, from] of findRoots(data)) await walker.visit(node, from, IDENTITY, [], 1);
-  return walker.parts;
-}
-
-export function readGlb(source: Source): Promise<Part[]> {
-  const { json, binary } = splitGlb(source);
-  return readGltf(new JsonFile({ ...source, bytes: json }, false), binary);
 }

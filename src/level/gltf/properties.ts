@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import type { Matrix } from '../../math/matrix.js';
+import type { Blame } from '../blame.js';
+import { type JsonFile, type Path, toJsonFile, valueAt } from '../json.js';
+import { turnUp } from '../mesh.js';
+import { LEVEL, LEVEL_PARTS } from '../schema.js';
+import { validate } from '../validate.js';
+import { adapt } from './adapt.js';
+import type { GltfData } from './data.js';
+import { gatherExtras, isFields } from './extras.js';
+import type { SceneNode } from './scene.js';
+
+// The custom properties of nodes and of the scene. They are the fields of a JSON level, but for those that the model gives.
+
+const shape = z.enum(['mesh', 'hull', 'box', 'sphere', 'capsule', 'cylinder', 'none']).optional();
+const animation = z
+  .strictObject({ name: z.string().optional(), repeat: z.enum(['once', 'loop', 'ping_pong']).optional() })
+  .optional();
+
+const BODY = LEVEL_PARTS.body
+  .omit({ id: true, name: true, position: true, rotation: true, parent: true })
+  .extend({ shape, animation, character: z.undefined().optional() });
+const CHARACTER = LEVEL_PARTS.character.omit({ id: true, name: true, position: true });
+const SCENE = z.strictObject(LEVEL.shape).omit({ $schema: true, version: true, bodies: true }).extend({ shape });
+
+export type BodyProperties = Omit<z.output<typeof BODY>, 'shape' | 'animation' | 'character'>;
+export type CharacterProperties = z.output<typeof CHARACTER>;
+export type SceneProperties = z.output<typeof SCENE>;
+
+export interface NodeProperties extends Pick<z.output<typeof BODY>, 'shape' | 'animation'> {
+  /** There if they make it a body of its own. */
+  body?: BodyProperties;
+  character?: CharacterProperties;
+}
+
+/** Puts a fault at a node, under the name that its tool shows. */
+export function blameNode(file: JsonFile, { label, index }: SceneNode): Blame {
+  return (code, reason) => file.error(code, `${label}: ${reason}`, ['nodes', index]);
+}
+
+export class PropertyReader {
+  /** The axis that is up in the properties' vectors. */
+  readonly up: 'y' | 'z';
+  readonly blameScene: Blame;
+  readonly #data: GltfData;
+  readonly #scene: unknown;
+
+  constructor(data: GltfData) {
+    const { file, gltf } = data;
+    const path = ['scenes', gltf.scene ?? 0];
+    this.#data = data;
+    this.blameScene = (code, reason) => file.error(code, `The scene: ${reason}`, path);
+    this.#scene = gatherExtras([this.#extrasAt(path), this.#extrasAt([])], this.blameScene);
+    this.up = valueAt(this.#scene, ['world', 'up']) === 'y' ? 'y' : 'z';
+  }
+
+  /** With vectors in the axes of a world that has this up. */
+  readScene(worldUp: 'y' | 'z'): SceneProperties | undefined {
+    return this.#scene === undefined
+      ? undefined
+      : this.#check(SCENE, this.#scene, turnUp(this.up, worldUp), this.blameScene);
+  }
+
+  readNode(node: SceneNode, worldUp: 'y' | 'z'): NodeProperties {
+    const { mesh } = node.fields;
+    const blame = blameNode(this.#data.file, node);
+    // Blender has a panel of custom properties for the object, and one like it for its mesh.
+    const extras = [this.#extrasAt(['nodes', node.index]), mesh !== undefined && this.#extrasAt(['meshes', mesh])];
+    const value = gatherExtras(extras, blame);
+    if (value === undefined) return {};
+    this.#data.spend(JSON.stringify(value).length, ['nodes', node.index]);
+    const turn = turnUp(this.up, worldUp);
+    if (isFields(value) && isFields(value.character)) {
+      const { character, ...others } = value;
+      return { character: this.#check(CHARACTER, { ...others, ...character }, turn, blame) };
+    }
+    const { shape, animation, ...body } = this.#check(BODY, value, turn, blame);
+    const isBody = Object.keys(body).length > 0 || !(shape || animation);
+    return { shape, animation, body: isBody ? body : undefined };
+  }
+
+  #extrasAt(path: Path): unknown {
+    return valueAt(this.#data.file.value, [...path, 'extras']);
+  }
+
+  #check<Schema extends z.ZodObject>(schema: Schema, value: unknown, turn: Matrix, blame: Blame): z.output<Schema> {
+    const adapted = { surefoot: adapt(schema, value, turn) };
+    const file = toJsonFile(this.#data.file.source, adapted, blame);
+    return (validate(file, z.object({ surefoot: schema })) as { surefoot: z.output<Schema> }).surefoot;
+  }
+}
