@@ -7,8 +7,8 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { runIfStale, type Step } from './cache.js';
 import type { Target } from './compile.js';
-import { stamp } from './pack.js';
 import { dracoModule } from './draco.js';
+import { stamp } from './pack.js';
 import { ROOT } from './root.js';
 
 const RELEASE_CORE = 'build/core-release.wasm';

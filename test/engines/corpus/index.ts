@@ -4,6 +4,7 @@ import { crowd } from './crowd.js';
 import { extremes } from './extremes.js';
 import { frames } from './frames.js';
 import { gameData } from './game-data.js';
+import { gltf } from './gltf.js';
 import { history } from './history.js';
 import { level } from './level.js';
 import { lifts } from './lifts.js';
@@ -31,6 +32,7 @@ export const CORPUS: readonly Scene[] = [
   trigonometry,
   spin,
   level,
+  gltf,
   gameData,
   modes,
   contacts,
