@@ -1,6 +1,7 @@
 export type { Body, BodyOptions, BodySettings } from './api/body.js';
 export type { Character } from './api/character.js';
 export { type InitOptions, init } from './api/init.js';
+export type { Joint, JointOptions } from './api/joint.js';
 export type { Advance, InputArrays, PoseArrays } from './api/loop-types.js';
 export type {
   CastOptions,
@@ -34,6 +35,7 @@ export type {
   InitialData,
 } from './data-types.js';
 export { type ErrorCode, SurefootError } from './error.js';
+export type { JointAnchors, JointMotor, JointSettings, JointSpring, JointType } from './joint-types.js';
 export { recover_replay } from './replay/recover.js';
 export type {
   LoadCore,
@@ -54,6 +56,7 @@ export type {
   ConvexShape,
   Crush,
   CrushResponse,
+  DynamicMotion,
   GroundState,
   HeightfieldShape,
   JumpOptions,

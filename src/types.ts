@@ -13,6 +13,8 @@ export interface WorldOptions<Declaration extends DataDeclaration = DataDeclarat
   data?: Declaration;
   /** Of `world.random()`: any safe integer. Default 0. */
   seed?: number;
+  /** What props fall by, in m/s². Characters have their own. Default 18. */
+  gravity?: number;
 }
 
 export type ConvexShape =
@@ -68,7 +70,32 @@ export type Motion =
   /** From the body's own pose through the points. A loop goes on from the last point to the first. */
   | { type: 'path'; points: readonly PathPoint[]; ease?: 'linear' | 'smooth'; repeat?: 'once' | 'loop' | 'ping_pong' }
   /** The body's own pose, plus `offset` and `angle` times `sin(2π · time / period + phase)`. */
-  | { type: 'oscillate'; offset?: VectorLike; axis?: VectorLike; angle?: number; period: number; phase?: number };
+  | { type: 'oscillate'; offset?: VectorLike; axis?: VectorLike; angle?: number; period: number; phase?: number }
+  | DynamicMotion;
+
+/** Makes the body a prop, which falls, collides and is pushed. */
+export interface DynamicMotion {
+  type: 'dynamic';
+  /** Kilograms, from 0.01 to 100,000. */
+  mass?: number;
+  /** In place of `mass`, in kg/m³. Water has 1000. Default 500. */
+  density?: number;
+  /** In m/s and rad/s. Left out, the body goes on as it was going. */
+  linear?: VectorLike;
+  angular?: VectorLike;
+  /** How fast its velocity fades, per second. Default 0. */
+  linear_damping?: number;
+  /** The same for its angular velocity. Default 0.05. */
+  angular_damping?: number;
+  /** Times the world's `gravity`. Default 1. */
+  gravity_scale?: number;
+  /** The `layers` that it meets. Default all. */
+  mask?: number;
+  /** A body, or its id, whose own down or `up_field` it falls by. Default none. */
+  frame?: { readonly id: number } | number | null;
+  /** Default true. */
+  can_sleep?: boolean;
+}
 
 /** A path or an oscillation from `get_settings`. Given back unchanged to a body that still has it, it does not start again. */
 export type ResumedMotion = Extract<Motion, { type: 'path' | 'oscillate' }> & { resume: true };
@@ -135,6 +162,9 @@ export interface AllBodySettings {
   knock: Required<Knock>;
   bounce: number | { speed: number };
   traction: number;
+  friction: number;
+  restitution: number;
+  hit_speed: number;
   one_way: boolean;
   water: { drag: number; flow: Vector } | null;
   climbable: boolean;
@@ -202,7 +232,8 @@ export interface Contact {
 }
 
 /** A bound of the solver, or the edge of the world. */
-export type Limit = 'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' | 'triggers' | 'crowd' | 'work';
+export type Limit =
+  'substeps' | 'rounds' | 'pieces' | 'holds' | 'coordinates' | 'triggers' | 'crowd' | 'work' | 'contacts';
 
 /** What happened in one step. `tick` is the world's tick after it; `character` and `body` are ids. */
 export type WorldEvent =
@@ -215,7 +246,9 @@ export type WorldEvent =
   | {
       type: 'hit';
       tick: number;
+      /** It is 0 if a dynamic body has met `body`. `prop` is then the id of that one. */
       character: number;
+      prop?: number;
       body?: number;
       other?: number;
       point: Vector;
@@ -236,8 +269,9 @@ export type WorldEvent =
   | { type: 'mode_changed'; tick: number; character: number; mode: MovementMode; previous: MovementMode; body?: number }
   | { type: 'lift_started'; tick: number; character?: undefined; body: number }
   | { type: 'lift_arrived'; tick: number; character?: undefined; body: number }
-  | { type: 'trigger_enter'; tick: number; character: number; body: number }
-  | { type: 'trigger_exit'; tick: number; character: number; body: number }
+  /** In these two, `character` is 0 if a dynamic body has come or gone. `prop` is then its id. */
+  | { type: 'trigger_enter'; tick: number; character: number; prop?: number; body: number }
+  | { type: 'trigger_exit'; tick: number; character: number; prop?: number; body: number }
   /** The character or body stopped short, somewhere safe, because a limit was reached. */
   | { type: 'limit_reached'; tick: number; character?: number; body?: number; limit: Limit };
 

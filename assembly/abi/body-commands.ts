@@ -14,6 +14,7 @@ import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
 import { dismount } from '../character/state/mount';
+import { library, withdrawGeometry } from '../collision/library';
 import { ShapeKind, ShapeSource } from '../collision/shape';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { Matrix } from '../math/matrix';
@@ -24,6 +25,7 @@ import { freeFormerRiders } from '../rules/lifts';
 import { findConflict, isValidBodySettings, isValidPath, isValidPolicies } from '../snapshot/validate';
 import { makeRoomForStep } from '../step/capacity';
 import { disturbNear, findBystanders, noteEdit } from '../step/disturbance';
+import { disturbProps, releaseProps } from '../step/prop-edits';
 import { forgetCharacterTree } from '../world/character-tree';
 import { rowsOf } from '../world/data/data';
 import { DataOwner } from '../world/data/field';
@@ -33,9 +35,11 @@ import { EditKind, world } from '../world/state';
 import { Status } from '../world/status';
 import { internShape } from './geometry-commands';
 import { followRounding, readPose } from './motion-commands';
-import { BodyCommand, copyGiven } from './protocol';
+import { applyProp, hasSolidOnProp, noteMotion, readProp } from './prop-commands';
+import { BodyCommand, copyGiven, DynamicMotion } from './protocol';
 
 const MOTION_WORD: u64 = offsetof<BodySettings>('motion') / 8;
+const CENTER_WORD: u64 = offsetof<BodySettings>('centerOfMassX') / 8;
 /** The motion's words come last, and are given all together or not at all. */
 const MOTION_WORDS: u64 = ((<u64>1) << (<u64>(offsetof<BodySettings>() / 8))) - ((<u64>1) << MOTION_WORD);
 
@@ -48,6 +52,7 @@ const shapeName = changetype<ShapeSource>(memory.data(offsetof<ShapeSource>(), 8
 let parent: Body | null = null;
 let isMotionGiven = false;
 let isShapeGiven = false;
+let dynamicMotion: DynamicMotion | null = null;
 
 const arm = Vector.scratch();
 const axes = Matrix.scratch();
@@ -91,14 +96,26 @@ function readBody(command: BodyCommand, body: Body | null): Status {
   let status = findConflict(settings, policies);
   if (status === Status.Ok) status = readParent(body);
   if (status !== Status.Ok) return status;
+  if (hasSolidOnProp(body, parent, settings, policies)) return Status.SolidOnProp;
   if (census.pathPoints - (body ? body.pointCount : 0) + settings.pointCount > MAX_WORLD_PATH_POINTS)
     return Status.TooManyPathPoints;
   const pointCount = isMotionGiven ? settings.pointCount : 0;
-  const source = command.points + <usize>pointCount * offsetof<PathPoint>();
+  const isDynamic = settings.motion === MotionKind.Dynamic;
+  dynamicMotion = isMotionGiven && isDynamic ? changetype<DynamicMotion>(command.points) : null;
+  const source =
+    command.points + (dynamicMotion ? offsetof<DynamicMotion>() : <usize>pointCount * offsetof<PathPoint>());
   if (source > command.end || !isValidPath(command.points, pointCount, false)) return Status.Malformed;
   isShapeGiven = source < command.end;
   if (policies.isWater && isHollow(source, command.end, body)) return Status.HollowWater;
-  return isShapeGiven ? internShape(shapeName, changetype<ShapeSource>(source), command.end) : Status.Ok;
+  if (isDynamic && isHollow(source, command.end, body)) return Status.HollowProp;
+  const geometryCount = library.count;
+  if (isShapeGiven) status = internShape(shapeName, changetype<ShapeSource>(source), command.end);
+  else if (body) copyRecord(shapeName, body.shapeName);
+  else status = Status.Malformed;
+  if (status !== Status.Ok || !isDynamic) return status;
+  status = readProp(body, dynamicMotion, settings, shapeName, ((command.given >> CENTER_WORD) & 1) !== 0);
+  if (status !== Status.Ok && library.count > geometryCount) withdrawGeometry(shapeName.first);
+  return status;
 }
 
 /** For a body that was configured, or whose ancestor was. */
@@ -127,6 +144,7 @@ function attach(body: Body): void {
 /** Gives the body what `readBody` has read. */
 function applySettings(body: Body, command: BodyCommand): void {
   const formerPointCount = body.pointCount;
+  noteMotion(body);
   copyGiven<BodySettings>(body, settings, u64.MAX_VALUE);
   copyRecord<Policies>(body.policies, policies);
   if (isShapeGiven) copyRecord(body.shapeName, shapeName);
@@ -138,6 +156,7 @@ function applySettings(body: Body, command: BodyCommand): void {
     if (body.motion === MotionKind.Path) completePath(body);
   }
   if (body.lift === body) arriveOnWholeTick(body);
+  applyProp(body, dynamicMotion);
 }
 
 export function addBody(command: BodyCommand): Status {
@@ -147,7 +166,6 @@ export function addBody(command: BodyCommand): Status {
   let status = checkNewId(command.id, bodies.find(command.id) !== null, world.highestBodyId);
   if (status === Status.Ok) status = readBody(command, null);
   if (status !== Status.Ok) return status;
-  if (!isShapeGiven) return Status.Malformed;
 
   const body = newBody(command.id ? command.id : world.highestBodyId + 1);
   world.highestBodyId = max(world.highestBodyId, body.id);
@@ -167,6 +185,7 @@ export function addBody(command: BodyCommand): Status {
   encloseCharacters(family, false);
   noteEdit(body, EditKind.Plain);
   disturbNear(family);
+  disturbProps(family, true);
   endEdit(body);
   makeRoomForStep();
   return Status.Ok;
@@ -209,6 +228,7 @@ export function configureBody(body: Body, command: BodyCommand): Status {
   const isRounded = isAdopted || (isCenterMoved && body.parent !== null);
   const disturbs = mayEnclose || isFieldChanged || isRounded;
   beginEdits(listFamily(body));
+  disturbProps(listFamily(body), false);
   if (disturbs) {
     noteEdit(body, isShapeGiven || isAdopted ? EditKind.Relative : EditKind.Plain);
     disturbNear(listFamily(body));
@@ -229,6 +249,7 @@ export function configureBody(body: Body, command: BodyCommand): Status {
     if (characters.at(index).frame === body) setFrame(characters.at(index), body);
   }
   if (isFieldChanged) forgetCharacterTree();
+  disturbProps(listFamily(body), true);
   endEdits(listFamily(body));
   makeRoomForStep();
   return Status.Ok;
@@ -247,6 +268,8 @@ export function removeBody(body: Body): void {
   beginEdits(family);
   noteEdit(body, EditKind.Plain);
   disturbNear(family);
+  disturbProps(family, false);
+  releaseProps(body, true);
   const bystanders = findBystanders(family);
   for (let index = 0; index < bystanders.count; index++) {
     const character = bystanders.at(index);

@@ -8,6 +8,7 @@ import { characters } from '../character/state/character';
 import { CharacterSettings } from '../character/state/settings';
 import { pruneLibrary } from '../collision/library';
 import { forgetCrowd } from '../crowd/members';
+import { JointSettings } from '../dynamics/joint';
 import { restoreSnapshot } from '../snapshot/restore';
 import { expectSettling } from '../step/settling';
 import { forgetCharacterTree } from '../world/character-tree';
@@ -27,8 +28,10 @@ import {
 } from './character-commands';
 import { declareData, setData } from './data-commands';
 import { applyAddGeometry } from './geometry-commands';
+import { addJoint, applyToJoint } from './joint-commands';
 import { applyAttach, applyMode, applyRise } from './mode-commands';
 import { applyToLift, moveTo, setBodyVelocity, teleportBody } from './motion-commands';
+import { addImpulse, setGravity } from './prop-commands';
 import {
   AttachCommand,
   BodyCommand,
@@ -37,7 +40,10 @@ import {
   CommandKind,
   DataCommand,
   DeclareCommand,
+  GravityCommand,
   HealthCommand,
+  ImpulseCommand,
+  JointCommand,
   JumpCommand,
   MoveCommand,
   PoseCommand,
@@ -79,6 +85,13 @@ function leastBytes(kind: CommandKind): usize {
       return offsetof<BodyCommand>() + offsetof<BodySettings>() + offsetof<Policies>();
     case CommandKind.SetBodyVelocity:
       return offsetof<VelocityCommand>();
+    case CommandKind.AddImpulse:
+      return offsetof<ImpulseCommand>();
+    case CommandKind.SetGravity:
+      return offsetof<GravityCommand>();
+    case CommandKind.AddJoint:
+    case CommandKind.ConfigureJoint:
+      return offsetof<JointCommand>() + offsetof<JointSettings>();
     case CommandKind.DeclareData:
       return offsetof<DeclareCommand>();
     case CommandKind.SetData:
@@ -126,6 +139,7 @@ function applyToBody(command: Command): Status {
   const kind = command.kind;
   if (kind === CommandKind.TeleportBody) return teleportBody(body, changetype<PoseCommand>(command));
   if (kind === CommandKind.SetBodyVelocity) return setBodyVelocity(body, changetype<VelocityCommand>(command));
+  if (kind === CommandKind.AddImpulse) return addImpulse(body, changetype<ImpulseCommand>(command));
   if (kind === CommandKind.ConfigureBody) return configureBody(body, changetype<BodyCommand>(command));
   if (kind !== CommandKind.RemoveBody) return applyToLift(body, kind === CommandKind.StartLift);
   removeBody(body);
@@ -156,6 +170,7 @@ function movesNobody(kind: CommandKind): bool {
     kind === CommandKind.DropThrough ||
     kind === CommandKind.SetFacing ||
     kind === CommandKind.MoveTo ||
+    kind === CommandKind.AddImpulse ||
     kind === CommandKind.SetData ||
     kind === CommandKind.Random ||
     kind === CommandKind.AddBody ||
@@ -195,6 +210,7 @@ function applyCommand(command: Command): Status {
     case CommandKind.RemoveBody:
     case CommandKind.TeleportBody:
     case CommandKind.SetBodyVelocity:
+    case CommandKind.AddImpulse:
     case CommandKind.StartLift:
     case CommandKind.ResetLift:
       return applyToBody(command);
@@ -203,6 +219,13 @@ function applyCommand(command: Command): Status {
       return addCharacter(changetype<CharacterCommand>(command));
     case CommandKind.AddBody:
       return addBody(changetype<BodyCommand>(command));
+    case CommandKind.AddJoint:
+      return addJoint(changetype<JointCommand>(command));
+    case CommandKind.ConfigureJoint:
+    case CommandKind.RemoveJoint:
+      return applyToJoint(changetype<JointCommand>(command));
+    case CommandKind.SetGravity:
+      return setGravity(changetype<GravityCommand>(command));
     case CommandKind.AddGeometry:
       return applyAddGeometry(command);
     case CommandKind.PruneGeometry:

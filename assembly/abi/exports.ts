@@ -9,8 +9,13 @@ import { ContactList } from '../character/collide/contact';
 import { Character, characters } from '../character/state/character';
 import { library } from '../collision/library';
 import { ShapeSource } from '../collision/shape';
+import { PropContact, contacts as propContacts } from '../dynamics/contact';
+import { JointState, joints } from '../dynamics/joint';
+import { readJointEnd } from '../dynamics/joint-rows';
+import { dynamics } from '../dynamics/prop';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
+import { visits } from '../rules/prop-events';
 import { turnoverAt } from '../snapshot/restore-bodies';
 import { SNAPSHOT_OFFSET, writeSnapshot } from '../snapshot/snapshot';
 import { changeLevel, Scope } from '../snapshot/statics';
@@ -24,7 +29,16 @@ import { makeLevelOfStatics, statics } from '../world/level';
 import { POSES_PER_BATCH, PoseRecord, readPoses } from '../world/poses';
 import { listOccupants, makeRoomForQueries, queryRecord, runCast, runOverlap } from '../world/queries';
 import { latestRandom } from '../world/random';
-import { Reading, readCharacter, readContact, readContacts, readPointVelocity } from '../world/readings';
+import {
+  Reading,
+  readAngularVelocity,
+  readCharacter,
+  readContact,
+  readContacts,
+  readPointVelocity,
+  readPropContact,
+  readVelocity,
+} from '../world/readings';
 import { renderBody, renderCharacter } from '../world/render';
 import { world } from '../world/state';
 import { Status } from '../world/status';
@@ -126,6 +140,38 @@ export function characterAt(index: i32): usize {
   return index < characters.count ? changetype<usize>(characters.at(index)) : 0;
 }
 
+export function findJoint(id: u32): usize {
+  return changetype<usize>(findById(joints, id));
+}
+
+export function jointAt(index: i32): usize {
+  return index < joints.count ? changetype<usize>(joints.at(index)) : 0;
+}
+
+export function dynamicsAddress(): usize {
+  return changetype<usize>(dynamics);
+}
+
+/** Answers with one of a joint's anchors in the world, and with its offset as the fourth part. */
+export function readJoint(joint: usize, end: i32): void {
+  answer.w = readJointEnd(answer.vector, changetype<JointState>(joint), end);
+}
+
+/** The address of the next of the props' contacts, or of the first after zero. Zero past the last. */
+export function propContactAfter(contact: usize): usize {
+  const next = contact ? changetype<PropContact>(contact).end : propContacts.start;
+  return next < propContacts.end ? next : 0;
+}
+
+export function propContact(contact: usize, index: i32): void {
+  readPropContact(answer.vector, changetype<PropContact>(contact), index);
+}
+
+export function bodyVelocity(body: usize, isAngular: bool): void {
+  if (isAngular) readAngularVelocity(answer.vector, changetype<Body>(body));
+  else readVelocity(answer.vector, changetype<Body>(body));
+}
+
 export function geometryAt(index: i32): usize {
   return index < library.count ? changetype<usize>(library.at(index)) : 0;
 }
@@ -216,7 +262,7 @@ export function overlap(hasShape: bool): i32 {
 
 /** Lists them where `overlap` does. */
 export function occupants(trigger: usize): i32 {
-  return listOccupants(changetype<Body>(trigger));
+  return listOccupants(changetype<Body>(trigger), visits);
 }
 
 export function posesAddress(): usize {

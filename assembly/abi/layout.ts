@@ -19,12 +19,14 @@ export { PathPoint } from '../body/path';
 export {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_FRICTION,
   DEFAULT_WATER_DRAG,
   DEFAULT_WEDGE_ANGLE,
   LiftExit,
   LiftPhase,
   LiftRiders,
   LiftStart,
+  MAX_FRICTION,
   MAX_WARNING_TICKS,
   MAX_WATER_DRAG,
   Policies,
@@ -46,7 +48,31 @@ export { Mode } from '../character/state/mode';
 export { JumpOption, LockAxis, RareState } from '../character/state/rare';
 export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
+export { MAX_PROP_PIECES } from '../collision/pieces';
 export { ShapeKind } from '../collision/shape';
+export { ContactPoint, PropContact } from '../dynamics/contact';
+export {
+  JOINT_BYTES,
+  JointEnd,
+  JointKind,
+  JointSettings,
+  JointState,
+  MAX_JOINT_LENGTH,
+  MAX_JOINTS,
+  MAX_SPRING_DAMPING,
+  MAX_SPRING_FREQUENCY,
+} from '../dynamics/joint';
+export {
+  DEFAULT_GRAVITY,
+  DynamicsState,
+  MAX_DAMPING,
+  MAX_DENSITY,
+  MAX_GRAVITY,
+  MAX_GRAVITY_SCALE,
+  MAX_PROP_REACH,
+  MAX_PROPS,
+  PropState,
+} from '../dynamics/prop';
 export { METRE, ONE } from '../math/fixed';
 export * from '../math/limits';
 export { Pose } from '../math/pose';
@@ -83,7 +109,11 @@ export {
   CommandKind,
   DataCommand,
   DeclareCommand,
+  DynamicMotion,
+  GravityCommand,
   HealthCommand,
+  ImpulseCommand,
+  JointCommand,
   JumpCommand,
   KIND_BITS,
   MoveCommand,

@@ -1,8 +1,8 @@
 import { DEBUG } from '../base/debug';
 import { copyRecord, List } from '../base/storage';
-import { Body, BodySettings, MotionKind } from '../body/body';
+import { Body, BodySettings, MotionKind, SPIN_BITS } from '../body/body';
 import { yawOf } from '../body/delta';
-import { listFamily } from '../body/hierarchy';
+import { isDescendant, listFamily } from '../body/hierarchy';
 import { startLift } from '../body/lift';
 import {
   centerFor,
@@ -20,20 +20,29 @@ import { setLockedPart, takePlaneAlong } from '../character/state/locked-axis';
 import { dismount } from '../character/state/mount';
 import { forgetBerth, locate } from '../character/state/position';
 import { reseat } from '../character/state/seat';
-import { MAX_CHILD_OFFSET, MAX_COORDINATE } from '../math/limits';
+import { propOf, props } from '../dynamics/prop';
+import { findPoseOnSupport, findRestingPose } from '../dynamics/sleep';
+import { setQuotient } from '../dynamics/step';
+import { METRE } from '../math/fixed';
+import { MAX_CHILD_OFFSET, MAX_COORDINATE, MAX_SPEED, MAX_SPIN } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
-import { UP } from '../math/vector';
+import { UP, Vector } from '../math/vector';
 import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
 import { disturbNear, findBystanders, noteEdit } from '../step/disturbance';
+import { disturbProps, forgetSupport } from '../step/prop-edits';
 import { forgetCharacterTree } from '../world/character-tree';
 import { beginEdits, endEdits } from '../world/level';
+import { readAngularVelocity } from '../world/readings';
 import { repose } from '../world/registry';
 import { EditKind } from '../world/state';
 import { Status } from '../world/status';
+import { setPropVelocity } from './prop-commands';
 import { PoseCommand, VelocityCommand } from './protocol';
 
 const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
+const center = Vector.scratch();
 const rotation = Quaternion.scratch();
+const angular = Vector.scratch();
 // What a teleport's first half leaves for its second.
 const turn = Quaternion.scratch();
 let bystanders = characters;
@@ -125,20 +134,61 @@ export function followRounding(body: Body): void {
   finishTeleport(beginTeleport(body));
 }
 
-export function teleportBody(body: Body, command: PoseCommand): Status {
-  if (!readPose(rotation, command, body.ownRotation)) return Status.Malformed;
-  if (body.parent && !command.vector.isWithin(MAX_CHILD_OFFSET)) return Status.TooFarFromParent;
+/** The props that rest on a family that is about to be teleported take their poses there as their rest poses. */
+function noteCargo(body: Body): void {
+  for (let index = 0; index < props.count; index++) {
+    const prop = props.at(index);
+    prop.isCargo = isDescendant(prop.body.support, body);
+    if (prop.isCargo) findPoseOnSupport(prop.body.base, prop.body.baseRotation, prop.body);
+  }
+  disturbProps(listFamily(body), false);
+}
+
+/** Puts a body's own pose at `center` and `rotation`. */
+function jump(body: Body): void {
   noteEdit(body, EditKind.Teleport);
   const family = beginTeleport(body);
   body.ownRotation.copy(rotation);
-  centerFor(body.ownCenter, body, command.vector, rotation);
+  body.ownCenter.copy(center);
   finishTeleport(family);
   continueFromPose(body);
+  disturbProps(family, true);
   endEdits(family);
+}
+
+function bringCargo(): void {
+  for (let index = 0; index < props.count; index++) {
+    const body = props.at(index).body;
+    if (!props.at(index).isCargo) continue;
+    findRestingPose(center, rotation, body, changetype<Body>(body.support));
+    jump(body);
+  }
+}
+
+export function teleportBody(body: Body, command: PoseCommand): Status {
+  if (!readPose(rotation, command, body.ownRotation)) return Status.Malformed;
+  if (body.parent && !command.vector.isWithin(MAX_CHILD_OFFSET)) return Status.TooFarFromParent;
+  const prop = propOf(body);
+  noteCargo(body);
+  if (prop) forgetSupport(prop);
+  readAngularVelocity(angular, body);
+  centerFor(center, body, command.vector, rotation);
+  jump(body);
+  // Its spin is kept in its own axes, and must not turn with it.
+  if (prop) setPropVelocity(prop, prop.velocity, angular);
+  bringCargo();
   return Status.Ok;
 }
 
 export function setBodyVelocity(body: Body, command: VelocityCommand): Status {
+  const prop = propOf(body);
+  if (prop) {
+    if (!command.vector.isWithin(MAX_SPEED) || !command.angular.isWithin(MAX_SPIN << SPIN_BITS))
+      return Status.Malformed;
+    setQuotient(angular, command.angular, ((<i64>1) << SPIN_BITS) / METRE);
+    setPropVelocity(prop, command.vector, angular);
+    return Status.Ok;
+  }
   if (body.motion !== MotionKind.Velocity) return Status.WrongMotion;
   // Setting the same velocity on every tick must not make the pose accumulate.
   if (body.linear.equals(command.vector) && body.angular.equals(command.angular)) return Status.Ok;
@@ -163,10 +213,13 @@ function resetLift(lift: Body): void {
     continueFromPose(lift);
     return;
   }
+  noteCargo(lift);
   noteEdit(lift, EditKind.Teleport);
   const family = beginTeleport(lift);
   jumpToScript(lift);
   finishTeleport(family);
+  disturbProps(family, true);
+  bringCargo();
 }
 
 export function applyToLift(body: Body, isStart: bool): Status {

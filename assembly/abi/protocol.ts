@@ -1,6 +1,8 @@
 import { BodySettings } from '../body/body';
 import { Policies } from '../body/policies';
 import { CharacterSettings, RareSettings } from '../character/state/settings';
+import { JointSettings } from '../dynamics/joint';
+import { PropSettings } from '../dynamics/prop';
 import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 
@@ -47,6 +49,11 @@ export enum CommandKind {
   /** Unlike `Jump`, it is no player's input. */
   JumpWith,
   SetSteerableVelocity,
+  AddImpulse,
+  SetGravity,
+  AddJoint,
+  ConfigureJoint,
+  RemoveJoint,
 }
 
 /** It changes render poses, and no state. */
@@ -175,7 +182,75 @@ export class CharacterCommand extends VectorCommand {
   }
 }
 
-/** `BodySettings` and `Policies` follow; then the points, if a path is given; then a `ShapeSource`, if any. */
+@unmanaged
+export class ImpulseCommand extends VectorCommand {
+  pointX: i64;
+  pointY: i64;
+  pointZ: i64;
+  /** Without one, it acts at the centre of mass. */
+  hasPoint: i64;
+
+  @inline get point(): Vector {
+    return Vector.inside(this, offsetof<ImpulseCommand>('pointX'));
+  }
+}
+
+@unmanaged
+export class GravityCommand extends Command {
+  gravity: i64;
+}
+
+/** It starts with the anchor, and `JointSettings` follow. All is in the world. Configuring reads only those settings. */
+@unmanaged
+export class JointCommand extends VectorCommand {
+  toAnchorX: i64;
+  toAnchorY: i64;
+  toAnchorZ: i64;
+  axisX: i64;
+  axisY: i64;
+  axisZ: i64;
+  jointKind: i64;
+  bodyId: u32;
+  toId: u32;
+
+  @inline get toAnchor(): Vector {
+    return Vector.inside(this, offsetof<JointCommand>('toAnchorX'));
+  }
+
+  @inline get axis(): Vector {
+    return Vector.inside(this, offsetof<JointCommand>('axisX'));
+  }
+
+  @inline get settings(): JointSettings {
+    return changetype<JointSettings>(changetype<usize>(this) + offsetof<JointCommand>());
+  }
+}
+
+/** Each velocity counts only if it is given. The angular one is in radians a second, as a length. */
+@unmanaged
+export class DynamicMotion extends PropSettings {
+  linearX: i64;
+  linearY: i64;
+  linearZ: i64;
+  angularX: i64;
+  angularY: i64;
+  angularZ: i64;
+  hasLinear: u32;
+  hasAngular: u32;
+
+  @inline get linear(): Vector {
+    return Vector.inside(this, offsetof<DynamicMotion>('linearX'));
+  }
+
+  @inline get angular(): Vector {
+    return Vector.inside(this, offsetof<DynamicMotion>('angularX'));
+  }
+}
+
+/**
+ * `BodySettings` and `Policies` follow; then the points or a `DynamicMotion`, if such a motion is given; then a
+ * `ShapeSource`, if any.
+ */
 @unmanaged
 export class BodyCommand extends PoseCommand {
   given: u64;

@@ -1,7 +1,7 @@
 import { List } from '../base/storage';
 import { Table } from '../base/table';
 import { UNLIMITED } from '../math/limits';
-import { Body } from './body';
+import { Body, MotionKind } from './body';
 
 export const bodies = Table.create<Body>();
 /** Those that have a motion, or an ancestor with one. The others are static. */
@@ -9,7 +9,7 @@ export const mobileBodies = Table.create<Body>();
 
 // Derived from `mobileBodies` by `listBodies`, which runs at the start of each tick.
 
-/** All of them: parents before children, and otherwise in order of id. */
+/** All of them: props and their children last, parents before children, and otherwise in order of id. */
 export const movers = List.create<Body>();
 export const lifts = List.create<Body>();
 /** Those that harm, and whose motion is known ahead. */
@@ -53,21 +53,29 @@ export function countPolicies(body: Body, exists: bool): void {
   hasContactRules = contactRuleCount > 0;
 }
 
+/** Those of one kind and depth. Returns whether any of that kind is deeper. */
+function listMovers(depth: u8, ofProps: bool): bool {
+  const byId = mobileBodies.list();
+  let hasDeeper = false;
+  for (let index = 0; index < byId.count; index++) {
+    const body = byId.at(index);
+    if ((body.motion === MotionKind.Dynamic || body.isOnProp) !== ofProps) continue;
+    hasDeeper = hasDeeper || body.depth > depth;
+    if (body.depth !== depth) continue;
+    movers.push(body);
+    if (!body.hasPolicies) continue;
+    if (body.lift === body) lifts.push(body);
+    if (body.isScripted && body.policies.isHarmful && body.isSolid) hazards.push(body);
+  }
+  return hasDeeper;
+}
+
 export function sortMovers(): void {
   movers.count = 0;
   lifts.count = 0;
   hazards.count = 0;
-  const byId = mobileBodies.list();
-  for (let depth: u8 = 0; movers.count < byId.count; depth++) {
-    for (let index = 0; index < byId.count; index++) {
-      const body = byId.at(index);
-      if (body.depth !== depth) continue;
-      movers.push(body);
-      if (!body.hasPolicies) continue;
-      if (body.lift === body) lifts.push(body);
-      if (body.isScripted && body.policies.isHarmful && body.isSolid) hazards.push(body);
-    }
-  }
+  for (let depth: u8 = 0; listMovers(depth, false); ) depth++;
+  for (let depth: u8 = 0; movers.count < mobileBodies.count; depth++) listMovers(depth, true);
 }
 
 /** One of 64 bits. A set of bodies is the union of their bits, and may hold others by chance. */

@@ -14,6 +14,8 @@ export enum MotionKind {
   Velocity,
   Path,
   Oscillate,
+  /** It is a prop: `dynamics/` moves it. */
+  Dynamic,
 }
 
 export enum Ease {
@@ -70,6 +72,11 @@ export class BodySettings extends Identified {
   amplitude: i64;
   phase: i64;
   period: i64;
+
+  /** Whether its own pose is a function of its clock. */
+  @inline get hasScript(): bool {
+    return this.motion > MotionKind.Driven && this.motion !== MotionKind.Dynamic;
+  }
 
   @inline get centerOfMass(): Vector {
     return Vector.inside(this, offsetof<BodySettings>('centerOfMassX'));
@@ -193,6 +200,8 @@ export class Body extends BodyState {
   /** Whether a character can be inside it: it is one-way, or reported. */
   isPenetrable: bool;
   hasJustArrived: bool;
+  /** Whether an ancestor of it is a prop. */
+  isOnProp: bool;
   /** Within a restore: whether the snapshot has the same settings and shape for it, and whether all is the same. */
   keepsKind: bool;
   keepsAll: bool;
@@ -212,6 +221,9 @@ export class Body extends BodyState {
   previousSibling: Body | null;
   /** Itself or its nearest ancestor that is a lift. */
   lift: Body | null;
+  /** Of a prop: the address of its `Prop`, and the body that it rests on. */
+  prop: usize;
+  support: Body | null;
   /** Its origin in its parent's space. */
   ownOrigin: Vector;
   /** Its layers: in the low half if it is solid, and in the high half if it is a trigger or water. */

@@ -65,11 +65,13 @@ export function inherit(body: Body): void {
   body.isMobile = false;
   body.isScripted = false;
   body.isReported = false;
+  body.isOnProp = false;
   body.lift = null;
   body.depth = 0;
   for (let link: Body | null = body; link; link = link.parent) {
     body.isMobile = body.isMobile || link.motion !== MotionKind.Static;
-    body.isScripted = body.isScripted || link.motion > MotionKind.Driven;
+    body.isScripted = body.isScripted || link.hasScript;
+    body.isOnProp = body.isOnProp || (link !== body && link.motion === MotionKind.Dynamic);
     body.isReported = body.isReported || link.policies.response === Response.Report;
     if (!body.lift && link.policies.liftStart !== LiftStart.None) body.lift = link;
     if (link !== body) body.depth++;

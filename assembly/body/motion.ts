@@ -65,7 +65,7 @@ function scriptedPose(body: Body): void {
 /** Shifts the base pose so that the motion goes on from where the body now is. */
 export function continueFromPose(body: Body): void {
   endCatchUp(body);
-  if (body.motion < MotionKind.Path) {
+  if (body.motion < MotionKind.Path || body.motion === MotionKind.Dynamic) {
     body.clock = 0;
     body.base.copy(body.ownCenter);
     body.baseRotation.copy(body.ownRotation);
@@ -157,7 +157,22 @@ function proposeForChild(child: Body, parent: Body, nextCenter: Vector, nextRota
   followParent(child, parent);
 }
 
-/** Takes a mover to its pose for this tick, after its parent. */
+/** Moves a prop as if it were fixed to its support. */
+export function rideSupport(body: Body): void {
+  const support = body.support;
+  center.copy(body.center);
+  rotation.copy(body.rotation);
+  if (support && support.isMoving) {
+    support.previous.toInner(center, center);
+    support.pose.toOuter(center, center);
+    rotation.setProduct(support.turn, rotation);
+    rotation.normalize();
+  }
+  moveBody(body, center, rotation);
+  body.isSelfMoving = body.isMoving;
+}
+
+/** Takes a mover that is no prop to its pose for this tick, after its parent. */
 export function proposePose(body: Body): void {
   body.isHeld = 0;
   body.clockStep = 0;

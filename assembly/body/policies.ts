@@ -55,6 +55,10 @@ export const MAX_WARNING_TICKS: i32 = 3600;
 export const DEFAULT_WATER_DRAG: i64 = 4 * METRE;
 export const MAX_WATER_DRAG: i64 = 1000 * METRE;
 
+/** 0.6. */
+export const DEFAULT_FRICTION: i64 = 644245094;
+export const MAX_FRICTION: i64 = 4 * ONE;
+
 /** The settings that most bodies leave alone. After the first, every 8-byte word belongs to one of them. */
 @unmanaged
 export class Policies {
@@ -83,6 +87,10 @@ export class Policies {
   bounceShare: i64;
   bounceSpeed: i64;
   traction: i64;
+  /** For props: two unit values, and the least speed of a `hit`. */
+  friction: i64;
+  restitution: i64;
+  hitSpeed: i64;
   beltX: i64;
   beltY: i64;
   beltZ: i64;
@@ -178,6 +186,8 @@ export const DEFAULT_POLICIES = changetype<PolicyState>(memory.data(offsetof<Pol
 DEFAULT_POLICIES.layers = 1;
 DEFAULT_POLICIES.carry = ONE;
 DEFAULT_POLICIES.traction = ONE;
+DEFAULT_POLICIES.friction = DEFAULT_FRICTION;
+DEFAULT_POLICIES.hitSpeed = UNLIMITED;
 DEFAULT_POLICIES.detachAcceleration = UNLIMITED;
 DEFAULT_POLICIES.warningTicks = DEFAULT_CRUSH_TICKS;
 DEFAULT_POLICIES.yieldTicks = DEFAULT_CRUSH_TICKS;

@@ -57,19 +57,27 @@ export function addGeometry(key: u64, shape: Shape, source: usize, bytes: usize,
   libraryCost += cost;
 }
 
+function freeGeometry(geometry: Geometry): void {
+  libraryCost -= geometry.cost;
+  freeShape(geometry.shape);
+  forgetMemos();
+  heap.free(changetype<usize>(geometry));
+}
+
+/** For what was built for a command that is then refused. */
+export function withdrawGeometry(key: u64): void {
+  const place = placeOfKey(key);
+  freeGeometry(library.at(place));
+  library.removeAt(place);
+}
+
 /** Frees whatever no body has. */
 export function pruneLibrary(): void {
   let kept = 0;
   for (let index = 0; index < library.count; index++) {
     const geometry = library.at(index);
-    if (geometry.userCount > 0) {
-      library.put(kept++, geometry);
-    } else {
-      libraryCost -= geometry.cost;
-      freeShape(geometry.shape);
-      forgetMemos();
-      heap.free(changetype<usize>(geometry));
-    }
+    if (geometry.userCount > 0) library.put(kept++, geometry);
+    else freeGeometry(geometry);
   }
   library.count = kept;
 }

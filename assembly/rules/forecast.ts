@@ -5,7 +5,7 @@ import { Body, BodyState } from '../body/body';
 import { boundRegion, boundSweep, findBodies, refitTrees } from '../body/broadphase';
 import { setPerTick } from '../body/clock';
 import { pointVelocity } from '../body/delta';
-import { proposePose } from '../body/motion';
+import { proposePose, rideSupport } from '../body/motion';
 import { PolicyState } from '../body/policies';
 import { FORECAST_WORK, MAX_WORK } from '../character/collide/work';
 import { Character, CrushOutcome, characters, Limit } from '../character/state/character';
@@ -73,9 +73,9 @@ function horizonOf(hazard: Body): i32 {
 }
 
 function markWithAncestors(body: Body | null): void {
-  if (!body || !body.isMobile) return;
+  if (!body || !body.isMobile || body.isMarked) return;
   body.isMarked = true;
-  markWithAncestors(body.parent);
+  markWithAncestors(body.prop ? body.support : body.parent);
 }
 
 function savedAt(index: i32): usize {
@@ -111,8 +111,10 @@ function restorePreviewed(): void {
 
 function advancePreviewed(): void {
   for (let index = 0; index < previewed.count; index++) {
-    proposePose(previewed.at(index));
-    boundSweep(previewed.at(index));
+    const body = previewed.at(index);
+    if (body.prop) rideSupport(body);
+    else proposePose(body);
+    boundSweep(body);
   }
 }
 

@@ -78,6 +78,17 @@ function planCarries(characters: List<Character>, changed: u64, isForecast: bool
   return isAnyBlocked;
 }
 
+/** Holds the bodies that are blocked, or what moves them. */
+export function holdBlocked(movers: List<Body>): u64 {
+  chooseHolders(movers);
+  return holdChosen(movers);
+}
+
+/** True if any of them blocks a body. */
+export function planAllCarries(characters: List<Character>): bool {
+  return planCarries(characters, EVERYONE, false);
+}
+
 /**
  * Plans every character's carry, holding bodies until nobody is pinched by one that holds. All characters of a
  * round see the same poses, and the holds come after it, so their order cannot matter.
@@ -86,12 +97,8 @@ export function resolveCarries(movers: List<Body>, characters: List<Character>, 
   let isAnyBlocked = planCarries(characters, EVERYONE, isForecast);
   for (let round = 1; isAnyBlocked; round++) {
     let held = EVERYONE;
-    if (round < MAX_HOLD_ROUNDS) {
-      chooseHolders(movers);
-      held = holdChosen(movers);
-    } else {
-      holdAll(movers, isForecast);
-    }
+    if (round < MAX_HOLD_ROUNDS) held = holdBlocked(movers);
+    else holdAll(movers, isForecast);
     isAnyBlocked = planCarries(characters, held, isForecast);
   }
 }

@@ -27,6 +27,9 @@ export class SavedBodies {
   records: List<BodyState>;
   /** For each of them, the body that has its id now. */
   owners: List<Body | null>;
+  /** The records of the mobile bodies, and how many of those are dynamic. */
+  mobiles: List<BodyState>;
+  propCount: i32;
   /** How many of the world's bodies have a record in the snapshot. */
   foundCount: i32;
   /** Where the part that has been read ends. */
@@ -49,6 +52,7 @@ saved.records = List.create<BodyState>();
 saved.owners = List.create<Body | null>();
 const staticRecords = List.create<BodyState>();
 const mobileRecords = List.create<BodyState>();
+saved.mobiles = mobileRecords;
 
 function noteFound(body: Body): void {
   saved.foundCount += <i32>(body.foundInRestore !== saved.number);
@@ -201,6 +205,7 @@ function checkMobiles(count: i32, highestId: u32, end: usize): Status {
     if (end - pathOf(record) < pathBytes(record)) return Status.ImpossibleState;
     if (record.pointCount > 0 && !isValidPath(pathOf(record), record.pointCount, true)) return Status.ImpossibleState;
     mobileRecords.push(record);
+    saved.propCount += <i32>(record.motion === MotionKind.Dynamic);
     lastId = record.id;
     saved.end = pathOf(record) + pathBytes(record);
   }
@@ -278,6 +283,7 @@ export function checkBodies(state: WorldState, end: usize): Status {
   if (state.bodyCount > MAX_BODIES || !isWithin(mobileCount, 0, <i64>((end - saved.end) / offsetof<BodyState>())))
     return Status.ImpossibleState;
   mobileRecords.count = 0;
+  saved.propCount = 0;
   mobileRecords.makeRoom(<i32>mobileCount);
   saved.records.count = 0;
   saved.owners.count = 0;

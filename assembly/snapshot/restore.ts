@@ -17,6 +17,7 @@ import { EditKind, WorldState, world } from '../world/state';
 import { Status } from '../world/status';
 import { checkBodies, hasSavedBody, readStatics, SavedBodies } from './check-bodies';
 import { checkData, restoreData } from './data';
+import { areValidPropSections, restorePropSections } from './props';
 import { restoreBodies } from './restore-bodies';
 import { areValidSections, findSection, SectionKind } from './sections';
 import {
@@ -96,12 +97,13 @@ function areValidCharacters(saved: WorldState, end: usize): bool {
   return true;
 }
 
-function checkSections(saved: WorldState, end: usize): Status {
-  if (savedSections === end && declaration.count === 0) return Status.Ok;
+function checkSections(saved: WorldState, savedBodies: SavedBodies, end: usize): Status {
+  if (savedSections === end && declaration.count === 0 && savedBodies.propCount === 0) return Status.Ok;
   if (!areValidSections(savedSections, end)) return Status.ImpossibleState;
   const exits = findSection(savedSections, end, SectionKind.OwedExits);
   if (!areValidExits(exits.contents, exits.end, saved.highestCharacterId, saved.highestBodyId))
     return Status.ImpossibleState;
+  if (!areValidPropSections(savedSections, end, savedBodies.mobiles, hasSavedBody)) return Status.ImpossibleState;
   characterCursor = savedCharacters;
   return checkData(savedSections, end, hasSavedBody, hasCharacter);
 }
@@ -125,7 +127,7 @@ function checkContents(header: SnapshotHeader, savedBodies: SavedBodies, end: us
   const status = checkBodies(saved, end);
   if (status !== Status.Ok) return status;
   savedCharacters = savedBodies.end;
-  return areValidCharacters(saved, end) ? checkSections(saved, end) : Status.ImpossibleState;
+  return areValidCharacters(saved, end) ? checkSections(saved, savedBodies, end) : Status.ImpossibleState;
 }
 
 function restoreExtras(character: Character, state: CharacterState): void {
@@ -186,6 +188,7 @@ export function restoreSnapshot(start: usize, end: usize, isNextTick: bool): Sta
   if (status !== Status.Ok) return status;
   copyRecord(world, changetype<WorldState>(header.contents));
   restoreBodies(savedBodies);
+  restorePropSections(savedSections, end);
   restoreCharacters(world.characterCount, isNextTick);
   restoreData(savedSections, end);
   const exits = findSection(savedSections, end, SectionKind.OwedExits);

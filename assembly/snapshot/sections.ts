@@ -11,9 +11,15 @@ export enum SectionKind {
   CharacterData,
   /** `OwedExit` records. */
   OwedExits,
+  /** A `DynamicsState`; `PropState`, `JointState` and `PropContact` records; and the props' visits to triggers. */
+  Dynamics,
+  Props,
+  Joints,
+  PropContacts,
+  PropVisits,
 }
 
-const LAST_KIND = SectionKind.OwedExits;
+const LAST_KIND = SectionKind.PropVisits;
 
 @unmanaged
 export class Section {

@@ -15,6 +15,7 @@ import { statics } from '../world/level';
 import { census } from '../world/registry';
 import { WorldState, world } from '../world/state';
 import { settleData, writeData } from './data';
+import { propSectionBytes, writePropSections } from './props';
 import { SectionKind, sectionBytes, writeSection } from './sections';
 import { Scope, StaticsHeader, staticsBytes, writeStatics } from './statics';
 
@@ -75,7 +76,7 @@ export function writeSnapshot(snapshot: Block, scope: Scope): usize {
   bytes += <usize>census.pathPoints * offsetof<PathPoint>();
   bytes += <usize>characters.count * (offsetof<CharacterState>() + EXTRAS_BYTES + offsetof<RareState>());
   if (declaration.count > 0) bytes += settleData();
-  bytes += sectionBytes(owedExits.bytes);
+  bytes += sectionBytes(owedExits.bytes) + propSectionBytes();
   const header = changetype<SnapshotHeader>(snapshot.ensure(SNAPSHOT_OFFSET + bytes) + SNAPSHOT_OFFSET);
   world.bodyCount = bodies.count;
   world.characterCount = characters.count;
@@ -96,6 +97,7 @@ export function writeSnapshot(snapshot: Block, scope: Scope): usize {
   }
   if (declaration.count > 0) at = writeData(at);
   at = writeSection(at, SectionKind.OwedExits, owedExits.start, owedExits.bytes);
+  at = writePropSections(at);
   header.magic = SNAPSHOT_MAGIC;
   header.format = <u16>SNAPSHOT_FORMAT;
   header.rules = <u16>RULES_VERSION;

@@ -8,6 +8,7 @@ import {
   LiftPhase,
   LiftRiders,
   LiftStart,
+  MAX_FRICTION,
   MAX_WARNING_TICKS,
   MAX_WATER_DRAG,
   Policies,
@@ -129,6 +130,9 @@ export function isValidPolicies(policies: Policies): bool {
     isWithin(policies.bounceShare, 0, ONE) &&
     isWithin(policies.bounceSpeed, 0, policies.bounceShare ? 0 : MAX_SPEED) &&
     isWithin(policies.traction, 0, MAX_TRACTION) &&
+    isWithin(policies.friction, 0, MAX_FRICTION) &&
+    isWithin(policies.restitution, 0, ONE) &&
+    (isWithin(policies.hitSpeed, 0, MAX_SPEED) || policies.hitSpeed === UNLIMITED) &&
     policies.belt.isWithin(MAX_SPEED) &&
     <u32>policies.response <= <u32>Response.Report &&
     isWithin(policies.warningTicks, 0, MAX_WARNING_TICKS) &&
@@ -176,6 +180,11 @@ export function findConflict(settings: BodySettings, policies: Policies): Status
   if (policies.response === Response.Yield && settings.motion === MotionKind.Driven) return Status.DrivenYield;
   if (policies.isTrigger && policies.isOneWay) return Status.OneWayTrigger;
   const isVolume = (policies.isTrigger | policies.isWater) !== 0;
+  if (settings.motion === MotionKind.Dynamic) {
+    if (isVolume || policies.isOneWay) return Status.PropNotSolid;
+    if (policies.parentId !== 0) return Status.PropWithParent;
+    if (policies.response === Response.Yield) return Status.PropYield;
+  }
   if (policies.isWater && (policies.isOneWay || policies.isClimbable)) return Status.SolidWater;
   if (policies.isClimbable && (policies.isOneWay || policies.isTrigger)) return Status.NothingToClimb;
   if (isVolume && policies.hasContactRule) return Status.TriggerWithContactRule;
@@ -184,7 +193,7 @@ export function findConflict(settings: BodySettings, policies: Policies): Status
 }
 
 function isValidMotion(settings: BodySettings): bool {
-  if (<u32>settings.motion > <u32>MotionKind.Oscillate) return false;
+  if (<u32>settings.motion > <u32>MotionKind.Dynamic) return false;
   if (<u32>settings.ease > <u32>Ease.Smooth || <u32>settings.repeat > <u32>Repeat.PingPong) return false;
   if (
     settings.motion === MotionKind.Path

@@ -6,17 +6,31 @@ import { characters } from '../character/state/character';
 import { makeRoomForPlans } from '../crowd/giving-way';
 import { makeRoomForCrowd } from '../crowd/members';
 import { makeRoomForPushes } from '../crowd/pushing';
+import { contactRoomFor, makeRoomForPropContacts } from '../dynamics/contact';
+import { joints } from '../dynamics/joint';
+import { props } from '../dynamics/prop';
+import { latestStep, makeRoomForConstraints } from '../dynamics/step';
 import { makeRoomForForecast } from '../rules/forecast';
 import { owedExits } from '../rules/owed-exits';
+import { makeRoomForVisits, visits } from '../rules/prop-events';
+import { MAX_TOUCHED_PROPS } from '../rules/prop-loads';
 import { makeRoomForEvents } from '../world/events';
 import { census } from '../world/registry';
 import { makeRoomForTowers } from './move-towers';
+
+function makeRoomForProps(): void {
+  const ofCharacters = characters.count * (MAX_TOUCHED_PROPS + 1);
+  makeRoomForConstraints(props.count, contactRoomFor(props.count), joints.count, ofCharacters);
+  makeRoomForPropContacts(props.count, latestStep().count);
+  makeRoomForVisits();
+}
 
 /** Makes all the room that a step can need for what is in the world now, so that a step never allocates. */
 export function makeRoomForStep(): void {
   makeRoomForContacts(census.parts, census.pieces);
   makeRoomForBodies();
-  makeRoomForEvents(characters.count, mobileBodies.count, owedExits.count);
+  makeRoomForEvents(characters.count, mobileBodies.count, props.count, owedExits.count + <i32>(visits.bytes >> 3));
+  if (props.count > 0) makeRoomForProps();
   makeRoomForCrowd(characters.count);
   makeRoomForPlans(characters.count);
   makeRoomForPushes(characters.count);

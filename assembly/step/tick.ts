@@ -4,14 +4,17 @@ import { boundSweep, listBodies, refreshTrees } from '../body/broadphase';
 import { proposePose } from '../body/motion';
 import { characters, Limit } from '../character/state/character';
 import { rememberCarriedVelocity } from '../character/state/ground-velocity';
+import { props } from '../dynamics/prop';
 import { MAX_TICK } from '../math/limits';
 import { forecastCrushes } from '../rules/forecast';
 import { resolveCarries } from '../rules/holds';
 import { boardLifts, finishLifts } from '../rules/lifts';
 import { owedExits } from '../rules/owed-exits';
+import { updateVisits, visits } from '../rules/prop-events';
 import { clearEvents, EventKind, emit } from '../world/events';
 import { world } from '../world/state';
 import { moveCharacters } from './move-characters';
+import { movePropsAndCarry } from './move-props';
 import { settleCharacters } from './settling';
 
 /** What must be seen while the bodies are still where the last tick left them. */
@@ -24,6 +27,7 @@ function lookAhead(): void {
 function moveBodies(): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
+    if (body.prop) continue;
     proposePose(body);
     boundSweep(body);
     if (body.isAtEdge) emit(EventKind.LimitReached, 0, body.id, Limit.Coordinates);
@@ -50,8 +54,11 @@ export function tick(): void {
   moveBodies();
 
   // Where the bodies carry and push each character is planned. A body that would crush one holds, and it is planned again.
+  // Props are solved first, and again after each hold.
   enterStage(Stage.PlanCarry);
-  resolveCarries(movers, characters, false);
+  if (props.count > 0) movePropsAndCarry();
+  else resolveCarries(movers, characters, false);
+  if (props.count > 0 || visits.bytes > 0) updateVisits();
 
   // The world now stands still. Each character is carried as planned, takes its input, and makes its own move.
   enterStage(Stage.MoveCharacters);

@@ -20,6 +20,10 @@ export enum EventKind {
   TriggerExit,
   ModeChanged,
   Hit,
+  /** These three have no character, and the prop as their detail. */
+  PropHit,
+  PropEnter,
+  PropExit,
 }
 
 @unmanaged
@@ -59,6 +63,10 @@ const MAX_BODY_EVENTS = 4;
 /** Of one character in one tick. Further hits give no event. */
 const MAX_HIT_EVENTS = 8;
 
+/** Of one prop: the hits of one tick, and the triggers that it can be in. */
+export const MAX_PROP_HITS: i32 = 4;
+export const MAX_PROP_TRIGGERS: i32 = 8;
+
 let hitEvents = 0;
 let harmEvents = 0;
 let triggerEvents = 0;
@@ -80,15 +88,21 @@ let hitPlaceCount = 0;
 export const events = Block.reserve();
 export let eventCount = 0;
 
-export function makeRoomForEvents(characterCount: i32, bodyCount: i32, owedCount: i32): void {
+export function makeRoomForEvents(characterCount: i32, bodyCount: i32, propCount: i32, owedCount: i32): void {
   const count =
     characterCount * (MAX_PLAIN_EVENTS + harmEvents + triggerEvents + hitEvents) + bodyCount * MAX_BODY_EVENTS;
-  events.ensure(<usize>(count + owedCount) * offsetof<EventRecord>());
-  hitPlaces.ensure(<usize>(characterCount * hitEvents) * offsetof<HitPlace>());
+  const ofProps = propCount * (MAX_PROP_HITS + (triggerEvents ? 3 * MAX_PROP_TRIGGERS : 0));
+  events.ensure(<usize>(count + ofProps + owedCount) * offsetof<EventRecord>());
+  hitPlaces.ensure(<usize>(characterCount * hitEvents + propCount * MAX_PROP_HITS) * offsetof<HitPlace>());
 }
 
 export function clearEvents(): void {
   eventCount = 0;
+  hitPlaceCount = 0;
+}
+
+/** For the props, whose hits are the first of a tick, when they are solved again. */
+export function forgetHitPlaces(): void {
   hitPlaceCount = 0;
 }
 
@@ -170,10 +184,22 @@ export function announceHit(
 ): void {
   if (!givesHits(character) || speed < character.rare.hitSpeed || <i32>character.hitCount === MAX_HIT_EVENTS) return;
   character.hitCount++;
+  emitHit(EventKind.Hit, character.id, bodyId, otherId, point, normal, speed);
+}
+
+export function emitHit(
+  kind: EventKind,
+  character: u32,
+  body: u32,
+  detail: u32,
+  point: Vector,
+  normal: Vector,
+  speed: i64,
+): void {
   const place = hitPlaces.recordAt<HitPlace>(hitPlaceCount++);
   Vector.inside(place, offsetof<HitPlace>('pointX')).copy(point);
   Vector.inside(place, offsetof<HitPlace>('normalX')).copy(normal);
-  emit(EventKind.Hit, character.id, bodyId, otherId, speed).health = <i64>changetype<usize>(place);
+  emit(kind, character, body, detail, speed).health = <i64>changetype<usize>(place);
 }
 
 export function announceOverlap(character: Character): void {

@@ -11,6 +11,7 @@ import { slackAfter } from '../collision/ray';
 import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
 import { Sweep } from '../collision/sweep';
 import { TREE_WALK_BYTES, TreeWalk } from '../collision/tree-walk';
+import { Records } from '../dynamics/contact';
 import { clamp, METRE } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
@@ -252,9 +253,11 @@ export function runOverlap(source: ShapeSource | null): i32 {
   return foundCount;
 }
 
-/** Lists those that the last step left in a trigger, and returns how many. */
-export function listOccupants(trigger: Body): i32 {
+/** Lists those that the last step left in a trigger, and returns how many. `visits` are the props'. */
+export function listOccupants(trigger: Body, visits: Records): i32 {
   foundCount = 0;
+  for (let at = visits.start; at < visits.end; at += 8)
+    if (load<u32>(at) === trigger.id && bodies.find(load<u32>(at, 4))) keep(load<u32>(at, 4));
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
     if (character.has(CharacterFlag.InTrigger) && character.extras.isInTrigger(trigger.id))

@@ -1,3 +1,4 @@
+import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
 import { refreshTrees } from '../body/broadphase';
 import { tickRate } from '../body/clock';
@@ -13,6 +14,9 @@ import { getHeadNormal } from '../character/state/head';
 import { getCarriedPoint } from '../character/state/mount';
 import { getCenter } from '../character/state/position';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
+import { PropContact } from '../dynamics/contact';
+import { getAngularVelocity, restingAxesOf } from '../dynamics/inertia';
+import { Prop, propOf } from '../dynamics/prop';
 import { dot, ratio } from '../math/fixed';
 import { Quaternion } from '../math/quaternion';
 import { UP, Vector, ZERO } from '../math/vector';
@@ -136,6 +140,34 @@ export function readCharacter(answer: Quaternion, character: Character, reading:
       character.basis.rotate(out, out);
       break;
   }
+}
+
+function awakePropOf(body: Body): Prop | null {
+  const prop = propOf(body);
+  return prop && !prop.isAsleep ? prop : null;
+}
+
+/** Of its centre of mass. A prop that is awake has one of its own, and any other body has that of the last tick's move. */
+export function readVelocity(out: Vector, body: Body): void {
+  const prop = awakePropOf(body);
+  if (prop) out.copy(prop.velocity);
+  else pointVelocity(out, body, body.center);
+}
+
+export function readAngularVelocity(out: Vector, body: Body): void {
+  const prop = awakePropOf(body);
+  if (prop) getAngularVelocity(out, prop);
+  else angularVelocity(out, body);
+}
+
+/** One of a contact's points in the world, or for an index below zero its normal. */
+export function readPropContact(out: Vector, contact: PropContact, index: i32): void {
+  const body = bodies.find(index < 0 ? contact.otherId : contact.propId);
+  const prop = propOf(body);
+  (index < 0 ? contact.normal : contact.pointAt(index).position).read(out);
+  if (prop) restingAxesOf(prop).rotate(out, out);
+  else if (body) body.pose.rotate(out, out);
+  if (body && index >= 0) out.add(body.center);
 }
 
 export function readPointVelocity(out: Vector, body: Body, at: Vector): void {

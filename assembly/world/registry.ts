@@ -8,6 +8,7 @@ import { inherit, setParent } from '../body/hierarchy';
 import { findOwnOrigin, prepareMotion } from '../body/motion';
 import { PathPoint } from '../body/path';
 import { geometryNamed } from '../collision/library';
+import { dropProp } from '../dynamics/inertia';
 import { Vector } from '../math/vector';
 import { expectEvents } from './events';
 import { unfile } from './level';
@@ -95,6 +96,7 @@ export function newBody(id: u32): Body {
 export function freeBody(body: Body): void {
   if (DEBUG) assert(!body.firstChild, 'A body that is freed has a child');
   setParent(body, null);
+  dropProp(body);
   unfile(body);
   bodies.remove(body);
   unlist(body);

@@ -1,14 +1,14 @@
 import type { DataValues, GameData, InitialData } from '../data-types.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, MotionKind } from '../generated/layout.js';
+import { CommandKind, MAX_FORCE, METRE, MotionKind } from '../generated/layout.js';
 import { queuePose } from '../host/commands/pose.js';
-import { queueBodyVelocity } from '../host/commands/values.js';
+import { queueBodyVelocity, queueImpulse } from '../host/commands/values.js';
 import { isPresentMotion } from '../host/decoding/motion.js';
 import { bodySettingsOf, readerOf } from '../host/decoding/settings.js';
 import { checkBodyId, encodeConfigureBody } from '../host/encoding/body-options.js';
 import { checkAngular, checkLinear, motionName } from '../host/encoding/motion.js';
 import { wrongType } from '../host/encoding/values.js';
-import { COORDINATE_LIMIT, checkVector } from '../host/encoding/vectors.js';
+import { COORDINATE_LIMIT, checkVector, checkVelocity } from '../host/encoding/vectors.js';
 import type { Identity } from '../host/identities.js';
 import type { Link } from '../host/link.js';
 import { Locator } from '../host/locator.js';
@@ -40,7 +40,7 @@ import type { Handles } from './handle.js';
 /** What `Body.configure` can change. An object given replaces the whole of that setting. */
 export interface BodySettings {
   shape?: Shape;
-  /** The point that the body turns about, in its own space. Default its origin. */
+  /** The point that the body turns about, in its own space. Default its origin, or a dynamic body's own centre. */
   center_of_mass?: VectorLike;
   /** Left out of `add_body`, the body is static. */
   motion?: Motion | ResumedMotion;
@@ -63,6 +63,12 @@ export interface BodySettings {
   bounce?: number | { speed: number };
   /** Scales a rider's `acceleration` and `knockback_friction`, from 0 to 4. Default 1. */
   traction?: number;
+  /** Against props, from 0 to 4. A pair has the geometric mean of its two. Default 0.6. */
+  friction?: number;
+  /** The share of its closing speed that a prop bounces off with. A pair has the greater of its two. Default 0. */
+  restitution?: number;
+  /** A prop that hits it, or that it is, gives a `hit` event from this closing speed on, in m/s. Default Infinity. */
+  hit_speed?: number;
   /** Solid only as ground, to a character that comes from above. Default false. */
   one_way?: boolean;
   /** Not solid: it gives `trigger_enter` and `trigger_exit`. Default false. */
@@ -138,19 +144,47 @@ export class Body<Data extends GameData = GameData> {
     queuePose(this.#locator, this.#findWith(MotionKind.Driven, 'move_to'), CommandKind.MoveTo, position, rotation);
   }
 
-  /** Puts the body there, in its parent's space, with its children and riders. It sweeps nothing and gives nobody speed. */
+  /** Puts the body there, in its parent's space, with its children, riders and cargo. It sweeps nothing and gives nobody speed. */
   teleport(position: VectorLike, rotation?: RotationLike): void {
     // Alone in the queue, since the core may refuse it, and at once, since `move_to` reads the position without flushing.
     queuePose(this.#locator, this.#locator.current(), CommandKind.TeleportBody, position, rotation);
     this.#locator.link.flush();
   }
 
-  /** For a `velocity` body, in m/s and rad/s. An `angular` left out is zero. */
+  /** For a `velocity` or `dynamic` body, in m/s and rad/s. An `angular` left out is zero. */
   set_velocity(linear: VectorLike, angular?: VectorLike): void {
     const { link } = this.#locator;
-    this.#findWith(MotionKind.Velocity, 'set_velocity');
+    if (records.motionOf(link, this.#locator.find()) !== MotionKind.Dynamic)
+      this.#findWith(MotionKind.Velocity, 'set_velocity');
     const spin = checkAngular(angular, 'angular', link.isYUp);
     queueBodyVelocity(this.#locator, checkLinear(linear, 'linear', link.isYUp), spin);
+  }
+
+  /** Strikes a `dynamic` body, in newton-seconds, at a point of the world or else at its centre of mass. */
+  add_impulse(impulse: VectorLike, point?: VectorLike): void {
+    const { link } = this.#locator;
+    this.#findWith(MotionKind.Dynamic, 'add_impulse');
+    const checked = checkVelocity(impulse, 'impulse', MAX_FORCE / METRE, 'N·s', link.isYUp);
+    queueImpulse(
+      this.#locator,
+      checked,
+      point === undefined ? point : checkVector(point, 'point', COORDINATE_LIMIT, link.isYUp),
+    );
+  }
+
+  /** Of its centre of mass, in m/s. For a body that is not `dynamic`, that of the last step. */
+  get_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return records.velocityOf(this.#locator.link, this.#locator.current(), false, out);
+  }
+
+  /** As `get_velocity`, in rad/s about the world's axes. */
+  get_angular_velocity<Out extends Vector = Vector>(out?: Out): Out {
+    return records.velocityOf(this.#locator.link, this.#locator.current(), true, out);
+  }
+
+  /** Whether it is `dynamic`, and at rest on what it lies on. It then cannot drift, and costs next to nothing. */
+  is_asleep(): boolean {
+    return records.isAsleep(this.#locator.link, this.#locator.current());
   }
 
   /** Makes a waiting lift run, from the next step on. Does nothing to one that is running or has arrived. */
@@ -235,7 +269,7 @@ export class Body<Data extends GameData = GameData> {
     link.library.submitShape(() => link.submit(command));
   }
 
-  /** Its riders leave it as if they had walked off, whoever has it as a frame loses that, and its children stay. */
+  /** Its riders leave it as if they had walked off, whoever has it as a frame loses that, its joints go, and its children stay. */
   remove(): void {
     this.#locator.remove(CommandKind.RemoveBody);
   }

@@ -5,6 +5,8 @@ import { encodeDeclaration } from '../host/data/declaration.js';
 import { drawRandom, type Holder, prepareData, worldHolder } from '../host/data/values.js';
 import { encodeAddBody } from '../host/encoding/body-options.js';
 import { encodeAddCharacter } from '../host/encoding/character-options.js';
+import { encodeGravity } from '../host/encoding/dynamic.js';
+import { encodeAddJoint } from '../host/encoding/joint.js';
 import { checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
 import { checkBytes, checkId, checkInteger, isBuiltIn, wrongType } from '../host/encoding/values.js';
 import { instantiateCore } from '../host/instance.js';
@@ -13,6 +15,7 @@ import { Link } from '../host/link.js';
 import { readEvents } from '../host/records/events.js';
 import { findRecord, highestId, idsOf, type Noun } from '../host/records/memory.js';
 import { fillPoses } from '../host/records/pose-arrays.js';
+import { gravityOf } from '../host/records/props.js';
 import { Queries } from '../host/records/queries.js';
 import { startRecording } from '../replay/recorder.js';
 import type { Recorder, RecordOptions } from '../replay/types.js';
@@ -33,6 +36,7 @@ import { Body } from './body.js';
 import { Character } from './character.js';
 import { cannotReplaceData, viewData } from './data.js';
 import { Handles } from './handle.js';
+import { Joint, type JointOptions } from './joint.js';
 import type { Advance, InputArrays, PoseArrays } from './loop-types.js';
 import type { CastOptions, OverlapOptions, ShapeCastOptions } from './query-types.js';
 import { findObject } from './references.js';
@@ -45,6 +49,7 @@ export class World<Data extends GameData = GameData> {
   readonly #link: Link;
   readonly #bodies: Handles<Body<Data>>;
   readonly #characters: Handles<Character<Data>>;
+  readonly #joints: Handles<Joint>;
   readonly #queries: Queries;
   readonly #accumulator: Accumulator;
   readonly #inputs: InputQueue;
@@ -59,6 +64,7 @@ export class World<Data extends GameData = GameData> {
       link.registry.character,
       (identity) => new Character(link, this.#bodies, this.#characters, identity),
     );
+    this.#joints = new Handles(link.registry.joint, (identity) => new Joint(link, identity));
     this.#queries = new Queries(link, (handle, index) => this.#recordOf(handle, index));
     this.#accumulator = new Accumulator(link.tickRate);
     this.#inputs = new InputQueue(link);
@@ -86,6 +92,11 @@ export class World<Data extends GameData = GameData> {
     return this.#link.isYUp ? 'y' : 'z';
   }
 
+  /** What props fall by, in m/s², as given to `create_world`. */
+  get gravity(): number {
+    return gravityOf(this.#link);
+  }
+
   /** The values of the fields that `create_world` declared under `data.world`. */
   get data(): Data['world'] {
     this.#holder.find();
@@ -109,6 +120,29 @@ export class World<Data extends GameData = GameData> {
 
   add_character(options: CharacterOptions<Data> = {}): Character<Data> {
     return this.#characters.get(this.#add('character', encodeAddCharacter(options, this.#link.isYUp), options.data));
+  }
+
+  /** Anchors and axes are in the world, with the bodies as they are now. */
+  add_joint(options: JointOptions): Joint {
+    const link = this.#link;
+    link.flush();
+    const [command, id] = encodeAddJoint(options, {
+      isYUp: link.isYUp,
+      idOf: (body, name) => Body.idIn(link, body, name),
+      positionOf: (body) => this.get_body(body)?.get_position(),
+    });
+    link.submit(command, { noun: 'joint', id });
+    return this.#joints.get(id || highestId(link, 'joint'));
+  }
+
+  /** `undefined` if there is none with that id. */
+  get_joint(id: number): Joint | undefined {
+    return findRecord(this.#link, 'joint', checkIdOrZero(id)) ? this.#joints.get(id) : undefined;
+  }
+
+  /** In order of id. */
+  get_joints(): Joint[] {
+    return idsOf(this.#link, 'joint').map((id) => this.#joints.get(id));
   }
 
   /** `undefined` if there is none with that id. */
@@ -243,7 +277,7 @@ export class World<Data extends GameData = GameData> {
 }
 
 /** @internal */
-export const WORLD_OPTIONS: readonly string[] = ['tick_rate', 'up', 'data', 'seed'];
+export const WORLD_OPTIONS: readonly string[] = ['tick_rate', 'up', 'data', 'seed', 'gravity'];
 
 /** An empty world. */
 export function create_world<const Declaration extends DataDeclaration>(
@@ -255,8 +289,10 @@ export async function create_world(options: WorldOptions = {}): Promise<World> {
   const tickRate = checkInteger(orDefault(given.tick_rate, 60), 'tick_rate', MIN_TICK_RATE, MAX_TICK_RATE);
   const isYUp = checkChoice(orDefault(given.up, 'z'), 'up', { z: false, y: true });
   const declaration = encodeDeclaration(given.data, given.seed);
+  const gravity = encodeGravity(given.gravity);
   const link = new Link(await instantiateCore(), tickRate, isYUp);
   link.submitUnheard(declaration);
+  link.submitUnheard(gravity);
   return new World(link);
 }
 

@@ -24,6 +24,13 @@ export interface CoreExports {
   findCharacter(id: number): number;
   bodyAt(index: number): number;
   characterAt(index: number): number;
+  findJoint(id: number): number;
+  jointAt(index: number): number;
+  dynamicsAddress(): number;
+  readJoint(joint: number, end: number): void;
+  propContactAfter(contact: number): number;
+  propContact(contact: number, index: number): void;
+  bodyVelocity(body: number, isAngular: number): void;
   geometryAt(index: number): number;
   dataFieldAt(index: number): number;
   readData(field: number, id: number, index: number): void;

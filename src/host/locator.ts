@@ -4,19 +4,19 @@ import type { Vector } from '../types.js';
 import { writeVector } from './fixed.js';
 import { type Identity, isSameObject } from './identities.js';
 import type { Link } from './link.js';
-import { findRecord, type Noun } from './records/memory.js';
+import { findRecord, type Kind } from './records/memory.js';
 import { CommandWriter } from './writer.js';
 
 /** Finds one object in the core, so that a handle survives a restore, and never takes another object for its own. */
 export class Locator {
   readonly link: Link;
   readonly id: number;
-  private readonly noun: Noun;
+  private readonly noun: Kind;
   private readonly identity: Identity;
   private epoch = -1;
   private address = 0;
 
-  constructor(link: Link, noun: Noun, identity: Identity) {
+  constructor(link: Link, noun: Kind, identity: Identity) {
     this.link = link;
     this.noun = noun;
     this.id = identity.id;

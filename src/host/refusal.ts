@@ -4,8 +4,14 @@ import {
   MAX_CHARACTERS,
   MAX_CHILD_OFFSET,
   MAX_EXTENT,
+  MAX_JOINT_LENGTH,
+  MAX_JOINTS,
+  MAX_MASS,
   MAX_NESTING,
   MAX_PIECES,
+  MAX_PROP_PIECES,
+  MAX_PROP_REACH,
+  MAX_PROPS,
   MAX_WORLD_PATH_POINTS,
   METRE,
   Status,
@@ -102,6 +108,59 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
       return [
         'conflicting_options',
         'water needs a shape with an inside, and a mesh or heightfield has none; use a hull, or a compound of hulls.',
+      ];
+    case Status.HollowProp:
+      return [
+        'bad_shape',
+        'A dynamic body needs a shape with an inside, and a mesh or heightfield has none; use a hull, or a compound of hulls.',
+      ];
+    case Status.PropTooLarge:
+      return [
+        'out_of_range',
+        `A dynamic body has at most ${MAX_PROP_PIECES} pieces, within ${MAX_PROP_REACH / METRE} m of its origin and of its center_of_mass; join several, or script its motion.`,
+      ];
+    case Status.PropMassOutOfRange:
+      return [
+        'out_of_range',
+        `At its density, the dynamic body would not weigh from 0.01 to ${MAX_MASS / METRE} kg; give motion.mass, or another motion.density.`,
+      ];
+    case Status.PropNotSolid:
+      return [
+        'conflicting_options',
+        'A dynamic body is solid, so it cannot be a trigger, water or one_way; give it a trigger as a child.',
+      ];
+    case Status.PropWithParent:
+      return [
+        'conflicting_options',
+        'A dynamic body can have no parent; it rides what it lies on, and add_joint ties it to a body.',
+      ];
+    case Status.SolidOnProp:
+      return [
+        'conflicting_options',
+        'The children of a dynamic body must be triggers or water; make a solid part of a compound shape, or use add_joint.',
+      ];
+    case Status.PropYield:
+      return [
+        'conflicting_options',
+        "crush.response 'yield' runs a motion backwards, which a 'dynamic' body has none of; use 'stop'.",
+      ];
+    case Status.OwnFrame:
+      return ['invalid_value', 'motion.frame must be another body.'];
+    case Status.TooManyProps:
+      return ['limit_exceeded', `A world holds at most ${MAX_PROPS} dynamic bodies.`];
+    case Status.TooManyJoints:
+      return ['limit_exceeded', `A world holds at most ${MAX_JOINTS} joints.`];
+    case Status.JointWithoutProp:
+      return [
+        'wrong_motion',
+        "A joint needs two different bodies, one of them with motion: { type: 'dynamic' }; to fix one body to another, use parent.",
+      ];
+    case Status.JointOnChild:
+      return ['invalid_value', 'A joint cannot hold the child of a dynamic body; join that body itself.'];
+    case Status.AnchorTooFar:
+      return [
+        'out_of_range',
+        `An anchor is a point of the world, and must be within ${MAX_JOINT_LENGTH / METRE} m of its dynamic body.`,
       ];
     default:
       // The facade checks these itself, so they come from stored commands.

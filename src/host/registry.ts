@@ -3,12 +3,13 @@ import { fingerprint } from '../bytes/checksums.js';
 import { CommandLayout } from '../generated/layout.js';
 import { type IdTree, NODE_BYTES } from './id-map.js';
 import { Identities, type Identity } from './identities.js';
-import { type CoreMemory, findRecord, idsOf, type Noun, turnoverIds } from './records/memory.js';
+import { type CoreMemory, findRecord, idsOf, type Kind, turnoverIds } from './records/memory.js';
 
 /** Which objects a world held at some moment. It never changes. */
 export interface Roster {
   readonly body: IdTree<Identity>;
   readonly character: IdTree<Identity>;
+  readonly joint: IdTree<Identity>;
   readonly repeats: Repeats;
   /** About how much memory it takes beyond the roster before it, with the objects that went in between. */
   readonly bytes: number;
@@ -27,7 +28,7 @@ interface History extends CoreMemory {
   readonly highestTick: number;
 }
 
-const NOUNS = ['body', 'character'] as const;
+const NOUNS = ['body', 'character', 'joint'] as const;
 /** An identity, with its birth and its handle. */
 const IDENTITY_BYTES = 400;
 
@@ -35,6 +36,7 @@ const IDENTITY_BYTES = 400;
 export class Registry {
   readonly body: Identities = new Identities();
   readonly character: Identities = new Identities();
+  readonly joint: Identities = new Identities();
   /** For a world that follows a replay, in which a default id never passes to another object. */
   hasOneHistory = false;
   private readonly world: History;
@@ -50,18 +52,19 @@ export class Registry {
 
   get roster(): Roster {
     if (this.cached) return this.cached;
-    const [body, character] = [this.body.share(), this.character.share()];
-    const gone = this.body.departures + this.character.departures;
-    const allBytes = NODE_BYTES * (this.body.nodeCount + this.character.nodeCount) + IDENTITY_BYTES * gone;
+    const [body, character, joint] = NOUNS.map((noun) => this[noun].share());
+    const bytesOf = ({ nodeCount, departures }: Identities): number =>
+      NODE_BYTES * nodeCount + IDENTITY_BYTES * departures;
+    const allBytes = bytesOf(this.body) + bytesOf(this.character) + bytesOf(this.joint);
     const bytes = allBytes - this.bytesBefore;
     this.bytesBefore = allBytes;
     this.areRepeatsShared = true;
-    this.cached = { body, character, repeats: this.repeats, bytes };
+    this.cached = { body, character, joint, repeats: this.repeats, bytes };
     return this.cached;
   }
 
   /** `highestId` is the world's after the command. Returns the id of what it has added. */
-  onAdd(noun: Noun, command: Uint8Array, tick: number, highestId: number): number {
+  onAdd(noun: Kind, command: Uint8Array, tick: number, highestId: number): number {
     const { repeats } = this;
     const given = viewOf(command).getUint32(CommandLayout.id, true);
     const id = given || highestId;
@@ -73,7 +76,7 @@ export class Registry {
     return id;
   }
 
-  onRemove(noun: Noun, id: number, tick: number): void {
+  onRemove(noun: Kind, id: number, tick: number): void {
     const { birth, firstTick } = this[noun].remove(id, Math.max(tick, this.world.highestTick));
     this.cached = undefined;
     if (birth === undefined || firstTick !== tick) return;
@@ -94,7 +97,7 @@ export class Registry {
     this.cached = roster;
   }
 
-  private infer(noun: Noun, isPartial: boolean): IdTree<Identity> {
+  private infer(noun: Kind, isPartial: boolean): IdTree<Identity> {
     const { world } = this;
     const changed = noun === 'body' && isPartial ? turnoverIds(world) : [...this[noun].ids(), ...idsOf(world, noun)];
     return this[noun].infer(changed, (id) => findRecord(world, noun, id) !== 0, world.tick);

@@ -3,7 +3,7 @@ import { CommandKind, CommandLayout } from '../generated/layout.js';
 import type { Levels } from './levels.js';
 import type { Library } from './library.js';
 import { isOnlyUser, keyOfBody } from './records/geometry.js';
-import { type CoreMemory, findRecord, highestId } from './records/memory.js';
+import { type CoreMemory, findRecord, highestId, idsOf } from './records/memory.js';
 import { namesLevel } from './records/statics.js';
 import type { Registry } from './registry.js';
 import { type Contents, type Holding, Saves } from './saves.js';
@@ -16,6 +16,8 @@ export const STRUCTURAL_KINDS: ReadonlySet<number> = new Set([
   CommandKind.RemoveBody,
   CommandKind.AddCharacter,
   CommandKind.RemoveCharacter,
+  CommandKind.AddJoint,
+  CommandKind.RemoveJoint,
   CommandKind.PruneGeometry,
   CommandKind.Restore,
 ]);
@@ -48,10 +50,14 @@ export class Tracker {
     const hasBody = kind === CommandKind.ConfigureBody || kind === CommandKind.RemoveBody;
     const formerKey = hasBody ? this.keyOf(id) : undefined;
     const wasOnlyUser = hasBody && this.isOnlyUser(id);
+    const joints = kind === CommandKind.RemoveBody ? idsOf(link, 'joint') : [];
     apply();
     const { tick } = link;
+    for (const joint of joints) if (!findRecord(link, 'joint', joint)) registry.onRemove('joint', joint, tick);
     if (kind === CommandKind.AddCharacter) registry.onAdd('character', command, tick, highestId(link, 'character'));
     else if (kind === CommandKind.RemoveCharacter) registry.onRemove('character', id, tick);
+    else if (kind === CommandKind.AddJoint) registry.onAdd('joint', command, tick, highestId(link, 'joint'));
+    else if (kind === CommandKind.RemoveJoint) registry.onRemove('joint', id, tick);
     else if (kind === CommandKind.PruneGeometry) library.onPrune();
     else {
       if (kind === CommandKind.RemoveBody) registry.onRemove('body', id, tick);

@@ -1,6 +1,7 @@
 import {
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
+  DEFAULT_FRICTION,
   DEFAULT_WEDGE_ANGLE,
   ONE,
   PolicyStateLayout as Policies,
@@ -15,6 +16,8 @@ export function defaultPolicies(): Uint8Array {
   view.setInt32(Policies.layers, 1, true);
   view.setInt32(Policies.carry, ONE, true);
   view.setInt32(Policies.traction, ONE, true);
+  view.setInt32(Policies.friction, DEFAULT_FRICTION, true);
+  view.setBigInt64(Policies.hitSpeed, BigInt(UNLIMITED), true);
   view.setBigInt64(Policies.detachAcceleration, BigInt(UNLIMITED), true);
   for (const offset of [Policies.warningTicks, Policies.yieldTicks, Policies.intervalTicks])
     view.setInt32(offset, DEFAULT_CRUSH_TICKS, true);

@@ -24,6 +24,7 @@ import { compareData } from './data.js';
 import { defaultPolicies, defaultRareState } from './defaults.js';
 import { type Field, flagName, readField, readHex, snapshotFields } from './fields.js';
 import { findLevel, withLevelInside } from './level.js';
+import { comparePropSections } from './prop-difference.js';
 import { formatHash, hashOf } from './snapshot-header.js';
 import { SnapshotIndex } from './snapshot-index.js';
 import type { Difference, FieldValue } from './types.js';
@@ -234,8 +235,11 @@ export function findDifference(first: Uint8Array, second: Uint8Array): Differenc
   const found =
     compareWorlds(pair, false) ??
     compareData([pair[0].index, pair[1].index]) ??
+    comparePropSections(indices, [SectionKind.Dynamics]) ??
     compareObjects(pair, 'body') ??
+    comparePropSections(indices, [SectionKind.Props, SectionKind.Joints]) ??
     compareObjects(pair, 'character') ??
+    comparePropSections(indices, [SectionKind.PropContacts, SectionKind.PropVisits]) ??
     compareOwedExits(pair) ??
     compareWorlds(pair, true) ??
     compareLevels(pair);

@@ -2,9 +2,14 @@ import {
   BodyStateLayout,
   CharacterFlag,
   CharacterStateLayout,
+  ContactPointLayout,
   DURATION_BITS,
+  DynamicsStateLayout,
   Ease,
   ExtrasLayout,
+  JointEndLayout,
+  JointKind,
+  JointStateLayout,
   LiftExit,
   LiftPhase,
   LiftRiders,
@@ -16,6 +21,8 @@ import {
   ONE,
   PathPointLayout,
   PolicyStateLayout,
+  PropContactLayout,
+  PropStateLayout,
   RareStateLayout,
   Repeat,
   Response,
@@ -134,6 +141,9 @@ const MEANINGS: Meanings = {
   bounceShare: [share, 'bounce'],
   bounceSpeed: [speed, 'bounce.speed'],
   traction: [share],
+  friction: [share],
+  restitution: [share],
+  hitSpeed: [speed],
   belt: [speed, 'surface_velocity'],
   response: [choice(Response), 'crush.response'],
   warningTicks: [plain, 'crush.warning_ticks'],
@@ -194,6 +204,48 @@ const MEANINGS: Meanings = {
   ),
 };
 
+const rate: Meaning = { unit: '1/s', scale: METRE };
+
+/** Of the records of props, their contacts and joints. */
+const PROP_MEANINGS: Meanings = {
+  gravity: [acceleration],
+  highestJointId: [id],
+  frameId: [id, 'motion.frame'],
+  mass: [{ unit: 'kg', scale: METRE }, 'motion.mass'],
+  density: [{ unit: 'kg/m³', scale: METRE }, 'motion.density'],
+  linearDamping: [rate, 'motion.linear_damping'],
+  angularDamping: [rate, 'motion.angular_damping'],
+  gravityScale: [points, 'motion.gravity_scale'],
+  mask: [{ convert: (stored) => stored >>> 0 }, 'motion.mask'],
+  canSleep: [flag, 'motion.can_sleep'],
+  velocity: [speed],
+  spin: [speed],
+  restGravity: [acceleration],
+  wakingChange: [acceleration],
+  supportId: [id, 'support'],
+  restTicks: [ticks],
+  isAsleep: [flag],
+  collides: [flag, 'collide'],
+  lowerLimit: [points, 'limits[0]'],
+  upperLimit: [points, 'limits[1]'],
+  motorSpeed: [points, 'motor.speed'],
+  motorForce: [points, 'motor.max_force'],
+  springFrequency: [points, 'spring.frequency'],
+  springDamping: [points, 'spring.damping'],
+  kind: [choice(JointKind), 'type'],
+  bodyId: [id, 'body'],
+  toId: [id, 'to'],
+  x: [length, 'anchor.x'],
+  y: [length, 'anchor.y'],
+  z: [length, 'anchor.z'],
+  axis: [share],
+  spoke: [share],
+  normal: [share],
+  place: [length],
+  position: [length],
+  height: [length],
+};
+
 function meaningOf({ type, unit, scale }: CharacterOption): Meaning {
   if (type === 'angle') return angle;
   if (type === 'flag') return flag;
@@ -235,6 +287,12 @@ export interface Fields {
   rare: Field[];
   extras: Field[];
   threat: Field[];
+  dynamics: Field[];
+  prop: Field[];
+  joint: Field[];
+  jointEnd: Field[];
+  contact: Field[];
+  contactPoint: Field[];
 }
 
 let fields: Fields | undefined;
@@ -249,6 +307,12 @@ export function snapshotFields(): Fields {
     rare: fieldsOf(RareStateLayout, { ...MEANINGS, ...settingMeanings() }),
     extras: fieldsOf(ExtrasLayout),
     threat: fieldsOf(ThreatLayout),
+    dynamics: fieldsOf(DynamicsStateLayout, PROP_MEANINGS),
+    prop: fieldsOf(PropStateLayout, PROP_MEANINGS),
+    joint: fieldsOf(JointStateLayout, PROP_MEANINGS),
+    jointEnd: fieldsOf(JointEndLayout, PROP_MEANINGS),
+    contact: fieldsOf(PropContactLayout, PROP_MEANINGS),
+    contactPoint: fieldsOf(ContactPointLayout, PROP_MEANINGS),
   };
   return fields;
 }
@@ -278,5 +342,5 @@ export function readField(view: DataView, record: number, field: Field): FieldVa
   if (parts === 4) return { x: scaled(0), y: scaled(1), z: scaled(2), w: scaled(3) };
   if (parts === 3) return { x: scaled(0), y: scaled(1), z: scaled(2) };
   if (convert) return convert(part(0));
-  return scale === METRE && part(0) === UNLIMITED ? Infinity : scaled(0);
+  return scale === METRE && Math.abs(part(0)) === UNLIMITED ? Math.sign(part(0)) * Infinity : scaled(0);
 }

@@ -5,7 +5,7 @@ export type FieldValue = number | string | boolean | null | Vector | Rotation;
 /** The first place where two states part. */
 export interface Difference {
   /** Only `sync_test` gives `game`, for the game's own state, and `events`. */
-  object: 'world' | 'body' | 'character' | 'game' | 'events';
+  object: 'world' | 'body' | 'character' | 'joint' | 'game' | 'events';
   /** Of the body or character. */
   id?: number;
   /** For people to read: the names of inner state may change with the rules version. */

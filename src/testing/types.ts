@@ -101,7 +101,7 @@ export interface CheckFailure {
   /** The world's. */
   tick: number;
   /** Where two copies of the game first part. `game` is what its `save` returns, and `events` are those that it emits. */
-  object?: 'world' | 'body' | 'character' | 'player' | 'game' | 'events' | 'view';
+  object?: 'world' | 'body' | 'character' | 'joint' | 'player' | 'game' | 'events' | 'view';
   /** Of the body, character or player. */
   id?: number;
   field?: string;

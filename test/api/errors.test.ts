@@ -407,6 +407,7 @@ function callsOn(target: World | Body | Character, frame: Body, saved?: Uint8Arr
     set_velocity: [POSE[0]],
     set_reference_frame: [frame],
     restore: [saved],
+    get_joint: [1],
     advance: [0.1],
     set_inputs: [{}],
     get_character_poses: [{}],

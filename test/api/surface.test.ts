@@ -29,11 +29,12 @@ describe('names', () => {
     expect(membersOf(world).sort()).toEqual(
       words(`tick tick_rate up data random add_body add_character get_body get_character get_bodies get_characters step advance
         set_inputs get_character_poses get_body_poses raycast sphere_cast shape_cast overlap hash save restore serialize record
-        prune_geometry dispose`),
+        prune_geometry dispose gravity add_joint get_joint get_joints`),
     );
     expect(membersOf(still).sort()).toEqual(
       words(`id data move_to teleport set_velocity start reset is_held get_lift_state get_parent get_position get_rotation
-        get_local_point get_world_point get_point_velocity get_render_pose get_occupants get_settings configure remove`),
+        get_local_point get_world_point get_point_velocity get_render_pose get_occupants get_settings configure remove
+        add_impulse get_velocity get_angular_velocity is_asleep`),
     );
     expect(membersOf(player).sort()).toEqual(
       words(`id data set_move jump release_jump set_crouch set_rise set_mode get_mode attach detach drop_through set_facing add_velocity set_velocity teleport
@@ -135,7 +136,7 @@ test.each(['z', 'y'] as const)(
         count++;
       }
     }
-    expect(count).toBe(13);
+    expect(count).toBe(15);
   },
 );
 

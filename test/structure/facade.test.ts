@@ -9,6 +9,7 @@ const LAYERS = [
   'character-types.ts',
   'vector-types.ts',
   'data-types.ts',
+  'joint-types.ts',
   'types.ts',
   'math/',
   'bytes/',
@@ -36,6 +37,7 @@ const READERS: [table: RegExp, folders: string[]][] = [
     /^(SnapshotHeader|WorldState|PathPoint|RareSettings|RareState|StaticsHeader|LevelName)Layout$/,
     ['host/', 'storage/'],
   ],
+  [/^(DynamicsState|PropState|PropContact|ContactPoint|JointState|JointEnd)Layout$/, ['host/', 'storage/']],
   // The host keeps the levels, which are records of static bodies as snapshots have them.
   [/^(\w+State|Extras|Threat|Section|DataRow|OwedExit)Layout$/, ['storage/', 'host/records/statics.ts']],
   [/Layout$|^BODY_/, ['host/']],

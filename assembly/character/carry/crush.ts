@@ -1,8 +1,10 @@
 import { DEBUG } from '../../base/debug';
-import { Body, MotionKind } from '../../body/body';
+import { bodies } from '../../body/bodies';
+import { Body } from '../../body/body';
 import { poseAt } from '../../body/delta';
 import { commonAncestor, holderOf, isDescendant, responseOf } from '../../body/hierarchy';
 import { Response } from '../../body/policies';
+import { findDriver } from '../../dynamics/pinch';
 import { ONE, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { ignoreBody, isIgnored } from '../collide/contact-filter';
@@ -124,7 +126,7 @@ function isClosing(
 ): bool {
   if (body === observer) return false;
   findSurfaceTravel(character, plane, body, observer, from, to);
-  return point.along(normal) > STILL + STILL_PER_LEVEL * <i64>body.depth;
+  return point.along(normal) > STILL + STILL_PER_LEVEL * (body.prop ? 2 : <i64>body.depth);
 }
 
 /** The nearest ancestor that all the pinching bodies share. Its motion takes no room from the character. */
@@ -132,9 +134,11 @@ export function findSharedAncestor(character: Character, pushers: PlaneSet): Bod
   let ancestor: Body | null = null;
   let isFirst = true;
   for (let index = 0; index < pushers.count; index++) {
-    const body = bindingBody(pushers, index);
+    let body = bindingBody(pushers, index);
     if (!body) continue;
-    ancestor = isFirst ? body : commonAncestor(ancestor, body);
+    // A prop goes with its support as a child does with its parent.
+    if (body.prop) body = body.support;
+    ancestor = isFirst || !body ? body : commonAncestor(ancestor, body);
     isFirst = false;
   }
   if (!isLockBinding(pushers)) return ancestor;
@@ -169,7 +173,7 @@ export function isGripped(character: Character, pushers: PlaneSet, from: Moment,
 
 /** Whether a child that has held must reverse, because a turning ancestor goes on closing the gap: a door on a rolling ship. */
 function canBackUp(body: Body, ancestor: Body | null): bool {
-  if (!body.isHeld || body.motion <= MotionKind.Driven || body.backUps >= MAX_BACK_UPS) return false;
+  if (!body.isHeld || !body.hasScript || body.backUps >= MAX_BACK_UPS) return false;
   if (!ancestor || !ancestor.isTurning || !isDescendant(body.parent, ancestor)) return false;
   // What moves it within the ship must hold first.
   const mover = holderOf(changetype<Body>(body.parent));
@@ -177,16 +181,42 @@ function canBackUp(body: Body, ancestor: Body | null): bool {
 }
 
 /** If no surface advances, the capsule was turned or dragged into the gap. Its frame then answers, or else what can give way. */
-function findClosers(character: Character, pushers: PlaneSet, ancestor: Body | null, from: Moment, to: Moment): void {
+function findClosers(
+  character: Character,
+  pushers: PlaneSet,
+  ancestor: Body | null,
+  from: Moment,
+  to: Moment,
+  isForecast: bool,
+): void {
   const frame = character.frame;
   closerCount = 0;
   for (let index = 0; index < pushers.count; index++) {
     const body = movingBindingBody(pushers, index);
-    if (body && isClosing(character, pushers.at(index), body, ancestor, from, to)) addCloser(body);
+    if (!body || !isClosing(character, pushers.at(index), body, ancestor, from, to)) continue;
+    const driver = body.prop && !body.isReported && !isForecast ? findDriver(body, normal, ancestor) : null;
+    if (driver && responseOf(driver) === Response.Report) blame(character, driver);
+    addCloser(driver && responseOf(driver) !== Response.Report ? driver : body);
   }
+  dropPropsAmongClosers();
   if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
   if (closerCount === 0) addMovingPushers(pushers, ancestor, true);
   if (closerCount === 0) addMovingPushers(pushers, ancestor, false);
+}
+
+/** A prop answers only once nothing else closes the gap, so that a press is not let off for a crate that trembles. */
+function dropPropsAmongClosers(): void {
+  const count = closerCount;
+  closerCount = 0;
+  for (let index = 0; index < count; index++) if (!closerAt(index).prop) addCloser(closerAt(index));
+  if (closerCount === 0) closerCount = count;
+}
+
+/** The first closer is blamed, unless that is a prop and a mover turns up behind it. */
+function blame(character: Character, body: Body): void {
+  addCrusher(character, body, true);
+  const blamed = bodies.find(character.closerId);
+  if (!blamed || (blamed.prop && !body.prop)) character.closerId = body.id;
 }
 
 function addMovingPushers(pushers: PlaneSet, ancestor: Body | null, mustBackUp: bool): void {
@@ -232,7 +262,7 @@ export function resolveCrush(
   const character = query.character;
   if (ignoreOneWays(query, pushers)) return Verdict.LetThrough;
   const ancestor = findSharedAncestor(character, pushers);
-  findClosers(character, pushers, ancestor, from, to);
+  findClosers(character, pushers, ancestor, from, to, isForecast);
   if (closerCount === 0) return Verdict.NoCloser;
   let isHolding = false;
   let killerId: u32 = 0;
@@ -247,7 +277,7 @@ export function resolveCrush(
       requestHold(body);
       body.mayBackUp = body.mayBackUp || canBackUp(body, ancestor);
       isHolding = true;
-      if (character.closerId === 0) character.closerId = body.id;
+      blame(character, body);
     }
   }
   for (let index = 0; index < pushers.count; index++) {

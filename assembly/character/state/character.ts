@@ -84,6 +84,7 @@ export enum Limit {
   Triggers,
   Crowd,
   Work,
+  Contacts,
 }
 
 /** What comes of a crush that no body holds for. */

@@ -2,6 +2,7 @@ import {
   AttachCommandLayout,
   CommandKind,
   HealthCommandLayout,
+  ImpulseCommandLayout,
   JumpCommandLayout,
   JumpOption,
   METRE,
@@ -60,4 +61,10 @@ export function queueJump(character: Locator, velocity: Vector | undefined, isFo
 export function queueBodyVelocity(body: Locator, linear: Vector, angular: Vector): void {
   const command = body.queueVector(CommandKind.SetBodyVelocity, linear, VelocityCommandLayout.BYTES);
   writeVector(body.link.words, command + VelocityCommandLayout.angularX / 4, angular, SPIN_UNIT);
+}
+
+export function queueImpulse(body: Locator, impulse: Vector, point: Vector | undefined): void {
+  const command = body.queueVector(CommandKind.AddImpulse, impulse, ImpulseCommandLayout.BYTES);
+  writeVector(body.link.words, command + ImpulseCommandLayout.pointX / 4, point ?? { x: 0, y: 0, z: 0 }, METRE);
+  writeLong(body.link.words, command + ImpulseCommandLayout.hasPoint / 4, Number(point !== undefined));
 }

@@ -1,7 +1,14 @@
-import { BodyLayout, DURATION_BITS, MotionKind, PathPointLayout } from '../../generated/layout.js';
+import {
+  BodyLayout,
+  DURATION_BITS,
+  METRE,
+  MotionKind,
+  PathPointLayout,
+  PropStateLayout as Prop,
+} from '../../generated/layout.js';
 import type { Motion, PathPoint, ResumedMotion } from '../../types.js';
 import { EASES, REPEATS, SPIN_UNIT, toDuration } from '../encoding/motion.js';
-import { type RecordReader, shortest } from './values.js';
+import { fromFixed, type RecordReader, shortest } from './values.js';
 
 /** The seconds that lead from a moment to one that is stored. */
 function secondsUntil(stored: number, elapsed: number, tickRate: number): number {
@@ -22,6 +29,21 @@ function readPoints(body: RecordReader, tickRate: number): PathPoint[] {
   });
 }
 
+/** Its velocities are left out, so that giving it back later keeps them. */
+function readDynamic(prop: RecordReader): Motion {
+  const amount = (offset: number): number => fromFixed(prop.word(offset) | 0, METRE);
+  return {
+    type: 'dynamic',
+    ...(prop.long(Prop.mass) ? { mass: prop.length(Prop.mass) } : { density: prop.length(Prop.density) }),
+    linear_damping: amount(Prop.linearDamping),
+    angular_damping: amount(Prop.angularDamping),
+    gravity_scale: amount(Prop.gravityScale),
+    mask: prop.word(Prop.mask),
+    frame: prop.word(Prop.frameId) || null,
+    can_sleep: prop.flag(Prop.canSleep),
+  };
+}
+
 export function readMotion(body: RecordReader, tickRate: number): Motion | ResumedMotion {
   const linear = body.vector(BodyLayout.linearX);
   const angular = body.vector(BodyLayout.angularX, SPIN_UNIT);
@@ -32,6 +54,8 @@ export function readMotion(body: RecordReader, tickRate: number): Motion | Resum
       return { type: 'driven' };
     case MotionKind.Velocity:
       return { type: 'velocity', linear, angular };
+    case MotionKind.Dynamic:
+      return readDynamic(body.follow(BodyLayout.prop));
     case MotionKind.Path:
       return {
         type: 'path',

@@ -102,6 +102,9 @@ export function bodySettingsOf(link: Link, record: number): AllBodySettings {
       ? { speed: policies.length(Policies.bounceSpeed) }
       : policies.share(Policies.bounceShare),
     traction: policies.share(Policies.traction),
+    friction: policies.share(Policies.friction),
+    restitution: policies.share(Policies.restitution),
+    hit_speed: policies.length(Policies.hitSpeed),
     one_way: policies.flag(Policies.isOneWay),
     trigger: policies.flag(Policies.isTrigger),
     water: policies.flag(Policies.isWater)

@@ -23,7 +23,7 @@ import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, SPEED_LIMIT
 const SETTINGS = BodyCommandLayout.BYTES;
 const POLICIES = SETTINGS + Settings.BYTES;
 const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'transfer', ...POLICY_NAMES];
-const DEFAULTS: Options = { center_of_mass: [0, 0, 0], motion: { type: 'static' }, transfer: 1 };
+const DEFAULTS: Options = { motion: { type: 'static' }, transfer: 1 };
 
 /** The id of a value that must be a body of the linked world. */
 type IdOfBody = (link: Link, value: unknown, name: string) => number;
@@ -59,7 +59,13 @@ function writeTransfer(writer: CommandWriter, value: unknown): void {
   writer.setLong(SETTINGS + Settings.transferMaxSpeed, cap);
 }
 
-function writeSettings(link: Link, options: Options, defaults: Options, start: Pose): CommandWriter {
+function writeSettings(
+  link: Link,
+  options: Options,
+  defaults: Options,
+  start: Pose,
+  idOfBody: IdOfBody,
+): CommandWriter {
   const { tickRate, isYUp } = link;
   const writer = new CommandWriter(POLICIES + PoliciesLayout.BYTES);
   const [center, transfer, motion] = ['center_of_mass', 'transfer', 'motion'].map((key) =>
@@ -80,7 +86,8 @@ function writeSettings(link: Link, options: Options, defaults: Options, start: P
     given |= wordsBetween(Settings.transferHorizontal, Settings.motion);
   }
   if (motion !== undefined) {
-    writeMotion(motion, { writer, settings: SETTINGS, start, tickRate, isYUp });
+    const idOf = (body: unknown, name: string): number => idOfBody(link, body, name);
+    writeMotion(motion, { writer, settings: SETTINGS, start, tickRate, isYUp, idOf });
     given |= wordsBetween(Settings.motion, Settings.BYTES);
   }
   if (options.shape !== undefined) writeShape(writer, options.shape, isYUp);
@@ -94,7 +101,7 @@ export function encodeAddBody(link: Link, value: unknown, idOfBody: IdOfBody): [
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
-  const writer = writeSettings(link, withParentId(link, options, idOfBody), DEFAULTS, { position, rotation });
+  const writer = writeSettings(link, withParentId(link, options, idOfBody), DEFAULTS, { position, rotation }, idOfBody);
   writer.setVector(BodyCommandLayout.x, position, METRE);
   for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
     writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
@@ -112,5 +119,5 @@ export function encodeConfigureBody(
 ): Uint8Array {
   const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES), idOfBody);
   const start = poseIn(options.parent as number | undefined);
-  return writeSettings(link, options, {}, start).finish(CommandKind.ConfigureBody, id);
+  return writeSettings(link, options, {}, start, idOfBody).finish(CommandKind.ConfigureBody, id);
 }

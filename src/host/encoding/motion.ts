@@ -18,6 +18,7 @@ import { lengthOf } from '../../math/vectors.js';
 import type { Rotation, Vector } from '../../types.js';
 import { round, toRadians, toTurns } from '../fixed.js';
 import type { FixedWriter } from '../writer.js';
+import { DYNAMIC_OPTIONS, writeDynamic } from './dynamic.js';
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './options.js';
 import { checkAngle, checkBoolean, checkList, checkNumber } from './values.js';
 import {
@@ -57,6 +58,7 @@ export interface MotionPlace {
   start: Pose;
   tickRate: number;
   isYUp: boolean;
+  idOf(body: unknown, name: string): number;
 }
 
 export function toDuration(seconds: number, tickRate: number): number {
@@ -190,6 +192,7 @@ const MOTION_TYPES: Readonly<Record<string, MotionType>> = {
     optional: ['offset', 'axis', 'angle', 'phase', 'resume'],
     write: writeOscillation,
   },
+  dynamic: { kind: MotionKind.Dynamic, required: [], optional: DYNAMIC_OPTIONS, write: writeDynamic },
 };
 
 export function motionName(kind: number): string | undefined {

@@ -8,6 +8,7 @@ import {
   LiftRiders,
   LiftStart,
   MAX_COUNTDOWN,
+  MAX_FRICTION,
   MAX_HEALTH,
   MAX_SLOPE,
   MAX_TRACTION,
@@ -17,6 +18,7 @@ import {
   ONE,
   PoliciesLayout as Policies,
   Response,
+  UNLIMITED,
   UpField,
 } from '../../generated/layout.js';
 import type { CrushResponse, Lift } from '../../types.js';
@@ -186,6 +188,9 @@ const POLICIES: Readonly<Record<string, Policy>> = {
   knock: [Policies.knockShare, Policies.bounceShare, writeKnock],
   bounce: [Policies.bounceShare, Policies.traction, writeBounce],
   traction: word(Policies.traction, (value, name) => checkNumber(value, name, 0, MAX_TRACTION / ONE) * ONE),
+  friction: word(Policies.friction, (value, name) => checkNumber(value, name, 0, MAX_FRICTION / ONE) * ONE),
+  restitution: word(Policies.restitution, (value, name) => checkNumber(value, name, 0, 1) * ONE),
+  hit_speed: word(Policies.hitSpeed, (value, name) => (value === Infinity ? UNLIMITED : toSpeed(value, name))),
   surface_velocity: [Policies.beltX, Policies.response, writeBelt],
   crush: [Policies.response, Policies.liftStart, writeCrush],
   lift: [Policies.liftStart, Policies.BYTES, writeLift],

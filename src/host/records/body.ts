@@ -10,6 +10,7 @@ import {
   MotionKind,
   PoliciesLayout,
   PoseLayout,
+  PropStateLayout,
 } from '../../generated/layout.js';
 import { rotate, subtract } from '../../math/vectors.js';
 import type { LiftState, RenderPose, Rotation, Vector } from '../../types.js';
@@ -84,6 +85,23 @@ export function velocityAt<Out extends Vector>(link: Link, record: number, point
   writeVector(link.words, link.answer, point, METRE);
   link.core.pointVelocity(record);
   return giveVector(out, link.words, link.answer, METRE, link.isYUp);
+}
+
+/** Of its centre of mass, or about it. */
+export function velocityOf<Out extends Vector>(
+  link: Link,
+  record: number,
+  isAngular: boolean,
+  out: Out | undefined,
+): Out {
+  link.core.bodyVelocity(record, Number(isAngular));
+  return giveVector(out, link.words, link.answer, METRE, link.isYUp);
+}
+
+/** False for a body that is no prop. */
+export function isAsleep(link: Link, record: number): boolean {
+  const prop = link.field(record, BodyLayout.prop);
+  return prop !== 0 && link.field(prop, PropStateLayout.isAsleep) !== 0;
 }
 
 /** From the world to the body's space, or back. `point` is in the core's axes. */

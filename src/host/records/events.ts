@@ -23,6 +23,7 @@ const LIMIT_NAMES: Readonly<Record<number, Limit>> = {
   [Limits.Triggers]: 'triggers',
   [Limits.Crowd]: 'crowd',
   [Limits.Work]: 'work',
+  [Limits.Contacts]: 'contacts',
 };
 
 function withHead<Event extends WorldEvent>(event: Event, other: number): Event {
@@ -39,7 +40,8 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
   const body = source.field(record, layout.body);
   const detail = source.field(record, layout.detail);
   const value = readLong(source.words, (record + layout.value) >>> 2);
-  switch (source.field(record, layout.kind)) {
+  const kind = source.field(record, layout.kind);
+  switch (kind) {
     case EventKind.Jumped:
       if (detail !== 0) return { type: 'jumped', tick, character, other: detail };
       return body === 0 ? { type: 'jumped', tick, character } : { type: 'jumped', tick, character, body };
@@ -47,6 +49,7 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
       return withHead({ type: 'left_ground', tick, character, body }, detail);
     case EventKind.Landed:
       return withHead({ type: 'landed', tick, character, body, speed: value / METRE }, detail);
+    case EventKind.PropHit:
     case EventKind.Hit: {
       const place = readLong(source.words, (record + layout.health) >>> 2);
       const point = readVector(source, place + HitPlaceLayout.pointX, METRE);
@@ -55,6 +58,7 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
         type: 'hit',
         tick,
         character,
+        ...(kind === EventKind.PropHit && { prop: detail }),
         ...(body === 0 ? { other: detail } : { body }),
         point,
         normal,
@@ -87,6 +91,10 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
       return { type: 'trigger_enter', tick, character, body };
     case EventKind.TriggerExit:
       return { type: 'trigger_exit', tick, character, body };
+    case EventKind.PropEnter:
+      return { type: 'trigger_enter', tick, character, prop: detail, body };
+    case EventKind.PropExit:
+      return { type: 'trigger_exit', tick, character, prop: detail, body };
     default:
       return { type: 'limit_reached', tick, ...(body === 0 ? { character } : { body }), limit: LIMIT_NAMES[detail] };
   }

@@ -1,7 +1,10 @@
-import { BodyLayout, WorldStateLayout } from '../../generated/layout.js';
+import { BodyLayout, DynamicsStateLayout, WorldStateLayout } from '../../generated/layout.js';
 import type { CoreExports } from '../instance.js';
 
+/** What has a pose. */
 export type Noun = 'body' | 'character';
+/** What has an id and a handle. */
+export type Kind = Noun | 'joint';
 
 /** What it takes to read a world's records. A record is known by its address, and queued commands have not reached it. */
 export interface CoreMemory {
@@ -15,15 +18,16 @@ export interface CoreMemory {
 }
 
 /** The address of an object's record, or zero. */
-export function findRecord({ core }: CoreMemory, noun: Noun, id: number): number {
+export function findRecord({ core }: CoreMemory, noun: Kind, id: number): number {
+  if (noun === 'joint') return core.findJoint(id) >>> 0;
   return (noun === 'body' ? core.findBody(id) : core.findCharacter(id)) >>> 0;
 }
 
 /** In rising order. */
-export function idsOf(memory: CoreMemory, noun: Noun): number[] {
-  const recordAt = noun === 'body' ? memory.core.bodyAt : memory.core.characterAt;
+export function idsOf(memory: CoreMemory, noun: Kind): number[] {
+  const recordAt = memory.core[`${noun}At`];
   const ids: number[] = [];
-  // Both kinds of record start with their id.
+  // Each kind of record starts with its id.
   for (let record = recordAt(0); record !== 0; record = recordAt(ids.length))
     ids.push(memory.field(record, BodyLayout.id));
   return ids;
@@ -37,6 +41,7 @@ export function turnoverIds({ core }: CoreMemory): number[] {
 }
 
 /** Of all that the world has ever had. */
-export function highestId(memory: CoreMemory, noun: Noun): number {
+export function highestId(memory: CoreMemory, noun: Kind): number {
+  if (noun === 'joint') return memory.field(memory.core.dynamicsAddress(), DynamicsStateLayout.highestJointId);
   return memory.stateField(noun === 'body' ? WorldStateLayout.highestBodyId : WorldStateLayout.highestCharacterId);
 }

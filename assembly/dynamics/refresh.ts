@@ -1,0 +1,170 @@
+import { Manifold, Manifolds } from '../collision/manifold';
+import { findManifolds, MAX_MARGIN } from '../collision/narrow-phase';
+import { METRE, ONE, ratio, scale } from '../math/fixed';
+import { Pose } from '../math/pose';
+import { Vector } from '../math/vector';
+import { PropContact, Records, toShort } from './contact';
+import { Pair, setRelativePose } from './pair';
+import { CONTACT_MARGIN, Step } from './step';
+
+// Keeps a pair's contacts while it barely moves, and otherwise asks the narrow phase and hands the impulses on.
+
+/** A pair keeps its points while it moves less than its thickness, or 30 cm, over two to these powers. */
+const FACE_KEEPING_BITS: i64 = 5;
+/** Fewer than three points may be those of something that rolls, and a kept point would brake that. */
+const POINT_KEEPING_BITS: i64 = 9;
+const KEEPING_SIZE: i64 = (3 * METRE) / 10;
+/** A fast prop is moved along its way this often at most, and looks this far ahead at least. */
+const MAX_ADVANCES: i64 = 16;
+const LEAST_LOOK_AHEAD: i64 = METRE / 4;
+/** The cosine of 20°. A manifold takes over the impulses of one whose normal is nearer than this. */
+const LIKE_NORMAL: i64 = 1008987269;
+
+const manifolds = Manifolds.reserve();
+/** The prop's shape in the space of the other's shape, where the manifolds were found. */
+const pose = Pose.reserve();
+const travel = Vector.scratch();
+const normal = Vector.scratch();
+const point = Vector.scratch();
+
+/** For a pair's records from the last step, of which there is at least one. */
+export function areContactsKept(pair: Pair, start: usize, end: usize): bool {
+  const first = changetype<PropContact>(start);
+  const otherProp = pair.otherProp;
+  let size = min(pair.prop.leastExtent, KEEPING_SIZE);
+  if (otherProp) size = min(size, otherProp.leastExtent);
+  let bits = FACE_KEEPING_BITS;
+  for (let at = start; at < end; at = changetype<PropContact>(at).end)
+    if (changetype<PropContact>(at).pointCount < 3) bits = POINT_KEEPING_BITS;
+  point.setDifference(pair.origin, first.place);
+  const turn = first.firstRow.spanFrom(pair.rowX) + first.secondRow.spanFrom(pair.rowY);
+  return point.span() + pair.travel.span() + scale(pair.prop.reach, min(turn, ONE)) < size >> bits;
+}
+
+function leastGapOf(manifold: Manifold): i64 {
+  let least = manifold.pointAt(0).gap;
+  for (let index = 1; index < manifold.count; index++) least = min(least, manifold.pointAt(index).gap);
+  return least;
+}
+
+/**
+ * The planes of a wide margin would turn a fast prop aside from a corner that it is going to miss. So it is moved from
+ * plane to plane, as in conservative advancement, and gets the manifolds of where it hits. Returns that share of its way.
+ */
+function advanceToContact(pair: Pair, margin: i64, length: i64): i64 {
+  const prop = pair.prop;
+  const lookAhead = min(max(max(prop.reach, LEAST_LOOK_AHEAD), length / (MAX_ADVANCES / 2)), MAX_MARGIN >> 1);
+  let time: i64 = 0;
+  for (let round: i64 = 1; round <= MAX_ADVANCES; round++) {
+    const left = scale(length, ONE - time);
+    findManifolds(manifolds, prop.body.shape, pair.other.shape, pose, margin + min(left, lookAhead));
+    let share = left > lookAhead ? ratio(lookAhead, length) : ONE;
+    let hasHit = false;
+    for (let index = 0; index < manifolds.count; index++) {
+      const closing = -travel.along(manifolds.at(index));
+      const gap = leastGapOf(manifolds.at(index));
+      // It may slide over a floor on its way to a wall.
+      if (scale(closing, ONE - time) <= max<i64>(gap, 0) + CONTACT_MARGIN) continue;
+      hasHit = hasHit || gap <= CONTACT_MARGIN;
+      share = min(share, ratio(gap, closing));
+    }
+    if (hasHit || time + share >= ONE || round === MAX_ADVANCES) break;
+    time += share;
+    point.setScaled(travel, share);
+    pose.origin.add(point);
+  }
+  return time;
+}
+
+/** Valid until the next call. */
+export function collidePair(step: Step, pair: Pair): Manifolds {
+  const prop = pair.prop;
+  const otherProp = pair.otherProp;
+  travel.copy(pair.travel);
+  if (prop.isOffset || (otherProp && otherProp.isOffset)) {
+    setRelativePose(pose, otherProp ? otherProp.pose : pair.space, prop.pose);
+    if (otherProp) otherProp.principal.rotate(travel, travel);
+  } else {
+    pose.copyPose(pair);
+  }
+  const swing = prop.swing + (otherProp ? otherProp.swing : scale(prop.reach, pair.other.angleBound) / step.count);
+  const margin = min(CONTACT_MARGIN + swing, MAX_MARGIN >> 1);
+  const length = travel.length();
+  if (length > max(prop.leastExtent >> 1, CONTACT_MARGIN)) {
+    pair.lead.setScaled(pair.travel, advanceToContact(pair, margin, length));
+  } else {
+    findManifolds(manifolds, prop.body.shape, pair.other.shape, pose, min(margin + length, MAX_MARGIN));
+  }
+  return manifolds;
+}
+
+/** Among a pair's records from the last step: the one with this key, or else any, whose normal is like `normal`. */
+function findForebear(start: usize, end: usize, key: u32): PropContact | null {
+  let found: PropContact | null = null;
+  for (let at = start; at < end; at = changetype<PropContact>(at).end) {
+    const contact = changetype<PropContact>(at);
+    contact.normal.read(point);
+    if (point.along(normal) > LIKE_NORMAL && (!found || contact.key === key)) found = contact;
+  }
+  return found;
+}
+
+/** What the points that have gone bore is shared among the new ones that touch. */
+function inheritImpulses(contact: PropContact, manifold: Manifold, forebear: PropContact): void {
+  forebear.friction.read(point);
+  contact.friction.write(point);
+  contact.twist = forebear.twist;
+  let left: i64 = 0;
+  for (let former = 0; former < <i32>forebear.pointCount; former++) left += forebear.pointAt(former).impulse;
+  let heirs = 0;
+  for (let index = 0; index < manifold.count; index++) {
+    const own = contact.pointAt(index);
+    let former = <i32>forebear.pointCount - 1;
+    while (former >= 0 && forebear.pointAt(former).feature !== own.feature) former--;
+    if (former >= 0) own.impulse = forebear.pointAt(former).impulse;
+    else if (manifold.pointAt(index).gap < CONTACT_MARGIN >> 4) heirs |= 1 << index;
+    left -= own.impulse;
+  }
+  for (let index = 0; index < manifold.count && left > 0; index++)
+    if (heirs & (1 << index)) contact.pointAt(index).impulse = toShort(left / popcnt(heirs));
+}
+
+/** Appends the record of a manifold that `collidePair` has just found. The range is the pair's from the last step. */
+export function recordManifold(list: Records, pair: Pair, manifold: Manifold, start: usize, end: usize): PropContact {
+  const contact = changetype<PropContact>(list.end);
+  const prop = pair.prop;
+  const otherProp = pair.otherProp;
+  contact.propId = prop.id;
+  contact.otherId = pair.other.id;
+  contact.key = manifold.key;
+  contact.pointCount = manifold.count;
+  list.bytes = contact.end - list.start;
+  normal.copy(manifold.normal);
+  if (otherProp && otherProp.isOffset) otherProp.principal.unrotate(normal, normal);
+  contact.normal.write(normal);
+  point.clear();
+  contact.friction.write(point);
+  contact.twist = 0;
+  contact.unused = 0;
+  contact.place.copy(pair.origin);
+  contact.firstRow.write(pair.rowX);
+  contact.secondRow.write(pair.rowY);
+  // A surface that it has left behind on the way is no nearer at the start than where it was found.
+  const closed = max<i64>(-pair.lead.along(normal), 0);
+  for (let index = 0; index < manifold.count; index++) {
+    const found = manifold.pointAt(index);
+    const own = contact.pointAt(index);
+    point.setAdvanced(found.position, manifold.normal, found.gap);
+    point.subtract(pose.origin);
+    pose.unrotate(point, point);
+    if (prop.isOffset) prop.principal.toInner(point, point);
+    own.position.write(point);
+    pair.rotate(point, point);
+    own.height = toShort(found.gap + closed - point.along(normal));
+    own.feature = found.id;
+    own.impulse = 0;
+  }
+  const forebear = findForebear(start, end, manifold.key);
+  if (forebear) inheritImpulses(contact, manifold, forebear);
+  return contact;
+}

@@ -1,0 +1,133 @@
+import { Body } from '../body/body';
+import { clamp, METRE, ratio, scale } from '../math/fixed';
+import { squareRoot } from '../math/roots';
+import { restitutionOf, storeContact } from './contact-rows';
+import { renewJointRows, storeJoint } from './joint-rows';
+import { correctionFor, push, Row, setImpulse, solveRow, speedOf } from './row';
+import { MAX_GAIN, MOVED } from './speeds';
+import { Constraint, ConstraintKind, Step } from './step';
+
+// The soft step of Box2D and Box3D. Each substep warm starts, solves with soft rows that push overlaps out, moves, and
+// then relaxes: it solves again with no bias, so that the push leaves no speed behind.
+
+/** What closes slower than this does not bounce, so that it comes to rest. */
+const LEAST_BOUNCE: i64 = METRE;
+/** A box that lands flat needs more than one round to leave flat. */
+const BOUNCE_ROUNDS = 3;
+
+function warmStart(constraint: Constraint): void {
+  const isContact = constraint.kind === ConstraintKind.Contact;
+  const count = constraint.count;
+  for (let index = isContact ? count + (count > 1 ? 2 : 1) : count - 1; index >= 0; index--) {
+    const row = isContact ? constraint.rowAt(index) : constraint.boundedRowAt(index);
+    push(constraint, row, row.impulse, 0);
+  }
+}
+
+function wantedImpulse(constraint: Constraint, row: Row): i64 {
+  return clamp(row.impulse + correctionFor(row, speedOf(constraint, row, 0)), -MAX_GAIN, MAX_GAIN);
+}
+
+function solveFriction(constraint: Constraint, load: i64): void {
+  const count = constraint.count;
+  const limit = min(scale(load, constraint.friction), MAX_GAIN);
+  if (count > 1) {
+    const twist = constraint.rowAt(count + 2);
+    setImpulse(constraint, twist, limit ? clamp(wantedImpulse(constraint, twist), -limit, limit) : 0);
+  }
+  const first = constraint.rowAt(count);
+  const second = constraint.rowAt(count + 1);
+  let along = limit ? wantedImpulse(constraint, first) : 0;
+  let across = limit ? wantedImpulse(constraint, second) : 0;
+  if (abs(along) + abs(across) > limit) {
+    const length = squareRoot((along >> 2) * (along >> 2) + (across >> 2) * (across >> 2)) << 2;
+    if (length > limit) {
+      const share = ratio(limit, length);
+      along = scale(along, share);
+      across = scale(across, share);
+    }
+  }
+  setImpulse(constraint, first, along);
+  setImpulse(constraint, second, across);
+}
+
+function solveContact(step: Step, constraint: Constraint): void {
+  const softness = constraint.otherProp ? step.propSoftness : step.fixedSoftness;
+  for (let index = 0; index < constraint.count; index++) {
+    const row = constraint.rowAt(index);
+    solveRow(constraint, row, softness, 0, MAX_GAIN);
+    row.hasPushed = row.hasPushed || row.impulse > 0;
+  }
+}
+
+function relaxContact(constraint: Constraint): void {
+  let load: i64 = 0;
+  for (let index = 0; index < constraint.count; index++) {
+    const row = constraint.rowAt(index);
+    row.gap += speedOf(constraint, row, MOVED);
+    // A point that is still on its way keeps its speed, for the bounce.
+    if (row.gap > 0 && row.impulse === 0) continue;
+    solveRow(constraint, row, null, 0, MAX_GAIN);
+    load += row.impulse;
+  }
+  solveFriction(constraint, load);
+}
+
+function solveBounded(constraint: Constraint, isRelaxing: bool): void {
+  for (let index = 0; index < constraint.count; index++) {
+    const row = constraint.boundedRowAt(index);
+    const softness = row.softness;
+    if (isRelaxing && constraint.kind !== ConstraintKind.Joint) row.gap += speedOf(constraint, row, MOVED);
+    solveRow(constraint, row, isRelaxing && softness && !softness.isSpring ? null : softness, row.low, row.high);
+    row.hasPushed = row.hasPushed || row.impulse > 0;
+    // A character's lasting strength is in `friction`. What it takes beyond that, by its mass, it can take only once.
+    if (isRelaxing && constraint.kind === ConstraintKind.Capsule)
+      row.high = max(row.high - max<i64>(row.impulse - constraint.friction, 0), constraint.friction);
+  }
+}
+
+function solveAll(step: Step, isRelaxing: bool): void {
+  for (let index = 0; index < step.constraints.count; index++) {
+    const constraint = step.constraints.at(index);
+    if (constraint.kind !== ConstraintKind.Contact) solveBounded(constraint, isRelaxing);
+    else if (isRelaxing) relaxContact(constraint);
+    else solveContact(step, constraint);
+  }
+}
+
+function bounce(constraint: Constraint): void {
+  const restitution = restitutionOf(constraint.prop.body, changetype<Body>(constraint.other));
+  for (let turn = 0; restitution > 0 && turn < BOUNCE_ROUNDS * constraint.count; turn++) {
+    const row = constraint.rowAt(turn % constraint.count);
+    const approach = constraint.approachAt(turn % constraint.count);
+    if (approach < LEAST_BOUNCE || !row.hasPushed) continue;
+    const error = speedOf(constraint, row, 0) - scale(approach, restitution);
+    setImpulse(constraint, row, clamp(row.impulse + correctionFor(row, error), 0, MAX_GAIN));
+  }
+}
+
+/** Leaves each mover's speeds, and their sum over the substeps. */
+export function solve(step: Step): void {
+  const movers = step.movers;
+  const constraints = step.constraints;
+  for (let index = 0; index < step.fixedContacts.count; index++) constraints.push(step.fixedContacts.at(index));
+  for (let index = 0; index < movers.count; index++) movers.at(index).accelerate(step.substepRate);
+  for (let index = 0; index < constraints.count; index++) warmStart(constraints.at(index));
+  for (let index = 0; index < movers.count; index++) movers.at(index).limit();
+  for (let substep: i64 = 1; substep <= step.substeps; substep++) {
+    for (let index = 0; substep > 1 && index < movers.count; index++) movers.at(index).repeat();
+    solveAll(step, false);
+    for (let index = 0; index < movers.count; index++) movers.at(index).move();
+    for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++)
+      renewJointRows(step, constraints.at(index), substep);
+    solveAll(step, true);
+  }
+  // Before the bounces, which must not start the next step.
+  for (let index = 0; index < constraints.count; index++) {
+    const constraint = constraints.at(index);
+    if (constraint.kind === ConstraintKind.Contact) storeContact(step, constraint);
+    else if (constraint.kind === ConstraintKind.Joint) storeJoint(constraint);
+  }
+  for (let index = 0; step.hasBounces && index < constraints.count; index++)
+    if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index));
+}
