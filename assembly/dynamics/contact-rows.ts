@@ -12,7 +12,7 @@ import { CONTACT_MARGIN, Constraint, ConstraintKind, Step } from './step';
 
 // A contact has a row for each point. Friction is two rows at the middle of those, and one that twists about the normal.
 
-/** Points that are further off than the nearest by this (5 mm) have hardly a say in where friction acts. */
+/** Points that are this much (5 mm) further off than touching, or than the nearest, have hardly a say in where friction acts. */
 const BEARING_GAP: i64 = CONTACT_MARGIN >> 2;
 const FULL_WEIGHT: i64 = 64;
 /** Surfaces that close slower than this (10 cm/s) give no `hit` and no bounce, whatever the settings. */
@@ -98,7 +98,7 @@ function findMiddle(contact: PropContact, leastGap: i64): i64 {
   let total: i64 = 0;
   middle.clear();
   for (let index = 0; index < count; index++) {
-    const excess = min(load<i64>(gaps + <usize>index * 8) - leastGap, BEARING_GAP);
+    const excess = clamp(load<i64>(gaps + <usize>index * 8) - max<i64>(leastGap, 0), 0, BEARING_GAP);
     const weight = clamp(2 * FULL_WEIGHT - (2 * FULL_WEIGHT * excess) / BEARING_GAP, 1, FULL_WEIGHT);
     store<i64>(gaps + <usize>index * 8, weight);
     contact.pointAt(index).position.read(scratch);
@@ -136,10 +136,18 @@ function findTangent(): void {
   inOther.setDirection(inOther);
 }
 
+/** Takes a point of the prop to where it will meet the surface. */
+function findPlaceOfHit(point: Vector, pair: Pair, gap: i64): void {
+  scratch.setAdvanced(pair.lead, normal, -gap - pair.lead.along(normal));
+  pair.space.rotate(scratch, scratch);
+  point.add(scratch);
+}
+
 function addFriction(step: Step, pair: Pair, constraint: Constraint, contact: PropContact, leastGap: i64): void {
   const count = constraint.count;
   const spread = findMiddle(contact, leastGap);
   pair.prop.axes.toOuter(constraint.point, lever);
+  if (leastGap > 0) findPlaceOfHit(constraint.point, pair, leastGap);
   if (count > 1) {
     fillTwist(pair, constraint, constraint.rowAt(count + 2), spread);
     constraint.rowAt(count + 2).impulse = contact.twist;

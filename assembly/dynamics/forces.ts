@@ -23,6 +23,7 @@ const up = Vector.scratch();
 const rise = Vector.scratch();
 const moment = Vector.scratch();
 const velocity = Vector.scratch();
+const upward = Vector.scratch();
 
 /** Sets its `fall`, for its centre of mass at a point at a moment of the tick. */
 export function findFall(prop: Prop, center: Vector, time: i64): void {
@@ -105,11 +106,21 @@ function measureImmersion(prop: Prop, depth: i64): i64 {
 /** Lifts a prop by the weight of the water that it displaces, and drags it with that water. */
 export function float(step: Step, prop: Prop, water: Body, depth: i64): void {
   const acceleration = prop.speeds.acceleration;
-  const gravity = velocity.setDirection(prop.fall);
-  velocity.setMultiple(velocity, -1);
-  if (isRound(prop) || gravity === 0) up.copy(UP);
-  else prop.axes.unrotate(up, velocity);
-  const share = measureImmersion(prop, depth);
+  const gravity = upward.setDirection(prop.fall);
+  upward.setMultiple(upward, -1);
+  pointVelocity(velocity, water, prop.axes.origin);
+  velocity.setDifference(prop.stepVelocity, velocity);
+  up.copy(UP);
+  // The lift is that of the pose which the step is heading for. That of the present one would feed a rocking.
+  if (!isRound(prop) && gravity > 0) {
+    prop.axes.unrotate(up, upward);
+    divideByRadii(rise, prop.stepSpin, prop);
+    rise.setCross(up, rise);
+    step.setTravel(rise, rise);
+    up.set(up.x + (rise.x << 6), up.y + (rise.y << 6), up.z + (rise.z << 6));
+    up.setDirection(up);
+  }
+  const share = measureImmersion(prop, depth - velocity.along(upward) / step.rate);
   if (share === 0) return;
   prop.water = water;
   // Something very light and flat would bob faster than a step can follow, so it lies a few millimetres deeper.
@@ -118,14 +129,12 @@ export function float(step: Step, prop: Prop, water: Body, depth: i64): void {
   // Where the drag is more than a step can take, the lift is cut with it, so that it rises at the right speed.
   const cut = min(ratio((step.rate * METRE) >> 1, max<i64>(drag, 1)), ONE);
   const lift = scale(scale(buoyancy >> 2, min(gravity >> 4, 4 * ONE)) << 6, cut);
-  acceleration.linear.advance(velocity, scale(lift, share) + scale(gravity, ONE - cut));
+  acceleration.linear.advance(upward, scale(lift, share) + scale(gravity, ONE - cut));
   moment.setCross(up, moment);
   divideByRadii(moment, moment, prop);
   if (!isRound(prop)) acceleration.spin.advance(moment, -lift << 6);
-  pointVelocity(velocity, water, prop.axes.origin);
   water.pose.rotate(rise, water.policies.flow);
-  velocity.add(rise);
-  velocity.setDifference(prop.stepVelocity, velocity);
+  velocity.subtract(rise);
   damp(acceleration.linear, step, velocity, drag);
   damp(acceleration.spin, step, prop.stepSpin, drag);
 }

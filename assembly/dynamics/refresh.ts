@@ -17,6 +17,8 @@ const KEEPING_SIZE: i64 = (3 * METRE) / 10;
 /** A fast prop is moved along its way this often at most, and looks this far ahead at least. */
 const MAX_ADVANCES: i64 = 16;
 const LEAST_LOOK_AHEAD: i64 = METRE / 4;
+/** It has hit what it comes this near to (2.5 mm). */
+const TOUCHING: i64 = CONTACT_MARGIN >> 3;
 /** The cosine of 20°. A manifold takes over the impulses of one whose normal is nearer than this. */
 const LIKE_NORMAL: i64 = 1008987269;
 
@@ -63,9 +65,10 @@ function advanceToContact(pair: Pair, margin: i64, length: i64): i64 {
     for (let index = 0; index < manifolds.count; index++) {
       const closing = -travel.along(manifolds.at(index));
       const gap = leastGapOf(manifolds.at(index));
+      const isTouching = gap <= TOUCHING;
       // It may slide over a floor on its way to a wall.
-      if (scale(closing, ONE - time) <= max<i64>(gap, 0) + CONTACT_MARGIN) continue;
-      hasHit = hasHit || gap <= CONTACT_MARGIN;
+      if (scale(closing, ONE - time) <= (isTouching ? CONTACT_MARGIN : gap)) continue;
+      hasHit = hasHit || isTouching;
       share = min(share, ratio(gap, closing));
     }
     if (hasHit || time + share >= ONE || round === MAX_ADVANCES) break;

@@ -110,7 +110,7 @@ export class Coupling {
   }
 }
 
-function sumOfProducts(entries: Vector, fine: Vector): i64 {
+export function sumOfProducts(entries: Vector, fine: Vector): i64 {
   if (DEBUG) {
     const bound = (entries.span() >> 8) * (max(max(abs(fine.x), abs(fine.y)), abs(fine.z)) >> FINE_BITS);
     assert(bound < (<i64>1) << 53, "A row's speed would overflow");
@@ -129,19 +129,24 @@ export function speedOf(coupling: Coupling, row: Row, offset: usize): i64 {
   return ((sum + (METRE >> 1)) >> FINE_BITS) + row.drive;
 }
 
-function addMultiple(fine: Vector, entries: Vector, times: i64): void {
+export function addMultiple(fine: Vector, entries: Vector, times: i64): void {
   fine.set(fine.x + entries.x * times, fine.y + entries.y * times, fine.z + entries.z * times);
+}
+
+/** A body's part of an impulse. */
+export function partOf(impulse: i64, share: i64): i64 {
+  return (impulse * share + (ONE >> 1)) >> 30;
 }
 
 export function push(coupling: Coupling, row: Row, impulse: i64, offset: usize): void {
   if (impulse === 0) return;
   const first = changetype<SixSpeeds>(coupling.first + offset);
-  let part = roundProduct(impulse * coupling.firstShare);
+  let part = partOf(impulse, coupling.firstShare);
   addMultiple(first, row, part);
   addMultiple(first.spin, row.firstArm, part);
   if (!coupling.secondShare) return;
   const second = changetype<SixSpeeds>(coupling.second + offset);
-  part = roundProduct(impulse * coupling.secondShare);
+  part = partOf(impulse, coupling.secondShare);
   addMultiple(second, row, -part);
   addMultiple(second.spin, row.secondArm, part);
 }

@@ -139,11 +139,13 @@ function tiltRoomOf(constraint: Constraint, leader: Prop): i64 {
   // What only touches from the side holds nothing up.
   if (load === 0 || abs(up.along(constraint.normal)) < ONE >> 1) return ONE;
   contact.friction.read(point);
-  const slipping = constraint.friction - ratio(point.length(), load);
+  const lean = min(ratio(point.length(), load), constraint.friction);
   point.setDifference(leader.body.center, constraint.point);
   const height = max<i64>(leader.top - point.along(up), 1);
   constraint.prop.axes.unrotate(normal, constraint.normal);
-  return min(slipping, ratio(min(measureFooting(contact, load), height), height));
+  const room = min(constraint.friction - lean, ratio(min(measureFooting(contact, load), height), height));
+  // The tangent of a difference of angles.
+  return ratio(room, ONE + scale(lean + room, lean));
 }
 
 function fallAsleep(prop: Prop, tiltRoom: i64): void {

@@ -1,9 +1,9 @@
 import { Body } from '../body/body';
-import { clamp, METRE, ratio, scale } from '../math/fixed';
-import { squareRoot } from '../math/roots';
+import { clamp, METRE, scale } from '../math/fixed';
 import { restitutionOf, storeContact } from './contact-rows';
+import { relaxContact, solvePoints } from './contact-solver';
 import { renewJointRows, storeJoint } from './joint-rows';
-import { correctionFor, push, Row, setImpulse, solveRow, speedOf } from './row';
+import { correctionFor, push, setImpulse, solveRow, speedOf } from './row';
 import { MAX_GAIN, MOVED } from './speeds';
 import { Constraint, ConstraintKind, Step } from './step';
 
@@ -24,55 +24,6 @@ function warmStart(constraint: Constraint): void {
   }
 }
 
-function wantedImpulse(constraint: Constraint, row: Row): i64 {
-  return clamp(row.impulse + correctionFor(row, speedOf(constraint, row, 0)), -MAX_GAIN, MAX_GAIN);
-}
-
-function solveFriction(constraint: Constraint, load: i64): void {
-  const count = constraint.count;
-  const limit = min(scale(load, constraint.friction), MAX_GAIN);
-  if (count > 1) {
-    const twist = constraint.rowAt(count + 2);
-    setImpulse(constraint, twist, limit ? clamp(wantedImpulse(constraint, twist), -limit, limit) : 0);
-  }
-  const first = constraint.rowAt(count);
-  const second = constraint.rowAt(count + 1);
-  let along = limit ? wantedImpulse(constraint, first) : 0;
-  let across = limit ? wantedImpulse(constraint, second) : 0;
-  if (abs(along) + abs(across) > limit) {
-    const length = squareRoot((along >> 2) * (along >> 2) + (across >> 2) * (across >> 2)) << 2;
-    if (length > limit) {
-      const share = ratio(limit, length);
-      along = scale(along, share);
-      across = scale(across, share);
-    }
-  }
-  setImpulse(constraint, first, along);
-  setImpulse(constraint, second, across);
-}
-
-function solveContact(step: Step, constraint: Constraint): void {
-  const softness = constraint.otherProp ? step.propSoftness : step.fixedSoftness;
-  for (let index = 0; index < constraint.count; index++) {
-    const row = constraint.rowAt(index);
-    solveRow(constraint, row, softness, 0, MAX_GAIN);
-    row.hasPushed = row.hasPushed || row.impulse > 0;
-  }
-}
-
-function relaxContact(constraint: Constraint): void {
-  let load: i64 = 0;
-  for (let index = 0; index < constraint.count; index++) {
-    const row = constraint.rowAt(index);
-    row.gap += speedOf(constraint, row, MOVED);
-    // A point that is still on its way keeps its speed, for the bounce.
-    if (row.gap > 0 && row.impulse === 0) continue;
-    solveRow(constraint, row, null, 0, MAX_GAIN);
-    load += row.impulse;
-  }
-  solveFriction(constraint, load);
-}
-
 function solveBounded(constraint: Constraint, isRelaxing: bool): void {
   for (let index = 0; index < constraint.count; index++) {
     const row = constraint.boundedRowAt(index);
@@ -91,7 +42,7 @@ function solveAll(step: Step, isRelaxing: bool): void {
     const constraint = step.constraints.at(index);
     if (constraint.kind !== ConstraintKind.Contact) solveBounded(constraint, isRelaxing);
     else if (isRelaxing) relaxContact(constraint);
-    else solveContact(step, constraint);
+    else solvePoints(constraint, constraint.otherProp ? step.propSoftness : step.fixedSoftness);
   }
 }
 

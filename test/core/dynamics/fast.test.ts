@@ -1,0 +1,80 @@
+import { create_world, type Shape } from 'surefoot';
+import { expect, test } from 'vitest';
+import { block, deck, moving, pairs } from '../../support/fixtures.js';
+import { MeshBuilder } from '../../support/mesh-builder.js';
+import { Random } from '../../support/random.js';
+import { length, toVec } from '../../support/vectors.js';
+import { sized } from '../../tiers/size.js';
+import { box, prop, run, shapesOf, sphere, withFloor } from './rig.js';
+
+/** Across the X axis, with the face that is met at zero. */
+const WALLS: Record<string, Shape> = {
+  'a box 1 cm thick': { type: 'compound', children: [{ shape: box(0.005, 60, 60), position: [0.005, 0, 0] }] },
+  'a mesh': new MeshBuilder().polygon([0, -60, -60], [0, 60, -60], [0, 60, 60], [0, -60, 60]).shape(),
+};
+
+test.each(pairs(Object.keys(WALLS), [60, 20, 240]))(
+  'nothing of 5 cm at up to 400 m/s gets through %s, at %i Hz',
+  async (wall, tick_rate) => {
+    const random = new Random(tick_rate);
+    const world = await create_world({ tick_rate, gravity: 0 });
+    world.add_body({ shape: WALLS[wall] });
+    for (const [name, shape] of Object.entries(shapesOf(0.025))) {
+      for (let shot = 0; shot < sized(2, 40); shot++) {
+        const speed = shot % 2 ? random.between(5, 400) : 100;
+        const linear = [speed, random.between(-0.3, 0.3) * speed, random.between(-0.3, 0.3) * speed] as const;
+        const rest = { rotation: random.rotation(), restitution: shot % 3 ? 0 : 0.5 };
+        const body = world.add_body(prop(shape, [-random.between(0.1, 0.9), 0, 0], { mass: 0.05, linear }, rest));
+        run(world, 0.25, () => expect(body.get_position().x, `${name}, shot ${shot}`).toBeLessThan(0));
+        body.remove();
+      }
+    }
+  },
+);
+
+test.each(Object.keys(WALLS))('a ball that is struck next to %s stays in front of it', async (wall) => {
+  const world = await create_world({ gravity: 0 });
+  world.add_body({ shape: WALLS[wall] });
+  const ball = world.add_body(prop(sphere(0.025), [-0.3, 0, 0], { mass: 0.05 }, { restitution: 1 }));
+  world.add_body(prop(sphere(0.05), [-1, 0.04, 0], { mass: 50, linear: [100, 0, 0] }));
+  run(world, 0.2, () => expect(ball.get_position().x).toBeLessThan(0));
+});
+
+test('a thin mover at 100 m/s takes a ball along', async () => {
+  const world = await create_world({ gravity: 0 });
+  const bat = world.add_body({ shape: WALLS['a mesh'], position: [-7, 0, 0], motion: moving([100, 0, 0]) });
+  const ball = world.add_body(prop(sphere(0.025), [0, 0, 0], { mass: 0.05 }));
+  run(world, 0.3, () => expect(ball.get_position().x).toBeGreaterThan(bat.get_position().x));
+  expect(ball.get_velocity().x).toBeCloseTo(100, 1);
+});
+
+test.each([0.03, 0.1, 0.4])('a fast ball that misses a corner by %f m flies on untouched', async (miss) => {
+  for (const start of [-3, -3.4, -3.9]) {
+    const world = await create_world({ gravity: 0 });
+    world.add_body(block('box', [0, -2, -1], [1, 0, 1]));
+    const ball = world.add_body(prop(sphere(0.05), [start, 0.05 + miss, 0], { linear: [80, 0, 0] }));
+    run(world, 0.2);
+    expect(ball.get_velocity()).toEqual({ x: 80, y: 0, z: 0 });
+  }
+});
+
+function tiles(): Shape {
+  const builder = new MeshBuilder();
+  for (let x = -2; x < 30; x++)
+    for (let y = -2; y < 12; y++) builder.polygon([x, y, 0], [x + 1, y, 0], [x + 1, y + 1, 0], [x, y + 1, 0]);
+  return builder.shape();
+}
+
+test.each(pairs(['mesh', 'heightfield'], [2, 10, 40]))(
+  'a box slides over the seams of a %s at %i m/s with no bump',
+  async (kind, speed) => {
+    const ground = kind === 'mesh' ? { shape: tiles() } : deck('heightfield', 30);
+    const [world] = await withFloor({}, { ...ground, friction: 0 });
+    const crate = world.add_body(prop(box(0.4), [-1, -1, 0.4], { linear: [speed, 0.3 * speed, 0] }));
+    run(world, Math.min(25 / speed, 3), () => {
+      expect(Math.abs(crate.get_position().z - 0.4)).toBeLessThan(0.001);
+      expect(length(toVec(crate.get_angular_velocity()))).toBeLessThan(0.02);
+    });
+    expect(crate.get_velocity().x).toBeCloseTo(speed, 3);
+  },
+);
