@@ -146,6 +146,18 @@ export function findSharedAncestor(character: Character, pushers: PlaneSet): Bod
   return frame ? commonAncestor(ancestor, frame) : null;
 }
 
+/** Whether a turning frame swings the capsule against a surface that stands still, in a wedge that grips. */
+function isSwungIntoGrip(character: Character, pushers: PlaneSet, index: i32, from: Moment, to: Moment): bool {
+  const frame = character.frame;
+  if (!frame || !frame.isTurning || !bindingBody(pushers, index)) return false;
+  const plane = pushers.at(index);
+  point.set(0, 0, plane.height);
+  axesAt(character, from.time).rotate(point, point);
+  axesAt(character, to.time).unrotate(point, point);
+  point.z -= plane.height;
+  return point.along(plane) > STILL && gripsAt(frame, openingAt(pushers, index));
+}
+
 /**
  * Whether a push has only squeezed the capsule along a wedge that grips. A surface that slides past another, as a plough
  * does over a floor, takes it along no faster than it goes itself, and so does not grip.
@@ -155,6 +167,7 @@ export function isGripped(character: Character, pushers: PlaneSet, from: Moment,
   const ancestor = findSharedAncestor(character, pushers);
   for (let index = 0; index < pushers.count; index++) {
     const body = movingBindingBody(pushers, index);
+    if (!body && isSwungIntoGrip(character, pushers, index, from, to)) return true;
     if (!body) continue;
     const plane = pushers.at(index);
     const opening = openingAt(pushers, index);

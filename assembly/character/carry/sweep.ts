@@ -177,7 +177,7 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
     }
     const isFree = tryPush(character, 0);
     // Round an edge, a long push could go from a wedge that grips to one that does not.
-    if (travel > finest && (!isFree || isNarrow(pushers))) {
+    if (travel > finest && (!isFree || isNarrow(pushers, character.frame))) {
       span >>= 1;
       continue;
     }

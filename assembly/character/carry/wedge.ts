@@ -29,11 +29,11 @@ export function gripsAt(body: Body, opening: i64): bool {
   return opening < ONE && opening < sine(<u32>body.policies.wedgeAngle);
 }
 
-/** Whether a moving surface has pushed the capsule along a wedge of under 60°. */
-export function isNarrow(pushers: PlaneSet): bool {
+/** Whether a moving surface, or its turning frame, has pushed the capsule along a wedge of under 60°. */
+export function isNarrow(pushers: PlaneSet, frame: Body | null): bool {
   for (let index = 0; index < pushers.count; index++) {
     const body = pushers.at(index).body;
-    if (body && body.isMoving && openingAt(pushers, index) < NARROW) return true;
+    if (body && (body.isMoving || (frame && frame.isTurning)) && openingAt(pushers, index) < NARROW) return true;
   }
   return false;
 }

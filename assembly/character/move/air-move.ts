@@ -64,6 +64,14 @@ function isFlatter(plane: Plane, other: Plane): bool {
   return changetype<Body>(plane.body).id < changetype<Body>(other.body).id;
 }
 
+/** An edge at the capsule's waist may touch it from below, and still let it sink past. It then bears no more than a wall. */
+function addBearing(context: MoveContext, contact: Contact): void {
+  const squeeze = (scale(scale(context.radius, contact.z), contact.z) >> 1) - contact.gap;
+  level.set(contact.x, contact.y, 0);
+  if (!contact.isFace && squeeze <= TOUCH && level.setDirection(level) > 0) weight.add(level, 0, contact.body);
+  else weight.add(contact, scale(METRE, contact.z), contact.body);
+}
+
 /** Sets the support from what it has met or touches. Steep faces are ground together if their joint push is walkable. */
 function restOnObstacles(context: MoveContext, touched: ContactList): void {
   const obstacles = context.obstacles;
@@ -74,7 +82,7 @@ function restOnObstacles(context: MoveContext, touched: ContactList): void {
   }
   let contact = touched.count > 1 || weight.count === 0 ? touched.after(null) : null;
   for (; contact && weight.count < MAX_EXTRA_PLANES; contact = touched.after(contact))
-    if (!context.isWalkable(contact)) weight.add(contact, scale(METRE, contact.z), contact.body);
+    if (!context.isWalkable(contact)) addBearing(context, contact);
   let flattest: Plane | null = null;
   for (let index = 0; index < weight.count; index++) {
     const plane = weight.at(index);

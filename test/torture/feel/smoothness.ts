@@ -1,6 +1,6 @@
 // Under steady input, speed does not oscillate, and a fall does not lose speed to nothing.
-import { MAX_HOVER } from '../../support/tolerances.js';
-import { dot, length, normalize, radians, subtract } from '../../support/vectors.js';
+import { MAX_HOVER, POSITION_TOLERANCE } from '../../support/tolerances.js';
+import { across, dot, length, normalize, radians, subtract } from '../../support/vectors.js';
 import { figure, isUndisturbed, isWalking, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
 
 /** A swing of speed is felt from this share of what the input asks for. */
@@ -10,6 +10,8 @@ const DIPS = 3;
 const DIP_SECONDS = 0.5;
 /** Metres a second that a fall may lose in a tick: what the default gravity gives it at 60 Hz. */
 const FELT_HITCH = 0.3;
+/** Round an edge, a descent of over this many times its pace is a snap to the ground, and no speed that it keeps. */
+const STEEPEST_ROLL = 4;
 /** Radians within which the top of a ledge is level. */
 const LEVEL = radians(1);
 
@@ -59,6 +61,18 @@ function isOffLedge(last: Stride, { terrain, start, end, up }: Stride): boolean 
   );
 }
 
+/** Whether it sank faster than a roll round the edge goes, by its pace away from that. */
+function isSnap({ level, rise, end, up }: Stride, { terrain }: Stride): boolean {
+  const [edge] = terrain.touches(end, MAX_HOVER);
+  return edge !== undefined && -rise > STEEPEST_ROLL * Math.max(0, dot(level, normalize(across(edge.normal, up))));
+}
+
+/** Whether air control has turned it, so that the edge which it was leaving bears it again. */
+function hasTurnedBackOnto(last: Stride, { terrain, level, end }: Stride): boolean {
+  const hasTurned = length(subtract(level, last.level)) > FELT_SWING * length(last.level);
+  return hasTurned && terrain.touches(end, POSITION_TOLERANCE).length > 0;
+}
+
 export class Hitch {
   private last?: Stride;
 
@@ -70,7 +84,7 @@ export class Hitch {
     if (!isPlain || !last?.isSteady || !stride.isSteady) return UNJUDGED;
     const isLeaving = last.start.ground !== undefined && stride.end.ground === undefined && !events.includes('landed');
     if (!isLeaving || last.rise >= 0 || rise - last.rise <= FELT_HITCH * seconds) return PASSED;
-    if (!isOffLedge(last, stride)) return UNJUDGED;
+    if (!isOffLedge(last, stride) || isSnap(last, stride) || hasTurnedBackOnto(last, stride)) return UNJUDGED;
     return `off a ledge it sinks at ${figure(-last.rise / seconds)} m/s, and then at ${figure(-rise / seconds)}`;
   }
 }

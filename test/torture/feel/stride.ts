@@ -66,6 +66,8 @@ export interface Stride {
   thrown: number;
   /** The most metres that the bodies which may touch it move, seen from it. Infinity if that cannot be told. */
   push: number;
+  /** The metres by which an up field has swung its head round its feet, which may push it off what the head meets. */
+  swing?: number;
   /** How many times as far as they move a wedge may squeeze it. */
   leverage: number;
   /** Whether those bodies keep their velocities. */

@@ -121,6 +121,7 @@ export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isS
     events: turn.events.map(({ type }) => type),
     reach: allowance.reach,
     thrown: allowance.thrown,
+    swing: hasField ? distance(turn.formerUp, turn.gait.up) * lengthOf(to) : 0,
     ...findPush(turn, start, allowance.reach),
     crowd: [],
   };

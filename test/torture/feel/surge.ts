@@ -1,9 +1,14 @@
 // True speed, which is the change of position, is no more than input, gravity, carry, pushes and knocks explain.
 import { POSITION_TOLERANCE } from '../../support/tolerances.js';
-import { length } from '../../support/vectors.js';
+import { dot, length } from '../../support/vectors.js';
 import { LEANING_SHARE, PERCH_SLACK, SINKING_SHARE } from '../rules/turn.js';
 import { stairGain } from './climb.js';
 import { figure, mayBeShoved, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
+
+/** Only a surface that faces its head can push a capsule that swings. */
+function swingPush({ swing, terrain, end, up }: Stride): number {
+  return swing && terrain.touches(end, swing).some(({ normal }) => dot(normal, up) <= 0) ? swing : 0;
+}
 
 export function judgeSurge(stride: Stride): Verdict {
   const { build, seconds, push, crowd, end } = stride;
@@ -13,7 +18,7 @@ export function judgeSurge(stride: Stride): Verdict {
   const pushed = pushers.reduce((sum, one) => sum + length(one.wish), 0);
   const sidestep = crowd.length > 1 ? (build.walkSpeed + pushed) * seconds : 0;
   const slack = POSITION_TOLERANCE + SINKING_SHARE * end.radius + LEANING_SHARE * stride.reach;
-  const most = stride.reach + sidestep + (push > 0 ? stride.leverage * push : 0) + slack;
+  const most = stride.reach + sidestep + (push > 0 ? stride.leverage * push : 0) + swingPush(stride) + slack;
   const highest = most * Math.max(1, Math.tan(build.maxSlope)) + build.stepHeight + PERCH_SLACK;
   const tell = (metres: number, way: string, limit: number) =>
     `${figure(metres / seconds)} m/s ${way} where ${figure(limit / seconds)} is explained${push > 0 ? ', pushed' : ''}`;
