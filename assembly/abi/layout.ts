@@ -36,6 +36,7 @@ export {
 } from '../body/policies';
 export { Contact } from '../character/collide/contact';
 export {
+  CHARACTER_EXTRAS,
   CHARACTER_RARE,
   Character,
   CharacterFlag,

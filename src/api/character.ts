@@ -221,6 +221,11 @@ export class Character<Data extends GameData = GameData> {
     return records.healthOf(this.#locator.link, this.#locator.current());
   }
 
+  /** The ids of the bodies whose `crush_warning` still stands, in rising order. One lapses once the danger is over. */
+  get_crush_warnings(): number[] {
+    return records.warningsOf(this.#locator.link, this.#locator.current());
+  }
+
   /** Whether it has its `crouch_half_height` now, whatever `set_crouch` last asked for. */
   is_crouching(): boolean {
     return records.isCrouching(this.#locator.link, this.#locator.current());

@@ -40,7 +40,7 @@ describe('names', () => {
       words(`id data set_move jump release_jump set_crouch set_rise set_mode get_mode attach detach drop_through set_facing add_velocity set_velocity teleport
         set_health revive get_settings configure remove get_position get_rotation get_facing get_velocity get_relative_velocity is_grounded
         is_crouching is_alive get_health get_ground_state get_ground_body get_ground_character get_ground_normal get_ground_velocity
-        get_contacts get_render_pose get_gravity set_gravity set_reference_frame clear_reference_frame
+        get_contacts get_crush_warnings get_render_pose get_gravity set_gravity set_reference_frame clear_reference_frame
         get_reference_frame get_reference_frame_velocity get_reference_frame_angular_velocity
         set_reference_frame_gravity get_reference_frame_gravity get_up get_world_move_velocity`),
     );

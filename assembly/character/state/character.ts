@@ -347,7 +347,7 @@ export class Character extends CharacterState {
   }
 
   @inline get extras(): Extras {
-    return changetype<Extras>(changetype<usize>(this) + EXTRAS);
+    return changetype<Extras>(changetype<usize>(this) + CHARACTER_EXTRAS);
   }
 
   @inline get rare(): RareState {
@@ -433,8 +433,8 @@ export class Character extends CharacterState {
 
 const PUSHES: usize = (offsetof<Character>() + 7) & ~7;
 const CRUSHERS: usize = PUSHES + <usize>MAX_PUSHES * offsetof<Push>();
-const EXTRAS: usize = CRUSHERS + <usize>MAX_CRUSHERS * 4;
-const TILT_AXES: usize = EXTRAS + EXTRAS_BYTES;
+export const CHARACTER_EXTRAS: usize = CRUSHERS + <usize>MAX_CRUSHERS * 4;
+const TILT_AXES: usize = CHARACTER_EXTRAS + EXTRAS_BYTES;
 const FORMER_TILT: usize = TILT_AXES + offsetof<Matrix>();
 const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();

@@ -1,15 +1,19 @@
 import {
   BodyLayout,
+  CHARACTER_EXTRAS,
   CHARACTER_RARE,
   CharacterFlag,
   CharacterLayout,
   ContactLayout,
+  ExtrasLayout,
+  MAX_THREATS,
   METRE,
   Mode,
   ONE,
   RareStateLayout,
   Reading,
   Stance,
+  ThreatLayout,
 } from '../../generated/layout.js';
 import type { Contact, GroundState, MovementMode, RenderPose, Rotation, Vector } from '../../types.js';
 import { giveRotation, giveVector } from '../encoding/vectors.js';
@@ -46,6 +50,15 @@ export function isCrouching(link: Link, record: number): boolean {
 
 export function hasLocalGravity(link: Link, record: number): boolean {
   return hasFlag(link, record, CharacterFlag.LocalGravity);
+}
+
+/** The ids of the bodies whose crush warnings have not lapsed, in rising order. */
+export function warningsOf(link: Link, record: number): number[] {
+  const threats = record + CHARACTER_EXTRAS + ExtrasLayout.BYTES;
+  const idAt = (_: unknown, index: number): number =>
+    link.field(threats + index * ThreatLayout.BYTES, ThreatLayout.bodyId);
+  const ids = hasFlag(link, record, CharacterFlag.Threatened) ? Array.from({ length: MAX_THREATS }, idAt) : [];
+  return ids.filter((id) => id !== 0).sort((first, second) => first - second);
 }
 
 /** Of the character whose head it stands on, or zero. */

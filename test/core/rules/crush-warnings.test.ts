@@ -189,3 +189,16 @@ describe('a rider that is carried under a press is warned ahead', () => {
     expectWarnedAhead(scene);
   });
 });
+
+test('get_crush_warnings lists a body from its warning until a quarter of a second after the escape', async () => {
+  const { scene, rider, press } = await underPress({ response: 'kill', warning_ticks: 30 });
+  while (scene.eventsOf('crush_warning').length === 0) {
+    expect(rider.get_crush_warnings()).toEqual([]);
+    scene.step(1);
+  }
+  scene.step(20);
+  expect(rider.get_crush_warnings()).toEqual([press.id]);
+  rider.teleport([9, 0, STANDING]);
+  scene.step(0.25 / TICK + 1);
+  expect([rider.get_crush_warnings(), rider.is_alive()]).toEqual([[], true]);
+});
