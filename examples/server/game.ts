@@ -12,7 +12,8 @@ export interface Scored {
 
 const DATA = { character: { points: 'u32', next_dash_tick: 'u32' } } as const;
 export type HillData = DataOf<typeof DATA>;
-export type HillGame = Game<Scored, 'dash', HillData>;
+type Button = 'dash' | 'respawn';
+export type HillGame = Game<Scored, Button, HillData>;
 
 /** The host's only command: everyone goes back to the start, with no points. */
 export const RESTART: Uint8Array = Uint8Array.of(1);
@@ -54,8 +55,8 @@ export async function createGame(): Promise<HillGame> {
   const hill = buildLevel(world);
   return {
     world,
-    version: 'hill 2',
-    buttons: ['dash'],
+    version: 'hill 3',
+    buttons: ['dash', 'respawn'],
     spawn: (player) => world.add_character({ position: spawnPoint(player) }),
     on_command(_bytes, _emit, players) {
       for (const { id, character } of players) {
@@ -67,8 +68,9 @@ export async function createGame(): Promise<HillGame> {
     },
     steer(walker, player) {
       default_steer(walker, player);
-      const isPressed = player.input.buttons.dash && !player.previous.buttons.dash;
-      if (!isPressed || world.tick < walker.data.next_dash_tick) return;
+      const isPressed = (button: Button): boolean => player.input.buttons[button] && !player.previous.buttons[button];
+      if (isPressed('respawn')) walker.teleport(spawnPoint(player.id));
+      if (!isPressed('dash') || world.tick < walker.data.next_dash_tick) return;
       walker.add_velocity([0, 0, DASH_SPEED]);
       walker.data.next_dash_tick = world.tick + TICKS_PER_DASH;
     },
@@ -84,7 +86,7 @@ export async function createGame(): Promise<HillGame> {
 }
 
 /** A bot: it walks to the middle of the hill, and stays there. */
-export function climbHill(_tick: number, { character, set_input }: LocalPeer<'dash', HillData>): void {
+export function climbHill(_tick: number, { character, set_input }: LocalPeer<Button, HillData>): void {
   const { x, y } = character?.get_position() ?? { x: 0, y: 0 };
   // Input that holds still costs no traffic, and clients predict it right.
   const towardsMiddle = (offset: number): number => (Math.abs(offset) > 2 ? -Math.sign(offset) : 0);

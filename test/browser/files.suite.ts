@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create_world } from 'surefoot';
+import { create_host } from 'surefoot/net';
 import { describe, expect, test } from 'vitest';
+import { createGame } from '../../examples/server/game.js';
 import { newScene, toGlb } from '../level/gltf-files.js';
 import { withMoveReversed } from '../storage/files.js';
 import { site, visit } from './shared-tab.js';
@@ -66,6 +68,46 @@ describe('files', () => {
     expect(await visit.row('tick')).toBe('10');
   });
 
+  test('neither the slider nor Play gets past the tick at which a replay is not true', async () => {
+    await visit.drop({ 'false.replay': withMoveReversed(await recordWalk(), 20) });
+    for (const _ of [1, 2]) {
+      await visit.page.fill('#scrub', '40');
+      await visit.run(2);
+      expect([await visit.row('tick'), await visit.hasFailed()]).toEqual(['21', true]);
+    }
+    await visit.page.click('#play');
+    await visit.run(60);
+    expect([await visit.row('tick'), await visit.page.textContent('#play')]).toEqual(['21', 'Play']);
+  });
+
+  test('Space pauses a replay and plays it on, and an arrow moves it by a tick', async () => {
+    await visit.drop({ 'walk.replay': await recordWalk() });
+    await visit.page.click('#play');
+    await visit.hold('Space', 11);
+    await visit.hold('Space', 15);
+    expect(await visit.row('tick')).toBe('5');
+    await visit.hold('ArrowLeft', 1);
+    expect(await visit.row('tick')).toBe('4');
+  });
+
+  test("a match replay of the example server's game plays", async () => {
+    const game = await createGame();
+    const host = create_host(game);
+    const recorder = host.record();
+    host.join({ local: true }).set_input({ y: 1 });
+    host.advance(0.25);
+    await visit.drop({ 'hill.match': recorder.finish() });
+    await visit.run(30);
+    expect([await visit.row('tick'), await visit.row('hash')]).toEqual(['15', game.world.hash()]);
+  });
+
+  test('all the files that a level lacks are named at once', async () => {
+    const bodies = ['a.obj', 'art/b.obj', 'c.gltf'].map((file) => ({ shape: { type: 'mesh', file } }));
+    const gltf = JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri: 'c.bin', byteLength: 4 }] });
+    await visit.drop({ 'level.json': JSON.stringify({ version: 1, bodies }), 'c.gltf': gltf });
+    expect(await visit.message()).toContain('Drop a.obj, b.obj and c.bin together with level.json');
+  });
+
   test('a cut replay plays as far as it was recovered, at its own tick rate', async () => {
     await visit.drop({ 'cut.replay': (await recordWalk()).slice(0, -4) });
     expect(await visit.message()).toContain('Playing the 40 ticks that could be recovered');
@@ -86,6 +128,13 @@ describe('files', () => {
     await visit.enter('level');
     await visit.run(15);
     expect(await visit.row('ground')).toBe('mesh');
+  });
+
+  test('a whole level from Blender opens, and its player stands', async () => {
+    await visit.drop({ 'park.glb': readFileSync(join(ROOT, 'examples/levels/park.glb')) });
+    await visit.run(15);
+    expect(await visit.message()).toContain('Walking in park.glb.');
+    expect(await visit.row('ground')).not.toBe('air');
   });
 
   test('a level with no character gets one, and its names are shown as text', async () => {
@@ -119,6 +168,8 @@ describe('files', () => {
   test.each([
     ['<img src=x onerror=alert(1)>.json', '{ "version": 1, "bodies": [{ "shap": 1 }] }', 'shap'],
     ['<b>cut.replay', 'SFRP', 'cut short'],
+    ['notes.replay', 'Buy milk.', 'not a replay'],
+    ['photo.png', '\x89PNG\0\0', 'no kind that can be opened'],
   ])('the bad file %s is named as text, and the course goes on', async (name, contents, cause) => {
     await visit.drop({ [name]: contents });
     expect(await visit.message()).toContain(name);

@@ -1,12 +1,43 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { site, visit } from './shared-tab.js';
 import { ROOT } from './site.js';
 
+/** Gives the address of a server that is no game's. */
+async function serve(listener: RequestListener): Promise<string> {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  return `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 describe('networks', () => {
+  test('a join gives up on a port that stays silent', async () => {
+    await visit.join(await serve(() => {}));
+    await visit.page.waitForSelector('#message.failed');
+    expect(await visit.message()).toMatch(/no seat within .* 10\./);
+  });
+
+  test('a refusal is shown with its reason', async () => {
+    const address = await serve(({ method, headers }, response) => {
+      response.writeHead(method === 'OPTIONS' ? 204 : 403, {
+        'access-control-allow-origin': headers.origin,
+        'access-control-allow-credentials': 'true',
+        'access-control-allow-headers': 'content-type',
+        'content-type': 'application/json',
+      });
+      response.end(JSON.stringify({ code: 403, error: 'Members only.' }));
+    });
+    await visit.join(address);
+    await visit.page.waitForSelector('#message.failed');
+    expect(await visit.message()).toBe(`Could not join ${address}. Members only.`);
+  });
+
   test('two clients agree under the latency, jitter and loss that are set', async () => {
     await visit.page.click('#split');
     await visit.enter('split');
@@ -23,6 +54,9 @@ describe('networks', () => {
     expect(await visit.row('other client')).toBe('agrees');
     expect(Number.parseInt(await visit.row('round trip'), 10)).toBeGreaterThan(200);
     expect(Number.parseInt(await visit.row('rolled back', 0), 10)).toBeGreaterThan(0);
+    const [view, panel] = await Promise.all(['#view', '#panel'].map((part) => visit.page.locator(part).boundingBox()));
+    expect(view.x + view.width).toBeLessThanOrEqual(panel.x);
+    expect(await visit.findClashes()).toEqual([]);
   });
 
   test('it joins the example server, and says when that has gone', async () => {
@@ -50,6 +84,16 @@ describe('networks', () => {
     const tick = Number(await visit.row('tick'));
     await visit.keepPaceUntil(async () => Number(await visit.row('confirmed tick')) > tick);
     expect([await visit.row('status'), await visit.row('players')]).toEqual(['playing', '1']);
+
+    await visit.page.keyboard.press('r');
+    await visit.keepPaceUntil(async () => (await visit.vector('position'))[1] === start);
+
+    // Frozen, it closes no socket.
+    server.kill('SIGSTOP');
+    await visit.keepPaceUntil(async () => (await visit.row('status')) === 'host silent');
+    expect(await visit.alert()).not.toBe('');
+    server.kill('SIGCONT');
+    await visit.keepPaceUntil(async () => (await visit.row('status')) === 'playing');
 
     server.kill();
     await exited;

@@ -28,6 +28,7 @@ beforeEach(async () => {
   await visit.page.evaluate(() => delete document.body.dataset.mode);
   await visit.page.click('#course');
   await visit.enter('course');
+  await visit.page.getByRole('button', { name: 'Reset all settings' }).click();
   await visit.run(1);
 });
 

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { visit, WALK_SPEED } from './shared-tab.js';
 
 const TURNTABLE = { x: -8, z: 1, spin: 0.8 };
@@ -22,14 +22,59 @@ describe('stations', () => {
     expect(await visit.vector('relative velocity')).toEqual([0, 0, 0]);
     expect(Math.hypot(...(await visit.vector('world velocity')))).toBeCloseTo(radius * TURNTABLE.spin, 1);
 
-    onTestFinished(() => visit.set('Turntable', 'spin', TURNTABLE.spin));
     await visit.set('Turntable', 'spin', -2);
     await visit.run(30);
     expect(await polar()).toEqual(closeTo(radius, angle + TURNTABLE.spin - 1));
   });
 
+  test('a slider shows round numbers, and one button resets the settings', async () => {
+    await visit.goTo('Turntable');
+    const spin = visit.field('Turntable', 'spin');
+    await visit.set('Turntable', 'spin', 0.7);
+    await spin.press('ArrowUp');
+    expect(await spin.inputValue()).toBe('0.8');
+    await visit.set('Turntable', 'spin', 0);
+    await visit.page.getByRole('button', { name: 'Reset all settings' }).click();
+    expect(await spin.inputValue()).toBe('0.8');
+    await visit.walkOnto('turntable');
+    expect(Math.hypot(...(await visit.vector('world velocity')))).toBeGreaterThan(2);
+  });
+
+  test('the hint and the panel follow a walk to a station, and the keys go on past the ninth', async () => {
+    await visit.hold('a', 75);
+    expect(await visit.page.textContent('#hint')).toContain('Jump off the rim');
+    expect(await visit.field('Turntable', 'spin').isVisible()).toBe(true);
+    await visit.page.keyboard.press('9');
+    await visit.page.keyboard.press(']');
+    await visit.run(2);
+    expect(await visit.page.textContent('#stations [aria-pressed="true"]')).toBe('Knocks');
+    expect(await visit.findClashes()).toEqual([]);
+  });
+
+  test('a station is seen from the same angle, wherever the view was turned', async () => {
+    await visit.goTo('Air jumps');
+    const before = await visit.picture();
+    // The sky in the corner, where nothing moves.
+    const corner = (picture: number[]): number[] => picture.slice(0, 20);
+    await visit.page.dispatchEvent('#view', 'pointermove', { movementX: 90, movementY: 300, buttons: 1 });
+    expect(corner(await visit.picture())).not.toEqual(corner(before));
+    await visit.goTo('Air jumps');
+    expect(corner(await visit.picture())).toEqual(corner(before));
+  });
+
+  test('the warning of the killing press says so, and ends with the escape', async () => {
+    await visit.goTo('Presses');
+    await visit.set('Presses', 'warning_ticks', 180);
+    await visit.hold('d', 70);
+    await visit.run(198 - Number(await visit.row('tick')));
+    await visit.hold('w', 60);
+    await visit.runUntil(async () => (await visit.alert()).startsWith('Warning: the kill press kills in'), 30);
+    await visit.hold('s', 45);
+    expect(await visit.alert()).toBe('');
+  });
+
   test('ice slips under it, and the conveyor carries it', async () => {
-    await visit.goTo('Ice');
+    await visit.goTo('Loose ice');
     await visit.walkOnto('ice');
     const [[slip], [carried]] = [await visit.vector('relative velocity'), await visit.vector('world velocity')];
     expect(carried / (carried - slip)).toBeCloseTo(0.3, 1);
@@ -49,7 +94,6 @@ describe('stations', () => {
   test('the lift launches it when the panel says so, and the keys are still its own', async () => {
     await visit.goTo('Lift');
     const exit = visit.page.getByLabel('exit');
-    onTestFinished(async () => void (await exit.selectOption('stay')));
     await exit.focus();
     await exit.selectOption('launch');
     await visit.walkOnto('lift');

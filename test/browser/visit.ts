@@ -1,4 +1,4 @@
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 
 declare global {
   interface Window {
@@ -6,6 +6,7 @@ declare global {
   }
 }
 
+const DESKTOP = { viewport: { width: 1000, height: 560 } };
 const TICK_MILLISECONDS = 1000 / 60;
 /** The most that the page takes in one frame. Frames are what costs time here. */
 const TICKS_PER_FRAME = 15;
@@ -33,8 +34,8 @@ export class Visit {
     this.page = page;
   }
 
-  static async open(browser: Browser, url: string, viewport = { width: 1000, height: 560 }): Promise<Visit> {
-    const page = await browser.newPage({ viewport });
+  static async open(browser: Browser, url: string, device: BrowserContextOptions = DESKTOP): Promise<Visit> {
+    const page = await browser.newPage(device);
     const visit = new Visit(page);
     page.setDefaultTimeout(0);
     page.on('pageerror', (error) => visit.faults.push(error.message));
@@ -112,10 +113,14 @@ export class Visit {
     await this.run(2);
   }
 
-  /** Types into a field of the panel's open group. */
+  /** A number box of the panel. */
+  field(group: string, name: string): Locator {
+    const folder = this.page.locator('.lil-gui .lil-gui:visible', { hasText: group });
+    return folder.locator('.lil-controller', { hasText: name }).locator('input');
+  }
+
   async set(group: string, name: string, value: number): Promise<void> {
-    const folder = this.page.locator('.lil-gui .lil-gui', { hasText: group });
-    const field = folder.locator('.lil-controller', { hasText: name }).locator('input');
+    const field = this.field(group, name);
     await field.fill(String(value));
     await field.press('Enter');
   }
@@ -137,6 +142,24 @@ export class Visit {
       const pen = new OffscreenCanvas(width, height).getContext('2d') as OffscreenCanvasRenderingContext2D;
       pen.drawImage(document.querySelector('canvas') as HTMLCanvasElement, 0, 0, width, height);
       return [...new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer)];
+    });
+  }
+
+  /** The cards and touch controls that lie over each other, or off the screen. */
+  findClashes(): Promise<string[]> {
+    return this.page.evaluate(() => {
+      const parts = '.card:not([popover]), #panel > *, .touch-stick, .touch-buttons button';
+      const shown = [...document.querySelectorAll(`${parts}, header button`)].filter((part) => part.checkVisibility());
+      return shown.flatMap((part, index) => {
+        const { left, right, top, bottom } = part.getBoundingClientRect();
+        const covered = shown.slice(index + 1).filter((other) => {
+          const box = other.getBoundingClientRect();
+          return !part.contains(other) && left < box.right && box.left < right && top < box.bottom && box.top < bottom;
+        });
+        const isOff = left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+        const [name, ...others] = [part, ...covered].map(({ id, textContent }) => id || textContent.slice(0, 12));
+        return [...others, ...(isOff ? ['the edge'] : [])].map((other) => `${name} and ${other}`);
+      });
     });
   }
 

@@ -1,51 +1,16 @@
 // The course's stations and live policies, played with no page.
-import type { Character, WorldEvent } from 'surefoot';
 import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { bodyNamed, pieceWithId, TICK_RATE } from '../../examples/playground/src/course/bodies.js';
-import { defaultPolicies } from '../../examples/playground/src/course/policies.js';
-import { STATIONS } from '../../examples/playground/src/course/stations.js';
-import { playCourse } from '../../examples/playground/src/modes/solo.js';
-import { AT_REST, type Intent } from '../../examples/playground/src/steer.js';
+import { bodyNamed } from '../../examples/playground/src/course/bodies.js';
+import { nearestStation, STATIONS } from '../../examples/playground/src/course/stations.js';
+import { sized } from '../tiers/size.js';
+import { FORWARD, visit } from './visit.js';
 
-const FORWARD = { y: 1 };
-
-async function visit(station: string) {
-  const policies = defaultPolicies();
-  const mode = await playCourse(policies);
-  const [seat] = mode.seats;
-  const player = seat.character as Character;
-  const events: WorldEvent[] = [];
-  const run = (ticks: number, intent: Partial<Intent> = {}): void => {
-    for (const end = seat.world.tick + ticks; seat.world.tick < end; events.push(...seat.events))
-      mode.advance(1 / TICK_RATE, () => ({ ...AT_REST, ...intent }));
-  };
-  const ground = (): string | undefined => pieceWithId(player.get_ground_body()?.id ?? 0)?.name;
-  const frame = (): string | undefined => pieceWithId(player.get_reference_frame()?.id ?? 0)?.name;
-  const runUntil = (holds: () => boolean, intent: Partial<Intent> = {}): void => {
-    for (let ticks = 0; !holds(); ticks++) {
-      if (ticks === 600) expect.fail(`Still not so at ${JSON.stringify(player.get_position())}: ${holds}`);
-      run(1, intent);
-    }
-  };
-  const walkOnto = (name: string): void => {
-    runUntil(() => ground() === name, FORWARD);
-    run(10, FORWARD);
-    run(10);
-  };
-  const set = <Group extends keyof typeof policies>(group: Group, values: Partial<(typeof policies)[Group]>): void => {
-    Object.assign(policies[group], values);
-    mode.configure?.();
-  };
-  mode.goTo?.(STATIONS.findIndex(({ name }) => name === station));
-  run(2);
-  return { world: seat.world, player, events, run, runUntil, walkOnto, set, ground, frame };
-}
-
-test.each(STATIONS)('a visitor to $name stands safely', async (station) => {
-  const { events, run, ground } = await visit(station.name);
-  run(400);
-  expect(ground()).toBe(station.frame ?? 'deck');
+test.each(STATIONS)('a visitor to $name stands safely, and is told of that station', async (station) => {
+  const { player, events, run, ground, frame } = await visit(station.name);
+  run(sized(20, 600));
+  expect(ground()).toMatch(station.frame ?? 'deck');
+  expect(STATIONS[nearestStation(player.get_position(), frame())]).toBe(station);
   expect(events.filter(({ type }) => type !== 'landed')).toEqual([]);
 });
 
@@ -80,6 +45,19 @@ test('a change of policy leaves the lift on its way, and its launch lands on the
   runUntil(() => player.is_grounded());
   expect(ground()).toMatch(/deck|ice/);
   expect(lift.get_position().y).toBeCloseTo(0.15);
+});
+
+test('the lift waits at the top while anyone is under it', async () => {
+  const { world, player, events, run, runUntil, walkOnto } = await visit('Lift');
+  const lift = bodyNamed(world, 'lift');
+  walkOnto('lift');
+  runUntil(() => lift.get_lift_state() === 'arrived');
+  player.teleport([21.5, 1, 0]);
+  run(20);
+  expect(lift.get_lift_state()).toBe('arrived');
+  runUntil(() => lift.get_lift_state() === 'waiting', { y: -1 });
+  run(2);
+  expect(events.filter(({ type }) => type === 'overlap')).toEqual([]);
 });
 
 test('the one-way ledges are climbed from below, and dropped through', async () => {

@@ -2,17 +2,21 @@ import { recover_replay, SurefootError } from 'surefoot';
 import type { Mode } from './modes/mode.js';
 import { watchReplay } from './modes/replay.js';
 
-/** "SFRP". A replay is known by these first bytes, whatever it is called. */
-const REPLAY_MAGIC = 'SFRP';
+/** Surefoot's own files are known by their first bytes, whatever they are called. */
+const MATCH_MAGIC = 'SFMR';
+const OWN_MAGICS = ['SFRP', 'SFWD', 'SFSS'];
+const REPLAY_ENDING = /\.(replay|match)$/i;
 /** Bytes. A tab would run out of memory before a reader had the chance to refuse a file much larger. */
 const MAX_FILE_BYTES = 512 * 2 ** 20;
 /** Of several files dropped together, the one to open is the first with the earliest of these endings. */
-const ENDINGS = [/\.jsonc?$/i, /\.gl(tf|b)$/i, /\.obj$/i, /$/];
+const ENDINGS = [/\.jsonc?$/i, /\.gl(tf|b)$/i, /\.obj$/i];
 
 export interface Opened {
   mode: Mode;
   message: string;
 }
+
+const OPENED_KINDS = 'The playground opens replays, JSON levels, and OBJ, glTF or GLB models.';
 
 async function readBytes(file: File): Promise<Uint8Array> {
   if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is over ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
@@ -34,24 +38,52 @@ async function openReplay(name: string, bytes: Uint8Array): Promise<Opened> {
   }
 }
 
-/** Opens a replay, or a level or mesh with the files that it names. */
-export async function openFiles(files: readonly File[]): Promise<Opened> {
-  const [main] = ENDINGS.flatMap((ending) => files.filter(({ name }) => ending.test(name)));
-  const bytes = await readBytes(main);
-  if (String.fromCharCode(...bytes.subarray(0, REPLAY_MAGIC.length)) === REPLAY_MAGIC)
-    return openReplay(main.name, bytes);
+async function openMatch(name: string, bytes: Uint8Array): Promise<Opened> {
+  const { watchMatch } = await import('./modes/match.js');
+  const mode = await watchMatch(bytes).catch((error: Error) => {
+    const reach = "Of match replays, the playground has only the example server's game; any world's replay plays";
+    throw new Error(`${name}: ${error.message} ${reach}.`);
+  });
+  return { mode, message: `Playing ${name}. Each tick is checked against its hash.` };
+}
 
+async function openLevel(main: File, bytes: Uint8Array, files: readonly File[]): Promise<Opened> {
   // The readers are large, so they are only fetched when needed.
-  const { playLevel } = await import('./modes/level.js');
-  const missing: string[] = [];
+  const [{ playLevel }, { baseName, namedFiles }] = await Promise.all([
+    import('./modes/level.js'),
+    import('./named-files.js'),
+  ]);
+  const find = (path: string): File | undefined => files.find(({ name }) => name === baseName(path));
+  const asked: string[] = [];
   const readNamed = (path: string): Promise<Uint8Array> | undefined => {
-    // Dropped files have no folders.
-    const file = files.find(({ name }) => name === path.split('/').at(-1));
-    if (!file) missing.push(path);
+    const file = find(path);
+    if (!file) asked.push(path);
     return file && readBytes(file);
   };
-  const mode = await playLevel(main.name, bytes, readNamed).catch((error: Error) => {
-    throw missing.length > 0 ? new Error(`${error.message} Drop ${missing[0]} together with ${main.name}.`) : error;
+  try {
+    const mode = await playLevel(main.name, bytes, readNamed);
+    return { mode, message: [`Walking in ${main.name}.`, ...(mode.notes ?? [])].join(' ') };
+  } catch (error) {
+    if (asked.length === 0) throw error;
+    const namers = files.filter((file) => file === main || /\.gltf$/i.test(file.name));
+    const named = (await Promise.all(namers.map((file) => file.text()))).flatMap(namedFiles);
+    const missing = new Set([...asked, ...named].filter((path) => !find(path)).map(baseName));
+    const list = new Intl.ListFormat('en-GB').format(missing);
+    throw new Error(`${main.name} needs other files. Drop ${list} together with ${main.name}.`);
+  }
+}
+
+/** Opens a replay, or a level or mesh with the files that it names. */
+export async function openFiles(files: readonly File[]): Promise<Opened> {
+  const [model] = ENDINGS.flatMap((ending) => files.filter(({ name }) => ending.test(name)));
+  const main = model ?? files[0];
+  const bytes = await readBytes(main);
+  const magic = String.fromCharCode(...bytes.subarray(0, MATCH_MAGIC.length));
+  if (magic === MATCH_MAGIC) return openMatch(main.name, bytes);
+  if (OWN_MAGICS.includes(magic) || REPLAY_ENDING.test(main.name)) return openReplay(main.name, bytes);
+  return openLevel(main, bytes, files).catch((error: unknown) => {
+    // The readers take whatever they do not know for a model, and their advice would then mislead.
+    if (model || /^(glTF|\s*\{)/.test(magic)) throw error;
+    throw new Error(`${main.name} is of no kind that can be opened. ${OPENED_KINDS}`);
   });
-  return { mode, message: `Walking in ${main.name}.` };
 }

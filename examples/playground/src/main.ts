@@ -1,26 +1,31 @@
-import { STATIONS } from './course/stations.js';
 import { Playground } from './playground.js';
 import { listenForFiles } from './ui/dropping.js';
 import { element, onPress, reasonOf, say } from './ui/page.js';
 
+/** On a small screen there is room for one of these at a time, and each has a button. */
+const SHEETS = ['settings', 'figures'];
+
+function toggleSheet(name: string): void {
+  const { dataset } = document.body;
+  dataset.sheet = dataset.sheet === name ? '' : name;
+  for (const sheet of SHEETS) element(sheet).ariaPressed = String(sheet === dataset.sheet);
+  // A list that was hidden has lost its place.
+  document.querySelector('#stations [aria-pressed="true"]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+}
+
 function connectPage(playground: Playground): void {
-  onPress(element('course'), () => playground.playCourse());
-  onPress(element('split'), () => playground.playSplit());
-  onPress(element('message'), () => say(''));
-  onPress(element('record'), () => playground.toggleRecording());
+  onPress('course', () => playground.playCourse());
+  onPress('split', () => playground.playSplit());
+  onPress('message', () => say(''));
+  onPress('record', () => playground.toggleRecording());
+  for (const sheet of SHEETS) onPress(sheet, () => toggleSheet(sheet));
   element('join').addEventListener('submit', (event) => {
     event.preventDefault();
+    element('address').blur();
     element('join').hidePopover();
-    element('online').blur();
     playground.playOnline(element<HTMLInputElement>('address').value.trim());
   });
   listenForFiles((files) => playground.openFiles(files));
-  for (const [station, { name }] of STATIONS.entries()) {
-    const button = Object.assign(document.createElement('button'), { type: 'button' });
-    button.append(Object.assign(document.createElement('kbd'), { textContent: station }), name);
-    onPress(button, () => playground.goTo(station));
-    element('stations').append(button);
-  }
 }
 
 function run(playground: Playground): void {

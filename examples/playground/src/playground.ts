@@ -1,4 +1,4 @@
-import { Controls } from './controls.js';
+import { Controls, type Shortcut } from '../../controls/index.js';
 import { defaultPolicies } from './course/policies.js';
 import { STATIONS } from './course/stations.js';
 import { type DebugSwitches, Pane } from './draw/pane.js';
@@ -11,6 +11,7 @@ import type { Conditions } from './modes/wire.js';
 import { element, reasonOf, say } from './ui/page.js';
 import { Panel } from './ui/panel.js';
 import { Recording } from './ui/recording.js';
+import { KEYED_STATIONS, StationList } from './ui/stations.js';
 
 /** Seconds. After a stall, or in a hidden tab, the rest of the time is dropped. */
 const LONGEST_FRAME = 0.25;
@@ -22,33 +23,33 @@ export class Playground {
   private readonly conditions: Conditions = { latency_ms: 60, jitter_ms: 0, loss: 0 };
   private readonly recording = new Recording();
   private readonly screen: Screen;
-  private readonly controls: Controls;
+  private readonly controls: Controls<'fly'>;
+  private readonly stations = new StationList((station) => this.goTo(station));
   private readonly panel: Panel;
   private mode: Mode | undefined;
   private panes: Pane[] = [];
   /** Counts requests for a mode. Of several that are loading, only the last is wanted. */
   private requests = 0;
   private hasFailed = false;
-  /** The one last gone to. */
+  /** The one last gone to, or walked up to. */
   private station = 0;
+  private nearest: number | undefined;
 
   constructor(canvas: HTMLCanvasElement, isLowQuality: boolean) {
     this.screen = new Screen(canvas, isLowQuality);
-    this.controls = new Controls(canvas);
-    this.controls.onStation = (station) => this.goTo(station);
-    this.controls.onCycle = (step) => this.goTo((this.station + step + STATIONS.length) % STATIONS.length);
+    const fly = { keys: ['KeyF'], pad: 7, label: 'Fly' };
+    this.controls = new Controls(canvas, { buttons: { fly }, shortcuts: this.shortcuts() });
     const { policies, switches, conditions } = this;
     this.panel = new Panel({ policies, switches, conditions, onPolicies: (isFinal) => this.configure(isFinal) });
-    this.panel.focus('turntable');
   }
 
   playCourse(): void {
     this.open('', async () => ({ mode: await playCourse(this.policies), message: '' }));
   }
 
-  playSplit(): void {
-    const message = 'You are the left client. Each predicts the other, and rolls back when it guessed wrong.';
-    this.open('', async () => ({ mode: await playSplit(this.policies, this.conditions), message }));
+  playSplit(station = 0): void {
+    const message = 'You are the first client. Each predicts the other, and rolls back when it guessed wrong.';
+    this.open('', async () => ({ mode: await playSplit(this.policies, this.conditions, station), message }));
   }
 
   playOnline(address: string): void {
@@ -56,7 +57,7 @@ export class Playground {
       const { playOnline } = await import('./modes/online.js');
       return {
         mode: await playOnline(address),
-        message: 'Stand on the turning deck to score. Open a second window for a rival.',
+        message: 'Stand on the turning deck to score. Fly (F) dashes upwards. Open a second window for a rival.',
       };
     });
   }
@@ -73,9 +74,8 @@ export class Playground {
     const isKnown = station === 0 || (STATIONS[station] && this.panes[0]?.isCourse);
     if (!isKnown || !this.mode?.goTo) return;
     this.mode.goTo(station);
-    this.station = station;
-    for (const pane of this.panes) if (pane.isCourse) pane.faceAhead();
-    if (station > 0) this.panel.focus(STATIONS[station].name);
+    this.showStation(station);
+    for (const pane of this.panes) pane.faceAhead();
   }
 
   frame(elapsed: number): void {
@@ -90,7 +90,34 @@ export class Playground {
       this.hasFailed = true;
       say(reasonOf(error), true);
     }
+    const { station } = panes[0];
+    if (station !== undefined && station !== this.nearest && !this.panel.isInUse) {
+      this.nearest = station;
+      this.showStation(station);
+    }
     this.draw(seconds);
+  }
+
+  private shortcuts(): Shortcut[] {
+    const cycle = (step: number): void => this.goTo((this.station + step + STATIONS.length) % STATIONS.length);
+    return [
+      { keys: ['KeyR'], pad: 3, label: 'Respawn', onPress: () => this.goTo(0) },
+      { keys: ['BracketLeft', 'PageUp'], pad: 4, onPress: () => cycle(-1) },
+      { keys: ['BracketRight', 'PageDown'], pad: 5, onPress: () => cycle(1) },
+      ...STATIONS.slice(0, KEYED_STATIONS).map((_, key) => ({ keys: [`Digit${key}`], onPress: () => this.goTo(key) })),
+      { keys: ['Space'], pad: 0, onPress: () => this.mode?.transport?.toggle() },
+      { keys: ['ArrowLeft'], pad: 14, onPress: () => this.mode?.transport?.nudge(-1) },
+      { keys: ['ArrowRight'], pad: 15, onPress: () => this.mode?.transport?.nudge(1) },
+    ];
+  }
+
+  /** Shows only the settings that have an effect. */
+  private showStation(station: number): void {
+    const kind = this.mode?.kind;
+    const hasCourse = kind === 'course' || kind === 'split';
+    this.station = station;
+    this.stations.show(hasCourse ? station : undefined);
+    this.panel.show(hasCourse ? [STATIONS[station].group, 'character', kind === 'split' ? 'network' : undefined] : []);
   }
 
   private draw(seconds: number): void {
@@ -99,7 +126,7 @@ export class Playground {
   }
 
   private configure(isFinal: boolean): void {
-    if (this.mode?.kind === 'split' && isFinal) this.playSplit();
+    if (this.mode?.kind === 'split' && isFinal) this.playSplit(this.station);
     else this.mode?.configure?.();
   }
 
@@ -122,9 +149,12 @@ export class Playground {
     this.recording.finish();
     const [oldMode, oldPanes] = [this.mode, this.panes];
     this.panes = mode.seats.map((seat) => new Pane(seat));
+    for (const pane of oldPanes) pane.leavePage();
     this.mode = mode;
     this.hasFailed = false;
-    this.station = 0;
+    this.nearest = undefined;
+    this.controls.forgetTaps();
+    document.body.dataset.mode = mode.kind;
     try {
       // three.js frees a shader with its last material, so the new scene is drawn before the old one goes.
       this.draw(0);
@@ -134,13 +164,10 @@ export class Playground {
     }
 
     const { kind } = mode;
-    const hasCourse = kind === 'course' || kind === 'split';
-    this.panel.show(hasCourse, kind === 'split');
-    element('stations').hidden = !hasCourse;
+    this.showStation(0);
     element('timeline').hidden = kind !== 'replay';
     // The server records a match, and a client's world holds guesses.
     element<HTMLButtonElement>('record').disabled = kind !== 'course' && kind !== 'level';
     for (const name of ['course', 'split', 'online']) element(name).ariaPressed = String(name === kind);
-    document.body.dataset.mode = kind;
   }
 }

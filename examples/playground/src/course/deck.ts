@@ -63,6 +63,12 @@ const conveyors = [0, 1].map(
   }),
 );
 
+/** All that the lift passes through, and a little round it. */
+export const LIFT_SHAFT = {
+  shape: { type: 'box', half_extents: [2.2, LIFT_RISE, 2.2] },
+  position: [20, LIFT_RISE, -1],
+} as const;
+
 const lift: Piece[] = [
   {
     name: 'lift',

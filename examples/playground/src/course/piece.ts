@@ -5,7 +5,7 @@ export type Triple = [number, number, number];
 
 export interface Skin {
   color: number;
-  pattern?: 'grid' | 'stripes' | 'arrows' | 'dial' | 'ice' | 'land' | 'glow';
+  pattern?: 'grid' | 'stripes' | 'arrows' | 'dial' | 'rungs' | 'ice' | 'land' | 'glow';
 }
 
 /** One body of the course. Y is up, and the deck's top is at 0. */
@@ -14,9 +14,16 @@ export interface Piece extends Omit<BodyOptions, 'id' | 'parent'> {
   /** The name of an earlier piece. */
   parent?: string;
   skin: Skin;
+  /** For a prop: the station that puts it back in its place for each visitor. */
+  home?: string;
   /** The settings that follow the panel. */
   live?: (policies: Policies) => BodySettings;
 }
+
+/** The size of the characters. */
+export const BUILD = { radius: 0.5, half_height: 0.5, crouch_half_height: 0.1 };
+/** Metres from the soles to the centre of the capsule. */
+export const CENTER_HEIGHT = BUILD.radius + BUILD.half_height;
 
 export const PALETTE = {
   deck: 0xd3dcea,

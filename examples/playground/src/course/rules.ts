@@ -1,18 +1,19 @@
-import type { Character, World, WorldEvent } from 'surefoot';
-import { Quaternion, Vector3 } from 'three';
-import { bodyNamed, pieceWithId } from './bodies.js';
-import type { Policies } from './policies.js';
+import type { Character, World } from 'surefoot';
+import { Vector3 } from 'three';
+import { bodyNamed, resetProps } from './bodies.js';
+import { isPlayer, steerBystanders } from './bystanders.js';
+import { LIFT_SHAFT } from './deck.js';
+import { SEATS } from './moves.js';
+import { BUILD, CENTER_HEIGHT } from './piece.js';
+import { type Policies, playerSettings } from './policies.js';
 import { STATIONS } from './stations.js';
 
 // The rules keep no state, so a rollback has nothing to undo. Of three.js they use only sums and products, which
 // every engine rounds alike.
 
-const BUILD = { radius: 0.5, half_height: 0.5, crouch_half_height: 0.1 };
-/** Metres from the soles to the centre of the capsule. */
-const CENTER_HEIGHT = BUILD.radius + BUILD.half_height;
 /** Metres between the spots of players, who would otherwise arrive inside each other. */
 const PLAYER_SPACING = 1.5;
-/** Metres below the deck, or away from a frame, at which a character is lost. */
+/** Metres below the deck, or away from a frame, at which a character or a prop is lost. */
 const LOST_DISTANCE = 25;
 /** Metres. The lift goes back down once nobody is this near. */
 const LIFT_CLEARANCE = 5;
@@ -29,22 +30,21 @@ function stationNamed(name: string): number {
 }
 
 export function sendToStation(world: World, character: Character, station: number, policies: Policies): void {
-  const { spot, frame } = STATIONS[station];
-  const position = new Vector3(...spot).add(new Vector3(PLAYER_SPACING * ((character.id - 1) % 2), CENTER_HEIGHT, 0));
-  if (frame) {
-    const body = bodyNamed(world, frame);
-    position.applyQuaternion(body.get_rotation(new Quaternion())).add(body.get_position());
-    character.set_reference_frame(body, frame === 'planet' || policies.ship.local_gravity);
-  } else {
-    character.clear_reference_frame();
-  }
-  character.revive(position);
+  const { name, spot, frame } = STATIONS[station];
+  const place = new Vector3(...spot).add(new Vector3(PLAYER_SPACING * ((character.id - 1) % 2), CENTER_HEIGHT, 0));
+  const body = frame && bodyNamed(world, frame);
+  character.set_mode('walk');
+  character.configure({ lock_axis: null });
+  if (body) character.set_reference_frame(body, frame === 'planet' || policies.ship.local_gravity);
+  else character.clear_reference_frame();
+  character.revive(body ? body.get_world_point(place) : place);
   character.set_facing(0);
+  resetProps(world, (_, home) => home === name);
 }
 
-export function addPlayer(world: World, policies: Policies): Character {
-  const character = world.add_character({ ...BUILD, ...policies.character });
-  sendToStation(world, character, 0, policies);
+export function addPlayer(world: World, id: number, policies: Policies, station = 0): Character {
+  const character = world.add_character({ id, ...BUILD, standable: true, ...playerSettings(policies) });
+  sendToStation(world, character, station, policies);
   return character;
 }
 
@@ -55,20 +55,42 @@ function isLost(character: Character): boolean {
   return position.distanceToSquared(frame.get_position()) > LOST_DISTANCE * LOST_DISTANCE;
 }
 
-export function applyRules(world: World, events: readonly WorldEvent[], policies: Policies): void {
-  for (const event of events) {
-    if (event.type !== 'trigger_enter') continue;
-    const destination = GATES[pieceWithId(event.body)?.name ?? ''];
-    const character = world.get_character(event.character);
-    if (destination && character) sendToStation(world, character, stationNamed(destination), policies);
-  }
-  const characters = world.get_characters();
-  for (const character of characters.filter(isLost)) {
-    const isOverboard = character.get_reference_frame() === bodyNamed(world, 'ship') && policies.ship.local_gravity;
-    sendToStation(world, character, stationNamed(isOverboard ? 'Ship' : 'Start'), policies);
-  }
+/** It comes down in an instant, so nobody may be on it, beside it or under it. */
+function resetLift(world: World, players: readonly Character[]): void {
   const lift = bodyNamed(world, 'lift');
+  if (lift.get_lift_state() !== 'arrived') return;
   const isNear = (character: Character): boolean =>
     lift.get_position(new Vector3()).distanceToSquared(character.get_position()) < LIFT_CLEARANCE * LIFT_CLEARANCE;
-  if (lift.get_lift_state() === 'arrived' && !characters.some(isNear)) lift.reset();
+  if (!players.some(isNear) && world.overlap(LIFT_SHAFT.shape, LIFT_SHAFT.position).characters.length === 0)
+    lift.reset();
+}
+
+/** Call between each two steps. */
+export function applyRules(world: World, policies: Policies): void {
+  const players = world.get_characters().filter(isPlayer);
+  const inside = (trigger: string): Character[] => {
+    const { characters } = bodyNamed(world, trigger).get_occupants();
+    return players.filter(({ id }) => characters.includes(id));
+  };
+  const inPlane = inside('plane');
+  for (const player of players) {
+    const lock_axis = inPlane.includes(player) ? 'z' : null;
+    if (player.get_settings().lock_axis !== lock_axis) player.configure({ lock_axis });
+  }
+  for (const [seat, place] of SEATS) {
+    const comers = inside(seat);
+    // One who has just jumped off is in the air, and is left to go.
+    const isFree = comers.every((player) => player.get_mode() !== 'attached');
+    if (isFree) comers.find((player) => player.is_grounded())?.attach(bodyNamed(world, 'wheel'), place);
+  }
+  for (const [gate, destination] of Object.entries(GATES)) {
+    for (const player of inside(gate)) sendToStation(world, player, stationNamed(destination), policies);
+  }
+  for (const player of players.filter(isLost)) {
+    const isOverboard = player.get_reference_frame() === bodyNamed(world, 'ship') && policies.ship.local_gravity;
+    sendToStation(world, player, stationNamed(isOverboard ? 'Ship' : 'Start'), policies);
+  }
+  resetLift(world, players);
+  resetProps(world, (prop) => prop.get_position().y < -LOST_DISTANCE);
+  steerBystanders(world);
 }

@@ -42,6 +42,7 @@ const PATTERNS = {
       for (const x of [-1, 0]) fill(pen, '#4a5270', [x, 0], [x + 0.5, 0], [x + 1.5, 1], [x + 1, 1]);
     },
   ],
+  rungs: [0.5, (pen) => fill(pen, '#4a5270', [0, 0], [1, 0], [1, 0.6], [0, 0.6])],
   arrows: [
     3,
     (pen) => {

@@ -1,5 +1,6 @@
+import type { RenderPose } from 'surefoot';
 import { CanvasTexture, Color, Group, MathUtils, Sprite, SpriteMaterial, SRGBColorSpace, type Vector3 } from 'three';
-import { SIGNS, type Sign } from '../course/stations.js';
+import { SIGNS, type Sign } from '../course/signs.js';
 
 const WIDTH = 512;
 const HEIGHT = 168;
@@ -30,14 +31,18 @@ export class Signs extends Group {
     const sprite = new Sprite(
       new SpriteMaterial({ map: paintSign(sign), fog: false, toneMapped: false, depthWrite: false }),
     );
-    sprite.position.fromArray(sign.position);
     sprite.scale.set(1, HEIGHT / WIDTH, 1).multiplyScalar(SIZE * (sign.scale ?? 1));
     this.add(sprite);
     return sprite;
   });
 
-  fadeNear(eye: Vector3): void {
-    for (const { material, position, scale } of this.sprites) {
+  /** Shows those of one frame, or else those of the deck. Others would sweep through the view. */
+  update(eye: Vector3, frame?: { name: string | undefined; pose: RenderPose }): void {
+    for (const [index, sprite] of this.sprites.entries()) {
+      const { material, position, scale } = sprite;
+      sprite.visible = SIGNS[index].frame === frame?.name;
+      position.fromArray(SIGNS[index].position);
+      if (frame) position.applyQuaternion(frame.pose.rotation).add(frame.pose.position);
       material.opacity = MathUtils.smoothstep(position.distanceTo(eye) / scale.x, ...FADE);
     }
   }

@@ -6,6 +6,7 @@ import {
   Mesh,
   MeshBasicMaterial,
   MeshStandardMaterial,
+  type Plane,
   SphereGeometry,
   type Texture,
 } from 'three';
@@ -23,6 +24,7 @@ const FLASH_COLOR = 0xfff1c0;
 const MOVER_COLORS = [PALETTE.yellow, PALETTE.ice, PALETTE.blue, PALETTE.green, PALETTE.red];
 
 function plainSkin(look: BodyLook): Skin {
+  if (look.is_water) return { color: PALETTE.blue, pattern: 'glow' };
   if (look.is_trigger) return { color: PALETTE.violet, pattern: 'glow' };
   return { color: look.is_static ? PALETTE.deck : MOVER_COLORS[look.body.id % MOVER_COLORS.length], pattern: 'grid' };
 }
@@ -38,11 +40,13 @@ let planet: { geometry: BufferGeometry; map: Texture } | undefined;
 /** Dresses bodies: those of the course as it says, and any others by what they do. */
 export class Skins {
   private readonly isCourse: boolean;
+  private readonly cutaway: Plane[];
   private readonly textures = new Map<Pattern, Texture>();
   private readonly materials = new Map<number, Material>();
   private flashing: MeshStandardMaterial | undefined;
 
-  constructor(isCourse: boolean) {
+  constructor(isCourse: boolean, cutaway: Plane[]) {
+    this.cutaway = cutaway;
     this.isCourse = isCourse;
   }
 
@@ -50,6 +54,7 @@ export class Skins {
     const { color, pattern } = (this.isCourse && pieceWithId(look.body.id)?.skin) || plainSkin(look);
     if (pattern === 'glow') return this.keep(look, glowing(look.geometry, color));
     const material = new MeshStandardMaterial({ color, roughness: pattern === 'ice' ? 0.25 : 0.75 });
+    Object.assign(material, { clippingPlanes: this.cutaway, clipIntersection: true });
     // A level's meshes are two-sided, and the course has only solids.
     if (!this.isCourse) material.side = DoubleSide;
     const mesh = Object.assign(new Mesh(look.geometry, material), { castShadow: true, receiveShadow: true });
@@ -57,7 +62,7 @@ export class Skins {
       planet ??= { geometry: new SphereGeometry(PLANET_RADIUS, 96, 48), map: paintLand() };
       [mesh.geometry, material.map] = [planet.geometry, planet.map];
     } else if (pattern) {
-      projectTexture(look.geometry, pattern !== 'grid');
+      projectTexture(look.geometry, pattern !== 'grid' && pattern !== 'rungs');
       material.map = this.texture(pattern);
     }
     return this.keep(look, mesh);

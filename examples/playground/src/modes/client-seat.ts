@@ -8,6 +8,7 @@ export class ClientSeat<Own extends GameEvent = never> implements Seat {
   alpha = 0;
   events: readonly WorldEvent[] = [];
   facts = (): Record<string, string> => this.networkFacts();
+  trouble = (): string | undefined => this.client.interruption?.message;
   private deepestRollback = 0;
   private shownRollback = 0;
   private sinceShown = 0;

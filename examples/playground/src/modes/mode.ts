@@ -14,6 +14,8 @@ export interface Seat {
   events: readonly WorldEvent[];
   /** More rows for the readout. */
   facts?: () => Record<string, string>;
+  /** What is holding the game up, if anything is. */
+  trouble?: () => string | undefined;
   nameOf?: (body: number) => string | undefined;
 }
 
@@ -22,10 +24,14 @@ export interface Mode {
   readonly kind: 'course' | 'level' | 'replay' | 'split' | 'online';
   /** The player's is the first. */
   readonly seats: readonly Seat[];
+  /** Of a level: what its file has that was passed over. */
+  readonly notes?: readonly string[];
   /** `readIntent` is for one tick. */
   advance(seconds: number, readIntent: () => Intent): void;
   /** 0 is the start; only the course has others. */
   goTo?(station: number): void;
+  /** Of a replay: pauses or plays it, and moves it by some ticks. */
+  readonly transport?: { toggle(): void; nudge(ticks: number): void };
   /** The panel has changed the policies. */
   configure?(): void;
   close(): void;

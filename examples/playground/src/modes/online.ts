@@ -1,4 +1,5 @@
 import { Client } from '@colyseus/sdk';
+import { SurefootError } from 'surefoot';
 import { join_room, open_room } from 'surefoot/colyseus';
 import { createGame, ROOM_NAME } from '../../../server/game.js';
 import { reasonOf } from '../ui/page.js';
@@ -11,9 +12,9 @@ export async function playOnline(address: string): Promise<Mode> {
     throw new Error(`'${address}' is not the address of a server, such as ws://127.0.0.1:2567.`);
   const game = await createGame();
   const room = await open_room(new Client(address), ROOM_NAME).catch((error: unknown) => {
-    throw new Error(
-      `Could not join ${address}. ${reasonOf(error).replace(/\.?$/, '.')} Is npm run server running there?`,
-    );
+    const isRefusal = error instanceof SurefootError && error.code === 'join_refused';
+    const advice = isRefusal ? '' : ' Is npm run server running there?';
+    throw new Error(`Could not join ${address}. ${reasonOf(error).replace(/\.?$/, '.')}${advice}`);
   });
   const client = join_room(room, game);
   const seat = new ClientSeat(client);
@@ -23,13 +24,22 @@ export async function playOnline(address: string): Promise<Mode> {
     points: String(client.character?.data.points ?? 0),
     ...seat.networkFacts(),
   });
+  let wantsRespawn = false;
   return {
     kind: 'online',
     seats: [seat],
     advance(seconds, readIntent) {
       seat.events = [];
-      seat.advance(seconds, readIntent);
+      seat.advance(seconds, () => {
+        const intent = readIntent();
+        const buttons = { dash: intent.buttons.fly, respawn: wantsRespawn };
+        wantsRespawn = false;
+        return { ...intent, buttons };
+      });
       if (client.error) throw client.error;
+    },
+    goTo() {
+      wantsRespawn = true;
     },
     close: () => client.close(),
   };

@@ -1,6 +1,6 @@
-import type { Character, World, WorldEvent } from 'surefoot';
+import type { Character, World } from 'surefoot';
 import { bodyNamed, buildCourse, configureCourse } from '../course/bodies.js';
-import type { Policies } from '../course/policies.js';
+import { type Policies, playerSettings } from '../course/policies.js';
 import { addPlayer, applyRules, sendToStation } from '../course/rules.js';
 import { AT_REST, type Intent, steer } from '../steer.js';
 import type { Mode, Seat } from './mode.js';
@@ -10,9 +10,7 @@ export interface SoloGame {
   character: Character;
   goTo(station: number): void;
   configure?(): void;
-  beforeStep?(): void;
-  /** Runs once a frame. */
-  afterSteps(events: readonly WorldEvent[]): void;
+  beforeStep(): void;
   nameOf?: Seat['nameOf'];
 }
 
@@ -25,12 +23,11 @@ export function playSolo(kind: Mode['kind'], game: SoloGame): Mode {
     seats: [seat],
     advance(seconds, readIntent) {
       const { alpha, events } = world.advance(seconds, () => {
-        game.beforeStep?.();
+        game.beforeStep();
         const intent = readIntent();
         steer(character, intent, before, () => game.goTo(0));
         before = intent;
       });
-      game.afterSteps(events);
       Object.assign(seat, { alpha, events });
     },
     goTo: game.goTo,
@@ -41,16 +38,16 @@ export function playSolo(kind: Mode['kind'], game: SoloGame): Mode {
 
 export async function playCourse(policies: Policies): Promise<Mode> {
   const world = await buildCourse(policies);
-  const character = addPlayer(world, policies);
+  const character = addPlayer(world, 1, policies);
   const goTo = (station: number): void => sendToStation(world, character, station, policies);
   return playSolo('course', {
     world,
     character,
     goTo,
-    afterSteps: (events) => applyRules(world, events, policies),
+    beforeStep: () => applyRules(world, policies),
     configure() {
       configureCourse(world, policies);
-      character.configure(policies.character);
+      character.configure(playerSettings(policies));
       if (character.get_reference_frame() === bodyNamed(world, 'ship'))
         character.set_reference_frame_gravity(policies.ship.local_gravity);
     },

@@ -13,18 +13,19 @@ const SIDE_TICKS = 45;
 const JUMP_TICKS = 100;
 
 /** One machine's copy of the course. The byte of `data` asks for a station: its number plus one. */
-async function createGame(policies: Policies): Promise<Game> {
+async function createGame(policies: Policies, start: number): Promise<Game<never, 'fly'>> {
   const world = await buildCourse(policies);
   return {
     world,
     input_bytes: 1,
-    spawn: () => addPlayer(world, policies),
+    buttons: ['fly'],
+    spawn: (player) => addPlayer(world, player, policies, start),
     steer(character, { input, previous }) {
       steer(character, input, previous, () => sendToStation(world, character, 0, policies));
       const station = input.data[0] - 1;
       if (STATIONS[station] && input.data[0] !== previous.data[0]) sendToStation(world, character, station, policies);
     },
-    after_step: (events) => applyRules(world, events, policies),
+    after_step: () => applyRules(world, policies),
   };
 }
 
@@ -37,11 +38,11 @@ function wander(tick: number): InputOptions {
   };
 }
 
-/** A host and two clients in one page. They share nothing but packets. */
-export async function playSplit(livePolicies: Policies, conditions: Conditions): Promise<Mode> {
+/** A host and two clients in one page. They share nothing but packets. The players begin at the station `start`. */
+export async function playSplit(livePolicies: Policies, conditions: Conditions, start: number): Promise<Mode> {
   // A match's rules must not change under it.
   const policies = structuredClone(livePolicies);
-  const [hostGame, ...clientGames] = await Promise.all([0, 1, 2].map(() => createGame(policies)));
+  const [hostGame, ...clientGames] = await Promise.all([0, 1, 2].map(() => createGame(policies, start)));
   const host = create_host(hostGame);
   const wire = new Wire(conditions);
   const seats = clientGames.map((game) => {

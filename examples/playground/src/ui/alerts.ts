@@ -11,10 +11,12 @@ interface Alert {
   until: number;
   body: number | undefined;
   isHarmful: boolean;
+  /** It ends when the danger does. */
+  isWarning?: true;
   text(tick: number): string;
 }
 
-/** Tells the player of crushes and their warnings. */
+/** Tells the player of hits, crushes and their warnings. */
 export class Alerts {
   private readonly seat: Seat;
   private readonly nameOf: (body: number) => string;
@@ -36,8 +38,11 @@ export class Alerts {
       const alert = event.character === character?.id ? this.alertFor(event) : undefined;
       if (alert && world.tick <= alert.until && alert.rank >= (this.alert?.rank ?? 0)) this.alert = alert;
     }
+    if (this.alert?.isWarning && !character?.get_crush_warnings().includes(this.alert.body ?? 0))
+      this.alert = undefined;
     const isDead = character?.is_alive() === false;
-    const text = isDead ? 'Killed. Jump to respawn' : (this.alert?.text(world.tick) ?? '');
+    const own = isDead ? 'Killed. Jump to respawn' : (this.alert?.text(world.tick) ?? '');
+    const text = this.seat.trouble?.() ?? own;
     if (this.banner.textContent !== text) this.banner.textContent = text;
     this.banner.hidden = text === '';
     this.banner.classList.toggle('harmful', isDead || this.alert?.isHarmful === true);
@@ -47,22 +52,26 @@ export class Alerts {
 
   private alertFor(event: WorldEvent): Alert | undefined {
     const { body, tick } = event;
-    if (body === undefined) return undefined;
-    const name = this.nameOf(body);
+    const other = 'other' in event ? event.other : undefined;
+    const name = body ? `the ${this.nameOf(body)}` : `character ${other}`;
     const brief = { from: tick, until: tick + LINGER_TICKS, body, isHarmful: false };
     switch (event.type) {
+      case 'hit':
+        return { ...brief, rank: 0, text: () => `Hit: ${name} at ${event.speed.toFixed(1)} m/s` };
       case 'crush':
-        return { ...brief, rank: 0, text: () => `Crush: the ${name} leaves no room` };
+        return { ...brief, rank: 0, text: () => `Crush: ${name} leaves no room` };
       case 'overlap':
-        return { ...brief, rank: 1, text: () => `Overlap: ${event.depth.toFixed(2)} m inside the ${name}` };
+        return { ...brief, rank: 1, text: () => `Overlap: ${event.depth.toFixed(2)} m inside ${name}` };
       case 'crush_warning': {
         const until = tick + event.ticks;
+        const harm = this.seat.world.get_body(event.body)?.get_settings().crush.response === 'kill' ? 'kills' : 'hurts';
         return {
           ...brief,
           rank: 2,
           until,
           isHarmful: true,
-          text: (now) => `Warning: the ${name} hurts in ${until - now} ticks`,
+          isWarning: true,
+          text: (now) => `Warning: ${name} ${harm} in ${until - now} ticks`,
         };
       }
       case 'damage':

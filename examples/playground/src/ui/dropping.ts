@@ -18,7 +18,7 @@ export function listenForFiles(onFiles: (files: File[]) => void): void {
     veil.hidden = true;
     take(event.dataTransfer?.files);
   });
-  onPress(element('open'), () => picker.click());
+  onPress('open', () => picker.click());
   picker.addEventListener('change', () => {
     take(picker.files);
     // So that picking the same file again, after an edit, is a change too.

@@ -5,12 +5,8 @@ export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kin
   return found as Kind;
 }
 
-/** A clicked button lets go of the focus, or the next jump would press it again. */
-export function onPress(button: HTMLElement, action: () => void): void {
-  button.addEventListener('click', (event) => {
-    if (event.detail > 0) button.blur();
-    action();
-  });
+export function onPress(id: string, action: () => void): void {
+  element(id).addEventListener('click', action);
 }
 
 /** Shows a line of plain text until the next one, or none. */

@@ -5,6 +5,9 @@ import { element } from './page.js';
 /** Wide enough that the columns stay still. */
 const NUMBER_WIDTH = 7;
 
+/** The rows that give way where room is short. */
+const DETAILS = ['mode', 'frame', 'health', 'relative velocity', 'world velocity'];
+
 function formatVector({ x, y, z }: Vector): string {
   return [x, y, z]
     .map((part) =>
@@ -18,10 +21,10 @@ function formatVector({ x, y, z }: Vector): string {
 
 /** The panel of figures over one pane. */
 export class Readout {
+  readonly section: Element;
   readonly alert: HTMLElement;
   private readonly seat: Seat;
   private readonly nameOf: (body: number) => string;
-  private readonly section: Element;
   private readonly cells = new Map<string, HTMLElement>();
 
   constructor(seat: Seat, nameOf: (body: number) => string) {
@@ -42,16 +45,15 @@ export class Readout {
     }
   }
 
-  dispose(): void {
-    this.section.remove();
-  }
-
   private describe(character: Character | undefined): Record<string, string> {
     const ground = character?.get_ground_body();
     const frame = character?.get_reference_frame();
     const steep = character?.get_ground_state() === 'steep' ? ' (steep)' : '';
+    const bearer = character?.get_ground_character();
+    const unsupported = character ? 'air' : '';
     return {
-      ground: ground ? this.nameOf(ground.id) + steep : character ? 'air' : '',
+      mode: character?.get_mode() ?? '',
+      ground: ground ? this.nameOf(ground.id) + steep : bearer ? `head of ${bearer.id}` : unsupported,
       frame: frame ? this.nameOf(frame.id) : 'world',
       health: character ? character.get_health().toFixed(0) : '',
       position: character ? formatVector(character.get_position()) : '',
@@ -61,9 +63,12 @@ export class Readout {
   }
 
   private addRow(name: string): HTMLElement {
-    const cell = document.createElement('dd');
+    const className = DETAILS.includes(name) ? 'detail' : '';
+    const cell = Object.assign(document.createElement('dd'), { className });
     cell.dataset.row = name;
-    this.section.querySelector('dl')?.append(Object.assign(document.createElement('dt'), { textContent: name }), cell);
+    this.section
+      .querySelector('dl')
+      ?.append(Object.assign(document.createElement('dt'), { textContent: name, className }), cell);
     this.cells.set(name, cell);
     return cell;
   }
