@@ -62,7 +62,7 @@ export class Bridge {
     this.drives.update(false);
     this.mirrors.beforeStep();
     this.proxies.update();
-    const touches = findTouches(this.link, this.roster.members, this.mirrors.census, physics);
+    const touches = findTouches(this.world, this.link, this.roster.members, this.mirrors.census, physics);
     if (touches.length > 0 || this.loads.size > 0) {
       const [weights, loads] = weightsOf(physics, touches, this.loads, setup.massOf, tickRate);
       const pushes = touches

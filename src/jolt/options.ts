@@ -76,6 +76,13 @@ const checkLoad =
   (unit: string): Check<number> =>
   (value, name) =>
     checkNumber(value, name, 0, MAX_LOAD, unit);
+
+/** By default it is the character's own setting of that name. */
+function checkOwnLoad(given: unknown, name: 'mass' | 'strength', unit: string): (character: Character) => number {
+  if (given !== undefined) return checkValueOrFunction(given, name, checkLoad(unit));
+  return (character) => Math.min(character.get_settings()[name], MAX_LOAD);
+}
+
 const checkJoltId: Check<number> = (value, name) => checkInteger(value, name, 0, MAX_JOLT_ID);
 
 export function checkSetup(value: unknown): Setup {
@@ -88,8 +95,8 @@ export function checkSetup(value: unknown): Setup {
     hasProxies: checkBoolean(orDefault(options.proxies, true), 'proxies'),
     proxyLayer: proxy_layer === undefined ? undefined : checkInteger(proxy_layer, 'proxy_layer', 0, MAX_LAYER),
     proxyIdOf: proxy_id === undefined ? undefined : checkingResults(proxy_id, 'proxy_id', checkJoltId),
-    massOf: checkValueOrFunction(orDefault(options.mass, 70), 'mass', checkLoad('kg')),
-    strengthOf: checkValueOrFunction(orDefault(options.strength, 500), 'strength', checkLoad('N')),
+    massOf: checkOwnLoad(options.mass, 'mass', 'kg'),
+    strengthOf: checkOwnLoad(options.strength, 'strength', 'N'),
     makeBody: checkCallback((options as JoltOptions).make_body, 'make_body'),
   };
 }

@@ -1,4 +1,3 @@
-import type { Character } from '../api/character.js';
 import { add, addScaled, dot, scale, subtract, ZERO } from '../math/vectors.js';
 import type { Vector } from '../types.js';
 import { copyVector } from './copies.js';
@@ -20,8 +19,9 @@ function directionOf({ contact: { normal } }: Touch, up: Vector): Vector | undef
   return length < LEAST_SIDEWAYS ? undefined : scale(away, 1 / length);
 }
 
-function carriedVelocityOf(character: Character): Vector {
+function carriedVelocityOf({ character, mountVelocity }: Touches): Vector {
   if (character.is_grounded()) return character.get_ground_velocity();
+  if (mountVelocity) return mountVelocity;
   return character.get_reference_frame()?.get_point_velocity(character.get_position()) ?? ZERO;
 }
 
@@ -33,7 +33,7 @@ export function pushesOf(physics: Physics, touches: Touches, strength: number, t
   const { character, ground, others } = touches;
   const up = character.get_up();
   const gravity = copyVector(physics.system.GetGravity());
-  const wanted = add(carriedVelocityOf(character), character.get_world_move_velocity());
+  const wanted = add(carriedVelocityOf(touches), character.get_world_move_velocity());
   const pushes = others.flatMap((touch) => {
     const { body, contact } = touch;
     const direction = directionOf(touch, up);

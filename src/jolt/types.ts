@@ -33,9 +33,9 @@ export interface JoltOptions<Native extends JoltBody = JoltBody> {
   proxy_layer?: number;
   /** The number for a proxy's `BodyID`, for games that choose their ids. By default Jolt chooses. */
   proxy_id?: (character: Character) => number;
-  /** Kilograms with which a character weighs on a dynamic body, in Jolt's gravity. Default 70. */
+  /** Kilograms with which a character weighs on a dynamic body, in Jolt's gravity. By default its own `mass`. */
   mass?: number | ((character: Character) => number);
-  /** The most newtons with which a character pushes dynamic bodies. Default 500. */
+  /** The most newtons with which a character pushes dynamic bodies. By default its own `strength`. */
   strength?: number | ((character: Character) => number);
   /**
    * Makes a body that `restore_bytes` finds missing, with `CreateBodyWithID` and this number for its `BodyID`. With it,

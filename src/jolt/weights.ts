@@ -38,8 +38,8 @@ export function weightsOf(
   const pull = Math.sqrt(dot(gravity, gravity));
   if (pull === 0) return [forces, loads];
   const down = scale(gravity, 1 / pull);
-  const riders = all.flatMap(({ character, ground }) =>
-    ground ? [{ ...ground, character, mass: massOf(character) }] : [],
+  const riders = all.flatMap(({ character, ground, riders: above }) =>
+    ground ? [{ ...ground, character, mass: above.reduce((sum, one) => sum + massOf(one), massOf(character)) }] : [],
   );
   const massOn = new Map<number, number>();
   for (const { contact, mass } of riders) massOn.set(contact.body, (massOn.get(contact.body) ?? 0) + mass);

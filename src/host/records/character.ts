@@ -66,6 +66,11 @@ export function bearerIdOf(link: Link, record: number): number {
   return link.field(record + CHARACTER_RARE, RareStateLayout.bearerId);
 }
 
+/** Of its seat, ladder or water, or zero. */
+export function mountIdOf(link: Link, record: number): number {
+  return link.field(record + CHARACTER_RARE, RareStateLayout.mountId);
+}
+
 export function isGrounded(link: Link, record: number): boolean {
   return link.field(record, CharacterLayout.stance) >= Stance.Ground || bearerIdOf(link, record) !== 0;
 }
