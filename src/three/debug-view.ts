@@ -1,27 +1,49 @@
 import { type BufferGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Vector3 } from 'three';
 import type { World } from '../api/world.js';
+import { wrongType } from '../host/encoding/values.js';
 import { checkAlpha } from '../host/records/render-pose.js';
+import type { Vector, WorldEvent } from '../types.js';
 import { Lines } from './lines.js';
 import { newPose } from './placement.js';
 import { checkPoseSource } from './pose-source.js';
 import type { BodyLook, DebugView, PoseSource } from './types.js';
 import { create_world_view } from './world-view.js';
 
-const SHAPE_COLORS = { still: 0x1f9d55, moving: 0x1c7ed6, trigger: 0xae3ec9, water: 0x15aabf, character: 0xf76707 };
+const SHAPE_COLORS = {
+  still: 0x1f9d55,
+  moving: 0x1c7ed6,
+  trigger: 0xae3ec9,
+  water: 0x15aabf,
+  climbable: 0xa9702b,
+  character: 0xf76707,
+};
 const CONTACT_COLOR = 0xff2040;
+const HIT_COLOR = 0xff4dff;
 const WORLD_VELOCITY_COLOR = 0xffd400;
 const RELATIVE_VELOCITY_COLOR = 0x00e5ff;
 /** Metres. */
 const NORMAL_LENGTH = 0.5;
 /** A velocity is drawn as the way that it would go in this many seconds. */
 const VELOCITY_SECONDS = 0.5;
+/** How long a hit is shown. */
+const HIT_SECONDS = 1;
 
-/** Outlines of every shape, a normal at each contact of a character, and velocities. */
+type Hit = Extract<WorldEvent, { type: 'hit' }>;
+
+/** A hit on a body is kept in that body's space, so that it stays on the spot that was hit. */
+interface Mark {
+  tick: number;
+  body: number | undefined;
+  point: Vector;
+  tip: Vector;
+}
+
+/** Outlines of every shape, a normal at each contact of a character, velocities and hits. */
 export function create_debug_view(source: World | PoseSource): DebugView {
   const poses = checkPoseSource(source);
   const { world } = poses;
   const materials = Object.values(SHAPE_COLORS).map((color) => new LineBasicMaterial({ color }));
-  const [still, moving, trigger, water, figure] = materials;
+  const [still, moving, trigger, water, climbable, figure] = materials;
   const outlines = new WeakMap<BufferGeometry, BufferGeometry>();
 
   function outline(geometry: BufferGeometry, material: LineBasicMaterial): LineSegments {
@@ -36,6 +58,7 @@ export function create_debug_view(source: World | PoseSource): DebugView {
   function materialOf(look: BodyLook): LineBasicMaterial {
     if (look.is_water) return water;
     if (look.is_trigger) return trigger;
+    if (look.is_climbable) return climbable;
     return look.is_static ? still : moving;
   }
 
@@ -45,7 +68,9 @@ export function create_debug_view(source: World | PoseSource): DebugView {
   });
   const contacts = new Lines('contacts');
   const velocities = new Lines('velocities');
-  const object = new Group().add(shapes.object, contacts.object, velocities.object);
+  const hits = new Lines('hits');
+  let marks: Mark[] = [];
+  const object = new Group().add(shapes.object, contacts.object, velocities.object, hits.object);
   object.up.copy(shapes.object.up);
   const [pose, present] = [newPose(), newPose()];
   const [point, direction] = [new Vector3(), new Vector3()];
@@ -76,23 +101,59 @@ export function create_debug_view(source: World | PoseSource): DebugView {
     }
   }
 
+  function markOf({ tick, body: id, point: at, normal, speed }: Hit): Mark {
+    const body = id === undefined ? undefined : world.get_body(id);
+    const tip = new Vector3()
+      .copy(normal)
+      .multiplyScalar(speed * VELOCITY_SECONDS)
+      .add(at);
+    if (!body) return { tick, body: undefined, point: { ...at }, tip };
+    return { tick, body: id, point: body.get_local_point(at), tip: body.get_local_point(tip) };
+  }
+
+  /** A restore can take the world back to before a hit. */
+  const isRecent = ({ tick }: Mark): boolean => tick <= world.tick && world.tick - tick < HIT_SECONDS * world.tick_rate;
+
+  function drawHits(alpha: number): void {
+    for (const mark of marks.filter(isRecent)) {
+      const body = mark.body === undefined ? undefined : world.get_body(mark.body);
+      if (mark.body !== undefined && !body) continue;
+      point.copy(mark.point);
+      direction.copy(mark.tip).sub(point);
+      if (body) {
+        const { position, rotation } = poses.get_render_pose(body, alpha, pose);
+        point.applyQuaternion(rotation).add(position);
+        direction.applyQuaternion(rotation);
+      }
+      hits.add(point, direction, 1, HIT_COLOR);
+    }
+  }
+
   return {
     object,
     shapes: shapes.object,
     contacts: contacts.object,
     velocities: velocities.object,
+    hits: hits.object,
+    add_events(events) {
+      if (typeof events?.[Symbol.iterator] !== 'function') throw wrongType('events', 'an array of events', events);
+      const added = [...events].filter((event): event is Hit => event?.type === 'hit');
+      marks = [...marks.filter(isRecent), ...added.map(markOf)];
+    },
     update(alpha) {
       checkAlpha(alpha);
       if (!object.visible) return;
       contacts.clear();
       velocities.clear();
+      hits.clear();
       if (shapes.object.visible) shapes.update(alpha);
       if (contacts.object.visible) drawContacts(alpha);
       if (velocities.object.visible) drawVelocities(alpha);
+      if (hits.object.visible) drawHits(alpha);
     },
     dispose() {
       object.removeFromParent();
-      for (const part of [shapes, contacts, velocities, ...materials]) part.dispose();
+      for (const part of [shapes, contacts, velocities, hits, ...materials]) part.dispose();
     },
   };
 }

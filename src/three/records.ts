@@ -1,5 +1,5 @@
 import type { Link } from '../host/link.js';
-import { isStill, isTrigger, isWater } from '../host/records/body.js';
+import { isClimbable, isStill, isTrigger, isWater } from '../host/records/body.js';
 import { type Capsule, capsuleOf } from '../host/records/character.js';
 import { shapeHeaderOf, shapeSourceOf } from '../host/records/geometry.js';
 import { findRecord, type Noun } from '../host/records/memory.js';
@@ -12,6 +12,7 @@ export interface BodyRecord {
   isStatic: boolean;
   isTrigger: boolean;
   isWater: boolean;
+  isClimbable: boolean;
 }
 
 function currentRecord(link: Link, noun: Noun, id: number): number {
@@ -25,6 +26,7 @@ export function readBody(link: Link, id: number): BodyRecord {
     shapeKey: shapeHeaderOf(link, record).join(),
     isStatic: isStill(link, record),
     isWater: isWater(link, record),
+    isClimbable: isClimbable(link, record),
     isTrigger: isTrigger(link, record),
   };
 }

@@ -46,6 +46,7 @@ export interface BodyLook {
   is_static: boolean;
   is_trigger: boolean;
   is_water: boolean;
+  is_climbable: boolean;
 }
 
 export interface CharacterLook {
@@ -76,6 +77,9 @@ export interface DebugView extends WorldView {
   readonly shapes: Object3D;
   readonly contacts: Object3D;
   readonly velocities: Object3D;
+  readonly hits: Object3D;
+  /** Give it the events of each step or `advance`. It draws each `hit` among them for a second of the world's time. */
+  add_events(events: Iterable<{ readonly type: string }>): void;
 }
 
 export interface FollowCameraOptions {

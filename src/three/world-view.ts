@@ -97,10 +97,17 @@ export function create_world_view(source: World | PoseSource, options: WorldView
   }
 
   function keepBody(body: Body): void {
-    const { shapeKey, isStatic, isTrigger, isWater } = readBody(link, body.id);
-    keep(body, shapeKey, `${isStatic} ${isTrigger} ${isWater}`, () => {
+    const { shapeKey, isStatic, isTrigger, isWater, isClimbable } = readBody(link, body.id);
+    keep(body, shapeKey, `${isStatic} ${isTrigger} ${isWater} ${isClimbable}`, () => {
       const geometry = geometries.get(shapeKey, () => shapeGeometry(readShapeSource(link, body.id), link.isYUp));
-      return makeBody({ body, geometry, is_static: isStatic, is_trigger: isTrigger, is_water: isWater });
+      return makeBody({
+        body,
+        geometry,
+        is_static: isStatic,
+        is_trigger: isTrigger,
+        is_water: isWater,
+        is_climbable: isClimbable,
+      });
     });
   }
 

@@ -198,6 +198,42 @@ describe('create_debug_view', () => {
     expect(world.hash()).toBe(hash);
   });
 
+  test('water and climbable bodies have colours of their own, and follow configure', async () => {
+    const world = await create_world();
+    const shape = { type: 'sphere', radius: 1 } as const;
+    const [plain] = [{}, { water: {} }, { climbable: true }].map((options) => world.add_body({ shape, ...options }));
+    const debug = create_debug_view(world);
+    const colors = () => {
+      debug.update(1);
+      return new Set(debug.shapes.children.map((line) => (line as LineSegments).material)).size;
+    };
+    expect(colors()).toBe(3);
+    plain.configure({ climbable: true });
+    expect(colors()).toBe(2);
+  });
+
+  test('it draws a hit for a second, on the spot of the body that was hit', async () => {
+    const world = await create_world({ up: 'y' });
+    world.add_body({
+      shape: { type: 'box', half_extents: [1, 5, 5] },
+      position: [-2, 0, 0],
+      motion: { type: 'velocity', linear: [3, 0, 0] },
+    });
+    world.add_character({ hit_speed: 1, gravity: 0 });
+    const debug = create_debug_view(world);
+    const drawn: [Vector3, Vector3][][] = [];
+    while (world.tick < 90) {
+      debug.add_events(world.step());
+      debug.update(1);
+      drawn.push(segmentsOf(debug.hits));
+    }
+    expect(drawn.flat()).toHaveLength(60);
+    const [[point, normal]] = drawn[39];
+    expectNear(point.setY(0), [-1 + 3 * (40 / 60), 0, 0], 1e-3);
+    expectNear(normal, [3 / 2, 0, 0], 1e-3);
+    expect(() => debug.add_events(undefined as never)).toThrow('events must be');
+  });
+
   test('it has room for a crowd, and spends nothing on what is hidden', async () => {
     const world = await create_world();
     for (let index = 0; index < 100; index++) world.add_character({ position: [2 * index, 0, 0] });

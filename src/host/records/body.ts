@@ -47,6 +47,10 @@ export function isWater(link: Link, record: number): boolean {
   return policy(link, record, PoliciesLayout.isWater) !== 0;
 }
 
+export function isClimbable(link: Link, record: number): boolean {
+  return policy(link, record, PoliciesLayout.isClimbable) !== 0;
+}
+
 export function isTrigger(link: Link, record: number): boolean {
   return policy(link, record, PoliciesLayout.isTrigger) !== 0;
 }
