@@ -14,8 +14,9 @@ import { CharacterFlag, characters } from '../character/state/character';
 import { forgetThreats } from '../character/state/crush-warnings';
 import { takeOff } from '../character/state/landing';
 import { dismount } from '../character/state/mount';
-import { library, withdrawGeometry } from '../collision/library';
-import { ShapeKind, ShapeSource } from '../collision/shape';
+import { geometryNamed, library, withdrawGeometry } from '../collision/library';
+import { ShapeSource } from '../collision/shape';
+import { holdsSheet } from '../collision/source';
 import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
 import { Matrix } from '../math/matrix';
 import { NO_TURN, Quaternion } from '../math/quaternion';
@@ -74,11 +75,11 @@ function readParent(body: Body | null): Status {
   return pose.position.isWithin(MAX_CHILD_OFFSET) ? Status.Ok : Status.TooFarFromParent;
 }
 
-/** Whether the shape that the command gives at `source`, or else the body's own, is only a surface. */
+/** Whether any part of the shape that the command gives at `source`, or else of the body's own, is only a surface. */
 function isHollow(source: usize, end: usize, body: Body | null): bool {
-  let kind: i64 = body ? body.shapeKind : ShapeKind.Box;
-  if (end - source >= offsetof<ShapeSource>()) kind = changetype<ShapeSource>(source).kind;
-  return kind === ShapeKind.Mesh || kind === ShapeKind.Heightfield;
+  if (isShapeGiven) return holdsSheet(changetype<ShapeSource>(source), end);
+  const own = body ? geometryNamed(body.shapeName) : null;
+  return own !== null && holdsSheet(changetype<ShapeSource>(own.source), own.source + own.sourceBytes);
 }
 
 /** Checks the command's settings on top of the body's, if it exists; then its path and its shape, which is built last. */

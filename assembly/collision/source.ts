@@ -11,6 +11,7 @@ export const MALFORMED_SOURCE: i64 = -1;
 
 /** What the source that is being checked would add to the world, so far. */
 let checkedPieces: i64 = 0;
+let hasMetSheet = false;
 
 export function isValidPrimitive(source: ShapeSource): bool {
   if (!isWithin(source.first, 1, MAX_EXTENT)) return false;
@@ -94,6 +95,7 @@ function checkNested(source: ShapeSource, end: usize, depth: i32): usize {
   if (source.kind === ShapeKind.Compound) return checkCompound(source, end, depth);
   const room = <i64>(end - source.payload);
   let isValid = false;
+  hasMetSheet = hasMetSheet || source.kind !== ShapeKind.Hull;
   if (source.kind === ShapeKind.Hull) isValid = isValidHull(source, room);
   else if (source.kind === ShapeKind.Mesh) isValid = isValidMesh(source, room);
   else if (source.kind === ShapeKind.Heightfield) isValid = isValidHeightfield(source, room);
@@ -104,4 +106,10 @@ function checkNested(source: ShapeSource, end: usize, depth: i32): usize {
 export function checkSource(source: ShapeSource, end: usize): i64 {
   checkedPieces = 0;
   return checkNested(source, end, 0) === end ? checkedPieces : MALFORMED_SOURCE;
+}
+
+/** Whether a sound source is or holds a mesh or a heightfield, which have no inside. */
+export function holdsSheet(source: ShapeSource, end: usize): bool {
+  hasMetSheet = false;
+  return checkNested(source, end, 0) === end && hasMetSheet;
 }

@@ -107,7 +107,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.HollowWater:
       return [
         'conflicting_options',
-        'water needs a shape with an inside, and a mesh or heightfield has none; use a hull, or a compound of hulls.',
+        'water needs a shape with an inside, and a mesh or heightfield has none, even in a compound; use a hull, or a compound of hulls.',
       ];
     case Status.HollowProp:
       return [

@@ -22,6 +22,11 @@ function addSwimmer(rig: Rig, x: number, surface = 0) {
   return swimmer;
 }
 
+const PARTLY_MESH = {
+  type: 'compound',
+  children: (['box', 'mesh'] as const).map((kind) => block(kind, [0, 0, 0], [1, 1, 1])),
+} as const;
+
 describe('a swimmer', () => {
   test('that falls in is slowed, comes up without bobbing, and then lies still', () =>
     sweep(
@@ -276,6 +281,7 @@ describe('water', () => {
     [{ ...POOL, climbable: true }, 'water is not solid'],
     [{ ...POOL, water: null, climbable: true, trigger: true }, 'needs solid sides'],
     [{ ...block('mesh', [0, 0, 0], [1, 1, 1]), water: {} }, 'needs a shape with an inside'],
+    [{ shape: PARTLY_MESH, water: {} }, 'even in a compound'],
     [{ ...POOL, water: true as never }, 'an object, such as {}'],
     [{ ...POOL, water: { drag: -1 } }, 'water.drag'],
   ])('is refused where it makes no sense: case %#', async (options, message) => {
@@ -283,4 +289,10 @@ describe('water', () => {
     expect(() => world.add_body(options)).toThrow(message);
     expect(world.get_bodies()).toEqual([]);
   });
+});
+
+test('a compound that holds a mesh cannot be made water later', async () => {
+  const body = (await create_world()).add_body({ shape: PARTLY_MESH });
+  expect(() => body.configure({ water: {} })).toThrow('even in a compound');
+  expect(body.get_settings().water).toBeNull();
 });
