@@ -3,6 +3,7 @@ import { ONE } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Plane } from '../collide/plane-solver';
 import { addImpact, isWallOrCeiling, measureImpact } from '../state/impacts';
+import { isOverhangingWall } from './clip-velocity';
 import { wallBehind } from './ground-move';
 import { MoveContext } from './move-context';
 
@@ -19,11 +20,12 @@ function notePlane(context: MoveContext, plane: Plane, ground: Body | null): voi
   if (impact) measureImpact(character, impact, ground);
 }
 
-/** After an air move. */
+/** After an air move. An overhanging wall that has cut the move short comes first, and binds no more. */
 export function noteObstacles(context: MoveContext, ground: Body | null): void {
   const obstacles = context.obstacles;
   for (let index = 0; index < obstacles.count; index++)
-    if (obstacles.isBinding(index)) notePlane(context, obstacles.at(index), ground);
+    if (obstacles.isBinding(index) || (index === 0 && isOverhangingWall(context.character, obstacles.at(0))))
+      notePlane(context, obstacles.at(index), ground);
 }
 
 /** After a ground move. */

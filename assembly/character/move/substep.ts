@@ -95,8 +95,10 @@ function substepInAir(context: MoveContext, intent: MoveIntent, move: Vector): b
 function substepAloft(context: MoveContext, move: Vector): bool {
   const hasMoved = airMove(context, move, false) !== AirMoveResult.Failed || airMoveSqueezed(context, move);
   context.support.lose();
-  if (hasMoved && context.obstacles.count > 0) clipFreeVelocity(context.character, context.obstacles, context.position);
-  return hasMoved;
+  if (!hasMoved || context.obstacles.count === 0) return hasMoved;
+  if (mayFeelImpacts(context.character)) noteObstacles(context, null);
+  clipFreeVelocity(context.character, context.obstacles, context.position);
+  return true;
 }
 
 /** For where no one face is the floor: it moves as if in the air, and is then pressed back onto its support. */

@@ -2,11 +2,12 @@ import { create_world, type WorldEvent } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../support/fixtures.js';
 import { GRAVITY, JUMP_SPEED, STANDING, WALK_SPEED } from '../../support/formulas.js';
-import { toLocal } from '../../support/poses.js';
+import { about, toLocal } from '../../support/poses.js';
 import { RADIUS } from '../../support/readings.js';
-import { distance, radians, toVec, type Vec } from '../../support/vectors.js';
+import { distance, radians, toVec, type Vec, Y } from '../../support/vectors.js';
+import { addWater } from './modes.js';
 import type { Rig } from './rig.js';
-import { between, flight, incline, LEVEL } from './scenery.js';
+import { anchored, between, flight, incline, LEVEL } from './scenery.js';
 import { atMost, check, type Fault, grid, near, SHEER, sweep } from './sweep.js';
 
 type Hit = Extract<WorldEvent, { type: 'hit' }>;
@@ -246,3 +247,44 @@ test.each(['z', 'y'] as const)(
     }
   },
 );
+
+describe('one with no ground', () => {
+  const SPEEDS = { fly_speed: 5, swim_speed: 5, hit_speed: 1 };
+
+  test('hits a wall or a floor once, as it flies or swims', () =>
+    sweep(
+      (rig, { isSwimming, isDiving }) => {
+        rig.addBlock(isDiving ? between([-20, -20, -9], [20, 20, -6]) : between([6, -20, -20], [9, 20, 20]));
+        if (isSwimming) addWater(rig, [-30, -30, -30], [30, 30, 30]);
+        const mover = rig.addCharacter([0, 0, 0], SPEEDS);
+        if (!isSwimming) mover.set_mode('fly');
+        if (isDiving) mover.set_rise(-1);
+        else mover.set_move(1, 0);
+        return isOneHit(rig, collect(rig, 2.5), isDiving ? [0, 0, 1] : [-1, 0, 0], 5);
+      },
+      grid({ isSwimming: [false, true], isDiving: [false, true] }),
+      SHEER,
+    ));
+
+  test('is thrown back by a bumper that it flies into', () =>
+    check((rig) => {
+      rig.addBlock(WALL, { bounce: { speed: 12 } });
+      const flyer = rig.addCharacter([-2, 0, 2], SPEEDS);
+      flyer.set_mode('fly');
+      flyer.set_move(1, 0);
+      rig.run(1, (_, events) => events.some(({ type }) => type === 'hit'));
+      return [near('speed', flyer.get_velocity().x, -12, 1e-3)];
+    }, {}));
+
+  test('hits a wall that overhangs', () =>
+    sweep(
+      (rig, { degrees }) => {
+        const lean = radians(degrees);
+        rig.addBlock(anchored([1, 20, 20], about(Y, -lean), [-1, 0, 0], [2, 0, 0]));
+        rig.addCharacter([0, 0, 0], { hit_speed: 1, gravity: 0, air_control: Infinity }).set_move(1, 0);
+        return isOneHit(rig, collect(rig, 1), [-Math.cos(lean), 0, -Math.sin(lean)], WALK_SPEED * Math.cos(lean));
+      },
+      grid({ degrees: [5, 20, 40] }),
+      SHEER,
+    ));
+});
