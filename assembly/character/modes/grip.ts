@@ -105,13 +105,20 @@ export function findGrip(character: Character, isOnLedge: bool): Contact | null 
   const isSteered = (character.moveX | character.moveY) !== 0;
   let wall: Contact | null = null;
   let top: Contact | null = null;
+  let pressed: Contact | null = null;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
     if (!(isOnLedge || contact.body.policies.isClimbable) || contact.z < HOLD_OVERHANG) continue;
-    if (query.isWalkable(contact)) top = nearer(top, contact);
-    else if (!isOnLedge || !isSteered || facingOf(character.moveX, character.moveY, contact) >= FACING)
-      wall = nearer(wall, contact);
+    if (query.isWalkable(contact)) {
+      top = nearer(top, contact);
+      continue;
+    }
+    const isFaced = isSteered && facingOf(character.moveX, character.moveY, contact) >= FACING;
+    if (!isOnLedge || !isSteered || isFaced) wall = nearer(wall, contact);
+    if (isFaced && contact.isFace) pressed = nearer(pressed, contact);
   }
+  // In a corner it holds the wall that it presses on, whichever is nearer by a rounding.
+  if (wall && pressed && pressed.gap <= wall.gap + touchRangeOf(character)) wall = pressed;
   return wall && (!top || wall.gap <= top.gap + touchRangeOf(character)) ? wall : top;
 }
 

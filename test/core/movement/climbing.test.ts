@@ -33,6 +33,27 @@ function addClimber(rig: Rig): Character {
 }
 
 describe('a climber', () => {
+  test('in a corner goes up whichever wall it presses on', () =>
+    sweep(
+      (rig, { x, y }) => {
+        rig.addGround(LEVEL);
+        rig.addBlock(between([0, -9, 0], [1, 9, 9]), CLIMBABLE);
+        rig.addBlock(between([-9, 0, 0], [0, 1, 9]), CLIMBABLE);
+        const climber = rig.addStanding(-RADIUS, -RADIUS);
+        climber.set_move(1, 1);
+        rig.run(0.5);
+        const [, , before] = rig.placeOf(climber);
+        climber.set_move(x, y);
+        rig.run(1);
+        return [near('rise', rig.placeOf(climber)[2] - before, CLIMB_SPEED, 1e-3)];
+      },
+      [
+        { x: 1, y: 0 },
+        { x: 0, y: 1 },
+      ],
+      SHEER,
+    ));
+
   test('walks into a ladder, goes up at climb_speed, and over the top without a hitch', () =>
     sweep(
       (rig, { depth, shortfall, turn }) => {
