@@ -92,11 +92,11 @@ function findRoom(character: Character, squeezed: i64): bool {
   return push.z <= PLACEMENT_SNAP >> 2 && isSupportedBy(query, push, character.ground, leastZ);
 }
 
-/** It turns about its centre, and turns back where there is no room. One that is inside something is told so anyway. */
+/** It turns about its centre, and turns back where there is no room. */
 function turnInSeat(character: Character): void {
   reseat(character);
   query.begin(character);
-  if (character.has(CharacterFlag.Pinned) || depthAt(query, ZERO) <= TOUCH) return;
+  if (depthAt(query, ZERO) <= TOUCH) return;
   setTilt(character, kept);
   reseat(character);
 }

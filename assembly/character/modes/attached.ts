@@ -1,5 +1,6 @@
 import { Body } from '../../body/body';
 import { Vector, ZERO } from '../../math/vector';
+import { alignWithField } from '../carry/up-field';
 import { ContactQuery } from '../collide/contact-query';
 import { collideCapsule, depthAt } from '../collide/find-contacts';
 import { Character, CharacterFlag } from '../state/character';
@@ -19,6 +20,7 @@ const ENDED: CharacterFlag =
   CharacterFlag.Reshaped | CharacterFlag.Embedded | CharacterFlag.Dropping | CharacterFlag.Rising;
 
 const query = ContactQuery.create();
+const point = Vector.scratch();
 
 /** `center` is in the seat's space. */
 export function attach(character: Character, seat: Body, center: Vector): void {
@@ -29,6 +31,8 @@ export function attach(character: Character, seat: Body, center: Vector): void {
   closeCoyoteWindow(character);
   restoreAirJumps(character);
   character.rare.seat.copy(center);
+  seat.pose.toOuter(point, center);
+  alignWithField(character, point);
   reseat(character);
   character.stepLag = 0;
   character.hasHistory = false;
