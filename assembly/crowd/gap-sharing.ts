@@ -15,6 +15,7 @@ import { UP, Vector } from '../math/vector';
 import { findSeparatingPlane, gapBetween } from './capsule-pair';
 import { Member } from './member';
 import { boundMember, findOthers, hasLeftBox, memberAt, memberCount, moveLeaf, refitCrowd } from './members';
+import { mayBear } from './towers';
 
 // Characters make their own moves at the same time. Each pair shares the gap between them by how far each means to
 // come, and each keeps to its side of the plane that this gives. So they cannot meet, whoever moves first.
@@ -115,7 +116,8 @@ export function addGapPlanes(constraints: Constraints, member: Member, slipsOffH
       !character.isGrounded &&
       room < approach &&
       apart.z >= character.walkableZ &&
-      character.mode === Mode.Walk
+      character.mode === Mode.Walk &&
+      !mayBear(other)
     )
       slipOffHead(character, apart);
   }

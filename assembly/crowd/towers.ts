@@ -112,6 +112,13 @@ function isTooHigh(rider: Member): bool {
   return below !== null;
 }
 
+/** Whether its head is ground. One that a faller meets too late to land on in this tick is landed on in the next. */
+export function mayBear(member: Member): bool {
+  let below = member.bearer;
+  for (let level = 1; below && level < MAX_TOWER_LEVELS; level++) below = below.bearer;
+  return member.character.isStandable && below === null;
+}
+
 /** Makes each `nextBearer` the bearer. Whoever has lost its head takes off. */
 function linkTowers(): void {
   for (let index = 0; index < memberCount; index++) {
