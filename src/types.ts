@@ -191,6 +191,11 @@ export interface JumpOptions {
 export interface SetVelocityOptions {
   /** Whether the velocity is the character's own, which input then changes, and not a knock. Default false. */
   steerable?: boolean;
+  /**
+   * `ground` is what carries the character, or in the air the motion that it took from the ground that it left.
+   * `frame` is its reference frame, or else the world. Default `world`, and in the mode `custom` `ground`.
+   */
+  relative_to?: 'world' | 'ground' | 'frame';
 }
 
 export type { CharacterSettings };

@@ -1,12 +1,12 @@
 import { allocate, areRecordsEqual, copyRecord } from '../base/storage';
 import { findById, placeOf } from '../base/table';
 import { bodies } from '../body/bodies';
+import { pointVelocity } from '../body/delta';
 import { setFrame } from '../character/carry/reference-frame';
-import { setCustomVelocity } from '../character/modes/custom';
 import { revive, setHealth } from '../character/modes/health';
 import { cutJump } from '../character/modes/jump';
 import { pressJump, pressJumpWith, releasePress } from '../character/modes/jump-buffer';
-import { addVelocity, setVelocity } from '../character/modes/knockback';
+import { addVelocity, setVelocity, setVelocityOverGround } from '../character/modes/knockback';
 import { keepFeetOnResize, place, prepareCharacter } from '../character/modes/placement';
 import { CHARACTER_BYTES, Character, CharacterFlag, characters } from '../character/state/character';
 import { keepVelocityInPlane, layPlane } from '../character/state/locked-axis';
@@ -40,6 +40,7 @@ import {
   MoveCommand,
   ValueCommand,
   VectorCommand,
+  VelocityOption,
 } from './protocol';
 
 /** The rounding of a unit vector's parts can make it this much longer. */
@@ -177,10 +178,28 @@ export function setMove(character: Character, command: MoveCommand): Status {
   return Status.Ok;
 }
 
+function applyVelocity(character: Character, velocity: Vector, options: i64): void {
+  const isCustom = character.mode === Mode.Custom;
+  const isSteerable = isCustom || (options & VelocityOption.Steerable) !== 0;
+  const base = options & ~VelocityOption.Steerable;
+  if (base === VelocityOption.ToGround || (base === 0 && isCustom)) {
+    character.basis.unrotate(move, velocity);
+    setVelocityOverGround(character, move, isSteerable);
+    return;
+  }
+  const frame = character.frame;
+  move.clear();
+  if (frame && base === VelocityOption.ToFrame) pointVelocity(move, frame, character.position);
+  move.add(velocity);
+  setVelocity(character, move, isSteerable);
+}
+
 export function applyVector(character: Character, command: VectorCommand): Status {
   const kind = command.kind;
   const isPlace = kind === CommandKind.TeleportCharacter || kind === CommandKind.Revive;
   if (!command.vector.isWithin(isPlace ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
+  const options = kind === CommandKind.SetVelocityWith ? changetype<JumpCommand>(command).options : 0;
+  if (!isWithin(options, 0, VelocityOption.ToFrame | VelocityOption.Steerable)) return Status.Malformed;
   if (kind === CommandKind.Revive) {
     revive(character, command.vector);
     forgetCrowd();
@@ -188,8 +207,7 @@ export function applyVector(character: Character, command: VectorCommand): Statu
     place(character, command.vector);
   } else if (character.isAlive && !character.isAttached) {
     if (kind === CommandKind.AddVelocity) addVelocity(character, command.vector);
-    else if (character.mode === Mode.Custom) setCustomVelocity(character, command.vector);
-    else setVelocity(character, command.vector, kind === CommandKind.SetSteerableVelocity);
+    else applyVelocity(character, command.vector, options);
     if (character.isInPlane) keepVelocityInPlane(character);
   }
   return Status.Ok;

@@ -70,8 +70,8 @@ function leastBytes(kind: CommandKind): usize {
     case CommandKind.SetHealth:
       return offsetof<HealthCommand>();
     case CommandKind.JumpWith:
+    case CommandKind.SetVelocityWith:
       return offsetof<JumpCommand>();
-    case CommandKind.SetSteerableVelocity:
     case CommandKind.AddVelocity:
     case CommandKind.SetCharacterVelocity:
     case CommandKind.TeleportCharacter:
@@ -187,7 +187,7 @@ function applyCommand(command: Command): Status {
   switch (command.kind) {
     case CommandKind.Jump:
     case CommandKind.JumpWith:
-    case CommandKind.SetSteerableVelocity:
+    case CommandKind.SetVelocityWith:
     case CommandKind.SetFacing:
     case CommandKind.AddVelocity:
     case CommandKind.SetCharacterVelocity:

@@ -123,4 +123,5 @@ export {
   ValueCommand,
   VectorCommand,
   VelocityCommand,
+  VelocityOption,
 } from './protocol';

@@ -48,7 +48,7 @@ export enum CommandKind {
   Detach,
   /** Unlike `Jump`, it is no player's input. */
   JumpWith,
-  SetSteerableVelocity,
+  SetVelocityWith,
   AddImpulse,
   SetGravity,
   AddJoint,
@@ -129,9 +129,17 @@ export class AttachCommand extends VectorCommand {
   unused: u32;
 }
 
+/** At most one of the last three is given. With none, a velocity is relative to the ground in the mode `custom`, and otherwise to the world. */
+export enum VelocityOption {
+  Steerable = 1,
+  ToWorld = 2,
+  ToGround = 4,
+  ToFrame = 6,
+}
+
 @unmanaged
 export class JumpCommand extends VectorCommand {
-  /** `JumpOption` bits. */
+  /** `JumpOption` bits, or for `SetVelocityWith` those of `VelocityOption`. */
   options: i64;
 }
 

@@ -1,4 +1,5 @@
 import { tickRate } from '../body/clock';
+import { stopKnock } from '../character/move/clip-velocity';
 import { Constraints, NO_CONSTRAINTS } from '../character/move/constraints';
 import { isOverDeck } from '../character/move/ledge-check';
 import { nudge } from '../character/move/move-and-slide';
@@ -157,7 +158,9 @@ function brake(member: Member): void {
   if (character.isGrounded) return;
   character.basis.unrotate(direction, member.brake);
   const most = direction.setDirection(direction);
-  character.inherited.advance(direction, clamp(-character.inherited.along(direction), 0, most));
+  const lost = clamp(-character.inherited.along(direction), 0, most);
+  character.inherited.advance(direction, lost);
+  stopKnock(character, direction, lost);
 }
 
 /** As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. */

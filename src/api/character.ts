@@ -1,8 +1,15 @@
 import type { DataValues, GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
-import { CommandKind, MAX_EXTENT, MAX_HEALTH, METRE, Mode, ONE, Reading } from '../generated/layout.js';
+import { CommandKind, MAX_EXTENT, MAX_HEALTH, METRE, Mode, ONE, Reading, VelocityOption } from '../generated/layout.js';
 import { queueMove } from '../host/commands/move.js';
-import { queueAttach, queueHealth, queueJump, queueRise, queueValue } from '../host/commands/values.js';
+import {
+  queueAttach,
+  queueHealth,
+  queueJump,
+  queueRise,
+  queueValue,
+  queueWithOptions,
+} from '../host/commands/values.js';
 import { characterSettingsOf } from '../host/decoding/settings.js';
 import { encodeConfigureCharacter } from '../host/encoding/character-options.js';
 import { checkChoice, checkOptions } from '../host/encoding/options.js';
@@ -120,11 +127,17 @@ export class Character<Data extends GameData = GameData> {
     this.#queueVelocity(CommandKind.AddVelocity, velocity);
   }
 
-  /** Replaces the whole velocity, relative to the world. Unless it is `steerable`, it then behaves as a knock does. */
+  /** Replaces the whole velocity. Unless it is `steerable`, it then behaves as a knock does. */
   set_velocity(velocity: VectorLike, options?: SetVelocityOptions): void {
-    const given = options === undefined ? undefined : checkOptions(options, 'set_velocity', ['steerable']).steerable;
-    const isSteerable = given !== undefined && checkBoolean(given, 'steerable');
-    this.#queueVelocity(isSteerable ? CommandKind.SetSteerableVelocity : CommandKind.SetCharacterVelocity, velocity);
+    if (options === undefined) {
+      this.#queueVelocity(CommandKind.SetCharacterVelocity, velocity);
+      return;
+    }
+    const { steerable = false, relative_to } = checkOptions(options, 'set_velocity', ['steerable', 'relative_to']);
+    const bases = { world: VelocityOption.ToWorld, ground: VelocityOption.ToGround, frame: VelocityOption.ToFrame };
+    const base = relative_to === undefined ? 0 : checkChoice<number>(relative_to, 'relative_to', bases);
+    const bits = base | (checkBoolean(steerable, 'steerable') ? VelocityOption.Steerable : 0);
+    queueWithOptions(this.#locator, CommandKind.SetVelocityWith, this.#checkVelocity(velocity), bits);
   }
 
   /** Puts the capsule's centre there, at rest in its reference frame, which it keeps. */
@@ -134,7 +147,7 @@ export class Character<Data extends GameData = GameData> {
 
   /**
    * In `fly` it goes where `set_move` and `set_rise` say. In `custom` it keeps the velocity that `set_velocity` gives
-   * it, relative to what carries it. Neither has gravity. One who is attached is detached first.
+   * it. Neither has gravity. One who is attached is detached first.
    */
   set_mode(mode: 'walk' | 'fly' | 'custom'): void {
     const modes = { walk: Mode.Walk, fly: Mode.Fly, custom: Mode.Custom };

@@ -18,7 +18,7 @@ const CALLS: Readonly<Record<keyof typeof CommandKind, string>> = {
   SetMove: 'character.set_move',
   Jump: 'character.jump',
   JumpWith: 'character.jump with options',
-  SetSteerableVelocity: 'character.set_velocity',
+  SetVelocityWith: 'character.set_velocity',
   ReleaseJump: 'character.release_jump',
   SetCrouch: 'character.set_crouch',
   DropThrough: 'character.drop_through',

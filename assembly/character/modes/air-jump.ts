@@ -1,14 +1,11 @@
 import { assertStage, Stage } from '../../base/debug';
 import { clamp } from '../../math/fixed';
-import { Vector } from '../../math/vector';
 import { Character, CharacterFlag } from '../state/character';
 import { Mode } from '../state/mode';
 import { JumpOption } from '../state/rare';
 import { MAX_CHARACTER_SPEED } from '../state/tolerances';
 
 // Jumps with no ground, once coyote time is over.
-
-const heading = Vector.scratch();
 
 function isForced(character: Character): bool {
   return (character.rare.jumpOptions & JumpOption.Force) !== 0;
@@ -26,13 +23,16 @@ export function takeAirJump(character: Character): bool {
   return true;
 }
 
-/** As much of the knock as walls have left becomes a part of `fall`. */
 function foldKnock(character: Character): void {
-  const most = heading.setDirection(character.knock);
-  const speed = clamp(character.inherited.along(heading), 0, most);
-  character.inherited.advance(heading, -speed);
-  character.fall.advance(heading, speed);
+  character.inherited.subtract(character.knock);
+  character.inherited.limitLength(MAX_CHARACTER_SPEED);
+  character.fall.add(character.knock);
   character.knock.clear();
+}
+
+/** As much of an inherited rise as gravity has left. */
+export function riseLeftOf(character: Character, rise: i64): i64 {
+  return clamp(rise + character.fallZ, 0, rise);
 }
 
 /**
@@ -47,7 +47,7 @@ export function prepareAirJump(character: Character): void {
   if (!(character.coyoteLeft > 0 ? hasVelocity : hasAirJump(character))) return;
   if (hasVelocity) foldKnock(character);
   const rise = character.inheritedZ;
-  const kept = rise > 0 ? clamp(rise + character.fallZ, 0, rise) : clamp(rise - character.knockZ, rise, 0);
+  const kept = rise > 0 ? riseLeftOf(character, rise) : clamp(rise - character.knockZ, rise, 0);
   character.fallZ += rise - kept;
   character.fall.limitLength(MAX_CHARACTER_SPEED);
   character.inheritedZ = kept;

@@ -98,6 +98,30 @@ export function setVelocity(character: Character, velocity: Vector, isSteerable:
     shortenCoyoteWindow(character);
     character.inherited.copy(carried);
   }
+  giveVelocity(character, isSteerable);
+}
+
+/** Clears all but the motion of the ground that it has left. On ground or a mount, it is carried instead. */
+export function stopOverGround(character: Character): void {
+  carried.setDifference(character.inherited, character.knock);
+  carried.limitLength(MAX_CHARACTER_SPEED);
+  clearVelocity(character);
+  if (!character.isGrounded && !character.mount) character.inherited.copy(carried);
+}
+
+/** As `setVelocity`, relative to what carries the character, or in the air to the ground that it left. It is in its axes. */
+export function setVelocityOverGround(character: Character, velocity: Vector, isSteerable: bool): void {
+  stopOverGround(character);
+  own.copy(velocity);
+  character.mark(CharacterFlag.VelocityGiven, !isSteerable);
+  if (liftsOff(character, own)) {
+    takeOff(character);
+    shortenCoyoteWindow(character);
+  }
+  giveVelocity(character, isSteerable);
+}
+
+function giveVelocity(character: Character, isSteerable: bool): void {
   if (!isSteerable) {
     knock(character, own);
     return;

@@ -68,7 +68,7 @@ export function applyKnock(character: Character, impact: Impact, isNew: bool): v
   const gain = unknocked + kept - character.inherited.along(normal);
   if (kept > 0 && gain > 0) {
     knockAlong(character, normal, gain);
-    // A wall that has stopped an earlier knock has taken it only from the inherited velocity.
+    // What it has along the push now counts as a knock, whatever gave it that.
     character.knock.advance(normal, kept - character.knock.along(normal));
     // `get_velocity` adds the push, and must not count this part twice.
     const push = character.extras.push;

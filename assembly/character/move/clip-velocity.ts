@@ -86,6 +86,12 @@ export function clipGroundVelocity(character: Character, barriers: PlaneSet, off
 export function clipInheritedVelocity(character: Character, planes: PlaneSet, offset: Vector): void {
   own.setSum(character.steering, character.fall);
   clip(character.inherited, own, character, planes, offset);
+  if (!character.knock.isZero()) stopKnock(character, normal, normal.setDirection(change));
+}
+
+/** What has stopped some of an inherited velocity has stopped the knock in it first. The rest is the ground's that it left. */
+export function stopKnock(character: Character, direction: Vector, speed: i64): void {
+  character.knock.advance(direction, clamp(-character.knock.along(direction), 0, speed));
 }
 
 /** For a character that stays aloft, to which floors, walls and ceilings are all alike. */

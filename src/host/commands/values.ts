@@ -50,11 +50,11 @@ export function queueJump(character: Locator, velocity: Vector | undefined, isFo
     character.queue(CommandKind.Jump);
     return;
   }
-  const command = character.queueVector(
-    CommandKind.JumpWith,
-    velocity ?? { x: 0, y: 0, z: 0 },
-    JumpCommandLayout.BYTES,
-  );
+  queueWithOptions(character, CommandKind.JumpWith, velocity ?? { x: 0, y: 0, z: 0 }, options);
+}
+
+export function queueWithOptions(character: Locator, kind: number, velocity: Vector, options: number): void {
+  const command = character.queueVector(kind, velocity, JumpCommandLayout.BYTES);
   writeLong(character.link.words, command + JumpCommandLayout.options / 4, options);
 }
 

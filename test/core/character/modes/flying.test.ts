@@ -117,6 +117,40 @@ describe('custom', () => {
     expectNear(subtract(spot(), start), [0, 2, 0], 1e-5);
   });
 
+  test.each(['ground', 'air'])('makes the same hop on a train as on land, begun from the %s', async (start) => {
+    const { scene, floor, player } = await yard([20, 0, 0]);
+    if (start === 'air') {
+      player.jump();
+      scene.step(5);
+      player.add_velocity([-6, 0, 0]);
+    }
+    const spot = () => subtract(positionOf(player), positionOf(floor));
+    const before = spot();
+    player.set_mode('custom');
+    for (const rise of [3, -2]) {
+      for (let tick = 0; tick < 30; tick++) {
+        player.set_velocity([1, 0, rise]);
+        scene.step(1);
+      }
+    }
+    expectNear(subtract(spot(), before), [1, 0, 0.5], 1e-4);
+  });
+
+  test('keeps its ground’s motion past an edge, until it is given a velocity relative to the world', async () => {
+    const { scene, player } = await yard([0, 5, 0]);
+    player.teleport([39.5, 0, STANDING]);
+    player.set_mode('custom');
+    for (let tick = 0; tick < 30; tick++) {
+      player.set_velocity([4, 0, 0]);
+      scene.step(1);
+    }
+    expect(player.is_grounded()).toBe(false);
+    expectNear(player.get_velocity(), [4, 5, 0], 1e-4);
+    player.set_velocity([1, 2, 3], { relative_to: 'world' });
+    scene.step(9);
+    expectNear(player.get_velocity(), [1, 2, 3], 1e-4);
+  });
+
   test.each([true, false])('lifts off with no gravity, with the mode set first: %s', async (isFirst) => {
     const { scene, player } = await yard();
     if (isFirst) player.set_mode('custom');
@@ -124,5 +158,30 @@ describe('custom', () => {
     player.set_mode('custom');
     scene.step(60);
     expectPosition(player, [1, 0, STANDING + 4], 60, 1e-5);
+  });
+});
+
+describe('on a train, a walker', () => {
+  test.each([true, false])('takes a velocity relative to its ground, steerable: %s', async (steerable) => {
+    const { scene, player } = await yard([20, 0, 0]);
+    player.configure({ air_control: 0, gravity: 0.001 });
+    for (let tick = 0; tick < 3; tick++) {
+      player.set_velocity([-5, 0, 4], { relative_to: 'ground', steerable });
+      scene.step(1);
+      expectNear(player.get_velocity(), [15, 0, 4], 1e-3);
+    }
+    expect(() => player.set_velocity([0, 0, 0], { relative_to: 'grund' as never })).toThrow('relative_to');
+  });
+
+  test.each([-6, 6])('loses a knock of %d m/s to a jump with a velocity, and keeps the train’s', async (knock) => {
+    const { scene, floor, player } = await yard([20, 0, 0]);
+    // This stops the knock forwards.
+    scene.add_body({ ...block('box', [0.5, -5, 0], [2, 5, 9]), parent: floor });
+    player.configure({ air_control: 0 });
+    player.add_velocity([knock, 0, 8]);
+    scene.step(10);
+    player.jump({ velocity: [-1, 0, 5], force: true });
+    scene.step(1);
+    expectNear(player.get_velocity().x, 19, 1e-3);
   });
 });
