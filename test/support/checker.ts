@@ -89,7 +89,7 @@ function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterVie
   // One that is attached is not moved out of anything.
   const { seat } = capsule;
   const isEscaping = !seat && told.length > 0 && beganInside(tick, character, 'solid');
-  const isUnstoppable = seat !== undefined && tick.after.bodies.get(seat.body)?.kind === 'report';
+  const isUnstoppable = seat?.isReported;
   const isAtEdge = tick.atEdge.includes(character);
   const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
   for (const { body, view, was, sweep } of tick.obstacles) {

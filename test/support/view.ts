@@ -26,6 +26,8 @@ export interface Seat {
   position: Vec;
   /** The ids of the bodies that are fixed to the seat or to one of its ancestors. */
   vehicle: ReadonlySet<number>;
+  /** Whether the seat has the response `report`, which a trigger or a one-way body can have too. */
+  isReported: boolean;
 }
 
 export interface CharacterView {

@@ -32,7 +32,7 @@ export class Witness {
   readonly bodySettings = new Map<number, BodySettings>();
   readonly characterSettings = new Map<number, CharacterSettings>();
   private readonly solids = new Map<number, Solid>();
-  private readonly places = new Map<number, Omit<Seat, 'vehicle'>>();
+  private readonly places = new Map<number, Pick<Seat, 'body' | 'position'>>();
   private readonly lastSeen = new Map<number, BodyView>();
 
   constructor(
@@ -80,7 +80,8 @@ export class Witness {
     const roots = new Set<number>();
     for (let link = this.world.get_body(place.body); link; link = link.get_parent()) roots.add(this.rootOf(link).id);
     const vehicle = this.world.get_bodies().filter((body) => roots.has(this.rootOf(body).id));
-    return { ...place, vehicle: new Set(vehicle.map((body) => body.id)) };
+    const isReported = this.mayBeReported(this.world.get_body(place.body));
+    return { ...place, isReported, vehicle: new Set(vehicle.map((body) => body.id)) };
   }
 
   private rememberBody({ id }: Body, settings: BodySettings): void {

@@ -10,14 +10,17 @@ import { remembered, type Witness } from '../support/witness.js';
 import type { Command, Failure } from './case.js';
 import { isInput } from './commands.js';
 import { Feel } from './feel/feel.js';
+import { judgeHits } from './rules/contacts.js';
 import { type Course, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
+import { FreeSpeed } from './rules/free-speed.js';
 import { judgeHead } from './rules/heads.js';
 import { isInMode, judgeSpeedInMode, judgeWater, topSpeedInModes } from './rules/modes.js';
 import { judgePlane } from './rules/plane.js';
 import { Rest } from './rules/rest.js';
 import { hadRoom } from './rules/room.js';
 import { Allowance } from './rules/speed.js';
+import { Touches } from './rules/touches.js';
 import { type Finding, type Gait, gaitOf, isPinned, ownMove, type Tick, type Turn } from './rules/turn.js';
 import type { Tally } from './tally.js';
 
@@ -28,8 +31,15 @@ interface Record {
   gait: Gait;
   allowance: Allowance;
   rest: Rest;
+  touches: Touches;
+  freeSpeed: FreeSpeed;
   /** The tick of its last crush. */
   crushedAt: number;
+}
+
+function newRecord(gait: Gait): Record {
+  const rules = { allowance: new Allowance(), rest: new Rest(), touches: new Touches(), freeSpeed: new FreeSpeed() };
+  return { gait, ...rules, crushedAt: -1 };
 }
 
 export class Judge {
@@ -63,7 +73,7 @@ export class Judge {
     if (this.calls.length > 0) this.view = witness.view();
     for (const character of this.calls.length > 0 ? witness.world.get_characters() : []) {
       const [gait, record] = [gaitOf(character), records.get(character.id)];
-      if (!record) records.set(character.id, { gait, allowance: new Allowance(), rest: new Rest(), crushedAt: -1 });
+      if (!record) records.set(character.id, newRecord(gait));
       const mayGain = this.calls.some(([, noun, id, call]) =>
         noun === 'character' ? id === character.id : call === 'remove' || call === 'configure',
       );
@@ -140,9 +150,10 @@ export class Judge {
     const findings: (Finding | undefined)[] = [];
     for (const violation of violations) if (violation.character === turn.id) findings.push(confirm(turn, violation));
     if (!turn.from.isAlive || !turn.to.isAlive) return [...findings, this.judgeCrush(turn, record)];
-    findings.push(judgePlane(turn));
-    findings.push(judgeWater(turn));
+    findings.push(judgePlane(turn), judgeWater(turn), record.touches.judge(turn));
     if (isInMode(turn)) {
+      const calls = this.calls.filter(([, noun, id]) => noun === 'character' && id === turn.id);
+      findings.push(record.freeSpeed.judge(turn, calls, record.allowance), judgeHits(turn, Infinity));
       findings.push(judgeSpeedInMode(turn, record.allowance), record.rest.judge(turn, false));
       record.allowance.followMode(turn, topSpeedInModes(turn));
       return [...findings, this.judgeCrush(turn, record)];

@@ -30,11 +30,16 @@ export function withMoves(plain: Case, random: Random): Case {
     amendCharacters(plain, () => anyMoves(random)),
     (body) => anySurface(random, body),
   );
-  return addHabit(drawn, random, 400, () =>
+  const jumping = addHabit(drawn, random, 400, () =>
     random.pick<[string, ...unknown[]]>([
       ['jump', { velocity: velocity(), force: random.chance(0.5) }],
       ['jump', { force: true }],
       ['set_velocity', velocity(), { steerable: true }],
     ]),
   );
+  return addHabit(jumping, random, 1200, () => [
+    'set_velocity',
+    velocity(),
+    { steerable: random.chance(0.5), relative_to: random.pick(['world', 'ground', 'frame']) },
+  ]);
 }

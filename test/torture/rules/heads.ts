@@ -44,6 +44,8 @@ export function judgeHead(turn: Turn, isIdle: boolean): Finding | undefined {
   if (!isIdle || bearer === undefined || from.bearer !== bearer || turn.isUpset || turn.events.length > 0)
     return undefined;
   const [before, after] = [tick.before, tick.after].map(({ characters }) => characters.get(bearer) as CharacterView);
+  // A head that moves across a locked axis slides under its rider.
+  if (turn.settings.lock_axis && (frame || distance(before.axis[1], after.axis[1]) > 0)) return undefined;
   const hasField = frame && tick.bodySettings.get(frame.id)?.up_field;
   const metres = Math.abs(distanceAside(to, after, gait.up) - distanceAside(from, before, formerUp));
   const lever = Math.max(

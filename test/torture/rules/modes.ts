@@ -8,10 +8,10 @@ import type { Allowance } from './speed.js';
 import { type Finding, isContained, type Turn } from './turn.js';
 
 /** The defaults, and how fast an idle swimmer comes up, in m/s. */
-const SWIM_SPEED = 2;
+export const SWIM_SPEED = 2;
 const CLIMB_SPEED = 2;
 const FLY_SPEED = 6;
-const FLOAT_SPEED = 1;
+export const FLOAT_SPEED = 1;
 /** The share of its radius by which a swimmer's centre may be over the surface. */
 const SURFACE_SLACK = 1 / 8;
 
@@ -32,16 +32,19 @@ export function topSpeedInModes({ settings, tick }: Turn): number {
   );
 }
 
-/** Metres from a point to the nearest water that exists for the character; negative inside. */
-function distanceToWater({ tick, to }: Turn, point: Vec): number {
-  let nearest = Infinity;
+/** The id of each water that exists for the character, and the metres to it from a point; negative inside. */
+export function distanceToWaters({ tick, to }: Turn, point = mix(...to.axis, 0.5)): [number, number][] {
+  const found: [number, number][] = [];
   for (const [id, body] of tick.after.bodies) {
     if (!tick.bodySettings.get(id)?.water || !existsFor(to, body)) continue;
     const local = toLocal(body.pose, point);
-    nearest = Math.min(nearest, body.solid.distance([local, local]));
+    found.push([id, body.solid.distance([local, local])]);
   }
-  return nearest;
+  return found;
 }
+
+const distanceToWater = (turn: Turn, point: Vec): number =>
+  Math.min(...distanceToWaters(turn, point).map(([, metres]) => metres));
 
 /** A swimmer's centre is in water, and a walker is not wholly under. */
 export function judgeWater(turn: Turn): Finding | undefined {

@@ -41,7 +41,7 @@ const SPEED_ROUNDING = 1e-6;
 const MAX_TOWER_LEVELS = 16;
 
 /** The most speed, in m/s, that a body's surface has under a character, seen from its frame. */
-function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, courses: Map<number, Course>): number {
+export function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, courses: Map<number, Course>): number {
   const belt = length(toVec(tick.bodySettings.get(id)?.surface_velocity ?? ZERO));
   if (id === frame?.id) return belt;
   const size = to.radius + distance(from.axis[0], to.axis[0]);
@@ -116,7 +116,7 @@ export class Allowance {
     if (call === 'jump') this.leap = length(toVec((first as JumpOptions | undefined)?.velocity ?? ZERO));
     if (call !== 'set_velocity' || !second) return;
     this.steering = Math.max(this.steering, length(after.velocity) + length(toVec(first as Vec)));
-    this.flight += length(after.velocity);
+    this.flight += length(after.velocity) + length(toVec(first as Vec));
   }
 
   /** For a tick that was not all walked. The parts of its velocity are not seen, so each may be the whole and `own` more. */
@@ -139,9 +139,9 @@ export class Allowance {
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
-    const hit = judgeHits(turn, Math.max(formerly, this.driven) + this.flight + slip);
+    const hit = judgeHits(turn, Math.max(formerly, this.driven) + this.flight + slip + this.borne);
     // A rebound comes after the move. No more of it is kept than shows, with the parts that it may cancel.
-    const rebound = reboundOf(turn, Math.max(formerly, this.driven) + this.flight + slip);
+    const rebound = reboundOf(turn, Math.max(formerly, this.driven) + this.flight + slip + this.borne);
     if (rebound > 0)
       this.knock = Math.max(this.knock, Math.min(this.knock + rebound, speed + this.steering + this.flight));
     const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);

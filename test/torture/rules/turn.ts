@@ -200,7 +200,9 @@ export function isAgainstSteepFace({ character, settings, gait, from, ground }: 
   const normals = character.get_contacts().map(({ normal }) => toVec(normal));
   // Of several faces that it began on, each is the nearest to a capsule that is nudged towards it.
   if (ground) normals.push(...DIRECTIONS.map((way) => ground.normalAt(0, moved(from, scale(way, MAX_OVERLAP)))));
-  return normals.some((normal) => dot(normal, gait.up) < walkable);
+  // The plane of a locked axis is such a face to one whose ground falls away across it.
+  const steepest = settings.lock_axis ? 1 - TURN_ROUNDING : walkable;
+  return normals.some((normal) => dot(normal, gait.up) < steepest);
 }
 
 /** A lift that keeps its riders aboard moves in one that juts out. */
