@@ -110,7 +110,7 @@ export class Member extends Bounds {
   pushZ: i64;
   force: i64;
   nextForce: i64;
-  /** How far the platforms and its inherited velocity have taken it. Kept only for `hit` events. */
+  /** How far the platforms, its inherited velocity and a push that goes on take it. Kept only for `hit` events. */
   carriedX: i64;
   carriedY: i64;
   carriedZ: i64;

@@ -1,7 +1,8 @@
 import { List } from '../base/storage';
-import { perTick } from '../body/clock';
+import { perTick, setPerTick, tickRate } from '../body/clock';
 import { Constraints } from '../character/move/constraints';
 import { Character, CharacterFlag } from '../character/state/character';
+import { mayFeelImpacts } from '../character/state/impacts';
 import { notePush } from '../character/state/push-velocity';
 import { NOISE, TOUCH } from '../character/state/tolerances';
 import { METRE, ONE, ratio, scale } from '../math/fixed';
@@ -146,6 +147,10 @@ function declarePush(member: Member): void {
   const left = distance + min<i64>(strideAlong(member, way), 0);
   if (left <= NOISE) return;
   member.intent.setAdvanced(ZERO, way, min(left, longestPush(member, way)));
+  // It meets another at the speed that the push had reached, before that one is taken along too.
+  character.basis.rotate(offset, character.formerPush);
+  setPerTick(offset, offset);
+  member.carried.advance(way, character.isPushed ? 0 : max<i64>(offset.along(way), 0));
   character.basis.unrotate(way, way);
   way.z = 0;
   character.steering.advance(way, max<i64>(-character.steering.along(way), 0));
@@ -158,7 +163,11 @@ function makePush(member: Member): void {
   addGapPlanes(constraints, member, false);
   character.basis.unrotate(offset, member.intent);
   offset.z = 0;
-  nudgeAboard(character, offset, constraints);
+  // It meets a wall at the speed of the push.
+  way.setMultiple(offset, tickRate);
+  character.steering.add(way);
+  nudgeAboard(character, offset, constraints, mayFeelImpacts(character));
+  character.steering.subtract(way);
   notePush(character, offset);
   member.longestShove = offset.length();
 }

@@ -164,11 +164,11 @@ function brake(member: Member): void {
 }
 
 /** As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. */
-export function nudgeAboard(character: Character, move: Vector, constraints: Constraints): void {
+export function nudgeAboard(character: Character, move: Vector, constraints: Constraints, isFelt: bool): void {
   const ground = character.ground;
   const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
   anchor.copy(character.anchor);
-  nudge(character, move, constraints);
+  nudge(character, move, constraints, isFelt);
   if (!lift || isOverDeck(character, lift)) return;
   character.anchor.copy(anchor);
   locate(character);
@@ -182,7 +182,7 @@ function shove(member: Member): void {
   wanted.copy(travel);
   if (character.isGrounded) travel.z = 0;
   if (character.has(CharacterFlag.Embedded)) travel.clear();
-  else nudgeAboard(character, travel, NO_CONSTRAINTS);
+  else nudgeAboard(character, travel, NO_CONSTRAINTS, false);
   if (!character.isNewlyPlaced) notePush(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;

@@ -4,7 +4,7 @@ import { PLACEMENT_SNAP } from '../character/state/tolerances';
 import { findMeetingPoint, findSeparatingPlane } from '../crowd/capsule-pair';
 import { Member } from '../crowd/member';
 import { findOthers, memberAt, memberCount } from '../crowd/members';
-import { ratio, scale } from '../math/fixed';
+import { clamp, ratio, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { announceHit } from '../world/events';
 
@@ -24,6 +24,13 @@ export function noteCarries(): void {
   }
 }
 
+/** How much of its intent along `apart`, or against it with a `side` of -1, a wall has kept it from. */
+function shortfallOf(member: Member, side: i64): i64 {
+  const meant = max<i64>(side * member.intent.along(apart), 0);
+  offset.setDifference(member.character.position, member.start);
+  return clamp(meant - side * offset.along(apart), 0, meant);
+}
+
 /** How far two would close in the tick in which their contact begins, and otherwise zero. Sets `apart`. */
 function closingOf(first: Member, second: Member): i64 {
   offset.setDifference(first.character.former, second.character.former);
@@ -31,10 +38,12 @@ function closingOf(first: Member, second: Member): i64 {
   travel.subtract(second.carried);
   travel.subtract(second.intent);
   const gap = findSeparatingPlane(apart, first, second, offset, travel);
-  const closing = -travel.along(apart);
+  const shortfall = shortfallOf(first, 1) + shortfallOf(second, -1);
+  const closing = shortfall - travel.along(apart);
   const slide = min(travel.length(), first.radius + second.radius);
   const receding = max<i64>(first.intent.along(apart), 0) + max<i64>(-second.intent.along(apart), 0);
-  const inContact = PLACEMENT_SNAP + receding + scale(slide, ratio(slide, 2 * (first.radius + second.radius)));
+  const inContact =
+    PLACEMENT_SNAP + receding - shortfall + scale(slide, ratio(slide, 2 * (first.radius + second.radius)));
   return gap > inContact && gap <= inContact + closing ? closing : 0;
 }
 
@@ -57,7 +66,7 @@ function announceMeetingsOf(member: Member): void {
   }
 }
 
-/** Follows `declareIntents`. */
+/** Follows the members' own moves. */
 export function announceMeetings(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);

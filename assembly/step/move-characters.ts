@@ -30,7 +30,6 @@ function moveCrowd(): void {
   if (crowdHas(Trait.Pushes)) pushOthers();
   declareIntents();
   if (hasStandables) planRides();
-  if (crowdHas(Trait.GivesHits)) announceMeetings();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     const character = member.character;
@@ -43,6 +42,7 @@ function moveCrowd(): void {
     makeOwnMove(character, constraints);
     noteHindrance(member);
   }
+  if (crowdHas(Trait.GivesHits)) announceMeetings();
   findOverlaps();
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);

@@ -13,6 +13,7 @@ import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
 import { Constraints, NO_CONSTRAINTS, withLockedAxis } from './constraints';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
+import { noteObstacles } from './note-impacts';
 import { crossOpenFloor } from './open-floor';
 import { addStepLag } from './step-smoothing';
 import { substep } from './substep';
@@ -183,8 +184,16 @@ export function moveAndSlide(character: Character, intent: MoveIntent, constrain
   return solveMove(character, intent, constraints);
 }
 
-/** Slides a character by `offset` with no change to its velocity or its ground. Leaves in `offset` how far it got. */
-export function nudge(character: Character, offset: Vector, constraints: Constraints = NO_CONSTRAINTS): void {
+/**
+ * Slides a character by `offset` with no change to its velocity or its ground, and leaves in `offset` how far it got.
+ * With `isFelt`, it notes its impacts.
+ */
+export function nudge(
+  character: Character,
+  offset: Vector,
+  constraints: Constraints = NO_CONSTRAINTS,
+  isFelt: bool = false,
+): void {
   context.beginMove(character);
   context.constraints = constraints;
   if (character.isInPlane) lockMove(character, offset);
@@ -194,6 +203,7 @@ export function nudge(character: Character, offset: Vector, constraints: Constra
   for (let index: i64 = 0; index < count; index++) {
     context.substepStart.copy(context.position);
     if (airMove(context, move, false) === AirMoveResult.Failed && !airMoveSqueezed(context, move)) break;
+    if (isFelt) noteObstacles(context, character.isGrounded ? character.ground : null);
   }
   if (character.isInPlane) setLockedPart(context.position, character, 0);
   displace(character, context.position);

@@ -288,3 +288,36 @@ describe('one with no ground', () => {
       SHEER,
     ));
 });
+
+describe('among other characters', () => {
+  const PUSHER = { pushes_characters: true, mass: 210, strength: Infinity };
+  /** That of the pusher and one of 70 kg together. */
+  const SHARED_SPEED = 0.75 * WALK_SPEED;
+
+  test('one who is pushed hits a wall or a third, once, at the speed of the push', () =>
+    sweep(
+      (rig, { isWall }) => {
+        rig.addGround(LEVEL);
+        if (isWall) rig.addBlock(WALL);
+        else rig.addStanding(RADIUS, 0, { hit_speed: 1 });
+        rig.addStanding(-2.03, 0, isWall ? { hit_speed: 1 } : {});
+        rig.addStanding(-2.03 - 2 * RADIUS, 0, PUSHER).set_move(1, 0);
+        return isOneHit(rig, collect(rig, 1), [isWall ? -1 : 1, 0, 0], SHARED_SPEED);
+      },
+      grid({ isWall: [true, false] }),
+      { kinds: ['box'] },
+    ));
+
+  test('a runner hits one who is walking on the spot against a wall', () =>
+    sweep(
+      (rig, { gap }) => {
+        rig.addGround(LEVEL);
+        rig.addBlock(WALL);
+        rig.addStanding(-RADIUS, 0, { walk_speed: 7 }).set_move(1, 0);
+        rig.addStanding(-3 * RADIUS - gap, 0, { hit_speed: 1 }).set_move(1, 0);
+        return isOneHit(rig, collect(rig, 0.5), [-1, 0, 0], WALK_SPEED);
+      },
+      grid({ gap: [0.5, 0.77] }),
+      { kinds: ['box'] },
+    ));
+});
