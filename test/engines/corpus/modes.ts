@@ -12,8 +12,16 @@ export const modes: Scene = {
     const arm = world.add_body({ shape: box(3, 0.2, 0.2), position: [20, 0, 5], motion, transfer: 0.7 });
     const [flyer, puppet, sitter] = [0, 8, 16].map((x) => world.add_character({ position: [x, -5, STANDING] }));
     const slow = world.add_character({ position: [-8, -5, STANDING], fly_speed: 2.5 });
+    // Its ground and its frame move in different ways.
+    world.add_body({ ...slab(5, -30, 0, 1), surface_velocity: [0, 0.3, 0] });
+    const rider = world.add_character({ position: [-30, 0, STANDING + 1] });
+    rider.set_reference_frame(
+      world.add_body({ shape: box(1, 1, 1), position: [0, 0, -9], motion: { type: 'velocity', linear: [0.2, 0, 0] } }),
+    );
     return (tick) => {
       wander([flyer, slow, sitter], tick);
+      const base = (['world', 'ground', 'frame'] as const)[tick / 30 - 1];
+      if (base) rider.set_velocity([1, 0, 2], { relative_to: base });
       if (tick === 5) for (const character of [flyer, slow]) character.set_mode('fly');
       if (tick % 30 === 5) flyer.set_rise(tick % 60 === 5 ? 0.6 : -1);
       if (tick === 20) world.set_inputs({ ids: [slow.id], rises: [0.4] });

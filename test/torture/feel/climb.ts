@@ -17,8 +17,9 @@ export function stairGain({ terrain, end, up, level, build }: Stride): number {
 export class Climb {
   /** Metres gained beyond the steepest walkable slope and its flights, over the stretch that makes this largest. */
   private excess = 0;
-  /** The most m/s that is left of its jumps. */
-  private jump = 0;
+
+  /** `jump` is the most m/s that is left of its jumps. */
+  constructor(private jump = 0) {}
 
   judge(stride: Stride): Verdict {
     const { build, seconds, events } = stride;

@@ -22,12 +22,17 @@ import { judgeSurge } from './surge.js';
 import { Terrain } from './terrain.js';
 
 class Watch {
-  readonly climb = new Climb();
+  readonly climb: Climb;
   readonly progress = new Progress();
   readonly judder = new Judder();
   readonly hitch = new Hitch();
   readonly flicker = new Flicker();
   readonly landing = new Landing();
+
+  /** A watch may begin in the middle of a jump, at this speed. */
+  constructor(speed = 0) {
+    this.climb = new Climb(speed);
+  }
 }
 
 const ownPose = ({ parent, ...course }: Course, end: 'from' | 'to'): Pose =>
@@ -56,7 +61,7 @@ export class Feel {
     gather(strides, turns);
     // The rules are those of walking. One in another mode may also shove, or stand in the way of, any in its crowd.
     const unjudged = new Set(strides.flatMap((stride, index) => (isInMode(turns[index]) ? stride.crowd : [])));
-    this.watches = new Map(strides.map(({ id }) => [id, this.watches.get(id) ?? new Watch()]));
+    this.watches = new Map(strides.map(({ id }) => [id, this.watches.get(id) ?? new Watch(tick.startSpeeds.get(id))]));
     const watchOf = (id: number) => this.watches.get(id) as Watch;
     for (const stride of strides) watchOf(stride.id).progress.follow(stride);
     const failures: Failure[] = [];

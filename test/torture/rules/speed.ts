@@ -64,6 +64,20 @@ function headSpeed(turn: Turn, id: number, levelsLeft = MAX_TOWER_LEVELS): numbe
   return travel / tick.seconds + own + Math.max(...grounds, ...below);
 }
 
+/** The most m/s at which other characters can push it: two can meet head on. */
+function shoveSpeed(turn: Turn): number {
+  const { tick, to } = turn;
+  let speed = 0;
+  if (!to.blocksOthers) return speed;
+  for (const {
+    pushes_characters,
+    walk_speed = WALK_SPEED,
+    crouch_speed = CROUCH_SPEED,
+  } of tick.characterSettings.values())
+    if (pushes_characters) speed = Math.max(speed, 2 * walk_speed, 2 * crouch_speed);
+  return speed > 0 && countJostlers(turn, 0) > 0 ? speed : 0;
+}
+
 /** Upper bounds, in m/s, on what one character has been given. */
 export class Allowance {
   /** The length of its last `set_move`, up to 1. */
@@ -139,9 +153,10 @@ export class Allowance {
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
-    const hit = judgeHits(turn, Math.max(formerly, this.driven) + this.flight + slip + this.borne);
+    const fastest = Math.max(formerly, this.driven) + this.flight + slip + this.borne + shoveSpeed(turn);
+    const hit = judgeHits(turn, fastest);
     // A rebound comes after the move. No more of it is kept than shows, with the parts that it may cancel.
-    const rebound = reboundOf(turn, Math.max(formerly, this.driven) + this.flight + slip + this.borne);
+    const rebound = reboundOf(turn, fastest);
     if (rebound > 0)
       this.knock = Math.max(this.knock, Math.min(this.knock + rebound, speed + this.steering + this.flight));
     const allowed = (this.steering + this.knock + this.flight + slip) * (1 + SPEED_ROUNDING);

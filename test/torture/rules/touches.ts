@@ -66,6 +66,8 @@ function hasRunInto(turn: Turn, { body: id, normal, gap }: Wall): boolean {
   const body = tick.courses.get(id) as Course;
   const lean = dot(normal, gait.up);
   if (gap > TOUCHING || body.to.kind !== 'solid' || lean > STEEP_MARGIN) return false;
+  // A landing or a jump changes its velocity at a moment that is not seen.
+  if (turn.events.length > 0) return false;
   const raised = moved(to, scale(gait.up, (settings.step_height ?? STEP_HEIGHT) + to.radius));
   const [headAt, headFrom] = [to, from].map((one): CharacterView => ({ ...one, axis: [one.axis[1], one.axis[1]] }));
   if (gapBetween({ ...raised, axis: [raised.axis[0], raised.axis[0]] }, body.to) > TOUCHING && lean > -STEEP_MARGIN)
@@ -73,6 +75,8 @@ function hasRunInto(turn: Turn, { body: id, normal, gap }: Wall): boolean {
   const way = rotate(body.to.pose.rotation, subtract(localAxis(from, body.from)[1], localAxis(to, body.to)[1]));
   const [closed, formerGap] = [dot(way, normal), gapBetween(headFrom, body.from)];
   if (gapBetween(headAt, body.to) > TOUCHING || Math.abs(formerGap - closed) > FLAT_SHARE * closed) return false;
+  // One that has only just reached it, with its velocity whole, meets it in the next tick.
+  if (Math.abs(dot(subtract(ownMove(turn), scale(gait.velocity, tick.seconds)), normal)) < TOUCHING) return false;
   // Slopes and steps add height for nothing.
   const isOnFoot = from.ground !== undefined || to.ground !== undefined;
   const level = isOnFoot ? Math.min(closed, dot(across(way, gait.up), normal)) : closed;

@@ -171,8 +171,10 @@ export function countJostlers({ tick, id, from, to }: Turn, margin: number): num
     // It claims a share of the gap by how far it means to come, even if something else then stops it or turns it back.
     const walkSpeed = tick.characterSettings.get(otherId)?.walk_speed ?? WALK_SPEED;
     const intent = Math.max(walkSpeed, tick.startSpeeds.get(otherId) ?? 0) * tick.seconds;
-    if (gapBetweenCharacters(from, former) < Math.max(travel, intent) + tipping + swing + margin + other.radius)
-      count++;
+    const beyond = gapBetweenCharacters(from, former) - (tipping + swing + margin + other.radius);
+    // A frame can take it further than it ends, before its own move brings it back.
+    const mayReturn = beyond < travel + intent && tick.world.get_character(otherId)?.get_reference_frame();
+    if (beyond < Math.max(travel, intent) || mayReturn) count++;
   }
   return count;
 }
