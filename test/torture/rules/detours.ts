@@ -1,6 +1,5 @@
 // The checker sees a tick's two ends, and tries routes that are nearly straight. In a violent tick there are others.
 
-import type { Segment } from '../../support/distances.js';
 import { BLOCKED_SHARE, isOpen, passedThrough } from '../../support/passage.js';
 import { scale } from '../../support/vectors.js';
 import { localAxis, moved } from '../../support/view.js';
@@ -23,9 +22,9 @@ export function hasDetour(turn: Turn, body: Course): boolean {
   // It can step onto what is no taller than a step, and be snapped down behind it.
   const shave = (1 - BLOCKED_SHARE) * to.radius;
   const step = scale(turn.gait.up, Math.max(0, (turn.settings.step_height ?? STEP_HEIGHT) - shave));
-  const overTheTop = [start, localAxis(moved(from, step), body.from), localAxis(moved(to, step), body.to), end];
-  const isStepOpen = (corner: Segment, index: number) => isOpen(solid, overTheTop[index], corner, to.radius);
-  if (to.ground !== undefined && overTheTop.slice(1).every(isStepOpen)) return true;
+  const [risen, sinking] = [localAxis(moved(from, step), body.from), localAxis(moved(to, step), body.to)];
+  const hasHeadroom = isOpen(solid, start, risen, to.radius) && isOpen(solid, sinking, end, to.radius);
+  if (to.ground !== undefined && hasHeadroom && !passedThrough(solid, risen, sinking, to.radius)) return true;
   // Between the body and another, it is squeezed along them, and can come out round the body's end.
   const stray = longestTravelSeenFrom(turn, body);
   const isSqueezing = (other: Course) => other !== body && other !== turn.ground && mayTouch(turn, other, 0);
