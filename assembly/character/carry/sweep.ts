@@ -5,7 +5,7 @@ import { poseAt } from '../../body/delta';
 import { ONE, scale } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
-import { depenetrateByPlanes } from '../collide/depenetration';
+import { depenetrateByPlanes, longestPush } from '../collide/depenetration';
 import { depthAt } from '../collide/find-contacts';
 import { PlaneSet } from '../collide/plane-solver';
 import { MAX_WORK } from '../collide/work';
@@ -52,7 +52,11 @@ function tryPush(character: Character, squeezed: i64): bool {
     return hasRoomInSeat(pushers, query, seatSlack);
   }
   query.squeeze(squeezed);
-  return depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to);
+  const isShort = depenetrateByPlanes(push, pushers, query, ZERO, false);
+  if (!isShort && push.length() <= longestPush(query.radius)) return false;
+  // A wedge is judged where it closes, since hops round a corner would leave its planes behind.
+  if (isGripped(character, pushers, from, to)) return false;
+  return isShort || (depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to));
 }
 
 /** Before a failed push counts as a crush: the gap may have been this tight already, or the character can stay behind. */

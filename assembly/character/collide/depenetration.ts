@@ -38,8 +38,17 @@ export function depenetrate(end: Vector, query: ContactQuery, start: Vector): bo
   return depenetrateByPlanes(end, ownPlanes, query, start);
 }
 
-/** The same, and fills `planes` with the surfaces that pushed. After a failure, the binding ones left no room. */
-export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: ContactQuery, start: Vector): bool {
+/**
+ * The same, and fills `planes` with the surfaces that pushed. After a failure, the binding ones left no room.
+ * Without `mayHop`, it fails at the first push that looks too long, and leaves that in `end`.
+ */
+export function depenetrateByPlanes(
+  end: Vector,
+  planes: PlaneSet,
+  query: ContactQuery,
+  start: Vector,
+  mayHop: bool = true,
+): bool {
   const longest = longestPush(query.radius);
   from.copy(start);
   end.copy(start);
@@ -62,7 +71,7 @@ export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: Contac
     end.setSum(from, offset);
     offset.setDifference(end, start);
     if (offset.span() <= longest || offset.length() <= longest) continue;
-    if (hops++ === MAX_HOPS) return false;
+    if (!mayHop || hops++ === MAX_HOPS) return false;
     offset.setDifference(end, from);
     offset.setDirection(offset);
     from.advance(offset, longest / (MAX_HOPS + 1));
