@@ -6,7 +6,7 @@ import { moving, PIVOT } from '../../support/fixtures.js';
 import { toLocal, toPose, toWorld } from '../../support/poses.js';
 import { Random } from '../../support/random.js';
 import { poseOf, positionOf } from '../../support/readings.js';
-import { add, distance, scale, subtract, type Vec, Z, ZERO } from '../../support/vectors.js';
+import { add, distance, length, scale, subtract, toVec, type Vec, Z, ZERO } from '../../support/vectors.js';
 import { blockEachOther, type CharacterView, type View } from '../../support/view.js';
 import type { Command, Failure } from '../case.js';
 import { isInput, obey } from '../commands.js';
@@ -47,11 +47,26 @@ interface Leg {
   seed: number;
 }
 
-/** By id, where a character starts, and is after each tick. It ends where the two scenes are not meant to agree. */
-export type Paths = Map<number, Vec[]>;
+/** Where a character starts, and is after each tick. It ends where the two scenes are not meant to agree. */
+interface Path extends Array<Vec> {
+  /** The metres that it has walked against a mover, and been pushed back. */
+  pushedBack?: number;
+}
+export type Paths = Map<number, Path>;
 
-function lengthOf(path: Vec[] = []): number {
-  return path.slice(1).reduce((sum, point, tick) => sum + distance(point, path[tick]), 0);
+function lengthOf(path: Path = []): number {
+  return path.slice(1).reduce((sum, point, tick) => sum + distance(point, path[tick]), path.pushedBack ?? 0);
+}
+
+function extend(path: Path, place: Vec, world: World, character: Character): void {
+  const touchesMover = character.get_contacts().some(({ body, point }) => {
+    const velocity =
+      body && body !== character.get_ground_body()?.id && world.get_body(body)?.get_point_velocity(point);
+    return velocity && length(toVec(velocity)) > 0;
+  });
+  const asked = touchesMover ? length(toVec(character.get_world_move_velocity())) / world.tick_rate : 0;
+  path.pushedBack = (path.pushedBack ?? 0) + Math.max(0, asked - distance(place, path[path.length - 1]));
+  path.push(place);
 }
 
 function widestGap(first: Vec[] = [], second: Vec[] = []): number {
@@ -154,7 +169,8 @@ function playLeg(
     const next = new Map(characters.map((character) => [character.id, toLocal(now, positionOf(character))]));
     // A crowd makes centimetres of a rounding, and in much the same way after any nudge.
     for (const id of findJostled(capsules, places, next)) ended.add(id);
-    for (const [id, place] of next) if (!ended.has(id)) paths.get(id)?.push(place);
+    for (const character of characters.filter(({ id }) => !ended.has(id)))
+      extend(paths.get(character.id) as Path, next.get(character.id) as Vec, world, character);
     // A pinch that closes by less than a squeeze in a tick is a crush or not by a rounding.
     for (const { type, character } of events) if (type === 'crush') ended.add(character);
     places = next;

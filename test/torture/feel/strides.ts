@@ -144,7 +144,9 @@ export function gather(strides: Stride[], turns: Turn[]): void {
         continue;
       const carry = carrierOf(turns[index]) === carrierOf(turns[next]) ? 0 : span.carry + spans[next].carry;
       if (!blockEachOther(one.end, other.end)) continue;
-      if (gapBetweenCharacters(one.end, other.end) > span.own + spans[next].own + carry) continue;
+      // One may shove another, and then crouch.
+      const gap = Math.min(gapBetweenCharacters(one.end, other.end), gapBetweenCharacters(one.start, other.start));
+      if (gap > span.own + spans[next].own + carry) continue;
       if (carry > 0 || !one.isUpright || !other.isUpright || turns[index].frame !== turns[next].frame) {
         for (const stride of [one, other]) Object.assign(stride, { push: Infinity, isPushSteady: false });
       }
