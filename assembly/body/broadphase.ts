@@ -1,4 +1,4 @@
-import { DEBUG } from '../base/debug';
+import { DEBUG, TAKES_SHORT_CUTS } from '../base/debug';
 import { List } from '../base/storage';
 import { Bounds, Leaf } from '../collision/bounds';
 import { Sweep } from '../collision/sweep';
@@ -8,6 +8,7 @@ import { METRE } from '../math/fixed';
 import { bodies, makeRoomInLists, mobileBodies, movers, sortMovers } from './bodies';
 import { Body, MAX_NEARBY } from './body';
 import { bulge } from './delta';
+import { KEPT_SEARCH_BYTES, KeptSearch, MAX_KEPT_BODIES } from './kept-search';
 import {
   awaitLane,
   buildTree,
@@ -30,6 +31,9 @@ const REFITS_PER_BUILD = 256;
 /** Takes in a character of the default size on the body, and its jump. */
 export const VICINITY: i64 = 4 * METRE;
 
+/** A search that is kept reaches this much further: to the rest of a tick's searches, and a few steps on. */
+const KEPT_MARGIN: i64 = METRE >> 1;
+
 const activeTree = Tree.create();
 const sweep = Bounds.scratch();
 const cells = Leaf.scratch();
@@ -42,6 +46,8 @@ let needsRefit = false;
 let refits = 0;
 /** Changes whenever the trees do. */
 let version: u64 = 1;
+/** The same for the still trees. */
+let stillVersion: u64 = 1;
 
 export function makeRoomForBodies(): void {
   makeRoomInLists();
@@ -109,7 +115,7 @@ export function listBodies(): void {
   haveMoversChanged = false;
   needsRefit = false;
   refits = 0;
-  version++;
+  stillVersion = ++version;
 }
 
 /** Brings the trees up to date with the bodies. Every search asserts that they are. */
@@ -117,7 +123,7 @@ export function refreshTrees(): void {
   if (hasBodyLeft || isAnyWaiting()) {
     plantWaiting();
     hasBodyLeft = false;
-    version++;
+    stillVersion = ++version;
   }
   if (!needsRefit) return;
   version++;
@@ -139,6 +145,28 @@ function searchStillTrees(box: Leaf, limit: i32): bool {
   const trees = stillTrees();
   for (let index = 0; index < trees.count; index++) if (!trees.at(index).search(box, neighbours, limit)) return false;
   return true;
+}
+
+function searchTrees(isStill: bool, box: Leaf, limit: i32): bool {
+  return isStill ? searchStillTrees(box, limit) : activeTree.search(box, neighbours, limit);
+}
+
+/** Appends those in `cells`, from a kept search if that serves. */
+function searchKept(isStill: bool, keptSearches: usize): void {
+  if (isStill ? stillTrees().count === 0 : activeTree.nodeCount === 0) return;
+  if (TAKES_SHORT_CUTS && keptSearches) {
+    const kept = changetype<KeptSearch>(keptSearches + (isStill ? KEPT_SEARCH_BYTES : 0));
+    const present = isStill ? stillVersion : version;
+    if (kept.version !== present || !kept.contains(cells)) {
+      const first = neighbours.count;
+      kept.version = present;
+      kept.setGrown(cells, KEPT_MARGIN >> WORLD_CELL_BITS);
+      kept.keep(neighbours, first, searchTrees(isStill, kept, first + MAX_KEPT_BODIES));
+    }
+    kept.search(cells, neighbours);
+    if (kept.count >= 0) return;
+  }
+  searchTrees(isStill, cells, i32.MAX_VALUE);
 }
 
 /** All riders of a body search the same few metres, so the trees are searched once a tick for all of them. */
@@ -171,9 +199,15 @@ export function isAlone(body: Body): bool {
 /**
  * The bodies near a region whose `presence` meets `mask`, in no set order. The list is valid until the next search.
  * Without `withStill`, static bodies may be left out. A `hint`, a body that the region is likely to be near, makes the
- * search faster and changes nothing else.
+ * search faster and changes nothing else. So do `keptSearches`: two of them, for the movers and the static bodies.
  */
-export function findBodies(region: Bounds, withStill: bool, hint: Body | null, mask: u64): List<Body> {
+export function findBodies(
+  region: Bounds,
+  withStill: bool,
+  hint: Body | null,
+  mask: u64,
+  keptSearches: usize = 0,
+): List<Body> {
   assertTreesAreFresh();
   cells.setBounds(region, WORLD_CELL_BITS);
   const isCovered = hint !== null && countNearby(hint) >= 0 && hint.vicinity.contains(cells);
@@ -185,8 +219,8 @@ export function findBodies(region: Bounds, withStill: bool, hint: Body | null, m
     }
     return neighbours;
   }
-  activeTree.search(cells, neighbours, i32.MAX_VALUE);
-  if (withStill) searchStillTrees(cells, i32.MAX_VALUE);
+  searchKept(false, keptSearches);
+  if (withStill) searchKept(true, keptSearches);
   let kept = 0;
   for (let index = 0; index < neighbours.count; index++) {
     if (neighbours.at(index).presence & mask) neighbours.put(kept++, neighbours.at(index));

@@ -1,10 +1,10 @@
 import { assertStage, Stage } from '../base/debug';
 import { bodies } from '../body/bodies';
 import { Body } from '../body/body';
-import { findBodies } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { ContactQuery } from '../character/collide/contact-query';
 import { probeCapsule } from '../character/collide/find-contacts';
+import { findBodiesNear } from '../character/collide/near-bodies';
 import { MAX_WORK } from '../character/collide/work';
 import { Character, CharacterFlag, Limit } from '../character/state/character';
 import { MAX_TRIGGERS } from '../character/state/extras';
@@ -94,7 +94,7 @@ function findNewTriggers(character: Character): void {
   else region.highZ += 2 * character.halfHeight;
   region.grow(character.radius);
   // A query of one body makes no search of its own, so this list lasts.
-  const nearby = findBodies(region, true, character.searchHint, character.mask << 32);
+  const nearby = findBodiesNear(character, region, true, character.mask << 32);
   // They come in no set order, so each has an equal share of the budget, and of several limits the highest is told.
   let limit = Limit.None;
   const earlierLimit = character.limit;

@@ -1,13 +1,14 @@
 import { assertStage, DEBUG, Stage } from '../../base/debug';
 import { bitOf } from '../../body/bodies';
 import { Body } from '../../body/body';
-import { findBodies, isAlone, VICINITY } from '../../body/broadphase';
+import { isAlone, VICINITY } from '../../body/broadphase';
 import { setPerTick } from '../../body/clock';
 import { carriedBulge, worldYaw, yawOf } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
 import { ONE, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { addLockPlanes } from '../collide/contact-planes';
+import { findBodiesNear } from '../collide/near-bodies';
 import { PlaneSet } from '../collide/plane-solver';
 import { clipInheritedVelocity } from '../move/clip-velocity';
 import { fromAxesOf, toAxesOf } from '../state/axes';
@@ -107,7 +108,7 @@ export function planCarry(character: Character, isForecast: bool): bool {
   if (carrier && isRigid && character.isGrounded && isOutOfReach(character, carrier)) return false;
   const moves = character.isDisplaced || (carrier !== null && carrier.isMoving) || (frame !== null && frame.isTurning);
   boundWay(character, carrier);
-  const nearby = findBodies(region, moves, character.searchHint, character.mask);
+  const nearby = findBodiesNear(character, region, moves, character.mask);
   for (let index = 0; index < nearby.count; index++) {
     const body = nearby.at(index);
     if (body === carrier ? isRigid : !moves && !body.isMoving) continue;

@@ -1,12 +1,12 @@
 import { List } from '../../base/storage';
 import { Body } from '../../body/body';
-import { findBodies } from '../../body/broadphase';
 import { bulge, carriedBulge, poseAt } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
 import { mayOccupy } from '../../collision/gathering';
 import { scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { longestPush } from '../collide/depenetration';
+import { findBodiesNear } from '../collide/near-bodies';
 import { axesAt } from '../state/axes';
 import { Character } from '../state/character';
 
@@ -106,7 +106,7 @@ export function findBodiesOnWay(character: Character, from: Moment, to: Moment):
   region.include(to);
   region.include(to.top);
   region.grow(marginOf(character, from, to));
-  return findBodies(region, true, character.searchHint, character.mask);
+  return findBodiesNear(character, region, true, character.mask);
 }
 
 /**

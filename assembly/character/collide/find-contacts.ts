@@ -1,7 +1,6 @@
 import { DEBUG, TAKES_SHORT_CUTS } from '../../base/debug';
 import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
-import { findBodies } from '../../body/broadphase';
 import { poseAt } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
 import { siftByPlanes } from '../../collision/clusters';
@@ -19,6 +18,7 @@ import { PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { ContactList } from './contact';
 import { filterContact, isIgnored } from './contact-filter';
 import { ContactQuery } from './contact-query';
+import { findBodiesNear } from './near-bodies';
 
 // Finds what is near a query's capsule: bodies by the broad phase, their pieces by a gathering, and then a contact for
 // each piece. The gathering is a cache: a search gives the same contacts however much more than it needs was gathered.
@@ -108,7 +108,7 @@ function gather(gathering: Gathering, query: ContactQuery): Gathering {
     gatherBody(gathering, query, only);
     return gathering;
   }
-  const bodies = findBodies(region, true, character.searchHint, character.mask);
+  const bodies = findBodiesNear(character, region, true, character.mask);
   for (let index = 0; index < bodies.count; index++) {
     const body = bodies.at(index);
     // Until a mover moves again, the broad phase finds it all along its last sweep, which is not state.

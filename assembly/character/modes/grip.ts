@@ -1,4 +1,3 @@
-import { findBodies } from '../../body/broadphase';
 import { Bounds } from '../../collision/bounds';
 import { ONE, ratio } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
@@ -6,6 +5,7 @@ import { beginCastDown, castAtBody } from '../collide/cast-down';
 import { Contact } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
 import { collideCapsule, depthAt } from '../collide/find-contacts';
+import { findBodiesNear } from '../collide/near-bodies';
 import { isStep } from '../move/stair-step';
 import { Character } from '../state/character';
 import { TOUCH, WALL_LEAN } from '../state/tolerances';
@@ -55,7 +55,7 @@ function touchRangeOf(character: Character): i64 {
 export function isNearClimbable(character: Character): bool {
   region.setPoint(character.position);
   region.grow(2 * (character.halfHeight + character.radius));
-  const nearby = findBodies(region, true, character.searchHint, character.mask);
+  const nearby = findBodiesNear(character, region, true, character.mask);
   for (let index = 0; index < nearby.count; index++) if (nearby.at(index).policies.isClimbable) return true;
   return false;
 }
@@ -132,7 +132,7 @@ function findTread(character: Character, length: i64): i64 {
   const cast = beginCastDown(character, probe, length);
   region.setPoint(cast.ray.start);
   region.grow(length + TOUCH);
-  const nearby = findBodies(region, true, character.searchHint, character.mask);
+  const nearby = findBodiesNear(character, region, true, character.mask);
   for (let index = 0; index < nearby.count; index++) castAtBody(cast, nearby.at(index));
   if (cast.owner === 0 || cast.distance === 0) return NO_LEDGE;
   character.basis.unrotate(heading, cast.normal);

@@ -1,8 +1,8 @@
 import { Body } from '../../body/body';
-import { findBodies } from '../../body/broadphase';
 import { Bounds } from '../../collision/bounds';
 import { Vector } from '../../math/vector';
 import { beginCastDown, castAtBody } from '../collide/cast-down';
+import { findBodiesNear } from '../collide/near-bodies';
 import { Character } from '../state/character';
 import { Mode } from '../state/mode';
 import { getCenter } from '../state/position';
@@ -56,7 +56,7 @@ export function findImmersion(character: Character): Immersion {
   getCenter(point, character);
   region.setPoint(point);
   region.grow(reach);
-  const nearby = findBodies(region, true, character.searchHint, character.mask << 32);
+  const nearby = findBodiesNear(character, region, true, character.mask << 32);
   let water: Body | null = null;
   for (let index = 0; index < nearby.count; index++) {
     const body = nearby.at(index);

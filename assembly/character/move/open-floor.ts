@@ -1,11 +1,12 @@
 import { TAKES_SHORT_CUTS } from '../../base/debug';
 import { Body } from '../../body/body';
-import { findBodies, isAlone, VICINITY } from '../../body/broadphase';
+import { isAlone, VICINITY } from '../../body/broadphase';
 import { Bounds } from '../../collision/bounds';
 import { Excess } from '../../collision/excess';
 import { ShapeKind } from '../../collision/shape';
 import { measureSolid } from '../../collision/solids';
 import { UP, Vector } from '../../math/vector';
+import { findBodiesNear } from '../collide/near-bodies';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { locate } from '../state/position';
 import { Constraints } from './constraints';
@@ -23,7 +24,7 @@ function hasOnlyGroundNear(character: Character, ground: Body): bool {
   region.setPoint(character.position);
   region.highZ += 2 * character.halfHeight;
   region.grow(2 * character.radius);
-  return findBodies(region, true, ground, character.mask).count === 1;
+  return findBodiesNear(character, region, true, character.mask).count === 1;
 }
 
 /** Does all that `moveAndSlide` would, or else nothing and returns false. */

@@ -1,6 +1,7 @@
 import { DEBUG } from '../../base/debug';
 import { List } from '../../base/storage';
 import { Body } from '../../body/body';
+import { KEPT_SEARCH_BYTES } from '../../body/kept-search';
 import { MEMO_BYTES, Memo } from '../../collision/memo';
 import { Matrix } from '../../math/matrix';
 import { IDENTITY, Pose } from '../../math/pose';
@@ -410,6 +411,11 @@ export class Character extends CharacterState {
     return changetype<Memo>(changetype<usize>(this) + MEMO);
   }
 
+  /** For `findBodies`. */
+  @inline get keptSearches(): usize {
+    return changetype<usize>(this) + KEPT_SEARCHES;
+  }
+
   @inline pushAt(index: i32): Push {
     if (DEBUG) assert(index < MAX_PUSHES, 'Past the last push');
     return changetype<Push>(changetype<usize>(this) + PUSHES + <usize>index * offsetof<Push>());
@@ -440,7 +446,8 @@ const CARRIED: usize = FORMER_TILT + offsetof<Quaternion>();
 const MIDWAY: usize = CARRIED + offsetof<Vector>();
 const PUSHED: usize = MIDWAY + offsetof<Vector>();
 const MEMO: usize = PUSHED + offsetof<Vector>();
-const IMPACTS: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+const KEPT_SEARCHES: usize = (MEMO + MEMO_BYTES + 7) & ~7;
+const IMPACTS: usize = KEPT_SEARCHES + 2 * KEPT_SEARCH_BYTES;
 export const CHARACTER_RARE: usize = IMPACTS + <usize>MAX_IMPACTS * offsetof<Impact>();
 export const CHARACTER_BYTES: usize = CHARACTER_RARE + offsetof<RareState>() + offsetof<Vector>();
 const FORMER_PUSH: usize = CHARACTER_BYTES - offsetof<Vector>();
