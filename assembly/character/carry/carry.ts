@@ -191,6 +191,8 @@ export function commitCarry(character: Character): void {
     character.needsGroundCheck = true;
   }
   if (character.isDisplaced || (carrier && carrier.isMoving)) locate(character);
+  // Only the plane of a locked axis moves one that is embedded, which makes no move of its own to check its ground by.
+  if (character.isDisplaced && character.isGrounded && character.has(CharacterFlag.Embedded)) clearGround(character);
   character.mayDetach = false;
   character.sweepWork = 0;
   if (carrier && character.isDetached) detach(character, carrier);
