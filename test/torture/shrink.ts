@@ -30,6 +30,10 @@ class Shrinker {
     private readonly deadline: number,
   ) {}
 
+  private get isLate(): boolean {
+    return performance.now() > this.deadline;
+  }
+
   async pass(): Promise<void> {
     const { character } = this.failure;
     await this.attempt({ reruns: this.best.reruns.filter((rerun) => rerun === this.failure.rule) });
@@ -48,7 +52,7 @@ class Shrinker {
 
   /** Keeps a change if the rule is still broken, and then drops all that comes after the failure. */
   private async attempt(change: Partial<Case>): Promise<boolean> {
-    if (performance.now() > this.deadline) return false;
+    if (this.isLate) return false;
     const changed = { ...this.best, ...change };
     const failure = (await this.play(changed)).failures.find(({ rule }) => rule === this.failure.rule);
     if (!failure) return false;
@@ -71,7 +75,7 @@ class Shrinker {
   private async thin<Item>(items: Item[], change: (kept: Item[]) => Partial<Case>): Promise<void> {
     let kept = items;
     for (let size = kept.length; size > 0; size = size > 1 ? Math.ceil(size / 2) : 0) {
-      for (let start = 0; start < kept.length; ) {
+      for (let start = 0; start < kept.length && !this.isLate; ) {
         const fewer = kept.toSpliced(start, size);
         if (await this.attempt(change(fewer))) kept = fewer;
         else start += size;
@@ -81,7 +85,7 @@ class Shrinker {
 
   /** Cuts ticks out of the waits before each command. */
   private async hasten(): Promise<void> {
-    for (let index = 0; index < this.best.commands.length; index++) {
+    for (let index = 0; index < this.best.commands.length && !this.isLate; index++) {
       const wait = () => (this.best.commands[index]?.[0] ?? 0) - (this.best.commands[index - 1]?.[0] ?? 1);
       for (let cut = wait(); cut > 0; cut = Math.min(wait(), cut >> 1)) {
         const commands = this.best.commands.map(

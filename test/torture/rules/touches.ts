@@ -22,6 +22,7 @@ const [SURELY_NEAR, SURELY_APART] = [0.004, 0.006];
 const TOUCHING = MAX_OVERLAP / 10;
 /** Normals within 40° are one contact, so these surely are. */
 const SAME_NORMAL = Math.cos(radians(15));
+const MOST_TURN = radians(10);
 /** The cosine to up beyond which a surface may be a floor or a step, as a margin on `max_slope`. */
 const STEEP_MARGIN = 0.02;
 /** A closing speed that is seen over a whole tick must be this many times `hit_speed`, and so many m/s more. */
@@ -47,6 +48,8 @@ const isSurelyFast = ({ settings, tick }: Turn, metres: number): boolean =>
 function isDisturbed(turn: Turn): boolean {
   const { from, to, events } = turn;
   if (turn.isUpset || from.mode !== to.mode || to.mode === 'attached' || to.mode === 'climb') return true;
+  // A normal turns in the character's own axes.
+  if ((turn.frame?.angle ?? 0) > MOST_TURN) return true;
   if (Math.abs(distance(...from.axis) - distance(...to.axis)) > TOUCHING) return true;
   return events.some(({ type }) => /overlap|limit_reached|crush|mode_changed/.test(type));
 }
