@@ -92,7 +92,7 @@ export interface DynamicMotion {
   /** The `layers` that it meets. Default all. */
   mask?: number;
   /** A body, or its id, whose own down or `up_field` it falls by. Default none. */
-  frame?: { readonly id: number } | number | null;
+  frame?: Readonly<{ id: number }> | number | null;
   /** Default true. */
   can_sleep?: boolean;
 }

@@ -2,6 +2,7 @@ import type { LevelTerms } from '../replay/conditions.js';
 import type { CharacterOptions } from '../types.js';
 import type { Body, BodyOptions } from './body.js';
 import type { Character } from './character.js';
+import type { Joint, JointOptions } from './joint.js';
 import type { World } from './world.js';
 
 // `surefoot/level` makes levels. Their type is here because `verify_replay` and `load_replay` take one.
@@ -28,6 +29,15 @@ export interface LevelCharacter {
   readonly data: unknown;
 }
 
+export interface LevelJoint {
+  readonly id: number;
+  readonly name: string | undefined;
+  /** What `add_joint` was given: `body` and `to` are ids. */
+  readonly options: JointOptions;
+  /** Whatever the file holds under `data`. */
+  readonly data: unknown;
+}
+
 export interface Level {
   /** A new world with everything added, before its first step. */
   readonly world: World;
@@ -35,6 +45,8 @@ export interface Level {
   readonly bodies: readonly LevelBody[];
   /** In the order of the file. */
   readonly characters: readonly LevelCharacter[];
+  /** In the order of the file. */
+  readonly joints: readonly LevelJoint[];
   /** Whatever the file holds under `data`. */
   readonly data: unknown;
   /** A line for each kind of thing that was passed over, and could have been solid or moving. */
@@ -50,6 +62,7 @@ export interface Level {
   /** @internal */
   readonly terms: LevelTerms;
   get_body(name: string): Body;
+  get_joint(name: string): Joint;
   get_character(name: string): Character;
   /**
    * Gives the scripted inputs for the present tick of `world`, which is the level's own or a copy of it. Call it

@@ -1,14 +1,22 @@
 import type { Body, BodyOptions } from '../api/body.js';
-import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
+import type { JointOptions } from '../api/joint.js';
+import type { Level, LevelBody, LevelCharacter, LevelJoint } from '../api/level-types.js';
 import { create_world, type World } from '../api/world.js';
 import type { DataDeclaration } from '../data-types.js';
-import { MAX_BODIES, MAX_CHARACTERS } from '../generated/layout.js';
+import { MAX_BODIES, MAX_CHARACTERS, MAX_JOINTS } from '../generated/layout.js';
 import { readInitialData } from './initial-data.js';
 import { type JsonFile, valueAt } from './json.js';
 import { type LevelContents, makeLevel } from './level.js';
 import { placeRefusal, placingRefusals } from './refusals.js';
 import { Roster } from './roster.js';
-import { type BodyEntry, type CharacterEntry, LEVEL, LEVEL_VERSION, type LevelEntry } from './schema.js';
+import {
+  type BodyEntry,
+  type CharacterEntry,
+  type JointEntry,
+  LEVEL,
+  LEVEL_VERSION,
+  type LevelEntry,
+} from './schema.js';
 import { Script } from './script.js';
 import { ShapeReader, withQuaternion } from './shapes.js';
 import { validate } from './validate.js';
@@ -22,7 +30,7 @@ function checkLevel(file: JsonFile): LevelEntry {
   }
   if (version === undefined && valueAt(file.value, ['bodies']) !== undefined)
     throw file.error('missing_option', `A level needs the field "version": ${LEVEL_VERSION}.`, ['version']);
-  for (const [list, limit] of Object.entries({ bodies: MAX_BODIES, characters: MAX_CHARACTERS })) {
+  for (const [list, limit] of Object.entries({ bodies: MAX_BODIES, joints: MAX_JOINTS, characters: MAX_CHARACTERS })) {
     const entries = valueAt(file.value, [list]);
     if (Array.isArray(entries) && entries.length > limit)
       throw file.blame(list)('limit_exceeded', `There are ${entries.length}, over the limit of ${limit}.`);
@@ -55,13 +63,20 @@ async function readBodies(
         withQuaternion(file, point, [...path, 'motion', 'points', index]),
       );
       options.motion = { ...motion, points };
+    } else if (motion?.type === 'dynamic') {
+      const { frame = null, ...rest } = motion;
+      options.motion = frame === null ? rest : { ...rest, frame: roster.resolve(frame, [...path, 'motion', 'frame']) };
     } else if (motion) options.motion = motion;
     bodies.push({ id, name, options, data });
   }
   return bodies;
 }
 
-/** Each parent ahead of its children, wherever the file has it. */
+function frameOf({ motion }: BodyOptions): number | undefined {
+  return motion?.type === 'dynamic' ? (motion.frame as number | undefined) : undefined;
+}
+
+/** Each parent ahead of its children, and each frame ahead of its props, wherever the file has it. */
 function addBodies(file: JsonFile, world: World, bodies: readonly LevelBody[], roster: Roster): void {
   const added = new Set<number>();
   for (const body of bodies) {
@@ -69,13 +84,30 @@ function addBodies(file: JsonFile, world: World, bodies: readonly LevelBody[], r
     let id: number | undefined = body.id;
     while (id !== undefined && !added.has(id)) {
       const at = roster.placeOf(id);
+      const frame = frameOf(bodies[at].options);
+      if (lineage.has(at) && frame !== undefined)
+        throw file.blame('bodies', at, 'motion', 'frame')('parent_cycle', 'The frame leads back to this body.');
       if (lineage.has(at)) throw file.blame('bodies', at, 'parent')('parent_cycle', 'The body is its own ancestor.');
       lineage.add(at);
-      id = bodies[at].options.parent as number | undefined;
+      id = frame ?? (bodies[at].options.parent as number | undefined);
     }
     for (const at of [...lineage].reverse())
       added.add(placingRefusals(file, ['bodies', at], () => world.add_body(bodies[at].options)).id);
   }
+}
+
+function addJoints(file: JsonFile, world: World, entries: readonly JointEntry[], bodies: Roster): LevelJoint[] {
+  const { ids } = new Roster(file, 'joints', entries);
+  return entries.map(({ name, data, body, to = null, ...settings }, at) => {
+    const path = ['joints', at];
+    const options = {
+      ...settings,
+      id: ids[at],
+      body: bodies.resolve(body, [...path, 'body']),
+      ...(to !== null && { to: bodies.resolve(to, [...path, 'to']) }),
+    } as JointOptions;
+    return { id: placingRefusals(file, path, () => world.add_joint(options)).id, name, options, data };
+  });
 }
 
 function addCharacters(
@@ -116,6 +148,7 @@ export async function fillWorld(file: JsonFile, entry: LevelEntry, world: World)
   const roster = new Roster(file, 'bodies', bodyEntries);
   const bodies = await readBodies(file, bodyEntries, roster, world);
   addBodies(file, world, bodies, roster);
+  const joints = addJoints(file, world, entry.joints ?? [], roster);
   const characters = addCharacters(file, world, characterEntries, roster);
 
   const script = new Script(file, roster);
@@ -123,5 +156,5 @@ export async function fillWorld(file: JsonFile, entry: LevelEntry, world: World)
     script.addBody(bodies[at].id, inputs, ['bodies', at, 'inputs']);
   for (const [at, { inputs = [] }] of characterEntries.entries())
     script.addCharacter(characters[at].id, inputs, ['characters', at, 'inputs']);
-  return { world, bodies, characters, data, script: script.finish(world) };
+  return { world, bodies, joints, characters, data, script: script.finish(world) };
 }

@@ -1,14 +1,14 @@
-import type { Level, LevelBody, LevelCharacter } from '../api/level-types.js';
+import type { Level, LevelJoint } from '../api/level-types.js';
 import { World } from '../api/world.js';
 import { SurefootError } from '../error.js';
 import { describe, wrongType } from '../host/encoding/values.js';
 import type { Notes } from './notes.js';
-import { findId } from './roster.js';
+import { findId, type Noun } from './roster.js';
 import type { Call } from './script.js';
 
 function finder<Handle>(
-  noun: 'body' | 'character',
-  entries: readonly (LevelBody | LevelCharacter)[],
+  noun: Noun,
+  entries: readonly { id: number; name: string | undefined }[],
   get: (id: number) => Handle | undefined,
 ): (name: string) => Handle {
   const ids = new Map(entries.flatMap(({ name, id }) => (name === undefined ? [] : [[name.normalize(), id] as const])));
@@ -22,19 +22,21 @@ function finder<Handle>(
 
 /** A world that has been filled from a file. */
 export interface LevelContents extends Pick<Level, 'world' | 'bodies' | 'characters' | 'data'> {
+  joints?: readonly LevelJoint[];
   script?: ReadonlyMap<number, readonly Call[]>;
 }
 
 type Origin = Partial<Pick<Level, 'is_model' | 'is_bare_mesh' | 'hidden_nodes'>>;
 
 export function makeLevel(
-  { script = new Map<number, Call[]>(), ...contents }: LevelContents,
+  { script = new Map<number, Call[]>(), joints = [], ...contents }: LevelContents,
   notes: Notes,
   origin: Origin = {},
 ): Level {
   const { world, bodies, characters } = contents;
   return {
     ...contents,
+    joints,
     notes: notes.list(),
     is_model: false,
     is_bare_mesh: false,
@@ -47,6 +49,7 @@ export function makeLevel(
       script: new Map([...script].map(([tick, calls]) => [tick, calls.flatMap(({ commands }) => commands)])),
     },
     get_body: finder('body', bodies, (id) => world.get_body(id)),
+    get_joint: finder('joint', joints, (id) => world.get_joint(id)),
     get_character: finder('character', characters, (id) => world.get_character(id)),
     apply_inputs(target: World = world): void {
       if (!(target instanceof World)) throw wrongType('world', 'a World', target);

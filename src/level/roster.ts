@@ -6,8 +6,12 @@ import type { JsonFile, Path } from './json.js';
 /** The most names that a message offers. */
 const MAX_OFFERED_NAMES = 100;
 
+const NOUNS = { bodies: 'body', joints: 'joint', characters: 'character' } as const;
+
+export type Noun = (typeof NOUNS)[keyof typeof NOUNS];
+
 /** The id of what has this name. */
-export function findId(ids: ReadonlyMap<string, number>, name: string, noun: 'body' | 'character'): number {
+export function findId(ids: ReadonlyMap<string, number>, name: string, noun: Noun): number {
   const id = ids.get(name);
   if (id !== undefined) return id;
   if (ids.size > 0 && ids.size <= MAX_OFFERED_NAMES)
@@ -15,18 +19,18 @@ export function findId(ids: ReadonlyMap<string, number>, name: string, noun: 'bo
   throw new SurefootError('invalid_value', `The level has no ${noun} named ${describe(name)}.`);
 }
 
-/** The ids and names of a level's bodies, or of its characters. They are settled first, so any may refer to any. */
+/** The ids and names of a level's bodies, joints or characters. They are settled first, so any may refer to any. */
 export class Roster {
   /** In the order of the file. */
   readonly ids: number[] = [];
   readonly #places = new Map<number, number>();
   readonly #named = new Map<string, number>();
   readonly #file: JsonFile;
-  readonly #noun: 'body' | 'character';
+  readonly #noun: Noun;
 
-  constructor(file: JsonFile, list: 'bodies' | 'characters', entries: readonly { id?: number; name?: string }[]) {
+  constructor(file: JsonFile, list: keyof typeof NOUNS, entries: readonly { id?: number; name?: string }[]) {
     this.#file = file;
-    this.#noun = list === 'bodies' ? 'body' : 'character';
+    this.#noun = NOUNS[list];
     let highest = 0;
     for (const [place, { id = highest + 1, name }] of entries.entries()) {
       if (this.#places.has(id))

@@ -22,6 +22,7 @@ const rotation = z
   .meta({ id: 'rotation', description: 'A quaternion [x, y, z, w], or { "axis": [x, y, z], "angle": radians }.' });
 const axis = z.enum(['y', 'z']);
 const name = z.string().min(1);
+const bodyReference = z.union([name, z.int()]);
 const data = z.unknown().optional().describe('Anything, for your game. Surefoot passes it on.');
 
 const fromFile = {
@@ -103,6 +104,19 @@ const motion = z.discriminatedUnion('type', [
     period: z.number().describe('Seconds.'),
     phase: number('Radians. Default 0.'),
   }),
+  z.strictObject({
+    type: z.literal('dynamic').describe('A prop, which falls, collides and is pushed.'),
+    mass: number('Kilograms, from 0.01 to 100,000.'),
+    density: number('In place of mass, in kg/m³. Water has 1000. Default 500.'),
+    linear: vector.optional().describe('Metres a second.'),
+    angular: vector.optional().describe('Radians a second.'),
+    linear_damping: number('How fast its velocity fades, per second. Default 0.'),
+    angular_damping: number('How fast its spin fades, per second. Default 0.05.'),
+    gravity_scale: number("Times the world's gravity. Default 1."),
+    mask: number('A 32-bit set: the layers that it meets. Default all.'),
+    frame: bodyReference.nullable().optional().describe('The name or id of a body whose own down it falls by.'),
+    can_sleep: flag('Default true.'),
+  }),
 ]);
 
 const transfer = z.strictObject({
@@ -133,11 +147,10 @@ const crush = z.strictObject({
 });
 
 const identity = {
-  name: name.optional().describe('Unique among bodies, or among characters.'),
+  name: name.optional().describe('Unique among bodies, among characters, or among joints.'),
   id: z.int().min(1).optional().describe('Default one more than the highest id above it in this list.'),
 };
 const tick = z.int().min(0).describe("Given when the world's tick is this, ahead of the next step.");
-const bodyReference = z.union([name, z.int()]);
 
 const bodyInput = z.strictObject({
   tick,
@@ -176,6 +189,9 @@ const body = z.strictObject({
     .optional()
     .describe('The share of the closing speed, or the speed, with which a character leaves it. Default 0.'),
   traction: number("Scales a rider's acceleration and knockback_friction. Default 1."),
+  friction: number('Against props, from 0 to 4. Default 0.6.'),
+  restitution: number('The share of its closing speed that a prop bounces off with. Default 0.'),
+  hit_speed: rate('A prop gives a hit event from this closing speed on, in m/s. Default "Infinity".'),
   one_way: flag('Solid only as ground, from above.'),
   trigger: flag('Not solid: it gives trigger_enter and trigger_exit.'),
   water: water.nullable().optional().describe('Not solid: a character swims once its centre is inside.'),
@@ -228,6 +244,50 @@ const character = z.strictObject({
   data,
 });
 
+const ends = {
+  ...identity,
+  body: bodyReference.describe("A body's name or id."),
+  to: bodyReference.nullable().optional().describe("Another body's name or id. Left out, the world."),
+  anchor: vector.optional().describe("In the world. Default the body's position."),
+  collide: flag('Whether the two bodies collide with each other. Default true only for a rope.'),
+  data,
+};
+
+const alongAxis = {
+  axis: vector.describe('In the world.'),
+  limits: numbers
+    .length(2)
+    .nullable()
+    .optional()
+    .describe('[lower, upper], in radians or metres from where it begins.'),
+  motor: z
+    .strictObject({
+      speed: z.number().describe('Radians or metres a second. At 0 it is a brake.'),
+      max_force: z.number().describe('Newton-metres for a hinge, and newtons for a slider.'),
+    })
+    .nullable()
+    .optional(),
+  spring: z
+    .strictObject({
+      frequency: z.number().describe('Swings a second, about where it begins.'),
+      damping: number('0 swings on and on, and 1 comes back with no overshoot. Default 1.'),
+    })
+    .nullable()
+    .optional(),
+};
+
+const joint = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('hinge'), ...ends, ...alongAxis }),
+  z.strictObject({ type: z.literal('slider'), ...ends, ...alongAxis }),
+  z.strictObject({ type: z.literal('ball'), ...ends }),
+  z.strictObject({
+    type: z.literal('rope'),
+    ...ends,
+    to_anchor: vector.optional().describe("The rope's other end, in the world. Default the position of `to`."),
+    length: number('Metres. Default the distance between its anchors.'),
+  }),
+]);
+
 export const LEVEL = z
   .strictObject({
     $schema: z.string().optional().describe('For editors. Surefoot does not read it.'),
@@ -236,11 +296,13 @@ export const LEVEL = z
       .strictObject({
         tick_rate: whole('Steps a second, from 10 to 360. Default 60.'),
         up: axis.optional().describe("The axis that points up. Default 'z'."),
+        gravity: number('What props fall by, in m/s². Default 18.'),
         data: declaration,
         seed: whole('Of world.random(). Default 0.'),
       })
       .optional(),
     bodies: listOf(body).optional(),
+    joints: listOf(joint).optional(),
     characters: listOf(character).optional(),
     initial_data: initialData,
     data,
@@ -250,8 +312,9 @@ export const LEVEL = z
 export type LevelEntry = z.output<typeof LEVEL>;
 export type BodyEntry = z.output<typeof body>;
 export type BodyInput = z.output<typeof bodyInput>;
+export type JointEntry = z.output<typeof joint>;
 export type CharacterEntry = z.output<typeof character>;
 export type CharacterInput = z.output<typeof characterInput>;
 
 /** What the custom properties of a glTF file are made of. */
-export const LEVEL_PARTS = { vector, rotation, body, character };
+export const LEVEL_PARTS = { vector, rotation, body, joint, character };
