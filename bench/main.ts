@@ -7,6 +7,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import type { MeshSettings } from './mesh.js';
 import { NET_MEASUREMENTS } from './net/index.js';
+import { PROP_MEASUREMENTS } from './props/scenes.js';
 import { SCENES } from './scenes.js';
 
 const MEASUREMENTS = [
@@ -21,6 +22,7 @@ const MEASUREMENTS = [
   'scale',
   'churn',
   'garbage',
+  ...PROP_MEASUREMENTS,
   ...Object.keys(ADAPTER_MEASUREMENTS),
   ...Object.keys(NET_MEASUREMENTS),
 ];

@@ -4,6 +4,7 @@ import { ADAPTER_MEASUREMENTS } from './adapter.js';
 import { MeasurementFailure } from './failure.js';
 import type { SceneSettings } from './measure-scene.js';
 import { NET_MEASUREMENTS } from './net/index.js';
+import { PROP_PREFIX } from './props/scenes.js';
 import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
 
@@ -21,6 +22,11 @@ async function printScene(name: string, settings: SceneSettings): Promise<void> 
   console.log(await measureScene(scene, settings));
 }
 
+async function printProps(name: string, { rounds, survey }: SceneSettings): Promise<void> {
+  const { measureProps } = await import('./props/index.js');
+  console.log(await measureProps(name.slice(PROP_PREFIX.length), rounds, survey));
+}
+
 const [name, settings] = process.argv.slice(2);
 const { against } = JSON.parse(settings);
 try {
@@ -35,6 +41,7 @@ try {
   else if (name === 'scale') await (await import('./scale.js')).printScale();
   else if (name === 'churn') await (await import('./churn.js')).printChurn();
   else if (name === 'garbage') await (await import('./garbage.js')).printGarbage();
+  else if (name.startsWith(PROP_PREFIX)) await printProps(name, JSON.parse(settings));
   else if (name in ADAPTER_MEASUREMENTS) console.log(await ADAPTER_MEASUREMENTS[name](JSON.parse(settings).rounds));
   else if (name in NET_MEASUREMENTS) console.log(await NET_MEASUREMENTS[name]());
   else await printScene(name, JSON.parse(settings));

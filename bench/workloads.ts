@@ -3,6 +3,10 @@ import { build, type Furnisher } from './contenders/surefoot.js';
 import { crowdOf } from './crowd.js';
 import { crushScene, presses } from './crush.js';
 import { wanderersOf } from './mesh.js';
+import { moverPoses, play, settled } from './props/engine.js';
+import { swappingPit } from './props/index.js';
+import { PROP_SCENES, type PropScene } from './props/scenes.js';
+import { surefoot } from './props/surefoot.js';
 import { LEAD_IN_TICKS, type Scene } from './scene.js';
 import { SCENES } from './scenes.js';
 import { batchOf, surefootRoundTrip } from './snapshot.js';
@@ -25,10 +29,20 @@ async function stepping(whole: Scene, furnish?: Furnisher): Promise<() => void> 
   };
 }
 
+async function steppingProps(scene: PropScene): Promise<() => void> {
+  const world = await settled(surefoot, scene);
+  const end = scene.settlingTicks + COUNTED_TICKS;
+  return () => play(world, moverPoses(scene, end), scene.settlingTicks, end);
+}
+
 export const WORKLOADS: Readonly<Record<string, Workload>> = {
   ...Object.fromEntries(Object.entries(SCENES).map(([name, scene]) => [name, () => stepping(scene())])),
   mesh: async () => stepping(await wanderersOf({ up: 'y', scale: 1, rounds: 1, survey: false })),
   crowd: () => stepping(crowdOf(MOST_WALKERS)),
   crush: () => stepping(crushScene(), presses(crushScene(), 'damage', {})),
   snapshot: async () => batchOf((await surefootRoundTrip(SCENES.match()))[1]),
+  ...Object.fromEntries(
+    Object.entries(PROP_SCENES).map(([name, scene]) => [`props-${name}`, () => steppingProps(scene())]),
+  ),
+  'props-rollback': async () => batchOf(await swappingPit(surefoot)),
 };

@@ -27,11 +27,12 @@ export class JoltWorld {
   private readonly jolt: JoltModule;
   private readonly owned: object[] = [];
 
-  constructor(jolt: JoltModule, bodyCount: number, pairCount: number = FEW_PAIRS) {
+  constructor(jolt: JoltModule, bodyCount: number, pairCount: number = FEW_PAIRS, hasProps: boolean = false) {
     this.jolt = jolt;
     const pairs = new jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
     pairs.EnableCollision(CHARACTER_LAYER, STATIC_LAYER);
     pairs.EnableCollision(CHARACTER_LAYER, DECK_LAYER);
+    if (hasProps) pairs.EnableCollision(CHARACTER_LAYER, CHARACTER_LAYER);
     const trees = new jolt.BroadPhaseLayerInterfaceTable(LAYER_COUNT, TREE_COUNT);
     const movingTree = this.own(new jolt.BroadPhaseLayer(1));
     trees.MapObjectToBroadPhaseLayer(STATIC_LAYER, this.own(new jolt.BroadPhaseLayer(0)));
