@@ -28,6 +28,8 @@ const POINT_FIELDS = [
   'launch',
   'velocity',
   'flow',
+  'anchor',
+  'to_anchor',
 ];
 const AXIS_FIELDS = ['angular', 'axis'];
 

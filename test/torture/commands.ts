@@ -1,4 +1,11 @@
-import { type BodyOptions, type BodySettings, type CharacterSettings, SurefootError, type World } from 'surefoot';
+import {
+  type BodyOptions,
+  type BodySettings,
+  type CharacterSettings,
+  type JointOptions,
+  SurefootError,
+  type World,
+} from 'surefoot';
 import type { Stage } from '../support/carnival.js';
 import { positionOf } from '../support/readings.js';
 import { across, add, addScaled, dot, length, subtract, toVec, type Vec } from '../support/vectors.js';
@@ -64,6 +71,8 @@ function send(stage: Stage, [, noun, id, call, ...values]: Command): void {
     const body = world.get_body(id);
     if (call === 'add') stage.add_body({ ...(values[0] as BodyOptions), id });
     else if (body && call === 'configure') stage.configureBody(body, values[0] as BodySettings);
+    else if (body && call === 'add_joint') world.add_joint({ ...(values[0] as JointOptions), body });
+    else if (call === 'remove_joint') world.get_joint(values[0] as number)?.remove();
     else if (body) invoke(body, call, values);
   } else {
     const character = world.get_character(id);

@@ -4,8 +4,7 @@ import { join, relative } from 'node:path';
 import { Command, Option } from 'commander';
 import { Arena, OUTPUT } from './arena.js';
 import { describeFailure, type Failure, formatCase } from './case.js';
-import { drawCase, familyOf } from './draw/draw.js';
-import { FAMILIES } from './draw/families.js';
+import { ALL_FAMILIES, drawCase, familyOf } from './draw/draw.js';
 import { readMesh } from './mesh-file.js';
 import { numberFrom } from './options.js';
 import { shrink } from './shrink.js';
@@ -44,7 +43,9 @@ const PROGRESS_PERIOD = 30_000;
 async function playSeeds(arena: Arena, options: Options): Promise<Found[]> {
   const { seed: first, ticks, minutes, seeds = minutes === undefined ? 1 : Infinity } = options;
   const [start, total] = [performance.now(), newTally()];
-  const tallies = new Map<string, Tally>([...Object.keys(FAMILIES), MESH_FAMILY].map((family) => [family, newTally()]));
+  const tallies = new Map<string, Tally>(
+    [...Object.keys(ALL_FAMILIES), MESH_FAMILY].map((family) => [family, newTally()]),
+  );
   const found: Found[] = [];
   const seconds = () => (performance.now() - start) / 1000;
   const pace = () => `${Math.round(total.characterTicks / seconds()).toLocaleString('en')} character-ticks a second`;
@@ -112,7 +113,7 @@ const program: Command = new Command('npm run torture --')
   .option('--ticks <count>', 'the length of each case', numberFrom(1), 600)
   .option('--minutes <number>', 'start no case after this long', numberFrom(0, false))
   .option('--workers <count>', 'threads to play in', numberFrom(1), 1)
-  .addOption(new Option('--family <name>', 'draw only this family').choices(Object.keys(FAMILIES)))
+  .addOption(new Option('--family <name>', 'draw only this family').choices(Object.keys(ALL_FAMILIES)))
   .option('--shrink <count>', 'how many failures of each rule to shrink', numberFrom(0), 1)
   .option('--rule <name>', 'list and shrink only the failures of this rule')
   .option('--case <file>', 'play one case from a file, with a trace')

@@ -9,6 +9,7 @@ import { type Case, type Command, commandsByTick, type Failure } from './case.js
 import { additions, aim, obey } from './commands.js';
 import { LEG_PERIOD, LEG_TICKS, type Port, sail } from './feel/ship.js';
 import { Judge } from './judge.js';
+import { PropJudge } from './props/judge.js';
 import { type History, reorder, replay, rollBack, SNAPSHOT_PERIOD } from './reruns.js';
 import { findCaptives } from './rules/freedom.js';
 import { newTally, type Tally } from './tally.js';
@@ -34,6 +35,7 @@ class Playing {
   readonly failures: Failure[] = [];
   private readonly witness: Witness;
   private readonly judge: Judge;
+  private readonly propJudge: PropJudge;
   private readonly history: History;
   /** The states that legs on a ship start from, by tick. */
   private readonly ports = new Map<number, Port>();
@@ -49,6 +51,7 @@ class Playing {
     const shadow = new Shadow(spare);
     this.witness = new Witness(world, (shape) => shadow.learn(shape));
     this.judge = new Judge(this.witness, this.tally, () => this.rehearse());
+    this.propJudge = new PropJudge(this.witness, this.tally.props);
     this.history = { commands: commandsByTick(given), hashes: [''], events: [[]], snapshots: [] };
   }
 
@@ -74,6 +77,7 @@ class Playing {
   private send(commands: Command[]): void {
     for (const command of commands) if (!obey(this.witness, command)) this.tally.refusals++;
     this.judge.notice(commands);
+    this.propJudge.notice(commands, this.judge.view);
   }
 
   private step(): void {
@@ -91,7 +95,9 @@ class Playing {
     const events = world.step();
     history.hashes.push(world.hash());
     history.events.push(events);
+    const before = this.judge.view;
     for (const failure of this.judge.judge(events)) this.fail(failure);
+    for (const failure of this.propJudge.judge(before, this.judge.view)) this.fail(failure);
     for (const event of events) {
       if (event.type !== 'limit_reached') continue;
       const { tick, character, body, limit } = event;

@@ -1,5 +1,6 @@
 // The totals of a run. A controller that froze everyone would break no rule, so they show what went on.
 import { FEEL_RULES, type FeelRule } from './feel/stride.js';
+import { addPropTally, newPropTally, PROP_COLUMNS, type PropTally, propCells } from './props/tally.js';
 
 export const SHARES = ['grounded', 'riding', 'moving', 'crushed', 'inside', 'dead'] as const;
 
@@ -13,16 +14,18 @@ export interface Tally extends Record<(typeof SHARES)[number], number> {
   limits: Record<string, number>;
   /** The character-ticks that each rule of feel could judge. */
   judged: Record<FeelRule, number>;
+  props: PropTally;
 }
 
 export function newTally(): Tally {
   const shares = { grounded: 0, riding: 0, moving: 0, crushed: 0, inside: 0, dead: 0 };
   const judged = Object.fromEntries(FEEL_RULES.map((rule) => [rule, 0])) as Tally['judged'];
-  return { cases: 0, characterTicks: 0, refusals: 0, ...shares, limits: {}, judged };
+  return { cases: 0, characterTicks: 0, refusals: 0, ...shares, limits: {}, judged, props: newPropTally() };
 }
 
 export function addTally(total: Tally, part: Tally): void {
   for (const name of ['cases', 'characterTicks', 'refusals', ...SHARES] as const) total[name] += part[name];
+  addPropTally(total.props, part.props);
   for (const rule of FEEL_RULES) total.judged[rule] += part.judged[rule];
   for (const [limit, count] of Object.entries(part.limits)) total.limits[limit] = (total.limits[limit] ?? 0) + count;
 }
@@ -46,7 +49,14 @@ export function formatTallies(tallies: Map<string, Tally>): string {
     family,
     ...FEEL_RULES.map((rule) => percent(tally.judged[rule], tally)),
   ]);
-  return `${formatTable([header, ...rows], header.length - 1)}\n\n${formatTable([['judged by', ...FEEL_RULES], ...judged])}`;
+  const props = [...tallies].flatMap(([family, tally]) =>
+    tally.props.ticks > 0 ? [[family, ...propCells(tally.props)]] : [],
+  );
+  return [
+    formatTable([header, ...rows], header.length - 1),
+    formatTable([['judged by', ...FEEL_RULES], ...judged]),
+    ...(props.length > 0 ? [formatTable([['family', ...PROP_COLUMNS], ...props])] : []),
+  ].join('\n\n');
 }
 
 /** The first column and the one of text are flush left. */

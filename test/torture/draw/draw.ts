@@ -4,6 +4,7 @@ import { RADIUS } from '../../support/readings.js';
 import { changeLevel, changeRotation, changeSettings, TO_Y_UP } from '../../support/reflect.js';
 import { toVec } from '../../support/vectors.js';
 import type { Case, Command, Rerun } from '../case.js';
+import { FIRST_PROP_SEED, PROP_FAMILIES } from '../props/families.js';
 import { ERRANDS } from './errands.js';
 import { FAMILIES } from './families.js';
 import { FIRST_FEATURE_SEED, withFeatures } from './features.js';
@@ -11,6 +12,9 @@ import { type Mesh, onMesh } from './given-mesh.js';
 import { type Pace, times } from './plan.js';
 import { Script } from './script.js';
 
+export const ALL_FAMILIES = { ...FAMILIES, ...PROP_FAMILIES };
+
+const PROP_ROTA = [...Object.keys(PROP_FAMILIES), 'heaps', 'cargo', 'linkages'];
 const WITH_ERRANDS = [...Object.keys(FAMILIES), 'ordinary', 'ordinary', 'ordinary', 'ordinary'];
 /** A third of these cases are ordinary. */
 const ROTA = WITH_ERRANDS.filter((family) => !(family in ERRANDS));
@@ -43,14 +47,14 @@ function shortened(drawn: Case, { speed }: Pace): Case {
 }
 
 export function familyOf(seed: number): string {
-  const rota = seed < FIRST_ERRAND_SEED ? ROTA : WITH_ERRANDS;
+  const rota = seed < FIRST_ERRAND_SEED ? ROTA : seed < FIRST_PROP_SEED ? WITH_ERRANDS : PROP_ROTA;
   return rota[seed % rota.length];
 }
 
 /** With a mesh, that is the level, and `family` is only its name. */
 export function drawCase(seed: number, ticks: number, family = familyOf(seed), mesh?: Mesh): Case {
   const random = new Random(seed);
-  const plan = mesh ? onMesh(random, mesh) : FAMILIES[family](random);
+  const plan = mesh ? onMesh(random, mesh) : ALL_FAMILIES[family](random);
   const level: Omit<Case, 'commands'> = {
     family,
     seed,
@@ -62,7 +66,10 @@ export function drawCase(seed: number, ticks: number, family = familyOf(seed), m
   };
   const commands = plan.script?.(level).sort((a, b) => a[0] - b[0]) ?? new Script(random, plan, level).write();
   const plain = { ...level, commands };
-  const drawn = shortened(seed < FIRST_FEATURE_SEED ? plain : withFeatures(plain, plan), plan.pace);
+  const drawn = shortened(
+    seed < FIRST_FEATURE_SEED || family in PROP_FAMILIES ? plain : withFeatures(plain, plan),
+    plan.pace,
+  );
   // A heightfield has no twin in other axes.
   const mayTurn = random.chance(0.25) && !JSON.stringify(drawn).includes('heightfield');
   return mayTurn ? withYUp(drawn) : drawn;
