@@ -1,3 +1,4 @@
+import { BodyLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
 import { isClimbable, isStill, isTrigger, isWater } from '../host/records/body.js';
 import { type Capsule, capsuleOf } from '../host/records/character.js';
@@ -29,6 +30,10 @@ export function readBody(link: Link, id: number): BodyRecord {
     isClimbable: isClimbable(link, record),
     isTrigger: isTrigger(link, record),
   };
+}
+
+export function isProp(link: Link, id: number): boolean {
+  return link.field(currentRecord(link, 'body', id), BodyLayout.prop) !== 0;
 }
 
 /** A view of a body's `ShapeSource`, valid until the next call into the core. */

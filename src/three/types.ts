@@ -76,6 +76,7 @@ export interface WorldView {
 export interface DebugView extends WorldView {
   readonly shapes: Object3D;
   readonly contacts: Object3D;
+  readonly joints: Object3D;
   readonly velocities: Object3D;
   readonly hits: Object3D;
   /** Give it the events of each step or `advance`. It draws each `hit` among them for a second of the world's time. */

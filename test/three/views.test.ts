@@ -1,6 +1,16 @@
 import { create_world, load_world, rotation_about, type Shape } from 'surefoot';
 import { create_debug_view, create_pose_sync, create_world_view } from 'surefoot/three';
-import { Box3, Group, type LineSegments, Mesh, Object3D, Quaternion, Raycaster, Vector3 } from 'three';
+import {
+  Box3,
+  Group,
+  type LineBasicMaterial,
+  type LineSegments,
+  Mesh,
+  Object3D,
+  Quaternion,
+  Raycaster,
+  Vector3,
+} from 'three';
 import { describe, expect, test } from 'vitest';
 import { expectRefusal } from '../api/refusals.js';
 import { expectNear } from './support.js';
@@ -232,6 +242,52 @@ describe('create_debug_view', () => {
     expectNear(point.setY(0), [-1 + 3 * (40 / 60), 0, 0], 1e-3);
     expectNear(normal, [3 / 2, 0, 0], 1e-3);
     expect(() => debug.add_events(undefined as never)).toThrow('events must be');
+  });
+
+  test('it draws where a prop bears, greys it once it sleeps, and draws a rope', async () => {
+    const world = await create_world({ up: 'y' });
+    world.add_body({ shape: { type: 'box', half_extents: [9, 1, 9] }, position: [0, -1, 0] });
+    // Neither its centre of mass nor its principal axes are the body's own.
+    const child = {
+      shape: { type: 'box', half_extents: [0.5, 0.2, 0.3] },
+      position: [0, 1, 0],
+      rotation: [0, 0.6, 0, 0.8],
+    } as const;
+    const motion = { type: 'dynamic' } as const;
+    const rotation = [0, -0.6, 0, 0.8];
+    const crate = world.add_body({
+      shape: { type: 'compound', children: [child] },
+      position: [2, -0.8, 0],
+      rotation,
+      motion,
+    });
+    const body = world.add_body({ shape: { type: 'sphere', radius: 0.2 }, position: [-3, 2, 0], motion });
+    world.add_joint({ type: 'rope', body, anchor: [-3, 2.2, 0], to_anchor: [-3, 5, 0] });
+    const debug = create_debug_view(world);
+    const colorAfter = (ticks: number) => {
+      for (let tick = 0; tick < ticks; tick++) world.step();
+      debug.update(1);
+      return (debug.shapes.children[1] as LineSegments<never, LineBasicMaterial>).material.color.getHex();
+    };
+    expect([colorAfter(5), colorAfter(60), crate.is_asleep()]).toEqual([0x1c7ed6, 0x868e96, true]);
+    const contacts = segmentsOf(debug.contacts).sort(([a], [b]) => 2 * (a.x - b.x) + a.z - b.z);
+    const corners = [1.5, 2.5].flatMap((x) => [-0.3, 0.3].map((z) => [x, 0, z]));
+    expect(contacts).toHaveLength(4);
+    for (const [index, [point, normal]] of contacts.entries()) {
+      expectNear(point, corners[index], 2);
+      expectNear(normal, [0, 0.2, 0], 2);
+    }
+    const [[anchor, arm], [top, rope]] = segmentsOf(debug.joints);
+    for (const [actual, y] of [
+      [anchor, 2.2],
+      [top, 5],
+    ] as const)
+      expectNear(actual, [-3, y, 0], 2);
+    for (const [actual, y] of [
+      [arm, -0.2],
+      [rope, -2.8],
+    ] as const)
+      expectNear(actual, [0, y, 0], 2);
   });
 
   test('it has room for a crowd, and spends nothing on what is hidden', async () => {
