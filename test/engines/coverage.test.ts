@@ -7,7 +7,7 @@ import { ARGUMENTS, METHODS, playWatched, RESULTS } from './coverage/watch.js';
 import { playAll, type TickRecord } from './play.js';
 
 /** Bounds of the solver that no scene reaches. */
-const UNREACHED = ['rounds', 'pieces', 'holds', 'work'].map(
+const UNREACHED = ['rounds', 'pieces', 'holds', 'work', 'contacts'].map(
   (limit) => `World.step WorldEvent(limit_reached).limit=${limit}`,
 );
 

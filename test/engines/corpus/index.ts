@@ -11,6 +11,7 @@ import { lifts } from './lifts.js';
 import { baths, modes } from './modes.js';
 import { platforms } from './platforms.js';
 import { presses } from './presses.js';
+import { joints, props } from './props.js';
 import type { Scene } from './scene.js';
 import { scrum } from './scrum.js';
 import { spin } from './spin.js';
@@ -39,4 +40,6 @@ export const CORPUS: readonly Scene[] = [
   sideScroller,
   baths,
   scrum,
+  props,
+  joints,
 ];
