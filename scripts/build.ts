@@ -86,6 +86,7 @@ const FACADE: Step = {
       'src',
       RELEASE_CORE,
       'scripts/build.ts',
+      'scripts/fold-layout.ts',
       'tsconfig.json',
       'tsconfig.build.json',
       'package.json',
@@ -99,6 +100,7 @@ const FACADE: Step = {
     await mkdir('dist');
     await writeFile('dist/core.wasm', stamp(await readFile(RELEASE_CORE)));
     await runNode('node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json');
+    await (await import('./fold-layout.js')).foldLayoutIn('dist');
     await bundleMainEntry();
   },
 };

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { ByteWriter } from '../src/bytes/writer.js';
 import { STAMP_SECTION, stampOf } from '../src/host/packed.js';
-import { OPCODE, STREAM_COUNT, transitions } from '../src/host/streams.js';
+import { STREAM_COUNT, transitions, walk } from '../src/host/streams.js';
 
 const CUSTOM_SECTION_ID = 0;
 /** Few enough for the section's size to fit one byte. */
@@ -21,11 +21,12 @@ export function stamp(
 export function splitStreams(module: Uint8Array): Uint8Array {
   const streams = Array.from({ length: STREAM_COUNT }, () => new ByteWriter());
   const next = transitions();
-  let stream = OPCODE;
-  for (const byte of module) {
-    streams[stream].addByte(byte);
-    stream = next[256 * stream + byte];
-  }
+  walk(module, (start, end, first) => {
+    for (let at = start, stream = first; at < end; at++) {
+      streams[stream].addByte(module[at]);
+      stream = next[256 * stream + module[at]];
+    }
+  });
   const all = new ByteWriter();
   for (const { length } of streams) all.addWord(length);
   for (const { bytes } of streams) all.append(bytes);
