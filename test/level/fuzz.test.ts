@@ -3,7 +3,9 @@ import fc from 'fast-check';
 import { LevelError, load_level, load_mesh } from 'surefoot/level';
 import { expect, test } from 'vitest';
 import { LEVEL_FILE } from '../fixtures/level.js';
+import { compressedSlope } from './compressed-files.js';
 import { newScene, toGlb, triangleGltf } from './gltf-files.js';
+import { FLOOR, makeGltf, type NodeSpec } from './scenes.js';
 import { example } from './support.js';
 
 /** For a longer hunt: `FUZZ_RUNS=50000 npx vitest run test/level/fuzz.test.ts --testTimeout=0`. */
@@ -61,7 +63,7 @@ function flipped(bytes: Uint8Array): fc.Arbitrary<Uint8Array> {
 }
 
 /** Each file either loads and passes `use`, or gives a one-line LevelError. Both must happen. */
-async function fuzz<File>(files: fc.Arbitrary<File>, use: (file: File) => Promise<void>): Promise<void> {
+async function fuzz<File>(files: fc.Arbitrary<File>, use: (file: File) => Promise<void>, runs = RUNS): Promise<void> {
   const outcomes = new Set<string>();
   const property = fc.asyncProperty(files, async (file) => {
     try {
@@ -74,7 +76,7 @@ async function fuzz<File>(files: fc.Arbitrary<File>, use: (file: File) => Promis
       outcomes.add('refused');
     }
   });
-  await fc.assert(property, { seed: 3, numRuns: RUNS });
+  await fc.assert(property, { seed: 3, numRuns: Math.ceil(runs) });
   expect([...outcomes].sort()).toEqual(['loaded', 'refused']);
 }
 
@@ -109,15 +111,57 @@ test('GLB', async () => {
   await fuzz(flipped(await toGlb(document)), useMesh);
 });
 
+test.each(['draco', 'meshopt'] as const)('%s', async (kind) => {
+  await fuzz(flipped(await compressedSlope(kind)), useMesh, RUNS / 8);
+});
+
+test('a glTF level', () => {
+  const physics = (body: object) => ({ extensions: { KHR_physics_rigid_bodies: body } });
+  const slopes = [
+    [0, 0, 0, 0],
+    [0, 0, 0, 1],
+    [0, 1, 0, 0],
+    [0, 0, 0, 0],
+    [0, 1, 0, 0],
+    [0, 0, 0, 0],
+  ];
+  const keys = [
+    {
+      path: 'translation',
+      times: [0, 0.2],
+      values: [
+        [0, 1, 0],
+        [0, 2, 0],
+      ],
+      interpolation: 'STEP',
+    },
+    { path: 'rotation', times: [0, 0.2], values: slopes, interpolation: 'CUBICSPLINE' },
+  ];
+  const children: NodeSpec[] = [
+    { name: 'UCP_Lift', mesh: 'cube', scale: [1, 2, 1] },
+    { ...physics({ trigger: { geometry: { node: 2, convexHull: true } } }), rotation: [0, 0, 0, 1] },
+    physics({ motion: { isKinematic: true, angularVelocity: [0, 1, 0] }, collider: { geometry: { shape: 0 } } }),
+  ];
+  const nodes = [
+    { ...FLOOR, extras: { 'surefoot.shape': 'box', 'surefoot.surface_velocity': [1, 0, 0] } },
+    { name: 'Lift', mesh: 'cube', keys, children, scale: [2, 2, 2], extras: { 'surefoot.crush': 'kill' } },
+    { translation: [5, 0, 0], extras: { surefoot: { character: 1, radius: 0.5 } } },
+  ];
+  const shapes = [{ type: 'capsule', capsule: { height: 1, radiusTop: 0.2, radiusBottom: 0.2 } }];
+  const { text } = makeGltf(nodes as NodeSpec[], { extensions: { KHR_implicit_shapes: { shapes } } });
+  return fuzz(spoiled(text), play, RUNS / 4);
+});
+
+async function play(contents: string | Uint8Array): Promise<void> {
+  const level = await load_level(contents, { read_file: () => example('yard.obj').replace('Raft', 'Tip') });
+  while (level.world.tick < 24) {
+    level.apply_inputs();
+    level.world.step();
+  }
+  level.world.dispose();
+}
+
 test('a level that loads also plays', () => {
   const text = JSON.stringify(JSON.parse(readFileSync(LEVEL_FILE, 'utf8')));
-  const read_file = () => example('yard.obj').replace('Raft', 'Tip');
-  return fuzz(fc.oneof(spoiled(text), spoiled(text), flipped(Buffer.from(text))), async (contents) => {
-    const level = await load_level(contents, { read_file });
-    while (level.world.tick < 24) {
-      level.apply_inputs();
-      level.world.step();
-    }
-    level.world.dispose();
-  });
+  return fuzz(fc.oneof(spoiled(text), spoiled(text), flipped(Buffer.from(text))), play);
 });

@@ -28,7 +28,8 @@ export function makeGltf(roots: NodeSpec[], fields: object = {}, sceneFields: ob
     bufferViews.push({ buffer: 0, byteOffset: binary.length, byteLength: array.byteLength });
     binary = Buffer.concat([binary, new Uint8Array(array.buffer)]);
     const [componentType, type] = [array instanceof Float32Array ? 5126 : 5125, width > 1 ? `VEC${width}` : 'SCALAR'];
-    const bounds = { min: Array(width).fill(-1e3), max: Array(width).fill(1e3) };
+    // three.js warns of positions that have none.
+    const bounds = width === 3 && { min: [-99, -99, -99], max: [99, 99, 99] };
     return (
       accessors.push({ bufferView: accessors.length, componentType, type, count: array.length / width, ...bounds }) - 1
     );

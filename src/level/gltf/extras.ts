@@ -55,16 +55,19 @@ function merge(holder: Fields, path: readonly string[], given: unknown, blame: B
     for (const [name, inner] of Object.entries(value)) merge(holder[key] as Fields, [...path, name], inner, blame);
 }
 
-/** The `surefoot` properties among the `extras` of some objects, as one value, if there are any. */
-export function gatherExtras(extras: readonly unknown[], blame: Blame): unknown {
+export type Entry = readonly [key: string, value: unknown];
+
+/** Those of an object's `extras` that are Surefoot's. */
+export function ownEntries(extras: unknown): Entry[] {
+  return isFields(extras) ? Object.entries(extras).filter(([key]) => OWN_KEY.test(key)) : [];
+}
+
+/** The properties as one value, if there are any. */
+export function gatherExtras(entries: readonly Entry[], blame: Blame): unknown {
   const all: Fields = {};
-  for (const [key, value] of extras.flatMap((each) => (isFields(each) ? Object.entries(each) : []))) {
-    if (!OWN_KEY.test(key)) continue;
-    const steps = key
-      .replace(OWN_KEY, '')
-      .split('.', MAX_JSON_DEPTH + 1)
-      .map((step) => step.trim());
-    const nested = steps.reduceRight((inner, step) => (step === '' ? inner : { [step]: inner }), value);
+  for (const [key, value] of entries) {
+    const steps = key.replace(OWN_KEY, '').split('.', MAX_JSON_DEPTH + 1);
+    const nested = steps.reduceRight((inner, step) => (step === '' ? inner : { [step.trim()]: inner }), value);
     merge(all, ['surefoot'], nested, blame);
   }
   return all.surefoot;

@@ -93,7 +93,8 @@ export class Plan {
       this.#note(`Animations inside ${MAX_NESTING} others are passed over`, node.label);
       from.clip = undefined;
     }
-    const isHolder = !!(from.clip || motion || options || (collider && !collider.geometry));
+    const isLoneCollider = !!collider && (!outer.body.isHolder || outer.body.isTrigger);
+    const isHolder = !!(from.clip || motion || options || (isLoneCollider && !collider?.geometry));
     const isGathered =
       !!trigger &&
       !isHolder &&
@@ -101,7 +102,6 @@ export class Plan {
       (outer.gatherer.nodes.size === 0 || outer.gatherer.nodes.has(node.index));
     const isSolidToo = !!collider || motion?.type === 'dynamic';
     const isTrigger = !!trigger && !isSolidToo;
-    const isLoneCollider = !!collider && (!outer.body.isHolder || outer.body.isTrigger);
 
     let body = outer.body;
     if (isTrigger && isGathered) body = outer.gatherer?.body as PlannedBody;

@@ -53,7 +53,7 @@ export class Poses {
     const times = new Set([0, duration]);
     for (const track of tracks)
       for (const time of track.cornerTimes()) {
-        spend();
+        if (!times.has(time)) spend();
         times.add(Math.min(Math.max(time, 0), duration));
       }
     return [...times]

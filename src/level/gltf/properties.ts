@@ -7,10 +7,13 @@ import { LEVEL, LEVEL_PARTS } from '../schema.js';
 import { validate } from '../validate.js';
 import { adapt } from './adapt.js';
 import type { GltfData } from './data.js';
-import { gatherExtras, isFields } from './extras.js';
+import { type Entry, gatherExtras, isFields, ownEntries } from './extras.js';
 import type { SceneNode } from './scene.js';
 
 // The custom properties of nodes and of the scene. They are the fields of a JSON level, but for those that the model gives.
+
+/** Checking a letter of a property takes about as long as unpacking this many numbers. */
+const LETTER_COST = 10;
 
 const shape = z.enum(['mesh', 'hull', 'box', 'sphere', 'capsule', 'cylinder', 'none']).optional();
 const animation = z
@@ -44,13 +47,15 @@ export class PropertyReader {
   readonly blameScene: Blame;
   readonly #data: GltfData;
   readonly #scene: unknown;
+  readonly #meshEntries: Entry[][];
 
   constructor(data: GltfData) {
     const { file, gltf } = data;
     const path = ['scenes', gltf.scene ?? 0];
     this.#data = data;
+    this.#meshEntries = gltf.meshes.map((_, mesh) => this.#entriesAt(['meshes', mesh]));
     this.blameScene = (code, reason) => file.error(code, `The scene: ${reason}`, path);
-    this.#scene = gatherExtras([this.#extrasAt(path), this.#extrasAt([])], this.blameScene);
+    this.#scene = gatherExtras([...this.#entriesAt(path), ...this.#entriesAt([])], this.blameScene);
     this.up = valueAt(this.#scene, ['world', 'up']) === 'y' ? 'y' : 'z';
   }
 
@@ -65,10 +70,11 @@ export class PropertyReader {
     const { mesh } = node.fields;
     const blame = blameNode(this.#data.file, node);
     // Blender has a panel of custom properties for the object, and one like it for its mesh.
-    const extras = [this.#extrasAt(['nodes', node.index]), mesh !== undefined && this.#extrasAt(['meshes', mesh])];
-    const value = gatherExtras(extras, blame);
+    const shared = mesh === undefined ? [] : this.#meshEntries[mesh];
+    // Any number of nodes may share those.
+    if (shared.length > 0) this.#data.spend(LETTER_COST * JSON.stringify(shared).length, ['nodes', node.index]);
+    const value = gatherExtras([...this.#entriesAt(['nodes', node.index]), ...shared], blame);
     if (value === undefined) return {};
-    this.#data.spend(JSON.stringify(value).length, ['nodes', node.index]);
     const turn = turnUp(this.up, worldUp);
     if (isFields(value) && isFields(value.character)) {
       const { character, ...others } = value;
@@ -79,8 +85,8 @@ export class PropertyReader {
     return { shape, animation, body: isBody ? body : undefined };
   }
 
-  #extrasAt(path: Path): unknown {
-    return valueAt(this.#data.file.value, [...path, 'extras']);
+  #entriesAt(path: Path): Entry[] {
+    return ownEntries(valueAt(this.#data.file.value, [...path, 'extras']));
   }
 
   #check<Schema extends z.ZodObject>(schema: Schema, value: unknown, turn: Matrix, blame: Blame): z.output<Schema> {

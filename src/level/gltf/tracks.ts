@@ -86,8 +86,10 @@ export class Track {
         continue;
       }
       if (times[key + 1] !== time) yield time;
-      // Half a turn could go either way round.
-      if (interpolation === 'LINEAR' && width === 4) yield (before + time) / 2;
+      // Half a turn could go either way round, so anything over a quarter is halved.
+      const isWide =
+        width === 4 && key > 0 && Math.abs(dotParts(this.#value(key - 1), this.#value(key))) < Math.SQRT1_2;
+      if (interpolation === 'LINEAR' && isWide) yield (before + time) / 2;
       if (interpolation !== 'CUBICSPLINE') continue;
       const stride = Math.ceil((time - before) / MAX_SPAN_SAMPLES);
       for (let tick = Math.floor(before) + 1; tick < time; tick += stride) yield tick;
