@@ -69,6 +69,10 @@ box("Ladder", (12, 0, 2), (0.2, 1, 4), {"climbable": 1})
 box("Pool", (12, 10, 1.5), (6, 6, 3), {"water": 1})
 empty("Checkpoint", (0, 14, 1.5), {"trigger": 1, "data": '{"checkpoint": 1}'}, half_size=(2, 0.5, 1.5))
 
+hinge = {"joint": "hinge", "joint.axis": "0, 1, 0", "joint.limits": [-0.2, 0.2]}
+box("Seesaw", (6, -13, 1), (6, 1.5, 0.2), {"motion": "dynamic", "motion.mass": 60.0, **hinge})
+box("Crate", (8, -13, 1.5), (0.8, 0.8, 0.8), {"motion": "dynamic", "motion.mass": 20.0})
+
 # A drawn mesh, and the simpler one that collides in its place.
 bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=1, radius=0.8, location=(-8, 10, 1))
 finish("Statue", None, None)

@@ -109,11 +109,15 @@ export class ShapeMaker {
     if (fit === 'mesh') note('A prop cannot be a hollow mesh, so these are their convex hulls', node.label);
     const own = this.#space.frameOf(matrix);
     const mesh = await this.#join(parts, own, use.blame);
-    const { shape, frame } = fitMesh(mesh, fit === 'mesh' ? 'hull' : fit, this.#space.up, () => {
+    const onProbe = (): void => {
       // A pass over the vertices costs far less than unpacking them.
       this.#data.spend((mesh.vertices.length * PROBE_COUNT) / 50, ['nodes', node.index]);
       note(`These hulls have too many points, so they are made of the outermost ${PROBE_COUNT} at most`, node.label);
-    });
+    };
+    const { up } = this.#space;
+    const fitted = fitMesh(mesh, fit === 'mesh' ? 'hull' : fit, up, onProbe);
+    // A flat one has no hull.
+    const { shape, frame } = fitted.shape === mesh && use.isProp ? fitMesh(mesh, 'box', up, onProbe) : fitted;
     return { shape, frame: relativeTo(use.frame, multiply(own, frame)) };
   }
 

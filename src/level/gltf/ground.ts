@@ -13,7 +13,7 @@ const BOX_FACES = [
 ];
 
 /** As a `ShapeMaker` gives it. */
-function boundsOfSolid(shape: Shape, up: number): { center: number[]; half: number[] } {
+export function boundsOfSolid(shape: Shape, up: number): { center: number[]; half: number[] } {
   if (shape.type === 'hull') return boundsOf({ vertices: Float64Array.from((shape.points as number[][]).flat()) });
   const center = [0, 0, 0];
   if (shape.type === 'box') return { center, half: shape.half_extents as number[] };

@@ -2,7 +2,6 @@ import type { Level, LevelCharacter } from '../../api/level-types.js';
 import { create_world, type World } from '../../api/world.js';
 import { SurefootError } from '../../error.js';
 import { MAX_BODIES } from '../../generated/layout.js';
-import { CHARACTER_OPTIONS } from '../../host/character-table.js';
 import type { WorldOptions } from '../../types.js';
 import { addBareMesh } from '../bare.js';
 import type { Blame } from '../blame.js';
@@ -12,64 +11,26 @@ import { type JsonFile, toJsonFile } from '../json.js';
 import { type LevelContents, makeLevel } from '../level.js';
 import { joinParts, NO_FACES, toWorldMatrix, turnUp } from '../mesh.js';
 import { checkUp } from '../options.js';
-import type { BodyEntry, CharacterEntry, LevelEntry } from '../schema.js';
+import type { LevelEntry } from '../schema.js';
 import type { Source } from '../source.js';
 import { findStart } from '../start.js';
 import type { MeshOptions } from '../types.js';
-import { type Builders, toBodyEntry } from './bodies.js';
 import { ShapeMaker } from './body-shape.js';
 import { ClipReader } from './clips.js';
 import { describeNodes } from './describe.js';
+import { listLevel, type Origins } from './entries.js';
 import { Space } from './frames.js';
 import { groundOf } from './ground.js';
 import { openGltf } from './open.js';
 import { PhysicsReader } from './physics.js';
 import { addMeshes, keptBodies } from './pieces.js';
-import { type Described, Plan, type PlannedBody } from './plan.js';
+import { Plan } from './plan.js';
 import { Poses } from './poses.js';
 import { blameNode, PropertyReader } from './properties.js';
-import { type SceneNode, SceneWalker } from './scene.js';
+import { Filters } from './props.js';
+import { SceneWalker } from './scene.js';
 
 // Makes a JSON level of a glTF file, and builds that.
-
-/** The node that each item of a level's lists came from. */
-type Origins = Record<string, (SceneNode | undefined)[]>;
-
-/** Nodes need no names, nor different ones. A later namesake gets its node's index, as in `Crate#7`. */
-function nameGiver(): (name: string | undefined, node: SceneNode | undefined) => string | undefined {
-  const taken = new Set<string>();
-  return (wanted, node) => {
-    if (!wanted) return undefined;
-    let name = wanted;
-    while (taken.has(name.normalize())) name += `#${node?.index}`;
-    taken.add(name.normalize());
-    return name;
-  };
-}
-
-async function listBodies(builders: Builders, bodies: readonly PlannedBody[]): Promise<BodyEntry[]> {
-  const ids = new Map<PlannedBody | undefined, number>(bodies.map((body, at) => [body, at + 1]));
-  const giveName = nameGiver();
-  const entries: BodyEntry[] = [];
-  for (const body of bodies) {
-    const node = body.from?.node;
-    const name = giveName(node ? node.name && node.name + (body.isSecond ? '#trigger' : '') : 'mesh', node);
-    entries.push({ name, parent: ids.get(body.parent), ...(await toBodyEntry(builders, body)) });
-  }
-  return entries;
-}
-
-/** Each stands with its soles at its node. */
-function listCharacters({ poses }: Builders, marks: readonly Described[], up: number): CharacterEntry[] {
-  const giveName = nameGiver();
-  return marks.map(({ node, character = {} }) => {
-    const { radius = CHARACTER_OPTIONS.radius.default, half_height = CHARACTER_OPTIONS.half_height.default } =
-      character;
-    const position = poses.frameAt(node).slice(9);
-    position[up] += Number(radius) + Number(half_height);
-    return { name: giveName(node.name, node), position, ...character };
-  });
-}
 
 /** The level as a file whose faults are put at the nodes that they come from. */
 function asFile(gltf: JsonFile, entry: LevelEntry, origins: Origins, blameScene: Blame): JsonFile {
@@ -91,12 +52,12 @@ function findPlayer({ world, bodies }: LevelContents): LevelCharacter | undefine
 }
 
 /** A refusal is the file's fault, unless the caller's own options are refused too. */
-async function createWorld(own: object | undefined, given: WorldOptions, blame: Blame): Promise<World> {
+async function createWorld(own: object, given: WorldOptions, blame: Blame): Promise<World> {
   const overrides = Object.entries(given).filter(([, value]) => value !== undefined);
   try {
     return await create_world({ ...own, ...Object.fromEntries(overrides) });
   } catch (error) {
-    if (!own || !(error instanceof SurefootError)) throw error;
+    if (!(error instanceof SurefootError)) throw error;
     (await create_world(given)).dispose();
     throw blame(error.code, error.message);
   }
@@ -112,7 +73,7 @@ export async function buildGltfLevel(
   const [properties, physics, walker] = [new PropertyReader(data), new PhysicsReader(data), new SceneWalker(data)];
   const up = checkUp(worldOptions.up, 'up', properties.up);
   const scene = properties.readScene(up);
-  const world = await createWorld(scene?.world, worldOptions, properties.blameScene);
+  const world = await createWorld({ ...physics.readGravity(), ...scene?.world }, worldOptions, properties.blameScene);
   const space = new Space(toWorldMatrix(options, up, source.blame), turnUp(options.up ?? 'y', up), up);
   const readers = { data, properties, physics, clips: new ClipReader(data, world.tick_rate) };
   const nodes = await describeNodes(readers, await walker.walkScene(), options, up, scene?.shape === 'none');
@@ -127,7 +88,7 @@ export async function buildGltfLevel(
     const notes = source.notes.list().map((note) => note.slice(`${source.name}: `.length));
     throw source.blame('bad_shape', notes.length > 0 ? `Nothing in the file is solid. ${notes.join(' ')}` : NO_FACES);
   }
-  if (others.length + marks.length === 0 && !scene) {
+  if (others.length + marks.length === 0 && !scene && !nodes.some(({ link }) => link)) {
     const contents = addBareMesh(source, world, await joinParts(statics, space.toWorld, source.blame), options);
     return makeLevel(contents, source.notes, { is_model: true, is_bare_mesh: true, hidden_nodes });
   }
@@ -136,14 +97,15 @@ export async function buildGltfLevel(
   if (bodies.length > MAX_BODIES)
     throw source.blame('limit_exceeded', `The file has ${bodies.length} bodies, over the limit of ${MAX_BODIES}.`);
   const shapes = new ShapeMaker(data, walker, space);
-  const builders = { ...readers, poses: new Poses(nodes, space), shapes, tickRate: world.tick_rate };
-  const entry: LevelEntry = {
-    ...scene,
-    version: 1,
-    bodies: await listBodies(builders, bodies),
-    characters: [...listCharacters(builders, marks, space.up), ...(scene?.characters ?? [])],
+  const builders = {
+    ...readers,
+    poses: new Poses(nodes, space),
+    shapes,
+    space,
+    filters: new Filters(bodies),
+    tickRate: world.tick_rate,
   };
-  const origins = { bodies: bodies.map(({ from }) => from?.node), characters: marks.map(({ node }) => node) };
+  const { entry, origins } = await listLevel(builders, { plan, nodes, bodies }, scene);
   const contents = await fillWorld(asFile(data.file, entry, origins, properties.blameScene), entry, world);
   const withNodes = <Item>(items: readonly Item[], from: Origins[string]): Item[] =>
     items.map((item, at) => (from[at] ? { ...item, node: from[at].index } : item));

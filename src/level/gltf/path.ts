@@ -1,5 +1,6 @@
 import { MAX_PATH_POINTS, MAX_SPIN } from '../../generated/layout.js';
 import { SPEED_LIMIT } from '../../host/encoding/vectors.js';
+import type { Note } from '../notes.js';
 import { angleBetween, distanceBetween, lerp, type Pose, slerp } from './frames.js';
 
 // Makes a `path` of an animation's poses. A leg of a path is straight and turns evenly, as between two LINEAR keys.
@@ -109,7 +110,7 @@ export function toPath(
   poses: readonly Key[],
   tickRate: number,
   wanted: Repeat | undefined,
-  note: (reason: string) => void,
+  note: Note,
 ): PathMotion | undefined {
   const loop = wanted === undefined || wanted === 'loop' ? closeLoop(poses, tickRate) : undefined;
   const repeat = wanted ?? (loop ? 'loop' : 'ping_pong');

@@ -34,6 +34,11 @@ export interface NodePhysics {
   joint?: PhysicsJoint & { library: Library; path: Path };
 }
 
+/** In m/s². */
+const MOST_GRAVITY = 1000;
+/** Radians by which gravity may lean, and still be down. */
+const DOWN_ROUNDING = 1e-4;
+
 /** With the names of OMI's first draft. */
 const MOTION_TYPES: ReadonlyMap<string, 'static' | 'kinematic' | 'dynamic'> = new Map([
   ['static', 'static'],
@@ -74,8 +79,16 @@ export class PhysicsReader {
     this.#file = validate(data.file, PHYSICS);
   }
 
-  get gravity(): PhysicsFile['extensions']['OMI_physics_gravity'] {
-    return this.#file.extensions.OMI_physics_gravity;
+  /** In m/s², if the file gives one that a world can have. */
+  readGravity(): { gravity: number } | undefined {
+    const { gravity, direction = [] } = this.#file.extensions.OMI_physics_gravity ?? {};
+    if (gravity === undefined) return undefined;
+    const [x, y, z] = direction;
+    if (gravity >= 0 && gravity <= MOST_GRAVITY && Math.abs(x) + Math.abs(z) < -y * DOWN_ROUNDING) return { gravity };
+    this.#data.file.source.note(
+      `The file's gravity is passed over, as it is not from 0 to ${MOST_GRAVITY} m/s² downwards`,
+    );
+    return undefined;
   }
 
   read(node: SceneNode): NodePhysics {
@@ -96,7 +109,15 @@ export class PhysicsReader {
     else if (motion) {
       const type = MOTION_TYPES.get(motion.type ?? (motion.isKinematic ? 'kinematic' : 'dynamic'));
       if (!type) throw this.#data.file.blame(...path, family)('invalid_value', 'Its type of motion is unknown.');
-      physics.motion = { ...motion, type, mass: motion.mass ?? (khr ? undefined : 1) };
+      const { mass = khr ? undefined : 1, inertiaDiagonal: inertia } = motion;
+      // A zero is an endless mass or inertia for Khronos, and for OMI an inertia that is left to the engine.
+      const inertiaDiagonal = khr || inertia?.some(Boolean) ? inertia : undefined;
+      physics.motion = {
+        ...motion,
+        type: type === 'dynamic' && mass === 0 ? 'kinematic' : type,
+        mass,
+        inertiaDiagonal,
+      };
     }
     if (loose?.shape !== undefined) {
       const { shapes } = this.#file.extensions.OMI_physics_shape;

@@ -69,6 +69,6 @@ export function addMeshes(plan: Plan, nodes: readonly Described[], note: Note): 
 export function keptBodies({ bodies }: Plan): PlannedBody[] {
   const kept = new Set<PlannedBody | undefined>();
   for (const body of [...bodies].reverse())
-    if (kept.has(body) || body.pieces.length > 0 || body.from?.body) kept.add(body).add(body.parent);
+    if (kept.has(body) || body.pieces.length > 0 || body.from?.body || body.isProp) kept.add(body).add(body.parent);
   return bodies.filter((body) => kept.has(body));
 }

@@ -31,6 +31,7 @@ export interface PlannedBody {
   pieces: Piece[];
   /** A physics trigger. */
   isTrigger: boolean;
+  isProp: boolean;
   /** It is the trigger of a node that has a solid body too. */
   isSecond: boolean;
   /** The colliders below it are part of it, and the bodies below it are its children. */
@@ -41,12 +42,27 @@ export interface PlannedBody {
 interface Standing {
   body: PlannedBody;
   shape: NodeProperties['shape'];
+  /** The prop that it is part of, or that carries it. */
+  prop?: PlannedBody;
   /** The nearest trigger that gathers others, and which, if not all. */
   gatherer?: { body: PlannedBody; nodes: ReadonlySet<number> };
 }
 
+const PLAIN = { isTrigger: false, isProp: false, isSecond: false, isHolder: false };
+
+/** Its own `motion` comes first, then its animation, and then its physics. */
+function isProp({ body, clip, motion }: Described): boolean {
+  if (body?.motion) return body.motion.type === 'dynamic';
+  return motion?.type === 'dynamic' && !clip?.tracks.length && !body?.trigger && !body?.water;
+}
+
+/** A `shape` among its properties stands in for it. */
+function addVolume({ pieces }: PlannedBody, { node, shape }: Described, volume: Volume | undefined): void {
+  if (volume?.geometry && !shape) pieces.push({ node, geometry: volume.geometry, volume });
+}
+
 export class Plan {
-  readonly root: PlannedBody = { depth: -1, pieces: [], isTrigger: false, isSecond: false, isHolder: false };
+  readonly root: PlannedBody = { ...PLAIN, depth: -1, pieces: [] };
   /** Each parent ahead of its children. */
   readonly bodies: PlannedBody[] = [];
   readonly #standings = new Map<SceneNode | undefined, Standing>();
@@ -61,6 +77,10 @@ export class Plan {
 
   bodyOf(node: SceneNode): PlannedBody {
     return (this.#standings.get(node) as Standing).body;
+  }
+
+  propOf(node: SceneNode): PlannedBody | undefined {
+    return this.#standings.get(node)?.prop;
   }
 
   /** Its own, or else that of the nearest node above it in the same body. */
@@ -78,51 +98,50 @@ export class Plan {
   #add(from: Described, outer: PlannedBody, traits: Partial<PlannedBody>): PlannedBody {
     const parent = outer.isHolder ? outer : outer.parent;
     const depth = (parent?.depth ?? -1) + 1;
-    const body = { from, parent, depth, pieces: [], isTrigger: false, isSecond: false, isHolder: false, ...traits };
+    const body = { ...PLAIN, from, parent, depth, pieces: [], ...traits };
     this.bodies.push(body);
     return body;
   }
 
   #place(from: Described): Standing {
     const { node, motion, body: options } = from;
-    const outer = this.#standings.get(node.parent) as Standing;
+    let outer = this.#standings.get(node.parent) as Standing;
     if (from.character) return { ...outer, shape: 'none' };
     const { collider, trigger }: NodePhysics = from.shape === 'none' ? {} : from;
-    // One level is left for the triggers and such that it carries.
-    if (from.clip && outer.body.depth + 1 >= MAX_NESTING) {
-      this.#note(`Animations inside ${MAX_NESTING} others are passed over`, node.label);
-      from.clip = undefined;
-    }
-    const isLoneCollider = !!collider && (!outer.body.isHolder || outer.body.isTrigger);
-    const isHolder = !!(from.clip || motion || options || (isLoneCollider && !collider?.geometry));
-    const isGathered =
-      !!trigger &&
-      !isHolder &&
-      !!outer.gatherer &&
-      (outer.gatherer.nodes.size === 0 || outer.gatherer.nodes.has(node.index));
-    const isSolidToo = !!collider || motion?.type === 'dynamic';
-    const isTrigger = !!trigger && !isSolidToo;
+    const isTrigger = !!trigger && !collider && !isProp(from);
+    const isSensor = isTrigger || !!options?.trigger || !!options?.water;
+    // A prop has no parent, and carries nothing solid.
+    if (isProp(from) || (outer.prop && motion && !isSensor)) outer = { body: this.root, shape: outer.shape };
+    if (from.clip && !this.#canAnimate(node, outer, isSensor)) from.clip = undefined;
 
-    let body = outer.body;
-    if (isTrigger && isGathered) body = outer.gatherer?.body as PlannedBody;
-    else if (isHolder || isTrigger || isLoneCollider) body = this.#add(from, outer.body, { isHolder, isTrigger });
+    const base = (collider && outer.prop) || outer.body;
+    const isLoneCollider = !!collider && (!base.isHolder || base.isTrigger);
+    const isHolder = !!(from.clip || motion || options || (isLoneCollider && !collider.geometry));
+    const { gatherer } = outer;
+    const gathering =
+      !isHolder && gatherer && (gatherer.nodes.size === 0 || gatherer.nodes.has(node.index)) && gatherer.body;
+    let body = base;
+    if (isTrigger && gathering) body = gathering;
+    else if (isHolder || isTrigger || isLoneCollider)
+      body = this.#add(from, outer.body, { isHolder, isTrigger, isProp: isProp(from) });
     const shape = from.shape ?? (options ? undefined : outer.shape);
-    const standing: Standing = { ...outer, body, shape };
+    const standing: Standing = { gatherer, body, shape, prop: body.isProp ? body : outer.prop };
 
-    const addPiece = (to: PlannedBody, volume: Volume | undefined): void => {
-      // A `shape` of its own stands in for the collider.
-      if (volume?.geometry && !from.shape) to.pieces.push({ node, geometry: volume.geometry, volume });
-    };
-    addPiece(body, collider);
+    addVolume(body, from, collider);
     if (!trigger) return standing;
-    const sensor = isTrigger
-      ? body
-      : isGathered
-        ? (outer.gatherer?.body as PlannedBody)
-        : this.#add(from, body, { isTrigger: true, isSecond: true });
-    addPiece(sensor, trigger);
-    if (!isGathered && (trigger.nodes.length > 0 || !trigger.geometry))
+    const sensor = isTrigger ? body : gathering || this.#add(from, body, { isTrigger: true, isSecond: true });
+    addVolume(sensor, from, trigger);
+    if (!gathering && (trigger.nodes.length > 0 || !trigger.geometry))
       standing.gatherer = { body: sensor, nodes: new Set(trigger.nodes) };
     return standing;
+  }
+
+  #canAnimate({ label }: SceneNode, { body, prop }: Standing, isSensor: boolean): boolean {
+    // One level is left for the triggers and such that it carries.
+    const isTooDeep = body.depth + 1 >= MAX_NESTING;
+    if (isTooDeep) this.#note(`Animations inside ${MAX_NESTING} others are passed over`, label);
+    else if (prop && !isSensor)
+      this.#note('The solid parts of a prop cannot be animated, so these keep still in it', label);
+    return !isTooDeep && (!prop || isSensor);
   }
 }

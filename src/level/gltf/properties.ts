@@ -3,7 +3,7 @@ import type { Matrix } from '../../math/matrix.js';
 import type { Blame } from '../blame.js';
 import { type JsonFile, type Path, toJsonFile, valueAt } from '../json.js';
 import { turnUp } from '../mesh.js';
-import { LEVEL, LEVEL_PARTS } from '../schema.js';
+import { type JointEntry, LEVEL, LEVEL_PARTS, type VectorEntry } from '../schema.js';
 import { validate } from '../validate.js';
 import { adapt } from './adapt.js';
 import type { GltfData } from './data.js';
@@ -20,13 +20,21 @@ const animation = z
   .strictObject({ name: z.string().optional(), repeat: z.enum(['once', 'loop', 'ping_pong']).optional() })
   .optional();
 
+/** It is at its node, and `axis` is in the node's own axes. */
+const joint = z.discriminatedUnion(
+  'type',
+  LEVEL_PARTS.joint.options.map(({ shape: { id: _, name: __, anchor: ___, body, ...others } }) =>
+    z.strictObject({ ...others, body: body.optional(), ...('axis' in others && { axis: others.axis.optional() }) }),
+  ) as unknown as [z.ZodObject],
+);
+
 const BODY = LEVEL_PARTS.body
   .omit({ id: true, name: true, position: true, rotation: true, parent: true })
-  .extend({ shape, animation, character: z.undefined().optional() });
+  .extend({ shape, animation, joint: joint.optional(), character: z.undefined().optional() });
 const CHARACTER = LEVEL_PARTS.character.omit({ id: true, name: true, position: true });
 const SCENE = z.strictObject(LEVEL.shape).omit({ $schema: true, version: true, bodies: true }).extend({ shape });
 
-export type BodyProperties = Omit<z.output<typeof BODY>, 'shape' | 'animation' | 'character'>;
+export type BodyProperties = Omit<z.output<typeof BODY>, 'shape' | 'animation' | 'joint' | 'character'>;
 export type CharacterProperties = z.output<typeof CHARACTER>;
 export type SceneProperties = z.output<typeof SCENE>;
 
@@ -34,6 +42,8 @@ export interface NodeProperties extends Pick<z.output<typeof BODY>, 'shape' | 'a
   /** There if they make it a body of its own. */
   body?: BodyProperties;
   character?: CharacterProperties;
+  /** Its `joint`. */
+  link?: Partial<Omit<JointEntry, 'anchor'>> & { axis?: VectorEntry };
 }
 
 /** Puts a fault at a node, under the name that its tool shows. */
@@ -80,9 +90,9 @@ export class PropertyReader {
       const { character, ...others } = value;
       return { character: this.#check(CHARACTER, { ...others, ...character }, turn, blame) };
     }
-    const { shape, animation, ...body } = this.#check(BODY, value, turn, blame);
-    const isBody = Object.keys(body).length > 0 || !(shape || animation);
-    return { shape, animation, body: isBody ? body : undefined };
+    const { shape, animation, joint, ...body } = this.#check(BODY, value, turn, blame);
+    const isBody = Object.keys(body).length > 0 || !(shape || animation || joint);
+    return { shape, animation, link: joint, body: isBody ? body : undefined };
   }
 
   #entriesAt(path: Path): Entry[] {
