@@ -11,7 +11,7 @@ import { Member } from './member';
 /** Axes whose squared sine is below this (0.007°) are parallel. */
 const PARALLEL: i64 = 16;
 /** A turn of about 137.5°, which spreads any run of ids evenly round a circle. */
-const GOLDEN_TURN: u32 = 0x61c8_8647;
+export const GOLDEN_TURN: u32 = 0x61c8_8647;
 /** Steps towards the moment of contact. A graze needs most: each halves what is left. */
 const MAX_APPROACHES = 16;
 

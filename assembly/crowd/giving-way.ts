@@ -54,15 +54,17 @@ function gapTo(other: Member, member: Member): i64 {
   return max<i64>(gap, 0) * tickRate;
 }
 
-function obstructionOf(member: Member): i64 {
+function findObstruction(member: Member): void {
   const range = GIVE_WAY_STEPS * speedOf(member);
   const others = findOthers(member);
-  let worst = -ONE;
+  let count = 0;
   for (let index = 0; index < others.count; index++) {
-    if (isSurelyOver(perTick(range) + 1, others.at(index), member)) continue;
-    if (gapTo(others.at(index), member) < range) worst = max(worst, -away.along(member.heading));
+    if (isSurelyOver(perTick(range) + 1, others.at(index), member) || gapTo(others.at(index), member) >= range)
+      continue;
+    member.obstruction = max(member.obstruction, -away.along(member.heading));
+    count++;
   }
-  return worst;
+  member.isInThrong = count > 1;
 }
 
 /** Asks that a level velocity be at least `least` along a direction in the character's axes. */
@@ -186,12 +188,13 @@ function planRound(round: i16): bool {
 function beginPlan(member: Member): void {
   const character = member.character;
   member.lastPlanRound = 0;
+  member.obstruction = -ONE;
+  member.isInThrong = false;
   if (isHindered(member)) {
     hindered.push(member);
-    member.obstruction = obstructionOf(member);
+    findObstruction(member);
     member.plan.clear();
   } else {
-    member.obstruction = -ONE;
     if (character.frame) character.basis.rotate(member.plan, character.steering);
     else member.plan.copy(character.steering);
   }

@@ -79,7 +79,8 @@ export class Member extends Bounds {
   /** After this round of plans, nothing near it has changed. */
   lastPlanRound: i16;
   isGivingWay: bool;
-  unused: u8;
+  /** It is hindered, and more than one other is near. */
+  isInThrong: bool;
   /** No other can come near it in this tick. */
   isAlone: bool;
   /** Too many can. */

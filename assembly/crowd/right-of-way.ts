@@ -11,7 +11,7 @@ import { Member } from './member';
 const HEAD_ON: i64 = 759250125;
 
 export enum Precedence {
-  /** The other does not walk, or comes head on. */
+  /** The other does not walk, or the two meet head on with nobody else near, and may block each other. */
   None,
   Ahead,
   Behind,
@@ -44,7 +44,10 @@ export function precedenceOf(other: Member, member: Member, away: Vector): Prece
   const agreement = member.heading.along(other.heading);
   const facing = -away.along(member.heading);
   const otherFacing = away.along(other.heading);
-  if (agreement < -HEAD_ON && facing + otherFacing > 2 * HEAD_ON) return Precedence.None;
+  if (agreement < -HEAD_ON && facing + otherFacing > 2 * HEAD_ON) {
+    if (!member.isInThrong && !other.isInThrong) return Precedence.None;
+    return other.id < member.id ? Precedence.Ahead : Precedence.Behind;
+  }
   let lead = facing - otherFacing;
   if (abs(lead) < ONE - agreement) lead = member.obstruction - other.obstruction;
   // Two that pass each other as equals need no help.

@@ -10,7 +10,7 @@ import { notePush } from '../character/state/push-velocity';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { clamp, ONE, ratio } from '../math/fixed';
 import { UP, Vector } from '../math/vector';
-import { findSeparatingPlane, gapAcross, gapBetween, isSurelyOver } from './capsule-pair';
+import { findSeparatingPlane, GOLDEN_TURN, gapAcross, gapBetween, isSurelyOver } from './capsule-pair';
 import { Firmness, Member } from './member';
 import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd, sampleOthers } from './members';
 
@@ -21,6 +21,9 @@ import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd, s
 const MAX_SHOVE_ROUNDS = 16;
 /** Shallower than this (0.24 mm) is the slack of the constraints, and is left alone. */
 const LEAST_OVERLAP: i64 = 4 * TOUCH;
+
+/** Rounds after which two that are still held in each other may be in a row that is too long for its place. */
+const BUCKLING_ROUND = MAX_SHOVE_ROUNDS >> 1;
 
 const apart = Vector.scratch();
 const offset = Vector.scratch();
@@ -86,6 +89,13 @@ function recordCrossing(first: Member, second: Member, depth: i64, round: i32): 
   return !areCrossingsKnown || time <= min(first.crossingTime, second.crossingTime);
 }
 
+/** Shoves along a straight row, as one against a wall is, never take anybody out of it. This turns `apart` a little aside. */
+function buckle(first: Member, second: Member): void {
+  direction.setCross(first.up, apart);
+  apart.advance(direction, <i32>(first.id * (second.id + 1) * GOLDEN_TURN) < 0 ? ONE >> 3 : -ONE >> 3);
+  apart.setDirection(apart);
+}
+
 /** `round` is how many rounds of shoves have been made. */
 function accumulateShove(first: Member, second: Member, round: i32): void {
   const isFirstRound = round === 0;
@@ -113,6 +123,8 @@ function accumulateShove(first: Member, second: Member, round: i32): void {
   if (depth <= LEAST_OVERLAP) return;
   hasOverlaps = true;
   if (isSwept && !recordCrossing(first, second, depth, round)) return;
+  if (round >= BUCKLING_ROUND && depth > OVERLAP && min(first.firmness, second.firmness) === Firmness.Backed)
+    buckle(first, second);
   const closing = isFirstRound ? max<i64>(-travel.along(apart), 0) * tickRate : 0;
   giveWay(first, second, 1, lead, depth, closing);
   giveWay(second, first, -1, -lead, depth, closing);

@@ -33,6 +33,8 @@ interface Tick extends Verdict {
   overlaps: Overlap[];
   /** The characters that the edge of the world has stopped. */
   atEdge: number[];
+  /** Those that have spent their budget of work, as on a long way out of a body. */
+  spent: number[];
   /** The bodies that a character must not be in, and how each began the tick. */
   obstacles: { body: number; view: BodyView; was?: BodyView; sweep: Bounds }[];
 }
@@ -88,7 +90,8 @@ function judgeAgainstBodies(tick: Tick, character: number, capsule: CharacterVie
   const former = tick.before.characters.get(character);
   // One that is attached is not moved out of anything.
   const { seat } = capsule;
-  const isEscaping = !seat && told.length > 0 && beganInside(tick, character, 'solid');
+  const isStillInside = tick.spent.includes(character) && beganInside(tick, character, 'report');
+  const isEscaping = !seat && told.length > 0 && (isStillInside || beganInside(tick, character, 'solid'));
   const isUnstoppable = seat?.isReported;
   const isAtEdge = tick.atEdge.includes(character);
   const [bounds, travel] = [boundsOf(capsule.axis), former ? travelOf(former, capsule) : 0];
@@ -226,10 +229,10 @@ function judgeCrowd(tick: Tick): void {
 
 export function judgeTick(before: View, after: View, events: readonly WorldEvent[]): Verdict {
   const overlaps = events.filter((event) => event.type === 'overlap');
-  const atEdge = events.flatMap((event) =>
-    event.type === 'limit_reached' && event.limit === 'coordinates' ? (event.character ?? []) : [],
+  const [atEdge, spent] = ['coordinates', 'work'].map((limit) =>
+    events.flatMap((event) => (event.type === 'limit_reached' && event.limit === limit ? (event.character ?? []) : [])),
   );
-  const tick: Tick = { before, after, overlaps, atEdge, obstacles: [], violations: [], worstDepth: 0 };
+  const tick: Tick = { before, after, overlaps, atEdge, spent, obstacles: [], violations: [], worstDepth: 0 };
   for (const [body, view] of after.bodies) {
     if (view.kind === 'trigger' || view.kind === 'one_way') continue;
     const was = before.bodies.get(body);

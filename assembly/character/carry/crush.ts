@@ -13,6 +13,7 @@ import { MAX_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { axesAt } from '../state/axes';
 import { Character, CrushOutcome, MAX_CRUSHERS } from '../state/character';
 import { mayHarm } from '../state/crush-warnings';
+import { NOISE } from '../state/tolerances';
 import { Moment } from './relative-motion';
 import { gripsAt, openingAt } from './wedge';
 
@@ -146,16 +147,17 @@ export function findSharedAncestor(character: Character, pushers: PlaneSet): Bod
   return frame ? commonAncestor(ancestor, frame) : null;
 }
 
-/** Whether a turning frame swings the capsule against a surface that stands still, in a wedge that grips. */
-function isSwungIntoGrip(character: Character, pushers: PlaneSet, index: i32, from: Moment, to: Moment): bool {
-  const frame = character.frame;
-  if (!frame || !frame.isTurning || !bindingBody(pushers, index)) return false;
-  const plane = pushers.at(index);
+/** Whether the capsule's turning with its frame, seen from `observer`, swings it against a surface. */
+function isSwungAgainst(character: Character, plane: Plane, observer: Body | null, from: Moment, to: Moment): bool {
   point.set(0, 0, plane.height);
   axesAt(character, from.time).rotate(point, point);
+  if (observer) {
+    poseAt(observer, from.time).unrotate(point, point);
+    poseAt(observer, to.time).rotate(point, point);
+  }
   axesAt(character, to.time).unrotate(point, point);
   point.z -= plane.height;
-  return point.along(plane) > STILL && gripsAt(frame, openingAt(pushers, index));
+  return point.along(plane) > NOISE;
 }
 
 /**
@@ -165,12 +167,14 @@ function isSwungIntoGrip(character: Character, pushers: PlaneSet, index: i32, fr
 export function isGripped(character: Character, pushers: PlaneSet, from: Moment, to: Moment): bool {
   if (popcnt(pushers.binding) < 2) return false;
   const ancestor = findSharedAncestor(character, pushers);
+  const frame = character.frame;
+  const swinger = frame && frame.isTurning && frame !== ancestor ? frame : null;
   for (let index = 0; index < pushers.count; index++) {
-    const body = movingBindingBody(pushers, index);
-    if (!body && isSwungIntoGrip(character, pushers, index, from, to)) return true;
-    if (!body) continue;
+    const body = bindingBody(pushers, index);
+    if (!body || !(body.isMoving || swinger)) continue;
     const plane = pushers.at(index);
     const opening = openingAt(pushers, index);
+    if (swinger && gripsAt(swinger, opening) && isSwungAgainst(character, plane, ancestor, from, to)) return true;
     if (!gripsAt(body, opening) || !isClosing(character, plane, body, ancestor, from, to)) continue;
     // A surface that only slides approaches at `opening` times its speed.
     const leastApproach = min(opening + (opening >> 1), ONE >> 1);

@@ -33,23 +33,40 @@ const probe = Vector.scratch();
 const previous = Vector.scratch();
 const gained = Vector.scratch();
 const onTop = Vector.scratch();
+const center = Vector.scratch();
 const before = Contact.reserve();
 
 function wayAt(index: i32): Vector {
   return changetype<Vector>(ways + <usize>index * offsetof<Vector>());
 }
 
+/** Which of the pieces that cut the capsule where it started a way may go through. */
+export enum Cut {
+  None,
+  /** Triangles that it is behind, as it is inside a wall. */
+  FromBehind,
+  Any,
+}
+
+function mayCross(query: ContactQuery, contact: Contact, cut: Cut): bool {
+  if (cut === Cut.None || !query.measureFrom(before, contact, ZERO, -TOUCH)) return false;
+  const triangle = contact.triangle;
+  if (cut === Cut.Any || !triangle) return cut === Cut.Any;
+  center.set(0, 0, query.length >> 1);
+  query.partOf(contact).toShapeSpace(center, center);
+  return triangle.heightOf(center) < 0;
+}
+
 /**
  * Whether a step from `previous` to where these contacts are takes the axis into, or across, a piece that it was outside.
- * With `mayLeaveCut`, a piece that cuts the capsule where it started does not count.
  */
-function crossesSurface(query: ContactQuery, contacts: ContactList, mayLeaveCut: bool): bool {
+function crossesSurface(query: ContactQuery, contacts: ContactList, cut: Cut): bool {
   if (contacts.hasOverflowed) return true;
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
     // No step takes the axis deeper into a piece than the capsule is long.
     if (contact.distance > query.radius >> 1 || contact.distance < -query.length - query.radius) continue;
-    if (mayLeaveCut && query.measureFrom(before, contact, ZERO, -TOUCH)) continue;
+    if (mayCross(query, contact, cut)) continue;
     if (!query.measureFrom(before, contact, previous, query.radius)) return true;
     if (before.distance > 0 && (contact.distance <= 0 || contact.along(before) < 0)) return true;
   }
@@ -86,7 +103,13 @@ function steadiestOf(open: i32): i32 {
  * Sets `end` to a free place and returns true, or to as far as it got and returns false. A character that
  * `wasFree` where it is has grown or turned into something, and must leave on the side where its lower cap is.
  */
-export function depenetrateDeep(end: Vector, query: ContactQuery, deepest: Contact, wasFree: bool): bool {
+export function depenetrateDeep(
+  end: Vector,
+  query: ContactQuery,
+  deepest: Contact,
+  wasFree: bool,
+  cut: Cut = Cut.None,
+): bool {
   wayAt(0).copy(deepest);
   const depth = -deepest.distance;
   if (depenetrate(end, query, ZERO)) return true;
@@ -111,7 +134,7 @@ export function depenetrateDeep(end: Vector, query: ContactQuery, deepest: Conta
         continue;
       }
       const contacts = collideCapsule(query, probe, 0);
-      if (crossesSurface(query, contacts, false)) {
+      if (crossesSurface(query, contacts, cut)) {
         open &= ~(1 << index);
         continue;
       }
@@ -148,7 +171,7 @@ export function findTop(end: Vector, query: ContactQuery, otherWay: i64): bool {
     previous.set(0, 0, <i64>(step - 1) * stepLength);
     probe.set(0, 0, <i64>step * stepLength);
     const contacts = collideCapsule(query, probe, 0);
-    if (crossesSurface(query, contacts, true)) return false;
+    if (crossesSurface(query, contacts, Cut.Any)) return false;
     if (!isShallow(query, contacts) || !depenetrate(onTop, query, probe)) continue;
     if (onTop.z <= 0 || onTop.length() > 2 * otherWay) continue;
     end.copy(onTop);

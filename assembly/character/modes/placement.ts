@@ -4,7 +4,7 @@ import { cosine } from '../../math/trigonometry';
 import { Vector, ZERO } from '../../math/vector';
 import { alignWithField } from '../carry/up-field';
 import { Contact } from '../collide/contact';
-import { depenetrateDeep, findTop, isUnderCeiling } from '../collide/deep-depenetration';
+import { Cut, depenetrateDeep, findTop, isUnderCeiling } from '../collide/deep-depenetration';
 import { depenetrate } from '../collide/depenetration';
 import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
 import { forgetTouches } from '../collide/touches';
@@ -102,13 +102,22 @@ function findWayOut(character: Character, deepest: Contact): bool {
   return findTop(offset, context, isOut ? offset.length() : depth) || isOut;
 }
 
+/** A mesh is hollow, but a hollow with no room for the capsule is the inside of a wall. It leaves that by the nearest face. */
+function findWayOutOfWall(character: Character): bool {
+  if (!offset.isZero() || !character.has(CharacterFlag.Placed | CharacterFlag.Enclosed)) return false;
+  const deepest = collideCapsule(context, ZERO, 0).deepest();
+  return (
+    deepest !== null && deepest.triangle !== null && depenetrateDeep(offset, context, deepest, false, Cut.FromBehind)
+  );
+}
+
 function moveOut(character: Character): void {
   character.flags &= ~CharacterFlag.Embedded;
   const deepest = noteOverlap(character);
   if (!deepest || deepest.gap >= -TOUCH) return;
   if (deepest.gap < -OVERLAP) {
     const mayBePinned = deepest.body.isReported && !character.has(CharacterFlag.Pinned);
-    if (!findWayOut(character, deepest)) {
+    if (!findWayOut(character, deepest) && !findWayOutOfWall(character)) {
       if (mayBePinned && offset.isZero()) {
         // Unlike one that is embedded, it can then walk out, and is kept out of all else.
         character.mark(CharacterFlag.Pinned, true);

@@ -2,8 +2,8 @@ import { perTick } from '../../body/clock';
 import { scale } from '../../math/fixed';
 import { UNLIMITED } from '../../math/limits';
 import { Vector } from '../../math/vector';
+import { clipSteeringOnSlope } from '../move/clip-velocity';
 import { Character, CharacterFlag, Stance } from '../state/character';
-import { getGroundNormal } from '../state/ground';
 import { setLockedPart } from '../state/locked-axis';
 import { Mode } from '../state/mode';
 import { withTraction } from '../state/traction';
@@ -11,7 +11,6 @@ import { withTraction } from '../state/traction';
 // Steering is the part of a velocity that input controls.
 
 const wish = Vector.scratch();
-const downhill = Vector.scratch();
 
 /** What full input asks for in a mode other than `walk`. */
 export function speedInMode(character: Character): i64 {
@@ -42,10 +41,5 @@ export function steer(character: Character): void {
     wish.limitLength(perTick(rate));
     steering.add(wish);
   }
-  if (character.stance !== Stance.Steep) return;
-  // Pressing into a steep face must not slow the slide down it.
-  getGroundNormal(downhill, character);
-  downhill.z = 0;
-  downhill.setDirection(downhill);
-  steering.advance(downhill, max<i64>(-steering.along(downhill), 0));
+  if (character.stance === Stance.Steep) clipSteeringOnSlope(character);
 }

@@ -3,7 +3,7 @@ import { dotFlat, METRE, ONE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane, addLockPlanes, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
-import { collideCapsule, depthAt, isSupportedBy } from '../collide/find-contacts';
+import { collideCapsule, depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
 import { MAX_EXTRA_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
@@ -94,10 +94,12 @@ function restOnObstacles(context: MoveContext, touched: ContactList): void {
   if (!weight.solve(shift)) return;
   // A lone wall that leans by a hair pushes too little for its push to have a direction.
   if (shift.setDirection(shift) < METRE >> 8) return;
+  // The plane of an edge may be from before the capsule rolled past its walkable part.
+  const leastZ = popcnt(weight.binding) > 1 ? ON_LOWER_CAP : context.character.walkableZ;
   if (
     context.isWalkable(shift) &&
     isPressedOn(context.character, shift) &&
-    isSupportedBy(context, context.position, flattest.body)
+    isSupportedBy(context, context.position, flattest.body, leastZ)
   )
     context.support.restOn(Stance.Wedged, flattest.body, shift);
 }

@@ -1,5 +1,5 @@
 import { Body } from '../../body/body';
-import { clamp } from '../../math/fixed';
+import { clamp, ratio, scale } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { NO_CLIP, Plane, PlaneSet } from '../collide/plane-solver';
 import { Character } from '../state/character';
@@ -15,6 +15,7 @@ import { NOISE, WALL_LEAN } from '../state/tolerances';
 const CEILING_Z: i64 = 759250125;
 
 const cone = PlaneSet.reserve();
+const slope = PlaneSet.reserve();
 const normal = Vector.scratch();
 const point = Vector.scratch();
 const surface = Vector.scratch();
@@ -51,6 +52,9 @@ function addToCone(velocity: Vector, other: Vector, character: Character, plane:
     findSurfaceVelocity(character, plane, body, offset);
     surface.subtract(other);
     least = min<i64>(surface.along(normal), 0);
+    // Taken for upright, a face that leans back still gives way to one who rises along it.
+    if (plane.z > normal.z)
+      least -= ratio(scale(max<i64>(character.fallZ - surface.z, 0), plane.z), plane.along(normal));
   }
   if (least !== NO_CLIP) cone.add(normal, least - velocity.along(normal), body);
 }
@@ -113,6 +117,14 @@ function clipSteering(character: Character, planes: PlaneSet, offset: Vector): v
   }
   solveCone(character.steering);
   applyChange(character.steering);
+}
+
+/** For one that touches a steep face. Pressing into it must not slow the slide down it. */
+export function clipSteeringOnSlope(character: Character): void {
+  getGroundNormal(normal, character);
+  slope.count = 0;
+  slope.add(normal, 0, character.ground);
+  clipSteering(character, slope, ZERO);
 }
 
 /**

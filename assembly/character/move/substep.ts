@@ -1,7 +1,7 @@
 import { DEBUG } from '../../base/debug';
 import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
-import { METRE, ONE, ratio, scale } from '../../math/fixed';
+import { dotFlat, METRE, ONE, ratio, scale } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { collideCapsule, isSupportedBy } from '../collide/find-contacts';
 import { Character, Stance } from '../state/character';
@@ -11,6 +11,7 @@ import { isRisingPast } from '../state/landing';
 import { NOISE, TOUCH } from '../state/tolerances';
 import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
 import { clipAirVelocity, clipFreeVelocity, clipGroundVelocity } from './clip-velocity';
+import { findGroove } from './groove';
 import { groundMove } from './ground-move';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
@@ -30,7 +31,10 @@ const drop = Vector.scratch();
 const press = Vector.scratch();
 const wedgeNormal = Vector.scratch();
 const downhill = Vector.scratch();
+const mouth = Vector.scratch();
+const rest = Vector.scratch();
 const side = Support.reserve();
+const floor = Support.reserve();
 
 /** Being lifted over a stair uses up as much of a jump as rising so far would, so that the jump ends no higher. */
 function spendRise(character: Character, lift: i64): void {
@@ -115,9 +119,10 @@ function slideAndPress(context: MoveContext, intent: MoveIntent, move: Vector): 
   const isOnFloor = support.stance === Stance.Ground && context.isWalkable(support);
   press.advance(isOnFloor ? UP : support.normal, -max(context.radius >> 5, 16 * TOUCH));
   if (move.isZero()) return substepInAir(context, intent, press);
-  return (
-    substepInAir(context, intent, move) && (support.stance === Stance.Ground || substepInAir(context, intent, press))
-  );
+  if (!substepInAir(context, intent, move)) return false;
+  // One that has gone up a groove and still lies in it would only be pressed onto the floor that it is leaving.
+  const isSettled = support.stance === Stance.Ground || (support.stance === Stance.Wedged && move.z > 0);
+  return isSettled || substepInAir(context, intent, press);
 }
 
 function backToWedge(context: MoveContext, ground: Body | null): void {
@@ -162,7 +167,9 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
   const ground = support.body;
   wedgeNormal.copy(support);
   const hasSteppedOut = !move.isZero() && groundMove(context, move, context.radius >> 2, intent.mayStep);
-  if (hasSteppedOut && support.isGround && (context.barriers.count === 0 || context.isWalkable(support))) return true;
+  drop.setDifference(context.position, context.substepStart);
+  const hasWalkedOn = context.isWalkable(support) && drop.x * move.x + drop.y * move.y > 0;
+  if (hasSteppedOut && support.isGround && (context.barriers.count === 0 || hasWalkedOn)) return true;
   backToWedge(context, ground);
   turnAlongGroove(context.character, move);
   const hasMoved = slideAndPress(context, intent, move);
@@ -179,6 +186,25 @@ function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector):
   return slideAndPress(context, intent, ZERO);
 }
 
+/** For one that the sides of a groove have stopped on the floor at its mouth. It goes on up the groove, if that is walkable. */
+function enterGroove(context: MoveContext, intent: MoveIntent, move: Vector): bool {
+  const support = context.support;
+  const body = findGroove(wedgeNormal, context);
+  if (!body) return false;
+  mouth.copy(context.position);
+  copyRecord(floor, support);
+  rest.setSum(context.substepStart, move);
+  rest.subtract(mouth);
+  turnAlongGroove(context.character, rest);
+  rest.z = ratio(-dotFlat(rest.x, rest.y, wedgeNormal.x, wedgeNormal.y), wedgeNormal.z);
+  rest.limitLength(context.radius >> 1);
+  support.restOn(Stance.Wedged, body, wedgeNormal);
+  if (rest.z > 0 && slideAndPress(context, intent, rest) && support.isGround) return true;
+  context.position.copy(mouth);
+  copyRecord(support, floor);
+  return false;
+}
+
 /** Where no ground move finds a way, as in a tight squeeze, the plainer rules of an air move always do. */
 function substepOnGround(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const snap = intent.snapDistance;
@@ -186,7 +212,7 @@ function substepOnGround(context: MoveContext, intent: MoveIntent, move: Vector)
   if (!(intent.mayStep && groundMove(context, move, snap, true)) && !groundMove(context, move, snap, false))
     return slideAndPress(context, intent, move);
   if (context.support.isGround && !isPressedOn(context.character, context.support)) context.support.lose();
-  if (context.barriers.count === 0) return true;
+  if (context.barriers.count === 0 || enterGroove(context, intent, move)) return true;
   if (mayFeelImpacts(context.character)) noteBarriers(context, formerGround);
   clipGroundVelocity(context.character, context.barriers, context.position);
   return true;

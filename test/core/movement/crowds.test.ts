@@ -52,6 +52,28 @@ describe('a door', () => {
     return [atMost('not through after 10 s:', countLeft(), 0), atMost('overlaps', rig.count('overlap'), 0)];
   }
 
+  function letsBothWaysThrough(rig: Rig, { width, count }: { width: number; count: number }) {
+    rig.addGround(LEVEL);
+    rig.addBlock(between([-0.1, width / 2, 0], [0.1, 10, 3]));
+    rig.addBlock(between([-0.1, -10, 0], [0.1, -width / 2, 3]));
+    const random = new Random(count);
+    const crowd = range(count).map((index) => {
+      const [way, place] = [index % 2 ? -1 : 1, index >> 1];
+      const [x, y] = [3 + 1.2 * Math.floor(place / 3), 1.2 * ((place % 3) - 1)];
+      return { way, walker: rig.addStanding(-way * (x + random.between(0, 0.3)), y + random.between(0, 0.3)) };
+    });
+    const countLeft = () => crowd.filter(({ way, walker }) => way * rig.placeOf(walker)[0] < 3).length;
+    rig.run(15, () => {
+      for (const { way, walker } of crowd)
+        steer(rig, walker, [way * (way * rig.placeOf(walker)[0] < 0 ? 1 : 25), 0, 0]);
+      return countLeft() === 0;
+    });
+    return [atMost('not through after 15 s:', countLeft(), 0), atMost('overlaps', rig.count('overlap'), 0)];
+  }
+
+  test('of 2 m lets two through from each side', () => check(letsBothWaysThrough, { width: 2, count: 4 }));
+  test('with room for two abreast lets crowds through both ways', () =>
+    sweep(letsBothWaysThrough, grid({ width: [1.7, 2, 3], count: [3, 4, 12] }), { kinds: ['box'] }));
   test('of 1 m lets two through who steer for it', () => check(letsThrough, { width: 1, starts: 'staggered' }));
   test('of any width lets all through', () =>
     sweep(letsThrough, grid<Queue>({ starts: ['staggered', 'abreast', 'five'], width: [0.85, 1, 1.3, 1.55] }), {
@@ -213,6 +235,21 @@ describe('a pile', () => {
     ];
   }
 
+  /** The first shoves line them up along the walls, in rows that are too long for the room. */
+  function partsInCorner(rig: Rig, { count, width }: { count: number; width: number }) {
+    rig.addGround(LEVEL);
+    for (const low of [-1, width]) {
+      rig.addBlock(between([low, -1, 0], [low + 1, width + 1, 3]));
+      rig.addBlock(between([-1, low, 0], [width + 1, low + 1, 3]));
+    }
+    for (const _ of range(count)) rig.addStanding(0.6, 0.6);
+    rig.run(2);
+    return [atMost('overlaps after 2 s:', rig.step().filter(({ type }) => type === 'overlap').length, 0)];
+  }
+
+  test('of 16 in the corner of a room parts', () => check(partsInCorner, { count: 16, width: 5 }));
+  test('in a corner parts if there is room for all', () =>
+    sweep(partsInCorner, grid({ count: [24, 40], width: [7, 8] }), { kinds: ['box', 'mesh'] }));
   test('of 1,000 on one spot parts within 5 s, and flings nobody', () => check(parts, { count: 1000, scatter: 0 }));
   test('of 300 that do not block each other stays put', () =>
     check((rig) => {

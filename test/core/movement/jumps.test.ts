@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { PIVOT, range } from '../../support/fixtures.js';
+import { moving, PIVOT, range } from '../../support/fixtures.js';
 import {
   GRAVITY,
   HEAD_HEIGHT,
@@ -120,6 +120,28 @@ describe('a jump while walking up a slope', () => {
   test('of 20° at 4 m/s has the arc of a level jump', () => check(keepsArc, { degrees: 20, speed: WALK_SPEED }));
   test('has the arc of a level jump where that clears the slope', () =>
     sweep(keepsArc, grid({ degrees: [10, 20], speed: [2, 4] })));
+});
+
+describe('a jump while pressing on a face that leans back', () => {
+  /** It keeps to the face, which gives way by the cotangent of its slope for each metre of rise. */
+  function followsFace(
+    rig: Rig,
+    { degrees, speed, airControl }: { degrees: number; speed: number; airControl: number },
+  ) {
+    rig.addGround(LEVEL);
+    const slab = anchored([9, 9, 0.5], about(Y, -radians(degrees)), [0, 0, 0.5], [0, 0, 0]);
+    rig.addBlock(slab, { motion: moving([speed, 0, 0]) });
+    const jumper = rig.addStanding(-1, 0, { air_control: airControl });
+    jumper.set_move(1, 0);
+    rig.run(1);
+    jumper.jump();
+    const errors = rig.follow(jumper, 0.25).map(({ velocity: [x, , z] }) => x - speed - z / Math.tan(radians(degrees)));
+    return allNear('speed off that of the face', errors, 0, 0.05);
+  }
+
+  test('of 80° slides up it, with no sawtooth', () => check(followsFace, { degrees: 80, speed: 0, airControl: 20 }));
+  test('keeps to a face that moves off too', () =>
+    sweep(followsFace, grid({ degrees: [70, 80, 89], speed: [0, 1.5], airControl: [20, Infinity] }), SHEER));
 });
 
 describe('a jump while pressing on an overhang', () => {

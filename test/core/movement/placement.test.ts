@@ -90,6 +90,21 @@ describe('a closed mesh', () => {
     ];
   }
 
+  function leavesWall(rig: Rig, { thickness, share }: { thickness: number; share: number }) {
+    rig.addGround(LEVEL);
+    rig.addBody({ shape: closedMesh([thickness / 2, 4, 2], false), position: [0, 0, 2] });
+    const end = lastOf(rig.follow(rig.addStanding((share * thickness) / 2, 0), 0.2));
+    return [
+      near('X', end.position[0], Math.sign(share) * (thickness / 2 + RADIUS), RADIUS / 2),
+      near('height', solesOf(end), 0, MAX_HOVER),
+      near('overlaps', rig.count('overlap'), 1, 0),
+    ];
+  }
+
+  test('with no room for the capsule is a wall, and one placed in it leaves by the nearer face', async () => {
+    await check(leavesWall, { thickness: 0.3, share: 0.9 });
+    await sweep(leavesWall, grid({ thickness: [0.3, 0.7], share: [-0.8, 0.9] }), { kinds: ['box', 'heightfield'] });
+  });
   test('that is added over a character moves it out or tells it', () => check(isNotSilent, { half: 1, offset: 0 }));
   test('of any size, added over a character, moves it out or tells it', () =>
     sweep(isNotSilent, grid({ half: [0.7, 1, 3], offset: [0, 0.25] }), {

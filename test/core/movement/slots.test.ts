@@ -1,13 +1,14 @@
-// Gaps between still walls that are about as wide as the capsule.
+// Slots and grooves: gaps between still faces that the capsule touches on both sides.
 import { test } from 'vitest';
 import { PIVOT } from '../../support/fixtures.js';
-import { STANDING } from '../../support/formulas.js';
+import { STANDING, WALK_SPEED } from '../../support/formulas.js';
 import { about } from '../../support/poses.js';
 import { RADIUS } from '../../support/readings.js';
+import { MAX_HOVER } from '../../support/tolerances.js';
 import { radians, Y, Z } from '../../support/vectors.js';
-import type { Rig } from './rig.js';
+import { type Rig, solesOf } from './rig.js';
 import { anchored, between, LEVEL } from './scenery.js';
-import { atLeast, atMost, check, grid, SHEER, sweep } from './sweep.js';
+import { allNear, atLeast, atMost, check, grid, SHEER, sweep } from './sweep.js';
 
 function fallsPastEdge(rig: Rig, { above }: { above: number }) {
   rig.addBlock(between([-5, -2, -20], [10, -RADIUS, 5]));
@@ -48,3 +49,33 @@ test('a frame that tips a capsule in a narrow V holds, and does not shoot it out
   await check(isSwung, { degrees: 10 });
   await sweep(isSwung, grid({ degrees: [4, 10, 20] }), { ...SHEER, vessels: ['land'] });
 });
+
+/** A gully with sides of 55°, whose bed comes out of a level floor at the origin. */
+function walksAtGully(rig: Rig, degrees: number) {
+  rig.addGround(LEVEL);
+  const heights = [-3, 0, 3].flatMap((y) =>
+    [-15, 15].map((x) => x * Math.tan(radians(degrees)) + Math.abs(y) * Math.tan(radians(55))),
+  );
+  rig.addBody({ shape: { type: 'heightfield', heights, columns: 2, spacing: [30, 3] }, position: [-15, -3, 0] });
+  const walker = rig.addStanding(-8, 0);
+  walker.set_move(1, 0);
+  return rig.follow(walker, 3);
+}
+
+function entersGully(rig: Rig, { degrees }: { degrees: number }) {
+  const path = walksAtGully(rig, degrees);
+  const speeds = path.map(({ velocity }) => velocity[0]);
+  return [...allNear('speed', speeds, WALK_SPEED, 0.05 * WALK_SPEED), atMost('take-offs', rig.count('left_ground'), 0)];
+}
+
+test('a walker goes from a floor up a gully at its full speed', async () => {
+  await check(entersGully, { degrees: 3 });
+  await sweep(entersGully, grid({ degrees: [3, 10, 25, 35] }), { kinds: ['box', 'heightfield'] });
+});
+
+test('but not up a corner between steep faces', () =>
+  sweep(
+    (rig, { degrees }) => [atMost('height', Math.max(...walksAtGully(rig, degrees).map(solesOf)), MAX_HOVER)],
+    grid({ degrees: [45, 55] }),
+    { kinds: ['box'] },
+  ));
