@@ -44,10 +44,8 @@ export function precedenceOf(other: Member, member: Member, away: Vector): Prece
   const agreement = member.heading.along(other.heading);
   const facing = -away.along(member.heading);
   const otherFacing = away.along(other.heading);
-  if (agreement < -HEAD_ON && facing + otherFacing > 2 * HEAD_ON) {
-    if (!member.isInThrong && !other.isInThrong) return Precedence.None;
-    return other.id < member.id ? Precedence.Ahead : Precedence.Behind;
-  }
+  const isHeadOn = agreement < -HEAD_ON && facing + otherFacing > 2 * HEAD_ON;
+  if (isHeadOn && !member.isInThrong && !other.isInThrong) return Precedence.None;
   let lead = facing - otherFacing;
   if (abs(lead) < ONE - agreement) lead = member.obstruction - other.obstruction;
   // Two that pass each other as equals need no help.

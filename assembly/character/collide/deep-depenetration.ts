@@ -43,7 +43,7 @@ function wayAt(index: i32): Vector {
 /** Which of the pieces that cut the capsule where it started a way may go through. */
 export enum Cut {
   None,
-  /** Triangles that it is behind, as it is inside a wall. */
+  /** Upright triangles that it is behind, as it is inside a wall. */
   FromBehind,
   Any,
 }
@@ -52,9 +52,10 @@ function mayCross(query: ContactQuery, contact: Contact, cut: Cut): bool {
   if (cut === Cut.None || !query.measureFrom(before, contact, ZERO, -TOUCH)) return false;
   const triangle = contact.triangle;
   if (cut === Cut.Any || !triangle) return cut === Cut.Any;
+  const part = query.partOf(contact);
   center.set(0, 0, query.length >> 1);
-  query.partOf(contact).toShapeSpace(center, center);
-  return triangle.heightOf(center) < 0;
+  part.toShapeSpace(center, center);
+  return triangle.heightOf(center) < 0 && abs(triangle.tiltOf(part.rotation.rowZ)) < ONE >> 1;
 }
 
 /**

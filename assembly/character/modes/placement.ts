@@ -102,7 +102,7 @@ function findWayOut(character: Character, deepest: Contact): bool {
   return findTop(offset, context, isOut ? offset.length() : depth) || isOut;
 }
 
-/** A mesh is hollow, but a hollow with no room for the capsule is the inside of a wall. It leaves that by the nearest face. */
+/** A mesh is hollow, but a hollow that is too narrow for the capsule is the inside of a wall. It leaves that by the nearest face. */
 function findWayOutOfWall(character: Character): bool {
   if (!offset.isZero() || !character.has(CharacterFlag.Placed | CharacterFlag.Enclosed)) return false;
   const deepest = collideCapsule(context, ZERO, 0).deepest();
