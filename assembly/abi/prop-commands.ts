@@ -1,6 +1,6 @@
 import { copyRecord } from '../base/storage';
 import { bodies } from '../body/bodies';
-import { Body, BodySettings, MotionKind } from '../body/body';
+import { Body, BodySettings, Filing, MotionKind } from '../body/body';
 import { listFamily } from '../body/hierarchy';
 import { Policies } from '../body/policies';
 import { ShapeSource } from '../collision/shape';
@@ -98,7 +98,8 @@ export function applyProp(body: Body, motion: DynamicMotion | null): void {
   }
   let prop = propOf(body);
   if (!prop) {
-    releaseProps(body, false);
+    // A body that is being added has not been filed, and nothing rests on it.
+    if (body.filing !== Filing.None) releaseProps(body, false);
     prop = addProp(body, changetype<PropSettings>(motion));
   }
   if (motion) copyRecord<PropSettings>(prop, motion);

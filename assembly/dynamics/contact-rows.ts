@@ -1,13 +1,14 @@
 import { Body } from '../body/body';
 import { angularVelocity } from '../body/delta';
-import { clamp, divide, METRE, ONE, ratio, scale, shiftDown } from '../math/fixed';
+import { clamp, divide, METRE, ONE, ratio, scale } from '../math/fixed';
 import { UNLIMITED } from '../math/limits';
-import { squareRoot } from '../math/roots';
+import { roughRoot, squareRoot } from '../math/roots';
 import { Vector, ZERO } from '../math/vector';
 import { PropContact, toShort } from './contact';
-import { divideByRadii } from './inertia';
+import { divideByRadii, INVERSE_BITS } from './inertia';
 import { Pair } from './pair';
-import { gainFor, limitArm, Row, responseOf, speedOf } from './row';
+import { Prop } from './prop';
+import { gainFor, limitArm, MAX_ENTRY, Row, responseOf, speedOf } from './row';
 import { CONTACT_MARGIN, Constraint, ConstraintKind, Step } from './step';
 
 // A contact has a row for each point. Friction is two rows at the middle of those, and one that twists about the normal.
@@ -45,8 +46,11 @@ function reach(step: Step, pair: Pair, gap: i64): void {
   velocity.copy(pair.prop.stepVelocity);
   if (!otherProp && !pair.other.isMoving) return;
   pair.toOuter(otherLever, lever);
-  otherLever.add(pair.lead);
-  otherLever.advance(normal, -gap - pair.lead.along(normal));
+  if (!pair.lead.isZero()) {
+    otherLever.add(pair.lead);
+    gap += pair.lead.along(normal);
+  }
+  otherLever.advance(normal, -gap);
   if (otherProp) {
     velocity.subtract(otherProp.stepVelocity);
     return;
@@ -58,24 +62,30 @@ function reach(step: Step, pair: Pair, gap: i64): void {
   velocity.subtract(scratch);
 }
 
-/** The arms hold the torques. */
-function finishArms(pair: Pair, row: Row): void {
-  const otherProp = pair.otherProp;
-  divideByRadii(row.firstArm, row.firstArm, pair.prop);
-  limitArm(row.firstArm);
-  row.hasPushed = false;
-  if (!otherProp) return;
-  divideByRadii(row.secondArm, row.secondArm, otherProp);
-  limitArm(row.secondArm);
+/** `a × b`, over a prop's radii of gyration. One is a direction and the other a point of the prop, so the products fit. */
+function setArm(arm: Vector, a: Vector, b: Vector, prop: Prop): void {
+  const inverse = prop.inverseRadii;
+  const x = (((a.y * b.z - a.z * b.y) >> 30) * inverse.x) >> INVERSE_BITS;
+  const y = (((a.z * b.x - a.x * b.z) >> 30) * inverse.y) >> INVERSE_BITS;
+  const z = (((a.x * b.y - a.y * b.x) >> 30) * inverse.z) >> INVERSE_BITS;
+  arm.set(x, y, z);
+  if (<u64>((x + MAX_ENTRY) | (y + MAX_ENTRY) | (z + MAX_ENTRY)) >= <u64>(2 * MAX_ENTRY)) limitArm(arm);
 }
 
 function fillRow(pair: Pair, row: Row): void {
-  row.set(shiftDown(inWorld.x, 6), shiftDown(inWorld.y, 6), shiftDown(inWorld.z, 6));
-  row.firstArm.setCross(inProp, lever);
-  row.firstArm.setMultiple(row.firstArm, -1);
-  if (pair.otherProp) row.secondArm.setCross(inOther, otherLever);
-  finishArms(pair, row);
+  const otherProp = pair.otherProp;
+  row.set((inWorld.x + 32) >> 6, (inWorld.y + 32) >> 6, (inWorld.z + 32) >> 6);
+  setArm(row.firstArm, lever, inProp, pair.prop);
+  if (otherProp) setArm(row.secondArm, inOther, otherLever, otherProp);
   row.drive = velocity.along(inWorld);
+  row.hasPushed = false;
+}
+
+/** For a torque about a direction in a prop's axes. */
+function setTwistArm(arm: Vector, direction: Vector, spread: i64, prop: Prop): void {
+  arm.setAdvanced(ZERO, direction, spread);
+  divideByRadii(arm, arm, prop);
+  limitArm(arm);
 }
 
 export function restitutionOf(first: Body, second: Body): i64 {
@@ -89,6 +99,13 @@ function approachOf(step: Step, constraint: Constraint, row: Row): i64 {
   if (constraint.otherProp || row.gap <= 0) return closing;
   const share = min(ratio(row.gap, closing * step.substeps), ONE);
   return max<i64>(closing - scale(constraint.prop.fall.along(inWorld), share) / step.rate, 0);
+}
+
+/** Within 1%, which is better than the spread of the pressure is known. */
+function roughLengthOf(offset: Vector): i64 {
+  const square =
+    (offset.x >> 2) * (offset.x >> 2) + (offset.y >> 2) * (offset.y >> 2) + (offset.z >> 2) * (offset.z >> 2);
+  return roughRoot(square) << 2;
 }
 
 /** Sets `lever` to the middle of the points that bear, and returns their mean distance from it. */
@@ -111,20 +128,20 @@ function findMiddle(contact: PropContact, leastGap: i64): i64 {
   for (let index = 0; index < count; index++) {
     contact.pointAt(index).position.read(scratch);
     scratch.subtract(lever);
-    spread += scratch.length() * load<i64>(gaps + <usize>index * 8);
+    spread += roughLengthOf(scratch) * load<i64>(gaps + <usize>index * 8);
   }
   return divide(spread, total);
 }
 
 /** Its impulse is a force at the points' mean distance, so that it has the same bound as the other two. */
 function fillTwist(pair: Pair, constraint: Constraint, row: Row, spread: i64): void {
+  const otherProp = pair.otherProp;
   row.clear();
-  row.firstArm.setAdvanced(ZERO, inProp, spread);
-  row.secondArm.setAdvanced(ZERO, inOther, -spread);
-  finishArms(pair, row);
+  setTwistArm(row.firstArm, inProp, spread, pair.prop);
+  if (otherProp) setTwistArm(row.secondArm, inOther, -spread, otherProp);
   row.gain = gainFor(responseOf(constraint, row, row));
   row.drive = 0;
-  if (pair.otherProp || !pair.other.isTurning) return;
+  if (otherProp || !pair.other.isTurning) return;
   angularVelocity(scratch, pair.other);
   row.drive = -scale(scratch.along(inWorld) << 6, spread);
 }
@@ -193,7 +210,7 @@ export function addContactRows(step: Step, pair: Pair, contact: PropContact): vo
   inOther.copy(normal);
   aim(pair);
   constraint.normal.copy(inWorld);
-  scratch.setDifference(pair.origin, contact.place);
+  contact.getShift(scratch, pair.origin);
   const shift = scratch.along(normal);
   let leastGap = i64.MAX_VALUE;
   for (let index = 0; index < count; index++) {

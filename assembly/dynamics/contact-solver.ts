@@ -1,5 +1,5 @@
-import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
-import { squareRoot } from '../math/roots';
+import { clamp, METRE, ONE, roundProduct, scale } from '../math/fixed';
+import { Vector } from '../math/vector';
 import { addMultiple, correctionFor, partOf, Row, Softness, setImpulse, speedOf, sumOfProducts } from './row';
 import { FINE_BITS, MAX_GAIN, MOVED, SixSpeeds } from './speeds';
 import { Constraint } from './step';
@@ -12,6 +12,8 @@ const MAX_SWEEPS = 5;
 /** A blow is a pass that changes an impulse by more than this (3 cm/s). */
 const BLOW: i64 = METRE >> 5;
 const HALF: i64 = METRE >> 1;
+
+const sliding = Vector.scratch();
 
 /** Of the linear speeds along the contact's normal, with `FINE_BITS` more fraction bits. */
 function linearSpeedOf(constraint: Constraint, offset: usize): i64 {
@@ -93,11 +95,10 @@ function solveFriction(constraint: Constraint, load: i64): void {
   let along = limit ? wantedImpulse(constraint, first) : 0;
   let across = limit ? wantedImpulse(constraint, second) : 0;
   if (abs(along) + abs(across) > limit) {
-    const length = squareRoot((along >> 2) * (along >> 2) + (across >> 2) * (across >> 2)) << 2;
-    if (length > limit) {
-      const share = ratio(limit, length);
-      along = scale(along, share);
-      across = scale(across, share);
+    sliding.set(along, across, 0);
+    if (sliding.setDirection(sliding) > limit) {
+      along = roundProduct(sliding.x * limit);
+      across = roundProduct(sliding.y * limit);
     }
   }
   setImpulse(constraint, first, along);

@@ -73,11 +73,10 @@ export class PropContact {
   frictionY: i32;
   frictionZ: i32;
   twist: i32;
-  unused: i32;
-  /** The prop's pose where the contact was found: its centre, and two rows of its rotation. */
-  placeX: i64;
-  placeY: i64;
-  placeZ: i64;
+  /** The prop's pose where the contact was found: the low words of its centre, and two rows of its rotation. */
+  placeX: i32;
+  placeY: i32;
+  placeZ: i32;
   firstRowX: i32;
   firstRowY: i32;
   firstRowZ: i32;
@@ -93,8 +92,9 @@ export class PropContact {
     return ShortVector.inside(this, offsetof<PropContact>('frictionX'));
   }
 
-  @inline get place(): Vector {
-    return Vector.inside(this, offsetof<PropContact>('placeX'));
+  /** How far the prop's centre is from where it was. No step takes it far enough for the low words to wrap. */
+  getShift(out: Vector, center: Vector): void {
+    out.set(<i32>center.x - this.placeX, <i32>center.y - this.placeY, <i32>center.z - this.placeZ);
   }
 
   @inline get firstRow(): ShortVector {

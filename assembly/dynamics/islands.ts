@@ -106,6 +106,11 @@ export function findIslands(step: Step): void {
     if (props.at(index).isActive) props.at(index).body.support = leaderOf(props.at(index)).body.support;
 }
 
+/** For a leader: whether anything at all could be holding its island up. */
+export function isBorne(leader: Prop): bool {
+  return leader.bestBearing >= CHARACTER_BEARING;
+}
+
 /** Whether a joint keeps its props awake. */
 export function isDriving(joint: JointState): bool {
   return joint.motorForce !== 0 && joint.motorSpeed !== 0;

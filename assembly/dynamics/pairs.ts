@@ -21,6 +21,8 @@ import { CONTACT_MARGIN, Step } from './step';
 
 /** Each prop that is still to come keeps room for this many contacts, so that a heap cannot push one through the floor. */
 const RESERVED_CONTACTS: i32 = 2;
+/** Lengths lose this many fraction bits, so that their squares fit. */
+const SQUARED_BITS: i64 = 8;
 
 const pair = Pair.create();
 const swept = Bounds.scratch();
@@ -35,19 +37,17 @@ let crowded: Prop | null = null;
 export function boundStep(step: Step, prop: Prop): void {
   const bounds = prop.bounds;
   divideByRadii(travel, prop.stepSpin, prop);
-  const angle = isRound(prop) ? 0 : min((travel.span() << 6) / step.rate, ONE);
+  const angle = isRound(prop) ? 0 : min((travel.length() << 6) / step.rate, ONE);
   prop.swing = scale(prop.reach, angle) + prop.fall.span() / (2 * step.rate * step.rate);
   step.setTravel(travel, prop.stepVelocity);
   bounds.setOuter(prop.pose, prop.body.shape);
   swept.low.setSum(bounds.low, travel);
   swept.high.setSum(bounds.high, travel);
-  bounds.mergeAndGrow(swept, prop.swing + CONTACT_MARGIN);
+  bounds.mergeAndGrow(swept, max(prop.swing, CONTACT_MARGIN));
   boundRegion(prop.body, bounds);
 }
 
-/** As `findBodies`, in order of id. */
-export function findBodiesInOrder(region: Bounds, withStill: bool, mask: u64): List<Body> {
-  const found = findBodies(region, withStill, null, mask);
+export function sortById(found: List<Body>): List<Body> {
   // Shell's sort: most lists are short, and a barge may touch thousands.
   for (let stride = found.count >> 1; stride > 0; stride >>= 1) {
     for (let index = stride; index < found.count; index++) {
@@ -109,14 +109,29 @@ function meet(step: Step, list: Records, prop: Prop, other: Body, reserved: i32)
   }
 }
 
+/** By their bounds, and by the spheres that hold them. */
+function mayMeet(step: Step, prop: Prop, other: Prop): bool {
+  if (!prop.bounds.overlaps(other.bounds)) return false;
+  travel.setDifference(prop.stepVelocity, other.stepVelocity);
+  const reach = (prop.reach + other.reach + CONTACT_MARGIN + travel.span() / step.rate) >> SQUARED_BITS;
+  travel.setDifference(prop.axes.origin, other.axes.origin);
+  travel.set(travel.x >> SQUARED_BITS, travel.y >> SQUARED_BITS, travel.z >> SQUARED_BITS);
+  return travel.x * travel.x + travel.y * travel.y + travel.z * travel.z <= reach * reach;
+}
+
 function meetAll(step: Step, list: Records, prop: Prop, reserved: i32): void {
-  const found = findBodiesInOrder(prop.bounds, true, <u64>prop.mask | ((<u64>prop.mask) << 32));
+  const found = findBodies(prop.bounds, true, null, <u64>prop.mask | ((<u64>prop.mask) << 32));
+  let kept = 0;
+  for (let index = 0; index < found.count; index++) {
+    const otherProp = activePropOf(found.at(index));
+    if (!otherProp || (otherProp.id > prop.id && mayMeet(step, prop, otherProp))) found.put(kept++, found.at(index));
+  }
+  found.count = kept;
+  sortById(found);
   let water: Body | null = null;
   let depth = -prop.reach;
   for (let index = 0; index < found.count; index++) {
     const other = found.at(index);
-    const otherProp = activePropOf(other);
-    if (otherProp && (other.id <= prop.id || !prop.bounds.overlaps(otherProp.bounds))) continue;
     if (other.policies.isWater && !other.isOnProp) {
       // Where waters overlap the deepest surface counts, and then the smaller water, as a current does in a lake.
       const under = depthIn(other, poseAt(other, step.from), prop, prop.axes.origin);

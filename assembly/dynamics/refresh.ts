@@ -1,6 +1,6 @@
 import { Manifold, Manifolds } from '../collision/manifold';
 import { findManifolds, MAX_MARGIN } from '../collision/narrow-phase';
-import { METRE, ONE, ratio, scale } from '../math/fixed';
+import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 import { PropContact, Records, toShort } from './contact';
@@ -38,7 +38,7 @@ export function areContactsKept(pair: Pair, start: usize, end: usize): bool {
   let bits = FACE_KEEPING_BITS;
   for (let at = start; at < end; at = changetype<PropContact>(at).end)
     if (changetype<PropContact>(at).pointCount < 3) bits = POINT_KEEPING_BITS;
-  point.setDifference(pair.origin, first.place);
+  first.getShift(point, pair.origin);
   const turn = first.firstRow.spanFrom(pair.rowX) + first.secondRow.spanFrom(pair.rowY);
   return point.span() + pair.travel.span() + scale(pair.prop.reach, min(turn, ONE)) < size >> bits;
 }
@@ -90,13 +90,21 @@ export function collidePair(step: Step, pair: Pair): Manifolds {
   } else {
     pose.copyPose(pair);
   }
-  const swing = prop.swing + (otherProp ? otherProp.swing : scale(prop.reach, pair.other.angleBound) / step.count);
-  const margin = min(CONTACT_MARGIN + swing, MAX_MARGIN >> 1);
+  // Two props seldom both swing their furthest points straight at each other, and little comes of it if they do.
+  const swing = otherProp
+    ? max(prop.swing, otherProp.swing)
+    : prop.swing + scale(prop.reach, pair.other.angleBound) / step.count;
   const length = travel.length();
   if (length > max(prop.leastExtent >> 1, CONTACT_MARGIN)) {
-    pair.lead.setScaled(pair.travel, advanceToContact(pair, margin, length));
+    pair.lead.setScaled(pair.travel, advanceToContact(pair, min(CONTACT_MARGIN + swing, MAX_MARGIN >> 1), length));
   } else {
-    findManifolds(manifolds, prop.body.shape, pair.other.shape, pose, min(margin + length, MAX_MARGIN));
+    findManifolds(
+      manifolds,
+      prop.body.shape,
+      pair.other.shape,
+      pose,
+      clamp(swing + length, CONTACT_MARGIN, MAX_MARGIN),
+    );
   }
   return manifolds;
 }
@@ -148,8 +156,9 @@ export function recordManifold(list: Records, pair: Pair, manifold: Manifold, st
   point.clear();
   contact.friction.write(point);
   contact.twist = 0;
-  contact.unused = 0;
-  contact.place.copy(pair.origin);
+  contact.placeX = <i32>pair.originX;
+  contact.placeY = <i32>pair.originY;
+  contact.placeZ = <i32>pair.originZ;
   contact.firstRow.write(pair.rowX);
   contact.secondRow.write(pair.rowY);
   // A surface that it has left behind on the way is no nearer at the start than where it was found.

@@ -6,7 +6,7 @@ import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 import { PropContact } from './contact';
 import { findMotionFor } from './inertia';
-import { carrierOf, isDriving, leaderOf, moveAsOne } from './islands';
+import { carrierOf, isBorne, isDriving, leaderOf, moveAsOne } from './islands';
 import { JointState } from './joint';
 import { Prop, props } from './prop';
 import { Constraint, ConstraintKind, Step } from './step';
@@ -16,6 +16,8 @@ import { Constraint, ConstraintKind, Step } from './step';
 
 /** An island sleeps once no point of it has moved by this (5 mm), or an eighth of its prop's reach, for half a second. */
 const REST_DISTANCE: i64 = METRE / 200;
+/** And none is moving faster than this (1 cm/s). */
+const REST_SPEED: i64 = METRE / 100;
 /** The share of its gravity by which that may change under a sleeper: half a degree for what could roll or swing, to 30°. */
 const LEAST_TILT_ROOM: i64 = ONE >> 7;
 const MOST_TILT_ROOM: i64 = ONE >> 1;
@@ -77,6 +79,10 @@ function countRest(prop: Prop): void {
   const support = body.support;
   const supportId = support ? support.id : 0;
   if (prop.isAsleep) clearSleep(prop);
+  if (!prop.canSleep) {
+    prop.supportId = supportId;
+    return;
+  }
   findPoseOnSupport(center, rotation, body);
   change.setChange(body.baseRotation, rotation);
   point.setDifference(center, body.base);
@@ -91,6 +97,22 @@ function countRest(prop: Prop): void {
   prop.restTicks = 0;
   body.base.copy(center);
   body.baseRotation.copy(rotation);
+}
+
+/** One that has lain still for long may yet have begun to move in this very tick. */
+function isSettingOff(prop: Prop): bool {
+  const body = prop.body;
+  const support = body.support;
+  if (!prop.fall.isZero() && !isBorne(leaderOf(prop))) return true;
+  point.setDifference(body.center, body.travel);
+  change.copy(body.turn);
+  if (support && support.isMoving) {
+    support.previous.toInner(point, point);
+    support.pose.toOuter(point, point);
+    change.setChange(support.turn, change);
+  }
+  point.subtract(body.center);
+  return (point.span() + 2 * scale(prop.reach, change.vector.span())) * tickRate > REST_SPEED;
 }
 
 function keepsAwake(constraint: Constraint): bool {
@@ -177,7 +199,8 @@ export function updateSleep(step: Step): void {
     if (!prop.isActive && prop.holds === 0) continue;
     countRest(prop);
     const isAdrift = prop.water !== null && !moveAsOne(carrierOf(prop.water), prop.body.support);
-    prop.isBusy = !prop.canSleep || isAdrift || prop.body.isHeld !== 0 || 2 * <i64>prop.restTicks < tickRate;
+    prop.isBusy = isAdrift || prop.body.isHeld !== 0 || 2 * <i64>prop.restTicks < tickRate;
+    prop.isBusy = prop.isBusy || isSettingOff(prop);
     prop.tiltRoom = ONE;
     prop.top = 0;
     // A leader has the lowest id, so it has been cleared by now.

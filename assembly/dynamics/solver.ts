@@ -31,9 +31,9 @@ function solveBounded(constraint: Constraint, isRelaxing: bool): void {
     if (isRelaxing && constraint.kind !== ConstraintKind.Joint) row.gap += speedOf(constraint, row, MOVED);
     solveRow(constraint, row, isRelaxing && softness && !softness.isSpring ? null : softness, row.low, row.high);
     row.hasPushed = row.hasPushed || row.impulse > 0;
-    // A character's lasting strength is in `friction`. What it takes beyond that, by its mass, it can take only once.
+    // What a character takes beyond its strength, by its mass, it can take only once.
     if (isRelaxing && constraint.kind === ConstraintKind.Capsule)
-      row.high = max(row.high - max<i64>(row.impulse - constraint.friction, 0), constraint.friction);
+      row.high = max(row.high - max<i64>(row.impulse - constraint.strength, 0), constraint.strength);
   }
 }
 

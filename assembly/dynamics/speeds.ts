@@ -14,6 +14,10 @@ const PARTS: usize = 6 * 8;
 /** Where two of the records lie in `Speeds`. */
 export const BEFORE: usize = PARTS;
 export const MOVED: usize = 2 * PARTS;
+const SUM: usize = 3 * PARTS;
+const ACCELERATION: usize = 4 * PARTS;
+const HALF: i64 = METRE >> 1;
+const MAX_FINE: i64 = MAX_GAIN << FINE_BITS;
 
 /** Five records of six speeds. The second and the third are as `present` was where the substep began, and as it moved. */
 @unmanaged
@@ -25,23 +29,22 @@ export class Speeds {
 
   /** Of all the substeps so far. */
   @inline get sum(): SixSpeeds {
-    return changetype<SixSpeeds>(changetype<usize>(this) + 3 * PARTS);
+    return changetype<SixSpeeds>(changetype<usize>(this) + SUM);
   }
 
   /** Per second squared: gravity, damping and buoyancy. */
   @inline get acceleration(): SixSpeeds {
-    return changetype<SixSpeeds>(changetype<usize>(this) + 4 * PARTS);
+    return changetype<SixSpeeds>(changetype<usize>(this) + ACCELERATION);
   }
 
   begin(spin: Vector): void {
     const start = changetype<usize>(this);
-    for (let at: usize = 0; at < PARTS; at += 8) {
-      const speed = at < PARTS / 2 ? 0 : load<i64>(changetype<usize>(spin) + at - PARTS / 2);
-      const fine = (speed << FINE_BITS) + (1 << (<i32>FINE_BITS - 1));
-      store<i64>(start + at, fine);
-      store<i64>(start + at, fine, PARTS);
-      store<i64>(start + at, 0, 3 * PARTS);
-      store<i64>(start + at, 0, 4 * PARTS);
+    this.present.set(HALF, HALF, HALF);
+    this.present.spin.set((spin.x << FINE_BITS) + HALF, (spin.y << FINE_BITS) + HALF, (spin.z << FINE_BITS) + HALF);
+    for (let at = start; at < start + PARTS; at += 16) {
+      v128.store(at, v128.load(at), BEFORE);
+      v128.store(at, i64x2.splat(0), SUM);
+      v128.store(at, i64x2.splat(0), ACCELERATION);
     }
   }
 
@@ -49,39 +52,41 @@ export class Speeds {
   accelerate(rate: i64): void {
     const share = ((<i64>1) << 32) / rate;
     for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8) {
-      const acceleration = clamp(load<i64>(at, 4 * PARTS), -MAX_GAIN << 6, MAX_GAIN << 6);
+      const acceleration = clamp(load<i64>(at, ACCELERATION), -MAX_GAIN << 6, MAX_GAIN << 6);
       store<i64>(at, load<i64>(at) + ((acceleration * share) >> 8));
     }
   }
 
   /** Warm starting: all that the last substep added, forces and impulses alike, is added again. No row is visited. */
   repeat(): void {
-    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8) {
-      const present = load<i64>(at);
-      store<i64>(at, limited(2 * present - load<i64>(at, PARTS)));
-      store<i64>(at, present, PARTS);
+    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 16) {
+      const present = v128.load(at);
+      v128.store(at, i64x2.sub(i64x2.add(present, present), v128.load(at, BEFORE)));
+      v128.store(at, present, BEFORE);
     }
+    this.limit();
   }
 
   limit(): void {
-    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8) store<i64>(at, limited(load<i64>(at)));
+    const start = changetype<usize>(this);
+    const most = i64x2.splat(MAX_FINE);
+    const raised = v128.or(i64x2.add(v128.load(start), most), i64x2.add(v128.load(start, 16), most));
+    const beyond = v128.andnot(v128.or(raised, i64x2.add(v128.load(start, 32), most)), i64x2.splat(2 * MAX_FINE - 1));
+    if (!v128.any_true(beyond)) return;
+    for (let at = start; at < start + PARTS; at += 8) store<i64>(at, clamp(load<i64>(at), -MAX_FINE, MAX_FINE));
   }
 
   move(): void {
-    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8) {
-      const present = limited(load<i64>(at));
-      store<i64>(at, present);
-      store<i64>(at, present, 2 * PARTS);
-      store<i64>(at, load<i64>(at, 3 * PARTS) + (present >> FINE_BITS), 3 * PARTS);
+    this.limit();
+    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 16) {
+      const present = v128.load(at);
+      v128.store(at, present, MOVED);
+      v128.store(at, i64x2.add(v128.load(at, SUM), i64x2.shr_s(present, <i32>FINE_BITS)), SUM);
     }
   }
 }
 
 export const SPEEDS_BYTES: usize = 5 * PARTS;
-
-function limited(fine: i64): i64 {
-  return clamp(fine, -MAX_GAIN << FINE_BITS, MAX_GAIN << FINE_BITS);
-}
 
 /** It starts with the linear part. */
 @unmanaged

@@ -15,7 +15,7 @@ import { SPEEDS_BYTES, Speeds } from './speeds';
 const LEAST_STEP_RATE: i64 = 45;
 const LEAST_SUBSTEP_RATE: i64 = 240;
 
-/** Shapes this near (2 cm) have a contact, besides those that may meet within the step. */
+/** Shapes this near (2 cm) have a contact, and so have those that may meet within the step. */
 export const CONTACT_MARGIN: i64 = METRE / 50;
 
 export enum ConstraintKind {
@@ -37,7 +37,10 @@ export class Constraint extends Coupling {
   pointX: i64;
   pointY: i64;
   pointZ: i64;
+  /** Of a contact, a unit value. */
   friction: i64;
+  /** Of a capsule: the impulse that it can give in every substep. */
+  strength: i64;
   /** Once it is solved: its impulse in a substep, in newton-seconds, and how far it has been forced in. */
   force: i64;
   depth: i64;
@@ -185,16 +188,19 @@ export function latestStep(): Step {
 
 export const MAX_JOINT_ROWS: i32 = 9;
 
-/** Each character's constraint has one row, and perhaps the speeds of its weight. */
-export function makeRoomForConstraints(props: i32, contacts: i32, joints: i32, ofCharacters: i32): void {
+/** The rows with which one character pushes props in a step. Other props pass as any mover does. */
+export const MAX_TOUCHES: i32 = 8;
+
+export function makeRoomForConstraints(props: i32, contacts: i32, joints: i32, characters: i32): void {
+  const ofCharacters = characters * (MAX_TOUCHES + 1);
   const count = contacts + joints + ofCharacters;
   step.ensure(
     <usize>count * offsetof<Constraint>() +
       <usize>contacts * 7 * offsetof<Row>() +
       <usize>(joints * MAX_JOINT_ROWS + ofCharacters) * offsetof<BoundedRow>() +
-      <usize>ofCharacters * SPEEDS_BYTES,
+      <usize>characters * SPEEDS_BYTES,
   );
-  step.movers.makeRoom(props + ofCharacters);
+  step.movers.makeRoom(props + characters);
   step.constraints.makeRoom(count);
   step.fixedContacts.makeRoom(contacts);
   if (step.count) return;

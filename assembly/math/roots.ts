@@ -22,6 +22,13 @@ export function inverseRoot(value: u64): u64 {
   return refine(mantissa, refine(mantissa, (<u64>load<u16>(SEEDS + <usize>(value >> 55) * 2)) << 16));
 }
 
+/** The square root to nine bits, of a value that is not negative. */
+export function roughRoot(value: i64): i64 {
+  const shift = <u64>clz(value | 1) & ~(<u64>1);
+  const raised = (<u64>value) << shift;
+  return <i64>(((raised >> 32) * <u64>load<u16>(SEEDS + <usize>(raised >> 55) * 2)) >> (15 + (shift >> 1)));
+}
+
 /** The exact square root, rounded down, of a value that is not negative; zero otherwise. */
 export function squareRoot(value: i64): i64 {
   if (value <= 0) return 0;

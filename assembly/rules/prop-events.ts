@@ -1,5 +1,6 @@
 import { hasTriggers, movers } from '../body/bodies';
 import { Body } from '../body/body';
+import { findBodies } from '../body/broadphase';
 import { isDescendant } from '../body/hierarchy';
 import { Limit } from '../character/state/character';
 import { Bounds } from '../collision/bounds';
@@ -8,7 +9,7 @@ import { findManifolds } from '../collision/narrow-phase';
 import { castWay } from '../dynamics/backstop';
 import { pairOf, Records } from '../dynamics/contact';
 import { setRelativePose } from '../dynamics/pair';
-import { findBodiesInOrder } from '../dynamics/pairs';
+import { sortById } from '../dynamics/pairs';
 import { Prop, props } from '../dynamics/prop';
 import { Constraint, ConstraintKind, Step } from '../dynamics/step';
 import { METRE, ONE } from '../math/fixed';
@@ -102,7 +103,7 @@ function visitTriggers(prop: Prop): void {
   start.setDifference(body.center, body.travel);
   region.include(start);
   region.grow(TRIGGER_SLACK);
-  const found = findBodiesInOrder(region, true, (<u64>prop.mask) << 32);
+  const found = sortById(findBodies(region, true, null, (<u64>prop.mask) << 32));
   let count = 0;
   for (let index = 0; index < found.count; index++) {
     const trigger = found.at(index);

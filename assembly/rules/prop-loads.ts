@@ -1,4 +1,5 @@
 import { Body } from '../body/body';
+import { findBodies } from '../body/broadphase';
 import { getWishVelocity } from '../character/modes/steering';
 import { Character, CharacterFlag, characters } from '../character/state/character';
 import { gravityUp } from '../character/state/gravity';
@@ -9,12 +10,12 @@ import { findManifolds, MAX_MARGIN } from '../collision/narrow-phase';
 import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
 import { divideByRadii } from '../dynamics/inertia';
 import { setRelativePose } from '../dynamics/pair';
-import { findBodiesInOrder } from '../dynamics/pairs';
+import { sortById } from '../dynamics/pairs';
 import { activePropOf, Prop, propOf } from '../dynamics/prop';
 import { BoundedRow, gainFor, limitArm, responseOf, speedOf } from '../dynamics/row';
 import { sleeperOf } from '../dynamics/sleepers';
 import { MAX_GAIN, SPEEDS_BYTES, Speeds } from '../dynamics/speeds';
-import { CONTACT_MARGIN, Constraint, ConstraintKind, poseOf, Step } from '../dynamics/step';
+import { CONTACT_MARGIN, Constraint, ConstraintKind, MAX_TOUCHES, poseOf, Step } from '../dynamics/step';
 import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
 import { MAX_SPEED, UNLIMITED } from '../math/limits';
 import { Pose } from '../math/pose';
@@ -24,8 +25,6 @@ import { Vector, ZERO } from '../math/vector';
 // capsule is a row that pushes with at most its strength, and takes a blow with its mass. It is never an endless mass,
 // except to what lies on its head, which its ground bears. What props do to characters is carry, as for any mover.
 
-/** The props that one character pushes in a step. Others pass as any mover does. */
-export const MAX_TOUCHED_PROPS: i32 = 8;
 /** A rider counts for at most this many times a prop's mass. More would press a pebble through the floor. */
 const MOST_MASS_RATIO: i64 = 10;
 /** Props are kept this far (2 mm) from a capsule, so that a soft contact's sag does not count as a pinch. */
@@ -141,18 +140,18 @@ function addPush(step: Step, prop: Prop, character: Character, gap: i64, isOverh
   row.gain = gainFor(responseOf(constraint, row, row));
   row.softness = step.fixedSoftness;
   row.gap = (gap - SKIN) * step.substepRate;
-  constraint.friction = MAX_GAIN;
+  constraint.strength = MAX_GAIN;
   if (isOverhead) return;
   const advance = own.along(direction) + wish.along(direction);
   place.rotate(scratch, character.extras.push);
   const closing = own.along(direction) + scratch.along(direction) - speedOf(constraint, row, 0);
   row.drive -= advance;
   row.gap -= scale(advance, step.from) * step.substeps * step.count;
-  if (character.rare.strength !== UNLIMITED) constraint.friction = impulseOf(step, constraint, character.rare.strength);
+  if (character.rare.strength !== UNLIMITED) constraint.strength = impulseOf(step, constraint, character.rare.strength);
   // The impulse of a collision with a free mass, after which the two go on together.
   const yielding = ratio(constraint.kilograms, character.rare.mass) >> 6;
   const blow = ratio(clamp(closing, 0, MAX_GAIN), responseOf(constraint, row, row) + yielding) >> 6;
-  row.high = min(constraint.friction + blow, MAX_GAIN);
+  row.high = min(constraint.strength + blow, MAX_GAIN);
   prop.isBusy = prop.isBusy || wish.along(direction) > 0;
 }
 
@@ -210,6 +209,27 @@ function placeCapsule(step: Step, character: Character): void {
   region.grow(CONTACT_MARGIN + (carried.span() + own.span() + wish.span()) / (step.rate / step.count));
 }
 
+/** Whether a character's row is likely to push in this step. What lies on its head takes none of its strength. */
+function takesStrength(step: Step, constraint: Constraint): bool {
+  const row = constraint.boundedRowAt(0);
+  return constraint.strength < MAX_GAIN && row.gap + speedOf(constraint, row, 0) * step.substeps < 0;
+}
+
+/** Among a character's last rows. */
+function shareStrength(step: Step, count: i32): void {
+  const first = step.constraints.count - count;
+  let sharers: i64 = 0;
+  for (let index = first; index < first + count; index++)
+    sharers += <i64>takesStrength(step, step.constraints.at(index));
+  for (let index = first; sharers > 1 && index < first + count; index++) {
+    const constraint = step.constraints.at(index);
+    if (constraint.strength === MAX_GAIN) continue;
+    const spared = constraint.strength - constraint.strength / sharers;
+    constraint.strength -= spared;
+    constraint.boundedRowAt(0).high -= spared;
+  }
+}
+
 export function addCharacterRows(step: Step): void {
   for (let index = 0; index < characters.count; index++) {
     const character = characters.at(index);
@@ -220,12 +240,13 @@ export function addCharacterRows(step: Step): void {
       if (bearer.isActive) addWeight(step, bearer, character);
     }
     placeCapsule(step, character);
-    const found = findBodiesInOrder(region, false, character.mask);
-    let room = MAX_TOUCHED_PROPS;
+    const found = sortById(findBodies(region, false, null, character.mask));
+    let room = MAX_TOUCHES;
     for (let at = 0; at < found.count; at++) {
       const prop = propOf(found.at(at));
       if (prop && prop !== bearer && prop.holds === 0 && (character.layers & prop.mask) !== 0)
         room -= touch(step, prop, character, room);
     }
+    shareStrength(step, MAX_TOUCHES - room);
   }
 }

@@ -18,6 +18,7 @@ import {
   MAX_GRAVITY_SCALE,
   MAX_PROP_REACH,
   MAX_PROPS,
+  Prop,
   PropSettings,
   PropState,
   propOf,
@@ -27,6 +28,7 @@ import { isWithin, METRE, ONE } from '../math/fixed';
 import { MAX_COORDINATE, MAX_MASS, MAX_SPEED, MAX_TICK_RATE, MIN_MASS } from '../math/limits';
 import { Vector } from '../math/vector';
 import { visits } from '../rules/prop-events';
+import { expectRest } from '../step/prop-edits';
 import { MAX_PROP_TRIGGERS } from '../world/events';
 import { Status } from '../world/status';
 import { findSection, Section, SectionKind, sectionBytes, writeSection } from './sections';
@@ -105,16 +107,21 @@ export function writePropSections(at: usize): usize {
   return writeSection(at, SectionKind.PropVisits, visits.start, visits.bytes);
 }
 
-/** Whether the world's body has this record's shape and centre, and a prop with these settings. Most have. */
-function isWeighed(body: Body | null, state: PropState): bool {
-  const prop = propOf(body);
+/** The world's prop with an id. It is mostly at the place in the list that the snapshot has it at. */
+function findProp(id: u32, section: Section, at: usize): Prop | null {
+  const index = <i32>((at - section.contents) / offsetof<PropState>());
+  return index < props.count && props.at(index).id === id ? props.at(index) : propOf(bodies.find(id));
+}
+
+/** Whether a prop of the world has the shape, the centre and the settings that the snapshot gives it. Most have. */
+function isWeighed(prop: Prop | null, state: PropState): bool {
   return prop !== null && prop.body.keepsKind && areRecordsEqual<PropSettings>(prop, state);
 }
 
-function isValidProp(state: PropState, record: BodyState, hasBody: (id: u32) => bool): bool {
+function isValidProp(state: PropState, record: BodyState, known: Prop | null, hasBody: (id: u32) => bool): bool {
   if (state.id !== record.id || state.frameId === state.id || state.supportId === state.id) return false;
   if ((state.frameId && !hasBody(state.frameId)) || (state.supportId && !hasBody(state.supportId))) return false;
-  if (!isWeighed(bodies.find(state.id), state)) {
+  if (!isWeighed(known, state)) {
     const shape = shapeNamed(record.shapeName);
     if (!isValidPropSettings(state) || checkPropShape(shape) !== Status.Ok) return false;
     if (checkPropMass(state, shape, record.centerOfMass) !== Status.Ok) return false;
@@ -137,8 +144,8 @@ function areValidProps(section: Section, mobiles: List<BodyState>, hasBody: (id:
   for (let index = 0; index < mobiles.count; index++) {
     const record = mobiles.at(index);
     if (record.motion !== MotionKind.Dynamic) continue;
-    if (section.end - at < offsetof<PropState>() || !isValidProp(changetype<PropState>(at), record, hasBody))
-      return false;
+    if (section.end - at < offsetof<PropState>()) return false;
+    if (!isValidProp(changetype<PropState>(at), record, findProp(record.id, section, at), hasBody)) return false;
     at += offsetof<PropState>();
   }
   return at === section.end;
@@ -164,8 +171,8 @@ function areValidContacts(section: Section): bool {
     const contact = changetype<PropContact>(at);
     if (section.end - at < offsetof<PropContact>() || contact.pointCount - 1 >= <u32>MAX_MANIFOLD_POINTS) return false;
     contact.normal.read(normal);
-    if (contact.end > section.end || contact.pair < lastPair || --room < 0 || contact.unused !== 0) return false;
-    if (!normal.isWithin(NEAR_UNIT) || !contact.place.isWithin(8 * MAX_COORDINATE)) return false;
+    if (contact.end > section.end || contact.pair < lastPair || --room < 0) return false;
+    if (!normal.isWithin(NEAR_UNIT)) return false;
     for (let index = 0; index < <i32>contact.pointCount; index++) if (contact.pointAt(index).impulse < 0) return false;
     lastPair = contact.pair;
   }
@@ -207,18 +214,20 @@ export function areValidPropSections(
 }
 
 function restoreProps(section: Section): void {
+  let support: Body | null = null;
+  expectRest();
   for (let index = props.count - 1; index >= 0; index--)
     if (props.at(index).body.motion !== MotionKind.Dynamic) dropProp(props.at(index).body);
   for (let at = section.contents; at < section.end; at += offsetof<PropState>()) {
     const state = changetype<PropState>(at);
-    const body = changetype<Body>(bodies.find(state.id));
-    const isSame = isWeighed(body, state);
-    const known = propOf(body);
-    const prop = known ? known : addProp(body, state);
+    const known = findProp(state.id, section, at);
+    const isSame = isWeighed(known, state);
+    const prop = known ? known : addProp(changetype<Body>(bodies.find(state.id)), state);
     copyRecord<PropState>(prop, state);
     if (!isSame) weigh(prop);
     prop.frame = state.frameId ? bodies.find(state.frameId) : null;
-    body.support = bodies.find(state.supportId);
+    if (!support || support.id !== state.supportId) support = bodies.find(state.supportId);
+    prop.body.support = support;
   }
 }
 

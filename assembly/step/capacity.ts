@@ -13,14 +13,12 @@ import { latestStep, makeRoomForConstraints } from '../dynamics/step';
 import { makeRoomForForecast } from '../rules/forecast';
 import { owedExits } from '../rules/owed-exits';
 import { makeRoomForVisits, visits } from '../rules/prop-events';
-import { MAX_TOUCHED_PROPS } from '../rules/prop-loads';
 import { makeRoomForEvents } from '../world/events';
 import { census } from '../world/registry';
 import { makeRoomForTowers } from './move-towers';
 
 function makeRoomForProps(): void {
-  const ofCharacters = characters.count * (MAX_TOUCHED_PROPS + 1);
-  makeRoomForConstraints(props.count, contactRoomFor(props.count), joints.count, ofCharacters);
+  makeRoomForConstraints(props.count, contactRoomFor(props.count), joints.count, characters.count);
   makeRoomForPropContacts(props.count, latestStep().count);
   makeRoomForVisits();
 }

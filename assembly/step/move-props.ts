@@ -27,6 +27,7 @@ import { holdBlocked, planAllCarries, resolveCarries } from '../rules/holds';
 import { announceHits } from '../rules/prop-events';
 import { addCharacterRows } from '../rules/prop-loads';
 import { dropEventsFrom, EventKind, emit, eventCount, forgetHitPlaces } from '../world/events';
+import { expectRest } from './prop-edits';
 
 // The props' part of a tick. They are solved against the movers' new poses, and are then movers to the characters. If
 // anything must hold, they are solved again from where the tick began, so nothing is written to their state until the end.
@@ -220,6 +221,7 @@ function commit(step: Step): void {
   for (let index = 0; index < joints.count; index++)
     copyWords(joints.at(index).impulses, joints.at(index).work.impulses, JOINT_IMPULSE_BYTES);
   updateSleep(step);
+  expectRest();
 }
 
 /** In place of `resolveCarries`, for a world that has props. */

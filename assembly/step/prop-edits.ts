@@ -12,6 +12,12 @@ import { expectVisits } from '../rules/prop-events';
 // What an edit of a body means for the props. Only those next to it are woken here: the step wakes their islands.
 
 const region = Bounds.scratch();
+/** False only when no prop is asleep or on its way there. It spares the building of a level a pass for each body. */
+let mayRest = false;
+
+export function expectRest(): void {
+  mayRest = true;
+}
 
 export function wakeBody(id: u32): void {
   const prop = propOf(bodies.find(id));
@@ -27,9 +33,12 @@ function disturbPropsAround(body: Body, isAfter: bool): void {
   region.copy(body.bounds);
   region.grow(2 * CONTACT_MARGIN);
   const isFelt = body.isSolid || body.policies.isWater !== 0;
-  for (let index = 0; index < props.count; index++) {
+  const count = mayRest ? props.count : 0;
+  mayRest = false;
+  for (let index = 0; index < count; index++) {
     const prop = props.at(index);
     if (prop.body.support === body || (isFelt && region.overlaps(prop.body.bounds))) wake(prop);
+    mayRest = mayRest || (prop.isAsleep | prop.restTicks) !== 0;
   }
   if (isAfter) return;
   dropContactsOf(body.id);

@@ -241,7 +241,6 @@ const PROP_MEANINGS: Meanings = {
   axis: [share],
   spoke: [share],
   normal: [share],
-  place: [length],
   position: [length],
   height: [length],
 };

@@ -46,6 +46,14 @@ test.each([
   else expect(Math.abs(moved)).toBeLessThan(0.001);
 });
 
+test('its strength is shared among all that it pushes', async () => {
+  const { scene, walker } = await yard();
+  const crates = [-1, 1].map((side) => scene.add_body(prop(box(1, 1, 0.5), [1.5, 1.01 * side, 0.5], { mass: 30 })));
+  walker.set_move(1, 0);
+  scene.step(40);
+  for (const crate of crates) expect(crate.get_position().x).toBeLessThan(1.51);
+});
+
 test('a see-saw tips under one who walks along it', async () => {
   const { scene, walker } = await yard();
   const plank = scene.add_body(prop(box(3, 0.5, 0.05), [0, 0, 0.7], { mass: 30 }));

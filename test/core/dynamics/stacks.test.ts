@@ -103,3 +103,16 @@ test('what lands on a sleeping stack wakes it, and leaves another asleep', async
   run(world, 0.4);
   expect([lower.is_asleep(), other.is_asleep()]).toEqual([false, true]);
 });
+
+test.each([0.3, 18])(
+  'a box that has lain still for long does not fall asleep as it begins to fall, in a gravity of %f',
+  async (gravity) => {
+    const [world] = await withFloor({ gravity });
+    const shelf = world.add_body(prop(box(0.5), [0, 0, 0.5], { can_sleep: false }));
+    const crate = world.add_body(prop(box(0.5), [0, 0, 1.5]));
+    run(world, 1);
+    shelf.set_velocity([0, 90, 0]);
+    run(world, 1);
+    expect(crate.get_position().z).toBeLessThan(1.4);
+  },
+);
