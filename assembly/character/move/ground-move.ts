@@ -360,6 +360,8 @@ function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dro
     return Round.Found;
   }
   sinkOnto(context, ground);
+  // The plane of an edge that it has just climbed holds only here. Back at the start, it would cut the wall elsewhere.
+  if (hasClimbed && !ground.isFace) setLevelFloorPlane(correction.z);
   return solve(context) ? Round.Again : endInAir();
 }
 
