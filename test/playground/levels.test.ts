@@ -46,8 +46,11 @@ test('a level with no character, and nothing at its origin, starts on a body', a
 test('every file that a level or a glTF names is found, and nothing else', () => {
   const mesh = (file) => ({ shape: { type: 'mesh', file } });
   const bodies = [mesh('a.obj'), { shape: { children: [mesh('art/b.glb')] }, data: { file: 'no.txt' } }, null, slab()];
-  expect(namedFiles(`// A level\n${JSON.stringify({ bodies })}`)).toEqual(['a.obj', 'art/b.glb']);
+  expect(namedFiles(Buffer.from(`\ufeff// A level\n${JSON.stringify({ bodies })}`, 'utf16le'))).toEqual([
+    'a.obj',
+    'art/b.glb',
+  ]);
   const buffers = [{ uri: 'my%20ship.bin' }, { uri: '100%.bin' }, { uri: 'data:;base64,AA' }, {}];
-  expect(namedFiles(JSON.stringify({ buffers }))).toEqual(['my ship.bin', '100%.bin']);
-  expect(namedFiles('v 0 0 0')).toEqual([]);
+  expect(namedFiles(Buffer.from(JSON.stringify({ buffers })))).toEqual(['my ship.bin', '100%.bin']);
+  expect(namedFiles(Buffer.from('v 0 0 0'))).toEqual([]);
 });

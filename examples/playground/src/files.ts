@@ -66,7 +66,7 @@ async function openLevel(main: File, bytes: Uint8Array, files: readonly File[]):
   } catch (error) {
     if (asked.length === 0) throw error;
     const namers = files.filter((file) => file === main || /\.gltf$/i.test(file.name));
-    const named = (await Promise.all(namers.map((file) => file.text()))).flatMap(namedFiles);
+    const named = (await Promise.all(namers.map(readBytes))).flatMap(namedFiles);
     const missing = new Set([...asked, ...named].filter((path) => !find(path)).map(baseName));
     const list = new Intl.ListFormat('en-GB').format(missing);
     throw new Error(`${main.name} needs other files. Drop ${list} together with ${main.name}.`);

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse } from 'jsonc-parser';
 
 /** Dropped files have no folders. */
@@ -24,8 +25,8 @@ function meshFiles(parts: unknown): unknown[] {
 }
 
 /** The meshes that a JSON level names, or the buffers that a glTF does. The loader tells only of the first that it lacks. */
-export function namedFiles(text: string): string[] {
-  const { bodies, buffers } = Object(parse(text));
+export function namedFiles(bytes: Uint8Array): string[] {
+  const { bodies, buffers } = Object(parse(legacyHookDecode(bytes, 'utf-8')));
   const uris = listOf(buffers).flatMap(({ uri }) =>
     typeof uri === 'string' && !/^data:/i.test(uri) ? unescapeUri(uri) : [],
   );

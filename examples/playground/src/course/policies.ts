@@ -45,7 +45,7 @@ export function defaultPolicies(): Policies {
     climbing: { climb_speed: 3 },
     flying: { fly_speed: 9 },
     seats: { spin: 0.6, transfer: 1 },
-    props: { mass: 10, friction: 0.6, restitution: 0 },
+    props: { mass: 4, friction: 0.6, restitution: 0 },
     joints: { speed: 1, max_force: 400, frequency: 0.4 },
     // Brisker than the defaults, to suit a course of this size.
     character: { walk_speed: 6, acceleration: 60, jump_speed: 8, gravity: 22, air_control: 25, turn_with_ground: true },

@@ -1,7 +1,7 @@
 import { type Camera, MathUtils, Plane, Vector3 } from 'three';
 
 /** Metres from the character's centre. From any nearer, the figure fills the view. */
-const LEAST_DISTANCE = 5;
+const LEAST_DISTANCE = 6.5;
 /** Metres below the centre. What is lower is never cut, so that the floor stays. */
 const KNEE_DEPTH = 0.5;
 /** The sine of the angle below level at which a boom stops drawing back, as it would go under the floor. */
