@@ -128,8 +128,8 @@ export const FAULTS: Record<string, Fault> = {
   },
   no_step_by_wall: {
     file: 'character/move/ground-move.ts',
-    sound: 'if (mayStep && canStepUp(context, contact)) {',
-    broken: 'if (mayStep && walls.count === 1 && canStepUp(context, contact)) {',
+    sound: 'if (mayStep && !hasBeenFree && canStepUp(context, contact)) {',
+    broken: 'if (mayStep && !hasBeenFree && walls.count === 1 && canStepUp(context, contact)) {',
     rule: 'stall',
     family: 'wells',
   },
@@ -163,8 +163,8 @@ export const FAULTS: Record<string, Fault> = {
   },
   silent_landing: {
     file: 'world/events.ts',
-    sound: 'if (last === 0) emit(',
-    broken: 'if (last === 0 && character.landingSpeed > 0x400_0000) emit(',
+    sound: 'if (hasLanded) announceFooting(',
+    broken: 'if (hasLanded && character.landingSpeed > 0x400_0000) announceFooting(',
     rule: 'landing',
     family: 'ordinary',
   },
@@ -214,7 +214,7 @@ export const FAULTS: Record<string, Fault> = {
     sound: 'getFreeWish(wish, character, rare.swimSpeed,',
     broken: 'getFreeWish(wish, character, 3 * rare.swimSpeed,',
     rule: 'mode_speed',
-    family: 'ordinary',
+    family: 'doors',
     firstSeed: FIRST_FEATURE_SEED,
   },
   runaway_custom: {
@@ -222,7 +222,7 @@ export const FAULTS: Record<string, Fault> = {
     sound: '  if (mode === Mode.Fly) {',
     broken: '  if (mode === Mode.Custom) character.steeringX += character.steeringX >> 5;\n  if (mode === Mode.Fly) {',
     rule: 'mode_speed',
-    family: 'ordinary',
+    family: 'doors',
     firstSeed: FIRST_FEATURE_SEED,
   },
   no_step_aboard: {
