@@ -79,7 +79,9 @@ function sinkOnto(context: MoveContext, contact: Contact): void {
 function longestMove(context: MoveContext): i64 {
   end.set(levelMove.x, levelMove.y, fallHeight);
   const length = end.length();
-  return length + (context.character.isGrounded ? max(min(-floorShift, length >> 4), OVERLAP) : PLACEMENT_SNAP);
+  if (!context.character.isGrounded) return length + PLACEMENT_SNAP;
+  const mostPushedOut = clamp(context.radius >> 6, length >> 4, length >> 2);
+  return length + max(min(-floorShift, mostPushedOut), OVERLAP);
 }
 
 /** Sets `correction` to the way from the probe to the floor, at a level shift from the target. */
