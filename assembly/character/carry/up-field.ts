@@ -10,6 +10,7 @@ import { depenetrate } from '../collide/depenetration';
 import { depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
 import { Character, CharacterFlag, Stance } from '../state/character';
 import { lockedAxisOf, setLockedPart } from '../state/locked-axis';
+import { Mode } from '../state/mode';
 import { displace } from '../state/position';
 import { LockAxis } from '../state/rare';
 import { reseat } from '../state/seat';
@@ -130,7 +131,14 @@ export function followField(character: Character): void {
   }
   displace(character, push);
   if (character.isGrounded) return;
-  keepDirection(character.fall, character);
+  if (character.mode === Mode.Custom) {
+    // It does not steer, and its two parts would add up to another speed if only one of them turned.
+    push.setSum(character.steering, character.fall);
+    keepDirection(push, character);
+    character.setOwnVelocity(push);
+  } else {
+    keepDirection(character.fall, character);
+  }
   keepDirection(character.inherited, character);
   keepDirection(character.knock, character);
 }

@@ -71,6 +71,8 @@ function hasRunInto(turn: Turn, { body: id, normal, gap }: Wall): boolean {
   if (gap > TOUCHING || body.to.kind !== 'solid' || lean > STEEP_MARGIN) return false;
   // A landing or a jump changes its velocity at a moment that is not seen.
   if (turn.events.length > 0) return false;
+  // An up field turns its head after the move, perhaps up to a surface that it then meets in the next tick.
+  if (turn.frame && tick.bodySettings.get(turn.frame.id)?.up_field) return false;
   const raised = moved(to, scale(gait.up, (settings.step_height ?? STEP_HEIGHT) + to.radius));
   const [headAt, headFrom] = [to, from].map((one): CharacterView => ({ ...one, axis: [one.axis[1], one.axis[1]] }));
   if (gapBetween({ ...raised, axis: [raised.axis[0], raised.axis[0]] }, body.to) > TOUCHING && lean > -STEEP_MARGIN)

@@ -151,6 +151,17 @@ describe('custom', () => {
     expectNear(player.get_velocity(), [1, 2, 3], 1e-4);
   });
 
+  test('keeps its velocity in the air of an up field', async () => {
+    const scene = await createScene();
+    const planet = scene.add_body({ shape: { type: 'sphere', radius: 5 }, up_field: 'radial' });
+    const player = scene.add_character({ position: [0, 0, 8] });
+    player.set_reference_frame(planet, true);
+    player.set_mode('custom');
+    player.set_velocity([6, 0, 2]);
+    scene.step(120);
+    expectNear(player.get_velocity(), [6, 0, 2], 1e-4);
+  });
+
   test.each([true, false])('lifts off with no gravity, with the mode set first: %s', async (isFirst) => {
     const { scene, player } = await yard();
     if (isFirst) player.set_mode('custom');
