@@ -9,6 +9,7 @@ import { loadLevelFile } from '../../src/cli/level-file.js';
 import { run } from '../../src/cli/run.js';
 import { stroller } from '../../src/cli/stroll.js';
 import { TickProgress } from '../../src/cli/tick-progress.js';
+import { FLOOR, makeGltf } from '../level/scenes.js';
 import { example, expectNear, SQUARE } from '../level/support.js';
 import { callCommand } from './command.js';
 
@@ -23,6 +24,26 @@ beforeEach(() => {
 afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
 const surefoot = (...words: string[]) => callCommand(folder, words);
+
+test("the Blender guide's command works", async () => {
+  const [, words] = /^npx surefoot (.*)$/m.exec(readFileSync(fromRoot('docs/blender.md'), 'utf8')) ?? [];
+  const stdout = expect.stringMatching(/^bodies +14\nticks .*^player +from \[0, 0, 1\.2\] to /ms);
+  expect(await surefoot(...words.split(' '), '--ticks', '30')).toMatchObject({ status: 0, stdout });
+});
+
+test('a glTF level with Y up is walked, scaled and verified, and its notes are printed as text', async () => {
+  const hero = { name: 'He\u001b[2Jro', mesh: 'cube', skin: 0 } as const;
+  writeFileSync(join(folder, 'a.glb'), makeGltf([FLOOR, hero], {}, { extras: { 'surefoot.world.up': 'y' } }).glb);
+  const note = "a.glb: Skinned meshes are passed over: 'He\\u{1b}[2Jro'.";
+  const options = ['a.glb', '--scale', '2'];
+  expect((await surefoot('run', ...options, '--ticks', '9', '--record', 'a.replay')).stdout).toContain(`  ${note}\n`);
+  const { notes, characters } = JSON.parse((await surefoot('run', ...options, '--ticks', '60', '--json')).stdout);
+  expect(notes).toEqual([note]);
+  // A second at 4 m/s, less the drop onto the floor.
+  expect(characters[0].position[0] - characters[0].start[0]).toBeGreaterThan(3);
+  const verified = await surefoot('verify', 'a.replay', '--world', ...options);
+  expect(verified).toMatchObject({ status: 0, stderr: `surefoot: note: ${note}\n` });
+});
 
 test("the manual's level is the example, and its commands work", async () => {
   const page = readFileSync(fromRoot('docs/levels.md'), 'utf8');

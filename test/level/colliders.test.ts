@@ -229,6 +229,6 @@ describe('physics extensions', () => {
   test('what is not read is noted', async () => {
     const fields = { ...withShapes('KHR_implicit_shapes', { type: 'torus' }), extensionsUsed: ['MSFT_rigid_bodies'] };
     const { notes } = await loadScene([FLOOR, khr({ collider: first }, { name: 'Ring' })], fields);
-    expect(notes).toEqual([noted('MSFT_rigid_bodies'), noted('unknown type', "'Ring'")]);
+    expect(notes).toEqual([noted('MSFT_rigid_bodies'), noted('unknown type', "'torus' in 'Ring'")]);
   });
 });

@@ -145,10 +145,22 @@ test('a glTF level', () => {
   const nodes = [
     { ...FLOOR, extras: { 'surefoot.shape': 'box', 'surefoot.surface_velocity': [1, 0, 0] } },
     { name: 'Lift', mesh: 'cube', keys, children, scale: [2, 2, 2], extras: { 'surefoot.crush': 'kill' } },
+    physics({
+      motion: { mass: 2, centerOfMass: [0, 0, 0] },
+      collider: { geometry: { shape: 0 }, physicsMaterial: 0 },
+      joint: { joint: 0, connectedNode: 1 },
+    }),
     { translation: [5, 0, 0], extras: { surefoot: { character: 1, radius: 0.5 } } },
   ];
   const shapes = [{ type: 'capsule', capsule: { height: 1, radiusTop: 0.2, radiusBottom: 0.2 } }];
-  const { text } = makeGltf(nodes as NodeSpec[], { extensions: { KHR_implicit_shapes: { shapes } } });
+  const limits = [
+    { linearAxes: [0, 1, 2], angularAxes: [0, 1], max: 0 },
+    { angularAxes: [2], min: -1, max: 1 },
+  ];
+  const drives = [{ type: 'angular', mode: 'acceleration', axis: 2, stiffness: 4, damping: 1 }];
+  const KHR_physics_rigid_bodies = { physicsJoints: [{ limits, drives }], physicsMaterials: [{ restitution: 0.5 }] };
+  const extensions = { KHR_implicit_shapes: { shapes }, KHR_physics_rigid_bodies };
+  const { text } = makeGltf(nodes as NodeSpec[], { extensions });
   return fuzz(spoiled(text), play, RUNS / 4);
 });
 

@@ -1,3 +1,4 @@
+import { describe } from '../../host/encoding/values.js';
 import type { Path } from '../json.js';
 import { validate } from '../validate.js';
 import type { GltfData } from './data.js';
@@ -164,8 +165,10 @@ export class PhysicsReader {
         ? [extensions.OMI_physics_shape]
         : [extensions.KHR_implicit_shapes, extensions.KHR_collision_shapes];
       const shapes = libraries.find((library) => library.shapes.length > 0)?.shapes ?? [];
-      volume.geometry = toGeometry(data.pick(shapes, 'shapes', shape, from), isOmi, from);
-      if (!volume.geometry) data.file.source.note('Shapes of an unknown type are passed over', node.label);
+      const found = data.pick(shapes, 'shapes', shape, from);
+      volume.geometry = toGeometry(found, isOmi, from);
+      if (!volume.geometry)
+        data.file.source.note('Shapes of an unknown type are passed over', `${describe(found.type)} in ${node.label}`);
     }
     return volume;
   }
