@@ -4,10 +4,14 @@ import { poseAt } from '../body/delta';
 import { Bounds } from '../collision/bounds';
 import { Cast, castAt } from '../collision/cast';
 import { Sweep } from '../collision/sweep';
+import { ratio, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
+import { PropContact } from './contact';
+import { findPoseAfter, poseProp } from './integrate';
 import { collidesWith } from './joint';
 import { Prop } from './prop';
-import { Step } from './step';
+import { FINE_BITS, MAX_GAIN } from './speeds';
+import { Constraint, Step } from './step';
 
 // Contacts stop a prop that goes the way that was foreseen. One that is struck within the step, or that a great load
 // presses on, could still cross a thin wall. So its centre is kept on its own side of all that is no prop.
@@ -16,6 +20,11 @@ const cast = Cast.reserve();
 const ray = Sweep.create();
 const region = Bounds.scratch();
 const stop = Vector.scratch();
+const departure = Vector.scratch();
+const center = Vector.scratch();
+const normal = Vector.scratch();
+const inProp = Vector.scratch();
+const point = Vector.scratch();
 
 /** Casts a point's way between two moments of the tick, as a body sees it. Valid until the next call. */
 export function castWay(body: Body, start: Vector, from: i64, end: Vector, to: i64): Cast {
@@ -31,8 +40,8 @@ export function castWay(body: Body, start: Vector, from: i64, end: Vector, to: i
 }
 
 /** Moves `center`, where the step ends, back in front of the first thing that it has crossed. */
-export function keepInFront(center: Vector, step: Step, prop: Prop): void {
-  region.setPoint(prop.axes.origin);
+function keepInFront(step: Step, prop: Prop): void {
+  region.setPoint(departure);
   region.include(center);
   const found = findBodies(region, true, null, prop.mask);
   let nearest = i64.MAX_VALUE;
@@ -40,13 +49,55 @@ export function keepInFront(center: Vector, step: Step, prop: Prop): void {
   for (let index = 0; index < found.count; index++) {
     const body = found.at(index);
     if (body.prop || body.policies.isOneWay || !collidesWith(prop, body)) continue;
-    castWay(body, prop.axes.origin, step.from, center, step.to);
+    castWay(body, departure, step.from, center, step.to);
     if (!cast.owner || cast.isInside || cast.distance > nearest || (cast.distance === nearest && body.id > nearestId))
       continue;
     nearest = cast.distance;
     nearestId = body.id;
-    // Back along its way, which is known to be free.
-    stop.setAdvanced(ray.start, ray.direction, max<i64>(nearest - (prop.leastExtent >> 1), 0));
+    // Back along its way, which is known to be free, until it is half its least extent from the surface.
+    const height = scale(nearest, abs(ray.direction.along(cast.normal)));
+    const spare = height - (prop.leastExtent >> 1);
+    stop.setAdvanced(ray.start, ray.direction, spare > 0 ? scale(nearest, ratio(spare, height)) : 0);
   }
-  if (nearestId) center.copy(stop);
+  if (!nearestId) return;
+  center.copy(stop);
+  poseProp(prop, center);
+}
+
+/** A blow may ask more turn or more gain of a prop than a step allows. The whole prop must then give way instead. */
+function liftOut(step: Step, constraint: Constraint): void {
+  const contact = changetype<PropContact>(constraint.source);
+  const prop = constraint.prop;
+  const space = poseAt(changetype<Body>(constraint.other), step.to);
+  contact.normal.read(normal);
+  space.toInner(point, center);
+  contact.getShift(point, point);
+  const shift = point.along(normal) + min(constraint.depth, prop.leastExtent >> 2);
+  space.rotate(normal, normal);
+  prop.axes.unrotate(inProp, normal);
+  let depth: i64 = 0;
+  for (let index = 0; index < constraint.count; index++) {
+    contact.pointAt(index).position.read(point);
+    depth = max(depth, -(contact.pointAt(index).height + point.along(inProp) + shift));
+  }
+  center.advance(normal, depth);
+  poseProp(prop, center);
+}
+
+/** Poses a prop where the solve has taken it. Its `fixedContacts` start at `first`. Returns where the next prop's do. */
+export function arrive(step: Step, prop: Prop, first: i32): i32 {
+  const contacts = step.fixedContacts;
+  departure.copy(prop.axes.origin);
+  const isTurnCut = findPoseAfter(center, prop.rotation, step, prop, step.substeps);
+  const isLagging = isTurnCut || prop.speeds.present.linear.span() >> FINE_BITS > MAX_GAIN >> 1;
+  poseProp(prop, center);
+  let mayCross = isLagging || prop.speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate;
+  let index = first;
+  for (; index < contacts.count && contacts.at(index).prop === prop; index++) {
+    const contact = contacts.at(index);
+    mayCross = mayCross || contact.depth > prop.leastExtent >> 2;
+    if (isLagging && contact.force > 0 && !changetype<Body>(contact.other).prop) liftOut(step, contact);
+  }
+  if (mayCross) keepInFront(step, prop);
+  return index;
 }

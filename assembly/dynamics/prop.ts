@@ -103,8 +103,6 @@ export class Prop extends PropState {
   isSheltered: bool;
   /** Something keeps it, or its island, from falling asleep in this tick. */
   isBusy: bool;
-  /** It is deep in a body that is no prop. */
-  isSqueezed: bool;
   /** It goes along with a teleport of its support. */
   isCargo: bool;
   /** Whether its principal axes and its centre of mass are not its shape's own. */

@@ -66,8 +66,9 @@ function advanceToContact(pair: Pair, margin: i64, length: i64): i64 {
       const closing = -travel.along(manifolds.at(index));
       const gap = leastGapOf(manifolds.at(index));
       const isTouching = gap <= TOUCHING;
-      // It may slide over a floor on its way to a wall.
-      if (scale(closing, ONE - time) <= (isTouching ? CONTACT_MARGIN : gap)) continue;
+      // It may slide over a floor on its way to a wall, while its centre stays well above that.
+      const room = isTouching ? clamp(gap + (prop.leastExtent >> 1), 0, CONTACT_MARGIN) : gap;
+      if (scale(closing, ONE - time) <= room) continue;
       hasHit = hasHit || isTouching;
       share = min(share, ratio(gap, closing));
     }

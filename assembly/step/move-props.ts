@@ -5,11 +5,11 @@ import { boundSweep, refreshTrees } from '../body/broadphase';
 import { clearDelta, moveBody, moveBodyBack } from '../body/delta';
 import { followParent, rideSupport } from '../body/motion';
 import { characters, Limit } from '../character/state/character';
-import { keepInFront } from '../dynamics/backstop';
+import { arrive } from '../dynamics/backstop';
 import { contacts, draftFor } from '../dynamics/contact';
 import { applyForces } from '../dynamics/forces';
 import { findMotionFor, limitMotion } from '../dynamics/inertia';
-import { findPoseAfter, poseProp } from '../dynamics/integrate';
+import { poseProp } from '../dynamics/integrate';
 import { findIslands, spreadStirring } from '../dynamics/islands';
 import { JOINT_IMPULSE_BYTES, joints, linkJoints } from '../dynamics/joint';
 import { addJointRows } from '../dynamics/joint-rows';
@@ -35,7 +35,7 @@ import { expectRest } from './prop-edits';
 /** Past this many solves, whatever holds does so without the props knowing. */
 const MAX_SOLVES = 8;
 
-const center = Vector.scratch();
+const gain = Vector.scratch();
 /** Whether the last solve has moved any prop, and so has a list of contacts. */
 let hasStepped = false;
 
@@ -95,7 +95,6 @@ function beginStep(step: Step, index: i64): void {
   for (let at = 0; at < props.count; at++) {
     const prop = props.at(at);
     if (!prop.isActive) continue;
-    prop.isSqueezed = false;
     prop.speeds.begin(prop.stepSpin);
     step.movers.push(prop.speeds);
     applyForces(step, prop);
@@ -105,20 +104,14 @@ function beginStep(step: Step, index: i64): void {
 }
 
 function advance(step: Step): void {
-  for (let index = 0; index < step.fixedContacts.count; index++) {
-    const contact = step.fixedContacts.at(index);
-    if (contact.depth > contact.prop.leastExtent >> 2) contact.prop.isSqueezed = true;
-  }
+  let contact = 0;
   for (let index = 0; index < props.count; index++) {
     const prop = props.at(index);
     if (!prop.isActive) continue;
     const speeds = prop.speeds;
-    findPoseAfter(center, prop.rotation, step, prop, step.substeps);
-    if (prop.isSqueezed || speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate)
-      keepInFront(center, step, prop);
-    poseProp(prop, center);
-    setCoarse(center, speeds.present.linear);
-    prop.stepVelocity.add(center);
+    contact = arrive(step, prop, contact);
+    setCoarse(gain, speeds.present.linear);
+    prop.stepVelocity.add(gain);
     setCoarse(prop.stepSpin, speeds.present.spin);
     limitMotion(prop.stepVelocity, prop.stepSpin, prop);
   }

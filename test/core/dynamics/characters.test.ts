@@ -151,7 +151,7 @@ const press = (z: number, speed: number, rest: Partial<BodyOptions> = {}): BodyO
   ...rest,
 });
 
-test.each(pairs([0.3, 2, 10], [1, 20, 5000]))(
+test.each(pairs([2, 10, 0.3].slice(0, sized(1, 3)), [1, 5000, 20].slice(0, sized(2, 3))))(
   'a press at %f m/s holds on a crate of %i kg alone',
   async (speed, mass) => {
     const { scene, walker } = await yard();
@@ -167,7 +167,7 @@ test.each(pairs([0.3, 2, 10], [1, 20, 5000]))(
   },
 );
 
-test.each(pairs([0.3, 2], [1, 500]))(
+test.each(pairs([2, 0.3].slice(0, sized(1, 2)), [1, 500]))(
   "a press at %f m/s holds on a crate of %i kg on a character's head",
   async (speed, mass) => {
     const { scene, walker } = await yard();

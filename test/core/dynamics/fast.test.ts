@@ -40,6 +40,25 @@ test.each(Object.keys(WALLS))('a ball that is struck next to %s stays in front o
   run(world, 0.2, () => expect(ball.get_position().x).toBeLessThan(0));
 });
 
+test('a small ball that is pressed into a mesh, and grazes it fast, is pushed out again', async () => {
+  const world = await create_world({ gravity: 0 });
+  world.add_body({ shape: WALLS['a mesh'] });
+  const ball = world.add_body(prop(sphere(0.025), [-0.008, 1, -20], { mass: 0.05, linear: [0.9, 24, 0] }));
+  run(world, 0.25, () => expect(ball.get_position().x).toBeLessThan(-0.008));
+});
+
+test.each([150, 390])('a compound that meets a mesh at %i m/s does not end up astride it', async (speed) => {
+  const [random, world] = [new Random(speed), await create_world({ gravity: 0 })];
+  world.add_body({ shape: WALLS['a mesh'] });
+  for (let shot = 0; shot < 12; shot++) {
+    const motion = { mass: 0.05, linear: [speed, 0, 0.2 * speed] } as const;
+    const body = world.add_body(prop(shapesOf(0.025).compound, [-0.5, 0, 0], motion, { rotation: random.rotation() }));
+    run(world, 0.1);
+    expect(body.get_position().x).toBeLessThan(-0.005);
+    body.remove();
+  }
+});
+
 test('a thin mover at 100 m/s takes a ball along', async () => {
   const world = await create_world({ gravity: 0 });
   const bat = world.add_body({ shape: WALLS['a mesh'], position: [-7, 0, 0], motion: moving([100, 0, 0]) });

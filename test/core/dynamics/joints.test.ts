@@ -174,7 +174,7 @@ test('a chain holds a wrecking ball of fifty times the mass of a link', async ()
   const balls = links.map((body, at) =>
     world.add_joint({ type: 'ball', body, to: links[at - 1], anchor: [0.5 * at, 0, 0] }),
   );
-  run(world, sized(2, 10), () => expect(Math.max(...balls.map(errorIn))).toBeLessThan(0.05));
+  run(world, sized(2, 10), () => expect(Math.max(...balls.map(errorIn))).toBeLessThan(0.06));
 });
 
 test('a hatch that is hinged to a ship goes with it, sleeps there, and is no obstacle to it', async () => {

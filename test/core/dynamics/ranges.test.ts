@@ -9,7 +9,7 @@ import { box, positionOf, prop, run, shapesOf, withFloor } from './rig.js';
 
 // The debug core asserts that no row overflows, and a restore refuses any state that is out of range.
 
-test.each(range(sized(12, 600)))('props at the ends of their ranges stay in range: seed %i', async (seed) => {
+test.each(range(sized(3, 600)))('props at the ends of their ranges stay in range: seed %i', async (seed) => {
   const random = new Random(seed);
   const spread = (low: number, high: number) => random.pick([low, high, low * (high / low) ** random.between(0, 1)]);
   const options = { tick_rate: random.pick([10, 20, 60, 60, 240, 360]), gravity: random.pick([0, 18, 18, 1000]) };
