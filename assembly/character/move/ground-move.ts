@@ -337,6 +337,14 @@ function snapToFloor(context: MoveContext, contacts: ContactList, deepest: Conta
   return Round.Found;
 }
 
+/** The edge that it has just climbed, while it leans on a wall to its side. That edge may be the steeper of the two. */
+function edgeAhead(contacts: ContactList, wall: Contact): Contact | null {
+  for (let contact = hasClimbed ? contacts.after(null) : null; contact; contact = contacts.after(contact))
+    if (!contact.isFace && contact.z > 0 && levelMove.along(contact) < 0 && contact.along(wall) < ONE >> 1)
+      return contact;
+  return null;
+}
+
 /** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
 function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
   addContactPlane(walls, context, steep, context.position, target, probe);
@@ -348,6 +356,7 @@ function leanOn(context: MoveContext, contacts: ContactList, steep: Contact, dro
   }
   const leastZ = min(steep.z + WALL_LEAN, context.character.walkableZ);
   let ground = firstBelow(context, contacts, steep, min(range, dropLeft), leastZ);
+  if (!ground) ground = edgeAhead(contacts, steep);
   if (!ground && range < dropLeft) {
     // This search replaces `steep`.
     const wider = collideCapsule(context, probe, dropLeft);
