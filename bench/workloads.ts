@@ -18,6 +18,9 @@ export type Workload = () => Promise<() => void>;
 const COUNTED_TICKS = 120;
 /** Of a scene's characters, as shares of calls need no more. */
 const MOST_WALKERS = 200;
+const MOST_PROPS = 100;
+/** Props that are awake make far more calls, so they settle for this many ticks, and are counted for as many. */
+const PROP_TICKS = 45;
 
 async function stepping(whole: Scene, furnish?: Furnisher): Promise<() => void> {
   const scene = { ...whole, walkers: whole.walkers.slice(0, MOST_WALKERS) };
@@ -29,9 +32,18 @@ async function stepping(whole: Scene, furnish?: Furnisher): Promise<() => void> 
   };
 }
 
-async function steppingProps(scene: PropScene): Promise<() => void> {
+function cutShort(scene: PropScene): PropScene {
+  return {
+    ...scene,
+    props: scene.props.slice(0, MOST_PROPS),
+    settlingTicks: scene.maySleep ? scene.settlingTicks : PROP_TICKS,
+  };
+}
+
+async function steppingProps(whole: PropScene): Promise<() => void> {
+  const scene = cutShort(whole);
   const world = await settled(surefoot, scene);
-  const end = scene.settlingTicks + COUNTED_TICKS;
+  const end = scene.settlingTicks + PROP_TICKS;
   return () => play(world, moverPoses(scene, end), scene.settlingTicks, end);
 }
 
@@ -44,5 +56,5 @@ export const WORKLOADS: Readonly<Record<string, Workload>> = {
   ...Object.fromEntries(
     Object.entries(PROP_SCENES).map(([name, scene]) => [`props-${name}`, () => steppingProps(scene())]),
   ),
-  'props-rollback': async () => batchOf(await swappingPit(surefoot)),
+  'props-rollback': async () => batchOf(await swappingPit(surefoot, cutShort(PROP_SCENES.pit()))),
 };

@@ -1,8 +1,9 @@
-import { METRE } from '../math/fixed';
+import { element } from '../base/storage';
+import { areNarrow, METRE } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { Convex, ConvexPair } from './convex';
 import { Gap } from './convex-gap';
-import { Shape } from './shape';
+import { Shape, ShapeKind } from './shape';
 import { Triangle } from './triangle';
 
 /** A pair's slop is this many bits below its thickness, */
@@ -53,6 +54,27 @@ export class Piece extends Convex {
     }
   }
 
+  /** As `findSupport`, but it rounds nothing among the points of a hull or triangle that is short enough. */
+  findCorner(out: Vector, direction: Vector): void {
+    if (this.shape.kind < ShapeKind.Hull || !areNarrow(this.x, this.y, this.z)) {
+      this.findSupport(out, direction);
+      return;
+    }
+    const x = direction.x;
+    const y = direction.y;
+    const z = direction.z;
+    let best = this.points;
+    let furthest = i64.MIN_VALUE;
+    const end = changetype<usize>(element<Vector>(best, this.pointCount));
+    for (let at = best; at < end; at += offsetof<Vector>()) {
+      const point = changetype<Vector>(at);
+      const height = point.x * x + point.y * y + point.z * z;
+      best = select(at, best, height > furthest);
+      furthest = max(furthest, height);
+    }
+    out.copy(changetype<Vector>(best));
+  }
+
   get thickness(): i64 {
     return this.triangle ? i64.MAX_VALUE : min(min(this.halfX, this.halfY), this.halfZ);
   }
@@ -78,6 +100,11 @@ export class PiecePair extends ConvexPair {
 
   @inline get other(): Piece {
     return changetype<Piece>(this.second);
+  }
+
+  /** Whether a search can only come near the normal, and never hit it. */
+  get hasRim(): bool {
+    return this.own.shape.kind === ShapeKind.Cylinder || this.other.shape.kind === ShapeKind.Cylinder;
   }
 
   /** Once both pieces and the pose are set. */

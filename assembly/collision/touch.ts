@@ -11,8 +11,10 @@ import { ShapeKind } from './shape';
 
 /** Each piece is worn down by about this many bits less than the pair's thickness. */
 const WEAR_BITS: i64 = 4;
-/** The search ends this many bits below the slop. On a round side, that leaves the normal within a fifth of a degree. */
-const PRECISION_BITS: i64 = 7;
+/** The search ends this many bits below the slop. On a round side, that leaves the normal within a third of a degree. */
+const PRECISION_BITS: i64 = 6;
+/** On worn pieces it ends this many bits below the wear, since it only has to show a side. */
+const WORN_PRECISION_BITS: i64 = 2;
 /** Flat faces take under 10. Two rims take the most, since each round only halves an angle. */
 const MAX_ROUNDS = 32;
 /** Each lift starts from the normal that the one before has found. */
@@ -48,8 +50,8 @@ function probe(touch: Touch, pair: PiecePair, direction: Vector, isWorn: bool): 
   const place = corner.truePlace;
   ownDirection.setMultiple(direction, -1);
   pair.unrotate(ownDirection, ownDirection);
-  pair.first.findSupport(ownPoint, ownDirection);
-  pair.second.findSupport(corner.onSecond, direction);
+  pair.own.findCorner(ownPoint, ownDirection);
+  pair.other.findCorner(corner.onSecond, direction);
   pair.toOuter(place, ownPoint);
   place.subtract(corner.onSecond);
   const distance = place.along(direction) - pair.radii;
@@ -69,7 +71,8 @@ function probe(touch: Touch, pair: PiecePair, direction: Vector, isWorn: bool): 
 }
 
 function search(touch: Touch, pair: PiecePair, margin: i64, isWorn: bool): Outcome {
-  const precision = pair.rounding + (isWorn ? pair.thickness >> (2 * WEAR_BITS) : pair.slop >> PRECISION_BITS);
+  const precision =
+    pair.rounding + (isWorn ? pair.thickness >> (WEAR_BITS + WORN_PRECISION_BITS) : pair.slop >> PRECISION_BITS);
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     simplex.reduce();
     if (simplex.distance <= pair.rounding) return Outcome.CoresMeet;
@@ -81,7 +84,7 @@ function search(touch: Touch, pair: PiecePair, margin: i64, isWorn: bool): Outco
   return Outcome.Near;
 }
 
-/** From the nearest point of the second piece's bounds to the middle of the first. */
+/** To the middle of the first piece, from the nearest point of the second, or from the middle of a hull. */
 function guessNormal(out: Vector, pair: PiecePair): void {
   const other = pair.other;
   pair.toOuter(middle, pair.own.middle);
@@ -92,8 +95,10 @@ function guessNormal(out: Vector, pair: PiecePair): void {
     return;
   }
   if (other.shape.kind !== ShapeKind.Hull) {
-    out.x -= clamp(middle.x, -other.x, other.x);
-    out.y -= clamp(middle.y, -other.y, other.y);
+    ownPoint.set(middle.x, middle.y, 0);
+    if (other.shape.kind === ShapeKind.Cylinder) ownPoint.limitLength(other.x);
+    out.x -= clamp(ownPoint.x, -other.x, other.x);
+    out.y -= clamp(ownPoint.y, -other.y, other.y);
     out.z -= clamp(middle.z, -other.z, other.z);
   }
   if (out.setDirection(out) === 0 && out.setDirection(middle) === 0) out.copy(UP);
@@ -149,7 +154,7 @@ export function findTouch(touch: Touch, pair: PiecePair, margin: i64): bool {
       corner.setSum(corner.truePlace, lift);
     }
     outcome = search(touch, pair, margin, false);
-    isSettled = height === 0 || touch.distance - before <= 1;
+    isSettled = height === 0 || touch.distance - before <= (pair.hasRim ? pair.slop >> PRECISION_BITS : 1);
   }
   if (touch.distance > margin) return false;
   simplex.findWitness(witness);

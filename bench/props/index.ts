@@ -84,8 +84,7 @@ async function measureSteps(scene: PropScene, engines: readonly Engine[], rounds
 }
 
 /** Returns a round trip that swaps the present state of the pit with one from some ticks before. */
-export async function swappingPit(engine: Engine): Promise<() => number> {
-  const scene = PROP_SCENES.pit();
+export async function swappingPit(engine: Engine, scene: PropScene = PROP_SCENES.pit()): Promise<() => number> {
   const world = await settled(engine, scene);
   const end = scene.settlingTicks + TICKS_APART;
   world.swap();
