@@ -5,6 +5,7 @@ import { compile, inlineShortFunctions, ROOT } from '../../scripts/compile.js';
 import { OUTPUT } from './arena.js';
 import type { Rule } from './case.js';
 import { FIRST_FEATURE_SEED } from './draw/features.js';
+import { PROP_FAULTS } from './props/faults.js';
 
 export interface Fault {
   /** Under `assembly/`. */
@@ -232,6 +233,7 @@ export const FAULTS: Record<string, Fault> = {
     rule: 'ship',
     family: 'wells',
   },
+  ...PROP_FAULTS,
 };
 
 /** The debug core with a fault in it. */
