@@ -161,16 +161,38 @@ function turnAlongGroove(character: Character, move: Vector): void {
   keepAlong(character.inherited, downhill);
 }
 
-/** The lip of a crack is a step like any other. Otherwise it follows the groove, but not up to where that is too steep. */
+/** Whether the substep has got a sixteenth of the way along a move. */
+function hasAdvanced(context: MoveContext, move: Vector): bool {
+  drop.setDifference(context.position, context.substepStart);
+  return drop.x * move.x + drop.y * move.y > (move.x * move.x + move.y * move.y) >> 4;
+}
+
+/**
+ * The lip of a crack is a step like any other. A step that a wall turns aside may be only a seam in the side of a groove,
+ * and is taken if the groove leads nowhere.
+ */
 function substepInWedge(context: MoveContext, intent: MoveIntent, move: Vector): bool {
   const support = context.support;
   const ground = support.body;
   wedgeNormal.copy(support);
-  const hasSteppedOut = !move.isZero() && groundMove(context, move, context.radius >> 2, intent.mayStep);
-  drop.setDifference(context.position, context.substepStart);
-  const hasWalkedOn = context.isWalkable(support) && drop.x * move.x + drop.y * move.y > 0;
-  if (hasSteppedOut && support.isGround && (context.barriers.count === 0 || hasWalkedOn)) return true;
+  const hasSteppedOut =
+    !move.isZero() && groundMove(context, move, context.radius >> 2, intent.mayStep) && support.isGround;
+  const hasWayOut = hasSteppedOut && hasAdvanced(context, move);
+  if (hasSteppedOut && (context.barriers.count === 0 || (hasWayOut && context.isWalkable(support)))) return true;
+  mouth.copy(context.position);
+  copyRecord(floor, support);
   backToWedge(context, ground);
+  const hasMoved = followGroove(context, intent, move);
+  if (!hasWayOut || hasAdvanced(context, move)) return hasMoved;
+  context.position.copy(mouth);
+  copyRecord(support, floor);
+  return true;
+}
+
+/** It follows the groove, but not up to where that is too steep. */
+function followGroove(context: MoveContext, intent: MoveIntent, move: Vector): bool {
+  const support = context.support;
+  const ground = support.body;
   turnAlongGroove(context.character, move);
   const hasMoved = slideAndPress(context, intent, move);
   if (

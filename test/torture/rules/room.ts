@@ -4,6 +4,7 @@ import { compose, isSamePose, type Pose, poseWithin, toLocal, toWorld } from '..
 import { add, addScaled, dot, length, subtract, type Vec } from '../../support/vectors.js';
 import { type BodyView, type CharacterView, existsFor, moved } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
+import { Terrain } from '../feel/terrain.js';
 import { type Bodies, type Course, carriedTo, coursesBetween, PROBE } from './course.js';
 import { withinPlane } from './plane.js';
 import { isContained, isLoose, lengthOf, leverageOf, mayDetach, type Turn } from './turn.js';
@@ -67,8 +68,12 @@ function isInWedge(
   confine: Confine,
 ): boolean {
   const reach = ROOMY.spareShare * capsule.radius;
-  const touched = obstacles.filter((body) => body.gapAt(time, capsule, reach) < reach / 2);
-  const normals = touched.map((body) => body.normalAt(time, capsule));
+  // Two pieces of one mesh can make a wedge.
+  const touched = obstacles.flatMap((body) => {
+    const terrain = new Terrain(new Map([[body.id, { ...body.to, pose: body.poseAt(time), bounds: undefined }]]));
+    return terrain.touches(capsule, reach / 2).map(({ normal }) => ({ normal, isMoving: body.isMoving }));
+  });
+  const normals = touched.map(({ normal }) => normal);
   return normals.some((closer, index) => {
     let way = confine(closer);
     for (let round = 0; touched[index].isMoving && round < ROOMY.pushRounds; round++) {
