@@ -58,7 +58,7 @@ const offset = Vector.scratch();
 function takeClipped(out: Manifold): void {
   for (let index = 0; index < clipped.count; index++) clipped.at(index).tag = 0;
   out.normal.copy(touch.normal);
-  reducePoints(out, clipped, 0, pair.slop);
+  reducePoints(out, clipped, 0, pair.slop, candidates.margin);
 }
 
 function isBehindPlane(point: Vector, slack: i64): bool {
@@ -189,7 +189,7 @@ function findAmongPieces(out: Manifolds): void {
   }
   for (let group = 0; group < out.count; group++) {
     moveManifold(single, out.at(group));
-    reducePoints(single, pool, group, slop);
+    reducePoints(single, pool, group, slop, candidates.margin);
     let place = group;
     for (; place > 0 && out.at(place - 1).key > single.key; place--) moveManifold(out.at(place), out.at(place - 1));
     moveManifold(out.at(place), single);
@@ -203,11 +203,11 @@ function findAmongPieces(out: Manifolds): void {
 export function findManifolds(out: Manifolds, first: Shape, second: Shape, pose: Pose, margin: i64): void {
   if (DEBUG) assert(<u64>margin <= <u64>MAX_MARGIN, 'The margin of a contact is out of range');
   out.count = 0;
+  candidates.margin = margin;
   if (first.kind > ShapeKind.Hull || second.kind > ShapeKind.Hull) {
     candidates.first = first;
     candidates.second = second;
     candidates.pose = pose;
-    candidates.margin = margin;
     findAmongPieces(out);
     return;
   }

@@ -11,8 +11,10 @@ import { Triangle } from './triangle';
 export const MAX_OUTLINE_POINTS: i32 = 64;
 /** A cylinder shows its cap to a direction within 45° of its axis, and else a line along its side. */
 const CAP_COSINE: i64 = 759250125;
-/** A cap that tilts by less than this, a quarter of a degree, lies flat: its outline does not turn with the tilt. */
+/** A cap that tilts by less than this, a quarter of a degree, lies flat, and has no lowest point. */
 const FLAT_CAP_SINE: i64 = ONE >> 8;
+/** Of a sixteenth of a turn. */
+const SIXTEENTH_COSINE: i64 = 992008095;
 /** A hull's face loses a whole unit of alignment for passing this many bits less than the hull's size from the witness. */
 const WITNESS_BITS: i64 = 6;
 
@@ -41,6 +43,7 @@ export class Outline extends Vector {
 
 const point = Vector.scratch();
 const radial = Vector.scratch();
+const lowest = Vector.scratch();
 const step = Vector.scratch();
 const edge = Vector.scratch();
 const held = changetype<ManifoldPoint>(memory.data(offsetof<ManifoldPoint>(), 8));
@@ -74,8 +77,9 @@ function turnRadial(sine: i64): void {
 }
 
 /**
- * A cap is eight points of its rim, one of them the lowest. Under something small, seven of them crowd together on that
- * side, so that the outline keeps close to the rim where it matters.
+ * A cap is eight points that are fixed on its rim, so that each keeps its impulse as the cap rocks, and the nearest gives
+ * way to the lowest. Under something small, seven of them crowd together on that side, so that the outline keeps close
+ * to the rim where it matters.
  */
 function outlineCylinder(out: Outline, cylinder: Piece, direction: Vector, otherMiddle: Vector, otherSize: i64): void {
   const radius = cylinder.x;
@@ -85,10 +89,10 @@ function outlineCylinder(out: Outline, cylinder: Piece, direction: Vector, other
     outlineSegment(out, scale(radius, radial.x), scale(radius, radial.y), cylinder.z);
     return;
   }
-  if (tilt < FLAT_CAP_SINE) {
-    radial.set(otherMiddle.x, otherMiddle.y, 0);
-    if (otherSize >= radius || radial.setDirection(radial) === 0) radial.set(ONE, 0, 0);
-  }
+  lowest.setMultiple(radial, <i64>(tilt >= FLAT_CAP_SINE));
+  if (lowest.isZero()) radial.set(otherMiddle.x, otherMiddle.y, 0);
+  const isCrowded = otherSize < radius && radial.setDirection(radial) !== 0;
+  if (!isCrowded) radial.set(ONE, 0, 0);
   step.set(radius, min(otherSize, radius), 0);
   step.setDirection(step);
   out.winding = direction.z > 0 ? 1 : -1;
@@ -97,9 +101,9 @@ function outlineCylinder(out: Outline, cylinder: Piece, direction: Vector, other
   for (let index = 0; index < 3; index++) turnRadial(-step.y);
   for (let index = 0; index < 8; index++) {
     if (index === 7) radial.copy(edge);
-    point.set(scale(radius, radial.x), scale(radius, radial.y), out.winding * cylinder.z);
-    // The lowest point has the id that it has as an end of the side.
-    out.points.add(point, ((index + 5) & 7) | (direction.z > 0 ? 8 : 0));
+    const rim = !isCrowded && radial.along(lowest) > SIXTEENTH_COSINE ? lowest : radial;
+    point.set(scale(radius, rim.x), scale(radius, rim.y), out.winding * cylinder.z);
+    out.points.add(point, index + (direction.z > 0 ? 24 : 16));
     turnRadial(step.y);
   }
 }

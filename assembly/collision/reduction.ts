@@ -5,8 +5,6 @@ import { MAX_MANIFOLD_POINTS, Manifold, ManifoldPoint, PointList } from './manif
 
 /** Among points that are about as deep, a lean of this many bits picks one at the rim, and the same one each tick. */
 const LEAN_BITS: i64 = 12;
-/** A point counts for half if its gap is over the least by this many slops. Those that touch carry the weight. */
-const HALVING_SLOPS: i64 = 8;
 /** A later point must be better by one part in this many bits, so that rounding does not pick between equals. */
 const LEAD_BITS: i64 = 5;
 
@@ -18,9 +16,10 @@ function keep(out: Manifold, point: ManifoldPoint): void {
 }
 
 /** The point that is furthest from the first that was kept: in any direction for the second, and then along `across`. */
-function findFurthest(out: Manifold, points: PointList, tag: u32, slop: i64): ManifoldPoint | null {
+function findFurthest(out: Manifold, points: PointList, tag: u32, slop: i64, margin: i64): ManifoldPoint | null {
   const first = out.pointAt(0);
-  const halving = HALVING_SLOPS * slop;
+  // A point at the margin counts for half. With less, a disc that tilts would get points on its low side alone.
+  const halving = margin + slop - min<i64>(first.gap, 0);
   let furthest: ManifoldPoint | null = null;
   let best: i64 = 0;
   for (let index = 0; index < points.count; index++) {
@@ -38,7 +37,7 @@ function findFurthest(out: Manifold, points: PointList, tag: u32, slop: i64): Ma
 }
 
 /** Gives a manifold that has its normal the points with this tag, or else the deepest and three that span the rest. */
-export function reducePoints(out: Manifold, points: PointList, tag: u32, slop: i64): void {
+export function reducePoints(out: Manifold, points: PointList, tag: u32, slop: i64, margin: i64): void {
   let total = 0;
   out.count = 0;
   for (let index = 0; index < points.count; index++) {
@@ -60,7 +59,7 @@ export function reducePoints(out: Manifold, points: PointList, tag: u32, slop: i
   out.count = 0;
   keep(out, deepest);
   for (let turn = 0; turn < 3; turn++) {
-    const furthest = findFurthest(out, points, tag, slop);
+    const furthest = findFurthest(out, points, tag, slop, margin);
     if (furthest) keep(out, furthest);
     if (out.count === 1) return;
     offset.setDifference(out.pointAt(turn === 0 ? 1 : 0), out.pointAt(turn === 0 ? 0 : 1));

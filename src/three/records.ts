@@ -1,6 +1,5 @@
-import { BodyLayout } from '../generated/layout.js';
 import type { Link } from '../host/link.js';
-import { isClimbable, isStill, isTrigger, isWater } from '../host/records/body.js';
+import { isClimbable, isDynamic, isStill, isTrigger, isWater } from '../host/records/body.js';
 import { type Capsule, capsuleOf } from '../host/records/character.js';
 import { shapeHeaderOf, shapeSourceOf } from '../host/records/geometry.js';
 import { findRecord, type Noun } from '../host/records/memory.js';
@@ -33,7 +32,7 @@ export function readBody(link: Link, id: number): BodyRecord {
 }
 
 export function isProp(link: Link, id: number): boolean {
-  return link.field(currentRecord(link, 'body', id), BodyLayout.prop) !== 0;
+  return isDynamic(link, currentRecord(link, 'body', id));
 }
 
 /** A view of a body's `ShapeSource`, valid until the next call into the core. */

@@ -102,6 +102,10 @@ export function velocityOf<Out extends Vector>(
   return giveVector(out, link.words, link.answer, METRE, link.isYUp);
 }
 
+export function isDynamic(link: Link, record: number): boolean {
+  return link.field(record, BodyLayout.prop) !== 0;
+}
+
 /** False for a body that is no prop. */
 export function isAsleep(link: Link, record: number): boolean {
   const prop = link.field(record, BodyLayout.prop);
