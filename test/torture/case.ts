@@ -45,6 +45,7 @@ export type Rule =
   | 'escape'
   | 'penetration'
   | 'floating'
+  | 'restless'
   | 'joint'
   | 'energy'
   | 'limit'

@@ -51,7 +51,7 @@ class Playing {
     const shadow = new Shadow(spare);
     this.witness = new Witness(world, (shape) => shadow.learn(shape));
     this.judge = new Judge(this.witness, this.tally, () => this.rehearse());
-    this.propJudge = new PropJudge(this.witness, this.tally.props);
+    this.propJudge = new PropJudge(this.witness, this.tally.props, given.family === 'resting');
     this.history = { commands: commandsByTick(given), hashes: [''], events: [[]], snapshots: [] };
   }
 

@@ -6,7 +6,7 @@ import { playCase } from '../play.js';
 import { addTally, newTally } from '../tally.js';
 import { FIRST_PROP_SEED, PROP_FAMILIES } from './families.js';
 
-const SEEDS = range(9).map((index) => FIRST_PROP_SEED + index);
+const SEEDS = range(10).map((index) => FIRST_PROP_SEED + index);
 const TICKS = 240;
 
 test('a short run through every family of props breaks no rule, and every rule has its say', async () => {

@@ -1,6 +1,6 @@
 // The kinds of level that have props. +Z is up.
-import type { BodyOptions, Motion } from 'surefoot';
-import { BLOCK_KINDS, block, blockShape, moving } from '../../support/fixtures.js';
+import type { BodyOptions, Motion, Shape } from 'surefoot';
+import { BLOCK_KINDS, block, blockShape, DECK_KINDS, deck, moving } from '../../support/fixtures.js';
 import type { Random } from '../../support/random.js';
 import { add, scale, toVec, type Vec, X, Z, ZERO } from '../../support/vectors.js';
 import type { Case, Command } from '../case.js';
@@ -77,6 +77,23 @@ function unstirred(random: Random): Plan {
   const plan = { ...emptyRoom(random, 6), headcount: 0, script: () => [] };
   if (random.chance(0.5)) return withLinkages(random, plan, false);
   return { ...plan, bodies: [...plan.bodies, ...heap(random, random.pick([1, 4, 48]), random.pick([3, 4]))] };
+}
+
+/** Flat things that cannot roll away: dropped at a tilt, or laid in stacks of up to six. All must fall asleep. */
+function resting(random: Random): Plan {
+  const plan = emptyRoom(random, 6);
+  const piles = lattice(9, 3, 1.6, 0).flatMap((place): BodyOptions[] => {
+    const radius = anySize(random, 0.12, 0.7);
+    const half = Math.max(0.01, radius * anySize(random, 0.04, 0.35));
+    const shape: Shape = random.chance(0.5)
+      ? { type: 'cylinder', radius, half_height: half }
+      : blockShape(random.pick(['box', 'hull'] as const), [radius, radius * random.between(0.6, 1), half]);
+    const motion = { type: 'dynamic', mass: anySize(random, 1, 50) } as const;
+    const at = (height: number) => add(place, [0, 0, height]);
+    if (random.chance(0.5)) return [{ shape, motion, position: at(1.2), rotation: random.rotation(0.4) }];
+    return times(2 + random.below(5), (level) => ({ shape, motion, position: at(half * (2 * level + 1)) }));
+  });
+  return { ...plan, bodies: [deck(random.pick(DECK_KINDS), 9), ...piles], headcount: 0, script: () => [] };
 }
 
 /** Makes the room a ship, whose first body carries the rest. */
@@ -184,4 +201,5 @@ export const PROP_FAMILIES: Record<string, (random: Random) => Plan> = {
   unstirred,
   bullets,
   extremes,
+  resting,
 };

@@ -23,6 +23,13 @@ export const PROP_FAULTS: Record<string, Fault> = {
     rule: 'floating',
     family: 'cargo',
   },
+  light_sleep: {
+    file: 'dynamics/sleep.ts',
+    sound: 'const REST_DISTANCE: i64 = METRE / 200;',
+    broken: 'const REST_DISTANCE: i64 = -1;',
+    rule: 'restless',
+    family: 'resting',
+  },
   slack_joints: {
     file: 'dynamics/step.ts',
     sound: 'const JOINT_FREQUENCY: i64 = 60 * METRE;',

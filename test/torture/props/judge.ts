@@ -31,6 +31,8 @@ const MAX_MASS_RATIO = 100;
 /** Metres from a surface at which a path has met it. */
 const ON_SURFACE = 1e-7;
 const GRAVITY = 18;
+/** Seconds by which what has been dropped or stacked is asleep. */
+const BEDTIME = 4;
 
 const GENTLE_CALLS = new Set(['set_velocity', 'add_impulse', 'add_joint', 'remove_joint', 'remove']);
 const WORLD: Pose = toPose();
@@ -65,6 +67,8 @@ export class PropJudge {
   constructor(
     private readonly witness: Witness,
     private readonly tally: PropTally,
+    /** Whether nothing in the level can go on moving. */
+    private readonly mustSleep: boolean,
   ) {}
 
   /** Call once a tick's commands are made, with the view from then. */
@@ -92,6 +96,8 @@ export class PropJudge {
     for (const prop of props) {
       this.tally.ticks++;
       if (prop.is_asleep()) this.tally.asleep++;
+      else if (this.mustSleep && world.tick > BEDTIME * world.tick_rate)
+        failures.push({ rule: 'restless', body: prop.id });
       if (this.trapped.has(prop.id)) this.tally.trapped++;
       else failures.push(...this.judgeEscape(prop.id, solids, before, after));
     }
