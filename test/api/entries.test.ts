@@ -19,11 +19,12 @@ const ENTRIES: Record<string, { values: string; types: string }> = {
       SyncTestOptions SyncVerdict Transfer Vector VectorLike VerifyOptions Water World WorldEvent WorldOptions
       DataDeclaration DataFields DataOf DataType DataValue DataValueType DataValues GameData InitialData
       AllBodySettings ConvexShape ObjectReference ResumedMotion ShapeCastOptions
-      JumpOptions Knock SetVelocityOptions`,
+      JumpOptions Knock SetVelocityOptions
+      DynamicMotion Joint JointAnchors JointMotor JointOptions JointSettings JointSpring JointType`,
   },
   './level': {
     values: 'LevelError load_level load_mesh',
-    types: 'Level LevelBody LevelCharacter LoadLevelOptions LoadMeshOptions MeshOptions MeshShape ReadFile',
+    types: 'Level LevelBody LevelCharacter LevelJoint LoadLevelOptions LoadMeshOptions MeshOptions MeshShape ReadFile',
   },
   './three': {
     values: 'collider_from_object create_debug_view create_follow_camera create_pose_sync create_world_view',

@@ -6,7 +6,7 @@ import type { Scene } from '../engines/corpus/scene.js';
 import { playAll } from '../engines/play.js';
 import { stageOf } from '../support/carnival.js';
 import { type Case, commandsByTick } from '../torture/case.js';
-import { additions, obey } from '../torture/commands.js';
+import { additions, aim, obey } from '../torture/commands.js';
 import { drawCase, familyOf } from '../torture/draw/draw.js';
 
 export interface Trial {
@@ -21,7 +21,7 @@ async function playCase(given: Case): Promise<void> {
   const stage = stageOf(world);
   for (const command of additions(given)) obey(stage, command);
   for (const commands of commandsByTick(given).slice(1)) {
-    for (const command of commands) obey(stage, command);
+    for (const command of commands) obey(stage, aim(world, command));
     world.step();
   }
   world.dispose();

@@ -23,6 +23,7 @@ function readCharacter(one: Character): unknown[] {
     ],
     [one.get_velocity(), one.get_relative_velocity(), one.get_world_move_velocity(), one.get_contacts()],
     [one.is_alive(), one.get_health(), one.is_crouching(), one.is_grounded(), one.get_ground_state(), one.get_mode()],
+    one.get_crush_warnings(),
     [one.get_ground_body()?.id, one.get_ground_normal(), one.get_ground_velocity()],
     [one.get_reference_frame()?.id, one.get_reference_frame_gravity()],
     [one.get_reference_frame_velocity(), one.get_reference_frame_angular_velocity()],

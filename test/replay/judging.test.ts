@@ -308,7 +308,7 @@ describe('the command', () => {
   test.each([
     ['--world level.json --players 3', 'id 3'],
     ['--world level.json --any-commands --inputs-only', 'cannot be used with'],
-    ['--world start.world --scale 2', 'for a bare mesh'],
+    ['--world start.world --scale 2', 'is for a model'],
     ['--root .', 'the level that --world names'],
   ])('%s is bad usage, and is held against no upload', async (words, reason) => {
     const expected = { status: 2, stdout: '', stderr: expect.stringContaining(reason) };

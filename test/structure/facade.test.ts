@@ -38,8 +38,9 @@ const READERS: [table: RegExp, folders: string[]][] = [
     ['host/', 'storage/'],
   ],
   [/^(DynamicsState|PropState|PropContact|ContactPoint|JointState|JointEnd)Layout$/, ['host/', 'storage/']],
+  [/^(Extras|Threat)Layout$/, ['host/records/', 'storage/']],
   // The host keeps the levels, which are records of static bodies as snapshots have them.
-  [/^(\w+State|Extras|Threat|Section|DataRow|OwedExit)Layout$/, ['storage/', 'host/records/statics.ts']],
+  [/^(\w+State|Section|DataRow|OwedExit)Layout$/, ['storage/', 'host/records/statics.ts']],
   [/Layout$|^BODY_/, ['host/']],
 ];
 
