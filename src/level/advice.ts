@@ -7,7 +7,7 @@ const HOMES: readonly [RegExp, string][] = [
   [/^(?:tick_rate|up|seed)$/, 'in "world"'],
   [/^world\.initial_data$/, 'beside "world"'],
   [/^inputs$/, 'in a character or a body'],
-  [/^(?:world\.)?gravity$/, 'in each character'],
+  [/^gravity$/, 'in each character, and for props in "world"'],
   [/^bodies\[\d+\]\.(?:file|scale|up|include|exclude)$/, 'in a "shape" that reads a mesh file'],
 ];
 
