@@ -210,6 +210,9 @@ export function addContactRows(step: Step, pair: Pair, contact: PropContact): vo
   inOther.copy(normal);
   aim(pair);
   constraint.normal.copy(inWorld);
+  const otherProp = pair.otherProp;
+  if (otherProp) pair.prop.touchesProp = otherProp.touchesProp = true;
+  else pair.space.rotate(constraint.lead, pair.lead);
   contact.getShift(scratch, pair.origin);
   const shift = scratch.along(normal);
   let leastGap = i64.MAX_VALUE;

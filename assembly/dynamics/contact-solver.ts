@@ -30,10 +30,12 @@ function pointSpeedOf(constraint: Constraint, row: Row, linear: i64, offset: usi
 }
 
 /** With no `softness` it relaxes. Returns the sum of the impulses. */
-export function solvePoints(constraint: Constraint, softness: Softness | null): i64 {
+export function solvePoints(constraint: Constraint, softness: Softness | null, isBackward: bool): i64 {
   const first = changetype<SixSpeeds>(constraint.first);
   const second = changetype<SixSpeeds>(constraint.second);
-  const end = changetype<usize>(constraint.rowAt(constraint.count));
+  const stride = isBackward ? -offsetof<Row>() : offsetof<Row>();
+  const start = changetype<usize>(constraint.rowAt(isBackward ? constraint.count - 1 : 0));
+  const end = start + <usize>constraint.count * stride;
   let linear = linearSpeedOf(constraint, 0);
   let firstSum: i64 = 0;
   let secondSum: i64 = 0;
@@ -41,7 +43,7 @@ export function solvePoints(constraint: Constraint, softness: Softness | null): 
   for (let sweeps = constraint.count > 1 ? MAX_SWEEPS : 1; sweeps > 0; sweeps--) {
     let changes: i64 = 0;
     load = 0;
-    for (let at = changetype<usize>(constraint.rowAt(0)); at < end; at += offsetof<Row>()) {
+    for (let at = start; at !== end; at += stride) {
       const row = changetype<Row>(at);
       const gap = row.gap;
       const former = row.impulse;
@@ -106,11 +108,11 @@ function solveFriction(constraint: Constraint, load: i64): void {
 }
 
 /** After a substep's move. */
-export function relaxContact(constraint: Constraint): void {
+export function relaxContact(constraint: Constraint, isBackward: bool): void {
   const linear = linearSpeedOf(constraint, MOVED);
   for (let index = 0; index < constraint.count; index++) {
     const row = constraint.rowAt(index);
     row.gap += pointSpeedOf(constraint, row, linear, MOVED);
   }
-  solveFriction(constraint, solvePoints(constraint, null));
+  solveFriction(constraint, solvePoints(constraint, null, isBackward));
 }

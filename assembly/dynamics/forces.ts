@@ -4,6 +4,7 @@ import { UpField } from '../body/policies';
 import { Cast, castAt } from '../collision/cast';
 import { Sweep } from '../collision/sweep';
 import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
+import { MAX_MASS } from '../math/limits';
 import { Pose } from '../math/pose';
 import { UP, Vector, ZERO } from '../math/vector';
 import { divideByRadii, isRound } from './inertia';
@@ -56,6 +57,7 @@ export function applyForces(step: Step, prop: Prop): void {
   const acceleration = prop.speeds.acceleration;
   const frame = prop.frame;
   findFall(prop, prop.axes.origin, step.from);
+  prop.stepKilograms = prop.kilograms;
   acceleration.linear.copy(prop.fall);
   damp(acceleration.spin, step, prop.stepSpin, prop.angularDamping);
   if (prop.linearDamping === 0) return;
@@ -123,11 +125,15 @@ export function float(step: Step, prop: Prop, water: Body, depth: i64): void {
   const share = measureImmersion(prop, depth - velocity.along(upward) / step.rate);
   if (share === 0) return;
   prop.water = water;
-  // Something very light and flat would bob faster than a step can follow, so it lies a few millimetres deeper.
-  const buoyancy = min(prop.buoyancy, ratio(2 * CELLS * rise.span() * step.rate * step.rate, max<i64>(gravity, 1)));
-  const drag = scale(scale(buoyancy, share) >> 4, water.policies.waterDrag >> 2) << 6;
-  // Where the drag is more than a step can take, the lift is cut with it, so that it rises at the right speed.
-  const cut = min(ratio((step.rate * METRE) >> 1, max<i64>(drag, 1)), ONE);
+  const buoyancy = prop.buoyancy;
+  const wholeDrag = scale(scale(buoyancy, share) >> 4, water.policies.waterDrag >> 2) << 6;
+  // Something very light would bob, or be braked, faster than a step can follow. As in an implicit step, the excess
+  // counts as mass. All forces are cut alike, so it still rises at the right speed and bears the right load.
+  const steadiest = ratio(2 * CELLS * rise.span() * step.rate * step.rate, max<i64>(gravity, 1));
+  const bobbing = steadiest < buoyancy ? ratio(steadiest, buoyancy) : ONE;
+  const cut = min(ratio((step.rate * METRE) >> 1, max<i64>(wholeDrag, 1)), bobbing);
+  const drag = scale(wholeDrag, cut);
+  prop.stepKilograms = min(ratio(prop.kilograms, max<i64>(cut, 1)), MAX_MASS);
   const lift = scale(scale(buoyancy >> 2, min(gravity >> 4, 4 * ONE)) << 6, cut);
   acceleration.linear.advance(upward, scale(lift, share) + scale(gravity, ONE - cut));
   moment.setCross(up, moment);

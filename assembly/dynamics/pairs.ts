@@ -14,6 +14,7 @@ import { collidesWith } from './joint';
 import { Pair } from './pair';
 import { activePropOf, Prop, propOf, props } from './prop';
 import { areContactsKept, collidePair, recordManifold } from './refresh';
+import { dropSeams } from './seams';
 import { CONTACT_MARGIN, Step } from './step';
 
 // Finds a step's contacts. Props are taken in order of id, and so is what is near each, so the new list comes out in
@@ -120,7 +121,7 @@ function mayMeet(step: Step, prop: Prop, other: Prop): bool {
 }
 
 function meetAll(step: Step, list: Records, prop: Prop, reserved: i32): void {
-  const found = findBodies(prop.bounds, true, null, <u64>prop.mask | ((<u64>prop.mask) << 32));
+  const found = findBodies(prop.bounds, true, null, prop.mask);
   let kept = 0;
   for (let index = 0; index < found.count; index++) {
     const otherProp = activePropOf(found.at(index));
@@ -128,19 +129,25 @@ function meetAll(step: Step, list: Records, prop: Prop, reserved: i32): void {
   }
   found.count = kept;
   sortById(found);
+  const first = step.fixedContacts.count;
+  for (let index = 0; index < found.count; index++)
+    if (collidesWith(prop, found.at(index))) meet(step, list, prop, found.at(index), reserved);
+  if (step.fixedContacts.count > first + 1) dropSeams(step, first);
+}
+
+/** Before any row is made, since water changes what a row takes for the prop's mass. */
+export function meetWater(step: Step, prop: Prop): void {
+  const found = sortById(findBodies(prop.bounds, true, null, (<u64>prop.mask) << 32));
   let water: Body | null = null;
   let depth = -prop.reach;
   for (let index = 0; index < found.count; index++) {
     const other = found.at(index);
-    if (other.policies.isWater && !other.isOnProp) {
-      // Where waters overlap the deepest surface counts, and then the smaller water, as a current does in a lake.
-      const under = depthIn(other, poseAt(other, step.from), prop, prop.axes.origin);
-      if (under > depth || (water && under === depth && other.radius < water.radius)) {
-        water = other;
-        depth = under;
-      }
-    } else if (collidesWith(prop, other)) {
-      meet(step, list, prop, other, reserved);
+    if (!other.policies.isWater || other.isOnProp) continue;
+    // Where waters overlap the deepest surface counts, and then the smaller water, as a current does in a lake.
+    const under = depthIn(other, poseAt(other, step.from), prop, prop.axes.origin);
+    if (under > depth || (water && under === depth && other.radius < water.radius)) {
+      water = other;
+      depth = under;
     }
   }
   if (water) float(step, prop, water, depth);

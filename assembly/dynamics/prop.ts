@@ -79,6 +79,8 @@ export class Prop extends PropState {
   /** No point of it is further from its centre of mass, and no piece of it is thinner than twice the second. */
   reach: i64;
   leastExtent: i64;
+  /** Its mass to the solver, which in water may have the drag in it. */
+  stepKilograms: i64;
   /** How far turning takes its surface in this step. */
   swing: i64;
   /** Of the island that it leads: what `islands.ts`, `pinch.ts` and `sleep.ts` add up. */
@@ -103,6 +105,8 @@ export class Prop extends PropState {
   isSheltered: bool;
   /** Something keeps it, or its island, from falling asleep in this tick. */
   isBusy: bool;
+  /** In this step it has a contact with another that the solver moves. */
+  touchesProp: bool;
   /** It goes along with a teleport of its support. */
   isCargo: bool;
   /** Whether its principal axes and its centre of mass are not its shape's own. */

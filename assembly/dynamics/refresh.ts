@@ -20,7 +20,7 @@ const LEAST_LOOK_AHEAD: i64 = METRE / 4;
 /** It has hit what it comes this near to (2.5 mm). */
 const TOUCHING: i64 = CONTACT_MARGIN >> 3;
 /** The cosine of 20°. A manifold takes over the impulses of one whose normal is nearer than this. */
-const LIKE_NORMAL: i64 = 1008987269;
+export const LIKE_NORMAL: i64 = 1008987269;
 
 const manifolds = Manifolds.reserve();
 /** The prop's shape in the space of the other's shape, where the manifolds were found. */

@@ -37,12 +37,16 @@ function solveBounded(constraint: Constraint, isRelaxing: bool): void {
   }
 }
 
-function solveAll(step: Step, isRelaxing: bool): void {
+function solveAll(step: Step, substep: i64, isRelaxing: bool): void {
+  // Taken always in one order, a face's points would drive a wobble round it, and shake a stack of flat things apart.
+  // A lone prop keeps one order, since it creeps less on a deck then.
+  const isOdd = ((step.substepsBefore + substep) & 1) !== 0;
   for (let index = 0; index < step.constraints.count; index++) {
     const constraint = step.constraints.at(index);
+    const isBackward = isOdd && constraint.prop.touchesProp;
     if (constraint.kind !== ConstraintKind.Contact) solveBounded(constraint, isRelaxing);
-    else if (isRelaxing) relaxContact(constraint);
-    else solvePoints(constraint, constraint.otherProp ? step.propSoftness : step.fixedSoftness);
+    else if (isRelaxing) relaxContact(constraint, isBackward);
+    else solvePoints(constraint, constraint.otherProp ? step.propSoftness : step.fixedSoftness, isBackward);
   }
 }
 
@@ -67,11 +71,11 @@ export function solve(step: Step): void {
   for (let index = 0; index < movers.count; index++) movers.at(index).limit();
   for (let substep: i64 = 1; substep <= step.substeps; substep++) {
     for (let index = 0; substep > 1 && index < movers.count; index++) movers.at(index).repeat();
-    solveAll(step, false);
+    solveAll(step, substep, false);
     for (let index = 0; index < movers.count; index++) movers.at(index).move();
     for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++)
       renewJointRows(step, constraints.at(index), substep);
-    solveAll(step, true);
+    solveAll(step, substep, true);
   }
   // Before the bounces, which must not start the next step.
   for (let index = 0; index < constraints.count; index++) {

@@ -37,6 +37,10 @@ export class Constraint extends Coupling {
   pointX: i64;
   pointY: i64;
   pointZ: i64;
+  /** Of a contact with what the solver does not move: how far the prop goes, in the world, before they meet. */
+  leadX: i64;
+  leadY: i64;
+  leadZ: i64;
   /** Of a contact, a unit value. */
   friction: i64;
   /** Of a capsule: the impulse that it can give in every substep. */
@@ -68,6 +72,10 @@ export class Constraint extends Coupling {
     return Vector.inside(this, offsetof<Constraint>('pointX'));
   }
 
+  @inline get lead(): Vector {
+    return Vector.inside(this, offsetof<Constraint>('leadX'));
+  }
+
   @inline rowAt(index: i32): Row {
     return element<Row>(changetype<usize>(this) + offsetof<Constraint>(), index);
   }
@@ -96,6 +104,8 @@ export class Step extends Block {
   rate: i64;
   substeps: i64;
   substepRate: i64;
+  /** Since the world began. */
+  substepsBefore: i64;
   next: usize;
   /** All that the solver moves. */
   movers: List<Speeds>;
@@ -110,7 +120,8 @@ export class Step extends Block {
   hasStirred: bool;
   hasBounces: bool;
 
-  begin(index: i64): void {
+  begin(tick: i64, index: i64): void {
+    this.substepsBefore = (tick * this.count + index) * this.substeps;
     this.from = (ONE * index) / this.count;
     this.to = (ONE * (index + 1)) / this.count;
     this.next = this.start;
@@ -137,7 +148,7 @@ export class Step extends Block {
     constraint.otherProp = otherProp;
     constraint.first = changetype<usize>(prop.speeds);
     constraint.second = otherProp ? changetype<usize>(otherProp.speeds) : 0;
-    constraint.setMasses(prop.kilograms, otherProp ? otherProp.kilograms : 0);
+    constraint.setMasses(prop.stepKilograms, otherProp ? otherProp.stepKilograms : 0);
     return constraint;
   }
 

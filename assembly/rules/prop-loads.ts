@@ -25,8 +25,12 @@ import { Vector, ZERO } from '../math/vector';
 // capsule is a row that pushes with at most its strength, and takes a blow with its mass. It is never an endless mass,
 // except to what lies on its head, which its ground bears. What props do to characters is carry, as for any mover.
 
-/** A rider counts for at most this many times a prop's mass. More would press a pebble through the floor. */
-const MOST_MASS_RATIO: i64 = 10;
+/**
+ * A rider counts for at most so many times a prop's mass: once for each millimetre of its least extent, within these
+ * bounds. More would press a pebble through the floor.
+ */
+const LEAST_MASS_RATIO: i64 = 10;
+const MOST_MASS_RATIO: i64 = 100;
 /** Props are kept this far (2 mm) from a capsule, so that a soft contact's sag does not count as a pinch. */
 const SKIN: i64 = METRE >> 9;
 /** The Z of a normal from which on a prop lies on a head, and the sideways part below which it is underfoot. */
@@ -91,7 +95,8 @@ function impulseOf(step: Step, constraint: Constraint, force: i64): i64 {
 }
 
 function addWeight(step: Step, prop: Prop, character: Character): void {
-  const kilograms = min(character.rare.mass, MOST_MASS_RATIO * prop.kilograms);
+  const massRatio = clamp((1000 * prop.leastExtent) / METRE, LEAST_MASS_RATIO, MOST_MASS_RATIO);
+  const kilograms = min(character.rare.mass, massRatio * prop.stepKilograms);
   const gravity = min(character.gravity, MAX_GAIN);
   scratch.copy(gravityUp(character));
   character.basis.rotate(direction, scratch);
@@ -105,7 +110,7 @@ function addWeight(step: Step, prop: Prop, character: Character): void {
   speeds.acceleration.linear.setAdvanced(ZERO, direction, gravity);
   step.movers.push(speeds);
   constraint.second = changetype<usize>(speeds);
-  constraint.setMasses(prop.kilograms, kilograms);
+  constraint.setMasses(prop.stepKilograms, kilograms);
   // The rider begins the step at the speed of the point that it stands on.
   row.drive = -speedOf(constraint, row, 0);
   row.gain = gainFor(responseOf(constraint, row, row));

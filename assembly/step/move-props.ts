@@ -1,5 +1,5 @@
 import { copyWords } from '../base/storage';
-import { movers } from '../body/bodies';
+import { hasModeBodies, movers } from '../body/bodies';
 import { Body } from '../body/body';
 import { boundSweep, refreshTrees } from '../body/broadphase';
 import { clearDelta, moveBody, moveBodyBack } from '../body/delta';
@@ -13,7 +13,7 @@ import { poseProp } from '../dynamics/integrate';
 import { findIslands, spreadStirring } from '../dynamics/islands';
 import { JOINT_IMPULSE_BYTES, joints, linkJoints } from '../dynamics/joint';
 import { addJointRows } from '../dynamics/joint-rows';
-import { boundStep, findContacts } from '../dynamics/pairs';
+import { boundStep, findContacts, meetWater } from '../dynamics/pairs';
 import { blockPinchers } from '../dynamics/pinch';
 import { Prop, props } from '../dynamics/prop';
 import { updateSleep } from '../dynamics/sleep';
@@ -27,6 +27,7 @@ import { holdBlocked, planAllCarries, resolveCarries } from '../rules/holds';
 import { announceHits } from '../rules/prop-events';
 import { addCharacterRows } from '../rules/prop-loads';
 import { dropEventsFrom, EventKind, emit, eventCount, forgetHitPlaces } from '../world/events';
+import { world } from '../world/state';
 import { expectRest } from './prop-edits';
 
 // The props' part of a tick. They are solved against the movers' new poses, and are then movers to the characters. If
@@ -91,16 +92,18 @@ function placeProps(step: Step): i32 {
 }
 
 function beginStep(step: Step, index: i64): void {
-  step.begin(index);
+  step.begin(world.tick, index);
   for (let at = 0; at < props.count; at++) {
     const prop = props.at(at);
     if (!prop.isActive) continue;
+    prop.touchesProp = false;
     prop.speeds.begin(prop.stepSpin);
     step.movers.push(prop.speeds);
     applyForces(step, prop);
     boundStep(step, prop);
   }
   refreshTrees();
+  for (let at = 0; hasModeBodies && at < props.count; at++) if (props.at(at).isActive) meetWater(step, props.at(at));
 }
 
 function advance(step: Step): void {

@@ -97,6 +97,12 @@ function writeSettings(
 
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddBody(link: Link, value: unknown, idOfBody: IdOfBody): [Uint8Array, number] {
+  for (const key of ['mass', 'density'])
+    if ((value as Options | null)?.[key] !== undefined)
+      throw new SurefootError(
+        'unknown_option',
+        `add_body has no option '${key}'. Give motion: { type: 'dynamic', ${key} }.`,
+      );
   const options = checkOptions(value, 'add_body', ['id', 'position', 'rotation', 'data', ...SETTING_NAMES], ['shape']);
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);

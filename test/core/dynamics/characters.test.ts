@@ -1,10 +1,10 @@
 import type { BodyOptions } from 'surefoot';
 import { expect, test } from 'vitest';
 import { block, deck, floor, moving, pairs, standingAt, wallAt } from '../../support/fixtures.js';
-import { HEAD_HEIGHT, STANDING, WALK_SPEED } from '../../support/formulas.js';
+import { GRAVITY, HEAD_HEIGHT, STANDING, WALK_SPEED } from '../../support/formulas.js';
 import { RADIUS } from '../../support/readings.js';
 import { createScene } from '../../support/scene.js';
-import { distance, toVec, Y, ZERO } from '../../support/vectors.js';
+import { distance, toVec, Y, Z, ZERO } from '../../support/vectors.js';
 import { sized } from '../../tiers/size.js';
 import { box, errorOf, placeOn, positionOf, prop, speedOf, sphere } from './rig.js';
 
@@ -250,4 +250,17 @@ test('a character may take a prop as its frame, or be attached to one', async ()
     expect(distance(toVec(cart.get_local_point(character.get_position())), [x, 0, 0.25 + STANDING])).toBeLessThan(
       0.005,
     );
+});
+
+test('a raft of 2 kg bears its rider, and a plate of 3 kg feels all of one', async () => {
+  const { scene, walker } = await yard({ ...block('box', [-20, -20, -5], [20, 20, 0]), water: {} });
+  const raft = scene.add_body(prop(box(0.6, 0.6, 0.15), [0, 0, 0.14], { mass: 2 }));
+  const plate = scene.add_body(prop(box(0.6, 0.6, 0.05), [5, 0, 2], { mass: 3 }));
+  const motor = { speed: 1, max_force: 65 * GRAVITY };
+  const slider = scene.world.add_joint({ type: 'slider', body: plate, axis: Z, limits: [-0.3, 0], motor });
+  walker.teleport([0, 0, 0.3 + STANDING]);
+  scene.add_character({ position: [5, 0, 2.06 + STANDING] });
+  scene.step(120);
+  expect(0.15 - raft.get_position().z).toBeCloseTo(72 / 1440, 2);
+  expect(slider.get_offset()).toBeCloseTo(-0.3, 1.5);
 });

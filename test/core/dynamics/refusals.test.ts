@@ -20,6 +20,7 @@ const joining = (options: object) => (yard: Yard) =>
   yard.world.add_joint({ type: 'hinge', body: yard.crate, axis: X, ...options });
 
 const REFUSALS: [code: string, words: string, call: (yard: Yard) => unknown][] = [
+  ['unknown_option', "motion: { type: 'dynamic', mass }", adding({}, { mass: 5 } as never)],
   ['bad_shape', 'use a hull, or a compound of hulls', adding({}, { shape: mesh })],
   [
     'bad_shape',

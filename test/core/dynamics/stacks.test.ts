@@ -1,4 +1,4 @@
-import type { Body, World } from 'surefoot';
+import type { Body, Shape, World } from 'surefoot';
 import { expect, test } from 'vitest';
 import { DECK_KINDS, deck, pairs, range } from '../../support/fixtures.js';
 import { distance } from '../../support/vectors.js';
@@ -114,5 +114,23 @@ test.each([0.3, 18])(
     shelf.set_velocity([0, 90, 0]);
     run(world, 1);
     expect(crate.get_position().z).toBeLessThan(1.4);
+  },
+);
+
+const FLAT: Record<string, [Shape, half: number]> = {
+  books: [box(0.15, 0.1, 0.01), 0.01],
+  planks: [box(1, 0.1, 0.01), 0.01],
+  tyres: [{ type: 'cylinder', radius: 0.35, half_height: 0.1 }, 0.1],
+};
+
+test.each(pairs(Object.keys(FLAT), [60, 240].slice(0, sized(1, 2))))(
+  'six %s lie still on each other, at %i Hz',
+  async (name, tick_rate) => {
+    const [world] = await withFloor({ tick_rate });
+    const [shape, half] = FLAT[name];
+    const stack = range(6).map((at) => world.add_body(prop(shape, [0, 0, (2 * at + 1) * half])));
+    run(world, 2);
+    expect(stack[5].is_asleep()).toBe(true);
+    expect(11 * half - stack[5].get_position().z).toBeLessThan(0.02);
   },
 );
