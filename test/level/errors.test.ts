@@ -89,12 +89,7 @@ test.each([
   ['§{ "bodies": [] }', 'version', 'missing_option', '"version": 1'],
   ['{ "version": 1, §"tick_rate": 30 }', 'tick_rate', 'unknown_option', 'tick_rate belongs in "world".'],
   ['{ "version": 1, §"inputs": [] }', 'inputs', 'unknown_option', 'belongs in a character or a body.'],
-  [
-    '{ "version": 1, "world": { §"walk_speed": 9 } }',
-    'world.walk_speed',
-    'unknown_option',
-    'belongs in each character.',
-  ],
+  ['{ "version": 1, §"gravity": 9.8 }', 'gravity', 'unknown_option', 'belongs in each character, and for props in'],
   ['§[]', undefined, 'wrong_type', 'The file must be an object'],
   ['{ "version": 1, "world": { §"tick_rate": 5 } }', 'world.tick_rate', 'out_of_range', 'from 10 to 360'],
   ['{ "version": 1,\n §"version": 1 }', undefined, 'conflicting_options', 'given twice'],
