@@ -1,6 +1,17 @@
 import { clamp, METRE, ONE, roundProduct, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { addMultiple, correctionFor, partOf, Row, Softness, setImpulse, speedOf, sumOfProducts } from './row';
+import {
+  addMultiple,
+  correctionFor,
+  HARD_BLOW,
+  limitSpeeds,
+  partOf,
+  Row,
+  Softness,
+  setImpulse,
+  speedOf,
+  sumOfProducts,
+} from './row';
 import { FINE_BITS, MAX_GAIN, MOVED, SixSpeeds } from './speeds';
 import { Constraint } from './step';
 
@@ -68,11 +79,13 @@ export function solvePoints(constraint: Constraint, softness: Softness | null, i
       addMultiple(first.spin, row.firstArm, part);
       firstSum += part;
       linear += part << FINE_BITS;
-      if (!constraint.secondShare) continue;
-      part = partOf(impulse - former, constraint.secondShare);
-      addMultiple(second.spin, row.secondArm, part);
-      secondSum -= part;
-      linear += part << FINE_BITS;
+      if (constraint.secondShare) {
+        part = partOf(impulse - former, constraint.secondShare);
+        addMultiple(second.spin, row.secondArm, part);
+        secondSum -= part;
+        linear += part << FINE_BITS;
+      }
+      if (changes > HARD_BLOW) limitSpeeds(constraint);
     }
     if (changes < BLOW) break;
   }

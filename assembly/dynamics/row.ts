@@ -1,7 +1,7 @@
 import { DEBUG } from '../base/debug';
 import { clamp, divide, METRE, ONE, ratio, roundProduct, scale } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { FINE_BITS, MAX_GAIN, SixSpeeds } from './speeds';
+import { FINE_BITS, MAX_GAIN, SixSpeeds, Speeds } from './speeds';
 
 // A row is one direction in which a constraint acts. Its speed is the dot product of its nine entries with the two
 // bodies' speeds. An impulse is a speed too: it is divided by the mass of the lighter body, so that mass enters only as
@@ -11,6 +11,8 @@ import { FINE_BITS, MAX_GAIN, SixSpeeds } from './speeds';
 export const MAX_ENTRY: i64 = 8 * METRE;
 /** A row that is shorter than an eighth is corrected less than it might be. */
 const MOST_GAIN: i64 = 64 * METRE;
+/** After a change of impulse of more than this, speeds may be out of range. */
+export const HARD_BLOW: i64 = 4 * METRE;
 /** 2π, with 30 fraction bits. */
 const FULL_TURN: i64 = 6746518852;
 
@@ -151,8 +153,14 @@ export function push(coupling: Coupling, row: Row, impulse: i64, offset: usize):
   addMultiple(second.spin, row.secondArm, part);
 }
 
+export function limitSpeeds(coupling: Coupling): void {
+  changetype<Speeds>(coupling.first).limit();
+  if (coupling.secondShare) changetype<Speeds>(coupling.second).limit();
+}
+
 export function setImpulse(coupling: Coupling, row: Row, impulse: i64): void {
   push(coupling, row, impulse - row.impulse, 0);
+  if (abs(impulse - row.impulse) > HARD_BLOW) limitSpeeds(coupling);
   row.impulse = impulse;
 }
 
