@@ -59,7 +59,7 @@ async function picture(page: Page, name: string): Promise<void> {
     window.runFrame(0);
     window.isDrawing = false;
   });
-  await page.screenshot({ path: join(process.env.RACE_PICTURES, `${name}.jpg`) });
+  await page.screenshot({ path: join(process.env.RACE_PICTURES, `${name}.png`) });
 }
 
 beforeAll(async () => {
@@ -101,8 +101,13 @@ test('a time trial is played to the finish, is verified, and comes back as a gho
   const time = await page.textContent('#clock');
   await expect.poll(() => page.textContent('#message'), { timeout: 280_000 }).not.toMatch(/^Verifying/);
   expect(await page.textContent('#message')).toBe(`The server has verified your ${time}.`);
+  await picture(page, 'results');
+  await page.dispatchEvent('#watch', 'click');
+  await enter(page, 'replay');
+  await run(page, 16);
+  expect((await getPlaces(page))[0].z).toBeLessThan(-4);
   await page.dispatchEvent('#again', 'click');
-  await expect.poll(() => page.textContent('#message'), { timeout: 280_000 }).toBe('');
+  await enter(page, 'trial');
   await run(page, 2);
   expect(await page.locator('.name').allTextContents()).toContain('Best run');
   await page.dispatchEvent('#leave', 'click');
