@@ -11,8 +11,8 @@ import { FINE_BITS, MAX_GAIN, SixSpeeds, Speeds } from './speeds';
 export const MAX_ENTRY: i64 = 8 * METRE;
 /** A row that is shorter than an eighth is corrected less than it might be. */
 const MOST_GAIN: i64 = 64 * METRE;
-/** After a change of impulse of more than this, speeds may be out of range. */
-export const HARD_BLOW: i64 = 4 * METRE;
+/** Speeds are limited after a change of impulse of more than this (25 cm/s). Their headroom takes 40 smaller ones. */
+export const HARD_BLOW: i64 = METRE >> 2;
 /** 2π, with 30 fraction bits. */
 const FULL_TURN: i64 = 6746518852;
 

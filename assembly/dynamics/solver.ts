@@ -3,7 +3,7 @@ import { clamp, METRE, scale } from '../math/fixed';
 import { restitutionOf, storeContact } from './contact-rows';
 import { relaxContact, solvePoints } from './contact-solver';
 import { renewJointRows, storeJoint } from './joint-rows';
-import { correctionFor, push, setImpulse, solveRow, speedOf } from './row';
+import { correctionFor, limitSpeeds, push, setImpulse, solveRow, speedOf } from './row';
 import { MAX_GAIN, MOVED } from './speeds';
 import { Constraint, ConstraintKind, Step } from './step';
 
@@ -73,8 +73,10 @@ export function solve(step: Step): void {
     for (let index = 0; substep > 1 && index < movers.count; index++) movers.at(index).repeat();
     solveAll(step, substep, false);
     for (let index = 0; index < movers.count; index++) movers.at(index).move();
-    for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++)
+    for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++) {
       renewJointRows(step, constraints.at(index), substep);
+      limitSpeeds(constraints.at(index));
+    }
     solveAll(step, substep, true);
   }
   // Before the bounces, which must not start the next step.
