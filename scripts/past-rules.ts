@@ -11,6 +11,11 @@ type Copy = [from: number, to: number, bytes: number];
 const SAVED = ['WorldState', 'BodyState', 'PolicyState', 'PathPoint', 'CharacterState', 'Extras', 'RareState'];
 /** These are read, or compared with today's, as they were stored: input, a level's script, and shapes. */
 const FIXED_RECORDS = ['SnapshotHeader', 'Command', 'MoveCommand', 'ValueCommand', 'HealthCommand', 'VectorCommand'];
+/** The migration copies a snapshot's sections as they are. */
+const SECTION_RECORDS = [
+  ...['Section', 'StaticsHeader', 'LevelName', 'DataField', 'DataRow', 'OwedExit'],
+  ...['DynamicsState', 'PropState', 'JointState', 'JointEnd', 'PropContact', 'ContactPoint'],
+];
 const FIXED_CONSTANTS = ['METRE', 'ONE', 'UNLIMITED', 'SPIN_BITS', 'DURATION_BITS', 'KIND_BITS'];
 /** Unions of flags, which grow with them, and enums that no file holds. */
 const FREE_MEMBERS = /^CharacterFlag\.(All|HasExtras)$|^Reading\./;
@@ -47,7 +52,7 @@ function copiesFor(past: LayoutTable, today: LayoutTable, record: string): Copy[
 }
 
 function checkMeanings(past: LayoutTable, today: LayoutTable): void {
-  for (const name of FIXED_RECORDS)
+  for (const name of [...FIXED_RECORDS, ...SECTION_RECORDS.filter((one) => one in past.records)])
     if (!isDeepStrictEqual(past.records[name], today.records[name])) throw new Error(`${name} must stay as it is`);
   for (const name of FIXED_CONSTANTS)
     if (past.constants[name] !== today.constants[name]) throw new Error(`${name} must stay ${past.constants[name]}`);

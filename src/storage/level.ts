@@ -34,8 +34,21 @@ export function withLevelInside(snapshot: Uint8Array, level: Level): Uint8Array 
   return writer.append(snapshot, statics.end).bytes;
 }
 
+type Records = Map<number, Uint8Array>;
+/** Gives a static body's record as an earlier release wrote it. */
+type ToPast = (record: Uint8Array) => Uint8Array;
+
+/** Of a level's records, but for the surplus. */
+function keptDigestOf(link: Link, level: Level, surplus: Records, toPast?: ToPast): bigint {
+  const digest = toPast
+    ? link.sumOfDigests([...falling(level.records)].flatMap(([id, record]) => (surplus.has(id) ? [] : toPast(record))))
+    : level.key - link.sumOfDigests([...surplus.values()]);
+  return BigInt.asUintN(64, digest);
+}
+
 /** The same state, as what differs from `level`, of which it keeps the same records as of its own. */
-function renamed(link: Link, snapshot: Uint8Array, level: Level, removed: readonly number[]): Uint8Array {
+function renamed(link: Link, snapshot: Uint8Array, level: Level, surplus: Records): Uint8Array {
+  const removed = [...surplus.keys()].sort((a, b) => a - b);
   const { start, recordsStart } = readStatics(snapshot);
   const name = start + StaticsHeaderLayout.BYTES;
   const writer = new ByteWriter().append(snapshot, 0, name + LevelNameLayout.BYTES);
@@ -43,14 +56,15 @@ function renamed(link: Link, snapshot: Uint8Array, level: Level, removed: readon
   writer.extend(bytesOfIds(removed.length) - 4 * removed.length);
   const view = viewOf(writer.bytes.subarray(name));
   view.setBigUint64(LevelNameLayout.key, level.key, true);
+  view.setBigUint64(LevelNameLayout.keptDigest, keptDigestOf(link, level, surplus), true);
   view.setUint32(LevelNameLayout.count, level.count, true);
   view.setUint32(LevelNameLayout.removedCount, removed.length, true);
   view.setBigUint64(LevelNameLayout.checksum, link.digest(writer.bytes.subarray(name + LevelNameLayout.key)), true);
   return writer.append(snapshot, recordsStart).bytes;
 }
 
-/** The ids to remove from `level`, if it has all that a snapshot takes from its own. What else it has is taken to be newer. */
-function findSurplus(link: Link, level: Level, name: LevelName, ownIds: Iterable<number>): number[] | undefined {
+/** What to remove from `level`, if it is to have all that a snapshot takes from its own. What else it has is taken to be newer. */
+function findSurplus(level: Level, name: LevelName, ownIds: Iterable<number>): Records | undefined {
   const surplus = new Map<number, Uint8Array>();
   for (const id of [...name.removed, ...ownIds]) {
     const record = lookUp(level.records, id);
@@ -61,9 +75,7 @@ function findSurplus(link: Link, level: Level, name: LevelName, ownIds: Iterable
     if (surplus.size >= wanted) break;
     surplus.set(id, record);
   }
-  if (surplus.size !== wanted) return undefined;
-  const keptDigest = BigInt.asUintN(64, level.key - link.sumOfDigests([...surplus.values()]));
-  return keptDigest === name.keptDigest ? [...surplus.keys()].sort((a, b) => a - b) : undefined;
+  return surplus.size === wanted ? surplus : undefined;
 }
 
 export function describeOtherLevel(count: number, ownCount: number): string {
@@ -75,7 +87,7 @@ export function describeOtherLevel(count: number, ownCount: number): string {
  * For a snapshot that has passed its checksum, and names a level that the core does not have. Returns a level, and the
  * same state in a snapshot that names it.
  */
-export function matchLevel(link: Link, snapshot: Uint8Array): [Level, Uint8Array] {
+export function matchLevel(link: Link, snapshot: Uint8Array, toPast?: ToPast): [Level, Uint8Array] {
   const { levels } = link;
   const name = readStatics(snapshot).level as LevelName;
   // A world that has only been built has frozen none yet.
@@ -86,8 +98,9 @@ export function matchLevel(link: Link, snapshot: Uint8Array): [Level, Uint8Array
   const { bodies } = new SnapshotIndex(snapshot);
   const standing = levels.standing();
   for (const level of new Set([levels.present, standing, levels.built])) {
-    const surplus = level.count > 0 && findSurplus(link, level, name, bodies.keys());
-    if (surplus) return [level, renamed(link, snapshot, level, surplus)];
+    const surplus = level.count > 0 && findSurplus(level, name, bodies.keys());
+    if (surplus && keptDigestOf(link, level, surplus, toPast) === name.keptDigest)
+      return [level, renamed(link, snapshot, level, surplus)];
   }
   const cause = `The snapshot's static bodies are not ones that this world has, or has kept: ${describeOtherLevel(name.count, standing.count)}`;
   const cure =

@@ -20,14 +20,14 @@ import {
 import { defaultCharacterSettings } from '../host/encoding/character-options.js';
 import type { Link } from '../host/link.js';
 import { type PastRules, pastRules, type SavedRecord } from '../host/past-rules.js';
-import { readStatics } from '../host/records/statics.js';
+import { namesLevel, readStatics } from '../host/records/statics.js';
 import { checkHeader, cutShort, damaged } from './container.js';
 import { defaultPolicies, defaultRareState } from './defaults.js';
 
 // The one way from an earlier release's snapshot to today's. Each record starts as a blank of today's, and takes every
 // field that it had, by name. So a new setting gets its default, and any other new field is zero.
 
-/** The formats before it have all bodies in one list, and a checksum that is one digest. */
+/** The formats before it have all bodies in one list, no sections, and a checksum that is one digest. */
 const FIRST_FORMAT_WITH_LEVELS = 2;
 
 let blanks: Record<SavedRecord, Uint8Array> | undefined;
@@ -51,8 +51,8 @@ interface Source extends Pick<PastRules, 'format' | 'copies' | 'hasExtras' | 'ha
   layouts: Pick<PastRules['layouts'], SavedRecord>;
   /** Whether to leave out a `PolicyState` or `RareState` that comes out as the default, as a core does. */
   dropsDefaults?: boolean;
-  /** Whether sections may follow the characters. They are left out. */
-  hasSections?: boolean;
+  /** Whether to leave out the sections that follow the characters. */
+  dropsSections?: boolean;
 }
 
 /** Sorts the records of the bodies, which end what has been written, and returns how many are static. */
@@ -75,7 +75,7 @@ function putStaticsFirst(out: ByteWriter, starts: readonly number[]): number {
 }
 
 function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
-  const { format, copies, layouts, hasExtras, hasRareState, dropsDefaults, hasSections } = source;
+  const { format, copies, layouts, hasExtras, hasRareState, dropsDefaults, dropsSections } = source;
   blanks ??= makeBlanks();
   const [out, view, blankOf] = [new ByteWriter(), viewOf(snapshot), blanks];
   out.extend(Header.BYTES);
@@ -127,7 +127,9 @@ function copyRecords(snapshot: Uint8Array, source: Source): Uint8Array {
       out.view.setUint32(start + CharacterStateLayout.flags, flags & ~hasRareState, true);
     }
   }
-  if (next !== snapshot.length && !hasSections)
+  // The build checks that their records are as they were.
+  if (statics && !dropsSections) out.append(snapshot, next, snapshot.length);
+  if (!statics && next !== snapshot.length)
     throw damaged('snapshot', `it should end after ${next} bytes, but has ${snapshot.length}`);
   return out.bytes;
 }
@@ -161,7 +163,7 @@ export function withFieldsOfRules(snapshot: Uint8Array, rules: number): Uint8Arr
     hasExtras: CharacterFlag.HasExtras,
     hasRareState: CharacterFlag.HasRareState,
     dropsDefaults: true,
-    hasSections: true,
+    dropsSections: past.format < FIRST_FORMAT_WITH_LEVELS,
   });
 }
 
@@ -172,17 +174,35 @@ function findChecksum(snapshot: Uint8Array, link: Link, layouts?: PastRules['lay
   return BigInt.asUintN(64, link.sumOfDigests(parts) + (level?.keptDigest ?? 0n));
 }
 
+/** The reverse of the migration, for a static body. A level is named by a digest of such records. */
+function toPastRecord(record: Uint8Array, { copies, layouts }: PastRules): Uint8Array {
+  const out = new ByteWriter();
+  let at = 0;
+  for (const name of ['BodyState', 'PolicyState'] as const) {
+    if (at === record.length) break;
+    const start = out.extend(layouts[name].BYTES);
+    for (const [from, to, bytes] of copies[name])
+      out.array.set(record.subarray(at + to, at + to + bytes), start + from);
+    at += BodyStateLayout.BYTES;
+  }
+  return out.bytes;
+}
+
+/** Gives a snapshot that names a level by its past records the name that the level has today. */
+type Renamer = (snapshot: Uint8Array, toPast: (record: Uint8Array) => Uint8Array) => Uint8Array;
+
 /** A snapshot of any release as today's core restores it. The checksum is tested before it is replaced. */
-export function migrate(snapshot: Uint8Array, link: Link): Uint8Array {
+export function migrate(snapshot: Uint8Array, link: Link, rename?: Renamer): Uint8Array {
   const past = pastRules[checkHeader(snapshot, 'snapshot')];
   if (!past) return snapshot;
-  const migrated = copyRecords(snapshot, past);
+  let migrated = copyRecords(snapshot, past);
   const checksum =
     past.format >= FIRST_FORMAT_WITH_LEVELS
       ? findChecksum(snapshot, link, past.layouts)
       : link.digest(snapshot.subarray(Header.BYTES));
   if (checksum !== viewOf(snapshot).getBigUint64(Header.checksum, true))
     throw damaged('snapshot', 'its checksum is wrong');
+  if (rename && namesLevel(migrated)) migrated = rename(migrated, (record) => toPastRecord(record, past));
   viewOf(migrated).setBigUint64(Header.checksum, findChecksum(migrated, link), true);
   return migrated;
 }

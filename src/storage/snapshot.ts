@@ -92,7 +92,7 @@ export function restoreSnapshot(link: Link, stored: Uint8Array): void {
   const { length } = stored;
   const isPresent = stored[SnapshotHeaderLayout.rules] === RULES_VERSION;
   if (!isPresent || length % 8 !== 0 || length > LONG_SNAPSHOT_BYTES) checkOutline(stored);
-  const snapshot = isPresent ? stored : migrate(stored, link);
+  const snapshot = isPresent ? stored : migrate(stored, link, (old, toPast) => matchLevel(link, old, toPast)[1]);
   try {
     restoreWithLevel(link, snapshot);
   } catch (error) {
