@@ -10,7 +10,10 @@ import { COURSE, runTrial } from '../race/runs.js';
 
 const data = mkdtempSync(join(tmpdir(), 'surefoot-race-'));
 let server: Awaited<ReturnType<typeof serve>>;
-const ask = (path: string, request?: RequestInit) => fetch(`http://127.0.0.1:${server.port}/${path}`, request);
+// A run takes a while to make, in which the server could close a connection that was kept open.
+const headers = { connection: 'close' };
+const ask = (path: string, request?: RequestInit) =>
+  fetch(`http://127.0.0.1:${server.port}/${path}`, { headers, ...request });
 
 async function upload(body: Uint8Array, name = 'Cheat') {
   const response = await ask(`runs?${new URLSearchParams({ name })}`, { method: 'POST', body });
