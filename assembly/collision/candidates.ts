@@ -35,7 +35,9 @@ export class Candidate extends Touch {
   /** Its distance, less a lead for a face, whose normal is exact where that of an edge beside it is not. */
   order: i64;
   key: u32;
-  isOwn: i32;
+  isOwn: bool;
+  isInCrack: bool;
+  unusedByCrack: u16;
 
   @inline get taken(): Vector {
     return Vector.inside(this, offsetof<Candidate>('takenX'));

@@ -35,6 +35,9 @@ const OPPOSING_SHARE: i64 = ONE >> 8;
 /** A normal is good to this many bits, which counts at the far end of a large piece. */
 const NORMAL_BITS: i64 = 16;
 
+/** The edges round a tip that has only just sunk in are within this (8 mm) of each other. */
+const TIP_REACH: i64 = METRE >> 7;
+
 const pair = PiecePair.reservePair();
 pair.first = Piece.create();
 pair.second = Piece.create();
@@ -131,6 +134,19 @@ function turnInCrack(candidate: Candidate): bool {
   return false;
 }
 
+/** For a candidate at `offset` from a deeper one. Whether it is one more edge of that one's crack. If so, turns `touch`. */
+function turnAtSameTip(deeper: Candidate): bool {
+  if (!deeper.isInCrack || offset.span() - deeper.distance > TIP_REACH || abs(offset.along(deeper.taken)) > pair.slop)
+    return false;
+  candidates.unrotate(planeNormal, deeper.taken);
+  candidates.toInner(planePoint, deeper.witness);
+  pair.second.findSupport(faceNormal, planeNormal);
+  // Only a triangle that goes down from the surface, as the side of a block does, has nothing to add.
+  if (!isBehindPlane(faceNormal, pair.slop) || !pair.other.triangle || abs(planeNormal.z) > RAMP_COSINE) return false;
+  turnTouch(planeNormal);
+  return true;
+}
+
 /** Loads the next deepest candidate, and fills `single` for it, in the space of its second piece. */
 function takeCandidate(index: i32): Candidate {
   const candidate = candidates.bringDeepest(index);
@@ -143,13 +159,16 @@ function takeCandidate(index: i32): Candidate {
     const deeper = candidates.at(earlier);
     if (!isSamePiece(deeper, candidate)) continue;
     offset.setDifference(candidate.witness, deeper.witness);
-    isOwn = offset.along(deeper.normal) > pair.slop + (offset.span() >> NORMAL_BITS) || !turnAtSeam(deeper);
+    const isBehind = offset.along(deeper.normal) <= pair.slop + (offset.span() >> NORMAL_BITS);
+    isOwn = !turnAtSameTip(deeper) && !(isBehind && turnAtSeam(deeper));
   }
-  isOwn = isOwn && !turnInCrack(candidate);
+  candidate.isInCrack = isOwn && turnInCrack(candidate);
+  isOwn = isOwn && !candidate.isInCrack;
   candidate.isOwn = isOwn;
   candidates.rotate(candidate.taken, touch.normal);
   findPoints(clipped, pair, touch, candidates.margin, isOwn);
   takeClipped(single);
+  if (single.count === 0) candidate.isInCrack = false;
   return candidate;
 }
 

@@ -4,6 +4,7 @@ import { measureGap } from './convex-gap';
 import { Piece, PiecePair, Touch } from './piece-pair';
 import { Corner, QuickSimplex } from './quick-simplex';
 import { ShapeKind } from './shape';
+import { Triangle } from './triangle';
 
 // The normal of a contact. GJK is quick, but needs shapes that are apart, and props that rest overlap a little. So it
 // first runs on pieces that are worn down, which shows on which side they overlap least. It then goes on from the same
@@ -122,6 +123,16 @@ function isWellOnFace(piece: Piece, normal: Vector, point: Vector, depth: i64): 
   );
 }
 
+/** A prop that has sunk just past a triangle's edge may be nearer to leaving over that, and the search can miss it by a hair. */
+function probeEdges(touch: Touch, pair: PiecePair, triangle: Triangle): void {
+  middle.set(0, -ONE, 0);
+  probe(touch, pair, middle, false);
+  middle.set(-triangle.nearY, triangle.nearX, 0);
+  probe(touch, pair, middle, false);
+  middle.set(triangle.farY, -triangle.farX, 0);
+  probe(touch, pair, middle, false);
+}
+
 /** Finds the normal along which the gap between two pieces is widest. False if that gap is over `margin`. */
 export function findTouch(touch: Touch, pair: PiecePair, margin: i64): bool {
   const isWorn = pair.radii === 0;
@@ -159,5 +170,7 @@ export function findTouch(touch: Touch, pair: PiecePair, margin: i64): bool {
   if (touch.distance > margin) return false;
   simplex.findWitness(witness);
   witness.advance(simplex.direction, pair.second.radius);
+  const triangle = pair.other.triangle;
+  if (triangle && isWorn && touch.distance < 0) probeEdges(touch, pair, triangle);
   return true;
 }

@@ -40,7 +40,7 @@ export function addContactPlane(
     seenFrom = start;
   }
   offset.setDifference(seenFrom, target);
-  planes.add(chosen, offset.along(chosen) - chosen.gap, chosen.body, chosen.height);
+  planes.add(chosen, offset.along(chosen) - chosen.gap, chosen.body, chosen.height).isFace = chosen.isFace;
 }
 
 /** Adds the two sides of the plane of a locked axis, for shifts from a point in it. They belong to no body. */

@@ -17,6 +17,8 @@ export class Plane extends Vector {
   minSpeed: i64;
   /** Null for a plane that is no surface. */
   body: Body | null;
+  /** Whether it is that of a face, which goes on, and not of an edge. */
+  isFace: bool;
   /** Set on a ground move's barriers: whether the wall behind it faces down. */
   isOverhang: bool;
   /** And which wall that is. */
@@ -82,6 +84,7 @@ export class PlaneSet {
     plane.minSpeed = NO_CLIP;
     plane.body = body;
     plane.height = height;
+    plane.isFace = false;
     return plane;
   }
 

@@ -1,4 +1,5 @@
 import { Body } from '../../body/body';
+import { perTick } from '../../body/clock';
 import { clamp, ratio, scale } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { NO_CLIP, Plane, PlaneSet } from '../collide/plane-solver';
@@ -45,7 +46,14 @@ function findSurfaceVelocity(character: Character, plane: Plane, body: Body, off
 }
 
 /** Has `cone` stop `velocity` running into a plane along `normal`, given the `other` parts of the character's velocity. */
-function addToCone(velocity: Vector, other: Vector, character: Character, plane: Plane, offset: Vector): void {
+function addToCone(
+  velocity: Vector,
+  other: Vector,
+  character: Character,
+  plane: Plane,
+  offset: Vector,
+  rise: i64 = 0,
+): void {
   const body = plane.body;
   let least = plane.minSpeed;
   if (body) {
@@ -53,8 +61,8 @@ function addToCone(velocity: Vector, other: Vector, character: Character, plane:
     surface.subtract(other);
     least = min<i64>(surface.along(normal), 0);
     // Taken for upright, a face that leans back still gives way to one who rises along it.
-    if (plane.z > normal.z)
-      least -= ratio(scale(max<i64>(character.fallZ - surface.z, 0), plane.z), plane.along(normal));
+    if (plane.isFace && plane.z > normal.z)
+      least -= ratio(scale(max<i64>(rise - surface.z, 0), plane.z), plane.along(normal));
   }
   if (least !== NO_CLIP) cone.add(normal, least - velocity.along(normal), body);
 }
@@ -106,14 +114,14 @@ export function clipFreeVelocity(character: Character, planes: PlaneSet, offset:
 }
 
 /** Steep faces and overhangs stop steering as upright walls do, so that pressing into one neither lifts nor lowers. */
-function clipSteering(character: Character, planes: PlaneSet, offset: Vector): void {
+function clipSteering(character: Character, planes: PlaneSet, offset: Vector, rise: i64): void {
   for (let index = 0; index < planes.count; index++) {
     const plane = planes.at(index);
     const isCeiling = plane.z <= -CEILING_Z && !isPressedOn(character, plane);
     const isHead = !plane.body && plane.z >= CEILING_Z;
     normal.set(plane.x, plane.y, 0);
     if (isCeiling || isHead || normal.setDirection(normal) < WALL_LEAN) continue;
-    addToCone(character.steering, character.inherited, character, plane, offset);
+    addToCone(character.steering, character.inherited, character, plane, offset, rise);
   }
   solveCone(character.steering);
   applyChange(character.steering);
@@ -123,8 +131,8 @@ function clipSteering(character: Character, planes: PlaneSet, offset: Vector): v
 export function clipSteeringOnSlope(character: Character): void {
   getGroundNormal(normal, character);
   slope.count = 0;
-  slope.add(normal, 0, character.ground);
-  clipSteering(character, slope, ZERO);
+  slope.add(normal, 0, character.ground).isFace = true;
+  clipSteering(character, slope, ZERO, character.fallZ - perTick(character.gravity));
 }
 
 /**
@@ -141,7 +149,7 @@ function belongsToFall(character: Character): bool {
 /** While it `slidesUp`, an overhanging wall turns each move aside and takes nothing from the rise. */
 export function clipAirVelocity(character: Character, planes: PlaneSet, offset: Vector, slidesUp: bool): void {
   const steering = character.steering;
-  clipSteering(character, planes, offset);
+  clipSteering(character, planes, offset, character.fallZ);
   own.setSum(steering, character.fall);
   for (let index = 0; index < planes.count; index++) {
     const plane = planes.at(index);
