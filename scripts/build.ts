@@ -62,16 +62,6 @@ async function inlineCore(): Promise<void> {
   });
 }
 
-/** For a page with no bundler and no import map. Rolldown makes it 2 kB smaller than esbuild does. */
-async function bundleMainEntry(): Promise<void> {
-  const rolldown = await import('rolldown');
-  await rolldown.build({
-    input: 'dist/index.js',
-    transform: { target: 'es2022' },
-    output: { file: 'dist/surefoot.js', minify: true, comments: { legal: true, annotation: false, jsdoc: false } },
-  });
-}
-
 const DRACO: Step = {
   name: 'draco',
   inputs: ['scripts/draco.ts', 'scripts/pack.ts', 'src/host/streams.ts', ...manifests('draco3dgltf', 'esbuild')],
@@ -87,6 +77,7 @@ const FACADE: Step = {
       RELEASE_CORE,
       'scripts/build.ts',
       'scripts/fold-layout.ts',
+      'scripts/main-entry.ts',
       'tsconfig.json',
       'tsconfig.build.json',
       'package.json',
@@ -101,7 +92,7 @@ const FACADE: Step = {
     await writeFile('dist/core.wasm', stamp(await readFile(RELEASE_CORE)));
     await runNode('node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json');
     await (await import('./fold-layout.js')).foldLayoutIn('dist');
-    await bundleMainEntry();
+    await (await import('./main-entry.js')).bundleMainEntry();
   },
 };
 

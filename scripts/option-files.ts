@@ -2,12 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CHARACTER_MEANINGS, explain } from '../src/host/character-meanings.js';
 import {
   type Bound,
   CHARACTER_OPTIONS,
   type CharacterOption,
   CONSTANTS,
-  explain,
   rangeOf,
   showValue,
   storedValue,
@@ -16,6 +16,7 @@ import { round, toTurns } from '../src/host/fixed.js';
 import { ROOT } from './root.js';
 
 type Table = typeof CHARACTER_OPTIONS;
+type Meanings = typeof CHARACTER_MEANINGS;
 
 const CORE = 'assembly/character/state/settings.ts';
 const TYPES = 'src/character-types.ts';
@@ -90,10 +91,10 @@ export function setRareDefaults(settings: RareSettings): void {
 
 const PUBLIC_TYPES: Readonly<Record<string, string>> = { flag: 'boolean', axis: "'x' | 'y' | 'z' | null" };
 
-function typesModule(table: Table): string {
+function typesModule(table: Table, meanings: Meanings): string {
   const members = Object.entries(table).map(
     ([name, option]) =>
-      `/** ${explain(option)} Default ${showValue(option, option.default)}. */
+      `/** ${explain(option, meanings[name])} Default ${showValue(option, option.default)}. */
       ${name}?: ${PUBLIC_TYPES[option.type] ?? 'number'};`,
   );
   return `${HEADER}
@@ -111,14 +112,14 @@ function manualRange(option: CharacterOption): string {
   return `${range.join(' to ')}${option.infinity ? ', Infinity' : ''}`;
 }
 
-function manualPage(table: Table): string {
+function manualPage(table: Table, meanings: Meanings): string {
   const head = ['Option', 'Default', 'Unit', 'Range', 'Meaning'];
   const rows = Object.entries(table).map(([name, option]) => [
     `\`${name}\``,
     showValue(option, option.default),
     option.unit ?? '',
     manualRange(option),
-    option.meaning.replaceAll('|', '\\|'),
+    meanings[name].replaceAll('|', '\\|'),
   ]);
   const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
   const lines = [head, widths.map((width) => '-'.repeat(width)), ...rows].map(
@@ -135,7 +136,8 @@ function format(path: string, source: string): string {
   return execFileSync(process.execPath, words, { cwd: ROOT, input: source, encoding: 'utf8' });
 }
 
-function checkRow(name: string, option: CharacterOption): void {
+function checkRow(name: string, option: CharacterOption, meanings: Meanings): void {
+  if (!meanings[name]) throw new Error(`${name} needs a sentence in src/host/character-meanings.ts.`);
   for (const limit of [...option.range, option.infinity]) {
     if (typeof limit === 'string' && !(limit in CONSTANTS))
       throw new Error(`${name} names ${limit}, which is not among the table's CONSTANTS.`);
@@ -147,11 +149,14 @@ function checkRow(name: string, option: CharacterOption): void {
 }
 
 /** The text of each file, by its path from the root. */
-export function optionFiles(table: Table = CHARACTER_OPTIONS): Record<string, string> {
-  for (const [name, option] of Object.entries(table)) checkRow(name, option);
+export function optionFiles(
+  table: Table = CHARACTER_OPTIONS,
+  meanings: Meanings = CHARACTER_MEANINGS,
+): Record<string, string> {
+  for (const [name, option] of Object.entries(table)) checkRow(name, option, meanings);
   return {
     [CORE]: format(CORE, coreModule(table)),
-    [TYPES]: format(TYPES, typesModule(table)),
-    [MANUAL]: manualPage(table),
+    [TYPES]: format(TYPES, typesModule(table, meanings)),
+    [MANUAL]: manualPage(table, meanings),
   };
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { ByteWriter } from '../src/bytes/writer.js';
 import { STAMP_SECTION, stampOf } from '../src/host/packed.js';
-import { STREAM_COUNT, transitions, walk } from '../src/host/streams.js';
+import { isLocal, OPCODE, RecentLocals, STREAM_COUNT, transitions, walk } from '../src/host/streams.js';
 
 const CUSTOM_SECTION_ID = 0;
 /** Few enough for the section's size to fit one byte. */
@@ -21,9 +21,13 @@ export function stamp(
 export function splitStreams(module: Uint8Array): Uint8Array {
   const streams = Array.from({ length: STREAM_COUNT }, () => new ByteWriter());
   const next = transitions();
+  const recent = new RecentLocals();
   walk(module, (start, end, first) => {
+    if (first === OPCODE) recent.reset();
     for (let at = start, stream = first; at < end; at++) {
-      streams[stream].addByte(module[at]);
+      const stored = isLocal(stream) ? recent.locals.indexOf(module[at]) : module[at];
+      if (isLocal(stream)) recent.use(stored);
+      streams[stream].addByte(stored);
       stream = next[256 * stream + module[at]];
     }
   });

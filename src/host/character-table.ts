@@ -61,8 +61,6 @@ export interface CharacterOption extends Kind {
   isRare?: true;
   /** Also what a character in an earlier release's snapshot gets. */
   default: number | boolean | null;
-  /** One sentence for users, without the unit or the default. */
-  meaning: string;
 }
 
 const SIZE: Kind = { type: 'number', unit: 'm', scale: 'METRE', range: [0, 'MAX_CHARACTER_SIZE'] };
@@ -82,144 +80,32 @@ const BITS: Kind = { type: 'bits', range: [0, 0xffff_ffff] };
 
 /** In the order of the core's records. */
 export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
-  radius: {
-    field: 'radius',
-    ...SIZE,
-    range: ['MIN_RADIUS', 'MAX_CHARACTER_SIZE'],
-    least: 0.01,
-    default: 0.4,
-    meaning: 'The radius of the capsule.',
-  },
-  half_height: {
-    field: 'standingHalfHeight',
-    ...SIZE,
-    default: 0.8,
-    meaning: 'Half the straight part of the capsule.',
-  },
-  walk_speed: { field: 'walkSpeed', ...SPEED, default: 4, meaning: 'How fast it walks, across the up axis.' },
-  jump_speed: { field: 'jumpSpeed', ...SPEED, default: 5.5, meaning: 'The upward speed that a jump starts with.' },
-  gravity: { field: 'gravity', ...ACCELERATION, default: 18, meaning: 'How fast a fall gains speed.' },
-  air_control: {
-    field: 'airControl',
-    ...RATE,
-    default: 20,
-    meaning: 'How fast it steers in the air: 0 is not at all, and Infinity is at once.',
-  },
-  max_fall_speed: {
-    field: 'maxFallSpeed',
-    ...SPEED,
-    infinity: 'MAX_SPEED',
-    default: 100,
-    meaning: 'The speed past which gravity adds no more.',
-  },
-  max_slope: {
-    field: 'maxSlope',
-    ...SLOPE,
-    default: (50 * Math.PI) / 180,
-    meaning: 'The steepest ground that it can walk on.',
-  },
-  step_height: {
-    field: 'stepHeight',
-    ...SIZE,
-    default: 0.4,
-    meaning: 'The tallest step that it climbs without a jump.',
-  },
-  snap_distance: {
-    field: 'snapDistance',
-    ...SIZE,
-    default: 0.5,
-    meaning: 'The longest drop that it walks down without leaving the ground.',
-  },
-  coyote_ticks: {
-    field: 'coyoteTicks',
-    ...COUNT,
-    default: 6,
-    meaning: 'A jump still works after this many steps have ended in the air.',
-  },
-  jump_buffer_ticks: {
-    field: 'jumpBufferTicks',
-    ...COUNT,
-    default: 6,
-    meaning: 'A press that cannot fire at once waits this many more steps.',
-  },
-  turn_with_ground: {
-    field: 'turnWithGround',
-    ...FLAG,
-    default: true,
-    meaning: 'Whether its facing turns with its ground.',
-  },
-  collide_with_characters: {
-    field: 'collideWithCharacters',
-    ...FLAG,
-    default: true,
-    meaning: "Two characters block each other if both have this, and each one's `mask` meets the other's `layers`.",
-  },
-  knockback_friction: {
-    field: 'knockbackFriction',
-    ...RATE,
-    default: 20,
-    meaning: 'How fast a knock from `add_velocity` fades on the ground.',
-  },
-  acceleration: {
-    field: 'acceleration',
-    ...RATE,
-    default: Infinity,
-    meaning: 'How fast it gains and loses speed on the ground.',
-  },
-  jump_cut: {
-    field: 'jumpCut',
-    ...SHARE,
-    default: 0.5,
-    meaning: "The share of a jump's upward speed that `release_jump` leaves.",
-  },
-  health: {
-    field: 'fullHealth',
-    ...HEALTH,
-    default: 100,
-    meaning: 'What it starts and revives with. A living character gets a new value at once.',
-  },
-  crouch_half_height: {
-    field: 'crouchHalfHeight',
-    ...SIZE,
-    default: 0.3,
-    meaning: 'Its `half_height` while it crouches, if that is less.',
-  },
-  crouch_speed: { field: 'crouchSpeed', ...SPEED, default: 2, meaning: 'Its `walk_speed` while it crouches.' },
-  swim_speed: {
-    field: 'swimSpeed',
-    ...SPEED,
-    isRare: true,
-    default: 2,
-    meaning: 'How fast it swims through `water`.',
-  },
-  climb_speed: {
-    field: 'climbSpeed',
-    ...SPEED,
-    isRare: true,
-    default: 2,
-    meaning: 'How fast it climbs a `climbable` body, or out of water. With 0 it never does.',
-  },
-  fly_speed: {
-    field: 'flySpeed',
-    ...SPEED,
-    isRare: true,
-    default: 6,
-    meaning: 'How fast it flies, in the mode `fly`.',
-  },
-  layers: {
-    field: 'layers',
-    ...BITS,
-    default: 1,
-    meaning: 'A 32-bit set: what it is, to other characters and to queries.',
-  },
-  mask: { field: 'mask', ...BITS, default: 0xffff_ffff, meaning: 'A 32-bit set: the layers that it meets.' },
-  air_jumps: {
-    field: 'airJumps',
-    ...COUNT,
-    isRare: true,
-    default: 0,
-    meaning: 'How many more times it can jump before it lands.',
-  },
+  radius: { field: 'radius', ...SIZE, range: ['MIN_RADIUS', 'MAX_CHARACTER_SIZE'], least: 0.01, default: 0.4 },
+  half_height: { field: 'standingHalfHeight', ...SIZE, default: 0.8 },
+  walk_speed: { field: 'walkSpeed', ...SPEED, default: 4 },
+  jump_speed: { field: 'jumpSpeed', ...SPEED, default: 5.5 },
+  gravity: { field: 'gravity', ...ACCELERATION, default: 18 },
+  air_control: { field: 'airControl', ...RATE, default: 20 },
+  max_fall_speed: { field: 'maxFallSpeed', ...SPEED, infinity: 'MAX_SPEED', default: 100 },
+  max_slope: { field: 'maxSlope', ...SLOPE, default: (50 * Math.PI) / 180 },
+  step_height: { field: 'stepHeight', ...SIZE, default: 0.4 },
+  snap_distance: { field: 'snapDistance', ...SIZE, default: 0.5 },
+  coyote_ticks: { field: 'coyoteTicks', ...COUNT, default: 6 },
+  jump_buffer_ticks: { field: 'jumpBufferTicks', ...COUNT, default: 6 },
+  turn_with_ground: { field: 'turnWithGround', ...FLAG, default: true },
+  collide_with_characters: { field: 'collideWithCharacters', ...FLAG, default: true },
+  knockback_friction: { field: 'knockbackFriction', ...RATE, default: 20 },
+  acceleration: { field: 'acceleration', ...RATE, default: Infinity },
+  jump_cut: { field: 'jumpCut', ...SHARE, default: 0.5 },
+  health: { field: 'fullHealth', ...HEALTH, default: 100 },
+  crouch_half_height: { field: 'crouchHalfHeight', ...SIZE, default: 0.3 },
+  crouch_speed: { field: 'crouchSpeed', ...SPEED, default: 2 },
+  swim_speed: { field: 'swimSpeed', ...SPEED, isRare: true, default: 2 },
+  climb_speed: { field: 'climbSpeed', ...SPEED, isRare: true, default: 2 },
+  fly_speed: { field: 'flySpeed', ...SPEED, isRare: true, default: 6 },
+  layers: { field: 'layers', ...BITS, default: 1 },
+  mask: { field: 'mask', ...BITS, default: 0xffff_ffff },
+  air_jumps: { field: 'airJumps', ...COUNT, isRare: true, default: 0 },
   air_drag: {
     field: 'airDrag',
     type: 'number',
@@ -228,46 +114,13 @@ export const CHARACTER_OPTIONS: Readonly<Record<string, CharacterOption>> = {
     range: [0, 100],
     isRare: true,
     default: 0,
-    meaning: 'How fast the velocity that it inherited or was knocked with decays in the air.',
   },
-  lock_axis: {
-    field: 'lockAxis',
-    type: 'axis',
-    range: [0, 2],
-    isRare: true,
-    default: null,
-    meaning: "An axis of its frame or the world that it never moves along: `'x'` or `'y'` (`'z'` with `up: 'y'`).",
-  },
-  hit_speed: {
-    field: 'hitSpeed',
-    ...SPEED,
-    infinity: 'UNLIMITED',
-    isRare: true,
-    default: Infinity,
-    meaning: 'A contact that begins at this closing speed or more gives a `hit` event.',
-  },
-  mass: {
-    field: 'mass',
-    ...MASS,
-    isRare: true,
-    default: 70,
-    meaning: 'How much it counts for when characters push each other.',
-  },
-  strength: { field: 'strength', ...FORCE, isRare: true, default: 500, meaning: 'The most force that it pushes with.' },
-  pushes_characters: {
-    field: 'pushesCharacters',
-    ...FLAG,
-    isRare: true,
-    default: false,
-    meaning: 'Whether walking into other characters pushes them.',
-  },
-  standable: {
-    field: 'standable',
-    ...FLAG,
-    isRare: true,
-    default: false,
-    meaning: 'Whether its head is ground for other characters, and carries them.',
-  },
+  lock_axis: { field: 'lockAxis', type: 'axis', range: [0, 2], isRare: true, default: null },
+  hit_speed: { field: 'hitSpeed', ...SPEED, infinity: 'UNLIMITED', isRare: true, default: Infinity },
+  mass: { field: 'mass', ...MASS, isRare: true, default: 70 },
+  strength: { field: 'strength', ...FORCE, isRare: true, default: 500 },
+  pushes_characters: { field: 'pushesCharacters', ...FLAG, isRare: true, default: false },
+  standable: { field: 'standable', ...FLAG, isRare: true, default: false },
 };
 
 /** A bound in the option's unit. */
@@ -291,9 +144,4 @@ export function storedValue({ type, scale, infinity }: CharacterOption, value: C
 export function showValue({ type }: CharacterOption, value: CharacterOption['default']): string {
   if (type === 'angle' && value !== 0) return `${Math.round((Number(value) * 180) / Math.PI)}°`;
   return type === 'bits' && value === 0xffff_ffff ? 'all' : String(value);
-}
-
-/** The meaning with the unit, as editors show it. */
-export function explain({ meaning, unit }: CharacterOption): string {
-  return unit ? `${meaning} In ${unit === 'm' ? 'metres' : unit}.` : meaning;
 }

@@ -1,21 +1,23 @@
 // In WebAssembly, opcodes, indices and constants take turns, and gzip sees only noise in the mixture. Sorted into a
-// stream for each kind, the same bytes come out a fifth smaller. The build sorts them, and the facade puts them back.
+// stream for each kind, the same bytes come out a quarter smaller. The build sorts them, and the facade puts them back.
 
 /** Where there are two streams, a number's first byte goes in the first. */
-const OPCODE = 0;
-const WIDE_CONSTANT = 1;
-const LOCAL = 2;
+export const OPCODE = 0;
+/** These two hold ranks among the `RecentLocals`. */
+const READ_LOCAL = 1;
+const WRITTEN_LOCAL = 2;
 const OFFSET = 3;
 const CONSTANT = 5;
 const CALLEE = 7;
 const GLOBAL = 9;
-const SIMD_OPCODE = 10;
+const WIDE_CONSTANT = 10;
+const SIMD_OPCODE = 11;
 /** What is no instruction: the size of each function, its locals, and the other sections. */
-const SIZE = 11;
-const DECLARATION = 12;
-const OTHER = 13;
+const SIZE = 12;
+const DECLARATION = 13;
+const OTHER = 14;
 /** There is one for each load and store, since each has nearly always the same alignment. The last is for SIMD. */
-const ALIGNMENT = 14;
+const ALIGNMENT = 15;
 
 const PREAMBLE_BYTES = 8;
 const CODE_SECTION = 10;
@@ -28,7 +30,8 @@ const MORE = 0x80;
 export const STREAM_COUNT: number = ALIGNMENT + LAST_ACCESS - FIRST_ACCESS + 2;
 
 function streamOfOperand(opcode: number): number {
-  if (opcode >= 0x20 && opcode <= 0x22) return LOCAL; // local.get, local.set and local.tee
+  if (opcode === 0x20) return READ_LOCAL; // local.get
+  if (opcode === 0x21 || opcode === 0x22) return WRITTEN_LOCAL; // local.set and local.tee
   if (opcode >= FIRST_ACCESS && opcode <= LAST_ACCESS) return ALIGNMENT + opcode - FIRST_ACCESS;
   if (opcode === 0x41) return CONSTANT; // i32.const
   if (opcode === 0x42) return WIDE_CONSTANT; // i64.const
@@ -49,6 +52,33 @@ function streamAfter(stream: number, byte: number): number {
 /** At `256 * stream + byte`: the stream of the byte that follows. An instruction that it misreads only compresses less. */
 export function transitions(): Uint8Array {
   return new Uint8Array(256 * STREAM_COUNT).map((_, index) => streamAfter(index >> 8, index & 0xff));
+}
+
+export function isLocal(stream: number): boolean {
+  return stream === READ_LOCAL || stream === WRITTEN_LOCAL;
+}
+
+const EVERY_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+
+/**
+ * A function's locals, the last used first. Code that is inlined twice has other locals each time, but they have the same
+ * ranks here.
+ */
+export class RecentLocals {
+  readonly locals: Uint8Array = new Uint8Array(256);
+
+  reset(): void {
+    this.locals.set(EVERY_BYTE);
+  }
+
+  /** Gives the local of a rank, and moves it to the front. */
+  use(rank: number): number {
+    const { locals } = this;
+    const local = locals[rank];
+    for (let at = rank; at > 0; at--) locals[at] = locals[at - 1];
+    locals[0] = local;
+    return local;
+  }
 }
 
 /** Moves the module's bytes from `start` up to `end`. The first is of `stream`, and the rest follow the transitions. */
@@ -103,9 +133,12 @@ export function joinStreams(streams: Uint8Array): Uint8Array<ArrayBuffer> {
     start += lengths.getUint32(4 * stream, true);
   }
   const next = transitions();
+  const recent = new RecentLocals();
   walk(module, (from, end, first) => {
+    if (first === OPCODE) recent.reset();
     for (let at = from, stream = first; at < end; at++) {
-      const byte = streams[cursors[stream]++];
+      const stored = streams[cursors[stream]++];
+      const byte = isLocal(stream) ? recent.use(stored) : stored;
       module[at] = byte;
       stream = next[256 * stream + byte];
     }

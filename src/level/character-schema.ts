@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { CHARACTER_OPTIONS, type CharacterOption, explain, showValue } from '../host/character-table.js';
+import { CHARACTER_MEANINGS, explain } from '../host/character-meanings.js';
+import { CHARACTER_OPTIONS, type CharacterOption, showValue } from '../host/character-table.js';
 import type { CharacterSettings } from '../types.js';
 import { flag, number, rate, whole } from './field-schemas.js';
 
 type SettingSchemas = { [Name in keyof CharacterSettings]-?: z.ZodOptional<z.ZodType<CharacterSettings[Name]>> };
 
-/** The order and the words that the published schema has for these options. Any other follows them, in its row's words. */
+/** The order and the words that the published schema has for these options. Any other follows them, in the manual's words. */
 const PUBLISHED: Readonly<Record<string, string>> = {
   radius: 'Metres.',
   half_height: 'Half the straight part of the capsule, in metres.',
@@ -43,7 +44,7 @@ function schemaOf(option: CharacterOption, words: string): z.ZodType {
 export function characterSettings(): SettingSchemas {
   const entries = Object.keys({ ...PUBLISHED, ...CHARACTER_OPTIONS }).map((name) => {
     const option = CHARACTER_OPTIONS[name];
-    return [name, schemaOf(option, PUBLISHED[name] ?? explain(option))];
+    return [name, schemaOf(option, PUBLISHED[name] ?? explain(option, CHARACTER_MEANINGS[name]))];
   });
   return Object.fromEntries(entries);
 }

@@ -3,17 +3,22 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { optionFiles } from '../../scripts/option-files.js';
 import { ROOT } from '../../scripts/root.js';
+import { CHARACTER_MEANINGS } from '../../src/host/character-meanings.js';
 import { CHARACTER_OPTIONS } from '../../src/host/character-table.js';
 
 const committed = (path) => readFileSync(join(ROOT, path), 'utf8');
-const withRow = (row) => optionFiles({ ...CHARACTER_OPTIONS, glide: { ...CHARACTER_OPTIONS.walk_speed, ...row } });
+const withRow = ({ meaning = 'A glide.', ...row }) =>
+  optionFiles(
+    { ...CHARACTER_OPTIONS, glide: { ...CHARACTER_OPTIONS.walk_speed, ...row } },
+    { ...CHARACTER_MEANINGS, glide: meaning },
+  );
 
 test('the committed files are what `npm run options` writes', () => {
   for (const [path, text] of Object.entries(optionFiles())) expect(committed(path), path).toBe(text);
 });
 
 test('a new row reaches the core, the type and the manual', () => {
-  const row = { field: 'glide', range: [0.5, 30], infinity: 'UNLIMITED', default: Infinity, meaning: 'A glide.' };
+  const row = { field: 'glide', range: [0.5, 30], infinity: 'UNLIMITED', default: Infinity };
   const [core, types, manual] = Object.values(withRow(row));
   expect(core).toContain('  glide: i64;\n}');
   expect(core).toContain(`(isWithin(settings.glide, ${2 ** 23}, 30 * METRE) || settings.glide === UNLIMITED)`);
@@ -23,6 +28,7 @@ test('a new row reaches the core, the type and the manual', () => {
 });
 
 test.each([
+  [{ meaning: '' }, 'glide needs a sentence in src/host/character-meanings.ts.'],
   [{ default: Infinity }, 'The default of glide is Infinity, outside its range of 0 to 2000.'],
   [{ range: [0, 'MAX_GLIDE'] }, "glide names MAX_GLIDE, which is not among the table's CONSTANTS."],
 ])('a row with %j is refused', (row, message) => {
