@@ -4,6 +4,7 @@ import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 import { Bounds, Leaf } from './bounds';
 import { buildHull } from './hull';
+import { bakePrism } from './prism';
 import { Child, ChildSource, SHAPE_CELL_BITS, Shape, ShapeKind, ShapeSource } from './shape';
 import { payloadBytes } from './source';
 import { Triangle } from './triangle';
@@ -36,6 +37,7 @@ function addItem(shape: Shape, leaves: usize, item: usize): void {
 function addTriangle(shape: Shape, leaves: usize, a: Vector, b: Vector, c: Vector): void {
   const triangle = element<Triangle>(shape.items, shape.itemCount);
   if (!triangle.bake(a, b, c)) return;
+  bakePrism(triangle);
   bounds.setPoint(a);
   bounds.include(b);
   bounds.include(c);

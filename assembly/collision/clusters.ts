@@ -132,24 +132,14 @@ export function sift(first: usize, count: i32, from: Vector, to: Vector, reach: 
   return sifted;
 }
 
-/** Keeps those triangles whose plane comes within `reach` of a segment, and has at least a cosine with it. */
-export function siftByPlanes(
-  triangles: List<Triangle>,
-  start: Vector,
-  axis: Vector,
-  length: i64,
-  reach: i64,
-  leastFlatness: i64,
-): void {
+/** Keeps those triangles whose normal has at least a cosine with an axis, either way. */
+export function siftByFlatness(triangles: List<Triangle>, axis: Vector, leastFlatness: i64): void {
   const count = triangles.count;
   let kept = 0;
   for (let index = 0; index < count; index++) {
     const triangle = triangles.at(index);
-    const tilt = triangle.tiltOf(axis);
-    const halfRise = (length * tilt) >> 31;
-    const spare = reach + SIFT_SLACK + abs(halfRise) - abs(triangle.heightOf(start) + halfRise);
     triangles.put(kept, triangle);
-    kept += 1 + <i32>((spare | (abs(tilt) - leastFlatness)) >> 63);
+    kept += <i32>(abs(triangle.tiltOf(axis)) >= leastFlatness);
   }
   triangles.count = kept;
 }

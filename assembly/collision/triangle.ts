@@ -41,6 +41,17 @@ export class Triangle {
   normalY: i32;
   normalZ: i32;
   unused: i32;
+  /** In a mesh, the middle and the planes of its prism, as `prism.ts` keeps them. */
+  coarseXY: i32;
+  coarseZ: i32;
+  planesXY: u64;
+  morePlanesXY: u64;
+  planesZ: u64;
+  morePlanesZ: u64;
+
+  @inline get prism(): usize {
+    return changetype<usize>(this) + offsetof<Triangle>('planesXY');
+  }
 
   @inline get middle(): Vector {
     return changetype<Vector>(this);

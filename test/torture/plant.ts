@@ -129,8 +129,8 @@ export const FAULTS: Record<string, Fault> = {
   },
   no_step_by_wall: {
     file: 'character/move/ground-move.ts',
-    sound: 'if (mayStep && !hasBeenFree && canStepUp(context, contact)) {',
-    broken: 'if (mayStep && !hasBeenFree && walls.count === 1 && canStepUp(context, contact)) {',
+    sound: 'if (mayStep && !state.hasBeenFree && canStepUp(state, context, contact)) {',
+    broken: 'if (mayStep && !state.hasBeenFree && state.walls.count === 1 && canStepUp(state, context, contact)) {',
     rule: 'stall',
     family: 'wells',
   },

@@ -3,9 +3,10 @@ import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
 import { poseAt } from '../../body/delta';
 import { Bounds } from '../../collision/bounds';
-import { siftByPlanes } from '../../collision/clusters';
+import { siftByFlatness } from '../../collision/clusters';
 import { Gathering, MAX_GATHERED, Part } from '../../collision/gathering';
 import { Memo } from '../../collision/memo';
+import { siftByPrisms } from '../../collision/prism';
 import { ShapeKind } from '../../collision/shape';
 import { ONE } from '../../math/fixed';
 import { Matrix } from '../../math/matrix';
@@ -159,7 +160,8 @@ function addTriangles(
   if (axis.isUp()) end.set(start.x, start.y, start.z + height);
   else end.setAdvanced(start, axis, height);
   const triangles = gathering.trianglesNear(part, start, end, reach);
-  siftByPlanes(triangles, start, axis, height, reach, leastFlatness);
+  siftByPrisms(triangles, start, end, height, reach);
+  if (leastFlatness > 0) siftByFlatness(triangles, axis, leastFlatness);
   query.workLeft -= triangles.count;
   for (let index = 0; index < triangles.count; index++)
     list.count += <i32>query.measure(list.next, part, triangles.at(index), start, height, reach);

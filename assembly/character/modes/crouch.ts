@@ -1,14 +1,17 @@
-import { ZERO } from '../../math/vector';
+import { Vector, ZERO } from '../../math/vector';
+import { Contact } from '../collide/contact';
 import { ContactQuery } from '../collide/contact-query';
-import { depthAt } from '../collide/find-contacts';
+import { probeCapsule } from '../collide/find-contacts';
 import { Character, CharacterFlag } from '../state/character';
 import { reseat } from '../state/seat';
-import { TOUCH } from '../state/tolerances';
+import { NOISE, TOUCH } from '../state/tolerances';
 
 // The lower cap stays where it is, so a crouch lowers the head and never lifts the feet. One who is
 // attached keeps its centre instead.
 
 const query = ContactQuery.create();
+const crouchedCap = Vector.scratch();
+const whileCrouched = Contact.reserve();
 
 export function setCrouching(character: Character, isOn: bool): void {
   character.mark(CharacterFlag.Crouching, isOn);
@@ -21,11 +24,23 @@ export function changePosture(character: Character, isCrouching: bool): void {
   if (character.isAttached) reseat(character);
 }
 
-/** Does nothing where standing would be a tighter fit than it has now. */
+/** For one that has just stood up: whether it is further into anything than it was. */
+function isTighterThanCrouched(character: Character, crouchedHalfHeight: i64): bool {
+  query.begin(character);
+  const contacts = probeCapsule(query, ZERO, 0);
+  crouchedCap.set(0, 0, character.isAttached ? character.halfHeight - crouchedHalfHeight : 0);
+  query.length = 2 * crouchedHalfHeight;
+  for (let index = 0; index < contacts.count; index++) {
+    const contact = contacts.at(index);
+    if (contact.gap >= -TOUCH) continue;
+    if (!query.measureFrom(whileCrouched, contact, crouchedCap, 0) || contact.gap < whileCrouched.gap - NOISE)
+      return true;
+  }
+  return false;
+}
+
 export function tryToStand(character: Character): void {
-  query.begin(character);
-  const depth = max(depthAt(query, ZERO), TOUCH);
+  const crouchedHalfHeight = character.halfHeight;
   changePosture(character, false);
-  query.begin(character);
-  if (depthAt(query, ZERO) > depth) changePosture(character, true);
+  if (isTighterThanCrouched(character, crouchedHalfHeight)) changePosture(character, true);
 }

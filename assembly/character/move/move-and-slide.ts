@@ -1,6 +1,6 @@
 import { Body } from '../../body/body';
 import { perTick } from '../../body/clock';
-import { dot, ONE, ratio } from '../../math/fixed';
+import { ONE } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
@@ -17,6 +17,7 @@ import { noteObstacles } from './note-impacts';
 import { crossOpenFloor } from './open-floor';
 import { addStepLag } from './step-smoothing';
 import { substep } from './substep';
+import { riseOf } from './support';
 
 // Move and slide: a character's own move through a world that stands still, in substeps too short to cross any surface.
 // Nothing is cast: each substep tests for overlap at its end, and solves the planes that it finds there.
@@ -61,11 +62,6 @@ function redirect(character: Character): void {
   direction.setSum(character.steering, character.fall);
   if (direction.setDirection(direction) === 0) remaining.clear();
   else remaining.setAdvanced(ZERO, direction, max<i64>(remaining.along(direction), 0));
-}
-
-/** How far a level vector rises along ground with this normal. */
-function riseOf(level: Vector, groundNormal: Vector): i64 {
-  return ratio(-dot(level.x, level.y, 0, groundNormal.x, groundNormal.y, 0), groundNormal.z);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
 import { Vector } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
@@ -5,6 +6,22 @@ import { PLANE_SET_BYTES, PlaneSet } from '../collide/plane-solver';
 import { Character } from '../state/character';
 import { Constraints, NO_CONSTRAINTS } from './constraints';
 import { Support } from './support';
+
+/** A support and the position that goes with it, kept so that a try can be undone. */
+@unmanaged
+export class Foothold extends Support {
+  positionX: i64;
+  positionY: i64;
+  positionZ: i64;
+
+  @inline static reserve(): Foothold {
+    return changetype<Foothold>(memory.data(offsetof<Foothold>(), 8));
+  }
+
+  @inline get position(): Vector {
+    return Vector.inside(this, offsetof<Foothold>('positionX'));
+  }
+}
 
 /** The context of one character's own move: its contact query, how far it has got, and what it has met. */
 @unmanaged
@@ -50,6 +67,16 @@ export class MoveContext extends ContactQuery {
     this.freeFall = 0;
     this.constraints = NO_CONSTRAINTS;
     this.lift = null;
+  }
+
+  keepIn(foothold: Foothold): void {
+    copyRecord<Support>(foothold, this.support);
+    foothold.position.copy(this.position);
+  }
+
+  returnTo(foothold: Foothold): void {
+    copyRecord<Support>(this.support, foothold);
+    this.position.copy(foothold.position);
   }
 }
 

@@ -1,4 +1,5 @@
 import { Body } from '../../body/body';
+import { dotFlat, ratio } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Stance } from '../state/character';
 
@@ -33,4 +34,9 @@ export class Support extends Vector {
     this.stance = Stance.Air;
     this.body = null;
   }
+}
+
+/** How far a level vector rises along ground with this normal. */
+export function riseOf(level: Vector, groundNormal: Vector): i64 {
+  return ratio(-dotFlat(level.x, level.y, groundNormal.x, groundNormal.y), groundNormal.z);
 }

@@ -24,7 +24,7 @@ function buildMesh(triangles: Triangle[]): number {
 }
 
 describe('sifting', () => {
-  test.each([3, 100, 7000])('keeps every triangle within reach, and few others, in a mesh %d m across', (size) => {
+  test.each([3, 25, 100, 7000])('keeps every triangle within reach, and few others, in a mesh %d m across', (size) => {
     const random = new Random(size);
     const triangles = Array.from({ length: TRIANGLES }, () => {
       const [middle, spread, isLevel] = [random.vector(size), size * logUniform(random, 0.02, 1), random.chance(0.4)];

@@ -14,8 +14,9 @@ export function withinPlane({ settings }: Turn, direction: Vec, frame: Course | 
   return across(direction, frame ? rotate(frame.poseAt(time).rotation, axis) : axis);
 }
 
-export function judgePlane({ settings, character, from, to, frame, ground, events }: Turn): Finding | undefined {
-  if (!settings.lock_axis || character.get_mode() === 'attached') return undefined;
+export function judgePlane({ settings, from, to, frame, ground, events }: Turn): Finding | undefined {
+  // A seat comes before the plane, also in the tick in which the edge of the world takes it off that.
+  if (!settings.lock_axis || from.seat || to.seat) return undefined;
   // The edge of the world puts it back along the world's axes.
   if (frame && events.some((event) => event.type === 'limit_reached' && event.limit === 'coordinates'))
     return undefined;

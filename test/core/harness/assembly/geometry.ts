@@ -1,14 +1,9 @@
 import { allocate, element, List } from '../../../../assembly/base/storage';
 import { Bounds, Leaf } from '../../../../assembly/collision/bounds';
 import { buildShape as fillShape, freeShape, ShapeFault } from '../../../../assembly/collision/build';
-import {
-  findClusters,
-  makeRoomForClusters,
-  SPARE_ROOM,
-  sift,
-  siftByPlanes,
-} from '../../../../assembly/collision/clusters';
+import { findClusters, makeRoomForClusters, SPARE_ROOM, sift } from '../../../../assembly/collision/clusters';
 import { Nearest } from '../../../../assembly/collision/nearest';
+import { siftByPrisms } from '../../../../assembly/collision/prism';
 import { SHAPE_CELL_BITS, Shape, ShapeSource } from '../../../../assembly/collision/shape';
 import { Tree } from '../../../../assembly/collision/tree';
 import { Triangle } from '../../../../assembly/collision/triangle';
@@ -103,7 +98,7 @@ export function siftMesh(mesh: Shape, start: Vector, axis: Vector, length: i64, 
   cells.setBounds(region, SHAPE_CELL_BITS);
   findClusters(mesh.tree, cells, clusters, mesh.itemCount, mesh.itemCount);
   sifted = sift(clusters.start, clusters.count, start, end, reach);
-  siftByPlanes(sifted, start, axis, length, reach, 0);
+  siftByPrisms(sifted, start, end, length, reach);
   return sifted.count;
 }
 
