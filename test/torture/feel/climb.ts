@@ -27,6 +27,8 @@ export class Climb {
     if (events.includes('jumped')) this.jump += fastestJump(build.jumpSpeed, build.maxSlope, stride.reach / seconds);
     const flight = isWalking(stride) ? 0 : (this.jump + stride.thrown) * seconds;
     if (stride.isUpright) this.jump = Math.max(0, this.jump - build.gravity * seconds);
+    // Gravity that is not along its up can give it a rise, which it keeps when that changes.
+    else if (!isWalking(stride)) this.jump = Math.max(this.jump, stride.rise / seconds + build.gravity * seconds);
     if (stride.push > 0 || mayBeShoved(stride) || !(stride.isUpright || isWalking(stride))) {
       this.excess = 0;
       return UNJUDGED;

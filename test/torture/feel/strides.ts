@@ -134,7 +134,7 @@ export function gather(strides: Stride[], turns: Turn[]): void {
   const spans = strides.map(({ start, end, reach }, index) => {
     const carry = distance(start.axis[0], turns[index].from.axis[0]);
     const own = reach + distance(start.axis[0], end.axis[0]) + (NEIGHBOURLY * end.radius) / 2;
-    return { own, carry, far: own + carry + lengthOf(end) };
+    return { own, carry, far: own + carry + Math.max(lengthOf(start), lengthOf(end)) };
   });
   for (let index = 0; index < strides.length; index++) {
     const [one, span] = [strides[index], spans[index]];
