@@ -3,7 +3,7 @@ import { List } from '../base/storage';
 import { Vector } from '../math/vector';
 import { Leaf } from './bounds';
 import { SHAPE_CELL_BITS } from './shape';
-import { ALL_LANES, CHILDREN, ITEM_TAG, LANES, ROW, Tree } from './tree';
+import { ALL_LANES, CHILDREN, ITEM_TAG, LANES, PACKINGS, ROW, Tree } from './tree';
 import { Triangle } from './triangle';
 
 // A mesh is searched once for a whole move, and each test then sifts what was found, four triangles at a time.
@@ -14,17 +14,6 @@ import { Triangle } from './triangle';
 const SIFT_SLACK: i64 = 2048;
 /** Gaps are cut to this many bits, so that three squares add up in 31. */
 const GAP_BITS: i64 = 14;
-
-/** For each set of lanes, the shuffle that packs them at the front. */
-const PACKINGS = memory.data((ALL_LANES + 1) * 16, 16);
-
-function fillPackings(): void {
-  for (let lanes = 0; lanes <= ALL_LANES; lanes++) {
-    let at = PACKINGS + <usize>lanes * 16;
-    for (let left = lanes; left; left &= left - 1, at += 4) store<u32>(at, 0x0302_0100 + 0x0404_0404 * ctz(left));
-  }
-}
-fillPackings();
 
 /** Writes four words whatever the lanes, and returns where those that count end. */
 function append(at: usize, words: v128, lanes: i32): usize {

@@ -17,7 +17,7 @@ export const MAX_PENDING = 48;
 /** A search writes a whole row of children, of which it keeps some. */
 const pending = memory.data((MAX_PENDING + LANES) * sizeof<usize>(), 8);
 /** For each set of lanes, the shuffle that brings them to the front of a row. */
-const PACKINGS = memory.data((<i32>ROW) << LANES, 16);
+export const PACKINGS = memory.data((<i32>ROW) << LANES, 16);
 
 function fillPackings(): void {
   for (let lanes = 0; lanes <= ALL_LANES; lanes++) {

@@ -44,6 +44,8 @@ function firstBelow(
   const isOnSteep = !context.isWalkable(deepest);
   for (let index = 0; index < contacts.count; index++) {
     const contact = contacts.at(index);
+    // No drop is shorter than a gap.
+    if (contact.gap > max<i64>(least, 0)) continue;
     // A seam of the steep face that it touches is no ground, whatever its normal.
     if (contact.z < leastZ || (isOnSteep && context.isWalkable(contact) && abs(contact.protrusion(deepest)) < NOISE))
       continue;
@@ -70,8 +72,8 @@ function fliesOff(state: GroundSolve, context: MoveContext, contacts: ContactLis
   const descent = state.isPerched
     ? max<i64>(ratio(state.levelMove.along(context.support), max(context.support.z, WALL_LEAN)), 0)
     : 0;
-  if (dropOnto(context, below) + state.firstFree.z - state.probe.z <= descent + context.freeFall + 2 * TOUCH)
-    return false;
+  const excess = dropOnto(context, below) + state.firstFree.z - state.probe.z - descent - 2 * TOUCH;
+  if (excess <= 0 || excess <= context.freeFall) return false;
   return (
     !hasGroundBeyond(context, contacts, below, state.probe, snap) &&
     !hasStepAhead(context, state.probe, state.levelMove)

@@ -1,5 +1,4 @@
 import { Body } from '../../body/body';
-import { perTick } from '../../body/clock';
 import { ONE } from '../../math/fixed';
 import { UP, Vector, ZERO } from '../../math/vector';
 import { isSupportedBy } from '../collide/find-contacts';
@@ -35,10 +34,6 @@ const normal = Vector.scratch();
 const firstNormal = Vector.scratch();
 const direction = Vector.scratch();
 
-function freeFallOf(character: Character): i64 {
-  return perTick(perTick(character.gravity)) >> 1;
-}
-
 /** Takes the next substep's `move` off `remaining`, tilted along the ground if there is any. True if it is the last. */
 function cutSubstep(done: i32): bool {
   const support = context.support;
@@ -49,7 +44,7 @@ function cutSubstep(done: i32): bool {
   move.copy(remaining);
   if (isOnSlope) move.z = riseOf(move, support);
   const count = move.span() <= longest ? 1 : (move.length() + longest - 1) / longest;
-  if (done > 0 || count > 1) context.freeFall = freeFallOf(context.character) / ((count + done) * (count + done));
+  context.substepCount = count + done;
   if (count <= 1) return true;
   context.expectMove(move);
   move.set(move.x / count, move.y / count, move.z / count);
@@ -146,7 +141,6 @@ function solveMove(character: Character, intent: MoveIntent, constraints: Constr
   const support = context.support;
   context.beginMove(character);
   context.constraints = constraints;
-  context.freeFall = freeFallOf(character);
   const ground = character.ground;
   if (ground && character.isGrounded) {
     if (character.has(CharacterFlag.Contained)) context.lift = ground.lift;

@@ -1,5 +1,6 @@
 import { copyRecord } from '../../base/storage';
 import { Body } from '../../body/body';
+import { perTick } from '../../body/clock';
 import { Vector } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
 import { PLANE_SET_BYTES, PlaneSet } from '../collide/plane-solver';
@@ -30,8 +31,8 @@ export class MoveContext extends ContactQuery {
   positionX: i64;
   positionY: i64;
   positionZ: i64;
-  /** How far gravity would bend the present substep down. */
-  freeFall: i64;
+  /** How many substeps the tick's move is cut into, or zero for a move that takes no time. */
+  substepCount: i64;
   constraints: Constraints;
   /** The lift whose deck it must not leave. */
   lift: Body | null;
@@ -59,12 +60,19 @@ export class MoveContext extends ContactQuery {
     return changetype<PlaneSet>(changetype<usize>(this) + BARRIERS);
   }
 
+  /** How far gravity would bend the present substep down. */
+  get freeFall(): i64 {
+    const count = this.substepCount;
+    const wholeTick = count === 0 ? 0 : perTick(perTick(this.character.gravity)) >> 1;
+    return count <= 1 ? wholeTick : wholeTick / (count * count);
+  }
+
   /** Starts where the character is, with nothing under it and no constraint. */
   @inline beginMove(character: Character): void {
     this.begin(character);
     this.position.clear();
     this.support.lose();
-    this.freeFall = 0;
+    this.substepCount = 0;
     this.constraints = NO_CONSTRAINTS;
     this.lift = null;
   }

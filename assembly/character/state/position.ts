@@ -1,3 +1,4 @@
+import { TAKES_SHORT_CUTS } from '../../base/debug';
 import { ONE } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { toAxesOf } from './axes';
@@ -41,8 +42,15 @@ export function forgetBerth(character: Character): void {
 /** Moves the character by an offset in its own axes. */
 export function displace(character: Character, by: Vector): void {
   if (by.isZero()) return;
+  const carrier = character.carrier;
+  // A level's mesh is seldom turned.
+  if (TAKES_SHORT_CUTS && !character.frame && carrier && carrier.rotation.vector.isZero()) {
+    character.anchor.add(by);
+    character.position.setSum(character.anchor, carrier.pose.origin);
+    return;
+  }
   offset.copy(by);
-  toAxesOf(character.carrier, offset, character, ONE);
+  toAxesOf(carrier, offset, character, ONE);
   character.anchor.add(offset);
   locate(character);
 }

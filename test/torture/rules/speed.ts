@@ -1,10 +1,8 @@
 // No speed from nowhere. The parts of a velocity can cancel and are stopped apart, so each has its own allowance.
 import type { JumpOptions } from 'surefoot';
 import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
-import { DIRECTIONS } from '../../support/passage.js';
-import { MAX_OVERLAP, POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
+import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
-import { moved } from '../../support/view.js';
 import type { Command } from '../case.js';
 import { judgeHits, reboundOf, withTraction } from './contacts.js';
 import type { Course } from './course.js';
@@ -284,10 +282,7 @@ function judgeFlight(turn: Turn, move: Vec, stride: number): Finding | undefined
 function slipsOverBump(turn: Turn): boolean {
   const { ground, from, to } = turn;
   if (!ground || !isLoose(turn, ground)) return false;
-  const first = ground.normalAt(0, from);
-  // Of several faces that it ends on, each is the nearest to a capsule that is nudged towards it.
-  const ends = DIRECTIONS.map((way) => ground.normalAt(1, moved(to, scale(way, MAX_OVERLAP))));
-  return [ground.normalAt(1, to), ...ends].some((last) => distance(first, last) > ground.angle + FLAT);
+  return distance(ground.normalAt(0, from), ground.normalAt(1, to)) > ground.angle + FLAT;
 }
 
 function judgeMove(turn: Turn, stride: number): Finding | undefined {

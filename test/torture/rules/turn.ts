@@ -215,13 +215,24 @@ export function isContained({ tick, ground }: Turn): boolean {
   return false;
 }
 
+/** Whether the plane of a locked axis moves over its ground, and holds it against a wall there. The two are a wedge. */
+function isWedgedByPlane(turn: Turn): boolean {
+  const { settings, ground, character, gait } = turn;
+  if (!settings.lock_axis || !ground || !isLoose(turn, ground)) return false;
+  const walkable = Math.cos(settings.max_slope ?? MAX_SLOPE);
+  return character.get_contacts().some(({ normal }) => dot(toVec(normal), gait.up) < walkable);
+}
+
 /** Whether anything but itself and its carrier can have moved a character that goes `stride` metres by itself. */
 export function mayBePushed(turn: Turn, stride: number): boolean {
   const carrier = carrierOf(turn);
   // One that is inside a `report` body is eased out, and what stands still pushes one that is carried into it.
   if (isPinned(turn)) return true;
   for (const body of turn.tick.courses.values()) {
-    const isPassing = body === carrier ? isTipped(turn) : body.isMoving || carrier?.isMoving || turn.frame?.isMoving;
+    const isPassing =
+      body === carrier
+        ? isTipped(turn) || isWedgedByPlane(turn)
+        : body.isMoving || carrier?.isMoving || turn.frame?.isMoving;
     if ((isPassing || turn.isUpset) && mayTouch(turn, body, stride)) return true;
   }
   return isContained(turn) || mayDetach(turn) || countJostlers(turn, stride) > 0;
