@@ -67,6 +67,9 @@ export class Member extends Bounds {
   brakeZ: i64;
   /** The longest single shove. */
   longestShove: i64;
+  /** The speed of the blow that this round's shove passes on, and that of the next round's. */
+  shoveSpeed: i64;
+  nextShoveSpeed: i64;
   /** The share of the tick at which it first met one that it has gone right through. */
   crossingTime: i64;
   overlapDepth: i64;

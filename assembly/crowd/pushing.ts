@@ -2,7 +2,6 @@ import { List } from '../base/storage';
 import { perTick, setPerTick, tickRate } from '../body/clock';
 import { Constraints } from '../character/move/constraints';
 import { Character, CharacterFlag } from '../character/state/character';
-import { mayFeelImpacts } from '../character/state/impacts';
 import { notePush } from '../character/state/push-velocity';
 import { NOISE, TOUCH } from '../character/state/tolerances';
 import { METRE, ONE, ratio, scale } from '../math/fixed';
@@ -165,9 +164,7 @@ function makePush(member: Member): void {
   offset.z = 0;
   // It meets a wall at the speed of the push.
   way.setMultiple(offset, tickRate);
-  character.steering.add(way);
-  nudgeAboard(character, offset, constraints, mayFeelImpacts(character));
-  character.steering.subtract(way);
+  nudgeAboard(character, offset, constraints, way);
   notePush(character, offset);
   member.longestShove = offset.length();
 }

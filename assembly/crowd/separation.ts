@@ -5,11 +5,12 @@ import { isOverDeck } from '../character/move/ledge-check';
 import { nudge } from '../character/move/move-and-slide';
 import { axesAt } from '../character/state/axes';
 import { Character, CharacterFlag } from '../character/state/character';
+import { mayFeelImpacts } from '../character/state/impacts';
 import { locate } from '../character/state/position';
 import { notePush } from '../character/state/push-velocity';
 import { OVERLAP, TOUCH } from '../character/state/tolerances';
 import { clamp, ONE, ratio } from '../math/fixed';
-import { UP, Vector } from '../math/vector';
+import { UP, Vector, ZERO } from '../math/vector';
 import { findSeparatingPlane, GOLDEN_TURN, gapAcross, gapBetween, isSurelyOver } from './capsule-pair';
 import { Firmness, Member } from './member';
 import { boundMember, findOthers, memberAt, memberCount, moveLeaf, refitCrowd, sampleOthers } from './members';
@@ -55,6 +56,7 @@ function giveWay(member: Member, other: Member, side: i64, lead: i32, depth: i64
   member.shove.advance(apart, (side * depth) / parts);
   member.brake.advance(apart, (side * closing) / parts);
   member.longestShove = max(member.longestShove, depth / parts);
+  member.nextShoveSpeed = max(member.nextShoveSpeed, max(closing / parts, other.shoveSpeed));
   member.nextFirmness = max(member.nextFirmness, min(other.firmness, Firmness.Backed));
 }
 
@@ -151,6 +153,7 @@ function clearShoves(member: Member): void {
   member.shove.clear();
   member.brake.clear();
   member.longestShove = 0;
+  member.nextShoveSpeed = 0;
 }
 
 function accumulateAll(round: i32): void {
@@ -175,12 +178,17 @@ function brake(member: Member): void {
   stopKnock(character, direction, lost);
 }
 
-/** As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. */
-export function nudgeAboard(character: Character, move: Vector, constraints: Constraints, isFelt: bool): void {
+/**
+ * As `nudge`, but one that a lift contains stays where it is, rather than go over the rim. Unless `velocity` is zero, it
+ * feels what it meets, at that much more than its own.
+ */
+export function nudgeAboard(character: Character, move: Vector, constraints: Constraints, velocity: Vector): void {
   const ground = character.ground;
   const lift = ground && character.has(CharacterFlag.Contained) ? ground.lift : null;
   anchor.copy(character.anchor);
-  nudge(character, move, constraints, isFelt);
+  character.steering.add(velocity);
+  nudge(character, move, constraints, !velocity.isZero() && mayFeelImpacts(character));
+  character.steering.subtract(velocity);
   if (!lift || isOverDeck(character, lift)) return;
   character.anchor.copy(anchor);
   locate(character);
@@ -193,8 +201,11 @@ function shove(member: Member): void {
   character.basis.unrotate(travel, member.shove);
   wanted.copy(travel);
   if (character.isGrounded) travel.z = 0;
+  const speed = character.isNewlyPlaced ? 0 : member.nextShoveSpeed;
+  direction.setDirection(travel);
+  direction.setAdvanced(ZERO, direction, speed);
   if (character.has(CharacterFlag.Embedded)) travel.clear();
-  else nudgeAboard(character, travel, NO_CONSTRAINTS, false);
+  else nudgeAboard(character, travel, NO_CONSTRAINTS, direction);
   if (!character.isNewlyPlaced) notePush(character, travel);
   const shortfall = direction.setDirection(wanted) - travel.along(direction);
   if (shortfall > member.longestShove >> 1) member.nextFirmness = Firmness.Backed;
@@ -205,6 +216,7 @@ function shove(member: Member): void {
 
 function beginRound(member: Member): void {
   member.firmness = member.nextFirmness;
+  member.shoveSpeed = member.nextShoveSpeed;
   clearShoves(member);
 }
 
@@ -215,6 +227,7 @@ export function separateMembers(tick: i64): void {
     member.isActive = true;
     member.crossingTime = ONE;
     member.nextFirmness = firmnessOf(member.character);
+    member.nextShoveSpeed = 0;
     beginRound(member);
   }
   accumulateAll(0);

@@ -308,6 +308,21 @@ describe('among other characters', () => {
       { kinds: ['box'] },
     ));
 
+  test('one whom a mover shoves by way of others hits a wall, once, at the speed of the mover', () =>
+    sweep(
+      (rig, { others }) => {
+        rig.addGround(LEVEL);
+        rig.addBlock(WALL);
+        const row = range(others + 1).map((place) => -1.03 - 2 * RADIUS * place);
+        for (const x of row) rig.addStanding(x, 0, x === row[0] ? { hit_speed: 1 } : {});
+        const back = row[others] - RADIUS - 0.1;
+        rig.addBlock(between([back - 1, -5, 0.1], [back, 5, 3]), { motion: { type: 'velocity', linear: [3, 0, 0] } });
+        return isOneHit(rig, collect(rig, 0.5), [-1, 0, 0], 3);
+      },
+      grid({ others: [1, 3] }),
+      { kinds: ['box'] },
+    ));
+
   test('a runner hits one who is walking on the spot against a wall', () =>
     sweep(
       (rig, { gap }) => {

@@ -78,6 +78,19 @@ function shoveSpeed(turn: Turn): number {
   return speed > 0 && countJostlers(turn, 0) > 0 ? speed : 0;
 }
 
+/** The most m/s at which a mover or a throw can bring another character against it, and so shove it on. */
+function blowSpeed(turn: Turn): number {
+  const { tick, to, settings } = turn;
+  const matters = settings.hit_speed !== undefined || [...tick.bodySettings.values()].some(({ bounce }) => bounce);
+  if (!matters || !to.blocksOthers || countJostlers(turn, 0) === 0) return 0;
+  const speeds = [...tick.after.characters].map(([id, { axis, radius }]) => {
+    const travels = tick.movers.map((body) => body.travel(axis[0], radius) / tick.seconds);
+    return (tick.startSpeeds.get(id) ?? 0) + Math.max(0, ...travels);
+  });
+  // Two can meet head on.
+  return 2 * Math.max(...speeds);
+}
+
 /** Upper bounds, in m/s, on what one character has been given. */
 export class Allowance {
   /** The length of its last `set_move`, up to 1. */
@@ -153,7 +166,8 @@ export class Allowance {
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
-    const fastest = Math.max(formerly, this.driven) + this.flight + slip + this.borne + shoveSpeed(turn);
+    const own = Math.max(formerly, this.driven) + this.flight + slip + this.borne;
+    const fastest = own + shoveSpeed(turn) + blowSpeed(turn);
     const hit = judgeHits(turn, fastest);
     // A rebound comes after the move. No more of it is kept than shows, with the parts that it may cancel.
     const rebound = reboundOf(turn, fastest);
