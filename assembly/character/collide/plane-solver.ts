@@ -21,7 +21,7 @@ export class Plane extends Vector {
   isFace: bool;
   /** Set on a ground move's barriers: whether the wall behind it faces down. */
   isOverhang: bool;
-  /** And which wall that is. */
+  /** In a ground move, the wall that it was cut from, or else its own index. */
   wallIndex: u16;
 
   @inline get normal(): Vector {
@@ -85,6 +85,7 @@ export class PlaneSet {
     plane.body = body;
     plane.height = height;
     plane.isFace = false;
+    plane.wallIndex = <u16>(this.count - 1);
     return plane;
   }
 

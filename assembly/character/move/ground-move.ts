@@ -67,8 +67,10 @@ function stepUpHeight(context: MoveContext, step: Contact): i64 {
 function keepHeadroom(state: GroundSolve, barriers: PlaneSet): void {
   for (let index = 0; index < barriers.count && state.walls.count < MAX_EXTRA_PLANES; index++) {
     const line = barriers.at(index);
-    if (line.isOverhang && barriers.isBinding(index))
-      state.walls.add(line, line.minShift, line.body, line.height).minSpeed = line.minSpeed;
+    if (!line.isOverhang || !barriers.isBinding(index)) continue;
+    const kept = state.walls.add(line, line.minShift, line.body, line.height);
+    kept.minSpeed = line.minSpeed;
+    kept.wallIndex = line.wallIndex;
   }
 }
 

@@ -152,7 +152,7 @@ export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
     );
     line.minSpeed = wall.minSpeed;
     line.isOverhang = wall.z < 0;
-    line.wallIndex = <u16>index;
+    line.wallIndex = wall.wallIndex;
   }
   if (barriers.count > 0 && !barriers.solveMove(state.correction, state.levelMove, longestMove(state, context)))
     return false;
