@@ -47,6 +47,10 @@ function coreField({ field, type }: CharacterOption): string {
   return `${note}${field}: ${type === 'bits' ? 'u64' : 'i64'};`;
 }
 
+function coreDefault(option: CharacterOption): string {
+  return `settings.${option.field} = ${storedValue(option, option.default)};`;
+}
+
 function coreModule(table: Table): string {
   const common = Object.values(table).filter(({ isRare }) => !isRare);
   const rare = Object.values(table).filter(({ isRare }) => isRare);
@@ -83,8 +87,12 @@ export function isValidRareSettings(settings: RareSettings): bool {
   return ${rareChecks};
 }
 
+export function setCharacterDefaults(settings: CharacterSettings): void {
+  ${common.map(coreDefault).join('\n')}
+}
+
 export function setRareDefaults(settings: RareSettings): void {
-  ${rare.map((option) => `settings.${option.field} = ${storedValue(option, option.default)};`).join('\n')}
+  ${rare.map(coreDefault).join('\n')}
 }
 `;
 }

@@ -6,7 +6,7 @@ import { clearDelta } from '../body/delta';
 import { findPoseIn, isDescendant, listFamily, setParent } from '../body/hierarchy';
 import { centerFor, continueFromPose, jumpToScript, placeInParent } from '../body/motion';
 import { arriveOnWholeTick, completePath, PathPoint } from '../body/path';
-import { DEFAULT_POLICIES, LiftPhase, LiftStart, Policies } from '../body/policies';
+import { DEFAULT_POLICIES, DEFAULT_WATER_DRAG, LiftPhase, LiftStart, Policies } from '../body/policies';
 import { setFrame } from '../character/carry/reference-frame';
 import { detach } from '../character/modes/attached';
 import { encloseCharacters, noteOccupants } from '../character/modes/enclosure';
@@ -17,7 +17,7 @@ import { dismount } from '../character/state/mount';
 import { geometryNamed, library, withdrawGeometry } from '../collision/library';
 import { ShapeSource } from '../collision/shape';
 import { holdsSheet } from '../collision/source';
-import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_WORLD_PATH_POINTS } from '../math/limits';
+import { MAX_BODIES, MAX_CHILD_OFFSET, MAX_NESTING, MAX_SPEED, MAX_WORLD_PATH_POINTS, UNLIMITED } from '../math/limits';
 import { Matrix } from '../math/matrix';
 import { NO_TURN, Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
@@ -34,13 +34,14 @@ import { beginEdits, endEdit, endEdits } from '../world/level';
 import { census, checkNewId, freeBody, linkBody, newBody, repose, setPath } from '../world/registry';
 import { EditKind, world } from '../world/state';
 import { Status } from '../world/status';
+import { DEFAULT_DENSITY, setBodyDefaults } from './defaults';
 import { internShape } from './geometry-commands';
 import { followRounding, readPose } from './motion-commands';
 import { applyProp, hasSolidOnProp, noteMotion, readProp } from './prop-commands';
-import { BodyCommand, copyGiven, DynamicMotion } from './protocol';
+import { BodyCommand, CENTER_WORDS, copyGiven, DynamicMotion } from './protocol';
+import { isMotionSlowEnough, isNoLongerThan } from './rates';
 
 const MOTION_WORD: u64 = offsetof<BodySettings>('motion') / 8;
-const CENTER_WORD: u64 = offsetof<BodySettings>('centerOfMassX') / 8;
 /** The motion's words come last, and are given all together or not at all. */
 const MOTION_WORDS: u64 = ((<u64>1) << (<u64>(offsetof<BodySettings>() / 8))) - ((<u64>1) << MOTION_WORD);
 
@@ -50,6 +51,7 @@ const policies = changetype<Policies>(memory.data(offsetof<Policies>(), 8));
 /** Of the origin, in the space of `parent`. */
 const pose = changetype<StoredPose>(memory.data(offsetof<StoredPose>(), 8));
 const shapeName = changetype<ShapeSource>(memory.data(offsetof<ShapeSource>(), 8));
+const givenMotion = changetype<DynamicMotion>(memory.data(offsetof<DynamicMotion>(), 8));
 let parent: Body | null = null;
 let isMotionGiven = false;
 let isShapeGiven = false;
@@ -82,18 +84,35 @@ function isHollow(source: usize, end: usize, body: Body | null): bool {
   return own !== null && holdsSheet(changetype<ShapeSource>(own.source), own.source + own.sourceBytes);
 }
 
+function takeDynamicMotion(motion: DynamicMotion): void {
+  copyRecord(givenMotion, motion);
+  if ((motion.mass | motion.density) === 0) givenMotion.density = DEFAULT_DENSITY;
+}
+
+function areSpeedsInRange(): bool {
+  return (
+    (settings.transferMaxSpeed <= MAX_SPEED || settings.transferMaxSpeed === UNLIMITED) &&
+    isNoLongerThan(policies.belt, MAX_SPEED) &&
+    isNoLongerThan(policies.flow, MAX_SPEED) &&
+    isNoLongerThan(policies.launch, MAX_SPEED)
+  );
+}
+
 /** Checks the command's settings on top of the body's, if it exists; then its path and its shape, which is built last. */
 function readBody(command: BodyCommand, body: Body | null): Status {
-  const given = body ? command.given : u64.MAX_VALUE;
+  const given = body ? command.given : command.given | CENTER_WORDS;
   const motionWords = given & MOTION_WORDS;
   isMotionGiven = motionWords !== 0;
   if (isMotionGiven && motionWords !== MOTION_WORDS) return Status.Malformed;
   if (body) copyRecord<BodySettings>(settings, body);
+  else setBodyDefaults(settings);
   copyGiven(settings, command.settings, given);
   copyRecord<Policies>(policies, body ? body.policies : DEFAULT_POLICIES);
+  if (!policies.isWater) policies.waterDrag = DEFAULT_WATER_DRAG;
   copyGiven(policies, command.policies, command.policiesGiven);
+  if (!policies.isWater) policies.waterDrag = 0;
   if (isMotionGiven || policies.liftStart === LiftStart.None) policies.liftPhase = LiftPhase.Waiting;
-  if (!isValidBodySettings(settings) || !isValidPolicies(policies)) return Status.Malformed;
+  if (!isValidBodySettings(settings) || !isValidPolicies(policies) || !areSpeedsInRange()) return Status.Malformed;
   let status = findConflict(settings, policies);
   if (status === Status.Ok) status = readParent(body);
   if (status !== Status.Ok) return status;
@@ -102,10 +121,12 @@ function readBody(command: BodyCommand, body: Body | null): Status {
     return Status.TooManyPathPoints;
   const pointCount = isMotionGiven ? settings.pointCount : 0;
   const isDynamic = settings.motion === MotionKind.Dynamic;
-  dynamicMotion = isMotionGiven && isDynamic ? changetype<DynamicMotion>(command.points) : null;
+  dynamicMotion = isMotionGiven && isDynamic ? givenMotion : null;
   const source =
     command.points + (dynamicMotion ? offsetof<DynamicMotion>() : <usize>pointCount * offsetof<PathPoint>());
   if (source > command.end || !isValidPath(command.points, pointCount, false)) return Status.Malformed;
+  if (isMotionGiven && !isMotionSlowEnough(settings, command.points, pose)) return Status.TooFast;
+  if (dynamicMotion) takeDynamicMotion(changetype<DynamicMotion>(command.points));
   isShapeGiven = source < command.end;
   if (policies.isWater && isHollow(source, command.end, body)) return Status.HollowWater;
   if (isDynamic && isHollow(source, command.end, body)) return Status.HollowProp;
@@ -114,7 +135,7 @@ function readBody(command: BodyCommand, body: Body | null): Status {
   else if (body) copyRecord(shapeName, body.shapeName);
   else status = Status.Malformed;
   if (status !== Status.Ok || !isDynamic) return status;
-  status = readProp(body, dynamicMotion, settings, shapeName, ((command.given >> CENTER_WORD) & 1) !== 0);
+  status = readProp(body, dynamicMotion, settings, shapeName, (command.given & CENTER_WORDS) !== 0);
   if (status !== Status.Ok && library.count > geometryCount) withdrawGeometry(shapeName.first);
   return status;
 }

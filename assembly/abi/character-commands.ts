@@ -17,6 +17,7 @@ import {
   isValidCharacterSettings,
   isValidRareSettings,
   RareSettings,
+  setCharacterDefaults,
 } from '../character/state/settings';
 import { forgetCrowd } from '../crowd/members';
 import { isWithin, ONE, roundProduct } from '../math/fixed';
@@ -42,6 +43,7 @@ import {
   VectorCommand,
   VelocityOption,
 } from './protocol';
+import { isNoLongerThan } from './rates';
 
 /** The rounding of a unit vector's parts can make it this much longer. */
 const LONGEST_MOVE: i64 = ONE + 1;
@@ -67,7 +69,9 @@ function takeRareSettings(character: Character): void {
 
 export function addCharacter(command: CharacterCommand): Status {
   if (characters.count >= MAX_CHARACTERS) return Status.TooManyCharacters;
-  if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(command.settings)) return Status.Malformed;
+  setCharacterDefaults(settings);
+  copyGiven(settings, command.settings, command.given);
+  if (!command.vector.isWithin(MAX_COORDINATE) || !isValidCharacterSettings(settings)) return Status.Malformed;
   if (!mergeRareSettings(DEFAULT_RARE_STATE, command)) return Status.Malformed;
   const status = checkNewId(command.id, findById(characters, command.id) !== null, world.highestCharacterId);
   if (status !== Status.Ok) return status;
@@ -76,7 +80,7 @@ export function addCharacter(command: CharacterCommand): Status {
   character.id = command.id ? command.id : world.highestCharacterId + 1;
   world.highestCharacterId = max(world.highestCharacterId, character.id);
   characters.insert(placeOf(characters, character.id), character);
-  copyGiven<CharacterSettings>(character, command.settings, u64.MAX_VALUE);
+  copyGiven<CharacterSettings>(character, settings, u64.MAX_VALUE);
   takeRareSettings(character);
   prepareCharacter(character);
   character.health = character.fullHealth;
@@ -144,7 +148,8 @@ export function applyInput(character: Character, command: ValueCommand): bool {
 }
 
 export function applyJump(character: Character, command: JumpCommand): Status {
-  if (!command.vector.isWithin(MAX_SPEED) || !isWithin(command.options, 0, JumpOption.All)) return Status.Malformed;
+  if (!isNoLongerThan(command.vector, MAX_SPEED) || !isWithin(command.options, 0, JumpOption.All))
+    return Status.Malformed;
   pressJumpWith(character, command.options, command.vector);
   return Status.Ok;
 }
@@ -197,7 +202,8 @@ function applyVelocity(character: Character, velocity: Vector, options: i64): vo
 export function applyVector(character: Character, command: VectorCommand): Status {
   const kind = command.kind;
   const isPlace = kind === CommandKind.TeleportCharacter || kind === CommandKind.Revive;
-  if (!command.vector.isWithin(isPlace ? MAX_COORDINATE : MAX_SPEED)) return Status.Malformed;
+  if (!(isPlace ? command.vector.isWithin(MAX_COORDINATE) : isNoLongerThan(command.vector, MAX_SPEED)))
+    return Status.Malformed;
   const options = kind === CommandKind.SetVelocityWith ? changetype<JumpCommand>(command).options : 0;
   if (!isWithin(options, 0, VelocityOption.ToFrame | VelocityOption.Steerable)) return Status.Malformed;
   if (kind === CommandKind.Revive) {

@@ -13,6 +13,8 @@ import { PropContact, contacts as propContacts } from '../dynamics/contact';
 import { JointState, joints } from '../dynamics/joint';
 import { readJointEnd } from '../dynamics/joint-rows';
 import { dynamics } from '../dynamics/prop';
+import { isWithin } from '../math/fixed';
+import { MAX_TICK_RATE, MIN_TICK_RATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
 import { visits } from '../rules/prop-events';
@@ -42,7 +44,9 @@ import {
 import { renderBody, renderCharacter } from '../world/render';
 import { world } from '../world/state';
 import { Status } from '../world/status';
+import { isValidQuery, sortEvents, sortFound } from './answers';
 import { applyCommands } from './commands';
+import { Defaults, writeDefaults } from './defaults';
 
 // One instance of this module is one world. The first five exports are all that verifying a replay needs.
 
@@ -55,7 +59,9 @@ const poseBatch = memory.data(POSES_PER_BATCH * <i32>offsetof<PoseRecord>(), 8);
 /** What `countContacts` listed last. */
 let contacts: ContactList | null = null;
 
+/** Comes first, and once. Returns the address of the `WorldState`, or zero if it is refused. */
 export function start(tickRate: i32, isYUp: i32): usize {
+  if (world.tickRate !== 0 || !isWithin(tickRate, MIN_TICK_RATE, MAX_TICK_RATE) || <u32>isYUp > 1) return 0;
   world.tickRate = tickRate;
   world.isYUp = isYUp;
   setTickRate(tickRate);
@@ -69,6 +75,7 @@ export function resizeInbox(bytes: usize): usize {
 }
 
 export function apply(bytes: usize): Status {
+  if (world.tickRate === 0 || bytes > inbox.capacity) return Status.Malformed;
   const status = applyCommands(inbox.start, inbox.start + bytes);
   makeRoomForQueries();
   return status;
@@ -80,6 +87,7 @@ export function step(bytes: usize): i32 {
   const status = apply(bytes);
   if (status !== Status.Ok) return -status;
   tick();
+  sortEvents();
   return eventCount;
 }
 
@@ -90,6 +98,10 @@ export function save(scope: Scope): usize {
 
 export function snapshotAddress(): usize {
   return snapshot.start + SNAPSHOT_OFFSET;
+}
+
+export function defaults(kind: Defaults): usize {
+  return writeDefaults(kind);
 }
 
 export function staticsAddress(): usize {
@@ -251,18 +263,28 @@ export function queryAddress(): usize {
   return changetype<usize>(queryRecord());
 }
 
-/** These answer the `Query` at `queryAddress`, and return how many things they have found. Any shape is in the inbox. */
-export function cast(hasShape: bool): i32 {
-  return runCast(hasShape ? changetype<ShapeSource>(inbox.start) : null);
+function ask(isCast: bool, shapeBytes: usize): i32 {
+  const source = changetype<ShapeSource>(inbox.start);
+  if (shapeBytes > inbox.capacity || !isValidQuery(queryRecord(), isCast, source, shapeBytes)) return -Status.Malformed;
+  const shape = shapeBytes ? source : null;
+  return isCast ? runCast(shape) : sortFound(runOverlap(shape));
 }
 
-export function overlap(hasShape: bool): i32 {
-  return runOverlap(hasShape ? changetype<ShapeSource>(inbox.start) : null);
+/**
+ * These answer the `Query` at `queryAddress`, with any shape at the start of the inbox. They return how many things they
+ * have found, or a `Status`, negated.
+ */
+export function cast(shapeBytes: usize): i32 {
+  return ask(true, shapeBytes);
+}
+
+export function overlap(shapeBytes: usize): i32 {
+  return ask(false, shapeBytes);
 }
 
 /** Lists them where `overlap` does. */
 export function occupants(trigger: usize): i32 {
-  return listOccupants(changetype<Body>(trigger), visits);
+  return sortFound(listOccupants(changetype<Body>(trigger), visits));
 }
 
 export function posesAddress(): usize {

@@ -16,8 +16,8 @@ import {
   newJoint,
 } from '../dynamics/joint';
 import { dynamics, propOf } from '../dynamics/prop';
-import { ONE } from '../math/fixed';
-import { MAX_COORDINATE } from '../math/limits';
+import { METRE, ONE } from '../math/fixed';
+import { MAX_COORDINATE, MAX_SPIN } from '../math/limits';
 import { Vector } from '../math/vector';
 import { makeRoomForStep } from '../step/capacity';
 import { wakeBody } from '../step/prop-edits';
@@ -25,9 +25,20 @@ import { checkNewId } from '../world/registry';
 import { Status } from '../world/status';
 import { CommandKind, JointCommand } from './protocol';
 
+/** A hundredth of a hertz. */
+const MIN_SPRING_FREQUENCY: i64 = METRE / 100;
+
 const axis = Vector.scratch();
 const spoke = Vector.scratch();
 const offset = Vector.scratch();
+
+function areSettingsInRange(settings: JointSettings, kind: i64): bool {
+  return (
+    isValidJointSettings(settings, kind) &&
+    (kind !== JointKind.Hinge || abs(settings.motorSpeed) <= MAX_SPIN * METRE) &&
+    (settings.springFrequency === 0 || settings.springFrequency >= MIN_SPRING_FREQUENCY)
+  );
+}
 
 function isTooFar(anchor: Vector, body: Body | null): bool {
   if (!body || !body.prop) return false;
@@ -51,8 +62,7 @@ export function addJoint(command: JointCommand): Status {
   const body = bodies.find(command.bodyId);
   const to = bodies.find(command.toId);
   const toAnchor = command.jointKind === JointKind.Rope ? command.toAnchor : command.vector;
-  if (!isValidJointSettings(command.settings, command.jointKind) || !command.axis.isWithin(ONE))
-    return Status.Malformed;
+  if (!areSettingsInRange(command.settings, command.jointKind) || !command.axis.isWithin(ONE)) return Status.Malformed;
   if (!command.vector.isWithin(MAX_COORDINATE) || !toAnchor.isWithin(MAX_COORDINATE)) return Status.Malformed;
   if (axis.setDirection(command.axis) === 0) return Status.Malformed;
   if (!body || (command.toId && !to)) return Status.NoSuchObject;
@@ -91,7 +101,7 @@ export function applyToJoint(command: JointCommand): Status {
     return Status.Ok;
   }
   const settings = command.settings;
-  if (settings.id !== joint.id || !isValidJointSettings(settings, joint.kind)) return Status.Malformed;
+  if (settings.id !== joint.id || !areSettingsInRange(settings, joint.kind)) return Status.Malformed;
   if (areRecordsEqual<JointSettings>(joint, settings)) return Status.Ok;
   copyRecord<JointSettings>(joint, settings);
   wakeBodies(joint);

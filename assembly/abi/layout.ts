@@ -50,7 +50,7 @@ export { JumpOption, LockAxis, RareState } from '../character/state/rare';
 export { CharacterSettings, RareSettings } from '../character/state/settings';
 export { Geometry } from '../collision/library';
 export { MAX_PROP_PIECES } from '../collision/pieces';
-export { ShapeKind } from '../collision/shape';
+export { ChildSource, ShapeKind, ShapeSource } from '../collision/shape';
 export { ContactPoint, PropContact } from '../dynamics/contact';
 export {
   JOINT_BYTES,
@@ -102,9 +102,11 @@ export { RANDOM_BITS } from '../world/random';
 export { Reading } from '../world/readings';
 export { WorldState } from '../world/state';
 export { Status } from '../world/status';
+export { DEFAULT_ANGULAR_DAMPING, DEFAULT_DENSITY, DEFAULT_TICK_RATE, Defaults } from './defaults';
 export {
   AttachCommand,
   BodyCommand,
+  CENTER_WORDS,
   CharacterCommand,
   Command,
   CommandKind,
@@ -125,3 +127,4 @@ export {
   VelocityCommand,
   VelocityOption,
 } from './protocol';
+export { MAX_FREQUENCY, MAX_SECONDS } from './rates';

@@ -1,6 +1,6 @@
 import { DEBUG } from '../base/debug';
-import { copyRecord, List } from '../base/storage';
-import { Body, BodySettings, MotionKind, SPIN_BITS } from '../body/body';
+import { List } from '../base/storage';
+import { Body, MotionKind, SPIN_BITS } from '../body/body';
 import { yawOf } from '../body/delta';
 import { isDescendant, listFamily } from '../body/hierarchy';
 import { startLift } from '../body/lift';
@@ -27,7 +27,7 @@ import { METRE } from '../math/fixed';
 import { MAX_CHILD_OFFSET, MAX_COORDINATE, MAX_SPEED, MAX_SPIN } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { UP, Vector } from '../math/vector';
-import { isValidBodySettings, isValidGivenRotation } from '../snapshot/validate';
+import { isValidGivenRotation } from '../snapshot/validate';
 import { disturbNear, findBystanders, noteEdit } from '../step/disturbance';
 import { disturbProps, forgetSupport } from '../step/prop-edits';
 import { forgetCharacterTree } from '../world/character-tree';
@@ -38,8 +38,8 @@ import { EditKind } from '../world/state';
 import { Status } from '../world/status';
 import { setPropVelocity } from './prop-commands';
 import { PoseCommand, VelocityCommand } from './protocol';
+import { isInReach, isNoLongerThan } from './rates';
 
-const settings = changetype<BodySettings>(memory.data(offsetof<BodySettings>(), 8));
 const center = Vector.scratch();
 const rotation = Quaternion.scratch();
 const angular = Vector.scratch();
@@ -60,6 +60,7 @@ export function readPose(out: Quaternion, command: PoseCommand, otherwise: Quate
 export function moveTo(body: Body, command: PoseCommand): Status {
   if (body.motion !== MotionKind.Driven) return Status.WrongMotion;
   if (!readPose(rotation, command, body.baseRotation)) return Status.Malformed;
+  if (!isInReach(body, command.vector)) return Status.TooFast;
   body.baseRotation.copy(rotation);
   centerFor(body.base, body, command.vector, rotation);
   return Status.Ok;
@@ -181,10 +182,10 @@ export function teleportBody(body: Body, command: PoseCommand): Status {
 }
 
 export function setBodyVelocity(body: Body, command: VelocityCommand): Status {
+  if (!isNoLongerThan(command.vector, MAX_SPEED) || !isNoLongerThan(command.angular, MAX_SPIN << SPIN_BITS))
+    return Status.Malformed;
   const prop = propOf(body);
   if (prop) {
-    if (!command.vector.isWithin(MAX_SPEED) || !command.angular.isWithin(MAX_SPIN << SPIN_BITS))
-      return Status.Malformed;
     setQuotient(angular, command.angular, ((<i64>1) << SPIN_BITS) / METRE);
     setPropVelocity(prop, command.vector, angular);
     return Status.Ok;
@@ -192,11 +193,8 @@ export function setBodyVelocity(body: Body, command: VelocityCommand): Status {
   if (body.motion !== MotionKind.Velocity) return Status.WrongMotion;
   // Setting the same velocity on every tick must not make the pose accumulate.
   if (body.linear.equals(command.vector) && body.angular.equals(command.angular)) return Status.Ok;
-  copyRecord<BodySettings>(settings, body);
-  settings.linear.copy(command.vector);
-  settings.angular.copy(command.angular);
-  if (!isValidBodySettings(settings)) return Status.Malformed;
-  copyRecord<BodySettings>(body, settings);
+  body.linear.copy(command.vector);
+  body.angular.copy(command.angular);
   prepareMotion(body);
   continueFromPose(body);
   return Status.Ok;

@@ -24,7 +24,10 @@ import { forgetSupport, releaseProps } from '../step/prop-edits';
 import { readAngularVelocity, readVelocity } from '../world/readings';
 import { Status } from '../world/status';
 import { DynamicMotion, GravityCommand, ImpulseCommand } from './protocol';
+import { isNoLongerThan } from './rates';
 
+/** A gram for each cubic metre. */
+const MIN_DENSITY: i64 = METRE / 1000;
 /** An impulse far off a small prop turns it no more than one with this arm. Its spin is at its limit long before. */
 const LONGEST_ARM: i64 = 128 * METRE;
 
@@ -34,7 +37,12 @@ const angular = Vector.scratch();
 const direction = Vector.scratch();
 
 function isValidDynamicMotion(motion: DynamicMotion): bool {
-  return isValidPropSettings(motion) && motion.linear.isWithin(MAX_SPEED) && motion.angular.isWithin(MAX_SPIN * METRE);
+  return (
+    isValidPropSettings(motion) &&
+    (motion.mass !== 0 || motion.density >= MIN_DENSITY) &&
+    isNoLongerThan(motion.linear, MAX_SPEED) &&
+    isNoLongerThan(motion.angular, MAX_SPIN * METRE)
+  );
 }
 
 /** A solid child would be a part of a prop with no mass of its own, that nothing could push. */
@@ -114,7 +122,7 @@ export function applyProp(body: Body, motion: DynamicMotion | null): void {
 export function addImpulse(body: Body, command: ImpulseCommand): Status {
   const prop = propOf(body);
   if (!prop) return Status.WrongMotion;
-  if (!command.vector.isWithin(MAX_FORCE) || !command.point.isWithin(MAX_COORDINATE)) return Status.Malformed;
+  if (!isNoLongerThan(command.vector, MAX_FORCE) || !command.point.isWithin(MAX_COORDINATE)) return Status.Malformed;
   const speed = min(ratio(direction.setDirection(command.vector), prop.kilograms) >> 6, 2 * MAX_SPEED);
   if (command.vector.isZero()) return Status.Ok;
   wake(prop);

@@ -65,6 +65,8 @@ export enum RestoreKind {
 }
 
 export const KIND_BITS: i32 = 6;
+/** The bits of a `BodyCommand`'s `given` for the centre of mass. */
+export const CENTER_WORDS: u64 = (<u64>7) << (<u64>(offsetof<BodySettings>('centerOfMassX') / 8));
 
 @unmanaged
 export class Command {
@@ -174,7 +176,7 @@ export class PoseCommand extends VectorCommand {
 /** `CharacterSettings` follow, and then `RareSettings` if any of those is given. The position counts only when adding. */
 @unmanaged
 export class CharacterCommand extends VectorCommand {
-  /** A bit for each word of the two records that is given. */
+  /** A bit for each word of the two records that is given. The others stay as they are, or get their defaults. */
   given: u64;
 
   @inline get settings(): CharacterSettings {
@@ -234,7 +236,10 @@ export class JointCommand extends VectorCommand {
   }
 }
 
-/** Each velocity counts only if it is given. The angular one is in radians a second, as a length. */
+/**
+ * With neither a mass nor a density, it has the default density. Each velocity counts only if it is given. The angular one
+ * is in radians a second, as a length.
+ */
 @unmanaged
 export class DynamicMotion extends PropSettings {
   linearX: i64;

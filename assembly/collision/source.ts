@@ -4,8 +4,8 @@ import { ChildSource, ShapeKind, ShapeSource } from './shape';
 
 // Checks shape sources, which may come from a stranger's file, before anything is built from them.
 
-/** How far from 1 the squared length of a given rotation may be. It is normalized before use. */
-export const ROTATION_SLACK: i64 = ONE / 8;
+/** How far from 1 the squared length of a given rotation may be: a tenth, and its rounding. It is normalized before use. */
+export const ROTATION_SLACK: i64 = ONE / 10 + 8;
 
 export const MALFORMED_SOURCE: i64 = -1;
 

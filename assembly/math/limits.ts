@@ -1,6 +1,6 @@
 import { METRE, ONE } from './fixed';
 
-// The range in which the arithmetic of the core cannot overflow. The facade refuses anything beyond it.
+// The range in which the arithmetic of the core cannot overflow. Anything beyond it is refused.
 
 /** Positions. With the largest shape on top, bounds still fit the world tree's 32-bit cells. */
 export const MAX_COORDINATE: i64 = 120_000_000 * METRE;

@@ -111,7 +111,7 @@ export function dropEventsFrom(index: i32): void {
   eventCount = index;
 }
 
-/** Each character's events come in the order they happened. The facade sorts the characters. */
+/** Each character's events come in the order they happened. `sortEvents` sorts the characters. */
 export function emit(kind: EventKind, character: u32, body: u32, detail: u32 = 0, value: i64 = 0): EventRecord {
   const event = events.recordAt<EventRecord>(eventCount);
   eventCount++;

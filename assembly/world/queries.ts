@@ -121,7 +121,7 @@ export function queryRecord(): Query {
 
 /** For all that is in the world now, so that a query never allocates. */
 export function makeRoomForQueries(): void {
-  query.foundStart = found.ensure(<usize>(bodies.count + characters.count) * offsetof<Found>());
+  found.ensure(<usize>(bodies.count + characters.count) * offsetof<Found>());
   makeRoomForCharacterTree();
 }
 
@@ -131,6 +131,12 @@ function isWanted(record: usize, layers: u64): bool {
     if (load<usize>(ignored + <usize>index * sizeof<usize>()) === record) return false;
   }
   return (layers & query.mask) !== 0;
+}
+
+/** A host may have written over the whole query. */
+function forgetFound(): void {
+  foundCount = 0;
+  query.foundStart = found.start;
 }
 
 function keep(owner: u64): void {
@@ -187,7 +193,7 @@ function visitCharacters(): void {
 }
 
 function search(): void {
-  foundCount = 0;
+  forgetFound();
   refreshTrees();
   cast.begin(ray, length, graze, isOverlap);
   visitBodies();
@@ -209,7 +215,7 @@ function takeConvex(source: ShapeSource): void {
 }
 
 /**
- * Casts the shape of a source that the facade has checked, or with none the query's sphere. Returns 1 if something is
+ * Casts the shape of a source that has been checked, or with none the query's sphere. Returns 1 if something is
  * met, which is then listed, and described in `query`; otherwise 0.
  */
 export function runCast(source: ShapeSource | null): i32 {
@@ -255,7 +261,7 @@ export function runOverlap(source: ShapeSource | null): i32 {
 
 /** Lists those that the last step left in a trigger, and returns how many. `visits` are the props'. */
 export function listOccupants(trigger: Body, visits: Records): i32 {
-  foundCount = 0;
+  forgetFound();
   for (let at = visits.start; at < visits.end; at += 8)
     if (load<u32>(at) === trigger.id && bodies.find(load<u32>(at, 4))) keep(load<u32>(at, 4));
   for (let index = 0; index < characters.count; index++) {

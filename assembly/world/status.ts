@@ -48,4 +48,6 @@ export enum Status {
   JointWithoutProp,
   JointOnChild,
   AnchorTooFar,
+  /** A motion or a `MoveTo` would go or turn too fast, or a motion's times are out of range. */
+  TooFast,
 }

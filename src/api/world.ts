@@ -1,5 +1,5 @@
 import type { DataDeclaration, DataOf, DataValues, GameData } from '../data-types.js';
-import { MAX_TICK_RATE, MIN_TICK_RATE } from '../generated/layout.js';
+import { DEFAULT_TICK_RATE, MAX_TICK_RATE, MIN_TICK_RATE } from '../generated/layout.js';
 import { InputQueue } from '../host/commands/input-arrays.js';
 import { encodeDeclaration } from '../host/data/declaration.js';
 import { drawRandom, type Holder, prepareData, worldHolder } from '../host/data/values.js';
@@ -286,7 +286,12 @@ export function create_world<const Declaration extends DataDeclaration>(
 export function create_world(options?: WorldOptions): Promise<World>;
 export async function create_world(options: WorldOptions = {}): Promise<World> {
   const given = checkOptions(options, 'create_world', WORLD_OPTIONS);
-  const tickRate = checkInteger(orDefault(given.tick_rate, 60), 'tick_rate', MIN_TICK_RATE, MAX_TICK_RATE);
+  const tickRate = checkInteger(
+    orDefault(given.tick_rate, DEFAULT_TICK_RATE),
+    'tick_rate',
+    MIN_TICK_RATE,
+    MAX_TICK_RATE,
+  );
   const isYUp = checkChoice(orDefault(given.up, 'z'), 'up', { z: false, y: true });
   const declaration = encodeDeclaration(given.data, given.seed);
   const gravity = encodeGravity(given.gravity);

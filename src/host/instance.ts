@@ -46,8 +46,8 @@ export interface CoreExports {
   touch(character: number, index: number, isPoint: number): number;
   contact(character: number, index: number, isPoint: number): number;
   queryAddress(): number;
-  cast(hasShape: number): number;
-  overlap(hasShape: number): number;
+  cast(shapeBytes: number): number;
+  overlap(shapeBytes: number): number;
   occupants(trigger: number): number;
   posesAddress(): number;
   poses(ofCharacters: number, first: number, alpha: number, withRotations: number): number;

@@ -168,10 +168,10 @@ export class Link implements CoreMemory {
   }
 
   /** For a call that changes no state, and finds these bytes at the start of the inbox. */
-  lend<Result>(bytes: Uint8Array, use: (core: CoreExports) => Result): Result {
+  lend<Result>(bytes: Uint8Array, use: (core: CoreExports, bytes: number) => Result): Result {
     this.openInbox(bytes.length);
     this.bytes.set(bytes, this.inbox);
-    const result = use(this.core);
+    const result = use(this.core, bytes.length);
     this.refreshViews();
     return result;
   }

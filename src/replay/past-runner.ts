@@ -51,6 +51,9 @@ export class PastRunner implements Runner {
     // Render poses lead from the state after the commands, so that a teleport is not drawn as a move.
     if (isWatched) this.show();
     const events = readEvents(this.core, this.core.step(NO_COMMANDS), this.layouts.EventRecord);
+    // The core of rules 1 leaves the order to its host. The sort is stable, so each character's stay as they happened.
+    events.sort((a, b) => (a.character ?? 0) - (b.character ?? 0));
+    for (const event of events) if (event.type === 'crush') event.bodies.sort((a, b) => a - b);
     if (this.isChanged) return events;
     this.shownHash = undefined;
     if (isWatched) this.mirror((snapshot) => this.link.mirror(snapshot, RestoreKind.NextTick));

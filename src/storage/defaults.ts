@@ -1,4 +1,5 @@
 import {
+  CharacterStateLayout,
   DEFAULT_CRUSH_TICKS,
   DEFAULT_DAMAGE,
   DEFAULT_FRICTION,
@@ -26,11 +27,20 @@ export function defaultPolicies(): Uint8Array {
   return new Uint8Array(view.buffer);
 }
 
-/** The `RareState` of a character for which a snapshot holds none. */
-export function defaultRareState(): Uint8Array {
-  const offsets: Readonly<Record<string, number>> = RareStateLayout;
+function withOptions(offsets: Readonly<Record<string, number>>, ofRare: boolean): Uint8Array {
   const view = new DataView(new ArrayBuffer(offsets.BYTES));
   for (const option of Object.values(CHARACTER_OPTIONS))
-    if (option.isRare) view.setBigInt64(offsets[option.field], BigInt(storedValue(option, option.default)), true);
+    if (Boolean(option.isRare) === ofRare)
+      view.setBigInt64(offsets[option.field], BigInt(storedValue(option, option.default)), true);
   return new Uint8Array(view.buffer);
+}
+
+/** A `CharacterState` with the default options, and zeros for the rest. */
+export function defaultCharacterState(): Uint8Array {
+  return withOptions(CharacterStateLayout, false);
+}
+
+/** The `RareState` of a character for which a snapshot holds none. */
+export function defaultRareState(): Uint8Array {
+  return withOptions(RareStateLayout, true);
 }

@@ -17,12 +17,11 @@ import {
   StaticsHeaderLayout,
   WorldStateLayout,
 } from '../generated/layout.js';
-import { defaultCharacterSettings } from '../host/encoding/character-options.js';
 import type { Link } from '../host/link.js';
 import { type PastRules, pastRules, type SavedRecord } from '../host/past-rules.js';
 import { namesLevel, readStatics } from '../host/records/statics.js';
 import { checkHeader, cutShort, damaged } from './container.js';
-import { defaultPolicies, defaultRareState } from './defaults.js';
+import { defaultCharacterState, defaultPolicies, defaultRareState } from './defaults.js';
 
 // The one way from an earlier release's snapshot to today's. Each record starts as a blank of today's, and takes every
 // field that it had, by name. So a new setting gets its default, and any other new field is zero.
@@ -33,14 +32,12 @@ const FIRST_FORMAT_WITH_LEVELS = 2;
 let blanks: Record<SavedRecord, Uint8Array> | undefined;
 
 function makeBlanks(): Record<SavedRecord, Uint8Array> {
-  const character = new Uint8Array(CharacterStateLayout.BYTES);
-  character.set(defaultCharacterSettings());
   return {
     WorldState: new Uint8Array(WorldStateLayout.BYTES),
     BodyState: new Uint8Array(BodyStateLayout.BYTES),
     PolicyState: defaultPolicies(),
     PathPoint: new Uint8Array(PathPointLayout.BYTES),
-    CharacterState: character,
+    CharacterState: defaultCharacterState(),
     Extras: new Uint8Array(EXTRAS_BYTES),
     RareState: defaultRareState(),
   };

@@ -107,6 +107,31 @@ export function isValidRareSettings(settings: RareSettings): bool {
   );
 }
 
+export function setCharacterDefaults(settings: CharacterSettings): void {
+  settings.radius = 6710886;
+  settings.standingHalfHeight = 13421773;
+  settings.walkSpeed = 67108864;
+  settings.jumpSpeed = 92274688;
+  settings.gravity = 301989888;
+  settings.airControl = 335544320;
+  settings.maxFallSpeed = 1677721600;
+  settings.maxSlope = 596523236;
+  settings.stepHeight = 6710886;
+  settings.snapDistance = 8388608;
+  settings.coyoteTicks = 6;
+  settings.jumpBufferTicks = 6;
+  settings.turnWithGround = 1;
+  settings.collideWithCharacters = 1;
+  settings.knockbackFriction = 335544320;
+  settings.acceleration = 4503599627370496;
+  settings.jumpCut = 536870912;
+  settings.fullHealth = 1677721600;
+  settings.crouchHalfHeight = 5033165;
+  settings.crouchSpeed = 33554432;
+  settings.layers = 1;
+  settings.mask = 4294967295;
+}
+
 export function setRareDefaults(settings: RareSettings): void {
   settings.swimSpeed = 33554432;
   settings.climbSpeed = 33554432;

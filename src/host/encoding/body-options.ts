@@ -23,7 +23,6 @@ import { COORDINATE_LIMIT, checkRotation, checkVector, EXTENT_LIMIT, SPEED_LIMIT
 const SETTINGS = BodyCommandLayout.BYTES;
 const POLICIES = SETTINGS + Settings.BYTES;
 const SETTING_NAMES = ['shape', 'center_of_mass', 'motion', 'transfer', ...POLICY_NAMES];
-const DEFAULTS: Options = { motion: { type: 'static' }, transfer: 1 };
 
 /** The id of a value that must be a body of the linked world. */
 type IdOfBody = (link: Link, value: unknown, name: string) => number;
@@ -59,18 +58,10 @@ function writeTransfer(writer: CommandWriter, value: unknown): void {
   writer.setLong(SETTINGS + Settings.transferMaxSpeed, cap);
 }
 
-function writeSettings(
-  link: Link,
-  options: Options,
-  defaults: Options,
-  start: Pose,
-  idOfBody: IdOfBody,
-): CommandWriter {
+function writeSettings(link: Link, options: Options, start: Pose, idOfBody: IdOfBody): CommandWriter {
   const { tickRate, isYUp } = link;
   const writer = new CommandWriter(POLICIES + PoliciesLayout.BYTES);
-  const [center, transfer, motion] = ['center_of_mass', 'transfer', 'motion'].map((key) =>
-    orDefault(options[key], defaults[key]),
-  );
+  const { center_of_mass: center, transfer, motion } = options;
   let given = 0n;
   writer.setBits(BodyCommandLayout.policiesGiven, writePolicies(options, { writer, policies: POLICIES, isYUp }));
   if (center !== undefined) {
@@ -107,7 +98,7 @@ export function encodeAddBody(link: Link, value: unknown, idOfBody: IdOfBody): [
   const id = options.id === undefined ? 0 : checkId(options.id);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, link.isYUp);
   const rotation = checkRotation(orDefault(options.rotation, [0, 0, 0, 1]), 'rotation', link.isYUp);
-  const writer = writeSettings(link, withParentId(link, options, idOfBody), DEFAULTS, { position, rotation }, idOfBody);
+  const writer = writeSettings(link, withParentId(link, options, idOfBody), { position, rotation }, idOfBody);
   writer.setVector(BodyCommandLayout.x, position, METRE);
   for (const [index, part] of [rotation.x, rotation.y, rotation.z, rotation.w].entries()) {
     writer.setWord(BodyCommandLayout.rotationX + 4 * index, toUnit(part));
@@ -125,5 +116,5 @@ export function encodeConfigureBody(
 ): Uint8Array {
   const options = withParentId(link, checkOptions(value, 'configure', SETTING_NAMES), idOfBody);
   const start = poseIn(options.parent as number | undefined);
-  return writeSettings(link, options, {}, start, idOfBody).finish(CommandKind.ConfigureBody, id);
+  return writeSettings(link, options, start, idOfBody).finish(CommandKind.ConfigureBody, id);
 }

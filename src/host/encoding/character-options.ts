@@ -59,41 +59,32 @@ function toStored({ name, option, range }: (typeof SETTINGS)[number], value: unk
   }
 }
 
-function writeSettings(options: Options, withDefaults: boolean, isYUp: boolean): CommandWriter {
+function writeSettings(options: Options, isYUp: boolean): CommandWriter {
   const hasRare = SETTINGS.some(({ name, option }) => option.isRare && options[name] !== undefined);
   const writer = new CommandWriter(CharacterCommandLayout.BYTES + OFFSETS.BYTES + (hasRare ? RARE_OFFSETS.BYTES : 0));
   let given = 0n;
   for (const setting of SETTINGS) {
     const value = options[setting.name];
-    // The core has the defaults of the rare ones.
-    if (value === undefined && (!withDefaults || setting.option.isRare)) continue;
-    writer.setLong(
-      CharacterCommandLayout.BYTES + setting.offset,
-      toStored(setting, orDefault(value, setting.option.default), isYUp),
-    );
+    if (value === undefined) continue;
+    writer.setLong(CharacterCommandLayout.BYTES + setting.offset, toStored(setting, value, isYUp));
     given |= setting.bit;
   }
   writer.setBits(CharacterCommandLayout.given, given);
   return writer;
 }
 
-/** A `CharacterSettings` record as `add_character` gives it with no options. */
-export function defaultCharacterSettings(): Uint8Array {
-  return writeSettings({}, true, false).bytes.subarray(CharacterCommandLayout.BYTES);
-}
-
 /** The command, and the id that it asks for: zero for the next one. */
 export function encodeAddCharacter(value: unknown, isYUp: boolean): [Uint8Array, number] {
   const options = checkOptions(value, 'add_character', ['id', 'position', 'data', ...SETTING_NAMES]);
   const id = options.id === undefined ? 0 : checkId(options.id);
-  const writer = writeSettings(options, true, isYUp);
+  const writer = writeSettings(options, isYUp);
   const position = checkVector(orDefault(options.position, [0, 0, 0]), 'position', COORDINATE_LIMIT, isYUp);
   writer.setVector(CharacterCommandLayout.x, position, METRE);
   return [writer.finish(CommandKind.AddCharacter, id), id];
 }
 
 export function encodeConfigureCharacter(id: number, value: unknown, isYUp: boolean): Uint8Array {
-  return writeSettings(checkOptions(value, 'configure', SETTING_NAMES), false, isYUp).finish(
+  return writeSettings(checkOptions(value, 'configure', SETTING_NAMES), isYUp).finish(
     CommandKind.ConfigureCharacter,
     id,
   );

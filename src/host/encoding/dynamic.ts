@@ -1,6 +1,8 @@
 import { SurefootError } from '../../error.js';
 import {
   CommandKind,
+  DEFAULT_ANGULAR_DAMPING,
+  DEFAULT_DENSITY,
   DEFAULT_GRAVITY,
   DynamicMotionLayout as Dynamic,
   GravityCommandLayout,
@@ -19,7 +21,6 @@ import { checkLayers } from './settings.js';
 import { checkBoolean, checkNumber } from './values.js';
 import { checkVelocity, SPEED_LIMIT } from './vectors.js';
 
-const DEFAULT_DENSITY = 500;
 const LEAST_DENSITY = 0.001;
 const LEAST_MASS = 0.01;
 
@@ -48,14 +49,20 @@ export function writeDynamic(motion: Options, { writer, isYUp, idOf }: Place): v
   const amount = (key: string, fallback: number, low: number, high: number, unit?: string): number =>
     round(checkNumber(orDefault(motion[key], fallback), `motion.${key}`, low, high / METRE, unit) * METRE);
   if (motion.mass === undefined)
-    writer.setLong(at + Dynamic.density, amount('density', DEFAULT_DENSITY, LEAST_DENSITY, MAX_DENSITY, 'kg/m³'));
+    writer.setLong(
+      at + Dynamic.density,
+      amount('density', DEFAULT_DENSITY / METRE, LEAST_DENSITY, MAX_DENSITY, 'kg/m³'),
+    );
   else if (motion.density !== undefined)
     throw new SurefootError('conflicting_options', 'motion takes a mass or a density, not both.');
   else if (motion.mass === 0)
     throw new SurefootError('out_of_range', 'motion.mass cannot be 0; leave out motion for a body that never moves.');
   else writer.setLong(at + Dynamic.mass, amount('mass', 0, LEAST_MASS, MAX_MASS, 'kg'));
   writer.setWord(at + Dynamic.linearDamping, amount('linear_damping', 0, 0, MAX_DAMPING));
-  writer.setWord(at + Dynamic.angularDamping, amount('angular_damping', 0.05, 0, MAX_DAMPING));
+  writer.setWord(
+    at + Dynamic.angularDamping,
+    amount('angular_damping', DEFAULT_ANGULAR_DAMPING / METRE, 0, MAX_DAMPING),
+  );
   writer.setWord(at + Dynamic.gravityScale, amount('gravity_scale', 1, -MAX_GRAVITY_SCALE / METRE, MAX_GRAVITY_SCALE));
   writer.setWord(at + Dynamic.mask, checkLayers(orDefault(motion.mask, -1), 'motion.mask'));
   writer.setWord(at + Dynamic.canSleep, Number(checkBoolean(orDefault(motion.can_sleep, true), 'motion.can_sleep')));

@@ -3,7 +3,9 @@ import {
   DURATION_BITS,
   Ease,
   MAX_AMPLITUDE,
+  MAX_FREQUENCY,
   MAX_PATH_POINTS,
+  MAX_SECONDS,
   MAX_SPIN,
   METRE,
   MotionKind,
@@ -34,8 +36,6 @@ import {
 
 // Writes a motion into a command's `BodySettings`, and a path's points after them.
 
-const MAX_SECONDS = 1_000_000;
-const MIN_PERIOD_SECONDS = 0.001;
 export const SPIN_UNIT: number = Number(1n << BigInt(SPIN_BITS));
 export const EASES: Readonly<Record<'linear' | 'smooth', number>> = { linear: Ease.Linear, smooth: Ease.Smooth };
 export const REPEATS: Readonly<Record<'once' | 'loop' | 'ping_pong', number>> = {
@@ -86,7 +86,7 @@ function writeOscillation(motion: Options, { writer, settings, tickRate, isYUp }
       "An 'oscillate' motion needs the option 'offset', or both 'axis' and 'angle', or all three.",
     );
   }
-  const period = checkNumber(motion.period, 'motion.period', MIN_PERIOD_SECONDS, MAX_SECONDS, 's');
+  const period = checkNumber(motion.period, 'motion.period', 1 / MAX_FREQUENCY, MAX_SECONDS, 's');
   const offset = checkVector(orDefault(motion.offset, [0, 0, 0]), 'motion.offset', EXTENT_LIMIT, isYUp);
   const mostAngle = Math.floor(toRadians(MAX_AMPLITUDE));
   const angle = checkNumber(orDefault(motion.angle, 0), 'motion.angle', -mostAngle, mostAngle, 'rad');

@@ -67,7 +67,7 @@ function readEvent(source: EventSource, layout: EventLayout, record: number, tic
     }
     case EventKind.Crush: {
       const bodies = Array.from({ length: detail }, (_, index) => source.field(value, 4 * index));
-      return { type: 'crush', tick, character, body, bodies: bodies.sort((a, b) => a - b) };
+      return { type: 'crush', tick, character, body, bodies };
     }
     case EventKind.Overlap:
       return { type: 'overlap', tick, character, ...(body === 0 ? { other: detail } : { body }), depth: value / METRE };
@@ -105,14 +105,7 @@ export function readEvents(source: EventSource, count: number, layout: EventLayo
   if (count === 0) return events;
   const start = source.core.eventsAddress() >>> 0;
   const { tick } = source;
-  let isSorted = true;
-  for (let index = 0, last = 0; index < count; index++) {
-    const record = start + index * layout.BYTES;
-    const character = source.field(record, layout.character);
-    isSorted &&= character >= last;
-    last = character;
-    events.push(readEvent(source, layout, record, tick));
-  }
-  // The sort is stable, so each character's events stay in the order they happened.
-  return isSorted ? events : events.sort((a, b) => (a.character ?? 0) - (b.character ?? 0));
+  for (let index = 0; index < count; index++)
+    events.push(readEvent(source, layout, start + index * layout.BYTES, tick));
+  return events;
 }

@@ -36,9 +36,8 @@ function checkMaxDistance(value: unknown): number {
 /** The record of the handle at an index of `ignore`. */
 type RecordOf = (handle: unknown, index: number) => number;
 
-const castShape = (core: CoreExports): number => core.cast(1);
-const overlapShape = (core: CoreExports): number => core.overlap(1);
-const rising = (a: number, b: number): number => a - b;
+const castShape = (core: CoreExports, bytes: number): number => core.cast(bytes);
+const overlapShape = (core: CoreExports, bytes: number): number => core.overlap(bytes);
 
 /** The first `count` things that the core has listed. */
 function readFound(link: Link, count: number): Overlaps {
@@ -49,7 +48,7 @@ function readFound(link: Link, count: number): Overlaps {
     const found = start + index * FoundLayout.BYTES;
     (link.field(found, FoundLayout.isCharacter) ? characters : bodies).push(link.field(found, FoundLayout.id));
   }
-  return { bodies: bodies.sort(rising), characters: characters.sort(rising) };
+  return { bodies, characters };
 }
 
 /** `record` is a trigger's. */
@@ -112,7 +111,7 @@ export class Queries {
     writeLong(link.words, at + QueryLayout.length / 4, length);
     const isSphere = typeof form === 'number';
     if (isSphere) writeLong(link.words, at + QueryLayout.radius / 4, form);
-    if ((isSphere ? link.core.cast(0) : link.lend(form, castShape)) === 0) return undefined;
+    if ((isSphere ? link.core.cast(0) : link.lend(form, castShape)) <= 0) return undefined;
     const found = link.words[at + QueryLayout.foundStart / 4];
     const id = link.field(found, FoundLayout.id);
     const distance = readLong(link.words, at + QueryLayout.distance / 4) / METRE;
