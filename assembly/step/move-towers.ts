@@ -1,5 +1,6 @@
 import { Block } from '../base/storage';
 import { changePosture } from '../character/modes/crouch';
+import { followSurroundings } from '../character/modes/mode-changes';
 import { Constraints } from '../character/move/constraints';
 import { CHARACTER_BYTES, CharacterFlag } from '../character/state/character';
 import { takeOff } from '../character/state/landing';
@@ -90,6 +91,8 @@ function stayBehind(rider: Member, bearer: Member): void {
   restoreTower(rider);
   const depth = depthInHead(rider, bearer);
   if (rider.character.isOnHead && !isWithin(depth, -PLACEMENT_SNAP >> 1, OVERLAP)) takeOff(rider.character);
+  // It has made no move of its own, but may have been carried or shoved into water.
+  followSurroundings(rider.character);
   if (depth <= OVERLAP) return;
   rider.noteOverlap(bearer.id, depth);
   bearer.noteOverlap(rider.id, depth);
