@@ -40,7 +40,7 @@ function isNearHead(place: Vector, rider: Member, bearer: Member): bool {
 }
 
 /** The centre of the upper cap, in the world. */
-export function getTop(out: Vector, character: Character): void {
+function getTop(out: Vector, character: Character): void {
   out.set(0, 0, 2 * character.halfHeight);
   character.basis.rotate(out, out);
   out.add(character.position);

@@ -57,11 +57,14 @@ function firstBelow(
   return first;
 }
 
-function endInAir(state: GroundSolve): Round {
+function endInAir(state: GroundSolve, context: MoveContext): Round {
   // A climb that ends on nothing would be height for free, and a hop on every tick that it is tried.
   if (state.hasClimbed) return Round.Failed;
   state.found.lose();
   state.probe.copy(state.firstFree);
+  // What it met on the way down to a floor that it did not find has not stopped it.
+  const barriers = context.barriers;
+  while (barriers.count > 0 && <i32>barriers.at(barriers.count - 1).wallIndex >= state.firstFreeWalls) barriers.count--;
   return Round.Found;
 }
 
@@ -107,16 +110,16 @@ function leanOn(state: GroundSolve, context: MoveContext, contacts: ContactList,
     ground = deepest ? firstBelow(context, wider, deepest, dropLeft, leastZ) : null;
   }
   state.range = nearRange(context);
-  if (!ground) return endInAir(state);
+  if (!ground) return endInAir(state, context);
   if (!context.isWalkable(ground) && ground.gap <= TOUCH) {
-    if (!isPerch(context, ground, state.probe)) return endInAir(state);
+    if (!isPerch(context, ground, state.probe)) return endInAir(state, context);
     state.found.restOn(Stance.Ground, ground.body, ground);
     return Round.Found;
   }
   sinkOnto(state, context, ground);
   // The plane of an edge that it has just climbed holds only here. Back at the start, it would cut the wall elsewhere.
   if (state.hasClimbed && !ground.isFace) setLevelFloorPlane(state, state.correction.z);
-  return solveOnFloor(state, context) ? Round.Again : endInAir(state);
+  return solveOnFloor(state, context) ? Round.Again : endInAir(state, context);
 }
 
 export function snapToFloor(
@@ -126,14 +129,17 @@ export function snapToFloor(
   deepest: Contact | null,
   snap: i64,
 ): Round {
-  if (!state.hasBeenFree) state.firstFree.copy(state.probe);
+  if (!state.hasBeenFree) {
+    state.firstFree.copy(state.probe);
+    state.firstFreeWalls = state.walls.count;
+  }
   // A wall that turns a climb aside takes its rise away, which is no part of a snap.
   const dropLeft = max<i64>(snap + max(state.shift.z, state.probe.z - state.firstFree.z), 0) + 2 * TOUCH;
   const below = deepest ? firstBelow(context, contacts, deepest, min(state.range, dropLeft), 1) : null;
   state.correction.clear();
   state.hasBeenFree = true;
   if (!below) {
-    if (state.range >= dropLeft) return endInAir(state);
+    if (state.range >= dropLeft) return endInAir(state, context);
     state.range = dropLeft;
     return Round.Again;
   }
@@ -144,7 +150,7 @@ export function snapToFloor(
   if (below.gap <= TOUCH && (state.isStill || !isCorrectionProven(state, context, contacts))) state.correction.clear();
   const isThere = context.isWalkable(below) && isCorrectionProven(state, context, contacts);
   if (isThere) chooseSupport(state, context, contacts, below);
-  if (context.character.isGrounded && fliesOff(state, context, contacts, below, snap)) return endInAir(state);
+  if (context.character.isGrounded && fliesOff(state, context, contacts, below, snap)) return endInAir(state, context);
   state.range = nearRange(context);
   if (!isThere) return Round.Again;
   state.probe.add(state.correction);

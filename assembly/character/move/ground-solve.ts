@@ -21,6 +21,8 @@ export class GroundSolve extends Vector {
   climbedHeight: i64;
   /** How far from the probe contacts are looked for. It is short but for a search for the floor, which is mostly near. */
   range: i64;
+  /** How many walls it had met by `firstFree`. */
+  firstFreeWalls: i32;
   /** Whether it began on level ground, or on the edge of a step. */
   isOnLevelGround: bool;
   isPerched: bool;

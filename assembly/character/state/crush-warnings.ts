@@ -9,7 +9,7 @@ import { MAX_THREATS, Threat } from './extras';
 /** Each harmful body is looked ahead for once in this many ticks. */
 export const FORECAST_PERIOD: i32 = 4;
 /** Ages stop here, far beyond the longest warning. */
-export const MAX_THREAT_AGE: u32 = 0x100_0000;
+const MAX_THREAT_AGE: u32 = 0x100_0000;
 
 /** With an id of zero, finds a free place. */
 export function findThreat(character: Character, bodyId: u32): Threat | null {

@@ -50,7 +50,11 @@ export class FreeSpeed {
     const isTouchedByCall = turn.isUpset && calls.every(([, , , call]) => call !== 'set_velocity');
     const isChanged = isTouchedByCall || calls.length > 1 || tick.events.some(({ type }) => type === 'lift_arrived');
     if (!isStill || isChanged || reboundOf(turn, this.own + this.thrown) > 0) {
-      this.thrown = Math.max(this.thrown, Math.max(speed, startSpeed) + this.own);
+      // It keeps the motion of ground that it leaves, though a velocity that was set in the world may cancel that.
+      const leaving = turn.events.find((event) => event.type === 'left_ground');
+      const left = leaving ? surfaceSpeed(turn, leaving.body, tick.courses) : 0;
+      this.thrown = Math.max(this.thrown, Math.max(speed, startSpeed) + this.own, left);
+      this.own += left;
       return undefined;
     }
     const slip = turn.ground && isLoose(turn, turn.ground) ? surfaceSpeed(turn, turn.ground.id, tick.courses) : 0;
