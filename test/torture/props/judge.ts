@@ -2,7 +2,7 @@
 import type { Body, Shape } from 'surefoot';
 import { boundsOf } from '../../support/bounds.js';
 import { upVector } from '../../support/pieces.js';
-import { inverse, type Pose, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
+import { angleBetween, inverse, type Pose, poseWithin, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
 import { distance, dot, toVec, type Vec } from '../../support/vectors.js';
 import { type BodyView, boundsIn, type View } from '../../support/view.js';
 import { remembered, type Witness } from '../../support/witness.js';
@@ -24,6 +24,8 @@ const MAX_PENETRATION = 0.06;
 const MAX_STRAIN: Strain = [0.05, 0.1];
 /** Metres from everything at which a sleeping prop is in mid-air. */
 const MAX_HOVER = 0.03;
+/** Metres and radians by which a sleeper may shift on what holds it before the gap is measured again. */
+const SAME_PLACE = 1e-5;
 /** Energy may grow by what lifts everything this many metres, out of soft contacts, and by this share of what was kinetic. */
 const [ENERGY_HEIGHT, ENERGY_SHARE] = [0.03, 0.05];
 /** Heavy on light is promised up to this ratio of masses. */
@@ -50,9 +52,16 @@ interface Watched {
   strainAt(pose: Pose, base: Pose): Strain;
 }
 
+/** What a sleeper was last found to touch, and its pose in that body's space. */
+interface Bed extends Posed {
+  body: number;
+  ownShape: Shape;
+}
+
 export class PropJudge {
   private readonly shapes = new WeakMap<Shape, Known>();
   private readonly joints = new Map<number, Watched>();
+  private readonly beds = new Map<number, Bed>();
   /** How many looks in a row have seen each fault. */
   private streaks = new Map<string, number>();
   /** Props that a call or a `report` body has put inside something. Nothing is asked of them until they are clear. */
@@ -239,14 +248,31 @@ export class PropJudge {
     return [...seen.filter((_, index) => counted[index][1] >= LASTING_LOOKS), ...this.judgeEnergy(props, view)];
   }
 
+  /** To show that two shapes touch takes the whole search, so it is not shown twice for the same poses. */
+  private hasBed(id: number, near: readonly number[], view: View): boolean {
+    const own = this.posed(id, view);
+    const bedOn = (body: number): Bed => {
+      const { shape, pose } = this.posed(body, view);
+      return { body, shape, ownShape: own.shape, pose: poseWithin(pose, own.pose) };
+    };
+    const former = this.beds.get(id);
+    if (former && near.includes(former.body)) {
+      const { shape, pose } = bedOn(former.body);
+      const shift = distance(pose.position, former.pose.position) + angleBetween(pose.rotation, former.pose.rotation);
+      if (shape === former.shape && own.shape === former.ownShape && shift < SAME_PLACE) return true;
+    }
+    const body = near.find((other) => this.isIn(id, other, view, -MAX_HOVER));
+    if (body !== undefined) this.beds.set(id, bedOn(body));
+    return body !== undefined;
+  }
+
   private isInMidAir(id: number, near: readonly number[], view: View): boolean {
     const own = remembered(view.bodies, id);
     const isHung = [...this.joints.values()].some(({ body, settings }) => body === id || settings.to === id);
     const mayBeHeld = [...view.bodies.values()].some(
       (body) => (body.isSilent || body.kind === 'one_way') && boundsIn(own).isNear(boundsIn(body), MAX_HOVER),
     );
-    if (isHung || mayBeHeld || own.kind !== 'solid' || near.some((other) => this.isIn(id, other, view, -MAX_HOVER)))
-      return false;
+    if (isHung || mayBeHeld || own.kind !== 'solid' || this.hasBed(id, near, view)) return false;
     return ![...view.characters.values()].some(({ axis, radius }) =>
       boundsIn(own).isNear(boundsOf(axis), radius + MAX_HOVER),
     );
