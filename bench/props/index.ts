@@ -1,40 +1,39 @@
 // Times rigid bodies beside Jolt's and Rapier's, and shows what each makes of the scene.
 import { MeasurementFailure } from '../failure.js';
-import { timeCallsInTurns } from '../repeat.js';
 import { TICK_RATE } from '../scene.js';
 import { formatTable } from '../table.js';
-import { summarize, type Timing } from '../timing.js';
 import { type Engine, moverPoses, play, settled } from './engine.js';
 import { joltWith } from './jolt.js';
 import { rapierWith } from './rapier.js';
 import { PIT_HALF_WIDTH, type Pose, PROP_SCENES, type PropScene } from './scenes.js';
+import { type Round, timeStretches } from './stretches.js';
 import { surefoot } from './surefoot.js';
 
-/** CPU microseconds that a sample lasts at least, and that pass before the first, for the code to be optimised. */
-const SAMPLE_MICROSECONDS = 100_000;
-const WARM_UP_MICROSECONDS = 500_000;
+/** Prop-ticks in a stretch, which then lasts about a millisecond. */
+const STRETCH_PROP_TICKS = 200;
+/** In each round. */
+const SWAPS = 100;
 const DRIFT_TICKS = 60 * TICK_RATE;
 /** The two states that are swapped are this far apart, so that every prop has moved. */
 const TICKS_APART = 8;
 const FLAW_TITLES = { sinking: 'worst shift, mm', drift: 'worst drift in 60 s, mm', escapes: 'props lost' };
 
-const DEFAULTS = [joltWith(10, 2), rapierWith(4)];
-const SURVEYED = [...DEFAULTS, joltWith(6, 2), joltWith(4, 1), joltWith(2, 1), rapierWith(3), rapierWith(2)];
+/** Each peer with the least work at which its stack and its pyramid stand about as well as with its defaults. */
+const TUNED = [joltWith(10, 1), rapierWith(3)];
+const SURVEYED = [joltWith(10, 2), joltWith(10, 1), joltWith(8, 1), joltWith(4, 1), ...[4, 3, 2].map(rapierWith)];
 
-/** Microseconds a step. Each pass has a new world, since crates that drifted for ever would leave their deck. */
-async function sample(engine: Engine, scene: PropScene, microseconds: number): Promise<number> {
+/** Each round has a new world, since crates that drifted for ever would leave their deck. */
+function steppingRound(engine: Engine, scene: PropScene): () => Promise<Round> {
   const end = scene.settlingTicks + scene.timedTicks;
   const poses = moverPoses(scene, end);
-  let [spent, ticks] = [0, 0];
-  for (; spent < microseconds; ticks += scene.timedTicks) {
+  const stride = Math.ceil(STRETCH_PROP_TICKS / scene.props.length);
+  return async () => {
     const world = await settled(engine, scene);
-    const start = process.cpuUsage();
-    play(world, poses, scene.settlingTicks, end);
-    const { user, system } = process.cpuUsage(start);
-    spent += user + system;
-    world.dispose();
-  }
-  return spent / ticks;
+    const stretches: (() => void)[] = [];
+    for (let tick = scene.settlingTicks; tick < end; tick += stride)
+      stretches.push(() => play(world, poses, tick, Math.min(tick + stride, end)));
+    return { stretches, dispose: world.dispose };
+  };
 }
 
 /** The mover only turns about up. */
@@ -62,25 +61,19 @@ export async function measureFlaw(engine: Engine, scene: PropScene): Promise<num
   );
 }
 
-function timingCells(timings: readonly Timing[], index: number): string[] {
-  const { median, min, max } = timings[index];
-  return [median.toFixed(1), `${min.toFixed(1)}-${max.toFixed(1)}`, `${(median / timings[0].median).toFixed(2)}x`];
+function timingCells(microseconds: readonly number[], index: number): string[] {
+  return [microseconds[index].toFixed(1), `${(microseconds[index] / microseconds[0]).toFixed(2)}x`];
 }
 
 async function measureSteps(scene: PropScene, engines: readonly Engine[], rounds: number): Promise<string> {
   const flaws: number[] = [];
   for (const engine of engines) flaws.push(await measureFlaw(engine, scene));
   if (scene.flaw === 'escapes' && flaws[0] > 0) throw new MeasurementFailure('Surefoot lost props from the pit.');
-  const samples = engines.map((): number[] => []);
-  for (const engine of engines) await sample(engine, scene, WARM_UP_MICROSECONDS);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, engine] of engines.entries())
-      samples[index].push(await sample(engine, scene, SAMPLE_MICROSECONDS));
-  }
-  const timings = samples.map(summarize);
+  const contenders = engines.map((engine) => steppingRound(engine, scene));
+  const timings = (await timeStretches(contenders, rounds)).map((total) => total / scene.timedTicks);
   const digits = scene.flaw === 'escapes' ? 0 : 3;
   const rows = engines.map(({ label }, index) => [label, ...timingCells(timings, index), flaws[index].toFixed(digits)]);
-  return formatTable(['contender', 'µs a step', 'min-max', 'vs Surefoot', FLAW_TITLES[scene.flaw]], rows);
+  return formatTable(['contender', 'µs a step', 'vs Surefoot', FLAW_TITLES[scene.flaw]], rows);
 }
 
 /** Returns a round trip that swaps the present state of the pit with one from some ticks before. */
@@ -93,21 +86,22 @@ export async function swappingPit(engine: Engine, scene: PropScene = PROP_SCENES
 }
 
 async function measureRollback(rounds: number): Promise<string> {
-  const engines = [surefoot, ...DEFAULTS];
+  const engines = [surefoot, ...TUNED];
   const swaps: (() => number)[] = [];
   for (const engine of engines) swaps.push(await swappingPit(engine));
-  const timings = await timeCallsInTurns(swaps, rounds);
+  const contenders = swaps.map((swap) => async () => ({ stretches: Array(SWAPS).fill(swap), dispose() {} }));
+  const timings = (await timeStretches(contenders, rounds)).map((total) => total / SWAPS);
   const rows = engines.map(({ label }, index) => {
     const bytes = swaps[index]();
     return [label, ...timingCells(timings, index), Number.isNaN(bytes) ? 'not told' : (bytes / 1000).toFixed(0)];
   });
-  return formatTable(['contender', 'µs to save and restore', 'min-max', 'vs Surefoot', 'kB'], rows);
+  return formatTable(['contender', 'µs to save and restore', 'vs Surefoot', 'kB'], rows);
 }
 
 export async function measureProps(name: string, rounds: number, isSurvey: boolean): Promise<string> {
   if (!(name in PROP_SCENES))
     return `props-${name}: a save and a restore of the pit\n\n${await measureRollback(rounds)}`;
   const scene = PROP_SCENES[name]();
-  const table = await measureSteps(scene, [surefoot, ...(isSurvey ? SURVEYED : DEFAULTS)], rounds);
+  const table = await measureSteps(scene, [surefoot, ...(isSurvey ? SURVEYED : TUNED)], rounds);
   return `props-${name}: ${scene.summary}\n\n${table}`;
 }
