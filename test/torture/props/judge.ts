@@ -292,7 +292,8 @@ export class PropJudge {
         this.massOf(prop.id),
       ];
       const centre = toWorld(pose, inertia.centre);
-      const velocity = toVec(prop.get_point_velocity(centre));
+      // A point's velocity is the mean of the last tick, which is next to nothing in the tick of a bounce.
+      const velocity = toVec(prop.get_velocity());
       const spin = rotate(inverse(pose.rotation), toVec(prop.get_angular_velocity()));
       mass += own;
       kinetic += own * (dot(velocity, velocity) / 2 + spinEnergy(inertia, spin));
