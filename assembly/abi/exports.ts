@@ -18,6 +18,7 @@ import { MAX_TICK_RATE, MIN_TICK_RATE } from '../math/limits';
 import { Quaternion } from '../math/quaternion';
 import { StoredPose } from '../math/stored-pose';
 import { visits } from '../rules/prop-events';
+import { checkedMass } from '../snapshot/props';
 import { turnoverAt } from '../snapshot/restore-bodies';
 import { SNAPSHOT_OFFSET, writeSnapshot } from '../snapshot/snapshot';
 import { changeLevel, Scope } from '../snapshot/statics';
@@ -200,6 +201,11 @@ export function readData(field: u32, id: u32, index: u32): void {
 /** Answers with what the last `Random` command drew. */
 export function readRandom(): void {
   answer.x = <i64>latestRandom();
+}
+
+/** Answers with the mass for which a command has just been refused. */
+export function readRefusedMass(): void {
+  answer.x = checkedMass();
 }
 
 export function read(character: usize, reading: Reading): void {

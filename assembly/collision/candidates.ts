@@ -52,12 +52,6 @@ const bounds = Bounds.scratch();
 const poses = memory.data((MAX_COMPOUND_DEPTH + 1) * offsetof<Pose>(), 8);
 const regions = memory.data((MAX_COMPOUND_DEPTH + 1) * offsetof<Leaf>(), 8);
 
-function setRelative(out: Pose, space: Pose, pose: Pose): void {
-  inverse.setInverse(space);
-  out.setProduct(inverse, pose);
-  space.toInner(out.origin, pose.origin);
-}
-
 /** Two shapes, and their candidates, which follow it with room for one more. It starts with where `pair`'s space lies. */
 @unmanaged
 export class Candidates extends Placement {
@@ -91,7 +85,7 @@ export class Candidates extends Placement {
       this.enter(trianglePose);
     }
     pair.other.setPiece(shape, triangle);
-    setRelative(pair, this, ownPlace);
+    pair.setRelative(this, ownPlace);
     pair.prepare();
   }
 
@@ -142,7 +136,7 @@ export class Candidates extends Placement {
         this.visitNode(piece, shape, key, depth, below);
       } else if (shape.kind === ShapeKind.Compound) {
         const child = changetype<Child>(item);
-        setRelative(element<Pose>(poses, depth + 1), child, element<Pose>(poses, depth));
+        element<Pose>(poses, depth + 1).setRelative(child, element<Pose>(poses, depth));
         this.visit(piece, child.shape, key + child.firstPiece, depth + 1);
       } else {
         this.consider(key + <u32>((item - shape.items) / offsetof<Triangle>()));

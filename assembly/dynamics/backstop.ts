@@ -3,10 +3,14 @@ import { findBodies } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { Bounds } from '../collision/bounds';
 import { Cast, castAt } from '../collision/cast';
+import { Placement, placePiece } from '../collision/pieces';
 import { Sweep } from '../collision/sweep';
 import { ratio, scale } from '../math/fixed';
+import { IDENTITY, Pose } from '../math/pose';
+import { Quaternion } from '../math/quaternion';
 import { Vector } from '../math/vector';
 import { PropContact } from './contact';
+import { measureShape } from './inertia';
 import { findPoseAfter, poseProp } from './integrate';
 import { collidesWith } from './joint';
 import { Prop } from './prop';
@@ -14,24 +18,30 @@ import { FINE_BITS, MAX_GAIN } from './speeds';
 import { Constraint, Step } from './step';
 
 // Contacts stop a prop that goes the way that was foreseen. One that is struck within the step, or that a great load
-// presses on, could still cross a thin wall. So its centre is kept on its own side of all that is no prop.
+// presses on, could still cross a thin wall. So the centre of each piece is kept on its own side of all
+// that is no prop.
 
 const cast = Cast.reserve();
 const ray = Sweep.create();
 const region = Bounds.scratch();
 const stop = Vector.scratch();
-const departure = Vector.scratch();
+const start = Vector.scratch();
+const end = Vector.scratch();
+/** Where the step began. */
+const departure = Pose.reserve();
+const formerRotation = Quaternion.scratch();
+const placement = Placement.create();
 const center = Vector.scratch();
 const normal = Vector.scratch();
 const inProp = Vector.scratch();
 const point = Vector.scratch();
 
 /** Casts a point's way between two moments of the tick, as a body sees it. Valid until the next call. */
-export function castWay(body: Body, start: Vector, from: i64, end: Vector, to: i64): Cast {
-  poseAt(body, from).toInner(ray.start, start);
+export function castWay(body: Body, first: Vector, from: i64, last: Vector, to: i64): Cast {
+  poseAt(body, from).toInner(ray.start, first);
   const pose = poseAt(body, to);
   pose.toOuter(ray.start, ray.start);
-  ray.direction.setDifference(end, ray.start);
+  ray.direction.setDifference(last, ray.start);
   const length = ray.direction.setDirection(ray.direction);
   ray.setSphere(0);
   cast.begin(ray, length, 0, false);
@@ -39,17 +49,17 @@ export function castWay(body: Body, start: Vector, from: i64, end: Vector, to: i
   return cast;
 }
 
-/** Moves `center`, where the step ends, back in front of the first thing that it has crossed. */
-function keepInFront(step: Step, prop: Prop): void {
-  region.setPoint(departure);
-  region.include(center);
+/** Whether a point of a prop crosses something between `start` and `end`. If so, sets `stop` in front of the first. */
+function stopInFront(step: Step, prop: Prop): bool {
+  region.setPoint(start);
+  region.include(end);
   const found = findBodies(region, true, null, prop.mask);
   let nearest = i64.MAX_VALUE;
   let nearestId: u32 = 0;
   for (let index = 0; index < found.count; index++) {
     const body = found.at(index);
     if (body.prop || body.policies.isOneWay || !collidesWith(prop, body)) continue;
-    castWay(body, departure, step.from, center, step.to);
+    castWay(body, start, step.from, end, step.to);
     if (!cast.owner || cast.isInside || cast.distance > nearest || (cast.distance === nearest && body.id > nearestId))
       continue;
     nearest = cast.distance;
@@ -59,9 +69,30 @@ function keepInFront(step: Step, prop: Prop): void {
     const spare = height - (prop.leastExtent >> 1);
     stop.setAdvanced(ray.start, ray.direction, spare > 0 ? scale(nearest, ratio(spare, height)) : 0);
   }
-  if (!nearestId) return;
-  center.copy(stop);
-  poseProp(prop, center);
+  return nearestId !== 0;
+}
+
+/** Takes back as much of the step's move as keeps the centre of each piece in front of what it would cross. */
+function keepInFront(step: Step, prop: Prop): void {
+  const shape = prop.body.shape;
+  let mayTurn = shape.pieceCount > 1;
+  for (let index = 0; index < shape.pieceCount; index++) {
+    end.copy(measureShape(placePiece(placement, shape, IDENTITY, index)).center);
+    placement.toOuter(end, end);
+    departure.toOuter(start, end);
+    prop.pose.toOuter(end, end);
+    if (!stopInFront(step, prop)) continue;
+    if (mayTurn) {
+      // With no turn all pieces go the same way, so stopping one cannot push another through something.
+      prop.rotation.copy(formerRotation);
+      mayTurn = false;
+      index = -1;
+    } else {
+      center.add(stop);
+      center.subtract(end);
+    }
+    poseProp(prop, center);
+  }
 }
 
 /** A blow may ask more turn or more gain of a prop than a step allows. The whole prop must then give way instead. */
@@ -87,11 +118,14 @@ function liftOut(step: Step, constraint: Constraint): void {
 /** Poses a prop where the solve has taken it. Its `fixedContacts` start at `first`. Returns where the next prop's do. */
 export function arrive(step: Step, prop: Prop, first: i32): i32 {
   const contacts = step.fixedContacts;
-  departure.copy(prop.axes.origin);
+  departure.copyPose(prop.pose);
+  formerRotation.copy(prop.rotation);
   const isTurnCut = findPoseAfter(center, prop.rotation, step, prop, step.substeps);
   const isLagging = isTurnCut || prop.speeds.present.linear.span() >> FINE_BITS > MAX_GAIN >> 1;
   poseProp(prop, center);
   let mayCross = isLagging || prop.speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate;
+  // Rows take a turning point to move straight, which the pieces of a compound may be too thin for.
+  mayCross = mayCross || (prop.swing > prop.leastExtent && prop.body.shape.pieceCount > 1);
   let index = first;
   for (; index < contacts.count && contacts.at(index).prop === prop; index++) {
     const contact = contacts.at(index);

@@ -19,6 +19,12 @@ const FULL_WEIGHT: i64 = 64;
 /** Surfaces that close slower than this (10 cm/s) give no `hit` and no bounce, whatever the settings. */
 const LEAST_APPROACH: i64 = METRE / 10;
 
+/**
+ * Friction fades where a contact is pressed in by more than this (1 cm), or half a prop's least extent. Else a belt or a
+ * paddle would drag a prop into a corner ever harder, the harder that it is wedged there.
+ */
+const FIRM_DEPTH: i64 = METRE / 100;
+
 /** A direction in the world, in the prop's space and in the other body's. */
 const inWorld = Vector.scratch();
 const inProp = Vector.scratch();
@@ -163,6 +169,7 @@ function findPlaceOfHit(point: Vector, pair: Pair, gap: i64): void {
 function addFriction(step: Step, pair: Pair, constraint: Constraint, contact: PropContact, leastGap: i64): void {
   const count = constraint.count;
   const spread = findMiddle(contact, leastGap);
+  constraint.spread = spread;
   pair.prop.axes.toOuter(constraint.point, lever);
   if (leastGap > 0) findPlaceOfHit(constraint.point, pair, leastGap);
   if (count > 1) {
@@ -193,7 +200,7 @@ function beltAlong(pair: Pair): i64 {
   return scratch.along(inWorld);
 }
 
-export function addContactRows(step: Step, pair: Pair, contact: PropContact): void {
+export function addContactRows(step: Step, pair: Pair, contact: PropContact): Constraint {
   const count = <i32>contact.pointCount;
   const own = pair.prop.body.policies;
   const others = pair.other.policies;
@@ -231,6 +238,12 @@ export function addContactRows(step: Step, pair: Pair, contact: PropContact): vo
     constraint.setApproach(index, isWatched ? approachOf(step, constraint, row) : 0);
   }
   addFriction(step, pair, constraint, contact, leastGap);
+  const firmDepth = min(min(pair.prop.leastExtent, (otherProp ? otherProp : pair.prop).leastExtent) >> 1, FIRM_DEPTH);
+  if (-leastGap > firmDepth) {
+    const share = ratio(firmDepth, -leastGap);
+    constraint.friction = scale(scale(constraint.friction, share), share);
+  }
+  return constraint;
 }
 
 /** Once it is solved: writes its impulses back, and sums it up. */
@@ -245,7 +258,7 @@ export function storeContact(step: Step, constraint: Constraint): void {
     load += row.impulse;
     leastGap = min(leastGap, row.gap);
   }
-  constraint.force = forceOf(constraint, load);
+  constraint.force = forceOf(step, constraint, load);
   constraint.depth = -leastGap / step.substepRate;
   contact.twist = count > 1 ? toShort(constraint.rowAt(count + 2).impulse) : 0;
   middle.clear();
@@ -259,7 +272,7 @@ export function storeContact(step: Step, constraint: Constraint): void {
   contact.friction.write(middle);
 }
 
-/** An impulse of a row, in newton-seconds. */
-export function forceOf(constraint: Constraint, impulse: i64): i64 {
-  return scale(constraint.kilograms << 6, min(impulse, 4 * ONE));
+/** An impulse of a row, in newton-seconds for an unhalved substep. */
+export function forceOf(step: Step, constraint: Constraint, impulse: i64): i64 {
+  return scale(constraint.kilograms << 6, min(impulse, 4 * ONE)) << step.halvings;
 }

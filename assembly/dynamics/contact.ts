@@ -105,6 +105,11 @@ export class PropContact {
     return ShortVector.inside(this, offsetof<PropContact>('secondRowX'));
   }
 
+  /** Gives it a pose that nothing is near, so that the next step finds its points anew. */
+  expire(): void {
+    this.firstRowX = this.firstRowY = this.firstRowZ = 0;
+  }
+
   @inline pointAt(index: i32): ContactPoint {
     return element<ContactPoint>(changetype<usize>(this) + offsetof<PropContact>(), index);
   }

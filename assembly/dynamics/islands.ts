@@ -11,6 +11,9 @@ import { ConstraintKind, Step } from './step';
 // An island is props that touch or are joined. They sleep and wake together, and have one support: the body that bears
 // most of their weight. Islands are worked out anew on each tick, so they have no history.
 
+/** Per second squared: what an island is weighed by. */
+export const NOMINAL_GRAVITY: i64 = 20;
+
 const up = Vector.scratch();
 
 export function leaderOf(prop: Prop): Prop {
@@ -74,17 +77,30 @@ const CHARACTER_BEARING: i64 = 4;
 const WATER_BEARING: i64 = 16;
 const TOUCH_BEARING: i64 = 64;
 
-/** After a solve: links the props that it has moved into islands, and gives each its island's support. */
+/** Before a solve: links the props that it will move into islands, and weighs those. */
 export function findIslands(step: Step): void {
   const constraints = step.constraints;
   for (let index = 0; index < props.count; index++) {
     const prop = props.at(index);
     prop.link = prop;
-    prop.bestBearing = 0;
-    if (prop.isActive) prop.body.support = null;
+    prop.islandKilograms = prop.islandWork = prop.islandHalvings = prop.strain = prop.bestBearing = 0;
+    prop.pinchForce = i64.MAX_VALUE;
   }
   for (let index = 0; index < constraints.count; index++)
     unite(constraints.at(index).prop, constraints.at(index).otherProp);
+  for (let index = 0; index < props.count; index++) {
+    const prop = props.at(index);
+    if (!prop.isActive) continue;
+    const leader = leaderOf(prop);
+    leader.islandKilograms += prop.kilograms;
+    leader.islandHalvings = max(leader.islandHalvings, prop.stepHalvings);
+    prop.body.support = null;
+  }
+}
+
+/** After the solve: gives each prop that it has moved its island's support. */
+export function findSupports(step: Step): void {
+  const constraints = step.constraints;
   for (let index = 0; index < constraints.count; index++) {
     const constraint = constraints.at(index);
     if (constraint.otherProp || constraint.kind === ConstraintKind.Rider) continue;

@@ -13,7 +13,7 @@ import { divideByRadii } from './inertia';
 import { findPoseAfter } from './integrate';
 import { JointEnd, JointKind, JointState, joints, MAX_HINGE_LIMIT, MAX_JOINT_IMPULSE, MAX_JOINT_LENGTH } from './joint';
 import { activePropOf } from './prop';
-import { BoundedRow, ENTRY_BYTES, gainFor, push, Row, responseOf, Softness } from './row';
+import { BoundedRow, ENTRY_BYTES, gainFor, push, Row, responseOf, Softness, zoomed } from './row';
 import { BEFORE, MAX_GAIN } from './speeds';
 import { Constraint, ConstraintKind, MAX_JOINT_ROWS, poseOf, Step } from './step';
 
@@ -126,10 +126,6 @@ function addSide(
   divideByRadii(arm, torque, prop);
 }
 
-function zoomed(value: i64, bits: i64): i64 {
-  return bits >= 0 ? value << bits : shiftDown(value, -bits);
-}
-
 /** The drive and the gap follow the entries, and change as they do. */
 const LINEAR_BYTES: usize = ENTRY_BYTES + 16;
 
@@ -184,19 +180,19 @@ function lock(step: Step, constraint: Constraint, along: Vector, isLinear: bool,
   takeRow(constraint, constraint.count, step.jointSoftness, -MAX_GAIN, MAX_GAIN);
 }
 
-/** A copy of the free row, or its opposite, whose gap is counted from an offset. */
-function copyFree(step: Step, constraint: Constraint, from: i64, sign: i64): BoundedRow {
+/** A copy of the free row, or its opposite, with a gap. */
+function copyFree(step: Step, constraint: Constraint, gap: i64, sign: i64): BoundedRow {
   const row = constraint.boundedRowAt(constraint.count);
   copyRecord(row, free);
-  row.gap -= zoomed(from * step.substepRate, row.zoom);
+  row.gap += zoomed(clamp(gap, -WIDEST_GAP, WIDEST_GAP) * step.substepRate, row.zoom);
   for (let at = changetype<usize>(row), end = at + LINEAR_BYTES; at < end; at += 8)
     store<i64>(at, sign * load<i64>(at));
   return row;
 }
 
-function addFreeRows(step: Step, constraint: Constraint, joint: JointState): void {
+function addFreeRows(step: Step, constraint: Constraint, joint: JointState, offset: i64): void {
   if (joint.springFrequency) {
-    copyFree(step, constraint, 0, 1);
+    copyFree(step, constraint, offset, 1);
     takeRow(constraint, Slot.Spring, joint.work, -MAX_GAIN, MAX_GAIN);
   }
   if (joint.motorForce) {
@@ -207,11 +203,11 @@ function addFreeRows(step: Step, constraint: Constraint, joint: JointState): voi
     takeRow(constraint, Slot.Motor, null, -most, most);
   }
   if (joint.lowerLimit !== -UNLIMITED) {
-    copyFree(step, constraint, joint.lowerLimit, 1);
+    copyFree(step, constraint, offset - joint.lowerLimit, 1);
     takeRow(constraint, Slot.Lower, step.jointSoftness, 0, MAX_GAIN);
   }
   if (joint.upperLimit !== UNLIMITED) {
-    copyFree(step, constraint, joint.upperLimit, -1);
+    copyFree(step, constraint, offset - joint.upperLimit, -1);
     takeRow(constraint, Slot.Upper, step.jointSoftness, 0, MAX_GAIN);
   }
 }
@@ -227,8 +223,8 @@ function fillRows(step: Step, constraint: Constraint, substeps: i64): void {
   if (kind === JointKind.Rope) {
     constraint.depth = offset - joint.upperLimit;
     apart.setDirection(apart);
-    fillRow(step, constraint, free, apart, true, offset);
-    addFreeRows(step, constraint, joint);
+    fillRow(step, constraint, free, apart, true, 0);
+    addFreeRows(step, constraint, joint, offset);
     return;
   }
   const isSlider = kind === JointKind.Slider;
@@ -242,12 +238,12 @@ function fillRows(step: Step, constraint: Constraint, substeps: i64): void {
   lock(step, constraint, far.spoke, false, tilt.along(far.spoke) >> 6);
   lock(step, constraint, across, false, tilt.along(across) >> 6);
   if ((joint.springFrequency | joint.motorForce) === 0 && joint.upperLimit === UNLIMITED) return;
-  fillRow(step, constraint, free, far.axis, isSlider, offset);
-  addFreeRows(step, constraint, joint);
+  fillRow(step, constraint, free, far.axis, isSlider, 0);
+  addFreeRows(step, constraint, joint, offset);
 }
 
-/** Before any other constraint. */
-export function addJointRows(step: Step): void {
+/** Before any other constraint. Their rows wait until it is known how short their substeps are. */
+export function addJoints(step: Step): void {
   for (let index = 0; index < joints.count; index++) {
     const joint = joints.at(index);
     const work = joint.work;
@@ -258,10 +254,15 @@ export function addJointRows(step: Step): void {
     const constraint = step.newConstraint(ConstraintKind.Joint, prop, own ? work.to : work.body, rowBytes);
     constraint.source = changetype<usize>(joint);
     step.constraints.push(constraint);
-    work.isSpring = true;
-    if (joint.springFrequency) work.set(joint.springFrequency, joint.springDamping, MAX_GAIN, step.substepRate);
-    fillRows(step, constraint, 0);
   }
+}
+
+/** For the first substep. */
+export function addJointRows(step: Step, constraint: Constraint): void {
+  const joint = changetype<JointState>(constraint.source);
+  joint.work.isSpring = true;
+  if (joint.springFrequency) joint.work.set(joint.springFrequency, joint.springDamping, MAX_GAIN, step.substepRate);
+  fillRows(step, constraint, 0);
 }
 
 function keepImpulses(constraint: Constraint): void {
@@ -287,7 +288,7 @@ export function renewJointRows(step: Step, constraint: Constraint, substeps: i64
 }
 
 /** Once it is solved: keeps its impulses, and sums it up. */
-export function storeJoint(constraint: Constraint): void {
+export function storeJoint(step: Step, constraint: Constraint): void {
   keepImpulses(constraint);
   torque.clear();
   for (let index = 0; index < constraint.count; index++) {
@@ -295,5 +296,5 @@ export function storeJoint(constraint: Constraint): void {
     scratch.setMultiple(row.direction, 64);
     torque.advance(scratch, row.impulse);
   }
-  constraint.force = forceOf(constraint, constraint.normal.setDirection(torque));
+  constraint.force = forceOf(step, constraint, constraint.normal.setDirection(torque));
 }

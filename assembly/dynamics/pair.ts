@@ -1,24 +1,9 @@
 import { Body } from '../body/body';
 import { poseAt } from '../body/delta';
-import { Matrix } from '../math/matrix';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 import { activePropOf, Prop } from './prop';
 import { Step } from './step';
-
-const inverse = Matrix.scratch();
-
-/** `inner` in the space of `outer`. `out` must be neither. */
-export function setRelativePose(out: Pose, outer: Pose, inner: Pose): void {
-  if (outer.isIdentity) {
-    out.copy(inner);
-    out.origin.setDifference(inner.origin, outer.origin);
-    return;
-  }
-  inverse.setInverse(outer);
-  out.setProduct(inverse, inner);
-  outer.toInner(out.origin, inner.origin);
-}
 
 /** A prop and another body, in one step. It starts with the pose of the prop's space in the other's. */
 @unmanaged
@@ -61,7 +46,7 @@ export class Pair extends Pose {
     this.lead.clear();
     if (otherProp) {
       this.space = otherProp.axes;
-      setRelativePose(this, otherProp.axes, prop.axes);
+      this.setRelative(otherProp.axes, prop.axes);
       travel.setDifference(prop.stepVelocity, otherProp.stepVelocity);
       step.setTravel(travel, travel);
       otherProp.axes.unrotate(travel, travel);
@@ -71,7 +56,7 @@ export class Pair extends Pose {
     this.ownSpace.copyPose(poseAt(other, step.from));
     this.space = this.ownSpace;
     this.nextSpace = poseAt(other, step.to);
-    setRelativePose(this, this.space, prop.axes);
+    this.setRelative(this.space, prop.axes);
     step.setTravel(travel, prop.stepVelocity);
     travel.add(prop.axes.origin);
     this.nextSpace.toInner(travel, travel);

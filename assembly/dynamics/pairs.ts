@@ -9,6 +9,7 @@ import { Vector } from '../math/vector';
 import { contactRoomFor, PropContact, pairOf, Records } from './contact';
 import { addContactRows } from './contact-rows';
 import { depthIn, float } from './forces';
+import { grip } from './grip';
 import { divideByRadii, isRound } from './inertia';
 import { collidesWith } from './joint';
 import { Pair } from './pair';
@@ -94,8 +95,11 @@ function meet(step: Step, list: Records, prop: Prop, other: Body, reserved: i32)
   const isSleeper = otherProp !== null && !otherProp.isActive && otherProp.holds === 0;
   pair.begin(step, prop, other);
   if (start < end && !isSleeper && areContactsKept(pair, start, end)) {
-    for (let at = start; at < end && hasRoom(reserved); at = changetype<PropContact>(at).end)
-      addContactRows(step, pair, changetype<PropContact>(list.append(at, changetype<PropContact>(at).end)));
+    const first = changetype<PropContact>(list.end);
+    for (let at = start; at < end && hasRoom(reserved); at = changetype<PropContact>(at).end) {
+      const contact = changetype<PropContact>(list.append(at, changetype<PropContact>(at).end));
+      if (!grip(pair, addContactRows(step, pair, contact))) first.expire();
+    }
     return;
   }
   const manifolds = collidePair(step, pair);

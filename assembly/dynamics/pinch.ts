@@ -4,8 +4,8 @@ import { commonAncestor, responseOf } from '../body/hierarchy';
 import { Response } from '../body/policies';
 import { METRE, ONE } from '../math/fixed';
 import { Vector } from '../math/vector';
-import { leaderOf } from './islands';
-import { activePropOf, props } from './prop';
+import { leaderOf, NOMINAL_GRAVITY } from './islands';
+import { activePropOf } from './prop';
 import { Constraint, ConstraintKind, latestStep, Step } from './step';
 
 // A mover pinches props when it drives them against something else that cannot give way. Depth alone does not show
@@ -13,9 +13,7 @@ import { Constraint, ConstraintKind, latestStep, Step } from './step';
 // a body that faces it.
 
 /** A constraint that is forced in by more than this (4 mm), or a quarter of a prop's least extent, is strained. */
-const STRAIN: i64 = METRE >> 8;
-/** Per second squared. Until a prop is a quarter crushed, a pinch must outweigh its island, so that a heap can be stirred. */
-const NOMINAL_GRAVITY: i64 = 20;
+export const STRAIN: i64 = METRE >> 8;
 /** Normals face each other if their dot product is below minus this. */
 const FACING: i64 = ONE >> 2;
 /** A surface that advances slower than this (0.25 mm/s) is at rest. */
@@ -53,23 +51,14 @@ function measureStrain(step: Step): bool {
     const otherProp = constraint.otherProp;
     const crushing = min(prop.leastExtent, otherProp ? otherProp.leastExtent : prop.leastExtent) >> 2;
     if (constraint.kind > ConstraintKind.Joint || constraint.depth <= min(STRAIN, crushing)) continue;
-    if (!isStrained) weighIslands(step);
     isStrained = true;
     const leader = leaderOf(prop);
-    const needed = max(constraint.force >> 2, constraint.depth > crushing ? 0 : leader.weight);
+    // Until a prop is a quarter crushed, a pinch must outweigh its island, so that a heap can be stirred.
+    const weight = (leader.islandKilograms / step.substepRate) * NOMINAL_GRAVITY;
+    const needed = max(constraint.force >> 2, constraint.depth > crushing ? 0 : weight);
     leader.pinchForce = min(leader.pinchForce, needed);
   }
   return isStrained;
-}
-
-function weighIslands(step: Step): void {
-  for (let index = 0; index < props.count; index++) {
-    const prop = props.at(index);
-    prop.weight = 0;
-    prop.pinchForce = i64.MAX_VALUE;
-    // A leader has the lowest id, so it has been cleared by now.
-    leaderOf(prop).weight += (prop.kilograms * NOMINAL_GRAVITY) / step.substepRate;
-  }
 }
 
 function isOpposed(step: Step, pusher: Constraint, mover: Body): bool {
@@ -85,7 +74,7 @@ function isOpposed(step: Step, pusher: Constraint, mover: Body): bool {
   return false;
 }
 
-/** After `findIslands`: blocks the movers that pinch a prop. False if there is none. */
+/** After `findSupports`: blocks the movers that pinch a prop. False if there is none. */
 export function blockPinchers(step: Step): bool {
   if (!measureStrain(step)) return false;
   let hasBlocked = false;

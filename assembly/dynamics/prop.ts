@@ -50,6 +50,8 @@ export class PropState extends PropSettings {
   restGravityY: i64;
   restGravityZ: i64;
   wakingChange: i64;
+  /** How often its substeps were halved in its last step. The impulses of its contacts and joints are for one of those. */
+  halvings: i64;
   supportId: u32;
   /** A digest of the characters that stand on it or touch it, and of where they are. */
   company: u32;
@@ -83,9 +85,13 @@ export class Prop extends PropState {
   stepKilograms: i64;
   /** How far turning takes its surface in this step. */
   swing: i64;
-  /** Of the island that it leads: what `islands.ts`, `pinch.ts` and `sleep.ts` add up. */
+  stepHalvings: i64;
+  /** Of the island that it leads: what `halvings.ts`, `islands.ts`, `pinch.ts` and `sleep.ts` add up. */
+  islandKilograms: i64;
+  islandWork: i64;
+  islandHalvings: i64;
+  strain: i64;
   bestBearing: i64;
-  weight: i64;
   pinchForce: i64;
   top: i64;
   tiltRoom: i64;

@@ -4,7 +4,7 @@ import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 import { PropContact, Records, toShort } from './contact';
-import { Pair, setRelativePose } from './pair';
+import { Pair } from './pair';
 import { CONTACT_MARGIN, Step } from './step';
 
 // Keeps a pair's contacts while it barely moves, and otherwise asks the narrow phase and hands the impulses on.
@@ -86,7 +86,7 @@ export function collidePair(step: Step, pair: Pair): Manifolds {
   const otherProp = pair.otherProp;
   travel.copy(pair.travel);
   if (prop.isOffset || (otherProp && otherProp.isOffset)) {
-    setRelativePose(pose, otherProp ? otherProp.pose : pair.space, prop.pose);
+    pose.setRelative(otherProp ? otherProp.pose : pair.space, prop.pose);
     if (otherProp) otherProp.principal.rotate(travel, travel);
   } else {
     pose.copyPose(pair);

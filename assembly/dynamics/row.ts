@@ -1,5 +1,5 @@
 import { DEBUG } from '../base/debug';
-import { clamp, divide, METRE, ONE, ratio, roundProduct, scale } from '../math/fixed';
+import { clamp, divide, METRE, ONE, ratio, roundProduct, scale, shiftDown } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { FINE_BITS, MAX_GAIN, SixSpeeds, Speeds } from './speeds';
 
@@ -110,6 +110,11 @@ export class Coupling {
     this.firstShare = this.kilograms === first ? ONE : ratio(second, first);
     this.secondShare = second === 0 ? 0 : this.kilograms === second ? ONE : ratio(first, second);
   }
+}
+
+/** Times two to a power, which may be negative. */
+export function zoomed(value: i64, bits: i64): i64 {
+  return bits >= 0 ? value << bits : shiftDown(value, -bits);
 }
 
 export function sumOfProducts(entries: Vector, fine: Vector): i64 {

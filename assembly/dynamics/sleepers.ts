@@ -12,7 +12,6 @@ import { Vector } from '../math/vector';
 import { depthIn, findFall } from './forces';
 import { carrierOf, moveAsOne } from './islands';
 import { collidesWith, joints } from './joint';
-import { setRelativePose } from './pair';
 import { Prop, propOf, props } from './prop';
 import { findFeltGravity, findRestingPose } from './sleep';
 import { CONTACT_MARGIN, Step } from './step';
@@ -71,7 +70,7 @@ function mayTouch(prop: Prop, other: Body): bool {
   center.subtract(body.center);
   const margin = CONTACT_MARGIN + center.span() + scale(prop.reach, min(body.angleBound + other.angleBound, 2 * ONE));
   if (margin > MAX_MARGIN) return true;
-  setRelativePose(pose, other.pose, body.pose);
+  pose.setRelative(other.pose, body.pose);
   findManifolds(manifolds, body.shape, other.shape, pose, margin);
   return manifolds.count > 0;
 }

@@ -2,6 +2,8 @@ import { Body } from '../body/body';
 import { clamp, METRE, scale } from '../math/fixed';
 import { restitutionOf, storeContact } from './contact-rows';
 import { relaxContact, solvePoints } from './contact-solver';
+import { chooseHalvings, gatherBatch } from './halvings';
+import { findIslands } from './islands';
 import { renewJointRows, storeJoint } from './joint-rows';
 import { correctionFor, limitSpeeds, push, setImpulse, solveRow, speedOf } from './row';
 import { MAX_GAIN, MOVED } from './speeds';
@@ -17,8 +19,7 @@ const BOUNCE_ROUNDS = 3;
 
 function warmStart(constraint: Constraint): void {
   const isContact = constraint.kind === ConstraintKind.Contact;
-  const count = constraint.count;
-  for (let index = isContact ? count + (count > 1 ? 2 : 1) : count - 1; index >= 0; index--) {
+  for (let index = (isContact ? constraint.contactRowCount : constraint.count) - 1; index >= 0; index--) {
     const row = isContact ? constraint.rowAt(index) : constraint.boundedRowAt(index);
     push(constraint, row, row.impulse, 0);
   }
@@ -41,8 +42,8 @@ function solveAll(step: Step, substep: i64, isRelaxing: bool): void {
   // Taken always in one order, a face's points would drive a wobble round it, and shake a stack of flat things apart.
   // A lone prop keeps one order, since it creeps less on a deck then.
   const isOdd = ((step.substepsBefore + substep) & 1) !== 0;
-  for (let index = 0; index < step.constraints.count; index++) {
-    const constraint = step.constraints.at(index);
+  for (let index = 0; index < step.batch.count; index++) {
+    const constraint = step.batch.at(index);
     const isBackward = isOdd && constraint.prop.touchesProp;
     if (constraint.kind !== ConstraintKind.Contact) solveBounded(constraint, isRelaxing);
     else if (isRelaxing) relaxContact(constraint, isBackward);
@@ -61,11 +62,9 @@ function bounce(constraint: Constraint): void {
   }
 }
 
-/** Leaves each mover's speeds, and their sum over the substeps. */
-export function solve(step: Step): void {
+function solveBatch(step: Step): void {
   const movers = step.movers;
-  const constraints = step.constraints;
-  for (let index = 0; index < step.fixedContacts.count; index++) constraints.push(step.fixedContacts.at(index));
+  const constraints = step.batch;
   for (let index = 0; index < movers.count; index++) movers.at(index).accelerate(step.substepRate);
   for (let index = 0; index < constraints.count; index++) warmStart(constraints.at(index));
   for (let index = 0; index < movers.count; index++) movers.at(index).limit();
@@ -83,8 +82,22 @@ export function solve(step: Step): void {
   for (let index = 0; index < constraints.count; index++) {
     const constraint = constraints.at(index);
     if (constraint.kind === ConstraintKind.Contact) storeContact(step, constraint);
-    else if (constraint.kind === ConstraintKind.Joint) storeJoint(constraint);
+    else if (constraint.kind === ConstraintKind.Joint) storeJoint(step, constraint);
   }
   for (let index = 0; step.hasBounces && index < constraints.count; index++)
     if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index));
+}
+
+/** Leaves each mover's speeds, and their sum over the substeps. */
+export function solve(step: Step): void {
+  for (let index = 0; index < step.fixedContacts.count; index++) step.constraints.push(step.fixedContacts.at(index));
+  findIslands(step);
+  for (let left = chooseHalvings(step); left; left &= left - 1) {
+    step.halve(ctz(left));
+    gatherBatch(step);
+    solveBatch(step);
+    for (let index = 0; step.halvings && index < step.movers.count; index++)
+      step.movers.at(index).unhalve(step.halvings);
+  }
+  step.halve(0);
 }

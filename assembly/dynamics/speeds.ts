@@ -1,4 +1,4 @@
-import { clamp, METRE } from '../math/fixed';
+import { clamp, METRE, shiftDown } from '../math/fixed';
 import { Vector } from '../math/vector';
 
 // To the solver a body is six speeds with one mass. Three are what its velocity has gained in this step, so that a deck
@@ -74,6 +74,12 @@ export class Speeds {
     const beyond = v128.andnot(v128.or(raised, i64x2.add(v128.load(start, 32), most)), i64x2.splat(2 * MAX_FINE - 1));
     if (!v128.any_true(beyond)) return;
     for (let at = start; at < start + PARTS; at += 8) store<i64>(at, clamp(load<i64>(at), -MAX_FINE, MAX_FINE));
+  }
+
+  /** Makes `sum` that of substeps which were not halved. */
+  unhalve(halvings: i64): void {
+    for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8)
+      store<i64>(at, shiftDown(load<i64>(at, SUM), halvings), SUM);
   }
 
   move(): void {

@@ -43,9 +43,11 @@ export class Constraint extends Coupling {
   leadZ: i64;
   /** Of a contact, a unit value. */
   friction: i64;
+  /** Of a contact: its points' mean distance from their middle. */
+  spread: i64;
   /** Of a capsule: the impulse that it can give in every substep. */
   strength: i64;
-  /** Once it is solved: its impulse in a substep, in newton-seconds, and how far it has been forced in. */
+  /** Once it is solved: its impulse in an unhalved substep, in newton-seconds, and how far it has been forced in. */
   force: i64;
   depth: i64;
   kind: ConstraintKind;
@@ -74,6 +76,11 @@ export class Constraint extends Coupling {
 
   @inline get lead(): Vector {
     return Vector.inside(this, offsetof<Constraint>('leadX'));
+  }
+
+  /** Of a contact, with those of friction. */
+  @inline get contactRowCount(): i32 {
+    return this.count + (this.count > 1 ? 3 : 2);
   }
 
   @inline rowAt(index: i32): Row {
@@ -106,9 +113,11 @@ export class Step extends Block {
   substepRate: i64;
   /** Since the world began. */
   substepsBefore: i64;
-  next: usize;
-  /** All that the solver moves. */
+  /** How often the substeps are halved, for the islands that are being solved, and their movers and constraints. */
+  halvings: i64;
   movers: List<Speeds>;
+  batch: List<Constraint>;
+  next: usize;
   /** In the order in which they are solved: joints and characters, contacts between props, and the other contacts. */
   constraints: List<Constraint>;
   /** Those last ones, until all are found. They have the last word, so that a load does not press a prop into a wall. */
@@ -125,10 +134,16 @@ export class Step extends Block {
     this.from = (ONE * index) / this.count;
     this.to = (ONE * (index + 1)) / this.count;
     this.next = this.start;
-    this.movers.count = 0;
     this.constraints.count = 0;
     this.fixedContacts.count = 0;
     this.hasBounces = false;
+  }
+
+  /** Also for the solver to undo, with zero. */
+  halve(halvings: i64): void {
+    this.substeps = (this.substeps >> this.halvings) << halvings;
+    this.substepRate = this.substeps * this.rate;
+    this.halvings = halvings;
   }
 
   take(bytes: usize): usize {
@@ -186,6 +201,7 @@ const PULL_BACK_SPEED: i64 = 32 * METRE;
 
 const step = changetype<Step>(memory.data(offsetof<Step>(), 8));
 step.movers = List.create<Speeds>();
+step.batch = List.create<Constraint>();
 step.constraints = List.create<Constraint>();
 step.fixedContacts = List.create<Constraint>();
 step.propSoftness = Softness.reserve();
@@ -213,6 +229,7 @@ export function makeRoomForConstraints(props: i32, contacts: i32, joints: i32, c
   );
   step.movers.makeRoom(props + characters);
   step.constraints.makeRoom(count);
+  step.batch.makeRoom(count);
   step.fixedContacts.makeRoom(contacts);
   if (step.count) return;
   step.count = (LEAST_STEP_RATE + tickRate - 1) / tickRate;

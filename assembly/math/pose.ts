@@ -31,6 +31,18 @@ export class Pose extends Matrix {
     out.setDifference(point, this.origin);
     this.unrotate(out, out);
   }
+
+  /** `inner` in the space of `outer`. `this` must be neither. */
+  setRelative(outer: Pose, inner: Pose): void {
+    if (outer.isIdentity) {
+      this.copy(inner);
+      this.origin.setDifference(inner.origin, outer.origin);
+      return;
+    }
+    this.setInverse(outer);
+    this.setProduct(this, inner);
+    outer.toInner(this.origin, inner.origin);
+  }
 }
 
 export const IDENTITY = changetype<Pose>(memory.data<i64>([ONE, 0, 0, 0, ONE, 0, 0, 0, ONE, 0, 0, 0]));

@@ -8,7 +8,6 @@ import { Manifolds } from '../collision/manifold';
 import { findManifolds } from '../collision/narrow-phase';
 import { castWay } from '../dynamics/backstop';
 import { pairOf, Records } from '../dynamics/contact';
-import { setRelativePose } from '../dynamics/pair';
 import { sortById } from '../dynamics/pairs';
 import { Prop, props } from '../dynamics/prop';
 import { Constraint, ConstraintKind, Step } from '../dynamics/step';
@@ -89,7 +88,7 @@ function keepVisit(pair: u64): void {
 }
 
 function isInside(body: Body, trigger: Body, slack: i64): bool {
-  setRelativePose(pose, trigger.pose, body.pose);
+  pose.setRelative(trigger.pose, body.pose);
   findManifolds(manifolds, body.shape, trigger.shape, pose, TRIGGER_SLACK);
   for (let index = 0; index < manifolds.count; index++) {
     for (let at = 0; at < manifolds.at(index).count; at++) if (manifolds.at(index).pointAt(at).gap < slack) return true;

@@ -9,7 +9,6 @@ import { Manifold, Manifolds } from '../collision/manifold';
 import { findManifolds, MAX_MARGIN } from '../collision/narrow-phase';
 import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
 import { divideByRadii } from '../dynamics/inertia';
-import { setRelativePose } from '../dynamics/pair';
 import { sortById } from '../dynamics/pairs';
 import { activePropOf, Prop, propOf } from '../dynamics/prop';
 import { BoundedRow, gainFor, limitArm, responseOf, speedOf } from '../dynamics/row';
@@ -108,7 +107,6 @@ function addWeight(step: Step, prop: Prop, character: Character): void {
   const speeds = changetype<Speeds>(step.take(SPEEDS_BYTES));
   speeds.begin(ZERO);
   speeds.acceleration.linear.setAdvanced(ZERO, direction, gravity);
-  step.movers.push(speeds);
   constraint.second = changetype<usize>(speeds);
   constraint.setMasses(prop.stepKilograms, kilograms);
   // The rider begins the step at the speed of the point that it stands on.
@@ -167,7 +165,7 @@ function touch(step: Step, prop: Prop, character: Character, room: i32): i32 {
   else scratch.setMultiple(body.travel, step.rate / step.count);
   scratch.subtract(carried);
   const passing = (scratch.span() + own.span() + wish.span()) / step.rate;
-  setRelativePose(relative, place, poseOf(body, step.from));
+  relative.setRelative(place, poseOf(body, step.from));
   const margin = CONTACT_MARGIN + passing + (prop.isActive ? prop.swing : 0);
   findManifolds(manifolds, body.shape, capsule, relative, min(margin, MAX_MARGIN));
   let count = 0;

@@ -6,6 +6,7 @@ import { MAX_MANIFOLD_POINTS } from '../collision/manifold';
 import { PropShapeFault, propShapeFault } from '../collision/pieces';
 import { Shape, ShapeSource } from '../collision/shape';
 import { contactRoomFor, contacts, PropContact } from '../dynamics/contact';
+import { LASTING_BITS, MOST_HALVINGS } from '../dynamics/halvings';
 import { addProp, dropProp, kilogramsOf, MAX_PROP_SPIN, measureShape, reachFrom, weigh } from '../dynamics/inertia';
 import { isValidJointState, JOINT_BYTES, JointState, joints, MAX_JOINTS, newJoint } from '../dynamics/joint';
 import {
@@ -42,6 +43,7 @@ const MAX_FELT_GRAVITY: i64 = 0x1000_0000_0000_0000;
 
 const primitive = changetype<Shape>(memory.data(offsetof<Shape>(), 8));
 const normal = Vector.scratch();
+let checkedKilograms: i64 = 0;
 
 /** For a name that is sound. Valid until the next call. */
 export function shapeNamed(name: ShapeSource): Shape {
@@ -72,7 +74,13 @@ export function checkPropShape(shape: Shape): Status {
 export function checkPropMass(settings: PropSettings, shape: Shape, centerOfMass: Vector): Status {
   const properties = measureShape(shape);
   if (reachFrom(centerOfMass, properties) > MAX_PROP_REACH) return Status.PropTooLarge;
-  return isWithin(kilogramsOf(settings, properties), MIN_MASS, MAX_MASS) ? Status.Ok : Status.PropMassOutOfRange;
+  checkedKilograms = kilogramsOf(settings, properties);
+  return isWithin(checkedKilograms, MIN_MASS, MAX_MASS) ? Status.Ok : Status.PropMassOutOfRange;
+}
+
+/** What `checkPropMass` last found, for its refusal to tell. */
+export function checkedMass(): i64 {
+  return checkedKilograms;
 }
 
 function dynamicsBytes(): usize {
@@ -134,6 +142,7 @@ function isValidProp(state: PropState, record: BodyState, known: Prop | null, ha
     state.spin.isWithin(state.isAsleep ? 0 : MAX_PROP_SPIN + METRE) &&
     state.restGravity.isWithin(felt) &&
     isWithin(state.wakingChange, 0, felt) &&
+    isWithin(state.halvings >> LASTING_BITS, 0, MOST_HALVINGS) &&
     record.travel.isWithin(MAX_COORDINATE >> 6)
   );
 }

@@ -8,11 +8,12 @@ import { characters, Limit } from '../character/state/character';
 import { arrive } from '../dynamics/backstop';
 import { contacts, draftFor } from '../dynamics/contact';
 import { applyForces } from '../dynamics/forces';
+import { blockIntruders } from '../dynamics/held';
 import { findMotionFor, limitMotion } from '../dynamics/inertia';
 import { poseProp } from '../dynamics/integrate';
-import { findIslands, spreadStirring } from '../dynamics/islands';
+import { findSupports, spreadStirring } from '../dynamics/islands';
 import { JOINT_IMPULSE_BYTES, joints, linkJoints } from '../dynamics/joint';
-import { addJointRows } from '../dynamics/joint-rows';
+import { addJoints } from '../dynamics/joint-rows';
 import { boundStep, findContacts, meetWater } from '../dynamics/pairs';
 import { blockPinchers } from '../dynamics/pinch';
 import { Prop, props } from '../dynamics/prop';
@@ -34,7 +35,7 @@ import { expectRest } from './prop-edits';
 // anything must hold, they are solved again from where the tick began, so nothing is written to their state until the end.
 
 /** Past this many solves, whatever holds does so without the props knowing. */
-const MAX_SOLVES = 8;
+const MAX_SOLVES = 16;
 
 const gain = Vector.scratch();
 /** Whether the last solve has moved any prop, and so has a list of contacts. */
@@ -59,6 +60,7 @@ function activate(prop: Prop): void {
   poseProp(prop, prop.body.center);
   prop.stepVelocity.copy(prop.velocity);
   prop.stepSpin.copy(prop.spin);
+  prop.stepHalvings = prop.halvings;
   if (prop.isAsleep) findMotionFor(prop.stepVelocity, prop.stepSpin, prop, prop.formerTravel, prop.formerTurn);
 }
 
@@ -98,7 +100,6 @@ function beginStep(step: Step, index: i64): void {
     if (!prop.isActive) continue;
     prop.touchesProp = false;
     prop.speeds.begin(prop.stepSpin);
-    step.movers.push(prop.speeds);
     applyForces(step, prop);
     boundStep(step, prop);
   }
@@ -135,7 +136,7 @@ function runSteps(step: Step): bool {
   for (let index: i64 = 0; index < step.count; index++) {
     beginStep(step, index);
     if (index === 0 && activeCount < props.count) stirSleepers(step);
-    addJointRows(step);
+    addJoints(step);
     addCharacterRows(step);
     if (index === 0 && activeCount < props.count) stirForCompany(step);
     if (!hasStepped || step.hasStirred) break;
@@ -144,7 +145,7 @@ function runSteps(step: Step): bool {
     if (crowded && index === 0) emit(EventKind.LimitReached, 0, crowded.id, Limit.Contacts);
     solve(step);
     announceHits(step);
-    findIslands(step);
+    findSupports(step);
     hasBlocked = blockPinchers(step) || hasBlocked;
     advance(step);
   }
@@ -174,7 +175,7 @@ function moveBodies(): void {
   refreshTrees();
 }
 
-/** True if a mover is blocked. */
+/** True if a body is blocked. */
 function solveProps(step: Step, firstEvent: i32): bool {
   let hasBlocked = false;
   do {
@@ -185,6 +186,8 @@ function solveProps(step: Step, firstEvent: i32): bool {
     hasBlocked = runSteps(step) || hasBlocked;
   } while (step.hasStirred);
   moveBodies();
+  for (let index = 0; index < props.count; index++)
+    if (props.at(index).holds > 0 && blockIntruders(props.at(index))) hasBlocked = true;
   return hasBlocked;
 }
 
@@ -211,7 +214,8 @@ function commit(step: Step): void {
     prop.velocity.copy(prop.stepVelocity);
     prop.spin.copy(prop.stepSpin);
     if (body.isHeld) findMotionFor(prop.velocity, prop.spin, prop, body.travel, body.turn);
-    if (!prop.isActive) prop.link = prop;
+    if (prop.isActive) prop.halvings = prop.stepHalvings;
+    else prop.link = prop;
   }
   if (hasStepped) contacts.swap(draftFor(step.count - 1));
   for (let index = 0; index < joints.count; index++)

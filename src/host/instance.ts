@@ -35,6 +35,7 @@ export interface CoreExports {
   dataFieldAt(index: number): number;
   readData(field: number, id: number, index: number): void;
   readRandom(): void;
+  readRefusedMass(): void;
   read(character: number, reading: number): void;
   pointVelocity(body: number): void;
   convertPoint(body: number, isToWorld: number): void;

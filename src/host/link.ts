@@ -14,7 +14,7 @@ import type { CoreExports } from './instance.js';
 import { Levels } from './levels.js';
 import { Library } from './library.js';
 import type { CoreMemory } from './records/memory.js';
-import { type Newcomer, refusal } from './refusal.js';
+import { massRefusal, type Newcomer, refusal } from './refusal.js';
 import { Registry } from './registry.js';
 import { STRUCTURAL_KINDS, Tracker } from './tracker.js';
 import { commandKind, tagOf } from './writer.js';
@@ -254,6 +254,10 @@ export class Link implements CoreMemory {
   private applyInbox(length: number, isHeard: boolean, newcomer?: Newcomer): void {
     const status = this.core.apply(length);
     this.refreshViews();
+    if (status === Status.PropMassOutOfRange) {
+      this.core.readRefusedMass();
+      throw massRefusal(readLong(this.words, this.answer));
+    }
     if (status !== Status.Ok) throw refusal(status, newcomer);
     if (isHeard && this.listeners.length > 0) this.tell(length);
   }

@@ -119,11 +119,6 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
         'out_of_range',
         `A dynamic body has at most ${MAX_PROP_PIECES} pieces, within ${MAX_PROP_REACH / METRE} m of its origin and of its center_of_mass; join several, or script its motion.`,
       ];
-    case Status.PropMassOutOfRange:
-      return [
-        'out_of_range',
-        `At its density, the dynamic body would not weigh from 0.01 to ${MAX_MASS / METRE} kg; give motion.mass, or another motion.density.`,
-      ];
     case Status.PropNotSolid:
       return [
         'conflicting_options',
@@ -171,4 +166,17 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
 /** The error for a command that the core refused. */
 export function refusal(status: number, newcomer: Newcomer = { noun: 'body or character', id: 0 }): SurefootError {
   return new SurefootError(...explain(status, newcomer));
+}
+
+/** Kilograms from which on the core does not work a mass out. */
+const UNTOLD_MASS = 1e8;
+
+/** `mass` is in the core's units. */
+export function massRefusal(mass: number): SurefootError {
+  const kilograms = mass / METRE;
+  const amount = kilograms > UNTOLD_MASS ? `over ${UNTOLD_MASS}` : Number(kilograms.toPrecision(6));
+  return new SurefootError(
+    'out_of_range',
+    `At its density, the dynamic body would weigh ${amount} kg, and must weigh from 0.01 to ${MAX_MASS / METRE} kg; give motion.mass, or another motion.density.`,
+  );
 }

@@ -12,5 +12,5 @@ test.each(readdirSync(FOLDER))('%s breaks no rule', async (file) => {
   expect(failures).toEqual([]);
   // A case whose objects were refused would test nothing.
   expect(tally.refusals).toBe(0);
-  expect(tally.characterTicks).toBeGreaterThan(0);
+  expect(tally.characterTicks + tally.props.ticks).toBeGreaterThan(0);
 });

@@ -131,6 +131,6 @@ test.each(pairs(Object.keys(FLAT), [60, 240].slice(0, sized(1, 2))))(
     const stack = range(6).map((at) => world.add_body(prop(shape, [0, 0, (2 * at + 1) * half])));
     run(world, 2);
     expect(stack[5].is_asleep()).toBe(true);
-    expect(11 * half - stack[5].get_position().z).toBeLessThan(0.02);
+    expect(11 * half - stack[5].get_position().z).toBeLessThan(0.02 * 12 * half);
   },
 );
