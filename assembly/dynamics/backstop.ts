@@ -30,6 +30,7 @@ const end = Vector.scratch();
 /** Where the step began. */
 const departure = Pose.reserve();
 const formerRotation = Quaternion.scratch();
+const turn = Quaternion.scratch();
 const placement = Placement.create();
 const center = Vector.scratch();
 const normal = Vector.scratch();
@@ -124,8 +125,11 @@ export function arrive(step: Step, prop: Prop, first: i32): i32 {
   const isLagging = isTurnCut || prop.speeds.present.linear.span() >> FINE_BITS > MAX_GAIN >> 1;
   poseProp(prop, center);
   let mayCross = isLagging || prop.speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate;
-  // Rows take a turning point to move straight, which the pieces of a compound may be too thin for.
-  mayCross = mayCross || (prop.swing > prop.leastExtent && prop.body.shape.pieceCount > 1);
+  if (prop.isOffset || prop.body.shape.pieceCount > 1) {
+    // A turn alone can take a piece that is off the centre of mass through a wall.
+    turn.setChange(formerRotation, prop.rotation);
+    mayCross = mayCross || scale(prop.reach, turn.vector.span()) > prop.leastExtent >> 2;
+  }
   let index = first;
   for (; index < contacts.count && contacts.at(index).prop === prop; index++) {
     const contact = contacts.at(index);
