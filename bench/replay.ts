@@ -8,7 +8,7 @@ import { recordTape } from './tape.js';
 
 const HEADER = ['scene', 'ticks verified a second', 'min-max', 'times real time', 'bytes a tick'];
 
-async function record(scene: Scene): Promise<Uint8Array> {
+export async function record(scene: Scene): Promise<Uint8Array> {
   const recorders: Recorder[] = [];
   const simulation = await build(scene, (world) => {
     recorders.push(world.record());

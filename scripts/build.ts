@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { cHeader } from './abi/header.js';
 import { runIfStale, type Step } from './cache.js';
 import type { Target } from './compile.js';
 import { dracoModule } from './draco.js';
@@ -75,6 +76,8 @@ const FACADE: Step = {
     ...[
       'src',
       RELEASE_CORE,
+      'assembly',
+      'scripts/abi',
       'scripts/build.ts',
       'scripts/fold-layout.ts',
       'scripts/main-entry.ts',
@@ -90,6 +93,7 @@ const FACADE: Step = {
     await rm('dist', { recursive: true, force: true });
     await mkdir('dist');
     await writeFile('dist/core.wasm', stamp(await readFile(RELEASE_CORE)));
+    await writeFile('dist/surefoot.h', cHeader(JSON.parse(await readFile('build/layout.json', 'utf8'))));
     await runNode('node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json');
     await (await import('./fold-layout.js')).foldLayoutIn('dist');
     await (await import('./main-entry.js')).bundleMainEntry();

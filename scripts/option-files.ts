@@ -13,6 +13,7 @@ import {
   storedValue,
 } from '../src/host/character-table.js';
 import { round, toTurns } from '../src/host/fixed.js';
+import { markdownTable, replaceBetween } from './markdown.js';
 import { ROOT } from './root.js';
 
 type Table = typeof CHARACTER_OPTIONS;
@@ -22,8 +23,6 @@ const CORE = 'assembly/character/state/settings.ts';
 const TYPES = 'src/character-types.ts';
 const MANUAL = 'docs/reference.md';
 const HEADER = '// Generated from src/host/character-table.ts by `npm run options`.';
-const START = '<!-- Character options: written by `npm run options`. -->';
-const END = '<!-- End of character options. -->';
 
 /** A bound as the core stores it, in AssemblyScript. */
 function coreBound({ type, scale }: CharacterOption, bound: Bound): string {
@@ -129,14 +128,8 @@ function manualPage(table: Table, meanings: Meanings): string {
     manualRange(option),
     meanings[name].replaceAll('|', '\\|'),
   ]);
-  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
-  const lines = [head, widths.map((width) => '-'.repeat(width)), ...rows].map(
-    (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`,
-  );
   const page = readFileSync(join(ROOT, MANUAL), 'utf8');
-  const [start, end] = [page.indexOf(START), page.indexOf(END)];
-  if (start < 0 || end < start) throw new Error(`${MANUAL} must have these two lines, in order:\n${START}\n${END}`);
-  return `${page.slice(0, start)}${START}\n\n${lines.join('\n')}\n\n${page.slice(end)}`;
+  return replaceBetween(page, MANUAL, 'Character options', markdownTable([head, ...rows]));
 }
 
 function format(path: string, source: string): string {

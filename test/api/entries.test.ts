@@ -79,7 +79,14 @@ function declarationsFrom(entry: string): string[] {
 }
 
 test('the package has these entries and no others', () => {
-  const expected = [...Object.keys(ENTRIES), './core.wasm', './cores/*', './level.schema.json', './package.json'];
+  const expected = [
+    ...Object.keys(ENTRIES),
+    './core.wasm',
+    './surefoot.h',
+    './cores/*',
+    './level.schema.json',
+    './package.json',
+  ];
   expect(Object.keys(manifest.exports).sort()).toEqual(expected.sort());
 });
 
