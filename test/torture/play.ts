@@ -74,8 +74,11 @@ class Playing {
     if (failure && !this.failures.some(({ rule }) => rule === failure.rule)) this.failures.push(failure);
   }
 
-  private send(commands: Command[]): void {
-    for (const command of commands) if (!obey(this.witness, command)) this.tally.refusals++;
+  private send(given: Command[]): void {
+    const refused = given.filter((command) => !obey(this.witness, command));
+    this.tally.refusals += refused.length;
+    // A target beyond the edge of the world is none.
+    const commands = given.filter((command) => command[3] !== 'move_to' || !refused.includes(command));
     this.judge.notice(commands);
     this.propJudge.notice(commands, this.judge.view);
   }
