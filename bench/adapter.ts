@@ -1,13 +1,16 @@
 import type { Contender } from './contender.js';
 import { jolt } from './contenders/jolt.js';
 import { surefootOnJolt } from './contenders/surefoot-on-jolt.js';
+import type { Report } from './figures.js';
+import { measureScene } from './measure-scene.js';
 import { observe } from './observe.js';
+import type { Settings } from './runner.js';
 import { assertSameJob, type LabelledOutcome } from './same-job.js';
 import type { Scene, Triple } from './scene.js';
 import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
 import { recordTape } from './tape.js';
-import { type Timing, timeInTurns } from './timing.js';
+import { type Timing, timeInTurns, timesFaster } from './timing.js';
 
 const BLOCK_ROWS = 100;
 /** Long, since each pass over the tape builds 10,000 bodies anew. */
@@ -34,21 +37,23 @@ export function riderContenders(): Contender[] {
   ];
 }
 
-async function measureRiders(rounds: number): Promise<string> {
+/** The summary has the default proxies beside a CharacterVirtual that has no inner body. */
+export async function measureRiders(settings: Settings): Promise<Report> {
   const scene = SCENES.riders();
   const contenders = riderContenders();
-  const timings = await checkAndTime(contenders, scene, rounds);
-  const rows = timings.map(({ median, min, max }, index) => [
+  if (settings.summary) return measureScene([contenders[2], contenders[4]], scene, settings);
+  const timings = await checkAndTime(contenders, scene, settings.rounds);
+  const rows = timings.map((timing, index) => [
     labelOf(contenders[index]),
-    median.toFixed(2),
-    `${min.toFixed(2)}-${max.toFixed(2)}`,
-    ...timings.slice(-2).map((peer) => `${(peer.median / median).toFixed(2)}x`),
+    timing.median.toFixed(2),
+    `${timing.min.toFixed(2)}-${timing.max.toFixed(2)}`,
+    ...timings.slice(-2).map((peer) => `${timesFaster(timing, peer).toFixed(2)}x`),
   ]);
   const table = formatTable(['contender', 'µs', 'min-max', 'vs Jolt', 'vs Jolt with inner bodies'], rows);
-  return `jolt-riders: ${scene.summary}, which Jolt moves; all on its SIMD build\n\n${table}`;
+  return { text: `${scene.summary}, which Jolt moves; all on its SIMD build\n\n${table}` };
 }
 
-async function measureStatics(rounds: number): Promise<string> {
+export async function measureStatics(rounds: number): Promise<string> {
   const match = SCENES.match();
   const walkers = match.walkers.map((walker) => ({ ...walker, inputAt: () => ({ x: 0, y: 0, jump: false }) }));
   const blocks = Array.from(
@@ -66,9 +71,3 @@ async function measureStatics(rounds: number): Promise<string> {
   const table = formatTable(['contender', 'µs a tick', 'min-max'], rows);
   return `jolt-statics: 8 characters stand on 16 decks that Jolt moves, above a field of static bodies\n\n${table}`;
 }
-
-/** Each checks that its contenders did the same job, times them, and returns what to print. */
-export const ADAPTER_MEASUREMENTS: Readonly<Record<string, (rounds: number) => Promise<string>>> = {
-  'jolt-riders': measureRiders,
-  'jolt-statics': measureStatics,
-};

@@ -3,6 +3,7 @@ import { jolt } from './contenders/jolt.js';
 import { surefoot } from './contenders/surefoot.js';
 import type { SceneSettings } from './measure-scene.js';
 import { observe } from './observe.js';
+import { forEachOverlap } from './overlaps.js';
 import { DifferentJobsError } from './same-job.js';
 import { CHARACTER, type Scene, TICK_SECONDS, type Triple, type Walker } from './scene.js';
 import { CENTER_HEIGHT, JUMP_PERIOD_TICKS, walkInCircles } from './scenes.js';
@@ -13,7 +14,7 @@ import { timeInTurns } from './timing.js';
 /** Metres between characters at the start. Their circles are 5 m across, so they meet all the time. */
 const SPACING = 1.5;
 export const SIZES: readonly number[] = [100, 1000, 10_000];
-/** Jolt's own collision of characters tries every pair, which would take minutes for more. */
+/** Jolt would take minutes for more. */
 const MOST_FOR_JOLT = 1000;
 /** A crowd that has jammed is cheap to move, so all must cover this share of the way that they would go alone. */
 const LEAST_PROGRESS = 0.4;
@@ -42,16 +43,8 @@ export function crowdOf(count: number): Scene {
 
 /** In metres. */
 function deepestOverlap(positions: readonly Triple[]): number {
-  const sorted = positions.toSorted((first, second) => first[0] - second[0]);
-  const width = 2 * CHARACTER.radius;
   let deepest = 0;
-  for (const [index, [x, y, z]] of sorted.entries()) {
-    for (let next = index + 1; next < sorted.length && sorted[next][0] - x < width; next++) {
-      const [otherX, otherY, otherZ] = sorted[next];
-      const above = Math.max(Math.abs(otherZ - z) - 2 * CHARACTER.halfHeight, 0);
-      deepest = Math.max(deepest, width - Math.hypot(otherX - x, otherY - y, above));
-    }
-  }
+  forEachOverlap(positions, (_first, _second, depth) => (deepest = Math.max(deepest, depth)));
   return deepest;
 }
 
@@ -59,7 +52,7 @@ async function measureSize(count: number, rounds: number): Promise<string[][]> {
   const scene = crowdOf(count);
   const tape = recordTape(scene);
   const contenders: Contender[] = [surefoot];
-  if (count <= MOST_FOR_JOLT) contenders.push(jolt('simd', { restWithoutGravity: true }));
+  if (count <= MOST_FOR_JOLT) contenders.push(jolt('simd', { restWithoutGravity: true, blocking: 'bodies' }));
   const timings = await timeInTurns(contenders, scene, tape, rounds);
   const rows: string[][] = [];
   for (const [index, contender] of contenders.entries()) {

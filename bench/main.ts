@@ -1,19 +1,16 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { ADAPTER_MEASUREMENTS } from './adapter.js';
-import type { MeshSettings } from './mesh.js';
+import { SCENE_NAMES } from './named-scenes.js';
 import { NET_MEASUREMENTS } from './net/index.js';
 import { PROP_MEASUREMENTS } from './props/scenes.js';
-import { SCENES } from './scenes.js';
+import { Runner, type Settings } from './runner.js';
+import { jobsFor, printSummary, SUMMARISED } from './summary.js';
 
 const MEASUREMENTS = [
   'kernels',
-  ...Object.keys(SCENES),
-  'mesh',
+  ...SCENE_NAMES,
   'crowd',
   'crush',
   'replay',
@@ -23,12 +20,15 @@ const MEASUREMENTS = [
   'churn',
   'garbage',
   ...PROP_MEASUREMENTS,
-  ...Object.keys(ADAPTER_MEASUREMENTS),
+  'jolt-riders',
+  'jolt-statics',
+  'sockets',
   ...Object.keys(NET_MEASUREMENTS),
 ];
 /** Those that `--against` can time on two checkouts. */
-const PAIRED = [...Object.keys(SCENES), 'mesh', 'crowd', 'crush', 'snapshot'];
-const MEASURE_SCRIPT = fileURLToPath(new URL('./measure.ts', import.meta.url));
+const PAIRED = [...SCENE_NAMES, 'crowd', 'crush', 'snapshot', 'sockets'];
+
+type Options = Omit<Settings, 'obj'> & { obj: string[] };
 
 function parseRounds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above zero.');
@@ -42,10 +42,10 @@ function parseScale(text: string): number {
 }
 
 /** npm runs scripts in the package's folder, and says in INIT_CWD where it was called from. */
-function parseFile(text: string): string {
+function addFile(text: string, files: string[]): string[] {
   const path = resolve(process.env.INIT_CWD ?? '', text);
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new InvalidArgumentError('There is no such file.');
-  return path;
+  return [...files, path];
 }
 
 function parseCheckout(text: string): string {
@@ -55,41 +55,54 @@ function parseCheckout(text: string): string {
   return path;
 }
 
-/** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
-function measure(name: string, settings: MeshSettings): boolean {
-  const nodeArguments = [...process.execArgv, MEASURE_SCRIPT, name, JSON.stringify(settings)];
-  return spawnSync(process.execPath, nodeArguments, { stdio: 'inherit' }).status === 0;
+/** The measurements that go with the options, and the option that narrows them. */
+function offeredBy({ summary, physx, against }: Settings): [names: readonly string[], option?: string] {
+  if (physx) return [SCENE_NAMES, '--physx'];
+  if (summary) return [SUMMARISED, '--summary'];
+  return against ? [PAIRED, '--against'] : [MEASUREMENTS];
 }
 
-function run(names: string[], settings: MeshSettings & { against?: string }, command: Command): void {
-  const offered = settings.against ? PAIRED : MEASUREMENTS;
-  if (names.some((name) => !offered.includes(name))) command.error(`--against can time only ${PAIRED.join(', ')}.`);
+async function run(given: string[], { obj: files, ...settings }: Options, command: Command): Promise<void> {
+  const [offered, option] = offeredBy(settings);
+  if (given.some((name) => !offered.includes(name))) command.error(`${option} can time only ${offered.join(', ')}.`);
+  const names = given.length > 0 ? given : offered;
   const cores = cpus();
   console.log(`${cores[0]?.model.trim() ?? 'Unknown CPU'}, ${cores.length} cores, Node ${process.versions.node}`);
-  console.log(`Scenes are in µs of CPU time per character-tick, the median of ${settings.rounds} rounds.`);
-  const failed: string[] = [];
-  for (const name of names.length > 0 ? names : offered) {
-    console.log();
-    if (!measure(name, settings)) failed.push(name);
+  console.log(`Scenes are in µs per character-tick, the median of ${settings.rounds} rounds.`);
+  const runner = new Runner();
+  try {
+    if (settings.summary) await printSummary(runner, names, settings, files);
+    for (const job of settings.summary ? [] : jobsFor(names, settings, files)) {
+      console.log();
+      const report = await runner.measure(job.label, job.name, job.settings);
+      if (report?.text) console.log(`${job.label}: ${report.text}`);
+    }
+  } finally {
+    await runner.close();
   }
-  if (failed.length > 0) {
-    console.error(`\nFailed: ${failed.join(', ')}`);
+  if (runner.failed.length > 0) {
+    console.error(`\nFailed: ${runner.failed.join(', ')}`);
     process.exitCode = 1;
   }
 }
 
-new Command('npm run bench --')
+await new Command('npm run bench --')
   .description("Times Surefoot's kernels, and whole scenes beside other character controllers.")
   .addArgument(new Argument('[measurements...]', 'what to measure; everything by default').choices(MEASUREMENTS))
   .option('--rounds <count>', 'timed rounds of each scene', parseRounds, 9)
+  .addOption(new Option('--summary', 'give only the ratios, each as the median of three runs').conflicts('survey'))
+  .addOption(new Option('--physx', 'time scenes in Chromium, beside PhysX').conflicts('against'))
   .option('--survey', 'time many set-ups of each peer instead of its fastest', false)
   .addOption(
-    new Option('--against <folder>', 'time each scene in turns with another built checkout, instead of the peers')
+    new Option(
+      '--against <folder>',
+      'time each scene in turns with another built checkout, instead of the peers; with --summary, only sockets',
+    )
       .argParser(parseCheckout)
       .conflicts('survey'),
   )
-  .option('--obj <file>', 'the level for mesh, instead of generated rooms', parseFile)
+  .option('--obj <file>', 'a further level for mesh; it may be given several times', addFile, [])
   .addOption(new Option('--up <axis>', 'the axis that points up in that file').choices(['y', 'z']).default('y'))
   .option('--scale <metres>', 'the length of one unit of that file', parseScale, 1)
   .action(run)
-  .parse();
+  .parseAsync();

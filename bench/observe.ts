@@ -1,23 +1,40 @@
 import type { Contender } from './contender.js';
+import { forEachOverlap } from './overlaps.js';
 import { LEAD_IN_TICKS, type Scene, type Triple } from './scene.js';
 import { type Frame, INPUT_STRIDE, POSE_STRIDE } from './tape.js';
+import { startStopwatch, summarize } from './timing.js';
 
 /** Metres. For scenes that name no height: none of them has ground anywhere near this low. */
 const FALLEN_HEIGHT = -3;
 /** Ticks in the air that make a jump, which lasts about 36. A skip over a bump is shorter. */
 const JUMP_AIR_TICKS = 10;
+/** Metres. More than two characters close in on each other in a tick, which a controller may notice only in the next. */
+const SUNK_DEPTH = 0.2;
+
+/** What one character did after the lead-in. */
+export interface Track {
+  position: Triple;
+  hasFallen: boolean;
+  groundedTicks: number;
+  sunkTicks: number;
+  metres: number;
+  jumps: number;
+}
 
 /** What a contender's characters did after the lead-in, judged from positions and ground states alone. */
 export interface Outcome {
+  tracks: readonly Track[];
   fallen: number;
-  /** Which those are. */
-  fallenWalkers: number[];
   /** Of all character-ticks, from 0 to 1. */
   groundedShare: number;
+  /** The same for those spent deep inside another character. It is counted only where they should block each other. */
+  sunkShare: number;
   /** Horizontal metres covered by the average character, relative to its deck if it has one. */
   metresWalked: number;
   jumps: number;
   finalPositions: Triple[];
+  /** Microseconds for each character in the median tick, with no warm-up. */
+  pace: number;
 }
 
 function inDeckSpace(point: Triple, poses: Float64Array, deck: number): Triple {
@@ -33,45 +50,57 @@ function inDeckSpace(point: Triple, poses: Float64Array, deck: number): Triple {
   ];
 }
 
-/** Plays the whole tape, untimed, and watches every character on every tick. */
+/** The characters that are deep inside another. */
+function findSunk(positions: readonly Triple[]): Set<number> {
+  const sunk = new Set<number>();
+  forEachOverlap(positions, (first, second, depth) => depth > SUNK_DEPTH && sunk.add(first).add(second));
+  return sunk;
+}
+
+export function outcomeOf(tracks: readonly Track[], timedTicks: number): Omit<Outcome, 'pace'> {
+  const total = (part: (track: Track) => number): number => tracks.reduce((sum, track) => sum + part(track), 0);
+  return {
+    tracks,
+    fallen: total(({ hasFallen }) => Number(hasFallen)),
+    groundedShare: total(({ groundedTicks }) => groundedTicks) / (tracks.length * timedTicks),
+    sunkShare: total(({ sunkTicks }) => sunkTicks) / (tracks.length * timedTicks),
+    metresWalked: total(({ metres }) => metres) / tracks.length,
+    jumps: total(({ jumps }) => jumps),
+    finalPositions: tracks.map(({ position }) => position),
+  };
+}
+
+/** Plays the whole tape, and watches every character on every tick. */
 export async function observe(contender: Contender, scene: Scene, tape: readonly Frame[]): Promise<Outcome> {
   const simulation = await contender.build(scene);
-  const tracks = scene.walkers.map(({ start, deck }) => ({
-    deck,
-    place: start,
-    airTicks: 0,
-    jumped: false,
-    fell: false,
-  }));
-  let groundedTicks = 0;
-  let metres = 0;
-  let jumps = 0;
+  const tracks = scene.walkers.map(
+    ({ start }): Track => ({ position: start, hasFallen: false, groundedTicks: 0, sunkTicks: 0, metres: 0, jumps: 0 }),
+  );
+  const motions = scene.walkers.map(({ start, deck }) => ({ deck, place: start, airTicks: 0, jumped: false }));
+  const paces: number[] = [];
   for (const [tick, frame] of tape.entries()) {
+    const elapsed = startStopwatch();
     simulation.step(frame);
-    for (const [walker, track] of tracks.entries()) {
+    if (tick >= LEAD_IN_TICKS) paces.push(elapsed() / tracks.length);
+    for (const [walker, motion] of motions.entries()) {
+      const track = tracks[walker];
       const position = simulation.positionOf(walker);
-      const place = track.deck === undefined ? position : inDeckSpace(position, frame.poses, track.deck);
-      track.fell ||= position[2] < (scene.fallenHeight ?? FALLEN_HEIGHT) || !position.every(Number.isFinite);
-      track.airTicks = simulation.isGrounded(walker) ? 0 : track.airTicks + 1;
+      const place = motion.deck === undefined ? position : inDeckSpace(position, frame.poses, motion.deck);
+      track.hasFallen ||= position[2] < (scene.fallenHeight ?? FALLEN_HEIGHT) || !position.every(Number.isFinite);
+      motion.airTicks = simulation.isGrounded(walker) ? 0 : motion.airTicks + 1;
       // A drop from a ledge, or a slide down a stair's edge, is no jump.
-      if (track.airTicks === 1) track.jumped = frame.inputs[walker * INPUT_STRIDE + 2] !== 0;
+      if (motion.airTicks === 1) motion.jumped = frame.inputs[walker * INPUT_STRIDE + 2] !== 0;
       if (tick >= LEAD_IN_TICKS) {
-        metres += Math.hypot(place[0] - track.place[0], place[1] - track.place[1]);
-        if (track.airTicks === 0) groundedTicks++;
-        if (track.jumped && track.airTicks === JUMP_AIR_TICKS) jumps++;
+        track.metres += Math.hypot(place[0] - motion.place[0], place[1] - motion.place[1]);
+        if (motion.airTicks === 0) track.groundedTicks++;
+        if (motion.jumped && motion.airTicks === JUMP_AIR_TICKS) track.jumps++;
       }
-      track.place = place;
+      motion.place = place;
+      track.position = position;
     }
+    if (scene.isCrowd && tick >= LEAD_IN_TICKS)
+      for (const walker of findSunk(tracks.map(({ position }) => position))) tracks[walker].sunkTicks++;
   }
-  const finalPositions = tracks.map((_, walker) => simulation.positionOf(walker));
   simulation.dispose();
-  const fallenWalkers = tracks.flatMap((track, walker) => (track.fell ? [walker] : []));
-  return {
-    fallen: fallenWalkers.length,
-    fallenWalkers,
-    groundedShare: groundedTicks / (tracks.length * scene.timedTicks),
-    metresWalked: metres / tracks.length,
-    jumps,
-    finalPositions,
-  };
+  return { ...outcomeOf(tracks, scene.timedTicks), pace: summarize(paces).median };
 }

@@ -6,15 +6,17 @@ import type { Contender } from './contender.js';
 import type { build } from './contenders/surefoot.js';
 import { crowdOf, SIZES } from './crowd.js';
 import { crushScene, presses, RESPONSES } from './crush.js';
-import { dropFallers } from './falls.js';
+import { without } from './falls.js';
+import { observeAll } from './measure-scene.js';
 import { type MeshSettings, wanderersOf } from './mesh.js';
+import { sceneNamed } from './named-scenes.js';
 import { timeCallsInTurns } from './repeat.js';
 import type { Scene } from './scene.js';
 import { SCENES } from './scenes.js';
-import { batchOf, ROUND_TRIPS, surefootRoundTrip } from './snapshot.js';
+import { batchOf, perRoundTrip, surefootRoundTrip } from './snapshot.js';
 import { formatTable } from './table.js';
 import { recordTape } from './tape.js';
-import { type Timing, timeInTurns } from './timing.js';
+import { type Timing, timeInTurns, timesFaster } from './timing.js';
 
 type Builder = typeof build;
 
@@ -38,11 +40,7 @@ async function timeSnapshots(builders: Builder[], rounds: number): Promise<Timin
     batches.push(batchOf(roundTrip));
   }
   const timings = await timeCallsInTurns(batches, rounds);
-  return timings.map(({ median, min, max }) => ({
-    median: median / ROUND_TRIPS,
-    min: min / ROUND_TRIPS,
-    max: max / ROUND_TRIPS,
-  }));
+  return timings.map(perRoundTrip);
 }
 
 async function measure(name: string, builders: Builder[], settings: MeshSettings): Promise<Row[]> {
@@ -57,12 +55,13 @@ async function measure(name: string, builders: Builder[], settings: MeshSettings
       rows.push([`crush: ${response}`, await time(crushScene(), pressed)]);
     }
   } else if (name === 'mesh') {
-    const { scene } = await dropFallers(builders.map(contenderOf), await wanderersOf(settings));
-    rows.push([name, await time(scene)]);
+    const scene = await wanderersOf(settings);
+    const { fallers } = await observeAll(builders.map(contenderOf), scene);
+    rows.push([name, await time({ ...scene, walkers: without(scene.walkers, fallers) })]);
   } else if (name === 'snapshot') {
     rows.push(['snapshot (save and restore)', await timeSnapshots(builders, settings.rounds)]);
   } else {
-    rows.push([name, await time(SCENES[name]())]);
+    rows.push([name, await time(await sceneNamed(name))]);
   }
   return rows;
 }
@@ -71,9 +70,9 @@ export async function printPaired(name: string, other: string, settings: MeshSet
   const builders = await Promise.all([ROOT, other].map(builderFor));
   const rows = (await measure(name, builders, settings)).map(([label, [today, theirs]]) => [
     label,
-    ...[today.median, theirs.median, today.median / theirs.median, today.min / theirs.min].map((value) =>
+    ...[today.median, theirs.median, timesFaster(theirs, today), today.min / theirs.min].map((value) =>
       value.toFixed(3),
     ),
   ]);
-  console.log(formatTable(['scene', 'µs today', 'µs other', 'today / other', 'in the best rounds'], rows));
+  console.log(formatTable(['scene', 'µs today', 'µs other', 'today / other', 'in the best turns'], rows));
 }

@@ -3,7 +3,6 @@ import type { Mesh } from './scene.js';
 
 // Lengths are in metres, and places are measured from a room's south-west corner.
 
-const ROOMS_A_SIDE = 5;
 const ROOM_SIZE = 16;
 const TILE_SIZE = 2;
 /** Too high to jump onto from the terrace, and too thin to start a character inside. */
@@ -32,24 +31,24 @@ function rectangle(west: number, south: number, east: number, north: number): Co
   ];
 }
 
-function addFloor(builder: MeshBuilder): void {
-  const size = ROOMS_A_SIDE * ROOM_SIZE;
+function addFloor(builder: MeshBuilder, roomsASide: number): void {
+  const size = roomsASide * ROOM_SIZE;
   for (let x = 0; x < size; x += TILE_SIZE) {
     for (let y = 0; y < size; y += TILE_SIZE) builder.addPrism(rectangle(x, y, x + TILE_SIZE, y + TILE_SIZE), () => 0);
   }
 }
 
 /** Every inner wall has a doorway. */
-function addWalls(builder: MeshBuilder): void {
+function addWalls(builder: MeshBuilder, roomsASide: number): void {
   const whole = [[0, ROOM_SIZE]];
   const opened = [
     [0, DOORWAY.from],
     [DOORWAY.to, ROOM_SIZE],
   ];
-  for (let line = 0; line <= ROOMS_A_SIDE; line++) {
+  for (let line = 0; line <= roomsASide; line++) {
     const [near, far] = [-0.5, 0.5].map((side) => line * ROOM_SIZE + side * WALL.thickness);
-    for (let room = 0; room < ROOMS_A_SIDE; room++) {
-      for (const stretch of line % ROOMS_A_SIDE === 0 ? whole : opened) {
+    for (let room = 0; room < roomsASide; room++) {
+      for (const stretch of line % roomsASide === 0 ? whole : opened) {
         const [from, to] = stretch.map((along) => room * ROOM_SIZE + along);
         builder.addPrism(rectangle(from, near, to, far), () => WALL.height);
         builder.addPrism(rectangle(near, from, far, to), () => WALL.height);
@@ -79,12 +78,12 @@ function addPillar(builder: MeshBuilder, x: number, y: number): void {
 }
 
 /** Rooms joined by doorways, each with pillars, stairs, a terrace and a ramp. */
-export function rooms(): Mesh {
+export function rooms(roomsASide = 5): Mesh {
   const builder = new MeshBuilder();
-  addFloor(builder);
-  addWalls(builder);
-  for (let room = 0; room < ROOMS_A_SIDE ** 2; room++) {
-    const [roomX, roomY] = [room % ROOMS_A_SIDE, Math.floor(room / ROOMS_A_SIDE)].map((place) => place * ROOM_SIZE);
+  addFloor(builder, roomsASide);
+  addWalls(builder, roomsASide);
+  for (let room = 0; room < roomsASide ** 2; room++) {
+    const [roomX, roomY] = [room % roomsASide, Math.floor(room / roomsASide)].map((place) => place * ROOM_SIZE);
     addTerrace(builder, roomX, roomY);
     for (const [x, y] of PILLAR_PLACES) addPillar(builder, roomX + x, roomY + y);
   }

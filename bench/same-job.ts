@@ -12,6 +12,8 @@ const OPEN_GROUND_TOLERANCES: Tolerances = {
 };
 /** Metres. A floor under the tolerance of the distance walked, for the creep of riders that stand still. */
 const CREEP_TOLERANCE = 0.1;
+/** Share of all character-ticks. Characters that pass through each other have several times as many in every scene. */
+const MOST_SUNK = 0.005;
 
 export interface LabelledOutcome extends Outcome {
   label: string;
@@ -39,8 +41,9 @@ export function compareJobs(
     problems.push(`${what}: ${values}, which differ by more than ${brief(tolerance)}`);
   }
 
-  for (const { label, fallen } of [first, second]) {
+  for (const { label, fallen, sunkShare } of [first, second]) {
     if (fallen !== 0) problems.push(`fallen characters: ${fallen} for ${label}`);
+    if (!(sunkShare <= MOST_SUNK)) problems.push(`share sunk in each other: ${brief(sunkShare)} for ${label}`);
   }
   expectNear('grounded share', first.groundedShare, second.groundedShare, tolerances.grounded);
   const walkedTolerance = Math.max(

@@ -51,6 +51,8 @@ export interface Scene {
   positionTolerance: number;
   /** Left out, those for open ground. */
   tolerances?: Tolerances;
+  /** Whether characters may walk off the level. */
+  hasEdges?: boolean;
   /** Metres. A character whose centre gets below this has fallen. */
   fallenHeight?: number;
 }

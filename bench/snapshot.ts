@@ -5,17 +5,20 @@ import { simulate } from './contenders/jolt.js';
 import { type Jolt, loadJolt } from './contenders/jolt-module.js';
 import { buildLevel, createController, loadRapier } from './contenders/rapier-world.js';
 import { build } from './contenders/surefoot.js';
+import { figuresOf, type Report, rivalsAmong } from './figures.js';
+import type { SceneSettings } from './measure-scene.js';
 import { timeCallsInTurns } from './repeat.js';
 import { CHARACTER, LEAD_IN_TICKS, type Scene } from './scene.js';
 import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
 import { recordTape } from './tape.js';
+import { summarize, type Timing, timesFaster } from './timing.js';
 
 // Surefoot and Jolt save the present state of a match and restore an older one, as a rollback does. The other two
 // restore the same state, of characters that have not moved, which can only favour them.
 
 /** Between two readings of the clock. */
-export const ROUND_TRIPS = 100;
+const ROUND_TRIPS = 100;
 /** Surefoot does less for a body that is where it was, so every deck must have moved in between. */
 const TICKS_APART = 8;
 
@@ -111,16 +114,27 @@ export function batchOf(roundTrip: () => void): () => void {
   };
 }
 
-export async function printSnapshots(rounds: number): Promise<void> {
+export function perRoundTrip({ samples }: Timing): Timing {
+  return summarize(samples.map((time) => time / ROUND_TRIPS));
+}
+
+export async function measureSnapshots({ rounds, plan }: SceneSettings): Promise<Report> {
   const scene = SCENES.match();
-  console.log(`snapshot: ${scene.summary}\n`);
-  const entries = [await surefootRoundTrip(scene), await jolt(scene), crashcatByJson(scene), await rapier(scene)];
+  const nameOf = ([label]: Entry): string => label.split(' ')[0];
+  const all = [await surefootRoundTrip(scene), await jolt(scene), crashcatByJson(scene), await rapier(scene)];
+  const entries = rivalsAmong(all, nameOf, plan);
   const batches = entries.map(([, roundTrip]) => batchOf(roundTrip));
-  const timings = await timeCallsInTurns(batches, rounds);
-  const fastestPeer = Math.min(...timings.slice(1).map(({ median }) => median));
+  const timings = (await timeCallsInTurns(batches, rounds)).map(perRoundTrip);
+  const figures = figuresOf(entries.map(nameOf), timings);
   const rows = timings.map((timing, index) => {
-    const [median, min, max] = [timing.median, timing.min, timing.max].map((time) => (time / ROUND_TRIPS).toFixed(2));
-    return [entries[index][0], median, `${min}-${max}`, `${(fastestPeer / timing.median).toFixed(2)}x`];
+    const [median, min, max] = [timing.median, timing.min, timing.max].map((time) => time.toFixed(2));
+    return [
+      entries[index][0],
+      median,
+      `${min}-${max}`,
+      `${(figures.ratio / timesFaster(timings[0], timing)).toFixed(2)}x`,
+    ];
   });
-  console.log(formatTable(['contender', 'µs to save and restore', 'min-max', 'vs fastest peer'], rows));
+  const table = formatTable(['contender', 'µs to save and restore', 'min-max', 'vs fastest peer'], rows);
+  return { text: `${scene.summary}\n\n${table}`, figures };
 }

@@ -51,8 +51,8 @@ function hasRoom(world: World, [x, y, z]: Triple): boolean {
   return true;
 }
 
-/** Centres for capsules just above the mesh's ground, on every storey, and the same on every run. */
-export async function findStarts(mesh: Mesh, count: number): Promise<Triple[]> {
+/** Centres for capsules just above the mesh's ground, on every storey, and the same on every run. `spacing` is in metres. */
+export async function findStarts(mesh: Mesh, count: number, spacing: number): Promise<Triple[]> {
   const floors = floorsOf(mesh);
   if (floors.length === 0) throw new MeasurementFailure(NO_ROOM);
   const pointAt = pointsOn(floors);
@@ -62,7 +62,8 @@ export async function findStarts(mesh: Mesh, count: number): Promise<Triple[]> {
   for (let index = 0; starts.length < count && index < count * TRIES_FOR_EACH_START; index++) {
     const { x, y, z } = pointAt(index);
     const start: Triple = [x, y, z + CENTER_HEIGHT + DROP_HEIGHT];
-    if (hasRoom(world, start)) starts.push(start);
+    const isApart = starts.every((other) => Math.hypot(other[0] - x, other[1] - y) >= spacing);
+    if (isApart && hasRoom(world, start)) starts.push(start);
   }
   world.dispose();
   if (starts.length < count) throw new MeasurementFailure(NO_ROOM);

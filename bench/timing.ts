@@ -1,23 +1,31 @@
-import type { Contender, Simulation } from './contender.js';
+// Runs in Node and in a page.
+import type { Contender } from './contender.js';
 import { LEAD_IN_TICKS, type Scene } from './scene.js';
 import type { Frame } from './tape.js';
 
-/** CPU microseconds that a sample lasts at least, so that even a clock that ticks at 64 Hz can time it. */
-const SAMPLE_MICROSECONDS = 250_000;
-/** CPU microseconds of stepping before any sample counts, for JavaScript and WebAssembly to be optimised. */
-const WARM_UP_MICROSECONDS = 1_500_000;
-/** Work between two readings of the clock, which makes the cost of reading it vanish. */
-const STRETCH_CHARACTER_TICKS = 20_000;
+/** Microseconds. Far shorter than a slow spell of a shared machine, and far longer than it takes to refill a cache. */
+const TURN_MICROSECONDS = 25_000;
+const TURNS_A_ROUND = 4;
+/** Rounds that do not count, in which JavaScript and WebAssembly are optimised. */
+const WARM_UP_ROUNDS = 5;
+/** Microseconds between two readings of the clock, which makes the cost of reading it vanish. */
+const STRETCH_MICROSECONDS = 5000;
 
-/** Microseconds per character-tick. */
+/** In microseconds. */
 export interface Timing {
   median: number;
   min: number;
   max: number;
+  /** One for each turn. */
+  samples: readonly number[];
 }
 
-/** CPU time, unlike the wall clock, leaves out the time that other programs had the core. */
+/** Works for at least the given time, and says how long that was, and for how many units of work. */
+export type Sampler = (microseconds: number) => Promise<[spent: number, units: number]>;
+
+/** A page has no clock of CPU time. */
 function cpuMicroseconds(): number {
+  if (typeof process === 'undefined') return 1000 * performance.now();
   const { user, system } = process.cpuUsage();
   return user + system;
 }
@@ -32,53 +40,6 @@ export function startStopwatch(): () => number {
   return () => Math.min(1000 * (performance.now() - wallStart), cpuMicroseconds() - cpuStart);
 }
 
-/**
- * Plays the tape over and over. Each pass has a new world, because characters that walked on for ever would
- * leave their decks. Building it and playing the lead-in are not timed.
- */
-class Player {
-  private readonly contender: Contender;
-  private readonly scene: Scene;
-  private readonly tape: readonly Frame[];
-  private simulation: Simulation | undefined;
-  private tick = 0;
-
-  constructor(contender: Contender, scene: Scene, tape: readonly Frame[]) {
-    this.contender = contender;
-    this.scene = scene;
-    this.tape = tape;
-  }
-
-  /** Steps for at least the given time, and returns the microseconds per character-tick. */
-  async sample(microseconds: number): Promise<number> {
-    const characters = this.scene.walkers.length;
-    let spent = 0;
-    let ticks = 0;
-    while (spent < microseconds) {
-      const simulation = this.simulation ?? (await this.rewind());
-      const stretch = this.tape.slice(this.tick, this.tick + Math.ceil(STRETCH_CHARACTER_TICKS / characters));
-      const start = cpuMicroseconds();
-      for (const frame of stretch) simulation.step(frame);
-      spent += cpuMicroseconds() - start;
-      ticks += stretch.length;
-      this.tick += stretch.length;
-      if (this.tick === this.tape.length) this.dispose();
-    }
-    return spent / (ticks * characters);
-  }
-
-  dispose(): void {
-    this.simulation?.dispose();
-    this.simulation = undefined;
-  }
-
-  private async rewind(): Promise<Simulation> {
-    this.simulation = await this.contender.build(this.scene);
-    for (this.tick = 0; this.tick < LEAD_IN_TICKS; this.tick++) this.simulation.step(this.tape[this.tick]);
-    return this.simulation;
-  }
-}
-
 export function summarize(samples: readonly number[]): Timing {
   const sorted = samples.toSorted((first, second) => first - second);
   const middle = (sorted.length - 1) / 2;
@@ -86,22 +47,100 @@ export function summarize(samples: readonly number[]): Timing {
     median: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2,
     min: sorted[0],
     max: sorted[sorted.length - 1],
+    samples,
   };
 }
 
-/** The contenders take turns, so that a slow spell of the machine falls on all of them. */
-export async function timeInTurns(
+/** The median ratio of two that took turns. A slow spell of the machine cancels out of each. */
+export function timesFaster(one: Timing, other: Timing): number {
+  return summarize(one.samples.map((sample, turn) => other.samples[turn] / sample)).median;
+}
+
+/** Times for one unit of work. Where a unit outlasts a turn, a round has fewer turns. */
+export async function takeTurns(samplers: readonly Sampler[], rounds: number): Promise<Timing[]> {
+  const samples = samplers.map((): number[] => []);
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    for (let left = TURNS_A_ROUND * TURN_MICROSECONDS * samplers.length; left > 0; ) {
+      for (const [index, sampler] of samplers.entries()) {
+        const [spent, units] = await sampler(TURN_MICROSECONDS);
+        left -= spent;
+        if (round >= 0) samples[index].push(spent / units);
+      }
+    }
+  }
+  return samples.map(summarize);
+}
+
+/** A new world that is ready for the first timed tick. Ticks count from there. */
+export interface Pass {
+  play(from: number, to: number): void;
+  dispose(): void;
+}
+
+/**
+ * Plays the same ticks over and over. Each pass has a new world, because characters that walked on for ever would
+ * leave their decks. Making it is not timed.
+ */
+export class Player {
+  private readonly begin: () => Promise<Pass>;
+  private readonly ticks: number;
+  private readonly unitsATick: number;
+  private pass: Pass | undefined;
+  private tick = 0;
+  private stretch = 1;
+
+  constructor(begin: () => Promise<Pass>, ticks: number, unitsATick: number) {
+    this.begin = begin;
+    this.ticks = ticks;
+    this.unitsATick = unitsATick;
+  }
+
+  readonly sample: Sampler = async (microseconds) => {
+    let spent = 0;
+    let played = 0;
+    while (spent < microseconds) {
+      this.pass ??= await this.begin();
+      const end = Math.min(this.tick + this.stretch, this.ticks);
+      const elapsed = startStopwatch();
+      this.pass.play(this.tick, end);
+      spent += elapsed();
+      played += end - this.tick;
+      this.tick = end;
+      if (end === this.ticks) this.dispose();
+    }
+    this.stretch = Math.ceil((STRETCH_MICROSECONDS * played) / spent);
+    return [spent, played * this.unitsATick];
+  };
+
+  dispose(): void {
+    this.pass?.dispose();
+    this.pass = undefined;
+    this.tick = 0;
+  }
+}
+
+export async function playInTurns(players: readonly Player[], rounds: number): Promise<Timing[]> {
+  const samplers = players.map(({ sample }) => sample);
+  const timings = await takeTurns(samplers, rounds);
+  for (const player of players) player.dispose();
+  return timings;
+}
+
+/** For each character in each tick. */
+export function timeInTurns(
   contenders: readonly Contender[],
   scene: Scene,
   tape: readonly Frame[],
   rounds: number,
 ): Promise<Timing[]> {
-  const players = contenders.map((contender) => new Player(contender, scene, tape));
-  const samples = players.map((): number[] => []);
-  for (const player of players) await player.sample(WARM_UP_MICROSECONDS);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, player] of players.entries()) samples[index].push(await player.sample(SAMPLE_MICROSECONDS));
+  async function begin(contender: Contender): Promise<Pass> {
+    const simulation = await contender.build(scene);
+    const play = (from: number, to: number): void => {
+      for (let tick = from; tick < to; tick++) simulation.step(tape[LEAD_IN_TICKS + tick]);
+    };
+    play(-LEAD_IN_TICKS, 0);
+    return { play, dispose: () => simulation.dispose() };
   }
-  for (const player of players) player.dispose();
-  return samples.map(summarize);
+  const players = contenders.map((each) => new Player(() => begin(each), scene.timedTicks, scene.walkers.length));
+  return playInTurns(players, rounds);
 }

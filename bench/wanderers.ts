@@ -8,6 +8,8 @@ const LEG_TICKS = 90;
 const TURN_TICKS = 20;
 /** Metres below the lowest vertex at which a capsule's centre has left the level. */
 const FALL_DEPTH = 1;
+/** Metres between the starts of characters that block each other. */
+const CROWD_SPACING = 1;
 
 /**
  * Each controller has its own way with stairs, ledges and walls.
@@ -32,14 +34,17 @@ function wander(wanderer: number, tick: number): Input {
 }
 
 /** Characters that walk, turn and jump all over a mesh, blind to its walls and edges. */
-export async function wanderersIn(mesh: Mesh, count: number): Promise<Scene> {
-  const starts = await findStarts(mesh, count);
+export async function wanderersIn(mesh: Mesh, count: number, isCrowd = false): Promise<Scene> {
+  const starts = await findStarts(mesh, count, isCrowd ? CROWD_SPACING : 0);
+  const deeds = isCrowd ? 'walk, turn, jump and block each other' : 'walk, turn and jump';
   const lowest = mesh.vertices.reduce((least, value, at) => (at % 3 === 2 ? Math.min(least, value) : least), Infinity);
   return {
-    summary: `${count} characters walk, turn and jump on ${(mesh.indices.length / 3).toLocaleString('en')} triangles`,
+    summary: `${count} characters ${deeds} on ${(mesh.indices.length / 3).toLocaleString('en')} triangles`,
     decks: [],
     mesh,
     walkers: starts.map((start, index) => ({ start, inputAt: (tick) => wander(index, tick) })),
+    isCrowd,
+    hasEdges: true,
     timedTicks: JUMP_PERIOD_TICKS,
     // Two that pass a pillar on different sides never meet again.
     positionTolerance: Infinity,

@@ -26,11 +26,12 @@ const GRAVITY: Triple = [0, 0, -CHARACTER.gravity];
 
 registerShapes([box.def, capsule.def, triangleMesh.def]);
 
-function buildLevel(scene: Scene): { world: World; decks: RigidBody[] } {
+function buildLevel(scene: Scene): { world: World; decks: RigidBody[]; innerLayer: number } {
   const settings = createWorldSettings();
   settings.gravity = GRAVITY;
   const staticLayer = addObjectLayer(settings, addBroadphaseLayer(settings));
   const deckLayer = addObjectLayer(settings, addBroadphaseLayer(settings));
+  const innerLayer = scene.isCrowd ? addObjectLayer(settings, addBroadphaseLayer(settings)) : deckLayer;
   const world = createWorld(settings);
   const decks = scene.decks.map((deck) => {
     const [x, y, z, ...quaternion] = deck.poseAt(0);
@@ -47,10 +48,10 @@ function buildLevel(scene: Scene): { world: World; decks: RigidBody[] } {
     const shape = triangleMesh.create({ positions: [...scene.mesh.vertices], indices: [...scene.mesh.indices] });
     rigidBody.create(world, { shape, motionType: MotionType.STATIC, objectLayer: staticLayer });
   }
-  return { world, decks };
+  return { world, decks, innerLayer };
 }
 
-function addCharacters(world: World, scene: Scene, tuning: Tuning): KCC[] {
+function addCharacters(world: World, scene: Scene, tuning: Tuning, objectLayer: number): KCC[] {
   const shape = capsule.create({ halfHeightOfCylinder: CHARACTER.halfHeight, radius: CHARACTER.radius });
   return scene.walkers.map(({ start }) => {
     const settings: kcc.KCCSettings = {
@@ -62,6 +63,7 @@ function addCharacters(world: World, scene: Scene, tuning: Tuning): KCC[] {
       backFaceMode: tuning.ignoreBackFaces ? kcc.BackFaceMode.IGNORE : kcc.BackFaceMode.COLLIDE,
       // Only the lower cap can stand on something. The plane is in the capsule's space, whose axis is Y.
       supportingVolumePlane: [0, 1, 0, CHARACTER.halfHeight],
+      innerRigidBody: tuning.blocking === 'bodies' ? { shape, objectLayer } : undefined,
     };
     const character = kcc.create(settings, [...start], [Math.SQRT1_2, 0, 0, Math.SQRT1_2]);
     kcc.add(world, character);
@@ -70,8 +72,8 @@ function addCharacters(world: World, scene: Scene, tuning: Tuning): KCC[] {
 }
 
 function simulate(scene: Scene, tuning: Tuning): Simulation {
-  const { world, decks } = buildLevel(scene);
-  const characters = addCharacters(world, scene, tuning);
+  const { world, decks, innerLayer } = buildLevel(scene);
+  const characters = addCharacters(world, scene, tuning, innerLayer);
   const everything = filter.forWorld(world);
   const settings = kcc.createDefaultUpdateSettings();
   settings.stickToFloorStepDown = [0, 0, -CHARACTER.snapDistance];

@@ -8,7 +8,9 @@ const DECK_LAYER = 1;
 export const CHARACTER_LAYER: number = 2;
 /** Collides with nothing, and has its own tree: for bodies that only rays look for. */
 export const GHOST_LAYER: number = 3;
-const LAYER_COUNT = 4;
+/** The same, but characters meet it: for their inner bodies. */
+export const INNER_LAYER: number = 4;
+const LAYER_COUNT = 5;
 const TREE_COUNT = 3;
 /** Few, for a world in which no two bodies meet. */
 const FEW_PAIRS = 16;
@@ -27,18 +29,26 @@ export class JoltWorld {
   private readonly jolt: JoltModule;
   private readonly owned: object[] = [];
 
-  constructor(jolt: JoltModule, bodyCount: number, pairCount: number = FEW_PAIRS, hasProps: boolean = false) {
+  constructor(
+    jolt: JoltModule,
+    bodyCount: number,
+    pairCount: number = FEW_PAIRS,
+    hasProps: boolean = false,
+    hasInnerBodies: boolean = false,
+  ) {
     this.jolt = jolt;
     const pairs = new jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
     pairs.EnableCollision(CHARACTER_LAYER, STATIC_LAYER);
     pairs.EnableCollision(CHARACTER_LAYER, DECK_LAYER);
+    if (hasInnerBodies) pairs.EnableCollision(CHARACTER_LAYER, INNER_LAYER);
     if (hasProps) pairs.EnableCollision(CHARACTER_LAYER, CHARACTER_LAYER);
     const trees = new jolt.BroadPhaseLayerInterfaceTable(LAYER_COUNT, TREE_COUNT);
     const movingTree = this.own(new jolt.BroadPhaseLayer(1));
     trees.MapObjectToBroadPhaseLayer(STATIC_LAYER, this.own(new jolt.BroadPhaseLayer(0)));
     trees.MapObjectToBroadPhaseLayer(DECK_LAYER, movingTree);
     trees.MapObjectToBroadPhaseLayer(CHARACTER_LAYER, movingTree);
-    trees.MapObjectToBroadPhaseLayer(GHOST_LAYER, this.own(new jolt.BroadPhaseLayer(2)));
+    for (const layer of [GHOST_LAYER, INNER_LAYER])
+      trees.MapObjectToBroadPhaseLayer(layer, this.own(new jolt.BroadPhaseLayer(2)));
 
     const settings = this.own(new jolt.JoltSettings());
     // Every step clears tables of these sizes, so they are no larger than the scene needs.

@@ -2,8 +2,8 @@ import type { Contender, Simulation } from '../contender.js';
 import { CHARACTER, type Scene, TICK_SECONDS } from '../scene.js';
 import { INPUT_STRIDE } from '../tape.js';
 import { type Jolt, type JoltBuild, type JoltModule, loadJolt } from './jolt-module.js';
-import { CHARACTER_LAYER, GHOST_LAYER, JoltWorld, setPose } from './jolt-world.js';
-import { DEFAULT_CONTACT_DISTANCE, describeTuning, PADDING, type Tuning } from './tuning.js';
+import { CHARACTER_LAYER, GHOST_LAYER, INNER_LAYER, JoltWorld, setPose } from './jolt-world.js';
+import { DEFAULT_CONTACT_DISTANCE, describeTuning, listOf, PADDING, type Tuning } from './tuning.js';
 
 const FALL_PER_TICK = CHARACTER.gravity * TICK_SECONDS;
 
@@ -15,9 +15,9 @@ function addCharacters(jolt: JoltModule, world: JoltWorld, scene: Scene, tuning:
   settings.mCharacterPadding = PADDING;
   settings.mPredictiveContactDistance = tuning.contactDistance ?? DEFAULT_CONTACT_DISTANCE;
   if (tuning.ignoreBackFaces) settings.mBackFaceMode = jolt.EBackFaceMode_IgnoreBackFaces;
-  if (tuning.innerBodies) {
+  if (tuning.innerBodies || tuning.blocking === 'bodies') {
     settings.mInnerBodyShape = settings.mShape;
-    settings.mInnerBodyLayer = GHOST_LAYER;
+    settings.mInnerBodyLayer = tuning.innerBodies ? GHOST_LAYER : INNER_LAYER;
   }
   // Only the lower cap can stand on something. The plane is in the capsule's space, whose axis is Y.
   settings.mSupportingVolume = world.own(new jolt.Plane(world.vector(0, 1, 0), CHARACTER.halfHeight));
@@ -25,10 +25,13 @@ function addCharacters(jolt: JoltModule, world: JoltWorld, scene: Scene, tuning:
   const characters = scene.walkers.map(({ start }) =>
     world.own(new jolt.CharacterVirtual(settings, world.own(new jolt.RVec3(...start)), upright, world.system)),
   );
-  const crowd = world.own(new jolt.CharacterVsCharacterCollisionSimple());
-  for (const character of scene.isCrowd ? characters : []) {
-    crowd.Add(character);
-    character.SetCharacterVsCharacterCollision(crowd);
+  const lists: Jolt.CharacterVsCharacterCollisionSimple[] = [];
+  for (const [index, character] of characters.entries()) {
+    const list = listOf(scene, tuning, index);
+    if (list === undefined) continue;
+    lists[list] ??= world.own(new jolt.CharacterVsCharacterCollisionSimple());
+    lists[list].Add(character);
+    character.SetCharacterVsCharacterCollision(lists[list]);
   }
   return characters;
 }
@@ -57,12 +60,14 @@ export interface JoltSimulation extends Simulation {
 }
 
 export function simulate(jolt: JoltModule, scene: Scene, tuning: Tuning): JoltSimulation {
-  const world = new JoltWorld(jolt, scene.decks.length + 1 + (tuning.innerBodies ? scene.walkers.length : 0));
+  const isBlocking = tuning.blocking === 'bodies';
+  const bodyCount = scene.decks.length + 1 + (tuning.innerBodies || isBlocking ? scene.walkers.length : 0);
+  const world = new JoltWorld(jolt, bodyCount, undefined, false, isBlocking);
   const decks = scene.decks.map((deck) => world.addDeck(deck));
   const deckIds = decks.map((deck) => deck.GetID());
   if (scene.mesh) world.addMesh(scene.mesh);
-  world.system.OptimizeBroadPhase();
   const characters = addCharacters(jolt, world, scene, tuning);
+  world.system.OptimizeBroadPhase();
   const moveDecks = world.deckMover(decks);
   const move = characterMover(jolt, world);
 

@@ -12,6 +12,8 @@ export type RapierBuild = keyof typeof ENTRIES;
 /** The upper half says what a collider is, and the lower what it meets. Characters meet only the level. */
 const LEVEL_GROUPS = (1 << 16) | 2;
 export const CHARACTER_GROUPS: number = (2 << 16) | 1;
+/** The same for characters that also meet each other. */
+export const CROWD_GROUPS: number = CHARACTER_GROUPS | 2;
 /** Metres of tread that a step needs on top. */
 const NARROWEST_STEP = 0.1;
 
@@ -57,7 +59,7 @@ export function buildLevel(rapier: RapierModule, scene: Scene, tuning: Tuning): 
   }
   const capsule = ColliderDesc.capsule(CHARACTER.halfHeight, CHARACTER.radius)
     .setRotation({ x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 })
-    .setCollisionGroups(CHARACTER_GROUPS)
+    .setCollisionGroups(tuning.blocking ? CROWD_GROUPS : CHARACTER_GROUPS)
     .setEnabled(!tuning.shareCapsule);
   const owners = tuning.shareCapsule ? scene.walkers.slice(0, 1) : scene.walkers;
   const capsules = owners.map(({ start }) => world.createCollider(capsule.setTranslation(...start)));

@@ -1,10 +1,12 @@
-import { Quaternion, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import type { Contender, Simulation } from '../contender.js';
 import { CHARACTER, type Scene, TICK_RATE, TICK_SECONDS } from '../scene.js';
 import { INPUT_STRIDE, POSE_STRIDE } from '../tape.js';
+import { MovingDeck } from './moving-deck.js';
 import {
   buildLevel,
   CHARACTER_GROUPS,
+  CROWD_GROUPS,
   createController,
   loadRapier,
   type Rapier,
@@ -17,38 +19,13 @@ const FALL_PER_TICK = CHARACTER.gravity * TICK_SECONDS;
 /** Metres below a capsule's centre in which a ray looks for its deck. */
 const GROUND_REACH = CHARACTER.halfHeight + CHARACTER.radius + CHARACTER.snapDistance;
 
-/** A deck, and its change of pose in the present tick. */
-class MovingDeck {
-  private readonly body: Rapier.RigidBody;
-  private readonly position = new Vector3();
-  private readonly rotation = new Quaternion();
-  private readonly lastPosition = new Vector3();
-  private readonly turn = new Quaternion();
-
-  constructor(body: Rapier.RigidBody) {
-    this.body = body;
-    this.position.copy(body.translation());
-    this.rotation.copy(body.rotation());
-  }
-
-  move(poses: Float64Array, at: number, isTeleported: boolean): void {
-    this.lastPosition.copy(this.position);
-    this.turn.copy(this.rotation).conjugate();
-    this.position.fromArray(poses, at);
-    this.rotation.fromArray(poses, at + 3);
-    this.turn.premultiply(this.rotation);
-    if (isTeleported) {
-      this.body.setTranslation(this.position, false);
-      this.body.setRotation(this.rotation, false);
-    } else {
-      this.body.setNextKinematicTranslation(this.position);
-      this.body.setNextKinematicRotation(this.rotation);
-    }
-  }
-
-  /** How far this tick takes a point that is fixed to the deck. */
-  shiftAt(point: Vector3, out: Vector3): Vector3 {
-    return out.subVectors(point, this.lastPosition).applyQuaternion(this.turn).add(this.position).sub(point);
+function moveBody(body: Rapier.RigidBody, { position, rotation }: MovingDeck, isTeleported: boolean): void {
+  if (isTeleported) {
+    body.setTranslation(position, false);
+    body.setRotation(rotation, false);
+  } else {
+    body.setNextKinematicTranslation(position);
+    body.setNextKinematicRotation(rotation);
   }
 }
 
@@ -63,7 +40,8 @@ interface Mover {
 
 function simulate(rapier: RapierModule, scene: Scene, tuning: Tuning): Simulation {
   const { world, decks: bodies, capsules } = buildLevel(rapier, scene, tuning);
-  const decks = bodies.map((body) => new MovingDeck(body));
+  const decks = scene.decks.map((deck) => new MovingDeck(deck));
+  const groups = tuning.blocking ? CROWD_GROUPS : CHARACTER_GROUPS;
   const controller = createController(world);
   const movers = scene.walkers.map(
     ({ start }, index): Mover => ({
@@ -100,8 +78,9 @@ function simulate(rapier: RapierModule, scene: Scene, tuning: Tuning): Simulatio
     const { capsule, position, velocity } = mover;
     capsule.setTranslation(position);
     shift.copy(velocity).multiplyScalar(TICK_SECONDS);
-    controller.computeColliderMovement(capsule, shift, undefined, CHARACTER_GROUPS);
+    controller.computeColliderMovement(capsule, shift, undefined, groups);
     position.add(controller.computedMovement(shift));
+    if (tuning.blocking) capsule.setTranslation(position);
     // The controller also reports ground that a rising character passes, which would cut jumps short.
     const isGrounded = velocity.z <= 0 && controller.computedGrounded();
     if (isGrounded && !mover.isGrounded && decks.length > 0) mover.deck = deckBelow(position);
@@ -110,13 +89,17 @@ function simulate(rapier: RapierModule, scene: Scene, tuning: Tuning): Simulatio
 
   return {
     step({ poses, inputs }) {
-      for (let index = 0; index < decks.length; index++) decks[index].move(poses, index * POSE_STRIDE, carriesInScript);
+      for (let index = 0; index < decks.length; index++) {
+        decks[index].move(poses, index * POSE_STRIDE);
+        moveBody(bodies[index], decks[index], carriesInScript);
+      }
       // A script carries riders to where the decks are after the step. Rapier carries them from where they were.
       if (carriesInScript && !tuning.skipWorldStep) world.step();
-      for (let index = 0; index < movers.length; index++) {
-        steer(movers[index], inputs, index * INPUT_STRIDE);
-        move(movers[index]);
-      }
+      // All are carried before any walks, or it would meet its neighbours where they were.
+      for (let index = 0; index < movers.length; index++) steer(movers[index], inputs, index * INPUT_STRIDE);
+      if (tuning.blocking && decks.length > 0)
+        for (const { capsule, position } of movers) capsule.setTranslation(position);
+      for (const mover of movers) move(mover);
       if (!carriesInScript && !tuning.skipWorldStep) world.step();
     },
     positionOf: (walker) => movers[walker].position.toArray(),

@@ -3,6 +3,5 @@ export const NET_MEASUREMENTS: Readonly<Record<string, () => Promise<string>>> =
   rollback: async () => (await import('./rollback.js')).measureRollback(),
   rooms: async () => (await import('./rooms.js')).measureRooms(false),
   'recorded-rooms': async () => (await import('./rooms.js')).measureRooms(true),
-  sockets: async () => (await import('./sockets.js')).measureSockets(),
   'long-match': async () => (await import('./long-match.js')).measureLongMatch(),
 };

@@ -1,7 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Contender, Simulation } from '../../bench/contender.js';
 import { surefoot } from '../../bench/contenders/surefoot.js';
-import { dropFallers } from '../../bench/falls.js';
+import { figuresOf } from '../../bench/figures.js';
+import { observeAll } from '../../bench/measure-scene.js';
+import { CROWD_SCENES } from '../../bench/named-scenes.js';
 import { observe } from '../../bench/observe.js';
 import { fastestPeers } from '../../bench/peers.js';
 import { rooms } from '../../bench/rooms.js';
@@ -10,8 +12,9 @@ import { measureWorkload } from '../../bench/scale.js';
 import { SERIES } from '../../bench/scale-series.js';
 import type { Mesh, Scene } from '../../bench/scene.js';
 import { hills, SCENES } from '../../bench/scenes.js';
+import { rowOf } from '../../bench/summary.js';
 import { type Frame, INPUT_STRIDE, recordTape } from '../../bench/tape.js';
-import { summarize } from '../../bench/timing.js';
+import { summarize, takeTurns, timesFaster } from '../../bench/timing.js';
 import { wanderersIn } from '../../bench/wanderers.js';
 
 async function outcomeOf(contender: Contender, scene: Scene): Promise<LabelledOutcome> {
@@ -126,10 +129,13 @@ describe('wanderers in a mesh', () => {
   });
 
   test('are taken out for all if they walk off the edge', async () => {
-    const { scene, falls } = await dropFallers([surefoot], await wanderersIn(flat(30), 40));
-    expect(falls[0].count).toBeGreaterThan(0);
-    expect(scene.walkers).toHaveLength(40 - falls[0].count);
-    expect(await outcomeOf(surefoot, scene)).toMatchObject({ fallen: 0 });
+    const whole = await wanderersIn(flat(30), 40);
+    const { fallers, outcomes } = await observeAll([surefoot], whole);
+    expect(fallers.length).toBeGreaterThan(0);
+    const scene = { ...whole, walkers: whole.walkers.filter((_, index) => !fallers.includes(index)) };
+    const { fallen, metresWalked, jumps, finalPositions } = await outcomeOf(surefoot, scene);
+    expect(fallen).toBe(0);
+    expect(outcomes[0]).toMatchObject({ fallen, metresWalked, jumps, finalPositions });
   });
 
   test('fail the check if one contender loses many more', async () => {
@@ -138,11 +144,28 @@ describe('wanderers in a mesh', () => {
       name: 'Cheat',
       build: (scene) => surefoot.build({ ...scene, mesh: flat(100) }),
     };
-    await expect(dropFallers([surefoot, floorless], inRooms)).rejects.toThrow(/0 for Surefoot, \d+ for Cheat/);
+    await expect(observeAll([surefoot, floorless], inRooms)).rejects.toThrow(/0 for Surefoot, \d+ for Cheat/);
   });
 
   test('are refused a mesh with no room to stand', async () => {
     await expect(wanderersIn(flat(1), 1)).rejects.toThrow(/--up and --scale/);
+  });
+});
+
+describe.each(Object.keys(CROWD_SCENES))('characters that block each other in %s', (name) => {
+  let scene: Scene;
+  const check = async (others: Contender[]) =>
+    assertSameJob((await observeAll([surefoot, ...others], scene)).outcomes, scene.positionTolerance, scene.tolerances);
+  beforeAll(async () => {
+    const whole = await CROWD_SCENES[name]();
+    scene = { ...whole, walkers: whole.walkers.slice(0, 100) };
+  });
+
+  test('do the same job with every peer', () => check(fastestPeers(scene)));
+
+  test('fail the check for a contender in which they pass through each other', async () => {
+    const ghosts = { ...surefoot, name: 'Cheat', build: () => surefoot.build({ ...scene, isCrowd: false }) };
+    await expect(check([ghosts])).rejects.toThrow(/sunk in each other: [\d.]+ for Cheat/);
   });
 });
 
@@ -154,6 +177,30 @@ test.each(SERIES)(
 );
 
 test('samples are summarised by their median and their range', () => {
-  expect(summarize([10, 2, 9])).toEqual({ median: 9, min: 2, max: 10 });
-  expect(summarize([10, 2, 9, 3])).toEqual({ median: 6, min: 2, max: 10 });
+  expect(summarize([10, 2, 9])).toMatchObject({ median: 9, min: 2, max: 10 });
+  expect(summarize([10, 2, 9, 3])).toMatchObject({ median: 6, min: 2, max: 10 });
+});
+
+test('a ratio is not moved by a slow spell of the machine, or by a warm-up', async () => {
+  let turns = 0;
+  // Everything takes three times as long in two turns of every five, and the second starts out slower still.
+  const costing = (cost: () => number) => async (time: number) => [time, time / cost()] as [number, number];
+  const load = (turn: number) => (turn % 5 < 2 ? 3 : 1);
+  const [ours, theirs] = await takeTurns(
+    [costing(() => 2 * load(++turns)), costing(() => (turns < 15 ? 100 : 14 * load(turns)))],
+    3,
+  );
+  expect(timesFaster(ours, theirs)).toBeCloseTo(7);
+  expect(theirs.max).toBeCloseTo(42);
+});
+
+test('the summary compares with the fastest peer, and gives the median of its runs', () => {
+  const run = (...times: number[]) =>
+    figuresOf(
+      ['Surefoot', 'A', 'B', 'C'].slice(0, times.length),
+      times.map((time) => summarize([time])),
+    );
+  expect(run(2, 12, 10, 40)).toMatchObject({ ratio: 5, plan: { rivals: ['A', 'B'] } });
+  const row = rowOf('scene', [run(2, 12, 10, 40), run(1, 9, 11), run(4, 24, 30)]);
+  expect(row).toEqual(['scene', '2.00', 'A 12.0, B 11.0, C 40.0', '6.00', '5.00, 9.00, 6.00']);
 });
