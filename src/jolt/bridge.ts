@@ -71,8 +71,7 @@ export class Bridge {
       for (const force of [...weights, ...pushes]) applyForce(physics, force);
       this.loads = loads;
     }
-    this.proxies.wakeNearSensors();
-    this.proxies.dropContactCaches();
+    this.proxies.beforeStep();
     this.isMidTick = true;
   }
 
@@ -80,6 +79,7 @@ export class Bridge {
     if (!this.isMidTick)
       throw new SurefootError('out_of_turn', "after_jolt_step needs a before_jolt_step, ahead of Jolt's Step.");
     this.isMidTick = false;
+    this.proxies.afterStep();
     const fallenAsleep = this.mirrors.afterStep();
     const events = this.world.step();
     for (const joltId of fallenAsleep) this.mirrors.wakeIfHeld(joltId);
@@ -91,7 +91,7 @@ export class Bridge {
   dispose(): void {
     this.stopWatching();
     this.drives.stopAll();
-    this.proxies.destroyAll();
+    this.proxies.dispose();
     this.physics.dispose();
   }
 

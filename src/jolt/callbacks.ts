@@ -24,6 +24,11 @@ const CLASS_NAMES: readonly (keyof Module)[] = [
   'WheeledVehicleControllerCallbacksJS',
 ];
 
+/** Those that the game has made of a class, by address. It stays up to date. A custom build may leave classes out. */
+export function objectsOf(jolt: Module, className: keyof Module): Record<string, Implementation> {
+  return jolt[className] ? (jolt as Module & Bindings).getCache(jolt[className]) : {};
+}
+
 /**
  * Keeps what the game's listeners throw from passing through Jolt. It would leave a job unfinished, and Jolt's next
  * `Step` would wait for that for ever.
@@ -33,10 +38,7 @@ export class Callbacks {
   private failure: { error: unknown } | undefined;
 
   constructor(jolt: Module) {
-    // A custom build may leave classes out.
-    this.caches = CLASS_NAMES.filter((name) => jolt[name]).map((name) =>
-      (jolt as Module & Bindings).getCache(jolt[name]),
-    );
+    this.caches = CLASS_NAMES.map((name) => objectsOf(jolt, name));
   }
 
   /** Runs `work` to its end whatever they throw, and keeps the first error for `rethrow`. */

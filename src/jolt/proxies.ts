@@ -5,6 +5,7 @@ import { type Capsule, capsuleOf, hasCapsule, isAlive } from '../host/records/ch
 import { IDENTITY, ZERO } from '../math/vectors.js';
 import { CapsulePoses, shapeFor } from './capsules.js';
 import type { Census } from './census.js';
+import { Footings } from './footings.js';
 import type { Setup } from './options.js';
 import { idInSlot, type Physics } from './physics.js';
 import { firstChoice, improveChoice, type LayerChoice } from './proxy-layer.js';
@@ -36,6 +37,7 @@ export class Proxies {
   private readonly standIns = new Map<number, StandIn>();
   private readonly owners = new Map<number, number>();
   private readonly poses: CapsulePoses;
+  private readonly footings: Footings;
   private readonly zones = new SensorZones();
   private choice: LayerChoice;
   /** The roster for which every living character has a proxy. */
@@ -59,6 +61,7 @@ export class Proxies {
     this.census = census;
     this.onChange = onChange;
     this.poses = new CapsulePoses(link, physics);
+    this.footings = new Footings(link, physics, census);
     this.choice = firstChoice(setup.proxyLayer);
   }
 
@@ -103,12 +106,23 @@ export class Proxies {
     this.served = members;
   }
 
+  beforeStep(): void {
+    if (this.standIns.size === 0) return;
+    const { members } = this.roster;
+    this.wakeNearSensors();
+    this.dropContactCaches();
+    this.footings.beforeStep(members, this.lineUp(members), this.isPortable);
+  }
+
+  afterStep(): void {
+    this.footings.afterStep();
+  }
+
   /**
    * A static sensor sees only what is awake, but an awake proxy has Jolt search for all that it touches. So only
    * those near a sensor are. Which those were is asked of Jolt, so a snapshot needs nothing more.
    */
-  wakeNearSensors(): void {
-    if (this.standIns.size === 0) return;
+  private wakeNearSensors(): void {
     const { physics, poses, zones } = this;
     const idle = new Set<number>();
     for (const joltId of physics.activeIds()) if (this.owners.has(joltId)) idle.add(joltId);
@@ -127,7 +141,7 @@ export class Proxies {
   }
 
   /** Jolt does this to one that is resized, and no state says whether it has. So it is done to all, on every tick. */
-  dropContactCaches(): void {
+  private dropContactCaches(): void {
     if (!this.isPortable) return;
     const { physics } = this;
     for (const { joltId } of this.standIns.values()) physics.bodies.InvalidateContactCache(physics.id(joltId));
@@ -182,8 +196,9 @@ export class Proxies {
     this.rankedVersion = -1;
   }
 
-  destroyAll(): void {
+  dispose(): void {
     for (const [owner, { joltId }] of this.standIns) this.destroy(owner, joltId);
+    this.footings.dispose();
   }
 
   /** `undefined` leaves it to Jolt. */

@@ -141,6 +141,64 @@ describe('a static sensor', () => {
   });
 });
 
+describe('a kinematic platform', () => {
+  const NO_GROUP = -1;
+  const groupOf = (body: Jolt.Body | undefined) => (body?.GetCollisionGroup().GetGroupID() ?? 0) | 0;
+
+  /** A walker on a deck that sails and heaves. */
+  async function riding() {
+    const lab = await openLab();
+    const deck = lab.deck(8, { motion: 'kinematic' });
+    lab.setVelocity(deck, [0.7, 0, 0.3], [0, 0, 0.2]);
+    const connection = lab.connect();
+    const player = lab.world.add_character({ position: [1, 0, STANDING] });
+    player.set_move(0.1, 0.1);
+    lab.run(2);
+    return { lab, deck, player, ...connection };
+  }
+
+  test('begins no contacts with the proxy of its rider, and has no group between ticks', async () => {
+    const { lab, deck } = await riding();
+    const heard = listenTo(lab, deck);
+    lab.run(120, () => expect(groupOf(deck)).toBe(NO_GROUP));
+    expect(heard.filter((each) => each !== 'exit')).toEqual([]);
+  });
+
+  test('still carries a crate, and one that passes through the rider is heard', async () => {
+    const { lab, deck, player } = await riding();
+    const crate = lab.add(lab.box([0.5, 0.5, 0.5]), { motion: 'dynamic', position: [-3, 0, 0.6] });
+    const ghost = lab.add(lab.box([1, 1, 1]), {
+      motion: 'kinematic',
+      position: [1, 0, 2],
+      fields: { mIsSensor: true },
+    });
+    const heard = listenTo(lab, ghost);
+    lab.run(60);
+    expect(heard).toContain(player.id);
+    expect(crate.GetPosition().GetZ() - deck.GetPosition().GetZ()).toBeCloseTo(0.6, 1);
+  });
+
+  test("keeps the game's own group, and so does a proxy", async () => {
+    const { lab, deck, player, get_proxy, before_jolt_step, after_jolt_step } = await riding();
+    deck.GetCollisionGroup().SetGroupID(5);
+    get_proxy(player)?.GetCollisionGroup().SetGroupFilter(new jolt.GroupFilterTable(1));
+    get_proxy(player)?.GetCollisionGroup().SetGroupID(6);
+    player.jump();
+    lab.run(60);
+    before_jolt_step();
+    expect([groupOf(deck), groupOf(get_proxy(player))]).toEqual([5, 6]);
+    after_jolt_step();
+  });
+
+  test("shows no group to a filter of the game's own", async () => {
+    const { lab, deck, player, get_proxy, before_jolt_step, after_jolt_step } = await riding();
+    lab.own(new jolt.GroupFilterJS());
+    before_jolt_step();
+    expect([groupOf(deck), groupOf(get_proxy(player))]).toEqual([NO_GROUP, NO_GROUP]);
+    after_jolt_step();
+  });
+});
+
 test('the layer is the one given, or else that of the bodies most like a character', async () => {
   const guessed = await standing();
   const given = await standing({ proxy_layer: STILL_LAYER });
