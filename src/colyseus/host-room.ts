@@ -10,11 +10,11 @@ import type { Match } from '../net/match.js';
 import { kick, openConnection } from '../net/peers.js';
 import { matchFull } from '../net/roster.js';
 import type { Game, GameEvent, Host, LocalJoinOptions } from '../net/types.js';
-import { CHANNEL } from './channel.js';
 import { guardHandlers, guardMethods, NO_MATCH, NO_SEAT, refusal, reporterOf } from './errors.js';
 import { ReplayFile, stemFor } from './replay-file.js';
 import { Seats } from './seats.js';
 import { attach, type Drop, dropUnhandled, guardFrames, lendWebSocketGlobal } from './sockets.js';
+import { everyTick } from './ticker.js';
 import type { MatchRoom, RoomOptions } from './types.js';
 
 /** Seconds between writes of the replay. */
@@ -38,7 +38,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   #game: Game<Own> | undefined;
   /** Each with the option that is told of it once it is whole. */
   #replays: [ReplayFile, 'on_replay' | 'on_match_replay'][] = [];
-  #timer: NodeJS.Timeout | undefined;
+  #stopTicking: (() => void) | undefined;
   #disposal: Promise<void> | undefined;
   #lastTime = 0;
   #secondsSinceFlush = 0;
@@ -48,7 +48,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     this.#settings = settings;
     this.#report = reporterOf(settings, this);
     this.maxClients = checkMaxPlayers(settings.max_players) + (settings.max_spectators ?? 0);
-    guardFrames(this, (client) => this.#members.get(client.sessionId)?.allowance.spend(), this.#drop);
+    guardFrames(this, (client) => this.#members.get(client.sessionId)?.allowance.spend(), this.#receive, this.#drop);
     guardHandlers(this, this.#report);
     guardMethods(this, this.#report, {
       onReconnect: lendWebSocketGlobal,
@@ -95,13 +95,9 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
       this.#report(error);
       throw refusal(NO_MATCH);
     }
-    this.onMessageBytes(CHANNEL, (client: Client, packet: Uint8Array) => {
-      // Until a client confirms its join, Colyseus queues every answer to it, without limit.
-      if (client.state === ClientState.JOINED) this.#members.get(client.sessionId)?.connection.receive(packet);
-    });
     dropUnhandled(this, this.#drop);
     this.#lastTime = performance.now();
-    this.#timer = setInterval(() => this.#advance(), 1000 / this.#match.terms.tickRate);
+    this.#stopTicking = everyTick(this.#match.terms.tickRate, () => this.#advance());
   }
 
   override onJoin(client: Client, options?: Record<string, unknown>): void {
@@ -210,6 +206,12 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
     if (events.length > 0) callSafely(() => this.#settings.on_events?.(events, this), this.#report);
   }
 
+  readonly #receive = (client: Client, packet: Uint8Array): void => {
+    // Until a client confirms its join, Colyseus queues every answer to it, without limit.
+    if (client.state !== ClientState.JOINED) return;
+    callSafely(() => this.#members.get(client.sessionId)?.connection.receive(packet), this.#report);
+  };
+
   readonly #drop: Drop = (client, error) => this.#members.get(client.sessionId)?.connection.close(error);
 
   #leave(client: Client, code: number | undefined): void {
@@ -231,7 +233,7 @@ export class HostRoom<Own extends GameEvent, Identity> extends Room implements M
   }
 
   async #finish(): Promise<void> {
-    clearInterval(this.#timer);
+    this.#stopTicking?.();
     this.#match?.close();
     // Both files are finished before any callback, which may take its time or never return.
     const paths = await Promise.all(this.#replays.map(([file]) => file.finish().catch(this.#report)));

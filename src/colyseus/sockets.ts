@@ -1,11 +1,11 @@
 // All that a room does below Colyseus's public hooks: with its frames, its count of messages and its sockets.
-import { type Client, type ClientPrivate, Protocol, type Room } from '@colyseus/core';
+import type { Client, ClientPrivate, Room } from '@colyseus/core';
 import { SurefootError } from '../error.js';
 import { callSafely, type Report } from '../net/callbacks.js';
 import { malformed } from '../net/packet.js';
 import { MAX_STATE_BYTES } from '../net/protocol.js';
 import type { Send } from '../net/types.js';
-import { CHANNEL } from './channel.js';
+import { isOurs, messageOf, packetIn, writeFramesWhole } from './messages.js';
 
 /** Bytes waiting on a socket. A client that lets more pile up is not reading. */
 const MAX_BACKLOG_BYTES = 2 * MAX_STATE_BYTES;
@@ -44,8 +44,9 @@ export function attach(client: Client, drop: Drop, report: Report): Send {
         callSafely(() => socket.terminate?.(), report);
       },
     );
+  writeFramesWhole(client);
   return (packet) => {
-    if ((socket.bufferedAmount ?? 0) <= MAX_BACKLOG_BYTES) client.sendBytes(CHANNEL, packet);
+    if ((socket.bufferedAmount ?? 0) <= MAX_BACKLOG_BYTES) client.enqueueRaw(messageOf(packet));
     else drop(client, new SurefootError('connection_lost', 'The client does not read what it is sent.'));
   };
 }
@@ -58,24 +59,31 @@ export function dropUnhandled(room: Room, drop: Drop): void {
   });
 }
 
-/** Keeps `maxMessagesPerSecond` to the game's own messages: even a player who stands still sends a packet a tick. */
-function countMessage(room: Room, client: ClientPrivate, frame: Uint8Array): void {
+/** Colyseus would close the socket at the message that is one too many, without a reason. */
+function checkRate(room: Room, client: ClientPrivate): void {
   const { _numMessagesLastSecond: count = 0, _messageCountResetsAt: resetTime = 0 } = client;
   const limit = room.maxMessagesPerSecond;
-  if (frame[0] === Protocol.ROOM_DATA_BYTES && frame[1] === CHANNEL) client._numMessagesLastSecond = count - 1;
-  // Colyseus would close the socket at this message, without a reason.
-  else if (count + 1 > limit && room.clock.currentTime < resetTime)
+  if (count + 1 > limit && room.clock.currentTime < resetTime)
     throw new SurefootError('flooding', `The client sent too many messages: maxMessagesPerSecond is ${limit}.`);
 }
 
-/** Colyseus lets an error in decoding a frame escape, which stops the process. `admit` may throw `flooding`. */
-export function guardFrames(room: Room, admit: (client: Client) => void, drop: Drop): void {
+/**
+ * Colyseus lets an error in decoding a frame escape, which stops the process. `admit` may throw `flooding`. Surefoot's
+ * packets go straight to `receive`, so `maxMessagesPerSecond` counts only the game's own messages.
+ */
+export function guardFrames(
+  room: Room,
+  admit: (client: Client) => void,
+  receive: (client: Client, packet: Uint8Array) => void,
+  drop: Drop,
+): void {
   const reader = room as unknown as FrameReader;
   const read = reader._onMessage.bind(room);
   reader._onMessage = (client, frame) => {
     try {
       admit(client);
-      countMessage(room, client, frame);
+      if (isOurs(frame)) return receive(client, packetIn(frame));
+      checkRate(room, client);
       read(client, frame);
     } catch (cause) {
       const isFlood = cause instanceof SurefootError && cause.code === 'flooding';

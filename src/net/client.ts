@@ -1,7 +1,7 @@
 import type { GameData } from '../data-types.js';
 import { SurefootError } from '../error.js';
 import { checkCallbacks, checkChoice, checkOptions, orDefault } from '../host/encoding/options.js';
-import { checkBytes, checkCallback, checkInteger, checkNumber } from '../host/encoding/values.js';
+import { checkBoolean, checkBytes, checkCallback, checkInteger, checkNumber } from '../host/encoding/values.js';
 import { reportTo } from './callbacks.js';
 import { findDrawable } from './drawable.js';
 import { checkElapsed, checkSendInterval, checkTimeout } from './options.js';
@@ -11,7 +11,7 @@ import { Simulation } from './simulation.js';
 import { worldHashOf } from './state.js';
 import type { Client, ClientOptions, Game, GameEvent } from './types.js';
 
-/** @internal All but `send`. */
+/** @internal All but `send` and `reliable`, which describe the transport. */
 export const CLIENT_OPTIONS = [
   'mode',
   'input_delay_ticks',
@@ -42,6 +42,7 @@ function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings 
   const prediction = orDefault(given.max_prediction_ticks, Math.round(DEFAULT_PREDICTION_SECONDS * tickRate));
   return {
     send: given.send,
+    isReliable: checkBoolean(orDefault(given.reliable, false), 'reliable'),
     inputDelay: delay === undefined ? undefined : checkInteger(delay, 'input_delay_ticks', 0, tickRate),
     maxPrediction: isLockstep ? 0 : checkInteger(prediction, 'max_prediction_ticks', 1, MAX_LEAD_SECONDS * tickRate),
     smoothing: checkNumber(
@@ -62,7 +63,7 @@ function checkSettings(given: ClientOptions, tickRate: number): ReplicaSettings 
 
 /** @internal */
 export function makeReplica<Own extends GameEvent>(game: Game<Own>, options: ClientOptions): Replica<Own> {
-  const given = checkOptions(options, 'create_client', ['send', ...CLIENT_OPTIONS], ['send']);
+  const given = checkOptions(options, 'create_client', ['send', 'reliable', ...CLIENT_OPTIONS], ['send']);
   checkCallbacks(given, ['send', 'on_status', 'on_desync', 'on_close', 'on_error']);
   const simulation = new Simulation(game, reportTo(options.on_error));
   return new Replica(simulation, checkSettings(options, simulation.tickRate));

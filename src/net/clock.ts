@@ -22,6 +22,10 @@ class Ceiling {
     this.known = undefined;
   }
 
+  get highest(): number {
+    return Math.max(...this.samples);
+  }
+
   get value(): number | undefined {
     this.known ??= Float64Array.from(this.samples).sort()[Math.floor(COVERED * (this.samples.length - 1))];
     return this.known;
@@ -53,6 +57,8 @@ export class Clock {
   private readonly offsets = new Ceiling();
   private readonly lags = new Ceiling();
   private lastEcho = 0;
+  /** In ticks. */
+  private lastFrame = 0;
   private readonly leap: number;
   private readonly margin: number;
   private delay: number | undefined;
@@ -84,9 +90,15 @@ export class Clock {
     return true;
   }
 
+  /** Whether a packet of the next frame would reach the host before it runs `tick`, at the link's slowest of late. */
+  canWait(tick: number): boolean {
+    return this.offsets.value !== undefined && this.local + this.lastFrame + this.offsets.highest < tick;
+  }
+
   /** Input stops at the tick `limit`. `received` is the last tick whose frame is here, if there is any. */
   pass(ticks: number, limit: number, received: number | undefined): void {
     this.local += ticks;
+    this.lastFrame = ticks;
     const offset = this.offsets.value;
     if (offset === undefined || received === undefined) return;
     this.input = Math.min(follow(this.input, this.local + offset + this.margin, ticks, this.leap), limit);

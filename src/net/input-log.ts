@@ -29,6 +29,10 @@ export class InputLog {
     this.newest = tick;
   }
 
+  hasChangedAfter(tick: number): boolean {
+    return (this.changes.at(-1)?.tick ?? Infinity) > tick;
+  }
+
   at(tick: number): Uint8Array | undefined {
     return this.changes.findLast((change) => change.tick <= tick)?.record;
   }

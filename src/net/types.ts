@@ -215,6 +215,8 @@ export type ClientStatus = 'joining' | 'playing' | 'interrupted' | 'closed';
 
 export interface ClientOptions {
   send: Send;
+  /** Whether the transport loses nothing. While input holds, a steady link then gets about half of the packets. */
+  reliable?: boolean;
   /** `rollback`, the default, predicts. `lockstep` shows only confirmed ticks. */
   mode?: 'rollback' | 'lockstep';
   /** Ticks from reading an input to showing it. By default 2 with rollback; in lockstep, what the link needs. */

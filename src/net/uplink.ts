@@ -24,6 +24,7 @@ import type { Send } from './types.js';
 export interface UplinkSettings extends Timeouts {
   send: Send;
   sendInterval: number;
+  isReliable: boolean;
 }
 
 /** The client's side of the protocol. It gathers what the host sends, and never changes the world's state. */
@@ -50,6 +51,8 @@ export class Uplink {
   private secondsWithoutEcho = 0;
   /** The whole ticks of local time at the last send. */
   private lastSend = -Infinity;
+  /** The last tick whose input has been sent. */
+  private sent = 0;
   /** Whether `send` has failed since the host last answered. One outage is reported once. */
   private isFailing = false;
 
@@ -119,7 +122,9 @@ export class Uplink {
     const isQuiet = this.secondsWithoutEcho > QUIET_SECONDS;
     const now = Math.floor(clock.local + SUM_SLACK);
     if (now - this.lastSend < (isQuiet ? QUIET_INTERVAL_SECONDS * this.terms.tickRate : sendInterval)) return;
+    if (sendInterval === 1 && this.canWait) return;
     this.lastSend = now;
+    this.sent = this.inputs.newest;
     const asking = download.packet(beat);
     if (asking) this.send(asking);
     const packet = startPacket(PacketKind.Inputs).addVarint(clock.stamp).addVarint(download.loaded);
@@ -141,6 +146,13 @@ export class Uplink {
     this.isFailing = true;
     this.report(error);
   };
+
+  /** Over a link that loses nothing, a packet that only says that input holds is left out if the next will be in time. */
+  private get canWait(): boolean {
+    const { settings, download, inputs, sent } = this;
+    const isRoutine = settings.isReliable && !download.isActive && !inputs.hasChangedAfter(sent);
+    return isRoutine && inputs.newest > sent && this.clock.canWait(sent + 1);
+  }
 
   /** Whether a frame is missing that the host no longer has, and no state that is yet to come would make up for it. */
   private get isOutOfReach(): boolean {

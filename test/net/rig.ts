@@ -61,7 +61,7 @@ export class Guest {
 
   /** Makes a new client, as a page does when it loads. */
   start(game: Arena): void {
-    const { weather, input, rate, game: _, reliable, data, spectator, ...options } = this.options;
+    const { weather, input, rate, game: _, data, spectator, ...options } = this.options;
     this.game = game;
     this.client = create_client(game, {
       ...options,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { wander } from './arena.js';
-import { type Guest, Rig, TICK } from './rig.js';
+import { type Guest, type GuestOptions, Rig, TICK } from './rig.js';
 import { STORM } from './wire.js';
 
 /** Frames from a press until the client's own world shows the jump. */
@@ -150,6 +150,41 @@ test('a longer send interval sends fewer packets, and input still comes in time'
   rig.run(300);
   expect([guest.up.counts.sent - 100, guest.down.counts.sent - 100, guest.rolledBack]).toEqual(before);
   rig.finish();
+});
+
+/** Gives what the host and the player saw, and the packets that the player sent. */
+async function playOver(link: GuestOptions, period: number) {
+  const rig = await Rig.create();
+  const guest = await rig.add({ ...link, input: wander(1, period) });
+  rig.run(200);
+  const before = guest.up.counts.sent;
+  const ticks: number[][] = [];
+  rig.run(240, () => ticks.push([rig.host.world.tick, guest.client.world.tick, guest.client.confirmed_tick]));
+  return { seen: [ticks, rig.host.world.hash(), guest.rolledBack], packets: guest.up.counts.sent - before };
+}
+
+test.each([
+  ['holds', 120, 0.5],
+  ['changes every other tick', 2, 0.5],
+  ['changes on every tick', 1, 1],
+])('while input %s, a reliable link plays the same with no packet to spare', async (_, period, share) => {
+  const [plain, reliable] = [await playOver({}, period), await playOver({ reliable: true }, period)];
+  expect(reliable.seen).toEqual(plain.seen);
+  expect(plain.packets).toBe(240);
+  expect(Math.abs(reliable.packets - share * 240)).toBeLessThanOrEqual(2);
+});
+
+test('a reliable link that has just been slow gets a packet on every tick, so the host never waits', async () => {
+  const rig = await Rig.create();
+  const guest = await rig.add({ reliable: true });
+  const spike = () => (guest.up.weather = { latency: (rig.frames % 20 < 2 ? 4 : 3) * TICK });
+  rig.run(300, spike);
+  const before = guest.up.counts.sent;
+  rig.run(200, () => {
+    spike();
+    expect(rig.host.world.tick).toBe(rig.frames);
+  });
+  expect(guest.up.counts.sent - before).toBeGreaterThan(190);
 });
 
 test('silence stops a character, but invents no press and no data', async () => {

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createArena } from '../net/arena.js';
 import { play } from './bot.js';
 import { until } from './processes.js';
-import { define, type RoomClass, roomOf, url } from './rooms.js';
+import { define, type RoomClass, roomOf, transport, url } from './rooms.js';
 
 const withChat =
   (limit = Infinity) =>
@@ -126,4 +126,22 @@ test.each([120, 3600])('the SDK tries to reconnect for a timeout_seconds of %i, 
   vi.advanceTimersByTime(2000 * seconds);
   expect(tries.at(-1)).toBeGreaterThanOrEqual(seconds);
   expect(room.reconnection.isReconnecting).toBe(false);
+});
+
+test("Colyseus's simulated latency holds up a match's packets", async () => {
+  const { add } = define();
+  const bot = await add();
+  onTestFinished(() => transport.simulateLatency(0));
+  transport.simulateLatency(200);
+  await until('the round trip is long', () => bot.client.round_trip_seconds > 0.19);
+  await play([bot], 5);
+  expect(bot.desyncs).toEqual([]);
+});
+
+test('a room goes on when another that shares its timer has ended', async () => {
+  const [first, second] = [await define().add(), await define().add()];
+  await play([first, second], 5);
+  await roomOf(first).disconnect();
+  await play([second], 15);
+  expect(second.client.status).toBe('playing');
 });

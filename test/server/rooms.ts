@@ -10,7 +10,8 @@ import { freePort, temporaryFolder } from './processes.js';
 
 export type RoomClass = new () => MatchRoom<Shot>;
 
-const server = new Server({ transport: new WebSocketTransport(), greet: false, gracefullyShutdown: false });
+export const transport = new WebSocketTransport();
+const server = new Server({ transport, greet: false, gracefullyShutdown: false });
 const port = await freePort();
 await server.listen(port, '127.0.0.1');
 afterAll(() => server.gracefullyShutdown(false));

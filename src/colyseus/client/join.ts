@@ -10,7 +10,7 @@ import type { Client, ClientOptions, Game, GameEvent } from '../../net/types.js'
 import { CHANNEL } from '../channel.js';
 import { describeClose } from './close-codes.js';
 
-export type JoinRoomOptions = Omit<ClientOptions, 'send'>;
+export type JoinRoomOptions = Omit<ClientOptions, 'send' | 'reliable'>;
 
 /** Plays in a room that `@colyseus/sdk` has joined or rejoined. Closing the client leaves the room. */
 export function join_room<
@@ -35,6 +35,7 @@ export function join_room<
   };
   const replica = makeReplica(game, {
     ...options,
+    reliable: true,
     // The SDK would queue what is sent while it reconnects, and by then it is stale.
     send(packet) {
       if (room.connection.isOpen && !room.reconnection.isReconnecting) room.sendBytes(CHANNEL, packet);
