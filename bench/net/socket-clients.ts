@@ -25,7 +25,7 @@ function ask(question: 'cpu' | 'memory'): Promise<number> {
   return answer();
 }
 
-const { join_room }: typeof import('surefoot/colyseus') = await import(urlOf('dist/colyseus/client/index.js'));
+const { join_room }: typeof import('surefoot/colyseus') = await import(urlOf('dist/colyseus/index.js'));
 const { createGame, ROOM_NAME }: typeof import('../../examples/server/game.js') = await import(
   urlOf('examples/server/game.ts')
 );
