@@ -37,7 +37,9 @@ const meanTick = (): number => members.reduce((sum, { client }) => sum + client.
 async function fill(rooms: number): Promise<number> {
   while (members.length < rooms * PLAYERS) {
     const game = await createGame();
-    const client = join_room(await sdk.joinOrCreate(ROOM_NAME), game, { send_interval_ticks: Number(interval) });
+    // A client's mode changes nothing of what it sends or is sent, and in lockstep more of them fit one core.
+    const options = { mode: 'lockstep', send_interval_ticks: Number(interval) } as const;
+    const client = join_room(await sdk.joinOrCreate(ROOM_NAME), game, options);
     members.push({ client, bot: makeBot(client, members.length + 1) });
   }
   await sleep(250 * WARM_UP_SECONDS);
@@ -46,13 +48,14 @@ async function fill(rooms: number): Promise<number> {
 
 const start = performance.now();
 let last = start;
+let timer: NodeJS.Timeout | undefined;
 /** Frames come as a display's do. `setInterval` would round their length to whole milliseconds. */
 function frame(): void {
   const now = performance.now();
   for (const { client, bot } of members) client.advance((now - last) / 1000, bot);
   last = now;
   const period = 1000 / TICK_RATE;
-  setTimeout(frame, Math.ceil(period - ((performance.now() - start) % period)));
+  timer = setTimeout(frame, Math.ceil(period - ((performance.now() - start) % period)));
 }
 frame();
 
@@ -69,6 +72,7 @@ const load: Load = {
   bytes,
   isWhole: members.every(({ client }) => client.character && client.status === 'playing'),
 };
+clearTimeout(timer);
 process.send?.(load);
 server.disconnect();
 await exit;

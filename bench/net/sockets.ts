@@ -11,8 +11,8 @@ import { formatTable } from '../table.js';
 import { PLAYERS, TICK_RATE } from './local-match.js';
 import { kibibytes } from './usage.js';
 
-/** Their clients, which each predict the game and roll it back, must fit one other core. */
-export const ROOMS = 10;
+/** Their clients, which each run the game too, must fit one other core. */
+export const ROOMS = 12;
 
 /** What a server spent while its clients played. */
 export interface Load {
