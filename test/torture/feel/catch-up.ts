@@ -16,6 +16,8 @@ export class Chase {
   private lastShift = 0;
   private lastTurn = 0;
   private wasHeld = false;
+  /** Seconds since its last target. */
+  private waited = 0;
   /** Until it has been seen at a target, it may be behind faster ones that came before. */
   private hasKeptUp = false;
   private from: Pose;
@@ -29,9 +31,16 @@ export class Chase {
     this.target = pose;
   }
 
+  /** After a second with no target, the next one starts a new move. */
+  waitForTarget(seconds: number): void {
+    this.waited += seconds;
+    if (this.waited >= 1) this.hasKeptUp = false;
+  }
+
   /** `given` is left out of a tick with no `move_to`. */
   follow(pose: Pose, isHeld: boolean, given?: Pose): void {
     const target = given ?? this.target;
+    if (given) this.waited = 0;
     const lag = this.shiftBetween(this.pose, this.target) + angleBetween(this.pose.rotation, this.target.rotation);
     this.isBehind = this.hasKeptUp && (this.wasHeld || (this.isBehind && lag > POSITION_TOLERANCE));
     this.hasKeptUp ||=

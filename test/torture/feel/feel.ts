@@ -102,6 +102,7 @@ export class Feel {
       const call = commands.findLast((command) => command[2] === id && command[3] === 'move_to');
       const pose = ownPose(course, 'to');
       const target = call && toPose(call[4] as VectorLike, (call[5] as RotationLike | undefined) ?? pose.rotation);
+      if (!target) chase.waitForTarget(tick.seconds);
       chase.follow(pose, this.witness.world.get_body(id)?.is_held() === true, target);
     }
   }

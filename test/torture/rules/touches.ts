@@ -90,11 +90,13 @@ function hasRunInto(turn: Turn, { body: id, normal, gap }: Wall): boolean {
 
 /** Whether it went where its velocity led, so that nothing can have pressed on it. */
 function wasUnhindered(turn: Turn): boolean {
-  const { from, to, gait, tick, events } = turn;
+  const { from, to, gait, tick, events, character } = turn;
   if (events.length > 0 || from.ground !== to.ground || from.bearer !== undefined) return false;
   const error = subtract(ownMove(turn), scale(gait.velocity, tick.seconds));
   const isSteady = Math.abs(Math.hypot(...gait.velocity) - (tick.startSpeeds.get(turn.id) ?? 0)) < TOUCHING;
-  if (to.ground !== undefined) return isSteady && Math.hypot(...across(error, gait.up)) < TOUCHING / 10;
+  // One who slides past a corner may keep its speed and end clear of it, but has not gone where its input led.
+  const isAsAsked = distance(across(gait.velocity, gait.up), toVec(character.get_world_move_velocity())) < TOUCHING;
+  if (to.ground !== undefined) return isSteady && isAsAsked && Math.hypot(...across(error, gait.up)) < TOUCHING / 10;
   return Math.hypot(...error) < TOUCHING / 10;
 }
 
