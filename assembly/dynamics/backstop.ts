@@ -1,18 +1,23 @@
+import { List } from '../base/storage';
 import { Body } from '../body/body';
 import { findBodies } from '../body/broadphase';
 import { poseAt } from '../body/delta';
 import { Bounds } from '../collision/bounds';
 import { Cast, castAt } from '../collision/cast';
+import { Manifolds } from '../collision/manifold';
+import { findManifolds } from '../collision/narrow-phase';
 import { Placement, placePiece } from '../collision/pieces';
+import { Shape, ShapeKind, ShapeSource } from '../collision/shape';
 import { Sweep } from '../collision/sweep';
 import { ratio, scale } from '../math/fixed';
 import { IDENTITY, Pose } from '../math/pose';
 import { Quaternion } from '../math/quaternion';
-import { Vector } from '../math/vector';
+import { Vector, ZERO } from '../math/vector';
 import { PropContact } from './contact';
 import { measureShape } from './inertia';
 import { findPoseAfter, poseProp } from './integrate';
 import { collidesWith } from './joint';
+import { sortById } from './pairs';
 import { Prop } from './prop';
 import { FINE_BITS, MAX_GAIN } from './speeds';
 import { Constraint, Step } from './step';
@@ -31,6 +36,9 @@ const end = Vector.scratch();
 const departure = Pose.reserve();
 const formerRotation = Quaternion.scratch();
 const turn = Quaternion.scratch();
+const manifolds = Manifolds.reserve();
+const ball = changetype<Shape>(memory.data(offsetof<Shape>(), 8));
+const ballSource = changetype<ShapeSource>(memory.data(offsetof<ShapeSource>(), 8));
 const placement = Placement.create();
 const center = Vector.scratch();
 const normal = Vector.scratch();
@@ -50,27 +58,72 @@ export function castWay(body: Body, first: Vector, from: i64, last: Vector, to: 
   return cast;
 }
 
-/** Whether a point of a prop crosses something between `start` and `end`. If so, sets `stop` in front of the first. */
-function stopInFront(step: Step, prop: Prop): bool {
+/** Were a piece's centre nearer to a triangle than this, the narrow phase might push the piece out at the back. */
+function clearanceOf(prop: Prop): i64 {
+  return (3 * prop.leastExtent) >> 2;
+}
+
+/** Sets `start` and `end` for the centre of a piece. */
+function findWay(prop: Prop, piece: i32): void {
+  end.copy(measureShape(placePiece(placement, prop.body.shape, IDENTITY, piece)).center);
+  placement.toOuter(end, end);
+  departure.toOuter(start, end);
+  prop.pose.toOuter(end, end);
+}
+
+/** Near that way, in order of id. */
+function findWalls(prop: Prop): List<Body> {
   region.setPoint(start);
   region.include(end);
+  region.grow(prop.leastExtent);
   const found = findBodies(region, true, null, prop.mask);
-  let nearest = i64.MAX_VALUE;
-  let nearestId: u32 = 0;
+  let kept = 0;
   for (let index = 0; index < found.count; index++) {
     const body = found.at(index);
-    if (body.prop || body.policies.isOneWay || !collidesWith(prop, body)) continue;
+    if (!body.prop && !body.policies.isOneWay && collidesWith(prop, body)) found.put(kept++, body);
+  }
+  found.count = kept;
+  return sortById(found);
+}
+
+/** Moves a prop until `end` has its clearance, on whichever side of a surface it is. */
+function makeClearance(step: Step, prop: Prop): void {
+  const found = findWalls(prop);
+  ballSource.kind = ShapeKind.Sphere;
+  ballSource.size.set(clearanceOf(prop), 0, 0);
+  ball.setPrimitive(ballSource);
+  for (let index = 0; index < found.count; index++) {
+    const space = poseAt(found.at(index), step.to);
+    placement.copyPose(IDENTITY);
+    space.toInner(placement.origin, end);
+    findManifolds(manifolds, ball, found.at(index).shape, placement, 0);
+    let deepest = manifolds.at(0);
+    for (let at = 1; at < manifolds.count; at++)
+      if (manifolds.at(at).pointAt(0).gap < deepest.pointAt(0).gap) deepest = manifolds.at(at);
+    if (manifolds.count === 0) continue;
+    space.rotate(normal, deepest);
+    normal.setAdvanced(ZERO, normal, -deepest.pointAt(0).gap);
+    center.add(normal);
+    end.add(normal);
+  }
+  poseProp(prop, center);
+}
+
+/** Whether a point of a prop crosses something between `start` and `end`. If so, sets `stop` in front of the first. */
+function stopInFront(step: Step, prop: Prop): bool {
+  const found = findWalls(prop);
+  let nearest = i64.MAX_VALUE;
+  for (let index = 0; index < found.count; index++) {
+    const body = found.at(index);
     castWay(body, start, step.from, end, step.to);
-    if (!cast.owner || cast.isInside || cast.distance > nearest || (cast.distance === nearest && body.id > nearestId))
-      continue;
+    if (!cast.owner || cast.isInside || cast.distance >= nearest) continue;
     nearest = cast.distance;
-    nearestId = body.id;
-    // Back along its way, which is known to be free, until it is half its least extent from the surface.
+    // Back along its way, which is known to be free, until it is clear of the surface.
     const height = scale(nearest, abs(ray.direction.along(cast.normal)));
-    const spare = height - (prop.leastExtent >> 1);
+    const spare = height - clearanceOf(prop);
     stop.setAdvanced(ray.start, ray.direction, spare > 0 ? scale(nearest, ratio(spare, height)) : 0);
   }
-  return nearestId !== 0;
+  return nearest < i64.MAX_VALUE;
 }
 
 /** Takes back as much of the step's move as keeps the centre of each piece in front of what it would cross. */
@@ -78,10 +131,11 @@ function keepInFront(step: Step, prop: Prop): void {
   const shape = prop.body.shape;
   let mayTurn = shape.pieceCount > 1;
   for (let index = 0; index < shape.pieceCount; index++) {
-    end.copy(measureShape(placePiece(placement, shape, IDENTITY, index)).center);
-    placement.toOuter(end, end);
-    departure.toOuter(start, end);
-    prop.pose.toOuter(end, end);
+    findWay(prop, index);
+    makeClearance(step, prop);
+  }
+  for (let index = 0; index < shape.pieceCount; index++) {
+    findWay(prop, index);
     if (!stopInFront(step, prop)) continue;
     if (mayTurn) {
       // With no turn all pieces go the same way, so stopping one cannot push another through something.
