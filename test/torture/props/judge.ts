@@ -168,6 +168,11 @@ export class PropJudge {
     return comesWithin(this.posed(id, view), this.posed(other, view), -depth, this.witness.world.up);
   }
 
+  /** No deeper than is allowed of any prop, or one would be let off its trap only to be reported for it. */
+  private trapDepthOf(id: number): number {
+    return Math.min(this.known(id).thickness / 4, MAX_PENETRATION / 2);
+  }
+
   private noteTraps(props: readonly Body[], before: View, after: View): void {
     const { upset, trapped } = this;
     // A call also moves the children of its body.
@@ -180,7 +185,7 @@ export class PropJudge {
       const view = upset.size > 0 ? before : after;
       const isCause = (other: number) =>
         upset.has(id) || upset.has(other) || trapped.has(other) || unstoppable.includes(other);
-      const depth = this.known(id).thickness / 4;
+      const depth = this.trapDepthOf(id);
       if (this.neighbours(id, view, 0).some((other) => isCause(other) && this.isIn(id, other, view, depth)))
         trapped.add(id);
     }
@@ -223,7 +228,7 @@ export class PropJudge {
       const { id } = prop;
       const near = this.neighbours(id, view, MAX_HOVER).filter((other) => !this.areJoined(id, other));
       if (this.trapped.has(id)) {
-        if (!near.some((other) => this.isIn(id, other, view, this.known(id).thickness / 4))) this.trapped.delete(id);
+        if (!near.some((other) => this.isIn(id, other, view, this.trapDepthOf(id)))) this.trapped.delete(id);
         continue;
       }
       if (prop.is_asleep() && this.isInMidAir(id, near, view)) seen.push({ rule: 'floating', body: id });
