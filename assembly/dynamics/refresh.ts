@@ -26,6 +26,7 @@ const manifolds = Manifolds.reserve();
 /** The prop's shape in the space of the other's shape, where the manifolds were found. */
 const pose = Pose.reserve();
 const travel = Vector.scratch();
+const outset = Vector.scratch();
 const normal = Vector.scratch();
 const point = Vector.scratch();
 
@@ -57,20 +58,33 @@ function advanceToContact(pair: Pair, margin: i64, length: i64): i64 {
   const prop = pair.prop;
   const lookAhead = min(max(max(prop.reach, LEAST_LOOK_AHEAD), length / (MAX_ADVANCES / 2)), MAX_MARGIN >> 1);
   let time: i64 = 0;
+  let firstGap = i64.MAX_VALUE;
+  outset.copy(pose.origin);
   for (let round: i64 = 1; round <= MAX_ADVANCES; round++) {
     const left = scale(length, ONE - time);
     findManifolds(manifolds, prop.body.shape, pair.other.shape, pose, margin + min(left, lookAhead));
     let share = left > lookAhead ? ratio(lookAhead, length) : ONE;
     let hasHit = false;
+    let isClear = true;
+    let leastGap = i64.MAX_VALUE;
     for (let index = 0; index < manifolds.count; index++) {
       const closing = -travel.along(manifolds.at(index));
       const gap = leastGapOf(manifolds.at(index));
       const isTouching = gap <= TOUCHING;
+      leastGap = min(leastGap, gap);
       // It may slide over a floor on its way to a wall, while its centre stays well above that.
       const room = isTouching ? clamp(gap + (prop.leastExtent >> 1), 0, CONTACT_MARGIN) : gap;
       if (scale(closing, ONE - time) <= room) continue;
+      isClear = false;
       hasHit = hasHit || isTouching;
       share = min(share, ratio(gap, closing));
+    }
+    if (round === 1 && isClear && !pair.otherProp) firstGap = leastGap;
+    if (isClear && time + share >= ONE && firstGap < leastGap - TOUCHING) {
+      // It only leaves this body. Something else may yet stop it, as a floor does a ball that bounces under a press.
+      pose.origin.copy(outset);
+      findManifolds(manifolds, prop.body.shape, pair.other.shape, pose, margin + min(length, lookAhead));
+      return 0;
     }
     if (hasHit || time + share >= ONE || round === MAX_ADVANCES) break;
     time += share;

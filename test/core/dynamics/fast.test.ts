@@ -1,8 +1,10 @@
 import { create_world, type Shape } from 'surefoot';
 import { expect, test } from 'vitest';
-import { block, deck, moving, pairs } from '../../support/fixtures.js';
+import { block, deck, moving, pairs, range } from '../../support/fixtures.js';
 import { MeshBuilder } from '../../support/mesh-builder.js';
+import { toWorld } from '../../support/poses.js';
 import { Random } from '../../support/random.js';
+import { poseOf } from '../../support/readings.js';
 import { length, toVec } from '../../support/vectors.js';
 import { sized } from '../../tiers/size.js';
 import { box, prop, run, shapesOf, sphere, withFloor } from './rig.js';
@@ -74,6 +76,28 @@ test.each([0.03, 0.1, 0.4])('a fast ball that misses a corner by %f m flies on u
     const ball = world.add_body(prop(sphere(0.05), [start, 0.05 + miss, 0], { linear: [80, 0, 0] }));
     run(world, 0.2);
     expect(ball.get_velocity()).toEqual({ x: 80, y: 0, z: 0 });
+  }
+});
+
+test.each([20, 60])('a press holds on a ball that bounces ever faster under it, at %i Hz', async (tick_rate) => {
+  for (const height of [2, 2.1, 2.2, 2.3]) {
+    const [world] = await withFloor({ tick_rate });
+    const press = world.add_body({ shape: box(2, 2, 0.15), position: [0, 0, height], motion: moving([0, 0, -3.6]) });
+    world.add_body(prop(sphere(0.24), [0, 0, 1], { linear: [0, 0, -10] }, { restitution: 1 }));
+    run(world, 0.8, () => expect(press.get_position().z - 0.15).toBeGreaterThan(0.45));
+  }
+});
+
+test('a small compound that is shot spinning into a corner stays out of its thin walls', async () => {
+  const children = [-0.03, 0.03].map((x) => ({ shape: box(0.01), position: [x, 0, 0] }));
+  for (const shot of range(sized(12, 200))) {
+    const [world] = await withFloor();
+    world.add_body(block('mesh', [0.5, -9, -1], [0.505, 9, 9]));
+    const motion = { linear: [30 + shot / 4, shot % 7, -25], angular: [shot % 5, 30, shot % 3] };
+    const body = world.add_body(prop({ type: 'compound', children }, [0, 0, 0.3 + 0.02 * (shot % 12)], motion));
+    run(world, 0.2, () => {
+      for (const { position } of children) expect(toWorld(poseOf(body), toVec(position))[0]).toBeLessThan(0.5);
+    });
   }
 });
 
