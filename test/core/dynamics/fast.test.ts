@@ -93,7 +93,7 @@ test('a small compound that is shot spinning into a corner stays out of its thin
   for (const shot of range(sized(12, 200))) {
     const [world] = await withFloor();
     world.add_body(block('mesh', [0.5, -9, -1], [0.505, 9, 9]));
-    const motion = { linear: [30 + shot / 4, shot % 7, -25], angular: [shot % 5, 30, shot % 3] };
+    const motion = { linear: [30 + shot / 4, shot % 7, -25], angular: [shot % 5, 30, shot % 3], mass: 1 };
     const body = world.add_body(prop({ type: 'compound', children }, [0, 0, 0.3 + 0.02 * (shot % 12)], motion));
     run(world, 0.2, () => {
       for (const { position } of children) expect(toWorld(poseOf(body), toVec(position))[0]).toBeLessThan(0.5);
