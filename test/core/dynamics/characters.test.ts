@@ -264,3 +264,13 @@ test('a raft of 2 kg bears its rider, and a plate of 3 kg feels all of one', asy
   expect(0.15 - raft.get_position().z).toBeCloseTo(72 / 1440, 2);
   expect(slider.get_offset()).toBeCloseTo(-0.3, 1.5);
 });
+
+test('a rising deck does not enter a crate that holds for a character whom it would press against a pier', async () => {
+  const linear = [2, 0, 0.3] as const;
+  const { scene, ground } = await yard({ shape: box(9, 9, 0.5), position: [0, 0, -0.5], motion: moving(linear) });
+  scene.add_body({ shape: box(0.5, 2, 3), position: [1.5, 0, 4.3] });
+  const crate = scene.add_body(prop(box(0.5, 1, 1), [-1.5, 0, 1], { mass: 5000, linear }));
+  scene.step(60);
+  expect([crate.is_held(), ground.is_held()]).toEqual([true, true]);
+  expect(placeOn(ground, crate)[2]).toBeCloseTo(1.5, 2);
+});
