@@ -2,19 +2,16 @@
 import { figuresOf, type Report, rivalsAmong } from './figures.js';
 import type { SceneSettings } from './measure-scene.js';
 import { type Engine, moverPoses, play, settled } from './props/engine.js';
-import { swappingPit } from './props/index.js';
-import { joltWith } from './props/jolt.js';
-import { rapierWith } from './props/rapier.js';
+import { swappingPit, TUNED } from './props/index.js';
 import { PROP_SCENES, type PropScene } from './props/scenes.js';
 import { surefoot } from './props/surefoot.js';
 import { timeCallsInTurns } from './repeat.js';
 import { type Pass, Player, playInTurns, type Timing } from './timing.js';
 
-/** The peers have their default solvers. */
 const ENGINES: readonly [name: string, engine: Engine][] = [
   ['Surefoot', surefoot],
-  ['Jolt', joltWith(10, 2)],
-  ['Rapier', rapierWith(4)],
+  ['Jolt', TUNED[0]],
+  ['Rapier', TUNED[1]],
 ];
 
 function timeSteps(engines: readonly Engine[], scene: PropScene, rounds: number): Promise<Timing[]> {
