@@ -128,14 +128,14 @@ function addCharacters(
   });
 }
 
-/** The world of a level file. */
-export async function buildLevel(file: JsonFile): Promise<Level> {
+/** The world of a level file. `declared` is the caller's declaration, which stands in for the file's. */
+export async function buildLevel(file: JsonFile, declared?: DataDeclaration): Promise<Level> {
   const entry = checkLevel(file);
   // The declaration is taken as the file has it, since zod drops a field named `__proto__` without a word.
-  const world = await create_world({
-    ...entry.world,
-    data: valueAt(file.value, ['world', 'data']) as DataDeclaration | undefined,
-  }).catch((error) => {
+  const data = declared ?? (valueAt(file.value, ['world', 'data']) as DataDeclaration | undefined);
+  const world = await create_world({ ...entry.world, data }).catch(async (error) => {
+    // A fault in the caller's declaration is not the file's.
+    (await create_world({ data: declared })).dispose();
     throw placeRefusal(file, ['world'], error);
   });
   return makeLevel(await fillWorld(file, entry, world), file.source.notes);

@@ -1,5 +1,5 @@
-import type { Level } from '../api/level-types.js';
 import { create_world, WORLD_OPTIONS } from '../api/world.js';
+import type { DataDeclaration, DataOf } from '../data-types.js';
 import { checkOptions, type Options, orDefault } from '../host/encoding/options.js';
 import { checkCallback } from '../host/encoding/values.js';
 import type { WorldOptions } from '../types.js';
@@ -13,7 +13,7 @@ import { assembleMesh } from './mesh.js';
 import { checkMeshOptions, checkSource, checkUp, FILE_OPTION_NAMES } from './options.js';
 import { readModel } from './read-model.js';
 import { checkSize, type Source } from './source.js';
-import type { Contents, LoadLevelOptions, LoadMeshOptions, MeshOptions, MeshShape } from './types.js';
+import type { Contents, Level, LoadLevelOptions, LoadMeshOptions, MeshOptions, MeshShape } from './types.js';
 
 async function readMesh(source: Source, format: Format, options: MeshOptions, worldUp: 'y' | 'z'): Promise<MeshShape> {
   return assembleMesh(await readModel(source, format), options, worldUp, () => source.blame);
@@ -23,6 +23,11 @@ async function readMesh(source: Source, format: Format, options: MeshOptions, wo
  * Builds a new world from a JSON level, or from an OBJ, glTF or GLB. A model's static triangles become the body `mesh`.
  * Unless it marks characters itself, it gets one, `player`, on its main floor.
  */
+export function load_level<const Declaration extends DataDeclaration>(
+  contents: Contents,
+  options: LoadLevelOptions & { world: { data: Declaration } },
+): Promise<Level<DataOf<Declaration>>>;
+export function load_level(contents: Contents, options?: LoadLevelOptions): Promise<Level>;
 export async function load_level(contents: Contents, options: LoadLevelOptions = {}): Promise<Level> {
   const given = checkOptions(options, 'load_level', [...FILE_OPTION_NAMES, 'world', 'mesh']);
   const mesh = checkMeshOptions(orDefault(given.mesh, {}), 'mesh');
@@ -38,7 +43,7 @@ export async function load_level(contents: Contents, options: LoadLevelOptions =
     checkSize(source.bytes.length, MAX_LEVEL_BYTES, source.blame);
     const file = readJson(source);
     const isGltf = valueAt(file.value, ['asset', 'version']) !== undefined;
-    if (!isGltf) return buildLevel(file);
+    if (!isGltf) return buildLevel(file, worldOptions.data);
   }
   // Loaded on demand: it brings glTF-Transform, which many levels never need.
   const { buildGltfLevel } = await import('./gltf/level.js');

@@ -1,4 +1,16 @@
+import type { Body } from '../api/body.js';
+import type { Character } from '../api/character.js';
+import type { Level as UntypedLevel } from '../api/level-types.js';
+import type { World } from '../api/world.js';
+import type { GameData } from '../data-types.js';
 import type { WorldOptions } from '../types.js';
+
+/** `Data` follows from the `world.data` that `load_level` was given. */
+export interface Level<Data extends GameData = GameData> extends UntypedLevel {
+  readonly world: World<Data>;
+  get_body(name: string): Body<Data>;
+  get_character(name: string): Character<Data>;
+}
 
 export type Contents = Uint8Array | ArrayBuffer | string;
 
@@ -34,7 +46,7 @@ export interface LoadMeshOptions extends FileOptions, MeshOptions {
 }
 
 export interface LoadLevelOptions extends FileOptions {
-  /** For a model, over any that it has itself. A JSON level has its own. */
+  /** For a model, over any that it has itself. A JSON level takes only `data` from here. */
   world?: WorldOptions;
   /** For a model. A JSON level has its own. */
   mesh?: MeshOptions;

@@ -253,6 +253,14 @@ describe('a level', () => {
     expect([level.world.hash(), level.bodies[0].data]).toEqual([world.hash(), { colour: 'red' }]);
   });
 
+  test("takes the caller's declaration in place of its own, and is not blamed for a fault in that", async () => {
+    const text = JSON.stringify({ version: 1, world: { data: DATA }, initial_data: { laps: 3 } });
+    const { world } = await load_level(text, { world: { data: { world: { laps: 'u8' } } } });
+    expect({ ...world.data }).toEqual({ laps: 3 });
+    const loading = load_level(text, { world: { data: { world: { laps: 'u7' } } } });
+    await expect(loading).rejects.toMatchObject({ name: 'SurefootError', message: expect.stringContaining('laps') });
+  });
+
   test.each([
     [{ characters: [{ initial_data: { coins: -1 } }] }, 'characters[0].initial_data.coins must be from 0 to 65535'],
     [{ characters: [{ initial_data: { coin: 1 } }] }, "Did you mean 'coins'?"],

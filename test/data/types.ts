@@ -7,8 +7,10 @@ import {
   load_world,
   sync_test,
   type Vector,
+  verify_replay,
   type World,
 } from 'surefoot';
+import { type Level, load_level } from 'surefoot/level';
 import { create_host, define_game, type Game } from 'surefoot/net';
 import { check_game } from 'surefoot/testing';
 
@@ -54,6 +56,13 @@ await check_game(createGame, {
       event.type === 'coin' && event.worth,
 });
 
+const level = await load_level('', { world: { up: 'y', data } });
+level.get_character('player').data.coins += level.world.data.round + level.get_body('raft').data.home.x;
+export const anyLevel: Level = level;
+await verify_replay(new Uint8Array(), { world: level });
+
+// @ts-expect-error A misspelt field of a level's world.
+level.world.data.ruond = 1;
 // @ts-expect-error A misspelt button.
 await check_game(createGame, { inputs: [{ buttons: { dahs: true } }] });
 // @ts-expect-error A misspelt field.

@@ -227,6 +227,11 @@ test('what a body cannot do is noted', async () => {
   expect(notes).toEqual([noted('scale and of morph', "'Balloon'"), noted('scaled unevenly', "'Lift'")]);
 });
 
+test('a channel for a property that glTF does not have is noted', async () => {
+  const { notes } = await loadScene([FLOOR, lift([rising([0, 1, 0], { path: 'Translation' })])]);
+  expect(notes).toEqual([noted('unknown properties', "'Translation' of 'Lift'")]);
+});
+
 test('a chain deeper than bodies may nest moves as far as it can', async () => {
   let chain: NodeSpec | undefined;
   for (let link = 19; link >= 0; link--)

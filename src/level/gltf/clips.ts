@@ -9,6 +9,7 @@ import { type Track, TrackReader } from './tracks.js';
 const STILL = 2e-6;
 /** What `KHR_animation_pointer` calls the same properties. */
 const POINTER = /^\/nodes\/(\d+)\/(translation|rotation|scale|weights)$/;
+const PROPERTIES = ['translation', 'rotation', 'scale', 'weights'];
 
 /** The channel for each animated property. */
 type Channels = Map<string, number>;
@@ -77,6 +78,9 @@ export class ClipReader {
 
   async #readClip({ fields, label }: SceneNode, animation: number, channels: Channels): Promise<Clip | undefined> {
     const { note } = this.#data.file.source;
+    for (const property of channels.keys())
+      if (!PROPERTIES.includes(property))
+        note('Animations of unknown properties are passed over', `${describe(property)} of ${label}`);
     const read = async (property: string, width: 3 | 4): Promise<Track | undefined> => {
       const channel = channels.get(property);
       return channel === undefined ? undefined : this.tracks.readTrack(animation, channel, width);
