@@ -1,8 +1,10 @@
+import { MAX_CATCH_UP_SECONDS, SUM_SLACK } from '../../api/advance.js';
 import type { GameData } from '../../data-types.js';
 import { SurefootError } from '../../error.js';
 import { checkOptions } from '../../host/encoding/options.js';
-import { checkInteger } from '../../host/encoding/values.js';
-import type { GameEvent, MatchEvent } from '../types.js';
+import { checkInteger, checkSeconds } from '../../host/encoding/values.js';
+import { findDrawable } from '../drawable.js';
+import type { GameEvent, HostAdvance, MatchEvent } from '../types.js';
 import { admitMatch, MATCH_OPTIONS } from './admission.js';
 import { type Checkpoint, checkCreateGame, dispose, Run } from './run.js';
 import type { CreateGame, MatchPlayback, MatchReplayOptions } from './types.js';
@@ -23,6 +25,8 @@ class Seeker<Own extends GameEvent> {
   private checkpoints: Checkpoint[];
   private spacing = FIRST_SPACING;
   private bytes = 0;
+  /** In ticks: the time that `advance` has been given, and has yet to play. */
+  private owed = 0;
   /** What the last step threw. It may have left its tick half run. */
   private failure: { error: unknown } | undefined;
 
@@ -46,6 +50,16 @@ class Seeker<Own extends GameEvent> {
       this.failure = { error };
       throw error;
     }
+  }
+
+  advance(seconds: number): HostAdvance<Own> {
+    const { run, length } = this;
+    this.owed += Math.min(checkSeconds(seconds), MAX_CATCH_UP_SECONDS) * run.simulation.tickRate;
+    const due = Math.floor(this.owed + SUM_SLACK);
+    this.owed = Math.max(this.owed - due, 0);
+    const ticks = Math.min(due, length - run.position);
+    const events = Array.from({ length: ticks }, () => this.step() ?? []).flat();
+    return { ticks, alpha: run.position === length ? 1 : this.owed, events };
   }
 
   seek(position: number): void {
@@ -104,6 +118,8 @@ export async function load_match<
       return run.position;
     },
     step: () => seeker.step(),
+    advance: (seconds) => seeker.advance(seconds),
+    get_render_pose: (object, alpha, out) => findDrawable(simulation.game.world, object).get_render_pose(alpha, out),
     seek: (position) => seeker.seek(position),
   };
   return playback as MatchPlayback<Own, Button, Data>;

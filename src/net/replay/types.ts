@@ -2,7 +2,8 @@ import type { World } from '../../api/world.js';
 import type { GameData } from '../../data-types.js';
 import type { HostCommand, MatchPlayer } from '../../replay/match/types.js';
 import type { ReplayLimits, ReplayMismatch } from '../../replay/types.js';
-import type { Game, GameEvent, MatchEvent, Player } from '../types.js';
+import type { RenderPose } from '../../types.js';
+import type { Drawable, Game, GameEvent, HostAdvance, MatchEvent, Player } from '../types.js';
 
 /** Makes a new copy of a game, as every machine of its match did. */
 export type CreateGame<
@@ -61,6 +62,10 @@ export interface MatchPlayback<
   readonly position: number;
   /** Plays the next tick, and returns all its events, as the host had them; `undefined` at the end. */
   step(): MatchEvent<Own>[] | undefined;
+  /** Plays the ticks that this much time makes due, as a host's does. At the end it plays none, and `alpha` is 1. */
+  advance(seconds: number): HostAdvance<Own>;
+  /** As on a host or a client, so that one drawing loop serves all three. */
+  get_render_pose<Out extends RenderPose = RenderPose>(object: Drawable, alpha: number, out?: Out): Out;
   /** Goes to the state after this many ticks. */
   seek(position: number): void;
 }

@@ -21,6 +21,22 @@ test("a playback gives the host's events and states", async () => {
   expect(playback.players).toMatchObject([{ id: 1, input: { y: 1, jump: true } }]);
 });
 
+test('it keeps time and gives poses as a host does, up to its end', async () => {
+  const playback = await load_match(honest.replay, create_game);
+  const { ticks, alpha, events } = playback.advance(10.5 / 60);
+  expect([ticks, alpha, playback.world.hash()]).toEqual([10, expect.closeTo(0.5), honest.hashes[10]]);
+  const [character] = playback.world.get_characters();
+  expect(playback.get_render_pose({ character: character.id }, alpha)).toEqual(character.get_render_pose(alpha));
+  // A stall is cut to a quarter of a second.
+  const stalled = playback.advance(3600);
+  expect(stalled.ticks).toBe(15);
+  events.push(...stalled.events);
+  for (let frame = 0; frame < LENGTH; frame++) events.push(...playback.advance(1 / 60).events);
+  expect(events).toEqual(honest.events);
+  expect(playback.advance(1)).toEqual({ ticks: 0, alpha: 1, events: [] });
+  expectRefusal(() => playback.advance(-1));
+});
+
 test('it seeks both ways, and a way back is never longer than 256 ticks', async () => {
   let steps = 0;
   const playback = await load_match(honest.replay, () => create_game({ before_step: () => steps++ }));
