@@ -3,7 +3,7 @@
 #     blender --background --factory-startup --python examples/race/course.py
 #
 # The race runs along +Y. Each property is as it is typed in Blender's panel, after `surefoot.`: see docs/blender.md.
-from math import pi
+from math import ceil, pi, sin
 from pathlib import Path
 
 import bpy
@@ -25,7 +25,13 @@ def paint(name, red, green, blue, alpha=1):
 
 MINT, VIOLET, WHITE = paint("Mint", 0.1, 0.62, 0.42), paint("Violet", 0.3, 0.22, 0.75), paint("White", 0.9, 0.9, 0.9)
 RED, YELLOW, PINK = paint("Red", 0.9, 0.07, 0.08), paint("Yellow", 1, 0.62, 0.04), paint("Pink", 1, 0.16, 0.5)
-WOOD, DARK, WATER = paint("Wood", 0.6, 0.3, 0.1), paint("Dark", 0.05, 0.05, 0.12), paint("Water", 0.03, 0.4, 0.9, 0.7)
+WOOD, DARK, WATER = paint("Wood", 0.6, 0.3, 0.1), paint("Dark", 0.05, 0.05, 0.12), paint("Water", 0.03, 0.4, 0.9, 0.45)
+SEA, LILAC, PALE = paint("Sea", 0.02, 0.3, 0.62), paint("Lilac", 0.4, 0.31, 0.85), paint("Pale", 0.17, 0.72, 0.5)
+# The camera is often behind a press, and the next one must show through it.
+GLASS = paint("Glass", 0.9, 0.03, 0.04, 0.6)
+CLOUD = paint("Cloud", 0.4, 0.4, 0.4)
+CLOUD.node_tree.nodes["Principled BSDF"].inputs["Emission"].default_value = (0.62, 0.66, 0.7, 1)
+STRIPES = {MINT: PALE, VIOLET: LILAC}
 ORNAMENT = {"shape": "none"}
 
 
@@ -67,6 +73,10 @@ def animate(thing, channel, axis, keys):
 
 def floor(start, end, top, width=10, material=MINT, depth=1.5):
     box("Floor", (0, (start + end) / 2, top - depth / 2), (width, end - start, depth), material)
+    box("Pier", (0, (start + end) / 2, (top - depth - 8) / 2), (3, 3, top - depth + 8), WHITE, parent=scenery)
+    # Stripes give the eye a sense of speed.
+    for y in range(ceil(start), int(end), 2) if material in STRIPES else ():
+        box("Stripe", (0, y + 0.5, top), (width, 1, 0.02), STRIPES[material], parent=scenery)
 
 
 def spin(speed):
@@ -113,7 +123,7 @@ checkpoint(2, 65, 0)
 # Presses.
 floor(68.5, 90, 0, width=5, material=VIOLET)
 for index, y in enumerate((73, 79.5, 86)):
-    press = box(f"Press{index}", (0, y, 4.6), (5.4, 3, 1.6), RED, {"crush": "kill", "crush.warning_ticks": 12})
+    press = box(f"Press{index}", (0, y, 4.6), (5.4, 3, 1.6), GLASS, {"crush": "kill", "crush.warning_ticks": 12})
     drop = 1 + 14 * index
     animate(press, "location", 2, {0: 4.6, drop: 4.6, drop + 10: 0.85, drop + 20: 0.85, drop + 44: 4.6, 75: 4.6})
     box("Danger", (0, y, 0), (5, 3, 0.04), DARK, parent=scenery)
@@ -164,7 +174,7 @@ box("Hull", (0, 0, -0.9), (4.2, 25, 1.2), RED, parent=ship)
 for side in (-1, 1):
     box("Bulwark", (2.6 * side, 0, 0.25), (0.2, 26, 0.5), WHITE, parent=ship)
     box("Mast", (1.9 * side, 5 * side, 3.5), (0.3, 0.3, 7), DARK, parent=ship)
-    box("Sail", (1.9 * side, 5 * side + 0.2, 5.6), (3.4, 0.06, 2.4), WHITE, ORNAMENT, ship)
+    box("Sail", (3.1 * side, 5 * side, 5.6), (2.4, 0.06, 2.4), PINK, ORNAMENT, ship)
     box("Cargo", (0, 4 * side, 0.4), (5, 0.8, 0.8), YELLOW, parent=ship)
 empty("Aboard", (0, 0, 2.6), {"trigger": 1, "data.aboard": 1}, (3, 12.6, 2.4), ship)
 waypoint(0, 166.5, 7, "Ship")
@@ -178,6 +188,19 @@ for column in range(10):
 for x in (-5.1, 5.1):
     box("Arch", (x, 201, 9.5), (0.3, 0.3, 7.4), WHITE, parent=scenery)
 waypoint(0, 208, 7)
+
+# The sea and the clouds show which way is down when the ship rolls.
+box("Sea", (0, 100, -6.5), (800, 800, 1), SEA, parent=scenery)
+for cloud in range(16):
+    x, y, height = (-1) ** cloud * (34 + 14 * sin(2.3 * cloud)), 20 * cloud, 13 + 8 * sin(1.7 * cloud)
+    for offset, radius in ((-4, 2.4), (0, 3.8), (4.2, 2.8)):
+        bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=2, radius=radius, location=(x + offset, y, height))
+        finish("Cloud", CLOUD, None, scenery).scale.z = 0.6
+
+# As one mesh, the scenery takes a draw call for each colour.
+for thing in scenery.children:
+    thing.select_set(True)
+bpy.ops.object.join()
 
 scene.frame_set(0)
 bpy.ops.export_scene.gltf(

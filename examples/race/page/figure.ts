@@ -2,7 +2,8 @@ import { CapsuleGeometry, Group, Mesh, MeshStandardMaterial, SphereGeometry, Vec
 import { CSS2DObject } from 'three/addons/renderers/CSS2DRenderer.js';
 import type { Racer } from '../rules/game.js';
 
-const COLOURS = ['#ff7a1a', '#2f8cff', '#ffd21f', '#ff4fa3', '#35d07f', '#a66bff', '#22d3e0', '#f04040'];
+/** For each lane. */
+export const COLOURS = ['#ff7a1a', '#4fa0ff', '#ffd21f', '#ff4fa3', '#35d07f', '#b98aff', '#22d3e0', '#ff5555'];
 const SKINS = COLOURS.map((color) => new MeshStandardMaterial({ color, roughness: 0.5 }));
 const GHOST = new MeshStandardMaterial({ transparent: true, opacity: 0.45 });
 const EYES = new MeshStandardMaterial({ color: '#101426' });

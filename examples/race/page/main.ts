@@ -10,7 +10,7 @@ import { Stage } from './stage.js';
 const LONGEST_FRAME = 0.25;
 
 export let session: Session | undefined;
-let rematch: () => Promise<Session>;
+let rematch = (): Promise<Session> => playSolo(getName(), SEATS - 1);
 let [isReady, isStarting, isSubmitted] = [false, false, false];
 /** Whom one who is not racing watches. */
 let watched: number | undefined;
@@ -20,17 +20,29 @@ const loaded = courseFile.then((file) => stage.load(file));
 const controls = new Controls(element('view'), {
   buttons: { dash: { keys: ['ShiftLeft', 'KeyE'], pad: 2, label: 'Dash' } },
   moves: { crouch: {}, drop: {} },
-  // The first main button that shows, so that a gamepad needs no mouse.
+  // So that a gamepad needs no mouse.
   shortcuts: [
-    {
-      keys: ['KeyR'],
-      pad: 9,
-      onPress: () => document.querySelector<HTMLElement>('.card:not([hidden]) .main:not([hidden])')?.click(),
-    },
+    { keys: ['KeyR'], pad: 9, onPress: pressMainButton },
+    { pad: 8, onPress: showMenu },
   ],
 });
 const getName = (): string => element<HTMLInputElement>('name').value;
 const report = (error: unknown): void => write('message', error instanceof Error ? error.message : String(error));
+
+function pressMainButton(): void {
+  document.querySelector<HTMLElement>('.card:not([hidden]) .main:not([hidden])')?.click();
+}
+
+function showParty(): void {
+  write('online', location.hash ? 'Join the party' : 'Race your friends');
+  element('spectate').hidden = !location.hash;
+}
+
+async function showBoard(): Promise<void> {
+  const best: Entry[] = await (await ask('runs')).json();
+  const rows = best.map(({ name, time }): [string, string] => [name, formatTime(time)]);
+  fillList('board', rows);
+}
 
 function showMenu(): void {
   session?.close?.();
@@ -38,16 +50,8 @@ function showMenu(): void {
   document.exitPointerLock?.();
   document.body.dataset.screen = 'menu';
   for (const id of ['menu', 'lobby', 'results']) element(id).hidden = id !== 'menu';
-  ask('runs')
-    .then((response) => response.json())
-    .then((best: Entry[]) =>
-      fillList(
-        'board',
-        best.map(({ name, time }) => [name, formatTime(time)]),
-      ),
-    )
-    // With no server, there is no leaderboard to show.
-    .catch(() => fillList('board', []));
+  // With no server, there is no leaderboard to show.
+  showBoard().catch(() => fillList('board', []));
 }
 
 async function start(open: () => Promise<Session>): Promise<void> {
@@ -80,10 +84,10 @@ function joinParty(spectator: boolean): Promise<void> {
 async function submit(finished: Session): Promise<void> {
   write('message', 'Verifying your run…');
   const body = (await finished.getReplay()).slice();
-  const { time } = await (
-    await ask(`runs?${new URLSearchParams({ name: getName() })}`, { method: 'POST', body })
-  ).json();
-  write('message', `The server has verified your ${formatTime(time)}.`);
+  const response = await ask(`runs?${new URLSearchParams({ name: getName() })}`, { method: 'POST', body });
+  const { time, place } = await response.json();
+  const outcome = place ? `takes place ${place} on the leaderboard` : 'is not among the best';
+  write('message', `Your ${formatTime(time)} is verified, and ${outcome}.`);
 }
 
 const actions: Record<string, () => unknown> = {
@@ -93,7 +97,12 @@ const actions: Record<string, () => unknown> = {
   online: () => joinParty(false),
   spectate: () => joinParty(true),
   again: () => start(rematch),
-  leave: showMenu,
+  leave() {
+    write('message', '');
+    showMenu();
+  },
+  open: () => element('file').click(),
+  link: () => element<HTMLInputElement>('link').select(),
   ready() {
     isReady = true;
   },
@@ -112,6 +121,14 @@ const actions: Record<string, () => unknown> = {
 };
 for (const [id, action] of Object.entries(actions))
   element(id).onclick = () => Promise.resolve().then(action).catch(report);
+
+element<HTMLInputElement>('file').onchange = ({ target }) => {
+  const input = target as HTMLInputElement;
+  const [file] = input.files ?? [];
+  // Or else the same file could not be chosen again.
+  input.value = '';
+  if (file) start(async () => watchReplay(new Uint8Array(await file.arrayBuffer()))).catch(report);
+};
 
 function play(current: Session, seconds: number): void {
   const look = controls.poll(seconds);
@@ -143,8 +160,8 @@ function onFrame(now: number): void {
   stage.render();
 }
 
-if (location.hash) write('online', 'Join the party');
-element('spectate').hidden = !location.hash;
+addEventListener('hashchange', showParty);
+showParty();
 loaded.catch(report);
 showMenu();
 requestAnimationFrame(onFrame);

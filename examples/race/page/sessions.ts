@@ -1,24 +1,26 @@
 // The ways to be in a race. They differ in where the ticks come from, and all are drawn alike.
 import { Client } from '@colyseus/sdk';
-import type { World } from 'surefoot';
 import { join_room, open_room } from 'surefoot/colyseus/client';
-import { create_host, type InputOptions, load_match, type MatchEvent, type MatchPlayback } from 'surefoot/net';
+import { create_host, type InputOptions, load_match, type MatchEvent } from 'surefoot/net';
 import type { PoseSource } from 'surefoot/three';
 import courseUrl from '../course.glb?url';
 import { addBots } from '../rules/bots.js';
-import { type Course, loadCourse, type RaceData } from '../rules/course.js';
-import { type Button, createRace, getPhase, type RaceEvent, type Racer, TICKS_PER_SECOND } from '../rules/game.js';
+import { type Course, loadCourse } from '../rules/course.js';
+import { type Button, createRace, getPhase, type RaceEvent, type Racer } from '../rules/game.js';
 import { encodeName } from '../rules/names.js';
 import { ask, download } from './api.js';
 
 export interface Session {
   kind: 'bots' | 'trial' | 'online' | 'replay';
   course: Course;
-  source: PoseSource | World;
-  ghost?: World<RaceData>;
+  source: PoseSource;
+  /** It runs in a world of its own, so it touches nothing in this one. */
+  ghost?: Course['world'];
   /** One who only watches has none. */
   getRacer(): Racer | undefined;
   advance(seconds: number, read: () => InputOptions<Button>): { alpha: number; events: MatchEvent<RaceEvent>[] };
+  /** What holds the race up, if anything does. */
+  getTrouble?(): string | undefined;
   /** Whether the race is over for certain, and not just by prediction. */
   isOver(): boolean;
   /** The match replay, once it is over. */
@@ -36,8 +38,9 @@ export async function playSolo(name: string, bots: number, ghostRun?: Uint8Array
   const recorder = host.record();
   const me = host.join({ local: true, data: bots > 0 ? encodeName(name) : undefined });
   addBots(host, course, bots);
-  const ghost: MatchPlayback<RaceEvent, Button, RaceData> | undefined =
-    ghostRun && (await load_match(ghostRun, async () => createRace(await newCourse())));
+  // A best run that does not fit this page's game is no reason not to race.
+  const ghost =
+    ghostRun && (await load_match(ghostRun, async () => createRace(await newCourse())).catch(() => undefined));
   let replay: Uint8Array | undefined;
   return {
     kind: bots > 0 ? 'bots' : 'trial',
@@ -81,6 +84,7 @@ export async function playOnline(name: string, party: string, spectator: boolean
       if (client.error && !isOver()) throw client.error;
       return advanced;
     },
+    getTrouble: () => client.interruption?.message ?? (client.status === 'joining' ? 'Joining…' : undefined),
     isOver,
     getReplay: () => download(`replays/${room}.match`),
     close() {
@@ -94,17 +98,12 @@ export async function watchReplay(replay: Uint8Array): Promise<Session> {
   const course = await newCourse();
   const playback = await load_match(replay, () => createRace(course));
   while (getPhase(course.world) === 'lobby' && playback.step());
-  let due = 0;
   return {
     kind: 'replay',
     course,
-    source: playback.world,
+    source: playback,
     getRacer: () => undefined,
-    advance(seconds) {
-      const events = [];
-      for (due += seconds * TICKS_PER_SECOND; due >= 1; due--) events.push(...(playback.step() ?? []));
-      return { alpha: playback.position < playback.length ? due : 1, events };
-    },
+    advance: playback.advance,
     isOver: () => playback.position === playback.length,
     getReplay: async () => replay,
   };

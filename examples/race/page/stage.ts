@@ -1,6 +1,17 @@
 import type { World } from 'surefoot';
 import { create_follow_camera, create_pose_sync, type FollowCamera, type PoseSync } from 'surefoot/three';
-import { DirectionalLight, Fog, HemisphereLight, type Object3D, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import {
+  CanvasTexture,
+  DirectionalLight,
+  EquirectangularReflectionMapping,
+  Fog,
+  HemisphereLight,
+  type Object3D,
+  PerspectiveCamera,
+  Scene,
+  SRGBColorSpace,
+  WebGLRenderer,
+} from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { CSS2DRenderer } from 'three/addons/renderers/CSS2DRenderer.js';
 import type { Look } from '../../controls/index.js';
@@ -10,10 +21,21 @@ import { decodeName } from '../rules/names.js';
 import { Figure } from './figure.js';
 import type { Session } from './sessions.js';
 
-/** The colour of the page's sky at the horizon. */
-const HAZE = '#cfeaff';
+/** The sky overhead, and at the horizon. */
+const [ZENITH, HAZE] = ['#2f8ff0', '#cfeaff'];
 /** Metres to each side of the followed racer that have shadows. */
 const SHADOW_REACH = 22;
+
+/** It is part of the scene, so it rolls when the camera does. */
+function makeSky(): CanvasTexture<OffscreenCanvas> {
+  const pen = new OffscreenCanvas(1, 128).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  const gradient = pen.createLinearGradient(0, 44, 0, 63);
+  gradient.addColorStop(0, ZENITH);
+  gradient.addColorStop(1, HAZE);
+  pen.fillStyle = gradient;
+  pen.fillRect(0, 0, 1, 128);
+  return Object.assign(new CanvasTexture(pen.canvas, EquirectangularReflectionMapping), { colorSpace: SRGBColorSpace });
+}
 
 /** Draws a session: the course's own meshes where the world has its bodies, and a figure for each racer. */
 export class Stage {
@@ -28,7 +50,7 @@ export class Stage {
   private follow?: { id: number; camera: FollowCamera };
 
   constructor(canvas: HTMLCanvasElement, labels: HTMLElement) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.shadowMap.enabled = true;
     this.labels = new CSS2DRenderer({ element: labels });
@@ -38,10 +60,11 @@ export class Stage {
     this.sun.shadow.bias = -0.0005;
     const reach = { left: -SHADOW_REACH, right: SHADOW_REACH, top: SHADOW_REACH, bottom: -SHADOW_REACH };
     Object.assign(this.sun.shadow.camera, reach);
-    this.scene.fog = new Fog(HAZE, 40, 170);
-    this.scene.add(new HemisphereLight('#ffffff', '#8fa8d8', 1.6), this.sun, this.sun.target);
-    this.camera.position.set(9, 8, 9);
-    this.camera.lookAt(0, 0, -18);
+    this.scene.background = makeSky();
+    this.scene.fog = new Fog(HAZE, 50, 230);
+    this.scene.add(new HemisphereLight('#ffffff', '#c4d4f4', 1.7), this.sun, this.sun.target);
+    this.camera.position.set(17, 9, -8);
+    this.camera.lookAt(0, 1, -32);
     addEventListener('resize', () => this.resize());
     this.resize();
   }
@@ -66,13 +89,8 @@ export class Stage {
     return this.follow?.camera.get_yaw() ?? 0;
   }
 
-  update(
-    { source, course, ghost }: Session,
-    followed: Racer | undefined,
-    look: Look,
-    seconds: number,
-    alpha: number,
-  ): void {
+  update(session: Session, followed: Racer | undefined, look: Look, seconds: number, alpha: number): void {
+    const { source, course, ghost } = session;
     const racers = course.world.get_characters();
     for (const [racer, figure] of this.figures) {
       if (racers.includes(racer) || ghost?.get_characters().includes(racer)) continue;
@@ -80,8 +98,7 @@ export class Stage {
       this.figures.delete(racer);
     }
     for (const racer of racers.filter((each) => !this.figures.has(each))) {
-      // Nobody needs a label on their own head in a time trial.
-      const figure = new Figure(racer.data.name[0] ? decodeName(racer.data.name) : '', racer.data.lane);
+      const figure = new Figure(racer === session.getRacer() ? 'You' : decodeName(racer.data.name), racer.data.lane);
       this.poses.bind(this.add(racer, figure), racer);
     }
     this.poses.update(alpha);
@@ -101,7 +118,7 @@ export class Stage {
   }
 
   render(): void {
-    this.sun.position.set(6, 30, 9).add(this.sun.target.position);
+    this.sun.position.set(9, 30, 16).add(this.sun.target.position);
     this.renderer.render(this.scene, this.camera);
     this.labels.render(this.scene, this.camera);
   }
@@ -112,7 +129,6 @@ export class Stage {
     return figure;
   }
 
-  /** A ghost runs in a world of its own, so it touches nothing in this one. */
   private placeGhost(world: World<RaceData>, alpha: number): void {
     for (const racer of world.get_characters()) {
       const figure = this.figures.get(racer) ?? this.add(racer, new Figure('Best run'));

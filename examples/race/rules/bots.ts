@@ -8,6 +8,8 @@ import { encodeName } from './names.js';
 const NAMES = ['Bolt', 'Cog', 'Dynamo', 'Gizmo', 'Rivet', 'Sprocket', 'Widget', 'Zinc'];
 /** Metres before a waypoint at which a bot turns to the next, or waits. */
 const REACH = 1;
+/** Each bot runs this share slower than the one before, so that a newcomer has somebody to beat. */
+const PACE_STEP = 0.07;
 const FEELER = { type: 'sphere', radius: 0.3 } as const;
 
 /** A press is safe while it rises, and the ship while it is upright and not setting off on a roll. */
@@ -63,7 +65,7 @@ export function chooseInput(course: Course, racer: Racer, pace = 1): InputOption
 export function addBots(host: Host<RaceEvent, Button, RaceData>, course: Course, count: number): void {
   for (const [index, name] of NAMES.slice(0, count).entries()) {
     const think = (_tick: number, { character, set_input }: LocalPeer<Button, RaceData>): void => {
-      if (character) set_input(chooseInput(course, character, 1 - 0.04 * index));
+      if (character) set_input(chooseInput(course, character, 1 - PACE_STEP * index));
     };
     host.join({ local: true, data: encodeName(name), before_input: think });
   }

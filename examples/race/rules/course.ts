@@ -40,7 +40,6 @@ export interface Course {
 
 export async function loadCourse(file: Uint8Array): Promise<Course> {
   const level = await load_level(file, { world: { up: 'y', data: DATA } });
-  const world = level.world as World<RaceData>;
   const bodies = level.bodies.map(({ id, name, data, options }) => ({
     ...(data as Marks | undefined),
     id,
@@ -50,7 +49,7 @@ export async function loadCourse(file: Uint8Array): Promise<Course> {
   }));
   return {
     level,
-    world,
+    world: level.world,
     checkpoints: bodies
       .filter(({ checkpoint }) => checkpoint !== undefined)
       .sort((a, b) => Number(a.checkpoint) - Number(b.checkpoint))

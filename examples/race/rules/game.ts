@@ -4,8 +4,8 @@ import { default_steer, type Game } from 'surefoot/net';
 import type { Course, RaceData } from './course.js';
 import { NAME_BYTES } from './names.js';
 
-/** Change it with the rules or the course. Each version has its own leaderboard. */
-export const VERSION = 'race 1';
+/** Change it with the rules. Each version of the rules and the course has its own leaderboard. */
+const RULES = 'race 1';
 export const SEATS = 8;
 export const TICKS_PER_SECOND = 60;
 export const COUNTDOWN_TICKS = 3 * TICKS_PER_SECOND;
@@ -109,7 +109,7 @@ export function createRace(course: Course): Race {
 
   return {
     world,
-    version: VERSION,
+    version: `${RULES} on ${world.hash()}`,
     buttons: ['ready', 'dash'],
     spawn(_player, given) {
       // One who comes after the start watches, and is in the rematch.

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -5,6 +6,8 @@ import { join } from 'node:path';
 import { Server } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import express from 'express';
+import { loadCourse } from '../rules/course.js';
+import { createRace } from '../rules/game.js';
 import { Judge, type JudgeLimits } from './judge.js';
 import { Leaderboard } from './leaderboard.js';
 import { routeParties } from './parties.js';
@@ -27,7 +30,8 @@ const LIMITS: JudgeLimits = { queue: 8, seconds: 60 };
 export async function serve(settings: Settings): Promise<{ port: number; close(): Promise<void> }> {
   const { data, courseFile, limits = LIMITS } = settings;
   mkdirSync(data, { recursive: true });
-  const board = new Leaderboard(join(data, 'leaderboard.sqlite'));
+  const { version } = createRace(await loadCourse(courseFile));
+  const board = new Leaderboard(join(data, 'leaderboard.sqlite'), version);
   const judge = new Judge(courseFile, limits);
   const http = createServer();
   const server: Server = new Server({
@@ -40,7 +44,8 @@ export async function serve(settings: Settings): Promise<{ port: number; close()
     await judge.close();
     board.close();
   });
-  await server.listen(settings.port, settings.host);
+  // If the port is taken, Colyseus's own promise never settles.
+  await Promise.all([once(http, 'listening'), server.listen(settings.port, settings.host)]);
   const { port } = http.address() as AddressInfo;
   return { port, close: () => server.gracefullyShutdown(false) };
 }
