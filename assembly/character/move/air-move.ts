@@ -8,7 +8,7 @@ import { MAX_EXTRA_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
 import { isRisingPast } from '../state/landing';
-import { MAX_ROUNDS, OVERLAP, TOUCH, WALL_LEAN } from '../state/tolerances';
+import { MAX_ROUNDS, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '../state/tolerances';
 import { isOverhangingWall } from './clip-velocity';
 import { addConstraintPlane } from './constraints';
 import { MoveContext } from './move-context';
@@ -78,6 +78,8 @@ function restOnObstacles(context: MoveContext, touched: ContactList): void {
   weight.count = 0;
   for (let index = 0; index < obstacles.count; index++) {
     const plane = obstacles.at(index);
+    // A floor bears nobody that other surfaces have stopped short of it.
+    if (context.isWalkable(plane) && plane.shortfall(shift) < -PLACEMENT_SNAP >> 1) continue;
     if (plane.body) weight.add(plane, scale(METRE, plane.z), plane.body);
   }
   let contact = touched.count > 1 || weight.count === 0 ? touched.after(null) : null;

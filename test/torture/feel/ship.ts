@@ -161,10 +161,10 @@ function playLeg(
     const events = world.step();
     // A launch is in the world's axes, and so is the edge of the world.
     if (events.some(({ type }) => type === 'lift_arrived' || type === 'limit_reached')) break;
-    // A body may hold for one who has rightly gone another way, and all feel that.
-    if (events.some(({ type, character }) => type === 'crush' && ended.has(character))) break;
     // There may be several ways out of a body that are as short as each other.
     for (const { type, character } of events) if (type === 'overlap') ended.add(character);
+    // A body may hold for one who has rightly gone another way, and all feel that.
+    if (events.some(({ type, character }) => type === 'crush' && ended.has(character))) break;
     const now = pose();
     const next = new Map(characters.map((character) => [character.id, toLocal(now, positionOf(character))]));
     // A crowd makes centimetres of a rounding, and in much the same way after any nudge.
