@@ -32,6 +32,13 @@ export interface Entry extends Traits {
 
 export type Entries = readonly (Entry | undefined)[];
 
+/** A count of zero is left out. */
+export function addToCount(counts: Map<number, number>, key: number, step: 1 | -1): void {
+  const count = (counts.get(key) ?? 0) + step;
+  if (count > 0) counts.set(key, count);
+  else counts.delete(key);
+}
+
 /** Every body of a Jolt world, mirrored or not, by its slot in Jolt's table. */
 export class Census {
   /** Changes whenever an entry does. */
@@ -41,6 +48,8 @@ export class Census {
   readonly sensorIds: Set<number> = new Set();
   /** Of those that are mirrored. */
   dynamicCount = 0;
+  /** How many kinematic bodies are mirrored in each object layer that has any. */
+  readonly platformLayers: Map<number, number> = new Map();
   /** The mirrored bodies that have a shape which can be edited in place. */
   readonly editable: Set<Entry> = new Set();
   private readonly slots: (Entry | undefined)[] = [];
@@ -96,6 +105,7 @@ export class Census {
     else if (entry.isSensor && entry.isAdded && !entry.isProxy) this.sensorIds.add(entry.joltId);
     if (!entry.mirror) return;
     if (entry.isDynamic) this.dynamicCount += step;
+    else if (!entry.isStatic) addToCount(this.platformLayers, entry.layer, step);
     if (step < 0) this.editable.delete(entry);
     else if (entry.mirror.editableShapes.length > 0) this.editable.add(entry);
     const { id } = entry.mirror.body;

@@ -4,7 +4,7 @@
 import type { Link } from '../host/link.js';
 import { groundIdOf } from '../host/records/character.js';
 import { objectsOf } from './callbacks.js';
-import type { Census } from './census.js';
+import { addToCount, type Census } from './census.js';
 import type { Jolt } from './module.js';
 import type { Physics } from './physics.js';
 import type { Member } from './roster.js';
@@ -47,14 +47,14 @@ export class Footings {
    * JavaScript could make anything of an id, so with one, nobody is put in a group. Whether there is one may differ
    * from machine to machine, so the same goes for a state that `isPortable`.
    */
-  beforeStep(members: readonly Member[], lineup: Lineup, isPortable: boolean): void {
-    const { link, physics, riderCounts } = this;
+  beforeStep(members: readonly Member[], lineup: Lineup, layer: number, isPortable: boolean): void {
+    const { link, riderCounts } = this;
     if (lineup !== this.lineup) {
       this.lineup = lineup;
       this.grounds = lineup.map(() => UNKNOWN);
       riderCounts.clear();
     }
-    const isOff = isPortable || Object.keys(objectsOf(physics.jolt, 'GroupFilterJS')).length > 0;
+    const isOff = isPortable || this.hasScriptedFilter || !this.meetsPlatforms(layer);
     for (let index = 0; index < lineup.length; index++) {
       const ground = isOff ? NO_GROUND : groundIdOf(link, members[index].record);
       if (ground !== this.grounds[index]) this.regroup(index, ground);
@@ -75,11 +75,17 @@ export class Footings {
     this.filter.Release();
   }
 
+  private get hasScriptedFilter(): boolean {
+    return Object.keys(objectsOf(this.physics.jolt, 'GroupFilterJS')).length > 0;
+  }
+
+  private meetsPlatforms(layer: number): boolean {
+    const pairs = this.physics.runtime.GetObjectLayerPairFilter();
+    return [...this.census.platformLayers.keys()].some((other) => pairs.ShouldCollide(other, layer));
+  }
+
   private count(ground: number, step: 1 | -1): void {
-    if (ground === NO_GROUND || ground === UNKNOWN) return;
-    const count = (this.riderCounts.get(ground) ?? 0) + step;
-    if (count > 0) this.riderCounts.set(ground, count);
-    else this.riderCounts.delete(ground);
+    if (ground !== NO_GROUND && ground !== UNKNOWN) addToCount(this.riderCounts, ground, step);
   }
 
   private regroup(index: number, ground: number): void {

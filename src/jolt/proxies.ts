@@ -111,7 +111,7 @@ export class Proxies {
     const { members } = this.roster;
     this.wakeNearSensors();
     this.dropContactCaches();
-    this.footings.beforeStep(members, this.lineUp(members), this.isPortable);
+    this.footings.beforeStep(members, this.lineUp(members), this.choice.layer, this.isPortable);
   }
 
   afterStep(): void {

@@ -192,6 +192,7 @@ describe('a kinematic platform', () => {
 
   test("shows no group to a filter of the game's own", async () => {
     const { lab, deck, player, get_proxy, before_jolt_step, after_jolt_step } = await riding();
+    expect(groupOf(get_proxy(player))).not.toBe(NO_GROUP);
     lab.own(new jolt.GroupFilterJS());
     before_jolt_step();
     expect([groupOf(deck), groupOf(get_proxy(player))]).toEqual([NO_GROUP, NO_GROUP]);
