@@ -7,8 +7,8 @@ import { SCENES } from './scenes.js';
 import { formatTable } from './table.js';
 
 const ROUNDS = 9;
-const PROGRAM = 'build/native/verify';
-const FILE = 'build/native/bench.replay';
+const PROGRAM = 'build/native-bench/verify';
+const FILE = 'build/native-bench/bench.replay';
 
 /** By the clock, since one of the two is another process. Starting it counts. */
 async function secondsOf(run: () => unknown): Promise<number> {

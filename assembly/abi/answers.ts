@@ -19,6 +19,7 @@ function eventAt(index: i32): EventRecord {
 /** Those of no character come first, and then each character's by id, as they happened. A crush's ids rise. */
 export function sortEvents(): void {
   if (EventKind.PropExit >> EVENT_KIND_BITS) ERROR('The kinds of event need more bits.');
+  if (offsetof<EventRecord>('character') !== offsetof<EventRecord>('kind') + 4) ERROR('The two must make one key.');
   let isSorted = true;
   for (let index = 0; index < eventCount; index++) {
     const event = eventAt(index);
@@ -27,7 +28,7 @@ export function sortEvents(): void {
   }
   if (isSorted) return;
   for (let index = 0; index < eventCount; index++) eventAt(index).kind |= index << EVENT_KIND_BITS;
-  sortRecords(events.start, eventCount, offsetof<EventRecord>());
+  sortRecords(events.start, eventCount, offsetof<EventRecord>(), offsetof<EventRecord>('kind'));
   for (let index = 0; index < eventCount; index++) eventAt(index).kind &= (1 << EVENT_KIND_BITS) - 1;
 }
 
