@@ -235,6 +235,7 @@ export function addContactRows(step: Step, pair: Pair, contact: PropContact): Co
     row.gain = gainFor(responseOf(constraint, row, row));
     row.gap = gap * step.substepRate;
     row.impulse = point.impulse;
+    row.total = 0;
     constraint.setApproach(index, isWatched ? approachOf(step, constraint, row) : 0);
   }
   addFriction(step, pair, constraint, contact, leastGap);

@@ -32,6 +32,8 @@ export class Row extends Vector {
   gap: i64;
   /** In one substep. */
   impulse: i64;
+  /** Of a contact's point in a step that has bounces: in all the substeps so far. */
+  total: i64;
   /** The impulse that changes its speed by one, as a length. */
   gain: i32;
   /** Whether it has had an impulse as the bodies moved, in any substep. */

@@ -51,14 +51,22 @@ function solveAll(step: Step, substep: i64, isRelaxing: bool): void {
   }
 }
 
+function addToTotals(constraint: Constraint): void {
+  for (let index = 0; index < constraint.count; index++)
+    constraint.rowAt(index).total += constraint.rowAt(index).impulse;
+}
+
+/** A point that another's bounce lifts off gives back what it has pushed in the step, or the two would make energy. */
 function bounce(constraint: Constraint): void {
   const restitution = restitutionOf(constraint.prop.body, changetype<Body>(constraint.other));
-  for (let turn = 0; restitution > 0 && turn < BOUNCE_ROUNDS * constraint.count; turn++) {
-    const row = constraint.rowAt(turn % constraint.count);
-    const approach = constraint.approachAt(turn % constraint.count);
+  for (let index = 0; restitution > 0 && index < constraint.count; index++) {
+    const row = constraint.rowAt(index);
+    const approach = constraint.approachAt(index);
     if (approach < LEAST_BOUNCE || !row.hasPushed) continue;
     const error = speedOf(constraint, row, 0) - scale(approach, restitution);
-    setImpulse(constraint, row, clamp(row.impulse + correctionFor(row, error), 0, MAX_GAIN));
+    const change = clamp(correctionFor(row, error), max(-row.total, -MAX_GAIN), MAX_GAIN);
+    row.total += change;
+    setImpulse(constraint, row, row.impulse + change);
   }
 }
 
@@ -77,6 +85,8 @@ function solveBatch(step: Step): void {
       limitSpeeds(constraints.at(index));
     }
     solveAll(step, substep, true);
+    for (let index = 0; step.hasBounces && index < constraints.count; index++)
+      if (constraints.at(index).kind === ConstraintKind.Contact) addToTotals(constraints.at(index));
   }
   // Before the bounces, which must not start the next step.
   for (let index = 0; index < constraints.count; index++) {
@@ -84,8 +94,10 @@ function solveBatch(step: Step): void {
     if (constraint.kind === ConstraintKind.Contact) storeContact(step, constraint);
     else if (constraint.kind === ConstraintKind.Joint) storeJoint(step, constraint);
   }
-  for (let index = 0; step.hasBounces && index < constraints.count; index++)
-    if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index));
+  for (let round = 0; step.hasBounces && round < BOUNCE_ROUNDS; round++) {
+    for (let index = 0; index < constraints.count; index++)
+      if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index));
+  }
 }
 
 /** Leaves each mover's speeds, and their sum over the substeps. */

@@ -2,9 +2,10 @@ import { type Body, create_world } from 'surefoot';
 import { expect, test } from 'vitest';
 import { block, deck, moving, pairs, range } from '../../support/fixtures.js';
 import { GRAVITY, STANDING } from '../../support/formulas.js';
-import { distance, X, ZERO } from '../../support/vectors.js';
+import { about } from '../../support/poses.js';
+import { distance, length, toVec, X, ZERO } from '../../support/vectors.js';
 import { sized } from '../../tiers/size.js';
-import { box, errorOf, placeOn, positionOf, prop, run, sphere, withFloor } from './rig.js';
+import { box, errorOf, placeOn, positionOf, prop, run, speedOf, sphere, withFloor } from './rig.js';
 
 const RATES = [60, 20, 240].slice(0, sized(1, 3));
 /** Metres that one contact or joint may give by. */
@@ -107,4 +108,22 @@ test('a rider who falls with a board gets no `landed`, and the board tells the s
   expect(rider.get_ground_body()).toBe(board);
   expect(events).toMatchObject([{ type: 'hit', prop: board.id }]);
   expect(errorOf((events[0] as { speed: number }).speed, Math.sqrt(2 * GRAVITY * 10))).toBeLessThan(0.02);
+});
+
+test('a cube that bounces on several corners at once gains no energy', async () => {
+  const [world] = await withFloor();
+  for (const drop of range(40)) {
+    const motion = { angular_damping: 0, angular: [0.3 * Math.sin(drop), 0.3 * Math.cos(2 * drop), 0] } as const;
+    const surface = { rotation: about([1, Math.sin(drop), 0], 0.002 * drop), friction: 0, restitution: 1 };
+    const cube = world.add_body(prop(box(1), [0, 0, 2.5 + 0.007 * drop], motion, surface));
+    const energy = () =>
+      speedOf(cube) ** 2 / 2 +
+      length(toVec(cube.get_angular_velocity())) ** 2 / 3 +
+      GRAVITY * (positionOf(cube)[2] - 1);
+    const first = energy();
+    run(world, 0.6);
+    expect(energy() / first).toBeLessThan(1.005);
+    expect(energy() / first).toBeGreaterThan(0.8);
+    cube.remove();
+  }
 });
