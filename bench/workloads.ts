@@ -3,6 +3,7 @@ import { build, type Furnisher } from './contenders/surefoot.js';
 import { crowdOf } from './crowd.js';
 import { crushScene, presses } from './crush.js';
 import { wanderersOf } from './mesh.js';
+import { CROWD_SCENES } from './named-scenes.js';
 import { moverPoses, play, settled } from './props/engine.js';
 import { swappingPit } from './props/index.js';
 import { PROP_SCENES, type PropScene } from './props/scenes.js';
@@ -51,7 +52,9 @@ export const WORKLOADS: Readonly<Record<string, Workload>> = {
   ...Object.fromEntries(Object.entries(SCENES).map(([name, scene]) => [name, () => stepping(scene())])),
   mesh: async () => stepping(await wanderersOf({ up: 'y', scale: 1, rounds: 1, survey: false })),
   crowd: () => stepping(crowdOf(MOST_WALKERS)),
-  crush: () => stepping(crushScene(), presses(crushScene(), 'damage', {})),
+  'crowd-riders': async () => stepping(await CROWD_SCENES['crowd-riders']()),
+  'crush-stop': () => stepping(crushScene(), presses(crushScene(), 'stop', {})),
+  'crush-damage': () => stepping(crushScene(), presses(crushScene(), 'damage', {})),
   snapshot: async () => batchOf((await surefootRoundTrip(SCENES.match()))[1]),
   ...Object.fromEntries(
     Object.entries(PROP_SCENES).map(([name, scene]) => [`props-${name}`, () => steppingProps(scene())]),
