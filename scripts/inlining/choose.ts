@@ -2,7 +2,7 @@
 import { type Caller, shortName } from './calls.js';
 
 /** Of all of some workload's calls, the share that each added operation must save. Lower is quicker and larger. */
-const LEAST_SHARE_PER_OPERATION = 6e-6;
+const LEAST_SHARE_PER_OPERATION = 5e-6;
 /** A call this rare stays a call, even if that saves no room: its callee would only crowd the caller's registers. */
 const LEAST_SHARE = 1e-5;
 /** The operations of a call with a few arguments, which inlining takes away. */
