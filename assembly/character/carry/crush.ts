@@ -168,8 +168,8 @@ export function isGripped(character: Character, pushers: PlaneSet, from: Moment,
   if (popcnt(pushers.binding) < 2) return false;
   const ancestor = findSharedAncestor(character, pushers);
   const frame = character.frame;
-  // With no frame it stays upright, and so swings against a ship that rolls under it.
-  const turner: Body | null = frame ? frame : ancestor;
+  // With no frame that turns it, it stays upright, and so swings against a ship that rolls under it.
+  const turner: Body | null = frame && frame.isTurning ? frame : ancestor;
   const swinger = turner && turner.isTurning && frame !== ancestor ? turner : null;
   for (let index = 0; index < pushers.count; index++) {
     const body = bindingBody(pushers, index);
