@@ -1,6 +1,7 @@
 // Puts the props of one world to their rules. Like the other checkers, it sees only what the public getters give.
 import type { Body, Shape } from 'surefoot';
 import { boundsOf } from '../../support/bounds.js';
+import { passedThrough } from '../../support/passage.js';
 import { upVector } from '../../support/pieces.js';
 import { angleBetween, inverse, type Pose, poseWithin, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
 import { distance, dot, toVec, type Vec } from '../../support/vectors.js';
@@ -32,6 +33,10 @@ const [ENERGY_HEIGHT, ENERGY_SHARE] = [0.03, 0.05];
 const MAX_MASS_RATIO = 100;
 /** Metres from a surface at which a path has met it. */
 const ON_SURFACE = 1e-7;
+/** Hz. A longer tick is cut into several steps. */
+const LEAST_STEP_RATE = 45;
+/** Metres: the thickness of a route round a solid, which is less than any prop's. */
+const ROUTE_RADIUS = 1e-3;
 const GRAVITY = 18;
 /** Seconds by which what has been dropped or stacked is asleep. */
 const BEDTIME = 4;
@@ -206,8 +211,11 @@ export class PropJudge {
       const former = remembered(before.bodies, other);
       if ((former === solid && was === is) || solid.layers === 0) continue;
       if (!path.isNear(boundsIn(solid), 0) && !path.isNear(boundsIn(former), 0) && former === solid) continue;
-      const gap = solid.solid.distance([toLocal(former.pose, from), toLocal(solid.pose, to)], 2 * ON_SURFACE);
-      if (gap > ON_SURFACE || this.areJoined(id, other)) continue;
+      const [first, last] = [toLocal(former.pose, from), toLocal(solid.pose, to)];
+      if (solid.solid.distance([first, last], 2 * ON_SURFACE) > ON_SURFACE || this.areJoined(id, other)) continue;
+      // In a tick of several steps it may have bounced, and so gone round.
+      const mayBend = this.witness.world.tick_rate < LEAST_STEP_RATE;
+      if (mayBend && !passedThrough(solid.solid, [first, first], [last, last], ROUTE_RADIUS)) continue;
       this.trapped.add(id);
       if (this.isOverloaded(after)) return [];
       return [{ rule: 'escape', body: id, detail: `into body ${other}, after ${distance(from, to).toFixed(3)} m` }];
