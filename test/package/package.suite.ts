@@ -228,7 +228,7 @@ describe('the types and the manifest', () => {
       '--profile',
       'esm-only',
       '--exclude-entrypoints',
-      ...Object.keys(manifest.exports).filter((path) => /\.(json|wasm)$/.test(path)),
+      ...Object.keys(manifest.exports).filter((path) => /\.(json|wasm|h)$/.test(path)),
     ];
     const report = await run(work, tool('attw'), tarball, ...options);
     for (const entry of ENTRIES) expect(report).toContain(`"${entry}"`);
