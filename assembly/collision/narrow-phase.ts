@@ -89,16 +89,11 @@ function isOnEdge(): bool {
 }
 
 /** Whether the loaded candidate, whose own `touch` is set, only meets a seam behind a deeper one. If so, turns `touch`. */
-function turnAtSeam(candidate: Candidate, deeper: Candidate): bool {
-  offset.setDifference(candidate.witness, deeper.witness);
-  // Round a tip that has sunk into a crack, the surface is the plane that counts, and not that of the crack's edge.
-  const isAtTip = deeper.isInCrack && offset.span() - deeper.distance <= TIP_REACH;
-  const normal = isAtTip ? deeper.taken : deeper.normal;
-  if (offset.along(normal) > pair.slop + (offset.span() >> NORMAL_BITS)) return false;
-  candidates.unrotate(planeNormal, normal);
+function turnAtSeam(deeper: Candidate): bool {
+  candidates.unrotate(planeNormal, deeper.normal);
   candidates.toInner(planePoint, deeper.witness);
   pair.second.findSupport(offset, planeNormal);
-  if ((deeper.isOwn || isAtTip) && isBehindPlane(offset, pair.slop - pair.second.radius)) {
+  if (deeper.isOwn && isBehindPlane(offset, pair.slop - pair.second.radius)) {
     turnTouch(planeNormal);
     return true;
   }
@@ -139,6 +134,19 @@ function turnInCrack(candidate: Candidate): bool {
   return false;
 }
 
+/** For a candidate at `offset` from a deeper one. Whether it is one more edge of that one's crack. If so, turns `touch`. */
+function turnAtSameTip(deeper: Candidate): bool {
+  if (!deeper.isInCrack || offset.span() - deeper.distance > TIP_REACH || abs(offset.along(deeper.taken)) > pair.slop)
+    return false;
+  candidates.unrotate(planeNormal, deeper.taken);
+  candidates.toInner(planePoint, deeper.witness);
+  pair.second.findSupport(faceNormal, planeNormal);
+  // Only a triangle that goes down from the surface, as the side of a block does, has nothing to add.
+  if (!isBehindPlane(faceNormal, pair.slop) || !pair.other.triangle || abs(planeNormal.z) > RAMP_COSINE) return false;
+  turnTouch(planeNormal);
+  return true;
+}
+
 /** Loads the next deepest candidate, and fills `single` for it, in the space of its second piece. */
 function takeCandidate(index: i32): Candidate {
   const candidate = candidates.bringDeepest(index);
@@ -149,7 +157,10 @@ function takeCandidate(index: i32): Candidate {
   let isOwn = true;
   for (let earlier = 0; earlier < index && isOwn; earlier++) {
     const deeper = candidates.at(earlier);
-    isOwn = !(isSamePiece(deeper, candidate) && turnAtSeam(candidate, deeper));
+    if (!isSamePiece(deeper, candidate)) continue;
+    offset.setDifference(candidate.witness, deeper.witness);
+    const isBehind = offset.along(deeper.normal) <= pair.slop + (offset.span() >> NORMAL_BITS);
+    isOwn = !turnAtSameTip(deeper) && !(isBehind && turnAtSeam(deeper));
   }
   candidate.isInCrack = isOwn && turnInCrack(candidate);
   isOwn = isOwn && !candidate.isInCrack;
