@@ -1,39 +1,33 @@
-import { Body } from '../../body/body';
-import { dotFlat, METRE, ONE, ratio, scale } from '../../math/fixed';
+import { ONE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
-import { addContactPlane, addLockPlanes, advanceUnlessBlocked, isFloor } from '../collide/contact-planes';
-import { collideCapsule, depthAt, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
-import { MAX_EXTRA_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
+import { addContactPlane, addLockPlanes, advanceUnlessBlocked } from '../collide/contact-planes';
+import { collideCapsule, isSupportedBy, ON_LOWER_CAP } from '../collide/find-contacts';
+import { MAX_EXTRA_PLANES, PlaneSet } from '../collide/plane-solver';
 import { Limit, Stance } from '../state/character';
 import { isPressedOn } from '../state/gravity';
-import { isRisingPast } from '../state/landing';
 import { MAX_ROUNDS, OVERLAP, PLACEMENT_SNAP, TOUCH, WALL_LEAN } from '../state/tolerances';
+import { addBearing, findJointPush, flattestOf } from './bearing';
 import { isOverhangingWall } from './clip-velocity';
 import { addConstraintPlane } from './constraints';
 import { MoveContext } from './move-context';
-import { isStep } from './stair-step';
+import { isLanding, isStairEdge, touchDown } from './touch-down';
 
 // The air move: one substep to the free point nearest its end. The deepest contact is taken first and the capsule is
 // collided again, so a seam behind a face never gets to turn the character aside.
 
 export enum AirMoveResult {
   Moved,
-  /** It has not moved, because it would come down on ground: that is a ground move's work. */
-  MetGround,
-  /** The same, for the edge of a stair. */
-  MetStair,
+  /** A ground move has made the substep, and has seen to the velocity. */
+  TouchedDown,
   Failed,
 }
-
-/** Of the Z of a normal: about 0.001°. */
-const SAME_SLOPE: i64 = ONE >> 16;
 
 /** The sine of 0.06°. A wall beside the plane of a locked axis that leans by less holds nobody up. */
 const SHEER: i64 = ONE >> 10;
 
 const DOWN = changetype<Vector>(memory.data<i64>([0, 0, -ONE]));
-const weight = PlaneSet.reserve();
+const bearings = PlaneSet.reserve();
 const target = Vector.scratch();
 /** From the target to the probe, which is where the capsule was last collided. */
 const shift = Vector.scratch();
@@ -42,62 +36,38 @@ const probe = Vector.scratch();
 const wish = Vector.scratch();
 const level = Vector.scratch();
 
-function isLanding(context: MoveContext, contact: Contact): bool {
-  if (!isFloor(context, contact, context.position) || !isPressedOn(context.character, contact)) return false;
-  // A floor that is overlapped lifts even a rising character, which keeps its speed.
-  return contact.gap < -TOUCH || !isRisingPast(context.character, contact.body, probe, contact);
-}
-
-/** The edge of a stair does not stop a jumper who runs into it, and could have walked up it. */
-function isStairEdge(context: MoveContext, contact: Contact): bool {
-  if (contact.isFace || contact.z <= WALL_LEAN || !isPressedOn(context.character, contact)) return false;
-  return dotFlat(wish.x, wish.y, contact.x, contact.y) < 0 && isStep(context, contact, probe);
-}
-
 function isSteepSlope(context: MoveContext, contact: Contact): bool {
   return contact.z > WALL_LEAN && !context.isWalkable(contact);
 }
 
-/** The sides of a funnel differ only by rounding, which must not decide which of them carries the character. */
-function isFlatter(plane: Plane, other: Plane): bool {
-  if (abs(plane.z - other.z) > SAME_SLOPE || plane.body === other.body) return plane.z > other.z;
-  return changetype<Body>(plane.body).id < changetype<Body>(other.body).id;
-}
-
 /** An edge at the capsule's waist may touch it from below, and still let it sink past. It then bears no more than a wall. */
-function addBearing(context: MoveContext, contact: Contact): void {
+function addTouch(context: MoveContext, contact: Contact): void {
   const squeeze = (scale(scale(context.radius, contact.z), contact.z) >> 1) - contact.gap;
   level.set(contact.x, contact.y, 0);
-  if (!contact.isFace && squeeze <= TOUCH && level.setDirection(level) > 0) weight.add(level, 0, contact.body);
-  else weight.add(contact, scale(METRE, contact.z), contact.body);
+  if (!contact.isFace && squeeze <= TOUCH && level.setDirection(level) > 0) addBearing(bearings, level, contact.body);
+  else addBearing(bearings, contact, contact.body);
 }
 
-/** Sets the support from what it has met or touches. Steep faces are ground together if their joint push is walkable. */
+/** Sets the support from what it has met or touches. */
 function restOnObstacles(context: MoveContext, touched: ContactList): void {
   const obstacles = context.obstacles;
-  weight.count = 0;
+  bearings.count = 0;
   for (let index = 0; index < obstacles.count; index++) {
     const plane = obstacles.at(index);
     // A floor bears nobody that other surfaces have stopped short of it.
     if (context.isWalkable(plane) && plane.shortfall(shift) < -PLACEMENT_SNAP >> 1) continue;
-    if (plane.body) weight.add(plane, scale(METRE, plane.z), plane.body);
+    if (plane.body) addBearing(bearings, plane, plane.body);
   }
-  let contact = touched.count > 1 || weight.count === 0 ? touched.after(null) : null;
-  for (; contact && weight.count < MAX_EXTRA_PLANES; contact = touched.after(contact))
-    if (!context.isWalkable(contact)) addBearing(context, contact);
-  let flattest: Plane | null = null;
-  for (let index = 0; index < weight.count; index++) {
-    const plane = weight.at(index);
-    if (plane.z > 0 && (!flattest || isFlatter(plane, flattest))) flattest = plane;
-  }
+  let contact = touched.count > 1 || bearings.count === 0 ? touched.after(null) : null;
+  for (; contact && bearings.count < MAX_EXTRA_PLANES; contact = touched.after(contact))
+    if (!context.isWalkable(contact)) addTouch(context, contact);
+  const flattest = flattestOf(bearings);
   if (!flattest) return;
   if (flattest.z > WALL_LEAN) context.support.restOn(Stance.Steep, flattest.body, flattest);
-  if (context.character.isInPlane && flattest.z > SHEER) addLockPlanes(weight, context.character);
-  if (!weight.solve(shift)) return;
-  // A lone wall that leans by a hair pushes too little for its push to have a direction.
-  if (shift.setDirection(shift) < METRE >> 8) return;
+  if (context.character.isInPlane && flattest.z > SHEER) addLockPlanes(bearings, context.character);
+  if (!findJointPush(shift, bearings)) return;
   // The plane of an edge may be from before the capsule rolled past its walkable part.
-  const leastZ = popcnt(weight.binding) > 1 ? ON_LOWER_CAP : context.character.walkableZ;
+  const leastZ = popcnt(bearings.binding) > 1 ? ON_LOWER_CAP : context.character.walkableZ;
   if (
     context.isWalkable(shift) &&
     isPressedOn(context.character, shift) &&
@@ -126,7 +96,7 @@ function finish(context: MoveContext, touched: ContactList): void {
 }
 
 /** Moves by about `move`, which is at most half a radius long, and updates the context's position, support and obstacles. */
-export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirMoveResult {
+export function airMove(context: MoveContext, move: Vector, mayLand: bool, mayStep: bool): AirMoveResult {
   const obstacles = context.obstacles;
   target.setSum(context.position, move);
   shift.clear();
@@ -144,12 +114,19 @@ export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirM
       const contacts = collideCapsule(context, probe, TOUCH);
       if (contacts.hasOverflowed) return AirMoveResult.Failed;
       const contact = contacts.deepest();
-      if (contact && mayLand && isLanding(context, contact)) return AirMoveResult.MetGround;
+      const isFloor = contact !== null && mayLand && isLanding(context, contact, probe);
+      const isInside = contact !== null && contact.gap < -TOUCH && !context.isTooDeep(contact);
+      if (isFloor || (contact && isInside && mayLand && isStairEdge(context, contact, probe, wish))) {
+        if (touchDown(context, move, mayStep, !isFloor)) return AirMoveResult.TouchedDown;
+        // What gives no footing is an obstacle like any other.
+        mayLand = false;
+        continue;
+      }
       if (!contact || contact.gap >= -TOUCH) {
         finish(context, contacts);
         return AirMoveResult.Moved;
       }
-      if (context.isTooDeep(contact)) return AirMoveResult.Failed;
+      if (!isInside) return AirMoveResult.Failed;
       if (!hasStopped && isOverhangingWall(context.character, contact) && stopAtOverhang(contact)) {
         // The planes so far were for the old target.
         obstacles.count = 0;
@@ -158,10 +135,6 @@ export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirM
       }
       addContactPlane(obstacles, context, contact, context.position, target, probe);
       isSteep = isSteepSlope(context, contact);
-      if (mayLand && isStairEdge(context, contact)) {
-        obstacles.count--;
-        return AirMoveResult.MetStair;
-      }
     }
     if (isSteep && !isCapped) {
       // A steep face, or another character, may slow a fall, but never gives height.
@@ -174,12 +147,4 @@ export function airMove(context: MoveContext, move: Vector, mayLand: bool): AirM
   }
   context.character.limit = Limit.Rounds;
   return AirMoveResult.Failed;
-}
-
-/** An air move that does not land, with the capsule thinned by the depth that it starts with. False if it fails. */
-export function airMoveSqueezed(context: MoveContext, move: Vector): bool {
-  context.squeeze(depthAt(context, context.position));
-  const result = airMove(context, move, false);
-  context.squeeze(0);
-  return result !== AirMoveResult.Failed;
 }

@@ -10,7 +10,7 @@ import { Stance } from '../state/character';
 import { MAX_ROUNDS, TOUCH } from '../state/tolerances';
 import { chooseSupport } from './choose-support';
 import { addConstraintPlane } from './constraints';
-import { snapToFloor } from './floor-snap';
+import { endInAir, snapToFloor } from './floor-snap';
 import {
   aimAtFloor,
   GroundSolve,
@@ -159,6 +159,8 @@ function begin(state: GroundSolve, context: MoveContext, move: Vector): void {
     context.positionZ - (support.stance === Stance.Ground ? scale(context.radius, support.z) : context.radius);
   state.floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
   state.floorShift = 0;
+  state.wedgeBody = null;
+  state.isWedged = support.stance === Stance.Wedged;
   state.hasClimbed = false;
   state.climbedHeight = i64.MAX_VALUE >> 1;
   state.hasBeenFree = false;
@@ -188,19 +190,20 @@ export function groundMove(context: MoveContext, move: Vector, snap: i64, maySte
   const state = lastSolve;
   const lift = context.lift;
   begin(state, context, move);
+  let round = Round.Again;
   // A round adds up to two planes: a wall that it leans on, and a rim.
-  for (let count = 0; count < MAX_ROUNDS && state.walls.count + 2 <= MAX_PLANES; count++) {
-    let round = runRound(state, context, snap, mayStep);
+  for (let count = 0; round === Round.Again && count < MAX_ROUNDS && state.walls.count + 2 <= MAX_PLANES; count++) {
+    round = runRound(state, context, snap, mayStep);
+    // The snap has found no room on the way down.
+    if (round === Round.Failed && state.hasBeenFree) round = endInAir(state, context);
     if (round === Round.Found && lift && !state.isStill) round = keepAboard(state, context, lift);
-    if (round === Round.Failed) return false;
-    if (round === Round.Found) {
-      context.support.restOn(state.found.stance, state.found.body, state.found);
-      context.support.isOnEdge = state.found.isOnEdge;
-      if (state.walls.count > 0) advanceUnlessBlocked(context.position, state.probe);
-      else context.position.copy(state.probe);
-      return true;
-    }
     state.shift.add(state.correction);
   }
-  return false;
+  // A step that leads nowhere is a wall.
+  if (round !== Round.Found) return state.hasClimbed && groundMove(context, move, snap, false);
+  context.support.restOn(state.found.stance, state.found.body, state.found);
+  context.support.isOnEdge = state.found.isOnEdge;
+  if (state.walls.count > 0) advanceUnlessBlocked(context.position, state.probe);
+  else context.position.copy(state.probe);
+  return true;
 }

@@ -1,8 +1,10 @@
+import { Body } from '../../body/body';
 import { clamp, dot, ONE, ratio, roundProduct, scale } from '../../math/fixed';
 import { UP, Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
-import { PLANE_SET_BYTES, PlaneSet } from '../collide/plane-solver';
+import { PLANE_SET_BYTES, Plane, PlaneSet } from '../collide/plane-solver';
 import { NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
+import { findCrease } from './crease';
 import { MoveContext } from './move-context';
 import { Support } from './support';
 
@@ -23,6 +25,10 @@ export class GroundSolve extends Vector {
   range: i64;
   /** How many walls it had met by `firstFree`. */
   firstFreeWalls: i32;
+  /** If the floor is that of a wedge, the body that carries the character in it. */
+  wedgeBody: Body | null;
+  /** Whether it began in a wedge, or has come into one. */
+  isWedged: bool;
   /** Whether it began on level ground, or on the edge of a step. */
   isOnLevelGround: bool;
   isPerched: bool;
@@ -95,6 +101,10 @@ export enum Round {
   Failed,
 }
 
+/** The sides of a wedge meet on its floor. They are taken to lie this much further back, or rounding could leave no room. */
+const CREASE_WIDTH: i64 = 2 * NOISE;
+
+const crease = changetype<Plane>(memory.data(offsetof<Plane>(), 8));
 const barrier = Vector.scratch();
 const end = Vector.scratch();
 
@@ -103,19 +113,27 @@ export function nearRange(context: MoveContext): i64 {
 }
 
 export function setFloorPlane(state: GroundSolve, contact: Contact): void {
+  state.wedgeBody = null;
   state.floor.copy(contact);
   state.floorShift = state.shift.along(contact) - contact.gap;
 }
 
 export function setLevelFloorPlane(state: GroundSolve, rise: i64): void {
+  state.wedgeBody = null;
   state.floor.copy(UP);
   state.floorShift = state.shift.z + rise;
+}
+
+/** How far across one in a wedge may slide down a side in a substep, to keep to the crease. */
+export function longestSlide(context: MoveContext): i64 {
+  return context.radius >> 5;
 }
 
 /** A landing may turn its fall into a slide down to the floor, and a wall that leans back pushes out one who steps down. */
 function longestMove(state: GroundSolve, context: MoveContext): i64 {
   end.set(state.levelMove.x, state.levelMove.y, state.fallHeight);
   const length = end.length();
+  if (state.isWedged) return length + longestSlide(context);
   if (!context.character.isGrounded) return length + PLACEMENT_SNAP;
   const mostPushedOut = clamp(context.radius >> 6, length >> 4, length >> 2);
   return length + max(min(-state.floorShift, mostPushedOut), OVERLAP);
@@ -130,10 +148,12 @@ export function aimAtFloor(state: GroundSolve, context: MoveContext, x: i64, y: 
   state.correction.set(x - state.shift.x, y - state.shift.y, clamp(rise, -longestHop, longestHop));
 }
 
-/** Sets `correction` to the way from the probe to the best place on the floor. False if the walls leave none. */
-export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
+/** Cuts the walls with the floor, and sets `correction` to the best level shift from the target. */
+function solveBarriers(state: GroundSolve, context: MoveContext): bool {
   const barriers = context.barriers;
+  const slack = state.wedgeBody ? CREASE_WIDTH : 0;
   barriers.count = 0;
+  barriers.binding = 0;
   state.correction.clear();
   for (let index = 0; index < state.walls.count; index++) {
     const wall = state.walls.at(index);
@@ -143,7 +163,7 @@ export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
       0,
     );
     const sine = barrier.setDirection(barrier);
-    const minShift = scale(wall.minShift, state.floor.z) - scale(state.floorShift, wall.z);
+    const minShift = scale(wall.minShift - slack, state.floor.z) - scale(state.floorShift, wall.z);
     if (sine === 0 && minShift > NOISE) return false;
     if (sine === 0) continue;
     const line = barriers.add(
@@ -156,10 +176,25 @@ export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
     line.isOverhang = wall.z < 0;
     line.wallIndex = wall.wallIndex;
   }
-  if (barriers.count > 0 && !barriers.solveMove(state.correction, state.levelMove, longestMove(state, context)))
-    return false;
-  aimAtFloor(state, context, state.correction.x, state.correction.y);
-  return true;
+  return barriers.count === 0 || barriers.solveMove(state.correction, state.levelMove, longestMove(state, context));
+}
+
+/**
+ * Sets `correction` to the way from the probe to the best place on the floor. Walls that close in on it may make a floor
+ * of their own. False if they leave no place.
+ */
+export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
+  let isSolved = solveBarriers(state, context);
+  const body = findCrease(crease, context, state.walls, state.isWedged);
+  if (body) {
+    state.isWedged = true;
+    state.wedgeBody = body;
+    state.floor.copy(crease);
+    state.floorShift = crease.minShift;
+    isSolved = solveBarriers(state, context);
+  }
+  if (isSolved) aimAtFloor(state, context, state.correction.x, state.correction.y);
+  return isSolved;
 }
 
 /** Whether the contacts at the probe already prove that `correction` ends free, and on the floor. */

@@ -1,6 +1,6 @@
 import { Body } from '../../body/body';
 import { ONE } from '../../math/fixed';
-import { UP, Vector, ZERO } from '../../math/vector';
+import { Vector, ZERO } from '../../math/vector';
 import { isSupportedBy } from '../collide/find-contacts';
 import { Character, CharacterFlag, Limit, Stance } from '../state/character';
 import { getGroundNormal, setGround } from '../state/ground';
@@ -8,7 +8,6 @@ import { land, takeOff } from '../state/landing';
 import { setLockedPart } from '../state/locked-axis';
 import { displace } from '../state/position';
 import { MAX_SUBSTEPS, TOUCH } from '../state/tolerances';
-import { AirMoveResult, airMove, airMoveSqueezed } from './air-move';
 import { Constraints, NO_CONSTRAINTS, withLockedAxis } from './constraints';
 import { MoveContext } from './move-context';
 import { MoveIntent } from './move-intent';
@@ -103,8 +102,6 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
     if (body && support.isGround && !hasLanded) {
       land(character, body, position, support);
       hasLanded = true;
-      // Moving on in a wedge would be judged as flight until the landing is recorded, and could undo it.
-      if (support.stance === Stance.Wedged) return;
     }
     const hasLeft = stance >= Stance.Ground && !support.isGround;
     if (hasLeft && !character.isGrounded) {
@@ -113,7 +110,6 @@ function runSubsteps(character: Character, intent: MoveIntent): void {
       support.restOn(stance, ground, normal);
       return;
     }
-    if (stance === Stance.Wedged) normal.copy(UP);
     if (hasLeft) keepDescent(character, normal, isLast);
     if (isLast && !(hasLeft && remaining.z < -TOUCH)) return;
     if (stance >= Stance.Ground) {
@@ -157,7 +153,7 @@ function solveMove(character: Character, intent: MoveIntent, constraints: Constr
     else if (context.positionZ !== 0) addStepLag(character, context.position, firstNormal, support);
   }
   setGround(character, support.stance, support.body, support);
-  // Sliding in a wedge turns steering into fall, which nothing on the ground would ever take away.
+  // It may have left the ground and come down again within the tick.
   if (character.isGrounded) character.fall.clear();
   if (character.stance === Stance.Perched || (character.isGrounded && support.isOnEdge))
     character.mark(CharacterFlag.OnEdge, true);
@@ -191,8 +187,7 @@ export function nudge(
   move.set(offset.x / count, offset.y / count, offset.z / count);
   context.expectMove(offset);
   for (let index: i64 = 0; index < count; index++) {
-    context.substepStart.copy(context.position);
-    if (airMove(context, move, false) === AirMoveResult.Failed && !airMoveSqueezed(context, move)) break;
+    if (!substep(context, null, move)) break;
     if (isFelt) noteObstacles(context, character.isGrounded ? character.ground : null);
   }
   if (character.isInPlane) setLockedPart(context.position, character, 0);
