@@ -5,7 +5,7 @@ import { poseAt } from '../../body/delta';
 import { ONE, scale } from '../../math/fixed';
 import { Vector, ZERO } from '../../math/vector';
 import { ContactQuery } from '../collide/contact-query';
-import { depenetrateByPlanes, longestPush } from '../collide/depenetration';
+import { depenetrateByPlanes } from '../collide/depenetration';
 import { depthAt } from '../collide/find-contacts';
 import { PlaneSet } from '../collide/plane-solver';
 import { MAX_WORK } from '../collide/work';
@@ -24,8 +24,8 @@ import { isNarrow } from './wedge';
 // two substeps, however thin or fast, so pushing it out after each one always pushes to the right side. So a sweep is
 // no shape cast: it is depenetration in substeps.
 
-/** A sweep that is done again takes eight times the substeps. With shorter ones than this, that could reach their bound. */
-const SHORTEST_SPAN_TO_REDO: i64 = ONE >> 7;
+/** A fine substep is an eighth of a coarse one. Cutting up shorter ones than this could reach their bound. */
+const SHORTEST_SPAN_TO_REFINE: i64 = ONE >> 10;
 /** Posing a body for a substep costs about four tests. */
 const WORK_PER_BODY = 4;
 /** After a hold, a character's sweep is done again with at least this budget, since what was costly may now stand still. */
@@ -52,11 +52,7 @@ function tryPush(character: Character, squeezed: i64): bool {
     return hasRoomInSeat(pushers, query, seatSlack);
   }
   query.squeeze(squeezed);
-  const isShort = depenetrateByPlanes(push, pushers, query, ZERO, false);
-  if (!isShort && push.length() <= longestPush(query.radius)) return false;
-  // A wedge is judged where it closes, since hops round a corner would leave its planes behind.
-  if (isGripped(character, pushers, from, to)) return false;
-  return isShort || (depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to));
+  return depenetrateByPlanes(push, pushers, query, ZERO) && !isGripped(character, pushers, from, to);
 }
 
 /** Before a failed push counts as a crush: the gap may have been this tight already, or the character can stay behind. */
@@ -137,14 +133,6 @@ function stopShort(character: Character, isForecast: bool): bool {
   return holdAllNear(character);
 }
 
-function restart(character: Character): void {
-  character.isStalled = false;
-  character.impactCount = 0;
-  from.anchor.copy(character.anchor);
-  from.time = 0;
-  from.locate(character);
-}
-
 /** Sets `to` to about `span` after `from`, and returns the span that it chose. */
 function aimSubstep(character: Character, drift: Vector, span: i64): i64 {
   // Even parts, because a sliver of time at the end would meet none of the surfaces that it ends against.
@@ -162,12 +150,20 @@ function aimSubstep(character: Character, drift: Vector, span: i64): i64 {
   return evenSpan;
 }
 
+/**
+ * Flat faces push the same in one substep as in many. Round a corner, a long push could end in a pocket that short ones
+ * keep out of, or go from a wedge that grips to one that does not.
+ */
+function needsShortPushes(character: Character, span: i64): bool {
+  for (let index = 0; index < pushers.count && span >= SHORTEST_SPAN_TO_REFINE; index++)
+    if (pushers.at(index).body && !pushers.at(index).isFace) return true;
+  return isNarrow(pushers, character.frame);
+}
+
 function runSubsteps(character: Character, drift: Vector, isForecast: bool): bool {
-  let longest = character.radius >> 2;
+  const longest = character.radius >> 2;
   // A wedge pushes the capsule out faster than it closes, so a crush is only believed on this scale.
   const finest = max(character.radius >> 5, 4 * TOUCH);
-  let hasPushedCoarsely = false;
-  let hasIgnoredBody = false;
   let span = ONE;
   for (let substep = 0; substep < MAX_SUBSTEPS && span > 0 && !query.isSpent; substep++) {
     span = aimSubstep(character, drift, span);
@@ -180,28 +176,16 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
       continue;
     }
     const isFree = tryPush(character, 0);
-    // Round an edge, a long push could go from a wedge that grips to one that does not.
-    if (travel > finest && (!isFree || isNarrow(pushers, character.frame))) {
+    if (travel > finest && (!isFree || needsShortPushes(character, span))) {
       span >>= 1;
       continue;
     }
-    if (!isFree) {
-      if (hasPushedCoarsely && !hasIgnoredBody) {
-        // A long push can go round a corner, into a pocket that short ones would have kept it out of.
-        hasPushedCoarsely = false;
-        longest = finest;
-        restart(character);
-        continue;
-      }
-      if (character.isAttached || !tryPushSqueezed(character)) {
-        if (query.isSpent) break;
-        const verdict = resolveCrush(query, pushers, from, to, isForecast);
-        hasIgnoredBody = verdict === Verdict.LetThrough;
-        if (hasIgnoredBody) continue;
-        return verdict === Verdict.NoCloser ? holdAllNear(character) : verdict === Verdict.Blocked;
-      }
+    if (!isFree && (character.isAttached || !tryPushSqueezed(character))) {
+      if (query.isSpent) break;
+      const verdict = resolveCrush(query, pushers, from, to, isForecast);
+      if (verdict === Verdict.LetThrough) continue;
+      return verdict === Verdict.NoCloser ? holdAllNear(character) : verdict === Verdict.Blocked;
     }
-    hasPushedCoarsely = hasPushedCoarsely || (travel > finest && span >= SHORTEST_SPAN_TO_REDO && !push.isZero());
     acceptPush(character);
     if (from.time === ONE) {
       keepPushes(character);
@@ -218,7 +202,11 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
  */
 export function sweep(character: Character, drift: Vector, isForecast: bool): bool {
   query.sweepNumber++;
-  restart(character);
+  character.isStalled = false;
+  character.impactCount = 0;
+  from.anchor.copy(character.anchor);
+  from.time = 0;
+  from.locate(character);
   const budget = max(MAX_WORK - character.sweepWork, LEAST_WORK);
   query.workLeft = budget;
   if (character.isAttached) seatSlack = beginSeatSweep(query, character, from);

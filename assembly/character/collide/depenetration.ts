@@ -1,4 +1,4 @@
-import { Vector } from '../../math/vector';
+import { Vector, ZERO } from '../../math/vector';
 import { Character, Limit } from '../state/character';
 import { getHeadNormal } from '../state/head';
 import { setLockedPart } from '../state/locked-axis';
@@ -10,11 +10,7 @@ import { PlaneSet } from './plane-solver';
 
 // Depenetration: the shortest push out of a shallow overlap.
 
-/** A corner's plane overstates the way round it, so a push that looks too long is tried again from nearer. */
-const MAX_HOPS = 4;
-
 const ownPlanes = PlaneSet.reserve();
-const from = Vector.scratch();
 const normal = Vector.scratch();
 const offset = Vector.scratch();
 
@@ -24,13 +20,13 @@ export function longestPush(radius: i64): i64 {
 }
 
 /** Empties `planes` of all but its locked axis and the head that it stands on, whose place the ground of their tower takes in a crush. */
-function resetPlanes(planes: PlaneSet, character: Character, start: Vector): void {
+function resetPlanes(planes: PlaneSet, character: Character): void {
   planes.count = 0;
+  planes.binding = 0;
   if (character.isInPlane) addLockPlanes(planes, character);
   if (!character.isOnHead || !character.isGrounded) return;
   getHeadNormal(normal, character);
-  offset.setDifference(start, from);
-  planes.add(normal, offset.along(normal), character.ground);
+  planes.add(normal, 0, character.ground).isFace = true;
 }
 
 /** Sets `end` to the free point nearest to `start`, within `longestPush`. False if there is none. */
@@ -39,44 +35,23 @@ export function depenetrate(end: Vector, query: ContactQuery, start: Vector): bo
 }
 
 /**
- * The same, and fills `planes` with the surfaces that pushed. After a failure, the binding ones left no room.
- * Without `mayHop`, it fails at the first push that looks too long, and leaves that in `end`.
+ * The same, and fills `planes` with the surfaces that pushed. After a failure, the binding ones left no room, or none
+ * near enough.
  */
-export function depenetrateByPlanes(
-  end: Vector,
-  planes: PlaneSet,
-  query: ContactQuery,
-  start: Vector,
-  mayHop: bool = true,
-): bool {
-  const longest = longestPush(query.radius);
-  from.copy(start);
+export function depenetrateByPlanes(end: Vector, planes: PlaneSet, query: ContactQuery, start: Vector): bool {
   end.copy(start);
-  resetPlanes(planes, query.character, start);
-  planes.binding = 0;
-  let hops = 0;
-  let hasHopped = false;
+  offset.clear();
+  resetPlanes(planes, query.character);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const contacts = collideCapsule(query, end, 0);
     if (contacts.hasOverflowed) return false;
     const contact = contacts.deepest();
     if (!contact || contact.gap >= -TOUCH) return true;
-    // Not at the hop itself: if that frees the capsule, these are still the surfaces that pushed it.
-    if (hasHopped) resetPlanes(planes, query.character, start);
-    hasHopped = false;
-    offset.setDifference(end, from);
-    planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
-    if (!planes.solve(offset) || query.isTooDeep(contact)) return false;
+    const plane = planes.add(contact, offset.along(contact) - contact.gap, contact.body, contact.height);
+    plane.isFace = contact.isFace && !query.partOf(contact).shape.isSmooth;
+    if (!planes.solveMove(offset, ZERO, longestPush(query.radius)) || query.isTooDeep(contact)) return false;
     if (query.character.isInPlane) setLockedPart(offset, query.character, 0);
-    end.setSum(from, offset);
-    offset.setDifference(end, start);
-    if (offset.span() <= longest || offset.length() <= longest) continue;
-    if (!mayHop || hops++ === MAX_HOPS) return false;
-    offset.setDifference(end, from);
-    offset.setDirection(offset);
-    from.advance(offset, longest / (MAX_HOPS + 1));
-    end.copy(from);
-    hasHopped = true;
+    end.setSum(start, offset);
   }
   query.character.limit = Limit.Rounds;
   return false;

@@ -1,5 +1,4 @@
-import { METRE, ONE, ratio } from '../../math/fixed';
-import { Vector } from '../../math/vector';
+import { ONE, ratio } from '../../math/fixed';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane } from '../collide/contact-planes';
 import { collideCapsule } from '../collide/find-contacts';
@@ -9,7 +8,6 @@ import { chooseSupport } from './choose-support';
 import {
   GroundSolve,
   isCorrectionProven,
-  longestSlide,
   nearRange,
   Round,
   setFloorPlane,
@@ -18,13 +16,9 @@ import {
 } from './ground-solve';
 import { MoveContext } from './move-context';
 import { hasGroundBeyond, hasStepAhead, isPerch } from './stair-step';
+import { slideToCrease, standInWedge } from './wedge-snap';
 
 // The floor snap: the round of a ground move whose probe is free. It sinks onto what is below, or leaves the ground.
-
-/** One that could sink no further than this (2 mm) into a wedge stands in it. The planes of curved sides stop it short. */
-const WEDGE_PLAY: i64 = METRE / 500;
-
-const sunk = Vector.scratch();
 
 function sinkOnto(state: GroundSolve, context: MoveContext, contact: Contact): void {
   state.correction.set(0, 0, contact.z === ONE ? -contact.gap : -ratio(contact.gap, contact.z));
@@ -98,23 +92,6 @@ function edgeAhead(state: GroundSolve, contacts: ContactList, wall: Contact): Co
   return null;
 }
 
-/** Lowers the floor under one that leans on a side of a wedge. The solve then finds the crease, if the other side is near. */
-function slideDown(state: GroundSolve, context: MoveContext, steep: Contact, dropLeft: i64): Round {
-  if (dropLeft <= 4 * TOUCH) return endInAir(state, context);
-  state.range = nearRange(context);
-  setLevelFloorPlane(state, -min(dropLeft, ratio(longestSlide(context) >> 1, max(steep.z, WALL_LEAN))));
-  return solveOnFloor(state, context) ? Round.Again : endInAir(state, context);
-}
-
-function standInWedge(state: GroundSolve, context: MoveContext): Round {
-  // Each solve finds a slightly different crease between curved sides, and following them all would be a creep.
-  sunk.setDifference(state.probe, context.position);
-  if (state.isStill && state.firstFree.equals(context.position) && (sunk.z >= 0 || sunk.length() <= WEDGE_PLAY))
-    state.probe.copy(context.position);
-  state.found.restOn(Stance.Wedged, state.wedgeBody, state.floor);
-  return Round.Found;
-}
-
 /** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
 function leanOn(state: GroundSolve, context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
   addContactPlane(state.walls, context, steep, context.position, state.target, state.probe);
@@ -124,7 +101,8 @@ function leanOn(state: GroundSolve, context: MoveContext, contacts: ContactList,
     state.found.restOn(Stance.Ground, steep.body, steep);
     return Round.Found;
   }
-  if (state.isWedged) return slideDown(state, context, steep, dropLeft);
+  if (state.isWedged)
+    return slideToCrease(state, context, contacts, steep, dropLeft) ? Round.Again : endInAir(state, context);
   const leastZ = min(steep.z + WALL_LEAN, context.character.walkableZ);
   let ground = firstBelow(context, contacts, steep, min(state.range, dropLeft), leastZ);
   if (!ground) ground = edgeAhead(state, contacts, steep);
@@ -168,8 +146,8 @@ export function snapToFloor(
     state.range = dropLeft;
     return Round.Again;
   }
-  if (state.wedgeBody && below.gap <= WEDGE_PLAY && !context.isWalkable(below)) return standInWedge(state, context);
-  if (below.gap <= TOUCH && !context.isWalkable(below)) return leanOn(state, context, contacts, below, dropLeft);
+  if (below.gap <= TOUCH && !context.isWalkable(below))
+    return state.hasCrease ? standInWedge(state, context, below) : leanOn(state, context, contacts, below, dropLeft);
   // Straight down. Following the walls down as well could lead back into what it has just left.
   sinkOnto(state, context, below);
   // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.

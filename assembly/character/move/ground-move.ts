@@ -119,6 +119,7 @@ function resolveOverlap(
   if (mayStep && !state.hasBeenFree && canStepUp(state, context, contact)) {
     state.walls.count--;
     setLevelFloorPlane(state, stepUpHeight(context, contact));
+    state.found.lose();
     state.hasClimbed = true;
     if (!contact.isFace) state.climbedHeight = state.probe.z + contact.pointHeight;
   }
@@ -159,7 +160,7 @@ function begin(state: GroundSolve, context: MoveContext, move: Vector): void {
     context.positionZ - (support.stance === Stance.Ground ? scale(context.radius, support.z) : context.radius);
   state.floor.copy(support.isGround && context.isWalkable(support) ? support.normal : UP);
   state.floorShift = 0;
-  state.wedgeBody = null;
+  state.found.lose();
   state.isWedged = support.stance === Stance.Wedged;
   state.hasClimbed = false;
   state.climbedHeight = i64.MAX_VALUE >> 1;

@@ -1,8 +1,8 @@
-import { Body } from '../../body/body';
 import { clamp, dot, ONE, ratio, roundProduct, scale } from '../../math/fixed';
 import { UP, Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { PLANE_SET_BYTES, Plane, PlaneSet } from '../collide/plane-solver';
+import { Stance } from '../state/character';
 import { NOISE, OVERLAP, PLACEMENT_SNAP, TOUCH } from '../state/tolerances';
 import { findCrease } from './crease';
 import { MoveContext } from './move-context';
@@ -25,8 +25,6 @@ export class GroundSolve extends Vector {
   range: i64;
   /** How many walls it had met by `firstFree`. */
   firstFreeWalls: i32;
-  /** If the floor is that of a wedge, the body that carries the character in it. */
-  wedgeBody: Body | null;
   /** Whether it began in a wedge, or has come into one. */
   isWedged: bool;
   /** Whether it began on level ground, or on the edge of a step. */
@@ -73,9 +71,13 @@ export class GroundSolve extends Vector {
     return Vector.inside(this, FIRST_FREE);
   }
 
-  /** What the answer stands on. It reaches the context only with the answer. */
+  /** What the answer stands on. It reaches the context only with the answer. A crease is noted here as soon as it is found. */
   @inline get found(): Support {
     return changetype<Support>(changetype<usize>(this) + FOUND);
+  }
+
+  @inline get hasCrease(): bool {
+    return this.found.stance === Stance.Wedged;
   }
 
   @inline get walls(): PlaneSet {
@@ -113,13 +115,12 @@ export function nearRange(context: MoveContext): i64 {
 }
 
 export function setFloorPlane(state: GroundSolve, contact: Contact): void {
-  state.wedgeBody = null;
+  state.found.lose();
   state.floor.copy(contact);
   state.floorShift = state.shift.along(contact) - contact.gap;
 }
 
 export function setLevelFloorPlane(state: GroundSolve, rise: i64): void {
-  state.wedgeBody = null;
   state.floor.copy(UP);
   state.floorShift = state.shift.z + rise;
 }
@@ -151,7 +152,7 @@ export function aimAtFloor(state: GroundSolve, context: MoveContext, x: i64, y: 
 /** Cuts the walls with the floor, and sets `correction` to the best level shift from the target. */
 function solveBarriers(state: GroundSolve, context: MoveContext): bool {
   const barriers = context.barriers;
-  const slack = state.wedgeBody ? CREASE_WIDTH : 0;
+  const slack = state.hasCrease ? CREASE_WIDTH : 0;
   barriers.count = 0;
   barriers.binding = 0;
   state.correction.clear();
@@ -188,7 +189,7 @@ export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
   const body = findCrease(crease, context, state.walls, state.isWedged);
   if (body) {
     state.isWedged = true;
-    state.wedgeBody = body;
+    state.found.restOn(Stance.Wedged, body, crease);
     state.floor.copy(crease);
     state.floorShift = crease.minShift;
     isSolved = solveBarriers(state, context);

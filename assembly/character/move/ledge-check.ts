@@ -114,5 +114,5 @@ export function findRimIfJuttingOut(
     out.overhang = min(depth, character.radius);
     out.outward.copy(level);
   }
-  return out.overhang > 0;
+  return out.overhang > TOUCH;
 }

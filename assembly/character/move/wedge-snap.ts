@@ -1,0 +1,44 @@
+import { METRE, ratio } from '../../math/fixed';
+import { Vector } from '../../math/vector';
+import { Contact, ContactList } from '../collide/contact';
+import { addContactPlane } from '../collide/contact-planes';
+import { isSupportedBy } from '../collide/find-contacts';
+import { MAX_EXTRA_PLANES } from '../collide/plane-solver';
+import { TOUCH, WALL_LEAN } from '../state/tolerances';
+import { GroundSolve, longestSlide, nearRange, Round, setLevelFloorPlane, solveOnFloor } from './ground-solve';
+import { MoveContext } from './move-context';
+
+// The floor snap of one in a wedge, whose probe has come down on one of the sides.
+
+/** An idle character that could sink no further than this (2 mm) into a wedge stays where it is. */
+const WEDGE_PLAY: i64 = METRE / 500;
+
+const sunk = Vector.scratch();
+
+/** Lowers the floor, so that the solve slides down the side and finds the crease. False if there is no way down. */
+export function slideToCrease(
+  state: GroundSolve,
+  context: MoveContext,
+  contacts: ContactList,
+  side: Contact,
+  dropLeft: i64,
+): bool {
+  if (dropLeft <= 4 * TOUCH) return false;
+  for (let other = contacts.after(null); other && state.walls.count < MAX_EXTRA_PLANES; other = contacts.after(other))
+    if (other !== side && other.gap <= TOUCH)
+      addContactPlane(state.walls, context, other, state.probe, state.target, state.probe);
+  state.range = nearRange(context);
+  setLevelFloorPlane(state, -min(dropLeft, ratio(longestSlide(context) >> 1, max(side.z, WALL_LEAN))));
+  return solveOnFloor(state, context);
+}
+
+/** The planes of curved sides put the crease too high, so it may touch only this side until the next substep. */
+export function standInWedge(state: GroundSolve, context: MoveContext, side: Contact): Round {
+  const found = state.found;
+  // Each solve finds a slightly different crease between curved sides, and following them all would be a creep.
+  sunk.setDifference(state.probe, context.position);
+  if (state.isStill && state.firstFree.equals(context.position) && (sunk.z >= 0 || sunk.length() <= WEDGE_PLAY))
+    state.probe.copy(context.position);
+  if (found.body !== side.body && !isSupportedBy(context, state.probe, found.body)) found.body = side.body;
+  return Round.Found;
+}
