@@ -23,6 +23,8 @@ export const DEFAULT_TICK_RATE: i32 = 60;
 export const DEFAULT_DENSITY: i64 = 500 * METRE;
 /** 0.05 a second. */
 export const DEFAULT_ANGULAR_DAMPING: i32 = 838_861;
+/** Critical damping. */
+export const DEFAULT_SPRING_DAMPING: i64 = METRE;
 
 export enum Defaults {
   /** An `AddCharacter` command, with its `RareSettings`. */
@@ -82,11 +84,14 @@ function writeDynamicMotion(motion: DynamicMotion): void {
 
 function writeJoint(command: JointCommand, isRope: bool): void {
   setTag(command, CommandKind.AddJoint, JOINT_BYTES);
+  command.x = UNLIMITED;
+  command.toAnchorX = UNLIMITED;
   command.axisX = ONE;
   command.jointKind = isRope ? JointKind.Rope : JointKind.Hinge;
   command.settings.collides = <u32>isRope;
   command.settings.lowerLimit = -UNLIMITED;
   command.settings.upperLimit = UNLIMITED;
+  command.settings.springDamping = DEFAULT_SPRING_DAMPING;
 }
 
 function writeQuery(query: Query, isOverlap: bool): void {

@@ -102,7 +102,13 @@ export { RANDOM_BITS } from '../world/random';
 export { Reading } from '../world/readings';
 export { WorldState } from '../world/state';
 export { Status } from '../world/status';
-export { DEFAULT_ANGULAR_DAMPING, DEFAULT_DENSITY, DEFAULT_TICK_RATE, Defaults } from './defaults';
+export {
+  DEFAULT_ANGULAR_DAMPING,
+  DEFAULT_DENSITY,
+  DEFAULT_SPRING_DAMPING,
+  DEFAULT_TICK_RATE,
+  Defaults,
+} from './defaults';
 export {
   AttachCommand,
   BodyCommand,

@@ -210,7 +210,10 @@ export class GravityCommand extends Command {
   gravity: i64;
 }
 
-/** It starts with the anchor, and `JointSettings` follow. All is in the world. Configuring reads only those settings. */
+/**
+ * It starts with the anchor, and `JointSettings` follow. All is in the world. An anchor whose X is `UNLIMITED` is at its
+ * body's position, and a rope of that length is just taut. Configuring reads only the settings.
+ */
 @unmanaged
 export class JointCommand extends VectorCommand {
   toAnchorX: i64;

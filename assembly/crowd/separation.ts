@@ -202,7 +202,7 @@ function shove(member: Member): void {
   wanted.copy(travel);
   if (character.isGrounded) travel.z = 0;
   const speed = character.isNewlyPlaced ? 0 : member.nextShoveSpeed;
-  direction.setDirection(travel);
+  if (speed > 0) direction.setDirection(travel);
   direction.setAdvanced(ZERO, direction, speed);
   if (character.has(CharacterFlag.Embedded)) travel.clear();
   else nudgeAboard(character, travel, NO_CONSTRAINTS, direction);

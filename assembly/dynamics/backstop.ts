@@ -126,26 +126,30 @@ function stopInFront(step: Step, prop: Prop): bool {
   return nearest < i64.MAX_VALUE;
 }
 
+function hasCrossed(step: Step, prop: Prop, piece: i32): bool {
+  findWay(prop, piece);
+  return stopInFront(step, prop);
+}
+
 /** Takes back as much of the step's move as keeps the centre of each piece in front of what it would cross. */
 function keepInFront(step: Step, prop: Prop): void {
-  const shape = prop.body.shape;
-  let mayTurn = shape.pieceCount > 1;
-  for (let index = 0; index < shape.pieceCount; index++) {
+  const pieceCount = prop.body.shape.pieceCount;
+  for (let index = 0; index < pieceCount; index++) {
     findWay(prop, index);
     makeClearance(step, prop);
   }
-  for (let index = 0; index < shape.pieceCount; index++) {
-    findWay(prop, index);
-    if (!stopInFront(step, prop)) continue;
-    if (mayTurn) {
-      // With no turn all pieces go the same way, so stopping one cannot push another through something.
-      prop.rotation.copy(formerRotation);
-      mayTurn = false;
-      index = -1;
-    } else {
-      center.add(stop);
-      center.subtract(end);
-    }
+  if (pieceCount > 1) {
+    let piece = 0;
+    while (piece < pieceCount && !hasCrossed(step, prop, piece)) piece++;
+    if (piece === pieceCount) return;
+    // With no turn all pieces go the same way, so stopping one cannot push another through something.
+    prop.rotation.copy(formerRotation);
+    poseProp(prop, center);
+  }
+  for (let index = 0; index < pieceCount; index++) {
+    if (!hasCrossed(step, prop, index)) continue;
+    center.add(stop);
+    center.subtract(end);
     poseProp(prop, center);
   }
 }

@@ -129,7 +129,6 @@ export class World<Data extends GameData = GameData> {
     const [command, id] = encodeAddJoint(options, {
       isYUp: link.isYUp,
       idOf: (body, name) => Body.idIn(link, body, name),
-      positionOf: (body) => this.get_body(body)?.get_position(),
     });
     link.submit(command, { noun: 'joint', id });
     return this.#joints.get(id || highestId(link, 'joint'));

@@ -155,7 +155,7 @@ function explain(status: number, { noun, id }: Newcomer): [ErrorCode, string] {
     case Status.AnchorTooFar:
       return [
         'out_of_range',
-        `An anchor is a point of the world, and must be within ${MAX_JOINT_LENGTH / METRE} m of its dynamic body.`,
+        `An anchor is a point of the world, and must be within ${MAX_JOINT_LENGTH / METRE} m of its dynamic body, and of the other end of a rope that has no length.`,
       ];
     default:
       // The facade checks these itself, so they come from stored commands.

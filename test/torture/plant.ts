@@ -64,8 +64,8 @@ export const FAULTS: Record<string, Fault> = {
   },
   hasty_crush: {
     file: 'character/collide/depenetration.ts',
-    sound: 'if (!planes.solve(offset) || query.isTooDeep(contact)) return false;',
-    broken: 'if (!planes.solve(offset) || query.isTooDeep(contact) || contact.body.isMoving) return false;',
+    sound: '|| query.isTooDeep(contact)) return false;',
+    broken: '|| query.isTooDeep(contact) || contact.body.isMoving) return false;',
     rule: 'needless_crush',
     family: 'ordinary',
   },

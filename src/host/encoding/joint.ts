@@ -2,6 +2,7 @@ import { SurefootError } from '../../error.js';
 import {
   JointCommandLayout as Command,
   CommandKind,
+  DEFAULT_SPRING_DAMPING,
   JointKind,
   MAX_FORCE,
   MAX_JOINT_LENGTH,
@@ -14,8 +15,6 @@ import {
   UNLIMITED,
 } from '../../generated/layout.js';
 import type { JointType } from '../../joint-types.js';
-import { lengthOf, subtract } from '../../math/vectors.js';
-import type { Vector } from '../../types.js';
 import { CommandWriter } from '../writer.js';
 import { checkChoice, checkObject, checkOptions, type Options, orDefault } from './options.js';
 import { checkBoolean, checkId, checkNumber, isList, wrongType } from './values.js';
@@ -38,7 +37,8 @@ export function settingNamesOf(kind: number): string[] {
 }
 
 function limitsOf({ limits, length }: Options, kind: number): number[] {
-  if (kind === JointKind.Rope) return [-UNLIMITED, checkNumber(length, 'length', 0, LONGEST, 'm') * METRE];
+  if (kind === JointKind.Rope && length !== undefined)
+    return [-UNLIMITED, checkNumber(length, 'length', 0, LONGEST, 'm') * METRE];
   if (orDefault(limits, null) === null) return [-UNLIMITED, UNLIMITED];
   if (!isList(limits) || limits.length !== 2) throw wrongType('limits', '[lower, upper] or null', limits);
   const [most, unit] = kind === JointKind.Hinge ? [Math.PI, 'rad'] : [LONGEST, 'm'];
@@ -63,7 +63,12 @@ function writeSettings(options: Options, kind: number, id: number): CommandWrite
     write(Settings.motorForce, max_force, 'motor.max_force', 0, MAX_FORCE / METRE);
   }
   if (orDefault(options.spring, null) !== null) {
-    const { frequency, damping = 1 } = checkOptions(options.spring, 'spring', ['frequency', 'damping'], ['frequency']);
+    const { frequency, damping = DEFAULT_SPRING_DAMPING / METRE } = checkOptions(
+      options.spring,
+      'spring',
+      ['frequency', 'damping'],
+      ['frequency'],
+    );
     write(Settings.springFrequency, frequency, 'spring.frequency', LEAST_FREQUENCY, MAX_SPRING_FREQUENCY / METRE);
     write(Settings.springDamping, damping, 'spring.damping', 0, MAX_SPRING_DAMPING / METRE);
   }
@@ -75,15 +80,14 @@ export function encodeConfigureJoint(options: Options, kind: number, id: number)
   return writeSettings(options, kind, id).finish(CommandKind.ConfigureJoint, id);
 }
 
-/** What it takes to find a joint's bodies. Positions are in the user's axes. */
+/** What it takes to find a joint's bodies. */
 export interface JointPlace {
   isYUp: boolean;
   idOf(body: unknown, name: string): number;
-  positionOf(id: number): Vector | undefined;
 }
 
 /** The command, and the id that it asks for: zero for the next one. */
-export function encodeAddJoint(value: unknown, { isYUp, idOf, positionOf }: JointPlace): [Uint8Array, number] {
+export function encodeAddJoint(value: unknown, { isYUp, idOf }: JointPlace): [Uint8Array, number] {
   const kind = checkChoice<number>(checkObject(value, 'add_joint').type, 'type', JOINT_KINDS);
   const [axes, ends] = [kind <= JointKind.Slider ? ['axis'] : [], kind === JointKind.Rope ? ['to_anchor'] : []];
   const known = ['type', 'id', 'body', 'to', 'anchor', ...axes, ...ends, ...settingNamesOf(kind)];
@@ -93,14 +97,13 @@ export function encodeAddJoint(value: unknown, { isYUp, idOf, positionOf }: Join
   const to = orDefault(options.to, null) === null ? 0 : idOf(options.to, 'to');
   if (kind === JointKind.Rope && !to && options.to_anchor === undefined)
     throw new SurefootError('missing_option', "A rope needs the option 'to' or 'to_anchor', for its other end.");
-  const anchor = checkVector(orDefault(options.anchor, positionOf(body)), 'anchor', COORDINATE_LIMIT, isYUp);
-  const toAnchor = ends.length
-    ? checkVector(orDefault(options.to_anchor, positionOf(to)), 'to_anchor', COORDINATE_LIMIT, isYUp)
-    : anchor;
-  const length = orDefault(options.length, lengthOf(subtract(anchor, toAnchor)));
-  const writer = writeSettings({ ...options, length }, kind, 0);
-  writer.setVector(Command.x, anchor, METRE);
-  writer.setVector(Command.toAnchorX, toAnchor, METRE);
+  const writer = writeSettings(options, kind, 0);
+  const writeAnchor = (offset: number, name: string): void => {
+    if (options[name] === undefined) writer.setLong(offset, UNLIMITED);
+    else writer.setVector(offset, checkVector(options[name], name, COORDINATE_LIMIT, isYUp), METRE);
+  };
+  writeAnchor(Command.x, 'anchor');
+  writeAnchor(Command.toAnchorX, 'to_anchor');
   writer.setVector(Command.axisX, checkAxis(orDefault(options.axis, [1, 0, 0]), 'axis', isYUp), ONE);
   writer.setLong(Command.jointKind, kind);
   writer.setWord(Command.bodyId, body);

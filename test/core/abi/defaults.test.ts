@@ -83,6 +83,17 @@ test('and those of props and joints', async () => {
   const rope = { JointCommand: { bodyId: 2, toId: 1 }, JointSettings: { upperLimit: metres(2) } };
   bare.apply(Buffer.concat(bare.defaults('Rope', rope)));
   world.add_joint({ type: 'rope', body: 2, to: 1, length: 2 });
+  bare.addBody(
+    { ...dynamic, pose: vector('', [3, 4, 0]) },
+    ...bare.defaults('DynamicMotion', { DynamicMotion: {} }),
+    box(1, 1, 1),
+  );
+  world.add_body({ shape: CUBE, position: [3, 4, 0], motion: { type: 'dynamic' } });
+  bare.apply(Buffer.concat(bare.defaults('Rope', { JointCommand: { bodyId: 3, toId: 2 }, JointSettings: {} })));
+  world.add_joint({ type: 'rope', body: 3, to: 2, anchor: [3, 4, 0], to_anchor: [0, 0, 0], length: 5 });
+  const sprung = { JointCommand: { bodyId: 3 }, JointSettings: { springFrequency: metres(2) } };
+  bare.apply(Buffer.concat(bare.defaults('Joint', sprung)));
+  world.add_joint({ type: 'hinge', body: 3, anchor: [3, 4, 0], axis: [1, 0, 0], spring: { frequency: 2, damping: 1 } });
   expectSame(bare, world);
 });
 
