@@ -3,7 +3,7 @@
 import { type Body, type Character, SurefootError, type World } from 'surefoot';
 import { stageOf } from '../../support/carnival.js';
 import { moving, PIVOT } from '../../support/fixtures.js';
-import { toLocal, toPose, toWorld } from '../../support/poses.js';
+import { compose, IDENTITY, toLocal, toPose, toWorld } from '../../support/poses.js';
 import { Random } from '../../support/random.js';
 import { poseOf, positionOf } from '../../support/readings.js';
 import { add, distance, length, scale, subtract, toVec, type Vec, Z, ZERO } from '../../support/vectors.js';
@@ -22,6 +22,8 @@ const SAME_SHARE = 0.05;
 /** Where paths part, both are played again from so many starts, each moved by up to so many metres along each axis. */
 const NUDGES = 6;
 const NUDGE = 2e-4;
+/** And the ship is heeled by up to so many radians more. Rounding then chooses anew among faces that lie flush. */
+const HEEL_NUDGE = 1e-4;
 /** The most m/s of the ship along each axis. */
 const SHIP_SPEED = 20;
 /** Metres from the scene, and from each other, at which characters wait. No shape or capsule is as large. */
@@ -97,14 +99,14 @@ export function compareLegs(play: (isAboard: boolean, nudge: number) => Paths) {
 }
 
 /** Makes everything a part of a ship, which is then heeled and set going. */
-function embark(world: World, origin: Vec, random: Random): Body {
+function embark(world: World, origin: Vec, random: Random, nudge: number): Body {
   const roots = world.get_bodies().filter((body) => !body.get_parent());
   const ship = world.add_body({ ...PIVOT, position: origin });
   for (const body of roots) body.configure({ parent: ship });
   for (const character of world.get_characters()) {
     if (!character.get_reference_frame()) character.set_reference_frame(ship, true);
   }
-  ship.teleport(origin, random.rotation());
+  ship.teleport(origin, compose(nudge > 0 ? new Random(nudge).rotation(HEEL_NUDGE) : IDENTITY, random.rotation()));
   ship.configure({ motion: moving(random.vector(SHIP_SPEED)) });
   return ship;
 }
@@ -140,7 +142,7 @@ function playLeg(
   const characters = world.get_characters().filter(({ id }) => starts.has(id));
   const [origin] = starts.values();
   const paths: Paths = new Map(characters.map(({ id }) => [id, [subtract(starts.get(id) as Vec, origin)]]));
-  const ship = isAboard ? embark(world, origin, new Random(seed, world.tick)) : undefined;
+  const ship = isAboard ? embark(world, origin, new Random(seed, world.tick), nudge) : undefined;
   const pose = () => (ship ? poseOf(ship) : toPose(origin));
   // The ship gets under way with nobody near, or a floor that can drop away would feel the jolt.
   for (const [index, character] of world.get_characters().entries()) {

@@ -2,7 +2,7 @@
 import type { JumpOptions } from 'surefoot';
 import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
-import { across, distance, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
+import { across, distance, dot, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Command } from '../case.js';
 import { judgeHits, reboundOf, withTraction } from './contacts.js';
 import type { Course } from './course.js';
@@ -47,6 +47,12 @@ export function surfaceSpeed({ tick, from, to, frame }: Turn, id: number, course
   const size = to.radius + distance(from.axis[0], to.axis[0]);
   const travelOf = (course?: Course) => course?.travel(to.axis[0], size) ?? 0;
   return belt + (travelOf(courses.get(id)) + travelOf(frame && courses.get(frame.id))) / tick.seconds;
+}
+
+/** The most m/s at which it slips over loose ground. The way back to the plane of a locked axis goes along the slope. */
+function slipSpeed(turn: Turn, ground: Course): number {
+  const flatness = turn.settings.lock_axis ? dot(toVec(turn.character.get_ground_normal()), turn.gait.up) : 1;
+  return surfaceSpeed(turn, ground.id, turn.tick.courses) / flatness;
 }
 
 /** The most m/s of a character's head, seen from the frame of one who stands on it. */
@@ -162,7 +168,7 @@ export class Allowance {
     this.earn(turn);
     this.followHeads(turn);
     const ground = tick.courses.get(to.ground ?? 0);
-    const slip = ground && isLoose(turn, ground) ? surfaceSpeed(turn, ground.id, tick.courses) : 0;
+    const slip = ground && isLoose(turn, ground) ? slipSpeed(turn, ground) : 0;
     // On a slope, it is the speed across the up axis that is kept.
     const speed = length(ground ? across(gait.velocity, gait.up) : gait.velocity);
     if (speed > this.steering + this.knock + this.flight + slip) this.slipOffHeads(turn, speed);
