@@ -45,8 +45,8 @@ export function isUnderAnother(member: Member): bool {
   return false;
 }
 
-/** Tells the others what move each member's mode proposes. */
-export function declareIntents(): void {
+/** Comes after all have taken their input, and before any moves. */
+export function notePostures(): void {
   for (let index = 0; index < memberCount; index++) {
     const member = memberAt(index);
     const character = member.character;
@@ -56,6 +56,14 @@ export function declareIntents(): void {
     member.length = 2 * character.halfHeight;
     // A change of posture moves its lower cap.
     if (character.isAttached) member.start.copy(character.position);
+  }
+}
+
+/** Tells the others what move each member's mode proposes. */
+export function declareIntents(): void {
+  for (let index = 0; index < memberCount; index++) {
+    const member = memberAt(index);
+    const character = member.character;
     proposeMove(intent, character);
     if (character.frame) character.basis.rotate(member.intent, intent.displacement);
     else member.intent.copy(intent.displacement);

@@ -1,7 +1,7 @@
 import { isAtRest } from '../character/modes/walk';
 import { Constraints } from '../character/move/constraints';
 import { characters } from '../character/state/character';
-import { declareIntents, findOverlaps, isUnderAnother, shareGaps } from '../crowd/gap-sharing';
+import { declareIntents, findOverlaps, isUnderAnother, notePostures, shareGaps } from '../crowd/gap-sharing';
 import { giveRightOfWay, noteHindrance } from '../crowd/giving-way';
 import { crowdHas, listCrowd, memberAt, memberCount, surveyCrowd, Trait } from '../crowd/members';
 import { pushOthers, rememberPush } from '../crowd/pushing';
@@ -26,6 +26,7 @@ function moveCrowd(): void {
     const member = memberAt(index);
     takeInput(member.character, wantsToStand(member.character) && !isUnderAnother(member));
   }
+  notePostures();
   giveRightOfWay();
   if (crowdHas(Trait.Pushes)) pushOthers();
   declareIntents();

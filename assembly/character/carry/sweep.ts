@@ -176,7 +176,8 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
       continue;
     }
     const isFree = tryPush(character, 0);
-    if (travel > finest && (!isFree || needsShortPushes(character, span))) {
+    const allowed = isFree && !needsShortPushes(character, span) ? longest : finest;
+    if (travel > allowed) {
       span >>= 1;
       continue;
     }
@@ -191,7 +192,7 @@ function runSubsteps(character: Character, drift: Vector, isForecast: bool): boo
       keepPushes(character);
       return false;
     }
-    if (2 * travel <= longest) span *= 2;
+    if (2 * travel <= allowed) span *= 2;
   }
   return stopShort(character, isForecast);
 }

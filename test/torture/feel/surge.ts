@@ -1,13 +1,18 @@
 // True speed, which is the change of position, is no more than input, gravity, carry, pushes and knocks explain.
-import { POSITION_TOLERANCE } from '../../support/tolerances.js';
+import { MAX_OVERLAP, POSITION_TOLERANCE } from '../../support/tolerances.js';
 import { dot, length } from '../../support/vectors.js';
-import { LEANING_SHARE, PERCH_SLACK, SINKING_SHARE } from '../rules/turn.js';
+import { LEANING_SHARE, PERCH_SLACK, SINKING_SHARE, slideOf } from '../rules/turn.js';
 import { stairGain } from './climb.js';
 import { figure, mayBeShoved, PASSED, type Stride, UNJUDGED, type Verdict } from './stride.js';
 
 /** Only a surface that faces its head can push a capsule that swings. */
 function swingPush({ swing, terrain, end, up }: Stride): number {
   return swing && terrain.touches(end, swing).some(({ normal }) => dot(normal, up) <= 0) ? swing : 0;
+}
+
+function slideDownFace({ terrain, end, up, rise, reach, build }: Stride): number {
+  const isSteep = terrain.touches(end, MAX_OVERLAP).some(({ normal }) => dot(normal, up) < Math.cos(build.maxSlope));
+  return isSteep ? slideOf(-rise, reach, build.maxSlope) : 0;
 }
 
 export function judgeSurge(stride: Stride): Verdict {
@@ -22,7 +27,8 @@ export function judgeSurge(stride: Stride): Verdict {
   const highest = most * Math.max(1, Math.tan(build.maxSlope)) + build.stepHeight + PERCH_SLACK;
   const tell = (metres: number, way: string, limit: number) =>
     `${figure(metres / seconds)} m/s ${way} where ${figure(limit / seconds)} is explained${push > 0 ? ', pushed' : ''}`;
-  if (length(stride.level) > most) return tell(length(stride.level), 'across', most);
+  if (length(stride.level) > most && length(stride.level) > most + slideDownFace(stride))
+    return tell(length(stride.level), 'across', most);
   const isTooHigh = stride.rise > highest && stride.rise > highest + stairGain(stride);
   return isTooHigh ? tell(stride.rise, 'up', highest) : PASSED;
 }

@@ -66,12 +66,13 @@ function isInWedge(
   time: number,
   leverage: number,
   confine: Confine,
+  isSwung: boolean,
 ): boolean {
   const reach = ROOMY.spareShare * capsule.radius;
   // Two pieces of one mesh can make a wedge.
   const touched = obstacles.flatMap((body) => {
     const terrain = new Terrain(new Map([[body.id, { ...body.to, pose: body.poseAt(time), bounds: undefined }]]));
-    return terrain.touches(capsule, reach / 2).map(({ normal }) => ({ normal, isMoving: body.isMoving }));
+    return terrain.touches(capsule, reach / 2).map(({ normal }) => ({ normal, isMoving: body.isMoving || isSwung }));
   });
   const normals = touched.map(({ normal }) => normal);
   return normals.some((closer, index) => {
@@ -99,6 +100,8 @@ function canGiveWay(turn: Turn, courses: Map<number, Course>, trial: Trial): boo
   const moments = Math.ceil(travel / (trial.momentShare * from.radius));
   if (travel > MOST_TRAVEL * from.radius) return false;
   const leverage = SURE_LEVERAGE * Math.min(...obstacles.map(({ id }) => leverageOf(tick.bodySettings.get(id))));
+  // To a capsule that its frame swings, surfaces that stand still advance too.
+  const isSwung = (turner?.angle ?? 0) > 0;
   const spare = trial.spareShare * from.radius;
   let start = { ...from, radius: from.radius + spare };
   for (let moment = 0; moment <= moments; moment++) {
@@ -108,7 +111,7 @@ function canGiveWay(turn: Turn, courses: Map<number, Course>, trial: Trial): boo
     const push = findPush(capsule, obstacles, time, leverage, trial, confine);
     // Pushed further than this, it may meet bodies that are not among the obstacles.
     if (!push || length(subtract(start.axis[0], from.axis[0])) > 2 * size) return false;
-    if (length(push) > 0 && isInWedge(moved(capsule, push), obstacles, time, leverage, confine)) return false;
+    if (length(push) > 0 && isInWedge(moved(capsule, push), obstacles, time, leverage, confine, isSwung)) return false;
     const end = add(capsule.axis[0], push);
     const origin = carrier ? toWorld(carrier.from.pose, toLocal(carrier.poseAt(time), end)) : end;
     start = moved(start, subtract(origin, start.axis[0]));

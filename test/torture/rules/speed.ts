@@ -21,6 +21,7 @@ import {
   mayTouch,
   ownMove,
   SINKING_SHARE,
+  slideOf,
   TURN_ROUNDING,
   type Turn,
   upAfterCarry,
@@ -311,7 +312,9 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   // An up field turns up after the move.
   const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
   const excess = metres - stride - toleranceOf(turn);
-  const isSinking = () => excess <= SINKING_SHARE * turn.to.radius + LEANING_SHARE * stride && isAgainstSteepFace(turn);
+  const slide = turn.ground ? slideOf(-dot(move, turn.gait.up), stride, turn.settings.max_slope ?? MAX_SLOPE) : 0;
+  const isSinking = () =>
+    excess <= SINKING_SHARE * turn.to.radius + LEANING_SHARE * stride + slide && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }

@@ -145,7 +145,7 @@ export class Touches {
       return undefined;
     }
     const [hits, walls, isPlain] = [hitsOf(turn, turn.id), wallsOf(turn), !isDisturbed(turn)];
-    const finding = isPlain ? (this.findRepeat(hits) ?? this.findMissing(turn, hits, walls)) : undefined;
+    const finding = isPlain ? (this.findRepeat(turn, hits) ?? this.findMissing(turn, hits, walls)) : undefined;
     const [wall] = walls;
     const isOneWall = walls.every(({ body, normal }) => body === wall.body && dot(normal, wall.normal) > SAME_NORMAL);
     const isSteep = wall && dot(wall.normal, turn.gait.up) < STEEP_MARGIN && wall.gap < SURELY_NEAR;
@@ -157,9 +157,11 @@ export class Touches {
     return finding ?? (detail ? { rule: 'hit_count', detail } : undefined);
   }
 
-  private findRepeat(hits: Hit[]): Finding | undefined {
+  private findRepeat({ tick }: Turn, hits: Hit[]): Finding | undefined {
     const earlier = this.told ? [this.told] : [];
     for (const hit of hits) {
+      // Its normal is given as the body ends the tick.
+      if ((tick.courses.get(hit.body ?? 0)?.angle ?? 0) > MOST_TURN) continue;
       const wall = { body: hit.body ?? -(hit.other ?? 0), normal: toVec(hit.normal), gap: 0 };
       if (earlier.some(({ body, normal }) => body === wall.body && dot(normal, wall.normal) > SAME_NORMAL))
         return { rule: 'hit_count', body: hit.body, detail: 'a second hit for one contact' };

@@ -43,6 +43,14 @@ export function fastestJump(jumpSpeed: number, maxSlope: number, speed: number):
   return Math.max(jumpSpeed, speed * Math.tan(maxSlope) + jumpSpeed / 2 / Math.cos(maxSlope));
 }
 
+/**
+ * The most metres across its up that one slides by dropping `drop` metres against a steep face, within a tick in which it
+ * walks `stride` metres. It may go off an edge and land again with no event.
+ */
+export function slideOf(drop: number, stride: number, maxSlope: number): number {
+  return Math.max(0, drop / Math.tan(maxSlope) - stride);
+}
+
 export type Finding = Omit<Failure, 'tick' | 'character'>;
 
 /** What a view leaves out. */
