@@ -200,6 +200,8 @@ export class Body extends BodyState {
   /** Whether a character can be inside it: it is one-way, or reported. */
   isPenetrable: bool;
   hasJustArrived: bool;
+  /** Whether no other body is within `VICINITY`, as of `nearbyVersion`. */
+  isAlone: bool;
   /** Whether an ancestor of it is a prop. */
   isOnProp: bool;
   /** Within a restore: whether the snapshot has the same settings and shape for it, and whether all is the same. */
@@ -242,8 +244,11 @@ export class Body extends BodyState {
   halfTurnRate: u64;
   /** The moment of this tick that `between` shows, or -1. */
   betweenTime: i64;
-  /** The version of the trees that `nearby` was found in, and how many it has: -1 for too many. */
+  /** The version of the trees in which its leaf last changed. */
+  leafVersion: u64;
+  /** The version of the trees that `nearby` was last checked in, the spread up to which it serves, and its count: -1 for too many. */
   nearbyVersion: u64;
+  nearbyUntil: i64;
   nearbyCount: i32;
   filing: Filing;
   /** Of a static body: the digest of its record in a snapshot. */

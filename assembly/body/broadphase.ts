@@ -20,7 +20,7 @@ import {
   uproot,
 } from './still-trees';
 
-// The active tree has the movers, and is refitted on every tick. The still trees have the static bodies, and until
+// The active tree has the movers, and is refitted when it is next searched. The still trees have the static bodies, and until
 // the next tick the movers that have come or changed.
 
 /** Cells of 1/16 m span the whole world in 32 bits. */
@@ -30,6 +30,10 @@ const REFITS_PER_BUILD = 256;
 
 /** Takes in a character of the default size on the body, and its jump. */
 export const VICINITY: i64 = 4 * METRE;
+
+/** A body's list of those nearby serves until anything may have come this much closer, from either side: 0.75 m, in cells. */
+const NEARBY_SLACK: i64 = 12;
+const VICINITY_CELLS: i64 = VICINITY >> WORLD_CELL_BITS;
 
 /** A search that is kept reaches this much further: to the rest of a tick's searches, and a few steps on. */
 const KEPT_MARGIN: i64 = METRE >> 1;
@@ -42,12 +46,16 @@ const neighbours = List.create<Body>();
 
 let haveMoversChanged = false;
 let hasBodyLeft = false;
+let haveLeavesChanged = false;
 let needsRefit = false;
 let refits = 0;
 /** Changes whenever the trees do. */
 let version: u64 = 1;
 /** The same for the still trees. */
 let stillVersion: u64 = 1;
+/** No side of any leaf has gone further out, in cells, than this has risen. The second is what the next refresh adds. */
+let spread: i64 = 1;
+let widestSpread: i64 = 0;
 
 export function makeRoomForBodies(): void {
   makeRoomInLists();
@@ -72,12 +80,20 @@ export function relist(body: Body): void {
   awaitLane(body);
 }
 
-function setLeaf(body: Body, bounds: Bounds): void {
-  body.leaf.setBounds(bounds, WORLD_CELL_BITS);
+/** For a body whose leaf has changed, by up to so many cells outwards. */
+export function noteLeaf(body: Body, cellsOut: i64): void {
   const lane = body.lane;
   if (!lane) return;
   lane.set(body.leaf);
-  needsRefit = true;
+  haveLeavesChanged = true;
+  // Two changes of one leaf add up.
+  widestSpread = body.leafVersion === version ? widestSpread + max<i64>(cellsOut, 0) : max(widestSpread, cellsOut);
+  body.leafVersion = version;
+}
+
+function setLeaf(body: Body, bounds: Bounds): void {
+  body.leaf.setBounds(bounds, WORLD_CELL_BITS);
+  noteLeaf(body, NEARBY_SLACK + 1);
 }
 
 /** Bounds a body whose pose or shape was set, not swept to. */
@@ -97,7 +113,8 @@ export function boundSweep(body: Body): void {
   sweep.copy(body.bounds);
   body.bounds.setOuter(body.pose, body.shape);
   sweep.mergeAndGrow(body.bounds, bulge(body.radius, body.angleBound) + body.stray);
-  boundRegion(body, sweep);
+  body.isSwept = true;
+  noteLeaf(body, body.leaf.moveTo(sweep, WORLD_CELL_BITS));
 }
 
 /** Lets searches find a mover anywhere in a region, until its pose is next bounded. */
@@ -113,9 +130,15 @@ export function listBodies(): void {
   for (let index = 0; index < movers.count; index++) uproot(movers.at(index));
   buildTree(activeTree, movers);
   haveMoversChanged = false;
+  haveLeavesChanged = false;
   needsRefit = false;
   refits = 0;
+  forgetSearches();
+}
+
+function forgetSearches(): void {
   stillVersion = ++version;
+  spread += NEARBY_SLACK + 1;
 }
 
 /** Brings the trees up to date with the bodies. Every search asserts that they are. */
@@ -123,21 +146,27 @@ export function refreshTrees(): void {
   if (hasBodyLeft || isAnyWaiting()) {
     plantWaiting();
     hasBodyLeft = false;
-    stillVersion = ++version;
+    forgetSearches();
   }
-  if (!needsRefit) return;
-  version++;
-  needsRefit = false;
+  if (!haveLeavesChanged) return;
+  refitTrees();
   refits = (refits + 1) % REFITS_PER_BUILD;
   if (refits === 0 && !haveMoversChanged) buildTree(activeTree, movers);
-  else activeTree.refit();
 }
 
 /** For poses that are only tried. They do not bring the next build nearer. */
 export function refitTrees(): void {
   version++;
+  spread += widestSpread;
+  widestSpread = 0;
+  haveLeavesChanged = false;
+  needsRefit = true;
+}
+
+function fittedTree(): Tree {
+  if (needsRefit) activeTree.refit();
   needsRefit = false;
-  activeTree.refit();
+  return activeTree;
 }
 
 /** Appends to `neighbours`. False if that would pass `limit`. */
@@ -148,7 +177,7 @@ function searchStillTrees(box: Leaf, limit: i32): bool {
 }
 
 function searchTrees(isStill: bool, box: Leaf, limit: i32): bool {
-  return isStill ? searchStillTrees(box, limit) : activeTree.search(box, neighbours, limit);
+  return isStill ? searchStillTrees(box, limit) : fittedTree().search(box, neighbours, limit);
 }
 
 /** Appends those in `cells`, from a kept search if that serves. */
@@ -169,31 +198,50 @@ function searchKept(isStill: bool, keptSearches: usize): void {
   searchTrees(isStill, cells, i32.MAX_VALUE);
 }
 
-/** All riders of a body search the same few metres, so the trees are searched once a tick for all of them. */
+function nearbyAt(body: Body, index: i32): Body {
+  return load<Body>(body.nearby + <usize>index * sizeof<usize>());
+}
+
+/** All riders of a body search the same few metres, so the trees are searched once for all of them, and for some ticks. */
 function findNearby(body: Body): void {
-  body.vicinity.setGrown(body.leaf, VICINITY >> WORLD_CELL_BITS);
+  const reach = body.vicinity;
+  reach.setGrown(body.leaf, VICINITY_CELLS + 2 * NEARBY_SLACK);
   neighbours.count = 0;
-  const fits = activeTree.search(body.vicinity, neighbours, MAX_NEARBY) && searchStillTrees(body.vicinity, MAX_NEARBY);
+  const fits = searchTrees(false, reach, MAX_NEARBY) && searchTrees(true, reach, MAX_NEARBY);
   for (let index = 0; index < neighbours.count; index++)
     store<Body>(body.nearby + <usize>index * sizeof<usize>(), neighbours.at(index));
+  reach.setGrown(body.leaf, VICINITY_CELLS + NEARBY_SLACK);
   body.nearbyCount = fits ? neighbours.count : -1;
+  body.nearbyUntil = spread + NEARBY_SLACK;
+}
+
+function updateNearby(body: Body): void {
+  // The debug core lists them afresh, and so shows that a kept list gives the same.
+  if (spread > body.nearbyUntil || !TAKES_SHORT_CUTS) findNearby(body);
   body.nearbyVersion = version;
+  let isAlone = body.nearbyCount > 0;
+  for (let index = 0; isAlone && index < body.nearbyCount; index++) {
+    const other = nearbyAt(body, index);
+    isAlone = other === body || other.leaf.isFurtherFrom(body.leaf, VICINITY_CELLS);
+  }
+  body.isAlone = isAlone;
 }
 
 function assertTreesAreFresh(): void {
   if (DEBUG)
-    assert(!hasBodyLeft && !isAnyWaiting() && !needsRefit, 'A body has changed since the trees were refreshed');
+    assert(!hasBodyLeft && !isAnyWaiting() && !haveLeavesChanged, 'A body has changed since the trees were refreshed');
 }
 
 function countNearby(body: Body): i32 {
-  if (body.nearbyVersion !== version) findNearby(body);
+  if (body.nearbyVersion !== version) updateNearby(body);
   return body.nearbyCount;
 }
 
 /** Whether no other body comes within `VICINITY` of this one during the tick. */
 export function isAlone(body: Body): bool {
   assertTreesAreFresh();
-  return countNearby(body) === 1;
+  countNearby(body);
+  return body.isAlone;
 }
 
 /**
@@ -214,7 +262,7 @@ export function findBodies(
   neighbours.count = 0;
   if (hint && isCovered) {
     for (let index = 0; index < hint.nearbyCount; index++) {
-      const body = load<Body>(hint.nearby + <usize>index * sizeof<usize>());
+      const body = nearbyAt(hint, index);
       if (body.leaf.overlaps(cells) && (body.presence & mask) !== 0) neighbours.push(body);
     }
     return neighbours;
@@ -234,6 +282,6 @@ export function beginBodyWalk(walk: TreeWalk, index: i32, ray: Sweep, length: i6
   assertTreesAreFresh();
   const trees = stillTrees();
   if (index > trees.count) return false;
-  walk.begin(index < trees.count ? trees.at(index) : activeTree, WORLD_CELL_BITS, ray, length);
+  walk.begin(index < trees.count ? trees.at(index) : fittedTree(), WORLD_CELL_BITS, ray, length);
   return true;
 }

@@ -48,6 +48,11 @@ export function clearDelta(body: Body): void {
   forgetDelta(body);
 }
 
+/** An angle is at most π times the sine of its half. */
+export function boundAngle(halfSine: i64): i64 {
+  return roundSize(min(halfSine, ONE) * HALF_TURN);
+}
+
 /** Takes the body to a new pose, and keeps the old one and the change between them. */
 export function moveBody(body: Body, nextCenter: Vector, nextRotation: Quaternion): void {
   if (nextRotation.equals(body.rotation)) {
@@ -58,8 +63,7 @@ export function moveBody(body: Body, nextCenter: Vector, nextRotation: Quaternio
     body.stray = 0;
     body.isTurning = true;
     body.turn.setChange(body.rotation, nextRotation);
-    // An angle is at most π times the sine of its half.
-    body.angleBound = roundSize(min(body.turn.vector.span(), ONE) * HALF_TURN);
+    body.angleBound = boundAngle(body.turn.vector.span());
   }
   body.isMoving = true;
   body.travel.setDifference(nextCenter, body.center);

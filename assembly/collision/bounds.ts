@@ -3,7 +3,7 @@ import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
 
 /** Covers the rounding of a rotation at the far end of the largest shape: a quarter of a millimetre. */
-const ROTATION_MARGIN: i64 = 4096;
+export const ROTATION_MARGIN: i64 = 4096;
 
 const middle = Vector.scratch();
 const half = Vector.scratch();
@@ -158,6 +158,19 @@ export class Leaf {
     else this.setClamped(lowX, lowY, lowZ, highX, highY, highZ);
   }
 
+  /** The same, and returns the most cells by which any side has gone outwards. */
+  moveTo(bounds: Bounds, bits: i64): i64 {
+    const lowX = <i64>this.lowX;
+    const lowY = <i64>this.lowY;
+    const lowZ = <i64>this.lowZ;
+    const highX = <i64>this.highX;
+    const highY = <i64>this.highY;
+    const highZ = <i64>this.highZ;
+    this.setBounds(bounds, bits);
+    const down = max(max(lowX - this.lowX, lowY - this.lowY), lowZ - this.lowZ);
+    return max(down, max(max(<i64>this.highX - highX, <i64>this.highY - highY), <i64>this.highZ - highZ));
+  }
+
   @inline private set(lowX: i64, lowY: i64, lowZ: i64, highX: i64, highY: i64, highZ: i64): void {
     this.lowX = <i32>lowX;
     this.lowY = <i32>lowY;
@@ -185,6 +198,13 @@ export class Leaf {
 
   @inline overlaps(other: Leaf): bool {
     return this.spans(changetype<usize>(other) + offsetof<Leaf>('highX'), changetype<usize>(other));
+  }
+
+  /** Whether the two are over so many cells apart along some axis. */
+  isFurtherFrom(other: Leaf, cells: i64): bool {
+    const alongX = max(<i64>this.lowX - other.highX, <i64>other.lowX - this.highX);
+    const alongY = max(<i64>this.lowY - other.highY, <i64>other.lowY - this.highY);
+    return max(max(alongX, alongY), max(<i64>this.lowZ - other.highZ, <i64>other.lowZ - this.highZ)) > cells;
   }
 
   setGrown(other: Leaf, cells: i64): void {

@@ -1,6 +1,7 @@
 import { enterStage, Stage } from '../base/debug';
 import { hasDetachers, hazards, lifts, movers } from '../body/bodies';
 import { boundSweep, listBodies, refreshTrees } from '../body/broadphase';
+import { driveLevelBody } from '../body/level-drive';
 import { proposePose } from '../body/motion';
 import { characters, Limit } from '../character/state/character';
 import { rememberCarriedVelocity } from '../character/state/ground-velocity';
@@ -27,7 +28,7 @@ function lookAhead(): void {
 function moveBodies(): void {
   for (let index = 0; index < movers.count; index++) {
     const body = movers.at(index);
-    if (body.prop) continue;
+    if (body.prop || driveLevelBody(body)) continue;
     proposePose(body);
     boundSweep(body);
     if (body.isAtEdge) emit(EventKind.LimitReached, 0, body.id, Limit.Coordinates);
