@@ -24,7 +24,7 @@ export interface Report {
 }
 
 /** A peer that takes more than this many times as long as the fastest will not be the fastest in another run. */
-export const RIVAL_FACTOR = 1.6;
+const RIVAL_FACTOR = 1.6;
 
 /** With no plan, all of them. Surefoot is the first. */
 export function rivalsAmong<Each>(all: readonly Each[], nameOf: (each: Each) => string, plan?: Plan): Each[] {

@@ -1,7 +1,7 @@
 // Runs in Node and in a page.
 import type { Contender } from './contender.js';
 import { dropFallers, without } from './falls.js';
-import { figuresOf, type Plan, type Report, RIVAL_FACTOR, rivalsAmong } from './figures.js';
+import { figuresOf, type Plan, type Report, rivalsAmong } from './figures.js';
 import { observe } from './observe.js';
 import { assertSameJob, compareJobs, type LabelledOutcome, widestGap } from './same-job.js';
 import type { Scene } from './scene.js';
@@ -18,8 +18,6 @@ export interface SceneSettings {
 }
 
 const HEADER = ['contender', 'µs', 'min-max', 'vs fastest peer', 'grounded', 'walked', 'jumps', 'sunk', 'ends within'];
-/** Microseconds. A checking pass that lasts this long has run on optimised code for most of its ticks. */
-const WARM_PASS = 1_000_000;
 
 const labelOf = ({ name, setup }: Contender): string => `${name} (${setup})`;
 
@@ -69,30 +67,18 @@ export async function measureScene(
     (each) => compareJobs(ours, each, scene.positionTolerance, scene.tolerances).length === 0,
   );
 
-  // A peer that is far behind the fastest would take most of the time, and change no ratio.
-  const bestPace = Math.min(...outcomes.filter((_, index) => index > 0 && didJob[index]).map(({ pace }) => pace));
-  const slowPace = Math.max(RIVAL_FACTOR * bestPace, WARM_PASS / (scene.walkers.length * scene.timedTicks));
-  const timed = contenders.filter((_, index) => index === 0 || survey || outcomes[index].pace <= slowPace);
-  const timings = await time(timed, scene, fallers, rounds);
-  const timingOf = (contender: Contender): Timing | undefined => timings[timed.indexOf(contender)];
-  const counted = timed.filter((each) => each === contenders[0] || didJob[contenders.indexOf(each)]);
-  const countedTimings = counted.flatMap((each) => timingOf(each) ?? []);
-  const names = counted.map(({ name }) => name);
-  const figures = figuresOf(names, countedTimings, fallers);
+  const timings = await time(contenders, scene, fallers, rounds);
+  const isCounted = (_: unknown, index: number): boolean => index === 0 || didJob[index];
+  const names = contenders.filter(isCounted).map(({ name }) => name);
+  const figures = figuresOf(names, timings.filter(isCounted), fallers);
 
-  const rows = contenders.map((contender, index) => {
-    const timing = timingOf(contender);
-    const { pace } = outcomes[index];
-    if (!timing) figures.times.push([contender.name, pace]);
-    const behind = timing ? timesFaster(timings[0], timing) : pace / timings[0].median;
-    return [
-      labelOf(contender),
-      (timing?.median ?? pace).toFixed(2),
-      timing ? `${timing.min.toFixed(2)}-${timing.max.toFixed(2)}` : 'one pass',
-      didJob[index] ? `${(figures.ratio / behind).toFixed(2)}x` : 'another job',
-      ...jobCells(scene, ours, outcomes[index]),
-    ];
-  });
+  const rows = timings.map((timing, index) => [
+    labelOf(contenders[index]),
+    timing.median.toFixed(2),
+    `${timing.min.toFixed(2)}-${timing.max.toFixed(2)}`,
+    didJob[index] ? `${(figures.ratio / timesFaster(timings[0], timing)).toFixed(2)}x` : 'another job',
+    ...jobCells(scene, ours, outcomes[index]),
+  ]);
   const note = fallers.length > 0 ? `; ${fallers.length} leave the level, and are left out` : '';
   return { text: `${scene.summary}${note}\n\n${formatTable(HEADER, rows)}`, figures };
 }

@@ -2,7 +2,6 @@ import type { Contender } from './contender.js';
 import { forEachOverlap } from './overlaps.js';
 import { LEAD_IN_TICKS, type Scene, type Triple } from './scene.js';
 import { type Frame, INPUT_STRIDE, POSE_STRIDE } from './tape.js';
-import { startStopwatch, summarize } from './timing.js';
 
 /** Metres. For scenes that name no height: none of them has ground anywhere near this low. */
 const FALLEN_HEIGHT = -3;
@@ -33,8 +32,6 @@ export interface Outcome {
   metresWalked: number;
   jumps: number;
   finalPositions: Triple[];
-  /** Microseconds for each character in the median tick, with no warm-up. */
-  pace: number;
 }
 
 function inDeckSpace(point: Triple, poses: Float64Array, deck: number): Triple {
@@ -57,7 +54,7 @@ function findSunk(positions: readonly Triple[]): Set<number> {
   return sunk;
 }
 
-export function outcomeOf(tracks: readonly Track[], timedTicks: number): Omit<Outcome, 'pace'> {
+export function outcomeOf(tracks: readonly Track[], timedTicks: number): Outcome {
   const total = (part: (track: Track) => number): number => tracks.reduce((sum, track) => sum + part(track), 0);
   return {
     tracks,
@@ -77,11 +74,8 @@ export async function observe(contender: Contender, scene: Scene, tape: readonly
     ({ start }): Track => ({ position: start, hasFallen: false, groundedTicks: 0, sunkTicks: 0, metres: 0, jumps: 0 }),
   );
   const motions = scene.walkers.map(({ start, deck }) => ({ deck, place: start, airTicks: 0, jumped: false }));
-  const paces: number[] = [];
   for (const [tick, frame] of tape.entries()) {
-    const elapsed = startStopwatch();
     simulation.step(frame);
-    if (tick >= LEAD_IN_TICKS) paces.push(elapsed() / tracks.length);
     for (const [walker, motion] of motions.entries()) {
       const track = tracks[walker];
       const position = simulation.positionOf(walker);
@@ -102,5 +96,5 @@ export async function observe(contender: Contender, scene: Scene, tape: readonly
       for (const walker of findSunk(tracks.map(({ position }) => position))) tracks[walker].sunkTicks++;
   }
   simulation.dispose();
-  return { ...outcomeOf(tracks, scene.timedTicks), pace: summarize(paces).median };
+  return outcomeOf(tracks, scene.timedTicks);
 }

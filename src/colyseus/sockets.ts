@@ -5,7 +5,7 @@ import { callSafely, type Report } from '../net/callbacks.js';
 import { malformed } from '../net/packet.js';
 import { MAX_STATE_BYTES } from '../net/protocol.js';
 import type { Send } from '../net/types.js';
-import { isOurs, messageOf, packetIn, writeFramesWhole } from './messages.js';
+import { isOurs, messageOf, packetIn } from './messages.js';
 
 /** Bytes waiting on a socket. A client that lets more pile up is not reading. */
 const MAX_BACKLOG_BYTES = 2 * MAX_STATE_BYTES;
@@ -44,7 +44,6 @@ export function attach(client: Client, drop: Drop, report: Report): Send {
         callSafely(() => socket.terminate?.(), report);
       },
     );
-  writeFramesWhole(client);
   return (packet) => {
     if ((socket.bufferedAmount ?? 0) <= MAX_BACKLOG_BYTES) client.enqueueRaw(messageOf(packet));
     else drop(client, new SurefootError('connection_lost', 'The client does not read what it is sent.'));

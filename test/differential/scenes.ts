@@ -5,6 +5,9 @@ import { CORPUS } from '../engines/corpus/index.js';
 import type { Scene } from '../engines/corpus/scene.js';
 import { playAll } from '../engines/play.js';
 import { stageOf } from '../support/carnival.js';
+import { about } from '../support/poses.js';
+import { Random } from '../support/random.js';
+import { Z } from '../support/vectors.js';
 import { type Case, commandsByTick } from '../torture/case.js';
 import { additions, aim, obey } from '../torture/commands.js';
 import { drawCase, familyOf } from '../torture/draw/draw.js';
@@ -42,7 +45,32 @@ export function seedTrial(seed: number, ticks: number): Trial {
   return { name: `seed ${seed} (${familyOf(seed)})`, play: () => playCase(drawCase(seed, ticks)) };
 }
 
+/** Level decks come together from afar, and sweep off each other's riders. No edit makes the short cuts forget anything. */
+async function playMeetingDecks(seed: number): Promise<void> {
+  const random = new Random(seed);
+  const world = await create_world();
+  const decks = [-1, 1].map((side) => {
+    const [height, speed, spin] = [0.4 * side, random.between(2, 9), random.pick([0, random.between(-4, 4)])];
+    const placeAt = (seconds: number) => [side * (16 - speed * seconds), 0, height] as const;
+    const shape = { type: 'box', half_extents: [random.between(1, 3), random.between(1, 3), 0.2] } as const;
+    const deck = world.add_body({ shape, position: placeAt(0), motion: { type: 'driven' } });
+    world.add_character({ position: [16 * side, 0, height + 1.4] });
+    return (seconds: number) => deck.move_to(placeAt(seconds), about(Z, spin * seconds));
+  });
+  for (let tick = 1; tick <= 400; tick++) {
+    for (const drive of decks) drive(tick / 60);
+    world.step();
+  }
+  world.dispose();
+}
+
 /** What the tests play. The seeds cover every family. */
 export function shortTrials(): Trial[] {
-  return [...keptTrials(), ...corpusTrials(), ...Array.from({ length: 15 }, (_, index) => seedTrial(index + 1, 300))];
+  const meetings = [1, 2, 3].map((seed) => ({ name: `meeting decks ${seed}`, play: () => playMeetingDecks(seed) }));
+  return [
+    ...keptTrials(),
+    ...corpusTrials(),
+    ...meetings,
+    ...Array.from({ length: 15 }, (_, index) => seedTrial(index + 1, 300)),
+  ];
 }
