@@ -79,7 +79,7 @@ export const COMMANDS: Readonly<Record<keyof typeof CommandKind, Command>> = {
   AddImpulse: ['ImpulseCommand', '`add_impulse`'],
   StartLift: ['Command', '`start`'],
   ResetLift: ['Command', '`reset`'],
-  AddJoint: ['JointCommand, JointSettings', '`add_joint`. Give the anchors, and for a rope its length'],
+  AddJoint: ['JointCommand, JointSettings', '`add_joint`'],
   ConfigureJoint: ['JointCommand, JointSettings', "A joint's `configure`: all of its settings, with its id"],
   RemoveJoint: ['Command', "A joint's `remove`"],
   SetData: ['DataCommand, i64…', 'A write to `data`'],
