@@ -26,7 +26,7 @@ export interface Seat {
   position: Vec;
   /** The ids of the bodies that are fixed to the seat or to one of its ancestors. */
   vehicle: ReadonlySet<number>;
-  /** Whether the seat has the response `report`, which a trigger or a one-way body can have too. */
+  /** Whether the seat or the sitter's frame has the response `report`, which a trigger or a one-way body can have too. */
   isReported: boolean;
 }
 

@@ -75,12 +75,14 @@ export class Witness {
     return parent && isFixed ? this.rootOf(parent) : body;
   }
 
-  private seatOf({ id }: Character): Seat {
-    const place = remembered(this.places, id);
+  private seatOf(character: Character): Seat {
+    const place = remembered(this.places, character.id);
     const roots = new Set<number>();
     for (let link = this.world.get_body(place.body); link; link = link.get_parent()) roots.add(this.rootOf(link).id);
     const vehicle = this.world.get_bodies().filter((body) => roots.has(this.rootOf(body).id));
-    const isReported = this.mayBeReported(this.world.get_body(place.body));
+    const isReported = [this.world.get_body(place.body), character.get_reference_frame()].some(
+      (body) => body && this.mayBeReported(body),
+    );
     return { ...place, isReported, vehicle: new Set(vehicle.map((body) => body.id)) };
   }
 

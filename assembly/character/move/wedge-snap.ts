@@ -1,4 +1,4 @@
-import { METRE, ratio } from '../../math/fixed';
+import { METRE, ratio, scale } from '../../math/fixed';
 import { Vector } from '../../math/vector';
 import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane } from '../collide/contact-planes';
@@ -13,7 +13,7 @@ import { MoveContext } from './move-context';
 /** An idle character that could sink no further than this (2 mm) into a wedge stays where it is. */
 const WEDGE_PLAY: i64 = METRE / 500;
 
-const sunk = Vector.scratch();
+const way = Vector.scratch();
 
 /** Lowers the floor, so that the solve slides down the side and finds the crease. False if there is no way down. */
 export function slideToCrease(
@@ -28,7 +28,9 @@ export function slideToCrease(
     if (other !== side && other.gap <= TOUCH)
       addContactPlane(state.walls, context, other, state.probe, state.target, state.probe);
   state.range = nearRange(context);
-  setLevelFloorPlane(state, -min(dropLeft, ratio(longestSlide(context) >> 1, max(side.z, WALL_LEAN))));
+  way.set(side.x, side.y, 0);
+  const drop = ratio(scale(longestSlide(context) >> 1, way.length()), max(side.z, WALL_LEAN));
+  setLevelFloorPlane(state, -min(drop, dropLeft));
   return solveOnFloor(state, context);
 }
 
@@ -36,8 +38,8 @@ export function slideToCrease(
 export function standInWedge(state: GroundSolve, context: MoveContext, side: Contact): Round {
   const found = state.found;
   // Each solve finds a slightly different crease between curved sides, and following them all would be a creep.
-  sunk.setDifference(state.probe, context.position);
-  if (state.isStill && state.firstFree.equals(context.position) && (sunk.z >= 0 || sunk.length() <= WEDGE_PLAY))
+  way.setDifference(state.probe, context.position);
+  if (state.isStill && state.firstFree.equals(context.position) && (way.z >= 0 || way.length() <= WEDGE_PLAY))
     state.probe.copy(context.position);
   if (found.body !== side.body && !isSupportedBy(context, state.probe, found.body)) found.body = side.body;
   return Round.Found;

@@ -8,7 +8,7 @@ import { RADIUS } from '../../support/readings.js';
 import { MAX_OVERLAP } from '../../support/tolerances.js';
 import { radians, toVec, X, Z } from '../../support/vectors.js';
 import { lastOf, type Rig } from './rig.js';
-import { anchored, between, LEVEL } from './scenery.js';
+import { anchored, between, incline, LEVEL } from './scenery.js';
 import { atLeast, atMost, check, type Fault, grid, near, SHEER, sweep } from './sweep.js';
 
 const LOCKED = { lock_axis: 'y' } as const;
@@ -277,4 +277,24 @@ test('with Y up the axes are x and z, and up itself is refused', async () => {
     "lock_axis cannot be 'y', which is up here. It takes 'x' or 'z'.",
   );
   expect(() => flyer.configure({ lock_axis: true })).toThrow(/lock_axis must be one of 'x', 'z'/);
+});
+
+function walksAcrossSteepSlope(rig: Rig, { degrees }: { degrees: number }) {
+  const slope = radians(degrees);
+  rig.addGround(incline(slope));
+  const height = STANDING - RADIUS + RADIUS / Math.cos(slope);
+  const walker = rig.addCharacter([0, -1, height + 0.05], { lock_axis: 'x', max_slope: radians(5) });
+  rig.run(0.5);
+  walker.set_move(0, 1);
+  const speeds = rig.follow(walker, 0.5).map(({ velocity }) => velocity[1]);
+  return [
+    near('landings', rig.count('landed'), 1, 0),
+    atMost('take-offs', rig.count('left_ground'), 0),
+    atLeast('speed', Math.min(...speeds), 0.99 * WALK_SPEED),
+  ];
+}
+
+test('the plane of a locked axis holds one on a steep slope across it, which is then walked as level ground', async () => {
+  await check(walksAcrossSteepSlope, { degrees: 10 });
+  await sweep(walksAcrossSteepSlope, grid({ degrees: [10, 20, 45, 70] }), { vessels: ['land'] });
 });
