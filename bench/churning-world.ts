@@ -16,7 +16,7 @@ const YARD_SIZE = 24;
 /** Metres above the floor, which clears every body. */
 const DROP_HEIGHT = 1.5;
 
-export interface MemoryReading {
+interface MemoryReading {
   tick: number;
   coreBytes: number;
   heapBytes: number;

@@ -11,7 +11,7 @@ const JUMP_AIR_TICKS = 10;
 const SUNK_DEPTH = 0.2;
 
 /** What one character did after the lead-in. */
-export interface Track {
+interface Track {
   position: Triple;
   hasFallen: boolean;
   groundedTicks: number;

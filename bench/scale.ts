@@ -14,7 +14,7 @@ const TIMED_TICKS = 90;
 const LEAST_GROUNDED_SHARE = 0.7;
 
 /** Times are in microseconds. */
-export interface ScaleFigures {
+interface ScaleFigures {
   tick: Timing;
   /** It sorts out all that was added. */
   firstTick: number;

@@ -18,7 +18,7 @@ export const SUMMARISED: readonly string[] = [
   ...PROP_MEASUREMENTS,
 ];
 
-export interface Job {
+interface Job {
   label: string;
   name: string;
   settings: Settings;

@@ -14,7 +14,7 @@ import { batchOf, surefootRoundTrip } from './snapshot.js';
 import { recordTape } from './tape.js';
 
 /** Makes one world, and returns the part that counts. */
-export type Workload = () => Promise<() => void>;
+type Workload = () => Promise<() => void>;
 
 const COUNTED_TICKS = 120;
 /** Of a scene's characters, as shares of calls need no more. */

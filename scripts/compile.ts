@@ -18,7 +18,7 @@ export type Target = 'release' | 'debug';
 
 type Transforms = NonNullable<asc.APIOptions['transforms']>;
 
-export interface CompileOptions {
+interface CompileOptions {
   target: Target;
   /** Keeps function names, for a profiler. */
   withNames?: boolean;

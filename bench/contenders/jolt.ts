@@ -54,7 +54,7 @@ function characterMover(jolt: JoltModule, world: JoltWorld): (character: Jolt.Ch
     character.ExtendedUpdate(TICK_SECONDS, gravity, settings, trees, layers, bodies, shapes, allocator);
 }
 
-export interface JoltSimulation extends Simulation {
+interface JoltSimulation extends Simulation {
   world: JoltWorld;
   characters: Jolt.CharacterVirtual[];
 }

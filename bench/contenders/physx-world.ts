@@ -2,8 +2,9 @@ import type PhysX from 'physx-js-webidl';
 import type { Deck, Mesh, Pose } from '../scene.js';
 
 export type { PhysX };
+
 /** The typings leave out the helpers that every Emscripten binding has, and static methods are on the prototypes. */
-export type PhysXModule = Awaited<ReturnType<typeof PhysX>> & {
+type PhysXModule = Awaited<ReturnType<typeof PhysX>> & {
   getPointer(object: object): number;
   _webidl_malloc(bytes: number): number;
   _webidl_free(address: number): void;

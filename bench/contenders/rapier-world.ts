@@ -31,7 +31,7 @@ export async function loadRapier(build: RapierBuild): Promise<RapierModule> {
   return module;
 }
 
-export interface RapierLevel {
+interface RapierLevel {
   world: Rapier.World;
   /** Each has its index as its `userData`. */
   decks: Rapier.RigidBody[];

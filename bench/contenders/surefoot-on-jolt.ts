@@ -16,7 +16,7 @@ const PROXIES = {
 const SENSOR_LAYER = 0;
 const SENSOR_REACH = 4;
 
-export interface AdapterPlan {
+interface AdapterPlan {
   proxies: keyof typeof PROXIES;
   /** Whether the level has a static sensor, which sees only the proxies that are awake. */
   hasSensor?: boolean;

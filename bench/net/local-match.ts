@@ -14,7 +14,7 @@ export const TICK_RATE = 60;
 export const TICK = 1 / TICK_RATE;
 export const PLAYERS = 8;
 /** Ticks between two changes of a bot's input: five a second. */
-export const INPUT_PERIOD = 12;
+const INPUT_PERIOD = 12;
 
 /** Wanders and jumps near the middle of the level, where the platforms and the other players are. */
 export function makeBot(client: Client<Scored>, seed: number, period = INPUT_PERIOD): (tick: number) => void {

@@ -1,7 +1,7 @@
 import { TICK_SECONDS } from '../scene.js';
 import type { Pose, PropScene } from './scenes.js';
 
-export interface PropWorld {
+interface PropWorld {
   /** The pose is where the mover must be at the end of the tick. */
   step(moverPose: Pose | undefined): void;
   positionOf(prop: number): number[];

@@ -44,7 +44,7 @@ function onMover([x, y, z]: number[], pose: Pose | undefined): number[] {
 }
 
 /** In millimetres, or a count of props. */
-export async function measureFlaw(engine: Engine, scene: PropScene): Promise<number> {
+async function measureFlaw(engine: Engine, scene: PropScene): Promise<number> {
   const { flaw, props, settlingTicks } = scene;
   const end = settlingTicks + (flaw === 'drift' ? DRIFT_TICKS : scene.timedTicks);
   const poses = moverPoses(scene, end);

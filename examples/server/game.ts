@@ -11,9 +11,9 @@ export interface Scored {
 }
 
 const DATA = { character: { points: 'u32', next_dash_tick: 'u32' } } as const;
-export type HillData = DataOf<typeof DATA>;
+type HillData = DataOf<typeof DATA>;
 type Button = 'dash' | 'respawn';
-export type HillGame = Game<Scored, Button, HillData>;
+type HillGame = Game<Scored, Button, HillData>;
 
 /** The host's only command: everyone goes back to the start, with no points. */
 export const RESTART: Uint8Array = Uint8Array.of(1);

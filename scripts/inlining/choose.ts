@@ -9,7 +9,7 @@ const LEAST_SHARE = 1e-5;
 const CALL_SIZE = 4;
 
 /** The largest share of any workload's calls that go from one function to another. */
-export type ShareOf = (caller: string, callee: string) => number;
+type ShareOf = (caller: string, callee: string) => number;
 
 /** The lines of hot-calls.txt. */
 export function chooseHotCalls(graph: ReadonlyMap<string, Caller>, shareOf: ShareOf): string[] {

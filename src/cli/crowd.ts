@@ -12,7 +12,7 @@ const ARRIVAL_DISTANCE = 1;
 /** For each decision: a jump every four seconds. */
 const JUMP_CHANCE = 1 / 16;
 
-export interface Rider {
+interface Rider {
   readonly character: Character;
   readonly attraction: Attraction;
   goal: Spot;

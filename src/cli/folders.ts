@@ -2,13 +2,13 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { explaining } from './files.js';
 
-export interface Listing {
+interface Listing {
   files: string[];
   /** What was named or found but cannot be a replay, and why. */
   faults: { file: string; message: string }[];
 }
 
-export type ReplayExtension = 'replay' | 'match';
+type ReplayExtension = 'replay' | 'match';
 
 /** A room leaves `NAME.replay` and `NAME.match`, each with `.partial` until it is whole. */
 const ROOM_FILE = /^(.*)\.(replay|match)(\.partial)?$/;

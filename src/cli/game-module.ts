@@ -6,7 +6,7 @@ import { type CreateGame, type GameEvent, verify_match } from '../net/index.js';
 import { RULES_PARAMETER } from './game-hooks.js';
 
 /** A game, and the `verify_match` of the release that it has been given. */
-export interface LoadedGame {
+interface LoadedGame {
   createGame: CreateGame<GameEvent>;
   verifyMatch: typeof verify_match;
 }

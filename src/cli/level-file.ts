@@ -9,7 +9,7 @@ export interface LevelOptions extends MeshOptions {
   root?: string;
 }
 
-export interface LevelFile extends Level {
+interface LevelFile extends Level {
   /** The paths of all that was read for it. */
   files: string[];
 }

@@ -56,7 +56,7 @@ export interface CoreExports {
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-export async function compile(packed: string): Promise<WebAssembly.Module> {
+async function compile(packed: string): Promise<WebAssembly.Module> {
   const bytes = await unpack(packed);
   try {
     return await WebAssembly.compile(bytes);

@@ -10,7 +10,7 @@ import { bytesOfIds, idOfRecord, readStatics } from './records/statics.js';
 // Levels share the records that they have in common, and each lives for as long as a snapshot or a world holds it.
 
 /** A snapshot holds at most this many static bodies, or changes to its level. Past that, a new level is frozen. */
-export const MAX_LOOSE_BODIES = 256;
+const MAX_LOOSE_BODIES = 256;
 /** A world that is built with more freezes them at once, so that a few additions do not make a level that its twins lack. */
 const MAX_BUILT_LOOSE_BODIES = MAX_LOOSE_BODIES / 2;
 /** A game that moves the same many bodies on every step gains nothing by a new level, and gets one only this often. */
@@ -30,7 +30,7 @@ export interface Level {
 export const NO_LEVEL: Level = { key: 0n, count: 0, records: undefined };
 
 /** What turns one level into another, in order of id. A changed record is in both lists. */
-export interface LevelChanges {
+interface LevelChanges {
   leaving: Uint8Array[];
   coming: Uint8Array[];
 }

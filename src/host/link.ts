@@ -34,7 +34,7 @@ export interface Listener {
 }
 
 /** Another engine, some of whose bodies stand in this world. */
-export interface Adapter {
+interface Adapter {
   /** The id of the body that stands for a value, or `undefined` if the value is not one of that engine's bodies. */
   bodyIdOf(value: unknown): number | undefined;
   onRestore(): void;

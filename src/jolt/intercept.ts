@@ -1,5 +1,5 @@
 /** Told ahead of a call. What it returns is told the result afterwards. */
-export type Observer<Target> = (self: Target, values: readonly unknown[]) => (result: unknown) => void;
+type Observer<Target> = (self: Target, values: readonly unknown[]) => (result: unknown) => void;
 
 interface Interception {
   observers: Set<Observer<never>>;

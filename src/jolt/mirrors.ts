@@ -15,7 +15,7 @@ import { Change } from './watch.js';
 const UNKNOWN = 16;
 
 /** What the rest of the connection knows. Proxies and driven bodies stand for the world's own, so have no mirror. */
-export interface Context {
+interface Context {
   isProxy(joltId: number): boolean;
   isDriven(joltId: number): boolean;
   isMidTick(): boolean;

@@ -1,6 +1,6 @@
 import { mix } from '../bytes/checksums.js';
 
-export interface Triangles {
+interface Triangles {
   vertices: number[];
   indices: Uint32Array;
 }

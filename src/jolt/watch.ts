@@ -9,7 +9,7 @@ import type { Physics } from './physics.js';
 /** Bits, so that the changes of one tick add up. `Possible` only has the body compared with what is known of it. */
 export const Change = { Possible: 0, Touched: 1, Moved: 2, Reshaped: 4, Destroyed: 8 } as const;
 
-export type Watcher = (joltId: number, change: number) => void;
+type Watcher = (joltId: number, change: number) => void;
 
 /** Where a method has its ids: its first argument, an array there with a count after it, or its result. */
 type Place = 'first' | 'array' | 'result';

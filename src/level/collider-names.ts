@@ -6,7 +6,7 @@ import type { ModelObject } from './part.js';
 /** What is made of a mesh. `convex` is a box if the mesh is one, and otherwise its hull. */
 export type Fit = 'mesh' | 'hull' | 'convex' | 'box' | 'sphere' | 'capsule' | 'cylinder';
 
-export interface ColliderName {
+interface ColliderName {
   fit: Fit;
   /** Whether it is drawn as well. If not, it stands in for another object. */
   isDrawn: boolean;

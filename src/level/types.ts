@@ -17,7 +17,7 @@ export type Contents = Uint8Array | ArrayBuffer | string;
 /** Gives the file at `path`, or `undefined` if there is none. It may also throw, and its message is passed on. */
 export type ReadFile = (path: string) => Contents | undefined | Promise<Contents | undefined>;
 
-export interface FileOptions {
+interface FileOptions {
   /** The file's path. It appears in messages, and the files that it names are looked for from its folder. */
   name?: string;
   /** The only way in which another file is read: a level's meshes, or the `.bin` of a `.gltf`. */

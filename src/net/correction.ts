@@ -7,7 +7,7 @@ const UNSEEN = 1e-5;
 const TIME_SLACK = 1e-9;
 
 /** Where the carrier of an object is, and where it is drawn. */
-export interface Space {
+interface Space {
   readonly actual: RenderPose;
   readonly drawn: RenderPose;
 }

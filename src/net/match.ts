@@ -24,7 +24,7 @@ const KEPT_STATE_BYTES = 33_554_432;
 /** Buffers. Enough for the jitter in how many states are kept; after a slow client, the rest are let go. */
 const SPARE_STATES = 4;
 
-export interface MatchSettings extends Pick<HostOptions, 'on_leave' | 'on_desync'>, RosterLimits {
+interface MatchSettings extends Pick<HostOptions, 'on_leave' | 'on_desync'>, RosterLimits {
   maxWait: number;
   sendInterval: number;
   timeout: number;

@@ -21,7 +21,7 @@ export const GAME_MEMBERS: readonly string[] = ['world', 'version', 'buttons', '
 /** A name crosses the network and becomes a key, so it is plain, and never `__proto__`. */
 const BUTTON_NAME = /^[A-Za-z][\w -]*$/;
 /** Seconds. Long enough to change networks or reload a page. */
-export const DEFAULT_TIMEOUT = 30;
+const DEFAULT_TIMEOUT = 30;
 /** Seconds. A day; timers cannot wait much longer. */
 const MAX_TIMEOUT = 86_400;
 

@@ -7,7 +7,7 @@ import type { Input, Player } from './types.js';
 export const NO_CHARACTER = 0;
 
 /** What a seat needs of its simulation. */
-export interface Seating {
+interface Seating {
   readonly format: InputFormat;
   setCharacter(seat: Seat, character: unknown): void;
 }

@@ -13,7 +13,7 @@ interface Step<Own extends GameEvent> {
 }
 
 /** Is told how the world moves in time. */
-export interface TimeWatcher {
+interface TimeWatcher {
   /** It is about to leave the tick `to` for the tick `from`. */
   onUndo(from: number, to: number): void;
   onTick(tick: number): void;

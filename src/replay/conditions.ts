@@ -22,7 +22,7 @@ export interface Start {
 }
 
 /** What the options `world`, `inputs_only`, `players` and `allow_past_rules` ask of a replay. */
-export interface Conditions {
+interface Conditions {
   start: Start | undefined;
   isInputsOnly: boolean;
   allowsPastRules: boolean;

@@ -43,7 +43,7 @@ function* entriesIn(plain: Uint8Array): Generator<Entry> {
 }
 
 /** The chunks of steps up to a keyframe, or to the end. They are not listed, since there may be one for each step. */
-export interface Section {
+interface Section {
   /** Where they start and stop in the file. */
   from: number;
   to: number;

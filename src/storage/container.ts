@@ -40,7 +40,7 @@ const CHUNK_ORDER: Readonly<Record<FileKind, { first: number; later: readonly nu
 };
 
 /** Where a file has got to. Writing can go on from there. */
-export interface FileEnd {
+interface FileEnd {
   bytes: Uint8Array;
   checksum: number;
 }

@@ -277,7 +277,7 @@ function fieldsOf(layout: Table, meanings: Meanings = MEANINGS): Field[] {
   return fields;
 }
 
-export interface Fields {
+interface Fields {
   world: Field[];
   body: Field[];
   policies: Field[];

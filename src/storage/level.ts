@@ -78,7 +78,7 @@ function findSurplus(level: Level, name: LevelName, ownIds: Iterable<number>): R
   return surplus.size === wanted ? surplus : undefined;
 }
 
-export function describeOtherLevel(count: number, ownCount: number): string {
+function describeOtherLevel(count: number, ownCount: number): string {
   const own = count === ownCount ? 'as many, but not the same ones' : ownCount;
   return `its level has ${count} static bodies, and this world's has ${own}`;
 }

@@ -7,7 +7,7 @@ import type { Script } from './types.js';
 /** Seconds for the last frames to reach every client, over the worst link that a script can have. */
 const CLOSING_SECONDS = 20;
 
-export interface Played {
+interface Played {
   replay: Uint8Array;
   events: MatchEvent<GameEvent>[];
 }

@@ -16,7 +16,7 @@ import type { ColliderOptions } from './types.js';
 // Finds what a scene graph draws. Classes are told by their marks, so a second copy of three.js gives the same.
 
 /** A run of a geometry's index, or of its vertices if it has none. */
-export interface Range {
+interface Range {
   start: number;
   count: number;
 }

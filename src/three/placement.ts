@@ -1,6 +1,6 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 
-export interface Pose {
+interface Pose {
   position: Vector3;
   rotation: Quaternion;
 }

@@ -6,7 +6,7 @@ import { findRecord, type Noun } from '../host/records/memory.js';
 
 // What drawing needs to know, and no getter gives. The ids are those of objects that exist.
 
-export interface BodyRecord {
+interface BodyRecord {
   /** Equal for equal shapes. */
   shapeKey: string;
   isStatic: boolean;

@@ -4,7 +4,7 @@ import { nameOf } from './arguments.js';
 import type { Piece } from './pieces.js';
 
 /** Where each triangle that is drawn starts in the index, in rising order. */
-export function drawnTriangles({ mesh: { geometry, material }, range }: Piece): number[] {
+function drawnTriangles({ mesh: { geometry, material }, range }: Piece): number[] {
   const end = Math.min(range.start + range.count, (geometry.index ?? geometry.attributes.position).count);
   const starts: number[] = [];
   for (let at = Math.max(range.start, 0); at + 3 <= end; at += 3) starts.push(at);

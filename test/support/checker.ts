@@ -19,7 +19,7 @@ import {
   type Violation,
 } from './view.js';
 
-export interface Verdict {
+interface Verdict {
   violations: Violation[];
   /** The deepest overlap that no event announced, however small, in metres. */
   worstDepth: number;

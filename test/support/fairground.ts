@@ -11,14 +11,14 @@ export interface Level {
   characters: (CharacterOptions & { id: number })[];
 }
 
-export interface Input {
+interface Input {
   move?: readonly [number, number];
   jump: boolean;
 }
 
 export const SHIP_ID = 3;
 /** Stands under the press and takes no input, so that every run has holds in it. */
-export const PINNED_ID = 1;
+const PINNED_ID = 1;
 
 function movers(random: Random): BodyOptions[] {
   return [

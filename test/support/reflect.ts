@@ -4,7 +4,7 @@ import type { Level } from './fairground.js';
 import type { Quaternion } from './poses.js';
 import { toPoints, toVec, type Vec } from './vectors.js';
 
-export interface AxisChange {
+interface AxisChange {
   point(value: Vec): Vec;
   /** An axis of rotation, which a mirror also reverses. */
   axis(value: Vec): Vec;

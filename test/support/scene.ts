@@ -6,7 +6,7 @@ import { Shadow } from './shadow.js';
 import { gapBetween, nearestGap, type View, type Violation } from './view.js';
 import { remembered, Witness } from './witness.js';
 
-export interface SceneOptions extends WorldOptions {
+interface SceneOptions extends WorldOptions {
   /** Whether a violation throws from `step`, or is only added to `violations`. Default `'throw'`. */
   onViolation?: 'throw' | 'collect';
   /** Whether every tick is also played from a snapshot in a second world, which must agree. Default true. */

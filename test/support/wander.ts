@@ -8,12 +8,12 @@ import { createScene, type Scene } from './scene.js';
 import { Solid } from './solid.js';
 import { across, addScaled, dot, length, mix, normalize, subtract, type Vec } from './vectors.js';
 
-export interface Mesh {
+interface Mesh {
   vertices: ArrayLike<number>;
   indices: ArrayLike<number>;
 }
 
-export interface WanderOptions {
+interface WanderOptions {
   /** Default 100. */
   characters?: number;
   /** Default 3,600: a minute. */
@@ -22,7 +22,7 @@ export interface WanderOptions {
   seed?: number;
 }
 
-export interface WanderFigures {
+interface WanderFigures {
   /** Metres, of overlaps that no event announced. */
   worstDepth: number;
   /** Character-ticks that ended over 1 mm inside without an event. */

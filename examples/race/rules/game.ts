@@ -8,7 +8,7 @@ import { NAME_BYTES } from './names.js';
 const RULES = 'race 1';
 export const SEATS = 8;
 export const TICKS_PER_SECOND = 60;
-export const COUNTDOWN_TICKS = 3 * TICKS_PER_SECOND;
+const COUNTDOWN_TICKS = 3 * TICKS_PER_SECOND;
 export const RACE_TICKS = 300 * TICKS_PER_SECOND;
 /** How long the others have once the winner is home. */
 const GRACE_TICKS = 90 * TICKS_PER_SECOND;
@@ -41,7 +41,7 @@ export type RaceEvent =
   | { type: 'checkpoint' | 'fell' | 'squashed'; character: number }
   | { type: 'finished'; character: number; time: number }
   | { type: 'race_over' };
-export type Race = Game<RaceEvent, Button, RaceData>;
+type Race = Game<RaceEvent, Button, RaceData>;
 type Emit = (event: RaceEvent) => void;
 
 export function getPhase({ tick, data }: World<RaceData>): 'lobby' | 'countdown' | 'racing' | 'over' {

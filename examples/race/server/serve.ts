@@ -13,7 +13,7 @@ import { Leaderboard } from './leaderboard.js';
 import { routeParties } from './parties.js';
 import { routeRuns } from './runs.js';
 
-export interface Settings {
+interface Settings {
   port: number;
   host: string;
   /** The folder for the leaderboard and the replays. */

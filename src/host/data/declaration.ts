@@ -21,7 +21,7 @@ export type Owner = keyof GameData;
 /** In the order of the core's `DataOwner`. */
 export const OWNERS: readonly Owner[] = ['world', 'body', 'character'];
 
-export interface ValueType {
+interface ValueType {
   name: DataValueType;
   code: number;
   /** Of one value. */
@@ -154,7 +154,7 @@ export function declarationOf(memory: CoreMemory): Declaration {
   return declaration;
 }
 
-export interface DeclarationDifference {
+interface DeclarationDifference {
   /** As in the options of `create_world`: `data.character.coins`. */
   field: string;
   /** The declared types, or `null` where there is no such field. */

@@ -21,7 +21,7 @@ const NUMBER_LIMIT = MAX_DATA_NUMBER / METRE;
 const LONG_BYTES = 8;
 
 /** A value that has been checked: a number in the core's unit, or a vector in its axes. */
-export type Checked = number | Vector;
+type Checked = number | Vector;
 
 /** The world, or one of its objects. */
 export interface Holder {

@@ -20,7 +20,7 @@ export function fromFixed(stored: number, unit: number): number {
   return shortest(stored / unit, (value) => round(value * unit) === stored);
 }
 
-export function fromTurns(stored: number): number {
+function fromTurns(stored: number): number {
   return shortest(toRadians(stored), (value) => toTurns(value) === stored);
 }
 

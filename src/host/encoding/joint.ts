@@ -81,7 +81,7 @@ export function encodeConfigureJoint(options: Options, kind: number, id: number)
 }
 
 /** What it takes to find a joint's bodies. */
-export interface JointPlace {
+interface JointPlace {
   isYUp: boolean;
   idOf(body: unknown, name: string): number;
 }

@@ -50,7 +50,7 @@ export interface Pose {
   rotation: Rotation;
 }
 
-export interface MotionPlace {
+interface MotionPlace {
   writer: FixedWriter;
   /** Where the `BodySettings` start. */
   settings: number;

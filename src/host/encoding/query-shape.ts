@@ -7,7 +7,7 @@ import { checkNumber } from './values.js';
 import { EXTENT_LIMIT } from './vectors.js';
 
 /** A capsule, or with no height a sphere, in the core's unit. Unlike a body's, its radius may be zero. */
-export interface Round {
+interface Round {
   radius: number;
   halfHeight: number;
 }

@@ -5,7 +5,7 @@ import type { EventLayout } from '../past-rules.js';
 import { MODE_NAMES } from './character.js';
 
 /** A core, today's or a past one, whose step has just run. Kinds of event keep their numbers in every release. */
-export interface EventSource {
+interface EventSource {
   readonly core: { eventsAddress(): number };
   readonly words: Int32Array;
   readonly tick: number;

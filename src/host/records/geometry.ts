@@ -31,7 +31,7 @@ export function usedKeys(memory: CoreMemory): Set<number> {
 }
 
 /** A core, today's or a past one. */
-export interface GeometrySource {
+interface GeometrySource {
   readonly core: { geometryAt(index: number): number };
   readonly words: Int32Array;
 }

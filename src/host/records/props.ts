@@ -44,7 +44,7 @@ export function offsetOf(link: Link, record: number): number {
 }
 
 /** One manifold of a prop with another body, in the world. The normal is towards the prop, and the points are on it. */
-export interface PropContact {
+interface PropContact {
   prop: number;
   body: number;
   normal: Vector;

@@ -19,7 +19,7 @@ export interface LevelName {
 }
 
 /** The part of a snapshot that has its static bodies. */
-export interface StaticsPart {
+interface StaticsPart {
   readonly level: LevelName | undefined;
   /** Views of the snapshot. */
   readonly records: readonly Uint8Array[];

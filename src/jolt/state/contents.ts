@@ -28,7 +28,7 @@ export interface EntryRecord extends Omit<Traits, 'shapeAddress'> {
   fingerprint: string;
 }
 
-export interface DriveRecord {
+interface DriveRecord {
   joltId: number;
   /** 0 if the platform has gone. */
   platformId: number;

@@ -6,8 +6,8 @@ import type { Motion } from './motion.js';
 import { changeSettings, findFixedDifference, settingsOf, userDataIn } from './settings.js';
 
 /** The name of what else differs in a body, if anything does. */
-export type Compare = (body: Jolt.Body, joltId: number) => string | undefined;
-export type MakeBody = (joltId: number, userData: number) => unknown;
+type Compare = (body: Jolt.Body, joltId: number) => string | undefined;
+type MakeBody = (joltId: number, userData: number) => unknown;
 
 const WITHOUT_MAKER = 'Give connect_jolt a make_body function, or put that right yourself before restore_bytes.';
 

@@ -122,7 +122,7 @@ const OF_MOVABLE: readonly Setting[] = [
 export type Settings = readonly number[];
 
 const tableFor = (isMovable: boolean): readonly Setting[] => (isMovable ? OF_MOVABLE : OF_ANY);
-export const isMovable = (settings: Settings): boolean => settings.length === OF_MOVABLE.length;
+const isMovable = (settings: Settings): boolean => settings.length === OF_MOVABLE.length;
 export const userDataIn = (settings: Settings): number => settings[OF_ANY.indexOf(USER_DATA)];
 export const layerIn = (settings: Settings): number => settings[OF_ANY.indexOf(LAYER)];
 

@@ -37,7 +37,7 @@ function byCopy(parts: readonly Part[]): Part[][] {
 }
 
 /** What a body needs of its shape. */
-export interface Use {
+interface Use {
   /** The body's frame in the world, at rest. */
   frame: Matrix;
   /** Whether a mesh with no fit of its own must have an inside. */

@@ -44,7 +44,7 @@ export function rigidPart(matrix: Matrix): Matrix {
   return [x, y, cross(x, y), origin].flatMap(toList);
 }
 
-export function invertFrame(frame: Matrix): Matrix {
+function invertFrame(frame: Matrix): Matrix {
   const turned = [0, 3, 6, 1, 4, 7, 2, 5, 8].map((at) => frame[at]);
   return [...turned, ...turnVector(turned, frame.slice(9)).map((part) => 0 - part)];
 }

@@ -14,7 +14,7 @@ export interface Freedoms {
   hasOthers: boolean;
 }
 
-export interface Kind {
+interface Kind {
   type: 'hinge' | 'slider' | 'ball' | 'rope';
   /** The one that a hinge or a slider leaves free. */
   axis: number;

@@ -5,14 +5,14 @@ import { angleBetween, distanceBetween, lerp, type Pose, slerp } from './frames.
 
 // Makes a `path` of an animation's poses. A leg of a path is straight and turns evenly, as between two LINEAR keys.
 
-export type Repeat = 'once' | 'loop' | 'ping_pong';
+type Repeat = 'once' | 'loop' | 'ping_pong';
 
 export interface Key extends Pose {
   /** In ticks. */
   time: number;
 }
 
-export interface PathMotion {
+interface PathMotion {
   type: 'path';
   points: (Pose & { seconds: number })[];
   repeat: Repeat;

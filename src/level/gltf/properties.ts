@@ -34,8 +34,8 @@ const BODY = LEVEL_PARTS.body
 const CHARACTER = LEVEL_PARTS.character.omit({ id: true, name: true, position: true });
 const SCENE = z.strictObject(LEVEL.shape).omit({ $schema: true, version: true, bodies: true }).extend({ shape });
 
-export type BodyProperties = Omit<z.output<typeof BODY>, 'shape' | 'animation' | 'joint' | 'character'>;
-export type CharacterProperties = z.output<typeof CHARACTER>;
+type BodyProperties = Omit<z.output<typeof BODY>, 'shape' | 'animation' | 'joint' | 'character'>;
+type CharacterProperties = z.output<typeof CHARACTER>;
 export type SceneProperties = z.output<typeof SCENE>;
 
 export interface NodeProperties extends Pick<z.output<typeof BODY>, 'shape' | 'animation'> {

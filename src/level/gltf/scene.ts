@@ -28,7 +28,7 @@ interface Place {
   depth: number;
 }
 
-export function matrixOf({ matrix, translation, rotation, scale }: GltfNode): Matrix {
+function matrixOf({ matrix, translation, rotation, scale }: GltfNode): Matrix {
   return matrix ? matrix.filter((_, at) => at % 4 !== 3) : compose(translation, rotation, scale);
 }
 

@@ -8,7 +8,7 @@ const TICK_ROUNDING = 0.002;
 /** Samples of one span of a spline. That many follow it to a hundred-thousandth of its height. */
 const MAX_SPAN_SAMPLES = 256;
 
-export function toTicks(seconds: number, tickRate: number): number {
+function toTicks(seconds: number, tickRate: number): number {
   const [exact, whole] = [seconds * tickRate, Math.round(seconds * tickRate)];
   return Math.abs(exact - whole) < TICK_ROUNDING ? whole : exact;
 }

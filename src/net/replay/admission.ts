@@ -9,13 +9,13 @@ import { checkLimits, LIMIT_OPTIONS } from '../../replay/replay-file.js';
 // All that can be held against a match replay without its game. A refusal here runs none of the game's code.
 
 export const MATCH_OPTIONS: readonly string[] = ['trust_host', 'max_players', 'max_commands', ...LIMIT_OPTIONS];
-export const DEFAULT_MAX_PLAYERS = 65_536;
+const DEFAULT_MAX_PLAYERS = 65_536;
 /** Of commands, and of events. A verdict lists each, at about a hundred bytes. */
 export const DEFAULT_MAX_LISTED = 1_000_000;
 /** What a `Map` can hold. */
 export const MAX_LISTED: number = 2 ** 24;
 
-export interface MatchAdmission {
+interface MatchAdmission {
   file: MatchFile;
   survey: Survey;
 }

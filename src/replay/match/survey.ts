@@ -9,7 +9,7 @@ import type { HostCommand, MatchPlayer } from './types.js';
 /** Seconds. A host calls a player silent after twice this with no input, so until then its move stands. */
 const LEAST_QUIET_SECONDS = 0.25;
 
-export interface SurveyLimits {
+interface SurveyLimits {
   maxPlayers: number;
   maxCommands: number;
 }

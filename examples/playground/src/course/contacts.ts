@@ -99,7 +99,7 @@ export const CONTACT_PIECES: readonly Piece[] = [
 ];
 
 /** A character that no player steers. */
-export interface Bystander {
+interface Bystander {
   /** Where its soles start. */
   spot: Triple;
   mass: number;

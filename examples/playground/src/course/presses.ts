@@ -1,7 +1,7 @@
 import type { CrushResponse } from 'surefoot';
 import { at, box, compound, cylinder, PALETTE, type Piece } from './piece.js';
 
-export interface Press {
+interface Press {
   response: CrushResponse;
   x: number;
   color: number;

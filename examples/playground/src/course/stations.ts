@@ -2,7 +2,7 @@ import type { Triple } from './piece.js';
 import type { Policies } from './policies.js';
 import { PLANET_RADIUS } from './sky.js';
 
-export interface Station {
+interface Station {
   name: string;
   /** Where a visitor's soles go: in the space of `frame`, if there is one. The station lies ahead, towards -Z. */
   spot: Triple;

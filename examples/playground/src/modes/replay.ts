@@ -6,7 +6,7 @@ import type { Mode, Seat } from './mode.js';
 const CHECKS_PER_FRAME = 1000;
 
 /** What a world's replay and a match's have in common. */
-export interface Recorded {
+interface Recorded {
   readonly world: World;
   readonly length: number;
   readonly position: number;

@@ -5,7 +5,7 @@ import { addPlayer, applyRules, sendToStation } from '../course/rules.js';
 import { AT_REST, type Intent, steer } from '../steer.js';
 import type { Mode, Seat } from './mode.js';
 
-export interface SoloGame {
+interface SoloGame {
   world: World;
   character: Character;
   goTo(station: number): void;

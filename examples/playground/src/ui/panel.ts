@@ -66,7 +66,7 @@ function addGroup(parent: GUI, name: string, values: object, ranges: Record<stri
   return folder;
 }
 
-export interface PanelModel {
+interface PanelModel {
   policies: Policies;
   switches: DebugSwitches;
   conditions: Conditions;
