@@ -21,16 +21,29 @@ export interface ExportOptions {
 
 const POSE_COLUMNS = ['tick', 'object', 'id', 'x', 'y', 'z', 'qx', 'qy', 'qz', 'qw'];
 const TRAJECTORY_COLUMNS = [...POSE_COLUMNS, 'vx', 'vy', 'vz', 'ground_state', 'ground_body', 'health'];
-const EVENT_COLUMNS = ['tick', 'type', 'character', 'body', 'other', 'bodies'].concat([
-  'speed',
-  'depth',
-  'ticks',
-  'amount',
-  'health',
-  'limit',
-  'point',
-  'normal',
-]);
+
+type FieldOf<Event> = Event extends unknown ? keyof Event : never;
+
+/** The type checker holds this to every field of every event. A new one goes last, so that no column moves. */
+const EVENT_COLUMNS = Object.keys({
+  tick: true,
+  type: true,
+  character: true,
+  body: true,
+  other: true,
+  bodies: true,
+  speed: true,
+  depth: true,
+  ticks: true,
+  amount: true,
+  health: true,
+  limit: true,
+  point: true,
+  normal: true,
+  prop: true,
+  mode: true,
+  previous: true,
+} satisfies Record<FieldOf<WorldEvent>, true>);
 
 function poseOf(handle: Body | Character): Row {
   const { x: qx, y: qy, z: qz, w: qw } = handle.get_rotation();

@@ -212,6 +212,21 @@ describe('surefoot inspect', () => {
     expect(tableOf((await surefoot('inspect', 'runs/good', '--events')).stdout)).toMatchObject(asText);
   });
 
+  test('exports which prop an event is of, and the modes of a change', async () => {
+    const world = await create_world();
+    const shape = { type: 'sphere', radius: 1 } as const;
+    world.add_body({ id: 3, shape, trigger: true });
+    world.add_body({ id: 7, shape, motion: { type: 'dynamic' } });
+    const recorder = world.record();
+    world.add_character({ position: [9, 0, 0] }).set_mode('fly');
+    world.step();
+    put('flight', recorder.finish());
+    expect(tableOf((await surefoot('inspect', 'flight', '--events')).stdout)).toMatchObject([
+      { type: 'trigger_enter', body: '3', prop: '7' },
+      { type: 'mode_changed', character: '1', mode: 'fly', previous: 'walk' },
+    ]);
+  });
+
   test("exports a fall that follows the formula, in the world's own axes", async () => {
     const world = await create_world({ up: 'y' });
     world.add_body({ shape: { type: 'sphere', radius: 1 }, position: [9, 0, 0] });
