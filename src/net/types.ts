@@ -38,7 +38,7 @@ export interface Player<Button extends string = string> {
   readonly input: Input<Button>;
   /** Its input in the tick before, to tell a press from a hold. */
   readonly previous: Input<Button>;
-  /** The host has had no input for half a second. `x` and `y` are then 0, and the rest is as it last was. */
+  /** The host has had no input for half a second. `x`, `y` and `rise` are then 0, and the rest is as it last was. */
   readonly is_silent: boolean;
   /** Gives it another character, or none. The one it had stops walking, and stays. Only the hooks of a tick may call it. */
   set_character(character: Character | number | undefined): void;
@@ -80,7 +80,7 @@ export interface Game<Own extends GameEvent = never, Button extends string = str
   /** Replaces the world's step. It must step the world exactly once, and return the events of that. */
   step?(): readonly WorldEvent[];
   after_step?(events: readonly WorldEvent[], players: readonly Player<Button>[], emit: (event: Own) => void): void;
-  /** Asked on the host about each new input. A `false` drops the player who sent it. */
+  /** Asked on the host about each new input, and a `false` drops its sender. Clients and verifiers ask it too. */
   check_input?(input: Input<Button>): boolean;
   /** The game's own state. It is hashed, rolled back and sent to those who join, along with the world. */
   save?(): Uint8Array;
@@ -202,8 +202,8 @@ export interface Host<Own extends GameEvent = never, Button extends string = str
 export interface Desync {
   tick: number;
   /** `game` is the game's own saved state. It is `unknown` if the host's state of that tick could not be had. */
-  object: 'world' | 'body' | 'character' | 'game' | 'unknown';
-  /** Of the body or character. */
+  object: 'world' | 'body' | 'character' | 'joint' | 'game' | 'unknown';
+  /** Of the body, character or joint. */
   id?: number;
   field: string;
   /** All of that in a sentence, with both values. */

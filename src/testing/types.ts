@@ -102,7 +102,7 @@ export interface CheckFailure {
   tick: number;
   /** Where two copies of the game first part. `game` is what its `save` returns, and `events` are those that it emits. */
   object?: 'world' | 'body' | 'character' | 'joint' | 'player' | 'game' | 'events' | 'view';
-  /** Of the body, character or player. */
+  /** Of the body, character, joint or player. */
   id?: number;
   field?: string;
 }

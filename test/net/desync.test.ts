@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import type { Desync } from '../../src/net/index.js';
 import { addHouses } from '../storage/town.js';
 import { type Arena, createArena, wander } from './arena.js';
 import { Rig, TICK } from './rig.js';
@@ -48,6 +49,21 @@ describe.each(['rollback', 'lockstep'] as const)('with %s', (mode) => {
     const after = ({ tick }: { tick: number }): boolean => tick > 1000;
     expect(nudged.confirmed.filter(after)).toEqual(rig.events.filter(after));
   });
+});
+
+test('a joint that is changed on one machine is named', async () => {
+  const game = await faultyAt(30, ({ world }) => world.get_joint(5)?.configure({ length: 9 }));
+  const hosts = await createArena();
+  for (const { world } of [hosts, game]) {
+    const motion = { type: 'dynamic', gravity_scale: 0, can_sleep: false } as const;
+    const body = world.add_body({ shape: { type: 'sphere', radius: 1 }, position: [0, 0, 90], motion });
+    world.add_joint({ id: 5, type: 'rope', body, to_anchor: [0, 0, 92], length: 8 });
+  }
+  const rig = Rig.of(hosts);
+  const guest = await rig.add({ game });
+  rig.run(120);
+  expect(guest.desyncs).toMatchObject([{ tick: 30, object: 'joint', id: 5 } satisfies Partial<Desync>]);
+  rig.finish();
 });
 
 test("a fault in the game's own state is named by its byte, over a lossy link", async () => {
