@@ -60,9 +60,9 @@ export interface CharacterSettings {
   lock_axis?: 'x' | 'y' | 'z' | null;
   /** A contact that begins at this closing speed or more gives a `hit` event. In m/s. Default Infinity. */
   hit_speed?: number;
-  /** How much it counts for when characters push each other. In kg. Default 70. */
+  /** How much it counts for when characters push each other, and what it weighs on a prop. In kg. Default 70. */
   mass?: number;
-  /** The most force that it pushes with. In N. Default 500. */
+  /** The most force that it pushes a character or a prop with. In N. Default 500. */
   strength?: number;
   /** Whether walking into other characters pushes them. Default false. */
   pushes_characters?: boolean;

@@ -32,8 +32,8 @@ export const CHARACTER_MEANINGS: Readonly<Record<string, string>> = {
   air_drag: 'How fast the velocity that it inherited or was knocked with decays in the air.',
   lock_axis: "An axis of its frame or the world that it never moves along: `'x'` or `'y'` (`'z'` with `up: 'y'`).",
   hit_speed: 'A contact that begins at this closing speed or more gives a `hit` event.',
-  mass: 'How much it counts for when characters push each other.',
-  strength: 'The most force that it pushes with.',
+  mass: 'How much it counts for when characters push each other, and what it weighs on a prop.',
+  strength: 'The most force that it pushes a character or a prop with.',
   pushes_characters: 'Whether walking into other characters pushes them.',
   standable: 'Whether its head is ground for other characters, and carries them.',
 };
