@@ -186,8 +186,10 @@ function solveBarriers(state: GroundSolve, context: MoveContext): bool {
  */
 export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
   let isSolved = solveBarriers(state, context);
-  const body = findCrease(crease, context, state.walls, state.isWedged);
-  if (body) {
+  // Among many sides, the first few that close may meet below where the others do. Each pass raises the floor.
+  for (let pass = 0; pass < state.walls.count && (pass === 0 || !isSolved); pass++) {
+    const body = findCrease(crease, context, state.walls, state.isWedged);
+    if (!body) break;
     state.isWedged = true;
     state.found.restOn(Stance.Wedged, body, crease);
     state.floor.copy(crease);

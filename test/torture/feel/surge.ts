@@ -10,9 +10,16 @@ function swingPush({ swing, terrain, end, up }: Stride): number {
   return swing && terrain.touches(end, swing).some(({ normal }) => dot(normal, up) <= 0) ? swing : 0;
 }
 
-function slideDownFace({ terrain, end, up, rise, reach, build }: Stride): number {
+function slideDownFace({ terrain, end, up, rise, reach, build, isUpright }: Stride): number {
   const isSteep = terrain.touches(end, MAX_OVERLAP).some(({ normal }) => dot(normal, up) < Math.cos(build.maxSlope));
-  return isSteep ? slideOf(-rise, reach, build.maxSlope) : 0;
+  return isSteep ? slideOf(-rise, reach, build.maxSlope, isUpright) : 0;
+}
+
+/** In a corner, the ledge on one side may be the stair to the ledge on the other. */
+function cornerGain({ terrain, start, level, up, build }: Stride): number {
+  const sides = terrain.touches(start, length(level)).filter(({ normal }) => dot(normal, up) < Math.cos(build.maxSlope));
+  const isCorner = sides.some(({ normal }) => dot(normal, sides[0].normal) < Math.SQRT1_2);
+  return isCorner ? build.stepHeight : 0;
 }
 
 export function judgeSurge(stride: Stride): Verdict {
@@ -29,6 +36,6 @@ export function judgeSurge(stride: Stride): Verdict {
     `${figure(metres / seconds)} m/s ${way} where ${figure(limit / seconds)} is explained${push > 0 ? ', pushed' : ''}`;
   if (length(stride.level) > most && length(stride.level) > most + slideDownFace(stride))
     return tell(length(stride.level), 'across', most);
-  const isTooHigh = stride.rise > highest && stride.rise > highest + stairGain(stride);
+  const isTooHigh = stride.rise > highest && stride.rise > highest + Math.max(stairGain(stride), cornerGain(stride));
   return isTooHigh ? tell(stride.rise, 'up', highest) : PASSED;
 }

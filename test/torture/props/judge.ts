@@ -3,7 +3,7 @@ import type { Body, Shape } from 'surefoot';
 import { boundsOf } from '../../support/bounds.js';
 import { passedThrough } from '../../support/passage.js';
 import { upVector } from '../../support/pieces.js';
-import { angleBetween, inverse, type Pose, poseWithin, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
+import { angleBetween, inverse, isSamePose, type Pose, poseWithin, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
 import { distance, dot, toVec, type Vec } from '../../support/vectors.js';
 import { type BodyView, boundsIn, type View } from '../../support/view.js';
 import { remembered, type Witness } from '../../support/witness.js';
@@ -73,6 +73,7 @@ export class PropJudge {
   private readonly trapped = new Set<number>();
   /** Bodies that were added, moved or changed before this step. */
   private upset = new Set<number>();
+  private lastView?: View;
   private energy?: { least: number; mostKinetic: number };
   private isStirred = false;
   /** Whether a call has moved one end of a joint, which may then drag props through anything. */
@@ -184,6 +185,12 @@ export class PropJudge {
     for (const body of upset.size > 0 ? this.witness.world.get_bodies() : []) {
       for (let link = body.get_parent(); link; link = link.get_parent()) if (upset.has(link.id)) upset.add(body.id);
     }
+    // And a teleport takes its cargo along.
+    for (const { id } of upset.size > 0 ? props : []) {
+      const former = this.lastView?.bodies.get(id);
+      if (former && !isSamePose(former.pose, remembered(before.bodies, id).pose)) upset.add(id);
+    }
+    this.lastView = after;
     const unstoppable = [...after.bodies].flatMap(([id, { kind }]) => (kind === 'report' ? id : []));
     for (const { id } of upset.size + unstoppable.length + trapped.size > 0 ? props : []) {
       if (trapped.has(id)) continue;

@@ -312,7 +312,9 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   // An up field turns up after the move.
   const metres = Math.min(length(across(move, turn.gait.up)), length(across(move, upAfterCarry(turn))));
   const excess = metres - stride - toleranceOf(turn);
-  const slide = turn.ground ? slideOf(-dot(move, turn.gait.up), stride, turn.settings.max_slope ?? MAX_SLOPE) : 0;
+  const isUpright = !turn.frame || turn.character.get_reference_frame_gravity();
+  const drop = turn.ground ? -dot(move, turn.gait.up) : 0;
+  const slide = slideOf(drop, stride, turn.settings.max_slope ?? MAX_SLOPE, isUpright);
   const isSinking = () =>
     excess <= SINKING_SHARE * turn.to.radius + LEANING_SHARE * stride + slide && isAgainstSteepFace(turn);
   if (excess > 0 && !isSinking() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {

@@ -45,10 +45,10 @@ export function fastestJump(jumpSpeed: number, maxSlope: number, speed: number):
 
 /**
  * The most metres across its up that one slides by dropping `drop` metres against a steep face, within a tick in which it
- * walks `stride` metres. It may go off an edge and land again with no event.
+ * walks `stride` metres. It may go off an edge and land again with no event. To one who is not upright, any face may be steep.
  */
-export function slideOf(drop: number, stride: number, maxSlope: number): number {
-  return Math.max(0, drop / Math.tan(maxSlope) - stride);
+export function slideOf(drop: number, stride: number, maxSlope: number, isUpright: boolean): number {
+  return Math.max(0, isUpright ? drop / Math.tan(maxSlope) - stride : Math.min(drop, 2 * stride));
 }
 
 export type Finding = Omit<Failure, 'tick' | 'character'>;
