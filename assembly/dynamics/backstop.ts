@@ -1,7 +1,7 @@
 import { List } from '../base/storage';
 import { Body } from '../body/body';
 import { findBodies } from '../body/broadphase';
-import { poseAt } from '../body/delta';
+import { pointVelocity, poseAt } from '../body/delta';
 import { Bounds } from '../collision/bounds';
 import { Cast, castAt } from '../collision/cast';
 import { Manifolds } from '../collision/manifold';
@@ -19,17 +19,20 @@ import { findPoseAfter, poseProp } from './integrate';
 import { collidesWith } from './joint';
 import { sortById } from './pairs';
 import { Prop } from './prop';
-import { FINE_BITS, MAX_GAIN } from './speeds';
+import { FINE_BITS, MAX_GAIN, setCoarse } from './speeds';
 import { Constraint, Step } from './step';
 
 // Contacts stop a prop that goes the way that was foreseen. One that is struck within the step, or that a great load
-// presses on, could still cross a thin wall. So the centre of each piece is kept on its own side of all
-// that is no prop.
+// presses on, could still cross a thin wall. So could one that skims a mesh, whose contacts show no slope ahead until it
+// is over that. So the centre of each piece is kept on its own side of all that is no prop.
 
 const cast = Cast.reserve();
 const ray = Sweep.create();
 const region = Bounds.scratch();
 const stop = Vector.scratch();
+/** The normal of what it is stopped at, and the velocity of that. */
+const stopNormal = Vector.scratch();
+const stopVelocity = Vector.scratch();
 const start = Vector.scratch();
 const end = Vector.scratch();
 /** Where the step began. */
@@ -118,12 +121,22 @@ function stopInFront(step: Step, prop: Prop): bool {
     castWay(body, start, step.from, end, step.to);
     if (!cast.owner || cast.isInside || cast.distance >= nearest) continue;
     nearest = cast.distance;
+    stopNormal.copy(cast.normal);
+    pointVelocity(stopVelocity, body, end);
     // Back along its way, which is known to be free, until it is clear of the surface.
     const height = scale(nearest, abs(ray.direction.along(cast.normal)));
     const spare = height - clearanceOf(prop);
     stop.setAdvanced(ray.start, ray.direction, spare > 0 ? scale(nearest, ratio(spare, height)) : 0);
   }
   return nearest < i64.MAX_VALUE;
+}
+
+/** With the speed that took it there, it would be stopped in the same place on every step. */
+function stopClosing(prop: Prop): void {
+  setCoarse(point, prop.speeds.present.linear);
+  point.add(prop.stepVelocity);
+  point.subtract(stopVelocity);
+  prop.stepVelocity.advance(stopNormal, max<i64>(-point.along(stopNormal), 0));
 }
 
 function hasCrossed(step: Step, prop: Prop, piece: i32): bool {
@@ -151,6 +164,7 @@ function keepInFront(step: Step, prop: Prop): void {
     center.add(stop);
     center.subtract(end);
     poseProp(prop, center);
+    stopClosing(prop);
   }
 }
 
@@ -182,7 +196,8 @@ export function arrive(step: Step, prop: Prop, first: i32): i32 {
   const isTurnCut = findPoseAfter(center, prop.rotation, step, prop, step.substeps);
   const isLagging = isTurnCut || prop.speeds.present.linear.span() >> FINE_BITS > MAX_GAIN >> 1;
   poseProp(prop, center);
-  let mayCross = isLagging || prop.speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate;
+  let mayCross =
+    isLagging || prop.isSkimming || prop.speeds.sum.linear.span() > (prop.leastExtent >> 1) * step.substepRate;
   if (prop.isOffset || prop.body.shape.pieceCount > 1) {
     // A turn alone can take a piece that is off the centre of mass through a wall.
     turn.setChange(formerRotation, prop.rotation);

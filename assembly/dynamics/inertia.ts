@@ -111,12 +111,17 @@ export function fastestTurnOf(prop: Prop): i64 {
   return min(isRound(prop) ? FASTEST_SPHERE_TURN : FASTEST_TURN, WIDEST_TURN_IN_TICK * tickRate) * METRE;
 }
 
+/** The share of a spin that is not too fast. */
+export function allowedShareOf(spin: Vector, prop: Prop): i64 {
+  divideByRadii(turning, spin, prop);
+  const fastest = fastestTurnOf(prop);
+  return turning.span() > fastest ? min(ratio(fastest, turning.length()), ONE) : ONE;
+}
+
 export function limitMotion(velocity: Vector, spin: Vector, prop: Prop): void {
   velocity.limitLength(MAX_SPEED);
   spin.limitLength(MAX_PROP_SPIN);
-  divideByRadii(turning, spin, prop);
-  const fastest = fastestTurnOf(prop);
-  if (turning.span() > fastest) spin.setScaled(spin, min(ratio(fastest, turning.length()), ONE));
+  spin.setScaled(spin, allowedShareOf(spin, prop));
 }
 
 /** Its principal axes in the world, between ticks or where one begins. Valid until the next call. */

@@ -45,7 +45,7 @@ export function boundStep(step: Step, prop: Prop): void {
   bounds.setOuter(prop.pose, prop.body.shape);
   swept.low.setSum(bounds.low, travel);
   swept.high.setSum(bounds.high, travel);
-  bounds.mergeAndGrow(swept, max(prop.swing, CONTACT_MARGIN));
+  bounds.mergeAndGrow(swept, max(prop.swing + prop.shove, CONTACT_MARGIN));
   boundRegion(prop.body, bounds);
 }
 

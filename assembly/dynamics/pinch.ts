@@ -5,8 +5,8 @@ import { Response } from '../body/policies';
 import { METRE, ONE } from '../math/fixed';
 import { Vector } from '../math/vector';
 import { leaderOf, NOMINAL_GRAVITY } from './islands';
-import { activePropOf } from './prop';
-import { Constraint, ConstraintKind, latestStep, Step } from './step';
+import { activePropOf, props } from './prop';
+import { CONTACT_MARGIN, Constraint, ConstraintKind, latestStep, Step } from './step';
 
 // A mover pinches props when it drives them against something else that cannot give way. Depth alone does not show
 // that, since a heavy stack sags too. So the force that strains the island must also come in at the mover, and leave at
@@ -72,6 +72,38 @@ function isOpposed(step: Step, pusher: Constraint, mover: Body): bool {
     if (isAdvancing(pusher, other) && isAdvancing(pusher, ancestor)) return true;
   }
   return false;
+}
+
+/** How far a mover drives a prop in the step, beyond where that was going. */
+function shoveOf(step: Step, pusher: Constraint): i64 {
+  const mover = pusher.other;
+  if (!mover || !mover.isMoving || !isFixed(pusher)) return 0;
+  pointVelocity(velocity, mover, pusher.point);
+  const advance = velocity.along(pusher.normal);
+  return min(advance, advance - pusher.prop.stepVelocity.along(pusher.normal)) / step.rate;
+}
+
+/**
+ * A blow can drive props into a wall that they had no contact with, and so hide a pinch. True if an island has been struck
+ * that hard. The tick must then begin again, and its props look that much further.
+ */
+export function noteShoves(step: Step): bool {
+  let isAnyStruck = false;
+  for (let index = 0; index < step.fixedContacts.count; index++) {
+    const pusher = step.fixedContacts.at(index);
+    const shove = shoveOf(step, pusher);
+    if (shove <= 2 * CONTACT_MARGIN) continue;
+    leaderOf(pusher.prop).islandShove = max(leaderOf(pusher.prop).islandShove, shove);
+    isAnyStruck = true;
+  }
+  let hasWidened = false;
+  for (let index = 0; isAnyStruck && index < props.count; index++) {
+    const prop = props.at(index);
+    if (!prop.isActive || prop.shove > 0) continue;
+    prop.shove = leaderOf(prop).islandShove;
+    hasWidened = hasWidened || prop.shove > 0;
+  }
+  return hasWidened;
 }
 
 /** After `findSupports`: blocks the movers that pinch a prop. False if there is none. */

@@ -85,6 +85,8 @@ export class Prop extends PropState {
   stepKilograms: i64;
   /** How far turning takes its surface in this step. */
   swing: i64;
+  /** How far a mover's blow may send it in a step of this tick, which its velocity does not show. */
+  shove: i64;
   stepHalvings: i64;
   /** Of the island that it leads: what `halvings.ts`, `islands.ts`, `pinch.ts` and `sleep.ts` add up. */
   islandKilograms: i64;
@@ -93,6 +95,7 @@ export class Prop extends PropState {
   strain: i64;
   bestBearing: i64;
   pinchForce: i64;
+  islandShove: i64;
   top: i64;
   tiltRoom: i64;
   body: Body;
@@ -113,6 +116,8 @@ export class Prop extends PropState {
   isBusy: bool;
   /** In this step it has a contact with another that the solver moves. */
   touchesProp: bool;
+  /** In this step it passes a shape of many pieces so fast that its contacts may miss one. */
+  isSkimming: bool;
   /** It goes along with a teleport of its support. */
   isCargo: bool;
   /** Whether its principal axes and its centre of mass are not its shape's own. */

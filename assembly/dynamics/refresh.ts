@@ -1,5 +1,6 @@
 import { Manifold, Manifolds } from '../collision/manifold';
 import { findManifolds, MAX_MARGIN } from '../collision/narrow-phase';
+import { ShapeKind } from '../collision/shape';
 import { clamp, METRE, ONE, ratio, scale } from '../math/fixed';
 import { Pose } from '../math/pose';
 import { Vector } from '../math/vector';
@@ -108,9 +109,10 @@ export function collidePair(step: Step, pair: Pair): Manifolds {
   // Two props seldom both swing their furthest points straight at each other, and little comes of it if they do.
   const swing = otherProp
     ? max(prop.swing, otherProp.swing)
-    : prop.swing + scale(prop.reach, pair.other.angleBound) / step.count;
+    : prop.swing + prop.shove + scale(prop.reach, pair.other.angleBound) / step.count;
   const length = travel.length();
   if (length > max(prop.leastExtent >> 1, CONTACT_MARGIN)) {
+    if (!otherProp && pair.other.shape.kind > ShapeKind.Hull) prop.isSkimming = true;
     pair.lead.setScaled(pair.travel, advanceToContact(pair, min(CONTACT_MARGIN + swing, MAX_MARGIN >> 1), length));
   } else {
     findManifolds(

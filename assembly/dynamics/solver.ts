@@ -1,12 +1,15 @@
 import { Body } from '../body/body';
-import { clamp, METRE, scale } from '../math/fixed';
+import { clamp, METRE, ONE, scale } from '../math/fixed';
+import { Vector } from '../math/vector';
 import { restitutionOf, storeContact } from './contact-rows';
 import { relaxContact, solvePoints } from './contact-solver';
 import { chooseHalvings, gatherBatch } from './halvings';
+import { allowedShareOf } from './inertia';
 import { findIslands } from './islands';
 import { renewJointRows, storeJoint } from './joint-rows';
+import { Prop } from './prop';
 import { correctionFor, limitSpeeds, push, setImpulse, solveRow, speedOf } from './row';
-import { MAX_GAIN, MOVED } from './speeds';
+import { MAX_GAIN, MOVED, setCoarse } from './speeds';
 import { Constraint, ConstraintKind, Step } from './step';
 
 // The soft step of Box2D and Box3D. Each substep warm starts, solves with soft rows that push overlaps out, moves, and
@@ -16,6 +19,18 @@ import { Constraint, ConstraintKind, Step } from './step';
 const LEAST_BOUNCE: i64 = METRE;
 /** A box that lands flat needs more than one round to leave flat. */
 const BOUNCE_ROUNDS = 3;
+
+const spin = Vector.scratch();
+
+/** A joint that counted on more spin than a prop may have would tear, and pulling it together again would make energy. */
+function limitSpin(prop: Prop | null): void {
+  if (!prop) return;
+  setCoarse(spin, prop.speeds.present.spin);
+  const share = allowedShareOf(spin, prop);
+  if (share === ONE) return;
+  spin.setScaled(spin, share - ONE);
+  prop.speeds.addSpinOnce(spin);
+}
 
 function warmStart(constraint: Constraint): void {
   const isContact = constraint.kind === ConstraintKind.Contact;
@@ -56,15 +71,18 @@ function addToTotals(constraint: Constraint): void {
     constraint.rowAt(index).total += constraint.rowAt(index).impulse;
 }
 
-/** A point that another's bounce lifts off gives back what it has pushed in the step, or the two would make energy. */
-function bounce(constraint: Constraint): void {
+/**
+ * A point that another's bounce lifts off gives back what it has pushed in the step, or the two would make energy. So
+ * would one that is left too fast, and a round after the last only takes back.
+ */
+function bounce(constraint: Constraint, mayAdd: bool): void {
   const restitution = restitutionOf(constraint.prop.body, changetype<Body>(constraint.other));
   for (let index = 0; restitution > 0 && index < constraint.count; index++) {
     const row = constraint.rowAt(index);
     const approach = constraint.approachAt(index);
     if (approach < LEAST_BOUNCE || !row.hasPushed) continue;
     const error = speedOf(constraint, row, 0) - scale(approach, restitution);
-    const change = clamp(correctionFor(row, error), max(-row.total, -MAX_GAIN), MAX_GAIN);
+    const change = clamp(correctionFor(row, error), max(-row.total, -MAX_GAIN), mayAdd ? MAX_GAIN : 0);
     row.total += change;
     setImpulse(constraint, row, row.impulse + change);
   }
@@ -79,6 +97,10 @@ function solveBatch(step: Step): void {
   for (let substep: i64 = 1; substep <= step.substeps; substep++) {
     for (let index = 0; substep > 1 && index < movers.count; index++) movers.at(index).repeat();
     solveAll(step, substep, false);
+    for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++) {
+      limitSpin(constraints.at(index).prop);
+      limitSpin(constraints.at(index).otherProp);
+    }
     for (let index = 0; index < movers.count; index++) movers.at(index).move();
     for (let index = 0; index < constraints.count && constraints.at(index).kind === ConstraintKind.Joint; index++) {
       renewJointRows(step, constraints.at(index), substep);
@@ -94,9 +116,9 @@ function solveBatch(step: Step): void {
     if (constraint.kind === ConstraintKind.Contact) storeContact(step, constraint);
     else if (constraint.kind === ConstraintKind.Joint) storeJoint(step, constraint);
   }
-  for (let round = 0; step.hasBounces && round < BOUNCE_ROUNDS; round++) {
+  for (let round = 0; step.hasBounces && round <= BOUNCE_ROUNDS; round++) {
     for (let index = 0; index < constraints.count; index++)
-      if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index));
+      if (constraints.at(index).kind === ConstraintKind.Contact) bounce(constraints.at(index), round < BOUNCE_ROUNDS);
   }
 }
 

@@ -76,6 +76,14 @@ export class Speeds {
     for (let at = start; at < start + PARTS; at += 8) store<i64>(at, clamp(load<i64>(at), -MAX_FINE, MAX_FINE));
   }
 
+  /** The next warm start does not repeat it. */
+  addSpinOnce(change: Vector): void {
+    for (let at = changetype<usize>(this), end = at + BEFORE; at <= end; at += BEFORE) {
+      const spin = changetype<SixSpeeds>(at).spin;
+      spin.set(spin.x + (change.x << FINE_BITS), spin.y + (change.y << FINE_BITS), spin.z + (change.z << FINE_BITS));
+    }
+  }
+
   /** Makes `sum` that of substeps which were not halved. */
   unhalve(halvings: i64): void {
     for (let at = changetype<usize>(this), end = at + PARTS; at < end; at += 8)

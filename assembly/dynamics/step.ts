@@ -125,7 +125,7 @@ export class Step extends Block {
   propSoftness: Softness;
   fixedSoftness: Softness;
   jointSoftness: Softness;
-  /** A prop that slept must wake, so the tick must begin again. */
+  /** A prop that slept must wake, or one that is struck must look further, so the tick must begin again. */
   hasStirred: bool;
   hasBounces: bool;
 

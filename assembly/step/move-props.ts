@@ -15,7 +15,7 @@ import { findSupports, spreadStirring } from '../dynamics/islands';
 import { JOINT_IMPULSE_BYTES, joints, linkJoints } from '../dynamics/joint';
 import { addJoints } from '../dynamics/joint-rows';
 import { boundStep, findContacts, meetWater } from '../dynamics/pairs';
-import { blockPinchers } from '../dynamics/pinch';
+import { blockPinchers, noteShoves } from '../dynamics/pinch';
 import { Prop, props } from '../dynamics/prop';
 import { updateSleep } from '../dynamics/sleep';
 import { followSupport, sleeperOf, stirSleepers } from '../dynamics/sleepers';
@@ -49,6 +49,7 @@ function beginTick(): void {
     prop.formerTurn.copy(body.turn);
     prop.isStirred = false;
     prop.holds = 0;
+    prop.shove = 0;
     body.isHeld = 0;
     clearDelta(body);
   }
@@ -99,6 +100,8 @@ function beginStep(step: Step, index: i64): void {
     const prop = props.at(at);
     if (!prop.isActive) continue;
     prop.touchesProp = false;
+    prop.isSkimming = false;
+    prop.islandShove = 0;
     prop.speeds.begin(prop.stepSpin);
     applyForces(step, prop);
     boundStep(step, prop);
@@ -128,7 +131,7 @@ function stirForCompany(step: Step): void {
   }
 }
 
-/** Runs the tick's steps. It gives up as soon as a sleeper is stirred. True if a mover pinches a prop, and is blocked. */
+/** Runs the tick's steps. It gives up as soon as a sleeper is stirred, or a mover strikes hard. True if a mover pinches a prop, and is blocked. */
 function runSteps(step: Step): bool {
   const activeCount = placeProps(step);
   let hasBlocked = false;
@@ -144,6 +147,8 @@ function runSteps(step: Step): bool {
     if (step.hasStirred) break;
     if (crowded && index === 0) emit(EventKind.LimitReached, 0, crowded.id, Limit.Contacts);
     solve(step);
+    step.hasStirred = noteShoves(step);
+    if (step.hasStirred) break;
     announceHits(step);
     findSupports(step);
     hasBlocked = blockPinchers(step) || hasBlocked;

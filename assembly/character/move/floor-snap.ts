@@ -16,7 +16,7 @@ import {
 } from './ground-solve';
 import { MoveContext } from './move-context';
 import { hasGroundBeyond, hasStepAhead, isPerch } from './stair-step';
-import { slideToCrease, standInWedge } from './wedge-snap';
+import { isAtCrease, slideToCrease, standInWedge } from './wedge-snap';
 
 // The floor snap: the round of a ground move whose probe is free. It sinks onto what is below, or leaves the ground.
 
@@ -72,6 +72,8 @@ export function endInAir(state: GroundSolve, context: MoveContext): Round {
 /** Whether following an edge or a bevel would take the capsule down faster than it would fall, with nothing beyond to walk on. */
 function fliesOff(state: GroundSolve, context: MoveContext, contacts: ContactList, below: Contact, snap: i64): bool {
   if (state.hasClimbed || state.levelMove.along(below) <= 0) return false;
+  // The side of a wedge is not what it walks on.
+  if (state.isWedged && !context.isWalkable(below)) return false;
   // From a perch the move is tried level, though the capsule is already on its way down.
   const descent = state.isPerched
     ? max<i64>(ratio(state.levelMove.along(context.support), max(context.support.z, WALL_LEAN)), 0)
@@ -94,7 +96,7 @@ function edgeAhead(state: GroundSolve, contacts: ContactList, wall: Contact): Co
 
 /** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
 function leanOn(state: GroundSolve, context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
-  addContactPlane(state.walls, context, steep, context.position, state.target, state.probe);
+  addContactPlane(state.walls, context, steep, state.probe, state.target, state.probe);
   const isJustClimbed = !steep.isFace && abs(state.probe.z + steep.pointHeight - state.climbedHeight) <= TOUCH;
   if (isJustClimbed || isPerch(context, steep, state.probe)) {
     state.walls.count--;
@@ -146,8 +148,8 @@ export function snapToFloor(
     state.range = dropLeft;
     return Round.Again;
   }
-  if (below.gap <= TOUCH && !context.isWalkable(below))
-    return state.hasCrease ? standInWedge(state, context, below) : leanOn(state, context, contacts, below, dropLeft);
+  if (state.hasCrease && isAtCrease(context, below)) return standInWedge(state, context, below);
+  if (below.gap <= TOUCH && !context.isWalkable(below)) return leanOn(state, context, contacts, below, dropLeft);
   // Straight down. Following the walls down as well could lead back into what it has just left.
   sinkOnto(state, context, below);
   // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.

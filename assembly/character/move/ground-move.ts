@@ -24,6 +24,7 @@ import {
 import { findRimIfJuttingOut, findRimIfOffDeck, Rim } from './ledge-check';
 import { MoveContext } from './move-context';
 import { isStep, isStepFrom } from './stair-step';
+import { staysInWedge } from './wedge-snap';
 
 // The ground move: one substep over the ground, with its step up and its floor snap. The character keeps to a floor
 // plane, so that slopes and steps cost no speed across the up axis; walls can only turn it aside on that plane. Each
@@ -202,6 +203,7 @@ export function groundMove(context: MoveContext, move: Vector, snap: i64, maySte
   }
   // A step that leads nowhere is a wall.
   if (round !== Round.Found) return state.hasClimbed && groundMove(context, move, snap, false);
+  if (state.isStill && staysInWedge(state, context)) return true;
   context.support.restOn(state.found.stance, state.found.body, state.found);
   context.support.isOnEdge = state.found.isOnEdge;
   if (state.walls.count > 0) advanceUnlessBlocked(context.position, state.probe);

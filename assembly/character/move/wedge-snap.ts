@@ -4,6 +4,7 @@ import { Contact, ContactList } from '../collide/contact';
 import { addContactPlane } from '../collide/contact-planes';
 import { isSupportedBy } from '../collide/find-contacts';
 import { MAX_EXTRA_PLANES } from '../collide/plane-solver';
+import { Stance } from '../state/character';
 import { TOUCH, WALL_LEAN } from '../state/tolerances';
 import { GroundSolve, longestSlide, nearRange, Round, setLevelFloorPlane, solveOnFloor } from './ground-solve';
 import { MoveContext } from './move-context';
@@ -34,13 +35,26 @@ export function slideToCrease(
   return solveOnFloor(state, context);
 }
 
+/** Whether what a probe on a crease would sink onto is a side that it touches, or a floor that the sides hold it just over. */
+export function isAtCrease(context: MoveContext, below: Contact): bool {
+  return context.isWalkable(below) ? below.gap > TOUCH && below.gap <= WEDGE_PLAY : below.gap <= TOUCH;
+}
+
 /** The planes of curved sides put the crease too high, so it may touch only this side until the next substep. */
 export function standInWedge(state: GroundSolve, context: MoveContext, side: Contact): Round {
   const found = state.found;
-  // Each solve finds a slightly different crease between curved sides, and following them all would be a creep.
-  way.setDifference(state.probe, context.position);
-  if (state.isStill && state.firstFree.equals(context.position) && (way.z >= 0 || way.length() <= WEDGE_PLAY))
-    state.probe.copy(context.position);
   if (found.body !== side.body && !isSupportedBy(context, state.probe, found.body)) found.body = side.body;
   return Round.Found;
+}
+
+/**
+ * Whether one that was asked to stay in a wedge has found ground so near that it does. Each solve finds a slightly
+ * different place between curved sides, and following them all would be a creep.
+ */
+export function staysInWedge(state: GroundSolve, context: MoveContext): bool {
+  const position = context.position;
+  if (context.support.stance !== Stance.Wedged || !state.found.isGround || !state.firstFree.equals(position))
+    return false;
+  way.setDifference(state.probe, position);
+  return (way.z >= 0 || way.length() <= WEDGE_PLAY) && isSupportedBy(context, position, context.support.body);
 }

@@ -17,7 +17,9 @@ function slideDownFace({ terrain, end, up, rise, reach, build, isUpright }: Stri
 
 /** In a corner, the ledge on one side may be the stair to the ledge on the other. */
 function cornerGain({ terrain, start, level, up, build }: Stride): number {
-  const sides = terrain.touches(start, length(level)).filter(({ normal }) => dot(normal, up) < Math.cos(build.maxSlope));
+  const sides = terrain
+    .touches(start, length(level))
+    .filter(({ normal }) => dot(normal, up) < Math.cos(build.maxSlope));
   const isCorner = sides.some(({ normal }) => dot(normal, sides[0].normal) < Math.SQRT1_2);
   return isCorner ? build.stepHeight : 0;
 }

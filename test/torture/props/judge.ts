@@ -3,7 +3,17 @@ import type { Body, Shape } from 'surefoot';
 import { boundsOf } from '../../support/bounds.js';
 import { passedThrough } from '../../support/passage.js';
 import { upVector } from '../../support/pieces.js';
-import { angleBetween, inverse, isSamePose, type Pose, poseWithin, rotate, toLocal, toPose, toWorld } from '../../support/poses.js';
+import {
+  angleBetween,
+  inverse,
+  isSamePose,
+  type Pose,
+  poseWithin,
+  rotate,
+  toLocal,
+  toPose,
+  toWorld,
+} from '../../support/poses.js';
 import { distance, dot, toVec, type Vec } from '../../support/vectors.js';
 import { type BodyView, boundsIn, type View } from '../../support/view.js';
 import { remembered, type Witness } from '../../support/witness.js';

@@ -139,6 +139,8 @@ export function hadRoom(turn: Turn, unhindered: Map<number, Pose>, witness: Witn
   // What moves a capsule in the air, or on loose ground, during the carry cannot be told from outside.
   if (!ground || isLoose(turn, ground) || mayDetach(turn) || turn.events.some((event) => event.type === 'left_ground'))
     return false;
+  // A prop moves otherwise under a rider than it would with no characters.
+  if (tick.bodySettings.get(ground.id)?.motion?.type === 'dynamic') return false;
   // The rim of a lift is a wall to one that it contains.
   if (isContained(turn)) return false;
   const actual = (id: number) => (tick.after.bodies.get(id) as BodyView).pose;
