@@ -1,14 +1,14 @@
-// Slots and grooves: gaps between still faces that the capsule touches on both sides.
+// Slots: gaps between still faces that the capsule touches on both sides.
 import { test } from 'vitest';
 import { PIVOT } from '../../support/fixtures.js';
 import { STANDING, WALK_SPEED } from '../../support/formulas.js';
 import { about } from '../../support/poses.js';
-import { RADIUS } from '../../support/readings.js';
-import { MAX_HOVER } from '../../support/tolerances.js';
+import { HALF_HEIGHT, RADIUS } from '../../support/readings.js';
 import { radians, Y, Z } from '../../support/vectors.js';
-import { type Rig, solesOf } from './rig.js';
+import { staysGrounded, steer } from './groove.js';
+import { lastOf, type Rig } from './rig.js';
 import { anchored, between, LEVEL } from './scenery.js';
-import { allNear, atLeast, atMost, check, grid, SHEER, sweep } from './sweep.js';
+import { allNear, atLeast, atMost, check, grid, near, SHEER, sweep } from './sweep.js';
 
 function fallsPastEdge(rig: Rig, { above }: { above: number }) {
   rig.addBlock(between([-5, -2, -20], [10, -RADIUS, 5]));
@@ -50,32 +50,40 @@ test('a frame that tips a capsule in a narrow V holds, and does not shoot it out
   await sweep(isSwung, grid({ degrees: [4, 10, 20] }), { ...SHEER, vessels: ['land'] });
 });
 
-/** A gully with sides of 55°, whose bed comes out of a level floor at the origin. */
-function walksAtGully(rig: Rig, degrees: number) {
+function leavesTightCorridor(rig: Rig, { millimetres, jumps }: { millimetres: number; jumps: boolean }) {
+  const half = RADIUS - millimetres / 2000;
   rig.addGround(LEVEL);
-  const heights = [-3, 0, 3].flatMap((y) =>
-    [-15, 15].map((x) => x * Math.tan(radians(degrees)) + Math.abs(y) * Math.tan(radians(55))),
-  );
-  rig.addBody({ shape: { type: 'heightfield', heights, columns: 2, spacing: [30, 3] }, position: [-15, -3, 0] });
-  const walker = rig.addStanding(-8, 0);
+  rig.addBlock(between([-5, half, -1], [3, 2, 5]));
+  rig.addBlock(between([-5, -2, -1], [3, -half, 5]));
+  const walker = rig.addStanding(0, 0);
+  rig.run(0.1);
+  rig.events.length = 0;
   walker.set_move(1, 0);
-  return rig.follow(walker, 3);
+  if (jumps) walker.jump();
+  const speeds = rig.follow(walker, 1.1).map(({ velocity }) => velocity[0]);
+  return [...allNear('speed', speeds, WALK_SPEED, 0.1), near('landings', rig.count('landed'), jumps ? 1 : 0, 0)];
 }
 
-function entersGully(rig: Rig, { degrees }: { degrees: number }) {
-  const path = walksAtGully(rig, degrees);
-  const speeds = path.map(({ velocity }) => velocity[0]);
-  return [...allNear('speed', speeds, WALK_SPEED, 0.05 * WALK_SPEED), atMost('take-offs', rig.count('left_ground'), 0)];
+test('a corridor that is a hair too tight is walked and jumped along at full speed', () =>
+  sweep(leavesTightCorridor, grid({ millimetres: [0.1, 0.4], jumps: [false, true] }), SHEER));
+
+/** The ceiling touches the head of one who stands at the origin. */
+function meetsSlopingCeiling(rig: Rig, { degrees }: { degrees: number }) {
+  const slope = radians(degrees);
+  const height = STANDING + HALF_HEIGHT + RADIUS * Math.cos(slope);
+  rig.addGround(LEVEL);
+  rig.addBlock(anchored([5, 9, 0.5], about(Y, slope), [0, 0, -0.5], [RADIUS * Math.sin(slope), 0, height]));
+  const walker = rig.addStanding(-1, 0);
+  steer(walker, 45);
+  rig.run(0.5);
+  const path = rig.follow(walker, 0.3);
+  const speeds = path.map(({ velocity }) => velocity[1]);
+  return [
+    ...staysGrounded(rig, path),
+    near('X', lastOf(path).position[0], 0, 0.01),
+    ...allNear('speed', speeds, WALK_SPEED * Math.SQRT1_2, 0.05),
+  ];
 }
 
-test('a walker goes from a floor up a gully at its full speed', async () => {
-  await check(entersGully, { degrees: 3 });
-  await sweep(entersGully, grid({ degrees: [3, 10, 25, 35] }), { kinds: ['box', 'heightfield'] });
-});
-
-test('but not up a corner between steep faces', () =>
-  sweep(
-    (rig, { degrees }) => [atMost('height', Math.max(...walksAtGully(rig, degrees).map(solesOf)), MAX_HOVER)],
-    grid({ degrees: [45, 55] }),
-    { kinds: ['box'] },
-  ));
+test('a sloping ceiling turns a walker aside as a wall does', () =>
+  sweep(meetsSlopingCeiling, grid({ degrees: [3, 10, 60] })));
