@@ -24,7 +24,7 @@ function canBear(context: MoveContext, wall: Plane): bool {
 }
 
 function isMouthOfGroove(one: Plane, other: Plane): bool {
-  if (!one.isFace || !other.isFace || max(one.z, other.z) <= WALL_LEAN) return false;
+  if (max(one.z, other.z) <= WALL_LEAN) return false;
   first.set(one.x, one.y, 0);
   second.set(other.x, other.y, 0);
   first.setDirection(first);

@@ -7,7 +7,7 @@ import { addContactPlane, advanceUnlessBlocked, isFloor } from '../collide/conta
 import { collideCapsule } from '../collide/find-contacts';
 import { MAX_EXTRA_PLANES, MAX_PLANES, Plane, PlaneSet } from '../collide/plane-solver';
 import { Stance } from '../state/character';
-import { MAX_ROUNDS, TOUCH } from '../state/tolerances';
+import { MAX_ROUNDS, TOUCH, WALL_LEAN } from '../state/tolerances';
 import { chooseSupport } from './choose-support';
 import { addConstraintPlane } from './constraints';
 import { endInAir, snapToFloor } from './floor-snap';
@@ -109,14 +109,9 @@ function resolveOverlap(
     return isCorrectionProven(state, context, contacts) ? endOn(state, context, contacts, contact) : Round.Again;
   }
   // On its way down, the riser behind it pushes it on. It is no corner that the start is clear of, and no step to go back up.
-  addContactPlane(
-    state.walls,
-    context,
-    contact,
-    state.hasBeenFree ? state.probe : context.position,
-    state.target,
-    state.probe,
-  );
+  // Nor is the side of a wedge, whose plane from the start would cross that of the other side at a crest.
+  const isCorner = !state.hasBeenFree && !(state.isWedged && contact.z > WALL_LEAN);
+  addContactPlane(state.walls, context, contact, isCorner ? context.position : state.probe, state.target, state.probe);
   if (mayStep && !state.hasBeenFree && canStepUp(state, context, contact)) {
     state.walls.count--;
     setLevelFloorPlane(state, stepUpHeight(context, contact));

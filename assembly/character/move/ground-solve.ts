@@ -130,14 +130,17 @@ export function longestSlide(context: MoveContext): i64 {
   return context.radius >> 5;
 }
 
-/** A landing may turn its fall into a slide down to the floor, and a wall that leans back pushes out one who steps down. */
+/**
+ * A landing may turn its fall into a slide down to the floor. A wall that leans back pushes out one who steps down, and
+ * one that overhangs one who steps up.
+ */
 function longestMove(state: GroundSolve, context: MoveContext): i64 {
   end.set(state.levelMove.x, state.levelMove.y, state.fallHeight);
   const length = end.length();
   if (state.isWedged) return length + longestSlide(context);
   if (!context.character.isGrounded) return length + PLACEMENT_SNAP;
   const mostPushedOut = clamp(context.radius >> 6, length >> 4, length >> 2);
-  return length + max(min(-state.floorShift, mostPushedOut), OVERLAP);
+  return length + max(min(state.hasClimbed ? abs(state.floorShift) : -state.floorShift, mostPushedOut), OVERLAP);
 }
 
 /** Sets `correction` to the way from the probe to the floor, at a level shift from the target. */
