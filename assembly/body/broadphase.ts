@@ -20,8 +20,8 @@ import {
   uproot,
 } from './still-trees';
 
-// The active tree has the movers, and is refitted when it is next searched. The still trees have the static bodies, and until
-// the next tick the movers that have come or changed.
+// The active tree has the movers, and is refitted when it is next searched. The still trees have the static bodies,
+// and until the next tick the movers that have come or changed.
 
 /** Cells of 1/16 m span the whole world in 32 bits. */
 export const WORLD_CELL_BITS: i64 = 20;
