@@ -24,16 +24,20 @@ function nearestOnSegment(point: Vec, start: Vec, end: Vec): Vec {
   return addScaled(start, along, share);
 }
 
-export function pointToSegment(point: Vec, start: Vec, end: Vec): number {
-  const alongX = end[0] - start[0];
-  const alongY = end[1] - start[1];
-  const alongZ = end[2] - start[2];
-  const x = point[0] - start[0];
-  const y = point[1] - start[1];
-  const z = point[2] - start[2];
+/** From a point to the segment that goes from the origin to another point. */
+function squaredToSpan(x: number, y: number, z: number, alongX: number, alongY: number, alongZ: number): number {
+  const ahead = x * alongX + y * alongY + z * alongZ;
   const squared = alongX * alongX + alongY * alongY + alongZ * alongZ;
-  const share = squared === 0 ? 0 : clamp((x * alongX + y * alongY + z * alongZ) / squared, 0, 1);
-  return norm(x - share * alongX, y - share * alongY, z - share * alongZ);
+  const share = ahead <= 0 ? 0 : ahead >= squared ? 1 : ahead / squared;
+  const offX = x - share * alongX;
+  const offY = y - share * alongY;
+  const offZ = z - share * alongZ;
+  return offX * offX + offY * offY + offZ * offZ;
+}
+
+export function pointToSegment(point: Vec, start: Vec, end: Vec): number {
+  const [offset, along] = [subtract(point, start), subtract(end, start)];
+  return Math.sqrt(squaredToSpan(offset[0], offset[1], offset[2], along[0], along[1], along[2]));
 }
 
 /** From how far a point lies outside each of three pairs of faces. */
@@ -65,21 +69,35 @@ function isOverFace(point: Vec, [a, b, c]: Triangle, normal: Vec): boolean {
   );
 }
 
-/** The closest pair has an end in it, or else lies on the common perpendicular. */
+/**
+ * The closest pair has an end in it, or else lies on the common perpendicular. `u` is along the first segment, `v` along
+ * the second, and `w` from the second's start to the first's. They are written out, so as to make no garbage.
+ */
 export function segmentToSegment(p: Vec, q: Vec, a: Vec, b: Vec): number {
-  const first = subtract(q, p);
-  const second = subtract(b, a);
-  const normal = cross(first, second);
-  const squared = dot(normal, normal);
-  const ends = Math.min(
-    pointToSegment(p, a, b),
-    pointToSegment(q, a, b),
-    pointToSegment(a, p, q),
-    pointToSegment(b, p, q),
+  const ux = q[0] - p[0];
+  const uy = q[1] - p[1];
+  const uz = q[2] - p[2];
+  const vx = b[0] - a[0];
+  const vy = b[1] - a[1];
+  const vz = b[2] - a[2];
+  const wx = p[0] - a[0];
+  const wy = p[1] - a[1];
+  const wz = p[2] - a[2];
+  const normalX = uy * vz - uz * vy;
+  const normalY = uz * vx - ux * vz;
+  const normalZ = ux * vy - uy * vx;
+  const squared = normalX * normalX + normalY * normalY + normalZ * normalZ;
+  const ahead = (vy * wz - vz * wy) * normalX + (vz * wx - vx * wz) * normalY + (vx * wy - vy * wx) * normalZ;
+  const share = ahead > 0 && ahead < squared ? ahead / squared : 0;
+  return Math.sqrt(
+    Math.min(
+      squaredToSpan(wx, wy, wz, vx, vy, vz),
+      squaredToSpan(wx + ux, wy + uy, wz + uz, vx, vy, vz),
+      squaredToSpan(-wx, -wy, -wz, ux, uy, uz),
+      squaredToSpan(vx - wx, vy - wy, vz - wz, ux, uy, uz),
+      squaredToSpan(wx + share * ux, wy + share * uy, wz + share * uz, vx, vy, vz),
+    ),
   );
-  if (squared === 0) return ends;
-  const share = dot(cross(subtract(a, p), second), normal) / squared;
-  return Math.min(ends, pointToSegment(addScaled(p, first, clamp(share, 0, 1)), a, b));
 }
 
 /** The segment pierces the face, or an end is closest to the face, or an edge is closest. */

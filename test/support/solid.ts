@@ -28,6 +28,12 @@ function search({ bounds, piece, halves }: Tree, segment: Segment, around: Bound
   return Math.min(nearest, (piece as Piece).distance(segment, nearest));
 }
 
+function reaches({ bounds, piece, halves }: Tree, segment: Segment, around: Bounds, reach: number): boolean {
+  if (!bounds.isNear(around, reach)) return false;
+  if (halves) return reaches(halves[0], segment, around, reach) || reaches(halves[1], segment, around, reach);
+  return (piece as Piece).distance(segment, reach) < reach;
+}
+
 function collect({ bounds, piece, halves }: Tree, around: Bounds, reach: number): Piece[] {
   if (!bounds.isNear(around, reach)) return [];
   return halves ? halves.flatMap((half) => collect(half, around, reach)) : [piece as Piece];
@@ -47,6 +53,11 @@ export class Solid {
   /** The signed distance from the segment, or `reach` if that is less. A short reach is faster. */
   distance(segment: Segment, reach = Infinity): number {
     return this.tree ? search(this.tree, segment, boundsOf(segment), reach) : reach;
+  }
+
+  /** Whether the distance is under a positive `reach`. It stops at the first piece that is. */
+  isWithin(segment: Segment, reach: number): boolean {
+    return this.tree !== undefined && reaches(this.tree, segment, boundsOf(segment), reach);
   }
 
   /** All the pieces within `reach` of the segment, and some that are further. */

@@ -81,8 +81,14 @@ export function blockEachOther(first: CharacterView, second: CharacterView): boo
   return blocks(first, second) && blocks(second, first);
 }
 
+/** Field by field: a spread would give the copy another hidden class, and slow all that reads either. */
+export function withAxis(capsule: CharacterView, axis: Segment): CharacterView {
+  const { mode, seat, radius, ground, bearer, isAlive, health, blocksOthers, layers, mask } = capsule;
+  return { mode, seat, axis, radius, ground, bearer, isAlive, health, blocksOthers, layers, mask };
+}
+
 export function moved(capsule: CharacterView, by: Vec): CharacterView {
-  return { ...capsule, axis: [add(capsule.axis[0], by), add(capsule.axis[1], by)] };
+  return withAxis(capsule, [add(capsule.axis[0], by), add(capsule.axis[1], by)]);
 }
 
 export function localAxis({ axis }: CharacterView, { pose }: BodyView): Segment {
@@ -99,6 +105,13 @@ export function gapBetween(character: CharacterView, body: BodyView, reach = Inf
   const { axis, radius } = character;
   if (!boundsIn(body).isNear(boundsOf(axis), radius + reach)) return reach;
   return body.solid.distance(localAxis(character, body), radius + reach) - radius;
+}
+
+export function isWithin(character: CharacterView, body: BodyView, gap: number): boolean {
+  const reach = character.radius + gap;
+  return (
+    boundsIn(body).isNear(boundsOf(character.axis), reach) && body.solid.isWithin(localAxis(character, body), reach)
+  );
 }
 
 export function gapBetweenCharacters(first: CharacterView, second: CharacterView): number {

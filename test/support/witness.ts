@@ -108,8 +108,8 @@ export class Witness {
     const [centre, up] = [positionOf(character), toVec(character.get_up())];
     const mode = character.get_mode();
     return {
-      ...(mode !== 'walk' && { mode }),
-      ...(mode === 'attached' && { seat: this.seatOf(character) }),
+      mode: mode === 'walk' ? undefined : mode,
+      seat: mode === 'attached' ? this.seatOf(character) : undefined,
       axis: [addScaled(centre, up, -halfHeight), addScaled(centre, up, halfHeight)],
       radius,
       // No body has id 0, so standing on nothing counts as a hover.

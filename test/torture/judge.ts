@@ -11,7 +11,7 @@ import type { Command, Failure } from './case.js';
 import { isInput } from './commands.js';
 import { Feel } from './feel/feel.js';
 import { judgeHits } from './rules/contacts.js';
-import { type Course, coursesBetween } from './rules/course.js';
+import { type Course, carriedTo, coursesBetween } from './rules/course.js';
 import { hasDetour } from './rules/detours.js';
 import { FreeSpeed } from './rules/free-speed.js';
 import { judgeHead } from './rules/heads.js';
@@ -102,6 +102,10 @@ export class Judge {
       courses,
       formerCourses: this.courses,
       movers: [...courses.values()].filter((body) => body.isMoving && body.to.kind !== 'trigger'),
+      rebounders: [...courses.values()].filter(({ id }) => {
+        const { knock, bounce } = remembered(witness.bodySettings, id);
+        return knock || bounce;
+      }),
       startSpeeds: this.startSpeeds,
       upset: new Set(this.calls.flatMap(([, noun, id]) => (noun === 'character' ? id : []))),
       bodySettings: witness.bodySettings,
@@ -129,6 +133,8 @@ export class Judge {
   private turnOf(tick: Tick, character: Character, former: Gait, events: readonly WorldEvent[]): Turn {
     const [id, gait] = [character.id, gaitOf(character)];
     const from = tick.before.characters.get(id) as CharacterView;
+    const ground = from.ground ? tick.courses.get(from.ground) : undefined;
+    const frame = gait.frame ? tick.courses.get(gait.frame) : undefined;
     return {
       tick,
       id,
@@ -140,8 +146,9 @@ export class Judge {
       formerUp: former.up,
       // A trigger, a warning or a hit does nothing to its motion.
       events: events.length > 0 ? events.filter(({ type }) => !/trigger|warning|hit/.test(type)) : events,
-      ground: from.ground ? tick.courses.get(from.ground) : undefined,
-      frame: gait.frame ? tick.courses.get(gait.frame) : undefined,
+      ground,
+      frame,
+      carried: carriedTo(1, from, ground ?? frame, frame),
       isUpset: this.witness.world.tick === 1 || this.calls.some((call) => call[1] === 'body' || call[2] === id),
     };
   }

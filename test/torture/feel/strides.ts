@@ -12,7 +12,7 @@ import {
   localAxis,
 } from '../../support/view.js';
 import { withTraction } from '../rules/contacts.js';
-import { type Course, carriedTo } from '../rules/course.js';
+import type { Course } from '../rules/course.js';
 import { bearersOf } from '../rules/heads.js';
 import type { Allowance } from '../rules/speed.js';
 import {
@@ -91,9 +91,10 @@ function findPush(turn: Turn, start: CharacterView, reach: number): Pick<Stride,
 
 export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isSteady: boolean): Stride {
   const { tick, settings, character, from, to, frame } = turn;
-  const [start, up] = [carriedTo(1, from, carrierOf(turn), frame), upAfterCarry(turn)];
+  const [start, up] = [turn.carried, upAfterCarry(turn)];
   const move = subtract(to.axis[0], start.axis[0]);
   const hasField = frame && tick.bodySettings.get(frame.id)?.up_field;
+  const { push, leverage, isPushSteady } = findPush(turn, start, allowance.reach);
   const stride: Stride = {
     id: turn.id,
     seconds: tick.seconds,
@@ -122,7 +123,9 @@ export function strideOf(turn: Turn, allowance: Allowance, terrain: Terrain, isS
     reach: allowance.reach,
     thrown: allowance.thrown,
     swing: hasField ? distance(turn.formerUp, turn.gait.up) * lengthOf(to) : 0,
-    ...findPush(turn, start, allowance.reach),
+    push,
+    leverage,
+    isPushSteady,
     crowd: [],
   };
   stride.crowd.push(stride);

@@ -31,9 +31,9 @@ function approachOf(turn: Turn, body: Course): number {
 /** The most m/s that the bodies which it may have touched can add to a speed. */
 export function reboundOf(turn: Turn, speed: number): number {
   let gain = 0;
-  for (const body of turn.tick.courses.values()) {
+  for (const body of turn.tick.rebounders) {
+    if (!mayTouch(turn, body, speed * turn.tick.seconds + reachOfSteps(turn))) continue;
     const { knock = 0, bounce = 0 } = turn.tick.bodySettings.get(body.id) ?? {};
-    if (!(knock || bounce) || !mayTouch(turn, body, speed * turn.tick.seconds + reachOfSteps(turn))) continue;
     const approach = approachOf(turn, body);
     const { share = 1, upward = 0 } = typeof knock === 'number' ? { share: knock } : knock;
     if (knock) gain += share * approach + upward;

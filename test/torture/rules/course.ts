@@ -27,7 +27,7 @@ import {
   Z,
   ZERO,
 } from '../../support/vectors.js';
-import { type BodyView, boundsIn, type CharacterView, moved } from '../../support/view.js';
+import { type BodyView, boundsIn, type CharacterView, moved, withAxis } from '../../support/view.js';
 import type { Witness } from '../../support/witness.js';
 
 /** Metres: the step that finds which way a gap widens. */
@@ -155,5 +155,5 @@ export function carriedTo(time: number, capsule: CharacterView, carrier?: Course
   const [bottom, top] = capsule.axis;
   const along = frame ? subtract(frame.carry(top, time), frame.carry(bottom, time)) : subtract(top, bottom);
   const moved = carrier?.carry(bottom, time) ?? bottom;
-  return { ...capsule, axis: [moved, add(moved, along)] };
+  return withAxis(capsule, [moved, add(moved, along)]);
 }

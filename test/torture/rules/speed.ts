@@ -88,14 +88,17 @@ function shoveSpeed(turn: Turn): number {
 /** The most m/s at which a mover or a throw can bring another character against it, and so shove it on. */
 function blowSpeed(turn: Turn): number {
   const { tick, to, settings } = turn;
-  const matters = settings.hit_speed !== undefined || [...tick.bodySettings.values()].some(({ bounce }) => bounce);
+  const matters =
+    settings.hit_speed !== undefined || tick.rebounders.some(({ id }) => tick.bodySettings.get(id)?.bounce);
   if (!matters || !to.blocksOthers || countJostlers(turn, 0) === 0) return 0;
-  const speeds = [...tick.after.characters].map(([id, { axis, radius }]) => {
-    const travels = tick.movers.map((body) => body.travel(axis[0], radius) / tick.seconds);
-    return (tick.startSpeeds.get(id) ?? 0) + Math.max(0, ...travels);
-  });
+  tick.fastestBlow ??= Math.max(
+    ...[...tick.after.characters].map(([id, { axis, radius }]) => {
+      const travels = tick.movers.map((body) => body.travel(axis[0], radius) / tick.seconds);
+      return (tick.startSpeeds.get(id) ?? 0) + Math.max(0, ...travels);
+    }),
+  );
   // Two can meet head on.
-  return 2 * Math.max(...speeds);
+  return 2 * tick.fastestBlow;
 }
 
 /** Upper bounds, in m/s, on what one character has been given. */

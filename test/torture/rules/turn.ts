@@ -11,12 +11,13 @@ import {
   existsFor,
   gapBetween,
   gapBetweenCharacters,
+  isWithin,
   localAxis,
   moved,
   type View,
 } from '../../support/view.js';
 import type { Failure } from '../case.js';
-import { type Course, carriedTo } from './course.js';
+import type { Course } from './course.js';
 
 /** The defaults, in radians and metres. */
 export const MAX_SLOPE = radians(50);
@@ -67,6 +68,19 @@ export function gaitOf(character: Character): Gait {
   return { velocity: toVec(character.get_relative_velocity()), up: toVec(character.get_up()), frame };
 }
 
+/** A character as the others see it. Lengths are in metres. */
+interface Jostler {
+  id: number;
+  from: CharacterView;
+  size: number;
+  move: Vec;
+  /** How much nearer than its move shows it may have come. */
+  sway: number;
+  /** It claims a share of a gap by how far it means to come, even if something else then stops it or turns it back. */
+  intent: number;
+  hasFrame: boolean;
+}
+
 export interface Tick {
   world: World;
   seconds: number;
@@ -78,12 +92,17 @@ export interface Tick {
   formerCourses: Map<number, Course>;
   /** The courses of the solid and one-way bodies that moved. */
   movers: Course[];
+  /** Those of the bodies that knock or bounce. */
+  rebounders: Course[];
   /** Each character's, in m/s relative to what carries it, as the tick began. */
   startSpeeds: ReadonlyMap<number, number>;
   /** The characters that a call other than input has named since the last step. */
   upset: ReadonlySet<number>;
   bodySettings: ReadonlyMap<number, BodySettings>;
   characterSettings: ReadonlyMap<number, CharacterSettings>;
+  /** Filled in when first needed. */
+  jostlers?: Jostler[];
+  fastestBlow?: number;
 }
 
 export interface Turn {
@@ -101,6 +120,8 @@ export interface Turn {
   /** What it began the tick standing on. */
   ground: Course | undefined;
   frame: Course | undefined;
+  /** Where carrying alone would have put it. */
+  carried: CharacterView;
   /** Whether a call since the last step, other than input, may have put it or a body somewhere new. */
   isUpset: boolean;
 }
@@ -146,15 +167,13 @@ export function travelSeenFrom(turn: Turn, body: Course, end = turn.to): number 
 
 /** The same, or what it would have moved if nothing had pushed it: one that a body pushes goes along with that. */
 export function longestTravelSeenFrom(turn: Turn, body: Course): number {
-  const unpushed = carriedTo(1, turn.from, carrierOf(turn), turn.frame);
-  return Math.max(travelSeenFrom(turn, body), travelSeenFrom(turn, body, unpushed));
+  return Math.max(travelSeenFrom(turn, body), travelSeenFrom(turn, body, turn.carried));
 }
 
 /** Whether a body can have come within `margin` of the capsule during the tick. */
 export function mayTouch(turn: Turn, body: Course, margin: number): boolean {
   if (body.to.kind === 'trigger' || !existsFor(turn.to, body.to)) return false;
-  const reach = longestTravelSeenFrom(turn, body) + margin + MAX_OVERLAP;
-  return gapBetween(turn.from, body.from, 2 * reach) < reach;
+  return isWithin(turn.from, body.from, longestTravelSeenFrom(turn, body) + margin + MAX_OVERLAP);
 }
 
 /** Whether the capsule's axis turned in its ground's space, so that the ground itself can push it. */
@@ -167,22 +186,37 @@ export function isTipped({ ground, from, to }: Turn): boolean {
 /** Metres: the rounding of two poses. */
 const TIPPING_NOISE = 3e-7;
 
+function jostlersIn(tick: Tick): Jostler[] {
+  return [...tick.after.characters].map(([id, to]) => {
+    const from = tick.before.characters.get(id) as CharacterView;
+    const tipping = distance(subtract(to.axis[0], to.axis[1]), subtract(from.axis[0], from.axis[1]));
+    const swing = tick.courses.get(from.ground ?? 0)?.travel(from.axis[0], 0) ?? 0;
+    const walkSpeed = tick.characterSettings.get(id)?.walk_speed ?? WALK_SPEED;
+    return {
+      id,
+      from,
+      size: lengthOf(from),
+      move: subtract(to.axis[0], from.axis[0]),
+      sway: tipping + swing + to.radius,
+      intent: Math.max(walkSpeed, tick.startSpeeds.get(id) ?? 0) * tick.seconds,
+      hasFrame: Boolean(tick.world.get_character(id)?.get_reference_frame()),
+    };
+  });
+}
+
 /** How many other characters came within `margin`. Carry, pushes and knocks of either can then shove it. */
 export function countJostlers({ tick, id, from, to }: Turn, margin: number): number {
+  if (!from.blocksOthers) return 0;
+  tick.jostlers ??= jostlersIn(tick);
+  const [move, size] = [subtract(to.axis[0], from.axis[0]), lengthOf(from)];
   let count = 0;
-  for (const [otherId, other] of tick.after.characters) {
-    const former = tick.before.characters.get(otherId) as CharacterView;
-    if (otherId === id || !blockEachOther(from, former)) continue;
-    const travel = distance(subtract(other.axis[0], to.axis[0]), subtract(former.axis[0], from.axis[0]));
-    const tipping = distance(subtract(...other.axis), subtract(...former.axis));
-    const swing = tick.courses.get(former.ground ?? 0)?.travel(former.axis[0], 0) ?? 0;
-    // It claims a share of the gap by how far it means to come, even if something else then stops it or turns it back.
-    const walkSpeed = tick.characterSettings.get(otherId)?.walk_speed ?? WALK_SPEED;
-    const intent = Math.max(walkSpeed, tick.startSpeeds.get(otherId) ?? 0) * tick.seconds;
-    const beyond = gapBetweenCharacters(from, former) - (tipping + swing + margin + other.radius);
+  for (const other of tick.jostlers) {
+    if (other.id === id || !blockEachOther(from, other.from)) continue;
+    const travel = distance(other.move, move);
     // A frame can take it further than it ends, before its own move brings it back.
-    const mayReturn = beyond < travel + intent && tick.world.get_character(otherId)?.get_reference_frame();
-    if (beyond < Math.max(travel, intent) || mayReturn) count++;
+    const reach = margin + other.sway + (other.hasFrame ? travel + other.intent : Math.max(travel, other.intent));
+    const isFar = distance(from.axis[0], other.from.axis[0]) > reach + size + other.size;
+    if (!isFar && gapBetweenCharacters(from, other.from) < reach) count++;
   }
   return count;
 }
