@@ -18,7 +18,7 @@ const TOUCHING: i64 = 64;
 
 /**
  * Nearer than this (8 mm), a pull that counts as settled can hide a real tilt. The distance is then taken to
- * the end of the segment that is lowest over the plane, so that it errs on the safe side.
+ * the end of the segment that is lowest over the plane, so that it errs on the safe side. The height stays the piece's.
  */
 const GRAZING: i64 = 0x2_0000;
 
@@ -66,9 +66,7 @@ function takeExcess(out: Nearest, axis: Vector, length: i64, pieceSize: i64): bo
     // The normal is tilted by the piece's rounding over the distance, which the segment's length magnifies.
     if (out.distance * out.distance <= (SETTLED + 1 + (pieceSize >> 29)) * length) return false;
     const tilt = out.normal.along(axis);
-    const lowest = tilt < 0 ? length : 0;
-    out.distance -= scale(out.height - lowest, tilt);
-    out.height = lowest;
+    out.distance -= scale(out.height - (tilt < 0 ? length : 0), tilt);
   }
   return out.distance >= TOUCHING;
 }

@@ -9,8 +9,9 @@ import { collideCapsule } from '../character/collide/find-contacts';
 import { getWishVelocity } from '../character/modes/steering';
 import { Character, CharacterFlag, Stance } from '../character/state/character';
 import { getGroundNormal } from '../character/state/ground';
-import { beltVelocity, slipVelocity, touchPoint } from '../character/state/ground-velocity';
+import { beltVelocity, slipVelocity, speedAcrossPlane, touchPoint } from '../character/state/ground-velocity';
 import { getHeadNormal } from '../character/state/head';
+import { lockedAxisOf } from '../character/state/locked-axis';
 import { getCarriedPoint } from '../character/state/mount';
 import { getCenter } from '../character/state/position';
 import { PLACEMENT_SNAP } from '../character/state/tolerances';
@@ -89,6 +90,10 @@ function worldVelocity(out: Vector, character: Character): void {
   else if (carrier) pointVelocity(carried, carrier, point);
   relativeVelocity(out, character, character.extras.push);
   out.add(carried);
+  if (!character.isInPlane || (character.isGrounded && !character.isOnHead)) return;
+  // A mount or a head that goes across the plane does not take it along.
+  character.basis.rotate(extra, lockedAxisOf(character));
+  out.advance(extra, -speedAcrossPlane(character, out, character.position));
 }
 
 export function readRotation(out: Quaternion, character: Character): void {

@@ -147,6 +147,12 @@ export function findSharedAncestor(character: Character, pushers: PlaneSet): Bod
   return frame ? commonAncestor(ancestor, frame) : null;
 }
 
+/** Its frame, if the plane of a locked axis is one side of a pinch, and that frame moves it against the other. */
+function findDragger(character: Character, pushers: PlaneSet, ancestor: Body | null): Body | null {
+  const frame = character.frame;
+  return frame && frame.isMoving && frame !== ancestor && isLockBinding(pushers) ? frame : null;
+}
+
 /** Whether the capsule's turning with its frame, seen from `observer`, swings it against a surface. */
 function isSwungAgainst(character: Character, plane: Plane, observer: Body | null, from: Moment, to: Moment): bool {
   point.set(0, 0, plane.height);
@@ -171,13 +177,14 @@ export function isGripped(character: Character, pushers: PlaneSet, from: Moment,
   // With no frame that turns it, it stays upright, and so swings against a ship that rolls under it.
   const turner: Body | null = frame && frame.isTurning ? frame : ancestor;
   const swinger = turner && turner.isTurning && frame !== ancestor ? turner : null;
+  const dragger = findDragger(character, pushers, ancestor);
   for (let index = 0; index < pushers.count; index++) {
     const body = bindingBody(pushers, index);
-    if (!body || !(body.isMoving || swinger)) continue;
+    if (!body || !(body.isMoving || swinger || dragger)) continue;
     const plane = pushers.at(index);
     const opening = openingAt(pushers, index);
     if (swinger && gripsAt(swinger, opening) && isSwungAgainst(character, plane, ancestor, from, to)) return true;
-    if (!gripsAt(body, opening) || !isClosing(character, plane, body, ancestor, from, to)) continue;
+    if (!gripsAt(body, opening) || !isClosing(character, plane, body, dragger ? dragger : ancestor, from, to)) continue;
     // A surface that only slides approaches at `opening` times its speed.
     const leastApproach = min(opening + (opening >> 1), ONE >> 1);
     for (let otherIndex = 0; otherIndex < pushers.count; otherIndex++) {
@@ -218,7 +225,7 @@ function findClosers(
     addCloser(driver && responseOf(driver) !== Response.Report ? driver : body);
   }
   dropPropsAmongClosers();
-  if (closerCount === 0 && frame && frame.isTurning) addCloser(frame);
+  if (closerCount === 0 && frame && (frame.isTurning || findDragger(character, pushers, ancestor))) addCloser(frame);
   if (closerCount === 0) addMovingPushers(pushers, ancestor, true);
   if (closerCount === 0) addMovingPushers(pushers, ancestor, false);
 }

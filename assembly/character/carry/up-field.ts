@@ -82,12 +82,13 @@ export function clearTilt(character: Character): void {
   character.extras.tilt.set(0, 0, 0, 0);
 }
 
-/** Sets `push` to what gets a capsule that has just turned clear of things. It must not lift one off its ground. */
+/** Sets `push` to what gets a capsule that has just turned clear of things. It must not take one off its ground, or off a head. */
 function findRoom(character: Character, squeezed: i64): bool {
   query.begin(character);
   query.squeeze(squeezed);
   if (!depenetrate(push, query, ZERO)) return false;
-  if (!character.isGrounded || push.isZero()) return true;
+  if (push.isZero() || !(character.isGrounded || character.isOnHead)) return true;
+  if (character.isOnHead) return false;
   // A wall of the same body must not pass for its floor, or push after push would take it off that.
   const leastZ = character.stance === Stance.Ground ? character.walkableZ : ON_LOWER_CAP;
   return push.z <= PLACEMENT_SNAP >> 2 && isSupportedBy(query, push, character.ground, leastZ);

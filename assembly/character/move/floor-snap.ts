@@ -153,8 +153,11 @@ export function snapToFloor(
   // Straight down. Following the walls down as well could lead back into what it has just left.
   sinkOnto(state, context, below);
   // A character that is asked to stay, or has no room to spare, is not moved by less than a touch.
-  if (below.gap <= TOUCH && (state.isStill || !isCorrectionProven(state, context, contacts))) state.correction.clear();
-  const isThere = context.isWalkable(below) && isCorrectionProven(state, context, contacts);
+  const isTouching = below.gap <= TOUCH;
+  if (isTouching && state.isStill) state.correction.clear();
+  const isProven = state.correction.isZero() || isCorrectionProven(state, context, contacts);
+  if (isTouching && !isProven) state.correction.clear();
+  const isThere = context.isWalkable(below) && (isTouching || isProven);
   if (isThere) chooseSupport(state, context, contacts, below);
   if (context.character.isGrounded && fliesOff(state, context, contacts, below, snap)) return endInAir(state, context);
   state.range = nearRange(context);

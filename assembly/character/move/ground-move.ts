@@ -106,7 +106,9 @@ function resolveOverlap(
     // Rising leaves it clear of the other walls. A new floor may cut one that leans where the start is behind it.
     if (!hasOverhang(state)) aimAtFloor(state, context, state.shift.x, state.shift.y);
     else if (!solveOnFloor(state, context)) return Round.Failed;
-    return isCorrectionProven(state, context, contacts) ? endOn(state, context, contacts, contact) : Round.Again;
+    // A crease takes the place of this floor.
+    if (state.hasCrease || !isCorrectionProven(state, context, contacts)) return Round.Again;
+    return endOn(state, context, contacts, contact);
   }
   // On its way down, the riser behind it pushes it on. It is no corner that the start is clear of, and no step to go back up.
   // Nor is the side of a wedge, whose plane from the start would cross that of the other side at a crest.

@@ -205,7 +205,6 @@ export function solveOnFloor(state: GroundSolve, context: MoveContext): bool {
 
 /** Whether the contacts at the probe already prove that `correction` ends free, and on the floor. */
 export function isCorrectionProven(state: GroundSolve, context: MoveContext, contacts: ContactList): bool {
-  if (state.correction.isZero()) return true;
   if (state.correction.span() > min(state.range, context.radius >> 1) - NOISE) return false;
   // Slipping along the floor's plane by s lifts the capsule off a corner by at most s² / 2r.
   const pressed = state.correction.along(state.floor);

@@ -116,7 +116,24 @@ export function slipVelocity(out: Vector, character: Character, ground: Body): v
   slip.clear();
   carriedVelocity(velocity, character, ground, ZERO, normal);
   out.copy(slip);
-  if (character.isInPlane) setLockedPart(out, character, lockedPart(out, character) - lockedPart(velocity, character));
+  if (!character.isInPlane) return;
+  setLockedPart(out, character, lockedPart(out, character) - lockedPart(velocity, character));
+  const mount = character.mount;
+  if (!mount) return;
+  // That velocity is relative to the mount, and the plane is fixed in the frame.
+  touchPoint(point, character, ZERO, normal);
+  pointVelocity(velocity, mount, point);
+  setLockedPart(out, character, lockedPart(out, character) - speedAcrossPlane(character, velocity, point));
+}
+
+/** The part along its locked axis of a velocity in the world, less that of its frame at a point. */
+export function speedAcrossPlane(character: Character, inWorld: Vector, at: Vector): i64 {
+  const frame = character.frame;
+  ofFrame.clear();
+  if (frame) pointVelocity(ofFrame, frame, at);
+  ofFrame.setDifference(inWorld, ofFrame);
+  character.basis.unrotate(ofFrame, ofFrame);
+  return lockedPart(ofFrame, character);
 }
 
 /** Notes the last tick's ground velocity, to tell whether the ground drops away in this one. */

@@ -1,6 +1,6 @@
 import { type Character, create_world } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { range } from '../../support/fixtures.js';
+import { moving, PIVOT, range } from '../../support/fixtures.js';
 import { STANDING, WALK_SPEED } from '../../support/formulas.js';
 import { about } from '../../support/poses.js';
 import { Random } from '../../support/random.js';
@@ -147,6 +147,27 @@ describe('with its Y locked, a character', () => {
         ];
       },
       grid({ degrees: [0, 15], response: ['stop', 'kill'] as const }),
+      SHEER,
+    ));
+
+  test('holds a frame that takes its plane into a wall, and is neither flung along that nor stops the ship', () =>
+    sweep(
+      (rig, { degrees }) => {
+        rig.addBlock(anchored([99, 0.5, 9], about(Z, radians(degrees)), [0, -0.5, 0], [0, 1, 0]));
+        const frame = rig.addBody({ ...PIVOT, position: [0, 0, 50], motion: moving([0, 2, 0]) });
+        const flyer = rig.addCharacter([0, 0, 0], LOCKED);
+        flyer.set_reference_frame(frame, true);
+        flyer.set_mode('fly');
+        rig.run(1);
+        const crushes = rig.events.filter((event) => event.type === 'crush');
+        return [
+          near('x', rig.placeOf(flyer)[0], 0, 0.05),
+          atLeast('crushes', crushes.length, 1),
+          near('crushes by others', crushes.filter(({ body }) => body !== frame.id).length, 0, 0),
+          near('held', Number(frame.is_held()), 1, 0),
+        ];
+      },
+      grid({ degrees: [0, 5, 15] }),
       SHEER,
     ));
 

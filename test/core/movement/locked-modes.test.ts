@@ -1,6 +1,7 @@
 // A locked axis together with the modes and with towers. Every input here also pulls across the plane.
 import type { Character } from 'surefoot';
 import { describe, test } from 'vitest';
+import { moving } from '../../support/fixtures.js';
 import { HEAD_HEIGHT, STANDING } from '../../support/formulas.js';
 import { addWater, CLIMB_SPEED, FLOATING_DEPTH, modesWere, SWIM_SPEED } from './modes.js';
 import type { Rig } from './rig.js';
@@ -44,6 +45,19 @@ describe('with its Y locked, a character', () => {
       },
       ACROSS,
       SHEER,
+    ));
+
+  test('has no velocity across the plane in water that moves across it, afloat or wading', () =>
+    sweep(
+      (rig, { bottom }) => {
+        addWater(rig, [-9, -99, -6], [9, 99, 0], { motion: moving([0, 3, 0]) });
+        rig.addBlock(between([-9, -9, -7], [9, 9, bottom]));
+        const swimmer = rig.addCharacter([0, 1, bottom + STANDING + 0.05], LOCKED);
+        rig.run(1);
+        return [modesWere(rig, 'swim'), near('velocity', swimmer.get_velocity().y, 0, 1e-3)];
+      },
+      grid({ bottom: [-6, -STANDING - 0.3] }),
+      { ...BOXES, vessels: ['land'] },
     ));
 
   test('climbs a pole that stands beside the plane, and gets onto its top', () =>

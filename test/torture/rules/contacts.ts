@@ -1,8 +1,8 @@
 // What a body's knock, bounce and traction allow, and what a `hit` may say.
 import { MAX_OVERLAP } from '../../support/tolerances.js';
-import { distance, length, toVec, ZERO } from '../../support/vectors.js';
+import { distance, dot, length, toVec, ZERO } from '../../support/vectors.js';
 import type { Course } from './course.js';
-import { carrierOf, type Finding, lengthOf, mayTouch, type Turn } from './turn.js';
+import { carrierOf, type Finding, lengthOf, mayTouch, ownMove, STEEPEST_DESCENT, type Turn } from './turn.js';
 
 /** The m/s² that a traction below 1 scales in place of an instant rate. */
 const FULL_GRIP = 40;
@@ -15,7 +15,7 @@ export function withTraction({ tick }: Turn, ground: number | undefined, rate: n
   return rate === Infinity && traction < 1 ? FULL_GRIP * traction : rate * traction;
 }
 
-/** The most m/s at which a body's surface near the capsule moves, seen from its frame or from any ground that it had. */
+/** The most m/s at which a body's surface near the capsule moves, seen from its frame, its water or any ground that it had. */
 function approachOf(turn: Turn, body: Course): number {
   const { tick, from, to, frame } = turn;
   const size = lengthOf(to) + distance(from.axis[0], to.axis[0]);
@@ -24,7 +24,9 @@ function approachOf(turn: Turn, body: Course): number {
       ? (course.travel(to.axis[0], size) * Math.max(1, course.angle)) / tick.seconds +
         length(toVec(tick.bodySettings.get(course.id)?.surface_velocity ?? ZERO))
       : 0;
-  const grounds = new Set([carrierOf(turn), tick.courses.get(to.ground ?? 0), frame]);
+  const mayFloat = from.mode === 'swim' || to.mode === 'swim';
+  const waters = mayFloat ? [...tick.courses.values()].filter(({ id }) => tick.bodySettings.get(id)?.water) : [];
+  const grounds = new Set([carrierOf(turn), tick.courses.get(to.ground ?? 0), frame, ...waters]);
   return [...grounds].reduce((sum, course) => sum + speedOf(course), speedOf(body));
 }
 
@@ -47,13 +49,16 @@ const reachOfSteps = ({ from, to }: Turn): number => distance(from.axis[0], to.a
 
 /** `speed` is the most that it had by itself. */
 export function judgeHits(turn: Turn, speed: number): Finding | undefined {
-  const { tick, id, settings, to } = turn;
+  const { tick, id, settings, to, gait } = turn;
   for (const event of tick.events) {
     if (event.type !== 'hit' || event.character !== id || event.body === undefined) continue;
     const body = tick.courses.get(event.body) as Course;
     const point = toVec(event.point);
     const offSurface = body.gapAt(1, { ...to, axis: [point, point], radius: 0 }, to.radius);
-    const most = (speed + approachOf(turn, body)) * (1 + SPEED_SLACK.share) + SPEED_SLACK.speed;
+    // It may go off an edge and land again within a tick, with no event.
+    const isDescending = turn.ground && dot(ownMove(turn), gait.up) < 0;
+    const descent = isDescending ? STEEPEST_DESCENT * speed * Math.max(0, dot(toVec(event.normal), gait.up)) : 0;
+    const most = (speed + descent + approachOf(turn, body)) * (1 + SPEED_SLACK.share) + SPEED_SLACK.speed;
     const fault =
       (event.speed < (settings.hit_speed ?? Infinity) && `at ${event.speed} m/s, under its hit_speed`) ||
       (event.speed > most && `at ${event.speed} m/s where ${most} is explained`) ||

@@ -15,9 +15,11 @@ export const FLOAT_SPEED = 1;
 /** The share of its radius by which a swimmer's centre may be over the surface. */
 const SURFACE_SLACK = 1 / 8;
 
-/** Whether any part of a tick was spent in a mode other than `walk`. */
-export function isInMode({ from, to, events }: Turn): boolean {
-  return Boolean(from.mode ?? to.mode) || events.some(({ type }) => type === 'mode_changed');
+/** Whether any part of a tick was spent in a mode other than `walk`. One that is put in water may be out by its end. */
+export function isInMode(turn: Turn): boolean {
+  const { from, to, events } = turn;
+  if ((from.mode ?? to.mode) || events.some(({ type }) => type === 'mode_changed')) return true;
+  return turn.isUpset && distanceToWater(turn, mix(...from.axis, 0.5)) < 0;
 }
 
 /** The most m/s that its own input and any current give it in any mode. A climber also closes the gap to its grip. */

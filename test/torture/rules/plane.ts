@@ -1,7 +1,7 @@
-// A character with a locked axis never moves along it.
+// A character with a locked axis never moves along it, and never says that it does.
 import { rotate, toLocal } from '../../support/poses.js';
-import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
-import { across, length, type Vec, X, Y, Z } from '../../support/vectors.js';
+import { DRIFT_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
+import { across, length, toVec, type Vec, X, Y, Z } from '../../support/vectors.js';
 import type { Course } from './course.js';
 import { type Finding, TURN_ROUNDING, type Turn } from './turn.js';
 
@@ -14,7 +14,8 @@ export function withinPlane({ settings }: Turn, direction: Vec, frame: Course | 
   return across(direction, frame ? rotate(frame.poseAt(time).rotation, axis) : axis);
 }
 
-export function judgePlane({ settings, from, to, frame, ground, events }: Turn): Finding | undefined {
+export function judgePlane(turn: Turn): Finding | undefined {
+  const { character, settings, from, to, frame, ground, events } = turn;
   // A seat comes before the plane, also in the tick in which the edge of the world takes it off that.
   if (!settings.lock_axis || from.seat || to.seat) return undefined;
   // The edge of the world puts it back along the world's axes.
@@ -27,5 +28,7 @@ export function judgePlane({ settings, from, to, frame, ground, events }: Turn):
   const metres = Math.abs(last[index] - first[index]);
   const lever = length(last) + (ground ? length(toLocal(ground.to.pose, to.axis[0])) : 0);
   const tolerance = frame ? 2 * (DRIFT_TOLERANCE + TURN_ROUNDING * lever) : 0;
-  return metres > tolerance ? { rule: 'plane', detail: `${metres} m along ${settings.lock_axis}` } : undefined;
+  if (metres > tolerance) return { rule: 'plane', detail: `${metres} m along ${settings.lock_axis}` };
+  const speed = frame ? 0 : Math.abs(toVec(character.get_velocity())[index]);
+  return speed > SPEED_TOLERANCE ? { rule: 'plane', detail: `${speed} m/s along ${settings.lock_axis}` } : undefined;
 }

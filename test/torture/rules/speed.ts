@@ -4,6 +4,7 @@ import { GRAVITY, JUMP_SPEED, WALK_SPEED } from '../../support/formulas.js';
 import { POSITION_TOLERANCE, SPEED_TOLERANCE } from '../../support/tolerances.js';
 import { across, distance, dot, length, scale, toVec, type Vec, ZERO } from '../../support/vectors.js';
 import type { Command } from '../case.js';
+import { Terrain } from '../feel/terrain.js';
 import { judgeHits, reboundOf, withTraction } from './contacts.js';
 import type { Course } from './course.js';
 import { bearersOf } from './heads.js';
@@ -21,6 +22,7 @@ import {
   mayTouch,
   ownMove,
   SINKING_SHARE,
+  STEEPEST_DESCENT,
   slideOf,
   TURN_ROUNDING,
   type Turn,
@@ -222,9 +224,10 @@ export class Allowance {
         this.flight += fastestJump(settings.jump_speed ?? JUMP_SPEED, settings.max_slope ?? MAX_SLOPE, this.driven);
       }
       if (event.type !== 'left_ground') continue;
-      // One who walks off a slope goes on down it, and round an edge at up to four times its pace.
+      // One who walks off a slope goes on down it.
       const hasJumped = events.some(({ type }) => type === 'jumped');
-      if (!hasJumped) this.flight += this.driven * Math.max(4, Math.tan(settings.max_slope ?? MAX_SLOPE));
+      if (!hasJumped)
+        this.flight += this.driven * Math.max(STEEPEST_DESCENT, Math.tan(settings.max_slope ?? MAX_SLOPE));
       // A floor that drops away leaves it with the velocity of the tick before.
       const speeds = [tick.courses, tick.formerCourses].map((courses) => surfaceSpeed(turn, event.body, courses));
       // A velocity that was set is kept as a knock relative to that ground, which a landing does not end.
@@ -320,7 +323,11 @@ function judgeMove(turn: Turn, stride: number): Finding | undefined {
   const slide = slideOf(drop, stride, turn.settings.max_slope ?? MAX_SLOPE, isUpright);
   const isSinking = () =>
     excess <= SINKING_SHARE * turn.to.radius + LEANING_SHARE * stride + slide && isAgainstSteepFace(turn);
-  if (excess > 0 && !isSinking() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {
+  // An overhang pushes out one who steps up under it, and the step may then end clear of it.
+  const isUnderOverhang = () =>
+    excess <= LEANING_SHARE * stride &&
+    new Terrain(turn.tick.after.bodies).touches(turn.to, stride).some(({ normal }) => dot(normal, turn.gait.up) < 0);
+  if (excess > 0 && !isSinking() && !isUnderOverhang() && !slipsOverBump(turn) && !mayBePushed(turn, stride)) {
     return { rule: 'leap', detail: `${metres} m where its speed allows ${stride}` };
   }
   return turn.ground ? undefined : judgeFlight(turn, move, stride);

@@ -138,6 +138,7 @@ export class Touches {
   private told: Wall | undefined;
   /** Whether the last tick surely ended every contact. */
   private wasClear = false;
+  private hadWalls = false;
 
   judge(turn: Turn): Finding | undefined {
     if ((turn.settings.hit_speed ?? Infinity) === Infinity) {
@@ -152,7 +153,10 @@ export class Touches {
     const known = [this.told, ...hits.map(({ body, normal }) => ({ body, normal: toVec(normal) }))];
     const isKnown = known.some((one) => wall && one?.body === wall.body && dot(one.normal, wall.normal) > SAME_NORMAL);
     this.told = isPlain && isOneWall && isSteep && isKnown ? wall : undefined;
-    this.wasClear = isPlain && walls.length === 0 && hits.length === 0 && wasUnhindered(turn);
+    // A flight that begins at a corner may slide along its plane, and so go where its clipped velocity led.
+    const maySlide = this.hadWalls && turn.to.ground === undefined;
+    this.wasClear = isPlain && walls.length === 0 && hits.length === 0 && !maySlide && wasUnhindered(turn);
+    this.hadWalls = walls.length > 0;
     const detail = hits.map((hit) => hit.other && judgeMeeting(turn, hit)).find(Boolean);
     return finding ?? (detail ? { rule: 'hit_count', detail } : undefined);
   }

@@ -29,6 +29,8 @@ export const TURN_ROUNDING = 1e-8;
 export const SINKING_SHARE = 1 / 32;
 /** The share of a move that a wall which leans back may add to it, as it pushes out one who steps down. */
 export const LEANING_SHARE = 1 / 16;
+/** One who walks round an edge goes on down at up to so many times its pace. */
+export const STEEPEST_DESCENT = 4;
 /** Metres that staying on a step is allowed beyond getting onto it. */
 export const PERCH_SLACK = 0.05;
 /** The default of `crush.wedge_angle`. */
