@@ -15,7 +15,7 @@ import {
   solveOnFloor,
 } from './ground-solve';
 import { MoveContext } from './move-context';
-import { hasGroundBeyond, hasStepAhead, isPerch } from './stair-step';
+import { hasGroundBeyond, hasStepAhead, hasTread, isPerch } from './stair-step';
 import { isAtCrease, slideToCrease, standInWedge } from './wedge-snap';
 
 // The floor snap: the round of a ground move whose probe is free. It sinks onto what is below, or leaves the ground.
@@ -94,11 +94,18 @@ function edgeAhead(state: GroundSolve, contacts: ContactList, wall: Contact): Co
   return null;
 }
 
+/** Whether a contact is on the edge that it has stepped up to. On one that slopes, the point has risen with it. */
+function isJustClimbed(state: GroundSolve, context: MoveContext, edge: Contact): bool {
+  const over = state.probe.z + edge.pointHeight - state.climbedHeight;
+  if (edge.isFace || over < -TOUCH) return false;
+  // Only the edge of a tread is sure to slope no more than a floor.
+  return over <= TOUCH || (over <= state.climbedRise && hasTread(context, edge, state.probe));
+}
+
 /** For a probe that touches something steep from above: the edge of a step to perch on, or a wall to slide down to the floor. */
 function leanOn(state: GroundSolve, context: MoveContext, contacts: ContactList, steep: Contact, dropLeft: i64): Round {
   addContactPlane(state.walls, context, steep, state.probe, state.target, state.probe);
-  const isJustClimbed = !steep.isFace && abs(state.probe.z + steep.pointHeight - state.climbedHeight) <= TOUCH;
-  if (isJustClimbed || isPerch(context, steep, state.probe)) {
+  if (isJustClimbed(state, context, steep) || isPerch(context, steep, state.probe)) {
     state.walls.count--;
     state.found.restOn(Stance.Ground, steep.body, steep);
     return Round.Found;

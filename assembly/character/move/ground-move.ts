@@ -75,11 +75,6 @@ function keepHeadroom(state: GroundSolve, barriers: PlaneSet): void {
   }
 }
 
-function hasOverhang(state: GroundSolve): bool {
-  for (let index = 0; index < state.walls.count; index++) if (state.walls.at(index).z < 0) return true;
-  return false;
-}
-
 function canStepUp(state: GroundSolve, context: MoveContext, steep: Contact): bool {
   // Pressing against a wall from level ground is common, and needs no search for footing.
   if (state.isOnLevelGround && state.shift.z <= 0) return isStepFrom(context, steep, state.probe, state.baseHeight);
@@ -104,7 +99,7 @@ function resolveOverlap(
     keepHeadroom(state, context.barriers);
     setFloorPlane(state, contact);
     // Rising leaves it clear of the other walls. A new floor may cut one that leans where the start is behind it.
-    if (!hasOverhang(state)) aimAtFloor(state, context, state.shift.x, state.shift.y);
+    if (!state.hasOverhang) aimAtFloor(state, context, state.shift.x, state.shift.y);
     else if (!solveOnFloor(state, context)) return Round.Failed;
     // A crease takes the place of this floor.
     if (state.hasCrease || !isCorrectionProven(state, context, contacts)) return Round.Again;
@@ -116,7 +111,8 @@ function resolveOverlap(
   addContactPlane(state.walls, context, contact, isCorner ? context.position : state.probe, state.target, state.probe);
   if (mayStep && !state.hasBeenFree && canStepUp(state, context, contact)) {
     state.walls.count--;
-    setLevelFloorPlane(state, stepUpHeight(context, contact));
+    state.climbedRise = stepUpHeight(context, contact);
+    setLevelFloorPlane(state, state.climbedRise);
     state.found.lose();
     state.hasClimbed = true;
     if (!contact.isFace) state.climbedHeight = state.probe.z + contact.pointHeight;
@@ -198,6 +194,8 @@ export function groundMove(context: MoveContext, move: Vector, snap: i64, maySte
     if (round === Round.Found && lift && !state.isStill) round = keepAboard(state, context, lift);
     state.shift.add(state.correction);
   }
+  // Between two steep edges, the way down has no end. It falls the rest, and lands in their wedge.
+  if (round === Round.Again && state.hasBeenFree && !lift) round = endInAir(state, context);
   // A step that leads nowhere is a wall.
   if (round !== Round.Found) return state.hasClimbed && groundMove(context, move, snap, false);
   if (state.isStill && staysInWedge(state, context)) return true;

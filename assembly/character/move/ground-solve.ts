@@ -19,8 +19,9 @@ export class GroundSolve extends Vector {
   fallHeight: i64;
   /** The height of the point that the move began on. */
   baseHeight: i64;
-  /** Of the edge that it has stepped up to. */
+  /** Of the edge that it has stepped up to, and of its last hop towards that. */
   climbedHeight: i64;
+  climbedRise: i64;
   /** How far from the probe contacts are looked for. It is short but for a search for the floor, which is mostly near. */
   range: i64;
   /** How many walls it had met by `firstFree`. */
@@ -83,6 +84,11 @@ export class GroundSolve extends Vector {
   @inline get walls(): PlaneSet {
     return changetype<PlaneSet>(changetype<usize>(this) + WALLS);
   }
+
+  get hasOverhang(): bool {
+    for (let index = 0; index < this.walls.count; index++) if (this.walls.at(index).z < 0) return true;
+    return false;
+  }
 }
 
 const LEVEL_MOVE: usize = (offsetof<GroundSolve>() + 7) & ~7;
@@ -132,7 +138,7 @@ export function longestSlide(context: MoveContext): i64 {
 
 /**
  * A landing may turn its fall into a slide down to the floor. A wall that leans back pushes out one who steps down, and
- * one that overhangs one who steps up.
+ * one that overhangs one who goes up.
  */
 function longestMove(state: GroundSolve, context: MoveContext): i64 {
   end.set(state.levelMove.x, state.levelMove.y, state.fallHeight);
@@ -140,7 +146,8 @@ function longestMove(state: GroundSolve, context: MoveContext): i64 {
   if (state.isWedged) return length + longestSlide(context);
   if (!context.character.isGrounded) return length + PLACEMENT_SNAP;
   const mostPushedOut = clamp(context.radius >> 6, length >> 4, length >> 2);
-  return length + max(min(state.hasClimbed ? abs(state.floorShift) : -state.floorShift, mostPushedOut), OVERLAP);
+  const shift = state.hasClimbed || state.hasOverhang ? abs(state.floorShift) : -state.floorShift;
+  return length + max(min(shift, mostPushedOut), OVERLAP);
 }
 
 /** Sets `correction` to the way from the probe to the floor, at a level shift from the target. */

@@ -44,7 +44,7 @@ function aimAt(contact: Contact, position: Vector): i64 {
 }
 
 /** Whether a contact is on the edge of a walkable face, as a stair's is. */
-function hasTread(query: ContactQuery, edge: Contact, position: Vector): bool {
+export function hasTread(query: ContactQuery, edge: Contact, position: Vector): bool {
   if (edge.isFace) return false;
   aimAt(edge, position);
   probe.advance(level, -TREAD_INSET);

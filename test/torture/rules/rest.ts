@@ -1,7 +1,7 @@
 // No drift at rest, and nothing goes through a character that stays where it was.
 import { boundsOf } from '../../support/bounds.js';
 import { toLocal } from '../../support/poses.js';
-import { DRIFT_TOLERANCE, POSITION_TOLERANCE } from '../../support/tolerances.js';
+import { DRIFT_TOLERANCE, MAX_HOVER, POSITION_TOLERANCE } from '../../support/tolerances.js';
 import { distance, dot, length, scale, type Vec } from '../../support/vectors.js';
 import { type CharacterView, existsFor, moved } from '../../support/view.js';
 import { type Course, carriedTo } from './course.js';
@@ -56,6 +56,11 @@ function isSinking(turn: Turn, metres: number): boolean {
   return isDown && metres <= SINKING_SHARE * turn.to.radius + POSITION_TOLERANCE && isAgainstSteepFace(turn);
 }
 
+/** A landing may end just over an edge. The next tick takes it straight down by that gap. */
+function isPutDown(turn: Turn, metres: number): boolean {
+  return metres <= MAX_HOVER && dot(ownMove(turn), turn.gait.up) + metres <= DRIFT_TOLERANCE;
+}
+
 /** A steep edge holds a character for as long as there is footing within a step or a snap below it. */
 function mayLoseFooting(turn: Turn): boolean {
   const { step_height = STEP_HEIGHT, snap_distance = SNAP_DISTANCE } = turn.settings;
@@ -87,6 +92,7 @@ export class Rest {
     }
     this.mark = undefined;
     if (mayBePushed(turn, 0)) this.ticks = 0;
+    else if (this.ticks === 1 && isPutDown(turn, metres)) return undefined;
     else if ((this.ticks > SETTLING_TICKS && !mayLoseFooting(turn)) || !isSinking(turn, metres))
       return { rule: 'drift', body: ground.id, detail: `${metres} m` };
     return undefined;
