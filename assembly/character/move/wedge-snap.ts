@@ -30,8 +30,11 @@ export function slideToCrease(
       addContactPlane(state.walls, context, other, state.probe, state.target, state.probe);
   state.range = nearRange(context);
   way.set(side.x, side.y, 0);
-  const drop = ratio(scale(longestSlide(context) >> 1, way.length()), max(side.z, WALL_LEAN));
-  setLevelFloorPlane(state, -min(drop, dropLeft));
+  const drop = min(ratio(scale(longestSlide(context) >> 1, way.length()), max(side.z, WALL_LEAN)), dropLeft);
+  // Below a crease that goes downhill, a level floor has room further on, and each slide would only lengthen the move.
+  if (state.levelMove.along(state.floor) > 0)
+    state.floorShift = state.shift.along(state.floor) - scale(drop, state.floor.z);
+  else setLevelFloorPlane(state, -drop);
   return solveOnFloor(state, context);
 }
 
