@@ -8,8 +8,8 @@ import { Member } from './member';
 // Two capsules, the first at an `offset` from the second. Rounding depends on which is first, so where both must
 // get the same answer, that is the one with the lower id. `apart` is the direction from the second to the first.
 
-/** Axes whose squared sine is below this (0.007°) are parallel. */
-const PARALLEL: i64 = 16;
+/** A smaller one (0.007°) is lost in rounding. Long axes that lean by less still have an end that is nearer. */
+const LEAST_SQUARED_SINE: i64 = 16;
 /** A turn of about 137.5°, which spreads any run of ids evenly round a circle. */
 export const GOLDEN_TURN: u32 = 0x61c8_8647;
 /** Steps towards the moment of contact. A graze needs most: each halves what is left. */
@@ -49,8 +49,12 @@ function heightNearest(first: Member, second: Member, offset: Vector): i64 {
   const alongSecond = offset.along(second.up);
   const squaredSine = ONE - roundProduct(closeness * closeness);
   let height: i64 = 0;
-  if (squaredSine > PARALLEL)
-    height = clamp(ratio(scale(alongSecond, closeness) - alongFirst, squaredSine), 0, first.length);
+  if (!first.up.equals(second.up))
+    height = clamp(
+      ratio(scale(alongSecond, closeness) - alongFirst, max(squaredSine, LEAST_SQUARED_SINE)),
+      0,
+      first.length,
+    );
   nearestOnSecond = clamp(scale(height, closeness) + alongSecond, 0, second.length);
   return clamp(scale(nearestOnSecond, closeness) - alongFirst, 0, first.length);
 }

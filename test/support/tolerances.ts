@@ -12,3 +12,5 @@ export const DRIFT_TOLERANCE = 2e-6;
 export const SPEED_TOLERANCE = 1e-3;
 /** Radians, or the error of a unit vector: a millimetre at ten metres. */
 export const ANGLE_TOLERANCE = 1e-4;
+/** Metres. The core's own idea of touching. */
+export const TOUCHING = 61e-6;

@@ -58,6 +58,11 @@ function findFreeWay({ terrain, end, wish, up, build }: Stride, stretches: numbe
   return here && subtract(here.axis[0], end.axis[0]);
 }
 
+/** Walkers make room for each other by whole steps. */
+function stretchesInTick({ wish, seconds, end }: Stride): number {
+  return Math.ceil((length(wish) * seconds) / (PROGRESS * end.radius));
+}
+
 function isInTheOpen({ terrain, end, wish, up, build }: Stride): boolean {
   const ways = range(8).map((eighth) => rotate(about(up, (eighth * Math.PI) / 4), normalize(wish)));
   return ways.every((way) => terrain.walk(end, way, ELBOW_ROOM * end.radius, up, build));
@@ -114,7 +119,7 @@ export class Progress {
     if (crowd.length === 1 || crowd.some(({ build }) => build.isInPlane) || !crowd.every(isTrying)) return UNJUDGED;
     if (!hasJustPassed(this.seconds, JAM_SECONDS, stride)) return PASSED;
     if (crowd.some(({ id }) => progressOf(id).seconds < this.seconds)) return PASSED;
-    if (!crowd.every((one) => findFreeWay(one, 1))) return UNJUDGED;
+    if (!crowd.every((one) => findFreeWay(one, stretchesInTick(one)))) return UNJUDGED;
     const place = hasWayOut(crowd) ? 'going one way' : crowd.every(isInTheOpen) ? 'in the open' : undefined;
     return place && `${crowd.length} have stood for ${JAM_SECONDS} s, ${place}`;
   }

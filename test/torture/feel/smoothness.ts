@@ -73,6 +73,11 @@ function hasTurnedBackOnto(last: Stride, { terrain, level, end }: Stride): boole
   return hasTurned && terrain.touches(end, POSITION_TOLERANCE).length > 0;
 }
 
+/** A slow `acceleration` takes it over the edge against its input, and it goes round that more slowly as it stops. */
+function isBraking(last: Stride, { wish, level, build }: Stride): boolean {
+  return build.acceleration < Infinity && dot(wish, last.level) <= 0 && length(level) < length(last.level);
+}
+
 export class Hitch {
   private last?: Stride;
 
@@ -84,6 +89,7 @@ export class Hitch {
     if (!isPlain || !last?.isSteady || !stride.isSteady) return UNJUDGED;
     const isLeaving = last.start.ground !== undefined && stride.end.ground === undefined && !events.includes('landed');
     if (!isLeaving || last.rise >= 0 || rise - last.rise <= FELT_HITCH * seconds) return PASSED;
+    if (isBraking(last, stride)) return UNJUDGED;
     if (!isOffLedge(last, stride) || isSnap(last, stride) || hasTurnedBackOnto(last, stride)) return UNJUDGED;
     return `off a ledge it sinks at ${figure(-last.rise / seconds)} m/s, and then at ${figure(-rise / seconds)}`;
   }

@@ -3,6 +3,7 @@ import type { Segment } from '../../support/distances.js';
 import { range } from '../../support/fixtures.js';
 import type { Piece } from '../../support/pieces.js';
 import { rotate } from '../../support/poses.js';
+import { TOUCHING } from '../../support/tolerances.js';
 import {
   across,
   addScaled,
@@ -20,8 +21,6 @@ import {
 import { type BodyView, type CharacterView, existsFor, gapBetween, localAxis, moved } from '../../support/view.js';
 import type { Build } from './stride.js';
 
-/** Metres. The core's own idea of touching. */
-const TOUCHING = 61e-6;
 /** Metres: the step that finds which way a gap widens. */
 const PROBE = 1e-6;
 /** Radii between the places at which a way is tried. The first are shorter, so that nothing near is skipped. */

@@ -1,5 +1,5 @@
 // One who stands on a head is carried by it, keeps its place there, and leaves with no more than its speed.
-import { DRIFT_TOLERANCE } from '../../support/tolerances.js';
+import { DRIFT_TOLERANCE, TOUCHING } from '../../support/tolerances.js';
 import { across, distance, length, normalize, subtract } from '../../support/vectors.js';
 import { blockEachOther, type CharacterView, gapBetweenCharacters } from '../../support/view.js';
 import { type Finding, mayTouch, TURN_ROUNDING, type Turn } from './turn.js';
@@ -52,7 +52,9 @@ export function judgeHead(turn: Turn, isIdle: boolean): Finding | undefined {
     0,
     ...[...tick.courses.values()].map(({ to: { pose } }) => distance(pose.position, to.axis[0])),
   );
-  if (metres <= DRIFT_TOLERANCE + TURN_ROUNDING * lever || hasField || !isLeftAlone(turn, bearer)) return undefined;
+  // One who has been put elsewhere may have held it a touch off its place.
+  const slack = tick.upset.size > 0 ? TOUCHING : DRIFT_TOLERANCE;
+  if (metres <= slack + TURN_ROUNDING * lever || hasField || !isLeftAlone(turn, bearer)) return undefined;
   // A bearer that was put somewhere, or turned, has taken its head from under it.
   if (tick.upset.has(bearer)) return undefined;
   return { rule: 'drift', detail: `${metres} m on the head of character ${bearer}` };

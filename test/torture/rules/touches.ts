@@ -69,6 +69,8 @@ function hasRunInto(turn: Turn, { body: id, normal, gap }: Wall): boolean {
   const body = tick.courses.get(id) as Course;
   const lean = dot(normal, gait.up);
   if (gap > TOUCHING || body.to.kind !== 'solid' || lean > STEEP_MARGIN) return false;
+  // A blade may sweep far in a tick, and only graze it at the end.
+  if (body.angle > MOST_TURN) return false;
   // A landing or a jump changes its velocity at a moment that is not seen.
   if (turn.events.length > 0) return false;
   // An up field turns its head after the move, perhaps up to a surface that it then meets in the next tick.
