@@ -6,6 +6,14 @@ export const DEBUG: bool = !ASC_NO_ASSERT;
 /** The debug core takes no short cut, so comparing the two builds shows that each short cut is exact. */
 export const TAKES_SHORT_CUTS: bool = !DEBUG;
 
+/**
+ * In the debug core, fills a part of a scratch record with junk. What an earlier use left there is in no snapshot, so a
+ * read of it would desync a rollback. This makes such a read differ from the release core's.
+ */
+export function spoil<T>(record: T, bytes: usize): void {
+  if (DEBUG) memory.fill(changetype<usize>(record), 0x55, bytes);
+}
+
 /** The stages of a tick, in order. `step/tick.ts` says what each does. */
 export enum Stage {
   BetweenTicks,

@@ -1,3 +1,4 @@
+import { DEBUG, spoil } from '../../base/debug';
 import { Body } from '../../body/body';
 import { ONE, ratio, scale } from '../../math/fixed';
 import { squareRoot } from '../../math/roots';
@@ -124,11 +125,12 @@ function resolveOverlap(
 function keepAboard(state: GroundSolve, context: MoveContext, lift: Body): Round {
   const character = context.character;
   const body = state.found.body;
+  const groundNormal = body ? state.found.normal : UP;
   end.setDifference(state.probe, context.position);
   if (findRimIfOffDeck(rim, character, lift, state.probe)) {
     if (rim.outward.isZero()) return Round.Failed;
     rim.overhang += character.radius;
-  } else if (!findRimIfJuttingOut(rim, character, lift, state.probe, state.found) || end.along(rim.outward) <= TOUCH) {
+  } else if (!findRimIfJuttingOut(rim, character, lift, state.probe, groundNormal) || end.along(rim.outward) <= TOUCH) {
     return body && body.lift === lift ? Round.Found : Round.Failed;
   }
   // It need never go back behind where it started.
@@ -141,6 +143,7 @@ function keepAboard(state: GroundSolve, context: MoveContext, lift: Body): Round
 
 function begin(state: GroundSolve, context: MoveContext, move: Vector): void {
   const support = context.support;
+  if (DEBUG) spoil(state, changetype<usize>(state.walls) - changetype<usize>(state));
   state.target.setSum(context.position, move);
   state.levelMove.set(move.x, move.y, 0);
   state.fallHeight = context.character.isGrounded ? 0 : move.z;
@@ -158,6 +161,7 @@ function begin(state: GroundSolve, context: MoveContext, move: Vector): void {
   state.isWedged = support.stance === Stance.Wedged;
   state.hasClimbed = false;
   state.climbedHeight = i64.MAX_VALUE >> 1;
+  state.climbedRise = 0;
   state.hasBeenFree = false;
   state.range = nearRange(context);
 }

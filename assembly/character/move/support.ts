@@ -1,3 +1,4 @@
+import { DEBUG, spoil } from '../../base/debug';
 import { Body } from '../../body/body';
 import { dotFlat, ratio } from '../../math/fixed';
 import { Vector } from '../../math/vector';
@@ -31,6 +32,7 @@ export class Support extends Vector {
   }
 
   @inline lose(): void {
+    if (DEBUG) spoil(this, offsetof<Vector>());
     this.stance = Stance.Air;
     this.body = null;
   }

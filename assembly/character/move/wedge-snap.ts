@@ -56,8 +56,8 @@ export function standInWedge(state: GroundSolve, context: MoveContext, side: Con
  */
 export function staysInWedge(state: GroundSolve, context: MoveContext): bool {
   const position = context.position;
-  if (context.support.stance !== Stance.Wedged || !state.found.isGround || !state.firstFree.equals(position))
-    return false;
+  if (context.support.stance !== Stance.Wedged || !state.found.isGround) return false;
+  if (!state.hasBeenFree || !state.firstFree.equals(position)) return false;
   way.setDifference(state.probe, position);
   return (way.z >= 0 || way.length() <= WEDGE_PLAY) && isSupportedBy(context, position, context.support.body);
 }
