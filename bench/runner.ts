@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { MeasurementFailure } from './failure.js';
 import type { Report } from './figures.js';
 import type { MeshSettings } from './mesh.js';
+import { SCENE_NAMES } from './named-scenes.js';
 import type { Chromium } from './page/chromium.js';
 
 export interface Settings extends MeshSettings {
@@ -20,11 +21,14 @@ const MEASURE_SCRIPT = new URL('./measure.ts', import.meta.url);
 const BUILT = { TSX_TSCONFIG_PATH: fileURLToPath(new URL('./built.tsconfig.json', import.meta.url)) };
 /** These reach into the source, so all that they run must be that. */
 const FROM_SOURCE = ['kernels', 'scale', 'churn', 'garbage'];
+/** When V8 optimises on another thread, crashcat's collision test stays ten times as slow in about one run of four. */
+const STEADY_OPTIMISER = '--no-concurrent-recompilation';
 
 /** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
 async function measureInNode(name: string, settings: Settings): Promise<Report> {
   const env = { ...process.env, ...(FROM_SOURCE.includes(name) ? {} : BUILT) };
-  const child = fork(MEASURE_SCRIPT, [name, JSON.stringify(settings)], { env });
+  const execArgv = SCENE_NAMES.includes(name) ? [...process.execArgv, STEADY_OPTIMISER] : process.execArgv;
+  const child = fork(MEASURE_SCRIPT, [name, JSON.stringify(settings)], { env, execArgv });
   let report: Report = { text: '' };
   child.on('message', (message: Report) => (report = message));
   const [status] = await once(child, 'close');
