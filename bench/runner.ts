@@ -27,7 +27,8 @@ const STEADY_OPTIMISER = '--no-concurrent-recompilation';
 /** A new process each, because code that the JIT has shaped for one scene can be slow in the next. */
 async function measureInNode(name: string, settings: Settings): Promise<Report> {
   const env = { ...process.env, ...(FROM_SOURCE.includes(name) ? {} : BUILT) };
-  const execArgv = SCENE_NAMES.includes(name) ? [...process.execArgv, STEADY_OPTIMISER] : process.execArgv;
+  const hasPeers = SCENE_NAMES.includes(name) && !settings.against;
+  const execArgv = hasPeers ? [...process.execArgv, STEADY_OPTIMISER] : process.execArgv;
   const child = fork(MEASURE_SCRIPT, [name, JSON.stringify(settings)], { env, execArgv });
   let report: Report = { text: '' };
   child.on('message', (message: Report) => (report = message));
