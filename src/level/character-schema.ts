@@ -35,7 +35,8 @@ const PUBLISHED: Readonly<Record<string, string>> = {
 function schemaOf(option: CharacterOption, words: string): z.ZodType {
   const shown = option.default === Infinity ? '"Infinity"' : showValue(option, option.default);
   const description = `${words} Default ${shown}.`.trimStart();
-  if (option.type === 'axis') return z.enum(['x', 'y', 'z']).nullable().optional().describe(description);
+  // `z.enum` would make an object of these names, and V8 would then box the numbers of every `{ x, y, z, w }`.
+  if (option.type === 'axis') return z.literal(['x', 'y', 'z']).nullable().optional().describe(description);
   if (option.infinity) return rate(description);
   return { number, angle: number, bits: number, count: whole, flag }[option.type](description);
 }

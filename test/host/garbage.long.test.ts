@@ -13,6 +13,12 @@ describe('steady stepping', () => {
     expect(bytes).toBeLessThan(EMPTY_ARRAY + 1);
   });
 
+  test('makes none once the other entries are loaded', async () => {
+    const imports = ['level', 'net', 'jolt', 'three', 'testing', 'colyseus'].map((entry) => `surefoot/${entry}`);
+    const { bytes } = await measure({ chores: ['moveDecks', 'steer', 'readCharacters', 'readBodies'], imports });
+    expect(bytes).toBeLessThan(EMPTY_ARRAY + 1);
+  });
+
   test('is seen to make some when there are events', async () => {
     const { bytes, events } = await measure({ chores: ['jump'] });
     expect(events).toBeGreaterThan(1);
